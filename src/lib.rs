@@ -1,0 +1,11 @@
+//! A rule language and an interpreter for board games.
+
+pub mod cli;
+mod game;
+mod model;
+mod source;
+mod syntax;
+
+pub use game::*;
+pub use model::*;
+pub use source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};

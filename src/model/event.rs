@@ -1,0 +1,99 @@
+//! What the plain program reports as it runs.
+
+use super::{Cell, ClauseId, Decision, Player, Word};
+
+/// One thing that happened. Events tell the whole truth, secrets included: see [`crate::Game::visible_events`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Event {
+    /// The clause whose text caused it. For a prelude action, the clause that called it.
+    pub clause: ClauseId,
+    pub what: Happening,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Happening {
+    /// The clause ran, or took hold: a handler, an action, an ending, a redefinition that applied.
+    Fired,
+    /// An `instead of` ran in place of the named action or move.
+    Replaced(String),
+    /// A `forbid` skipped the named action.
+    Skipped(String),
+    TurnBegan(Player),
+    /// A decision was made: by chance where there is no player, and `at_once` where it was the only choice.
+    Decided {
+        by: Option<Player>,
+        decision: Decision,
+        at_once: bool,
+    },
+    Moved {
+        piece: PieceInfo,
+        to: Cell,
+    },
+    Swapped(PieceInfo, PieceInfo),
+    Placed(PieceInfo),
+    Removed(PieceInfo),
+    /// The piece as it was, and its new owner.
+    Given(PieceInfo, Player),
+    /// The piece as it was, and its new kind.
+    Made(PieceInfo, Word),
+    /// A piece's count of a tag went up or down.
+    Tagged {
+        piece: PieceInfo,
+        tag: Word,
+        change: i64,
+    },
+    /// A cell's count of a mark went up or down. `owner` is set where each player has that mark.
+    Marked {
+        cell: Cell,
+        mark: Word,
+        owner: Option<Player>,
+        change: i64,
+    },
+    /// A store's count of a token went up or down. The store is named as in a position.
+    Stored {
+        store: String,
+        token: Word,
+        change: i64,
+    },
+    /// One player was shown a piece, secrets and all.
+    Shown {
+        piece: PieceInfo,
+        to: Player,
+    },
+    SeatsSwapped,
+    NewGame,
+    /// The game ended, with this winner or in a draw.
+    Finished(Option<Player>),
+}
+
+/// A piece on a cell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PieceInfo {
+    pub cell: Cell,
+    pub owner: Player,
+    /// `None` where it is hidden from the viewer.
+    pub kind: Option<Word>,
+    /// A tag that is worn twice is listed twice.
+    pub tags: Vec<Word>,
+}
+
+/// Why a candidate is not among the legal decisions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// The move, with the values that had been chosen when it was refused: perhaps not all, perhaps none.
+    pub candidate: Decision,
+    pub clause: ClauseId,
+    pub kind: RefusalKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefusalKind {
+    /// A `need` failed.
+    Need,
+    /// A `choose` had nothing to choose from, or its `where` failed.
+    Choice,
+    Forbidden,
+    /// A `must` left other moves only.
+    Obligation,
+    Afterwards,
+}

@@ -1,0 +1,185 @@
+//! What a compiled game says about itself.
+
+use super::{Cell, MoveId, Player};
+use crate::source::Span;
+use std::collections::BTreeMap;
+
+/// A game's description, with its rules as now stacked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Info {
+    /// As typed on the command line, with hyphens.
+    pub name: String,
+    pub title: String,
+    pub credit: String,
+    pub doc: String,
+    pub players: Vec<String>,
+    pub grid: Grid,
+    pub cells: Vec<CellInfo>,
+    pub regions: Vec<Region>,
+    /// The players come first, so that player `n` is word `n`.
+    pub words: Vec<String>,
+    /// `look` clauses, by the name that they describe.
+    pub looks: BTreeMap<String, Look>,
+    pub options: Vec<OptionInfo>,
+    /// In load order. The clauses outside any rule make a rule named for their file's game.
+    pub rules: Vec<RuleInfo>,
+    pub clauses: Vec<ClauseInfo>,
+    /// `stop`, `pass`, the named moves, and each `choose` that asks a question of its own.
+    pub moves: Vec<MoveInfo>,
+    /// Everything that a house rule can use or hook, built-in names included.
+    pub names: Vec<NameInfo>,
+    pub has_secrets: bool,
+}
+
+impl Info {
+    pub fn cell_named(&self, name: &str) -> Option<Cell> {
+        self.cells.iter().position(|cell| cell.name == name).map(|index| Cell(index as u16))
+    }
+
+    pub fn player_named(&self, name: &str) -> Option<Player> {
+        self.players.iter().position(|player| player == name).map(|index| Player(index as u16))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grid {
+    #[default]
+    Square,
+    /// Hexagons with a point at the top, in staggered rows.
+    Hex,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CellInfo {
+    /// Its column's letters and its row's number.
+    pub name: String,
+    /// From 0 at the left. On a hex grid it counts half cells, so neighbours in a row differ by 2.
+    pub x: i32,
+    /// From 0 at the bottom.
+    pub y: i32,
+}
+
+/// A `region`. One that depends on the player is listed once for each.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: String,
+    pub owner: Option<Player>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Look {
+    pub symbol: Option<String>,
+    /// Red, green and blue.
+    pub color: Option<[u8; 3]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OptionInfo {
+    pub name: String,
+    pub doc: String,
+    pub value: String,
+    pub default: String,
+    /// The values to choose from; empty where it takes a `range`.
+    pub choices: Vec<String>,
+    pub range: Option<(i64, i64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleInfo {
+    pub name: String,
+    pub doc: String,
+    pub span: Span,
+    /// Whether it stands for a file's clauses outside any rule.
+    pub is_top_level: bool,
+}
+
+/// A clause, or a `need` or `choose` within one.
+#[derive(Clone, Debug)]
+pub struct ClauseInfo {
+    /// An index into [`Info::rules`].
+    pub rule: usize,
+    pub role: ClauseRole,
+    /// What it declares or hooks: a move's name, a handler's events.
+    pub subjects: Vec<String>,
+    pub doc: String,
+    /// Its `because` text.
+    pub reason: Option<String>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClauseRole {
+    /// A declaration, a definition, an option, a look: nothing that fires.
+    Declaration,
+    Setup,
+    Turn,
+    Move,
+    Action,
+    Before,
+    After,
+    Instead,
+    Forbid,
+    Must,
+    Afterwards,
+    Ending,
+    Stuck,
+    /// A `redefine` with a `when`. It fires when it is used while its condition holds.
+    Redefinition,
+    /// A `need` or a `choose`. It shows in refusals only.
+    Guard,
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveInfo {
+    /// A `choose` outside a move's guard takes the name of its action, move, set-up turn or rule.
+    pub name: String,
+    pub doc: String,
+    /// The names of the values that it chooses.
+    pub params: Vec<String>,
+    pub is_free: bool,
+    /// Other players learn that it was made, but not what it chose.
+    pub is_secret: bool,
+}
+
+impl MoveId {
+    /// Whether this is `stop` or `pass`.
+    pub fn is_built_in(self) -> bool {
+        self.0 < 2
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct NameInfo {
+    pub name: String,
+    pub kind: NameKind,
+    pub params: Vec<String>,
+    pub doc: String,
+    /// `None` for a built-in name.
+    pub span: Option<Span>,
+    /// Whether the compiler met a use of it.
+    pub is_used: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum NameKind {
+    Player,
+    Kind,
+    Tag,
+    Mark,
+    Token,
+    Store,
+    Variable,
+    History,
+    Option,
+    OptionValue,
+    Definition,
+    Region,
+    Move,
+    Group,
+    Action,
+    Event,
+}

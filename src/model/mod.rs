@@ -1,0 +1,53 @@
+//! The nouns that the compiler, the machine and their clients share.
+
+mod decision;
+mod event;
+mod info;
+mod random;
+
+pub use decision::{Arg, Decision, MAX_ARGS};
+pub use event::{Event, Happening, PieceInfo, Refusal, RefusalKind};
+pub use info::{
+    CellInfo, ClauseInfo, ClauseRole, Grid, Info, Look, MoveInfo, NameInfo, NameKind, OptionInfo, Region, RuleInfo,
+};
+pub use random::Random;
+
+macro_rules! index_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u16);
+
+        impl $name {
+            /// Its place in the list that describes it.
+            pub fn index(self) -> usize {
+                usize::from(self.0)
+            }
+        }
+    };
+}
+
+index_type! {
+    /// A cell, numbered row by row from the bottom left: an index into [`Info::cells`].
+    Cell
+}
+index_type! {
+    /// A side in the game: an index into [`Info::players`].
+    Player
+}
+index_type! {
+    /// A person or bot at the table. Seat `n` plays player `n` until a rule swaps the seats.
+    Seat
+}
+index_type! {
+    /// A player, way, kind, tag, mark, token or option value: an index into [`Info::words`].
+    Word
+}
+index_type! {
+    /// An index into [`Info::moves`].
+    MoveId
+}
+index_type! {
+    /// An index into [`Info::clauses`].
+    ClauseId
+}

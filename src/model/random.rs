@@ -1,0 +1,30 @@
+//! The one source of randomness, the same on every platform.
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+/// A seeded stream of random numbers.
+#[derive(Clone, Debug)]
+pub struct Random(Pcg64Mcg);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    /// One of many unrelated streams from one seed: for the nth game of a run, or the nth draw of a game.
+    pub fn stream(seed: u64, number: u64) -> Self {
+        Self::new(Self::new(seed).next_seed() ^ number)
+    }
+
+    /// 64 random bits.
+    pub fn next_seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number from 0 up to, but not including, `bound`.
+    #[inline]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
+    }
+}

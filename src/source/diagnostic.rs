@@ -1,0 +1,86 @@
+//! Errors and warnings about rule files.
+
+use super::{SourceFile, Span};
+use std::fmt;
+
+/// Whether a diagnostic stops the game from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One thing that is wrong, where it is, and what might mend it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    /// `None` where the fault is in a flag or an option, not in a file.
+    pub span: Option<Span>,
+    /// Other places that bear on it.
+    pub notes: Vec<(Span, String)>,
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), span: span.into(), notes: Vec::new(), hint: None }
+    }
+
+    pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// Hints at the candidate closest to a mistyped word, if one is close.
+    pub fn did_you_mean<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match suggest(word, candidates) {
+            Some(close) => self.hint(format!("did you mean `{close}`?")),
+            None => self,
+        }
+    }
+
+    pub fn note(mut self, span: Span, note: impl Into<String>) -> Self {
+        self.notes.push((span, note.into()));
+        self
+    }
+}
+
+/// Diagnostics together with the files that their spans point into.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    pub files: Vec<SourceFile>,
+    pub list: Vec<Diagnostic>,
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for diagnostic in &self.list {
+            if let Some(span) = diagnostic.span {
+                let file = &self.files[usize::from(span.file)];
+                let (line, column) = file.line_and_column(span.start);
+                write!(out, "{}:{line}:{column}: ", file.name)?;
+            }
+            writeln!(out, "{} {}", diagnostic.message, diagnostic.hint.as_deref().unwrap_or(""))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// The candidate that a mistyped word most likely meant.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let allowed = word.chars().count().div_ceil(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 4 * allowed)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
