@@ -1,6 +1,48 @@
-//! The command line.
+//! The command line: one file for each command, beside what they share.
+
+mod completions;
+mod failure;
+mod output;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+use std::process::ExitCode;
+
+/// The compiler recurses as deep as a rule file nests, which a main thread's stack may not hold.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Invent board games: write rules, stack house rules on them, play, test and measure.
+#[derive(Parser)]
+#[command(name = "houserules", version, after_help = EXAMPLES)]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  houserules list
+  houserules play evasion-diamond
+  houserules play checkers --without forced_capture --with my-rule.rules";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
 
 /// Runs the command that the process's arguments name.
-pub fn run() -> std::process::ExitCode {
-    todo!()
+pub fn run() -> ExitCode {
+    let command = Call::parse().command;
+    let done = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run()) {
+        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(Failure::input(format!("cannot start a thread: {error}"))),
+    };
+    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,0 +1,19 @@
+//! `houserules completions`
+
+use super::{Call, Failure, output};
+use clap::CommandFactory;
+
+/// Print a script that lets a shell complete these commands
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  houserules completions bash > ~/.local/share/bash-completion/completions/houserules
+  houserules completions fish > ~/.config/fish/completions/houserules.fish")]
+pub struct Args {
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Call::command(), "houserules", &mut script);
+    output::text(String::from_utf8_lossy(&script))
+}
