@@ -1,5 +1,6 @@
 //! A rule language and an interpreter for board games.
 
+pub mod bots;
 pub mod cli;
 mod game;
 mod model;

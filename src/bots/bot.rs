@@ -1,0 +1,226 @@
+//! A bot at the table: it follows its seat's log, and answers when asked.
+
+use super::limits::{Deadline, Limits};
+use super::observations::{Observation, Observations};
+use super::pick::{self, Finding};
+use super::search::Search;
+use super::spec::BotSpec;
+use super::tree::{Node, Proof};
+use super::worlds::Worlds;
+use crate::game::{Fault, Game, State, Status};
+use crate::model::{Decision, Random, Seat};
+use std::num::NonZero;
+use std::{mem, panic, thread};
+
+/// The most nodes in all of a bot's trees together. A node takes about 100 bytes.
+const MOST_NODES: usize = 600_000;
+/// After this many free moves in a row the bot gets on with the game, so that it cannot go round in circles.
+const MOST_FREE_MOVES: u32 = 8;
+
+/// A computer player. Keep one for a whole match, and it reuses its work from one decision to the next.
+pub struct Bot {
+    game: Game,
+    spec: BotSpec,
+    random: Random,
+    free_moves_in_a_row: u32,
+    memory: Option<Memory>,
+}
+
+/// What a bot has made of its log so far.
+struct Memory {
+    seat: Seat,
+    read: Vec<Observation>,
+    belief: Belief,
+    /// One for each thread.
+    trees: Vec<Node>,
+}
+
+enum Belief {
+    Exact(State),
+    Uncertain(Worlds),
+}
+
+impl Bot {
+    /// `game` should be the optimised program. The seed is the bot's own, and must not be the match's.
+    pub fn new(game: &Game, spec: BotSpec, seed: u64) -> Self {
+        Self { game: game.clone(), spec, random: Random::new(seed), free_moves_in_a_row: 0, memory: None }
+    }
+
+    /// The decision for the seat whose log this is. After an undo, or given another seat's log, the bot starts afresh.
+    pub fn choose(&mut self, log: &Observations, limits: &Limits) -> Result<Decision, Fault> {
+        let deadline = limits.start(if let BotSpec::Time(time) = self.spec { Some(time) } else { None });
+        let mut memory = self.recall(log, deadline)?;
+        let mut legal = match &memory.belief {
+            Belief::Exact(state) if matches!(self.game.status(state), Status::Decide(prompt) if prompt.seat == log.seat) => {
+                self.game.legal(state)?
+            }
+            _ => log.legal.clone(),
+        };
+        if legal.is_empty() {
+            return Err(Fault { message: "the bot's seat has nothing to decide now".into(), span: None });
+        }
+        if self.free_moves_in_a_row >= MOST_FREE_MOVES {
+            narrow(&mut legal, |decision| !self.is_free(decision));
+        }
+        let considered = match self.spec {
+            BotSpec::Random => None,
+            _ => self.consider(&mut memory, legal.clone(), limits, deadline)?,
+        };
+        let decision = considered.unwrap_or_else(|| legal[self.random.below(legal.len() as u32) as usize]);
+        self.free_moves_in_a_row = if self.is_free(&decision) { self.free_moves_in_a_row + 1 } else { 0 };
+        self.memory = Some(memory);
+        Ok(decision)
+    }
+
+    fn is_free(&self, decision: &Decision) -> bool {
+        self.game.info().moves[decision.action.index()].is_free
+    }
+
+    /// The bot's memory, brought up to the end of the log.
+    fn recall(&mut self, log: &Observations, deadline: Deadline) -> Result<Memory, Fault> {
+        let kept = self.memory.take().filter(|memory| memory.seat == log.seat && log.entries.starts_with(&memory.read));
+        let mut memory = match kept {
+            Some(memory) => memory,
+            None => Memory::new(&self.game, log.seat)?,
+        };
+        let news = &log.entries[memory.read.len()..];
+        match &mut memory.belief {
+            Belief::Exact(state) => follow(&self.game, state, &mut memory.trees, news)?,
+            Belief::Uncertain(_) if self.spec == BotSpec::Random => {}
+            Belief::Uncertain(worlds) => {
+                worlds.catch_up(log, &mut self.random, deadline)?;
+                // What was learnt in worlds that have since been ruled out would mislead.
+                memory.trees.clear();
+            }
+        }
+        memory.read.extend_from_slice(news);
+        Ok(memory)
+    }
+
+    /// The best of the legal decisions; `None` if no world that fits the log could be found.
+    fn consider(
+        &mut self,
+        memory: &mut Memory,
+        mut legal: Vec<Decision>,
+        limits: &Limits,
+        deadline: Deadline,
+    ) -> Result<Option<Decision>, Fault> {
+        let worlds = memory.belief.worlds();
+        let Some((likeliest, _)) = worlds.iter().max_by(|one, other| one.1.total_cmp(&other.1)) else {
+            return Ok(None);
+        };
+        let idle: Vec<_> = legal.iter().copied().filter(|decision| self.is_idle(decision, &worlds)).collect();
+        if let Belief::Uncertain(pool) = &memory.belief {
+            if let Some(look) = idle.iter().find(|decision| pool.would_learn_from(decision)) {
+                return Ok(Some(*look));
+            }
+            narrow(&mut legal, |decision| self.always_ends(decision, &worlds, |end| end.winner == Some(memory.seat)));
+            narrow(&mut legal, |decision| !self.always_ends(decision, &worlds, |end| end.is_loss_for(memory.seat)));
+        }
+        narrow(&mut legal, |decision| !idle.contains(decision));
+        if let [only] = legal[..] {
+            return Ok(Some(only));
+        }
+        self.search(memory, &worlds, limits, deadline)?;
+        let mut runner = self.game.runner();
+        runner.load(likeliest)?;
+        let indices = (0..runner.choices()).filter(|&index| legal.binary_search(&runner.decision(index)).is_ok());
+        let key = |index| Search::key(&self.game, memory.seat, &runner, index);
+        let findings: Vec<_> =
+            indices.map(|index| Finding::gather(runner.decision(index), key(index), &memory.trees)).collect();
+        Ok(pick::best(&self.game, memory.seat, &findings))
+    }
+
+    /// Whether a decision is a free move that changes nothing, or an afterthought that comes to the same as stopping.
+    fn is_idle(&self, decision: &Decision, worlds: &[(State, f64)]) -> bool {
+        let game = &self.game;
+        worlds.iter().all(|(state, _)| match game.status(state) {
+            Status::Decide(prompt) if prompt.is_afterthought && *decision != Decision::STOP => {
+                let after =
+                    |decision| game.apply(state, decision).map(|next| (game.status(&next), game.position(&next)));
+                after(decision) == after(&Decision::STOP)
+            }
+            _ => self.is_free(decision) && game.apply(state, decision).is_ok_and(|next| next == *state),
+        })
+    }
+
+    /// Whether a decision ends the game at once, in a certain way, in every world.
+    fn always_ends(&self, decision: &Decision, worlds: &[(State, f64)], is_meant: impl Fn(Proof) -> bool) -> bool {
+        worlds.iter().all(|(state, _)| {
+            let status = self.game.apply(state, decision).map(|next| self.game.status(&next));
+            matches!(status, Ok(Status::Over(outcome)) if is_meant(Proof::at_end(outcome)))
+        })
+    }
+
+    /// Grows one tree on each thread.
+    fn search(
+        &mut self,
+        memory: &mut Memory,
+        worlds: &[(State, f64)],
+        limits: &Limits,
+        deadline: Deadline,
+    ) -> Result<(), Fault> {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        let (threads, playouts) = match self.spec {
+            BotSpec::Iterations(playouts) => (1, playouts),
+            _ => (limits.threads.unwrap_or_else(cores).max(1), u32::MAX),
+        };
+        memory.trees.resize_with(threads, Node::default);
+        let (game, seat, seed) = (&self.game, memory.seat, self.random.next_seed());
+        let grow = &|(number, tree): (usize, &mut Node)| {
+            let room = (MOST_NODES / threads).saturating_sub(tree.size());
+            Search::new(game, seat, seed.wrapping_add(number as u64), room).run(tree, worlds, playouts, deadline)
+        };
+        thread::scope(|scope| {
+            let mut trees = memory.trees.iter_mut().enumerate();
+            let own = trees.next();
+            let others: Vec<_> = trees.map(|tree| scope.spawn(move || grow(tree))).collect();
+            own.map_or(Ok(()), grow)?;
+            others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+        })
+    }
+}
+
+impl Memory {
+    fn new(game: &Game, seat: Seat) -> Result<Self, Fault> {
+        let belief = if game.info().has_secrets {
+            Belief::Uncertain(Worlds::new(game, seat)?)
+        } else {
+            Belief::Exact(game.start()?)
+        };
+        Ok(Self { seat, read: Vec::new(), belief, trees: Vec::new() })
+    }
+}
+
+impl Belief {
+    fn worlds(&self) -> Vec<(State, f64)> {
+        match self {
+            Self::Exact(state) => vec![(state.clone(), 1.0)],
+            Self::Uncertain(worlds) => worlds.states(),
+        }
+    }
+}
+
+/// Plays the new decisions of a game without secrets, keeping the part of each tree that lies under them.
+fn follow(game: &Game, state: &mut State, trees: &mut [Node], news: &[Observation]) -> Result<(), Fault> {
+    let mut runner = game.runner();
+    runner.load(state)?;
+    for entry in news {
+        let index = if let Observation::Open(decision) = entry { runner.find(decision) } else { None };
+        let index = index.ok_or_else(|| Fault { message: "the bot's log is of another game".into(), span: None })?;
+        runner.take(index)?;
+        for tree in trees.iter_mut() {
+            *tree = mem::take(tree).into_child(index.into());
+        }
+    }
+    *state = runner.state();
+    Ok(())
+}
+
+/// Keeps the decisions that pass a test, if any do.
+fn narrow(decisions: &mut Vec<Decision>, is_wanted: impl Fn(&Decision) -> bool) {
+    let wanted: Vec<_> = decisions.iter().copied().filter(is_wanted).collect();
+    if !wanted.is_empty() {
+        *decisions = wanted;
+    }
+}

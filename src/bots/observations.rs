@@ -1,0 +1,87 @@
+//! All that a bot is told about a match.
+
+use crate::game::{Fault, Game, State, Status, View, Viewer};
+use crate::model::{Decision, Event, Happening, PieceInfo, Player, Seat};
+
+/// One seat's log of a match. Neither the state nor the seed can be reached from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observations {
+    pub(super) seat: Seat,
+    pub(super) entries: Vec<Observation>,
+    /// In a game with secrets, what the seat may now decide.
+    pub(super) legal: Vec<Decision>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Observation {
+    /// A decision in a game without secrets, where the decisions tell everything.
+    Open(Decision),
+    /// A decision in a game with secrets. Another's secret decision has lost its values. Whether it was
+    /// the only choice is left out, since that can give a secret away.
+    Decided {
+        by: Option<Player>,
+        decision: Decision,
+    },
+    Shown(PieceInfo),
+    Saw(Box<View>),
+}
+
+impl Observations {
+    /// What a seat has observed of a match in which these decisions were made, chance's included.
+    pub fn of(game: &Game, seat: Seat, decisions: impl IntoIterator<Item = Decision>) -> Result<Self, Fault> {
+        let mut log = Self::empty(seat);
+        if !game.info().has_secrets {
+            log.entries.extend(decisions.into_iter().map(Observation::Open));
+            return Ok(log);
+        }
+        let plain = plain_program(game)?;
+        let (mut state, mut events) = plain.start_traced(None)?;
+        for decision in decisions {
+            log.entries.extend(observe(&plain, seat, &state, &events));
+            (state, events) = plain.apply_traced(&state, &decision)?;
+        }
+        log.witness(&plain, &state, &events)?;
+        Ok(log)
+    }
+
+    /// A log with nothing in it, to be kept up to date by `note` or `witness`.
+    pub(crate) fn empty(seat: Seat) -> Self {
+        Self { seat, entries: Vec::new(), legal: Vec::new() }
+    }
+
+    /// Adds a decision in a game without secrets.
+    pub(crate) fn note(&mut self, decision: Decision) {
+        self.entries.push(Observation::Open(decision));
+    }
+
+    /// Adds what the seat may know of the start, or of one decision, in a game with secrets.
+    pub(crate) fn witness(&mut self, plain: &Game, after: &State, events: &[Event]) -> Result<(), Fault> {
+        self.entries.extend(observe(plain, self.seat, after, events));
+        let is_asked = matches!(plain.status(after), Status::Decide(prompt) if prompt.seat == self.seat);
+        self.legal = if is_asked { plain.legal(after)? } else { Vec::new() };
+        Ok(())
+    }
+}
+
+/// What a seat learns from one step of the plain program.
+pub(super) fn observe(plain: &Game, seat: Seat, after: &State, events: &[Event]) -> Vec<Observation> {
+    let visible = plain.visible_events(after, events, Viewer::Seat(seat));
+    let mut seen: Vec<_> = visible
+        .into_iter()
+        .filter_map(|event| match event.what {
+            Happening::Decided { by, decision, .. } => Some(Observation::Decided { by, decision }),
+            Happening::Shown { piece, .. } => Some(Observation::Shown(piece)),
+            _ => None,
+        })
+        .collect();
+    // Only these pauses are sure to happen whatever the secrets are.
+    if matches!(plain.status(after), Status::Decide(prompt) if prompt.starts_turn || prompt.seat == seat) {
+        seen.push(Observation::Saw(Box::new(plain.view(after, Viewer::Seat(seat)))));
+    }
+    seen
+}
+
+/// The program that reports events, with a failure to compile it as a fault.
+pub(crate) fn plain_program(game: &Game) -> Result<Game, Fault> {
+    game.plain().map_err(|errors| Fault { message: errors.to_string(), span: None })
+}

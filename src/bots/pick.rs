@@ -1,0 +1,59 @@
+//! Settles on a decision, once the search is done.
+
+use super::search::draw_reward;
+use super::tree::{Node, Proof};
+use crate::game::Game;
+use crate::model::{Decision, Seat};
+
+/// A decision, with what all the trees found out about it.
+pub(super) struct Finding {
+    decision: Decision,
+    tally: Node,
+}
+
+impl Finding {
+    pub fn gather(decision: Decision, key: u64, trees: &[Node]) -> Self {
+        let mut tally = Node::new(key);
+        for child in trees.iter().flat_map(|tree| &tree.children).filter(|child| child.key == key) {
+            tally.visits = tally.visits.saturating_add(child.visits);
+            tally.reward += child.reward;
+            tally.squared_reward += child.squared_reward;
+            tally.proof = tally.proof.or(child.proof);
+        }
+        Self { decision, tally }
+    }
+
+    fn standard_error(&self) -> f64 {
+        (self.tally.variance() / f64::from(self.tally.visits.max(1))).sqrt()
+    }
+}
+
+/// A proven win; or else the most tried decision that is not a proven loss; or else the slowest loss.
+pub(super) fn best(game: &Game, seat: Seat, findings: &[Finding]) -> Option<Decision> {
+    let proven = findings.iter().filter_map(|finding| Some((finding.tally.proof?, finding.decision)));
+    let surest = proven.max_by_key(|(proof, _)| proof.merit(seat));
+    let is_free = |finding: &Finding| game.info().moves[finding.decision.action.index()].is_free;
+    let unproven = || findings.iter().filter(|finding| finding.tally.proof.is_none());
+    let favourite = match (most_tried(unproven()), most_tried(unproven().filter(|finding| !is_free(finding)))) {
+        // A free move can wait, so it has to be clearly better than getting on with the game.
+        (Some(first), Some(plain)) if first.tally.mean() - plain.tally.mean() < 2.0 * plain.standard_error() => {
+            Some(plain)
+        }
+        (first, _) => first,
+    };
+    let beats = |proof: Proof, favourite: &Finding| match proof.winner {
+        Some(winner) => winner == seat,
+        None => favourite.tally.mean() < draw_reward(game),
+    };
+    match (surest, favourite) {
+        (Some((proof, decision)), Some(favourite)) if beats(proof, favourite) => Some(decision),
+        (_, Some(favourite)) => Some(favourite.decision),
+        (surest, None) => surest.map(|(_, decision)| decision),
+    }
+}
+
+fn most_tried<'a>(findings: impl Iterator<Item = &'a Finding>) -> Option<&'a Finding> {
+    findings.max_by(|one, other| {
+        one.tally.visits.cmp(&other.tally.visits).then(one.tally.mean().total_cmp(&other.tally.mean()))
+    })
+}

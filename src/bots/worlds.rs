@@ -1,0 +1,232 @@
+//! The states that a match with secrets might be in, given one seat's observations.
+//!
+//! This is a particle filter. While the possibilities are few it holds them all, with their exact odds.
+
+use super::limits::Deadline;
+use super::observations::{Observation, Observations, observe, plain_program};
+use crate::game::{Fault, Game, State, Status};
+use crate::model::{Decision, Random, Seat};
+use rustc_hash::FxHashMap;
+
+/// The most worlds to keep.
+const POOL: usize = 128;
+/// The most replays to spend on one decision, looking for worlds once all have been contradicted.
+const REPAIRS: usize = 2000;
+/// How many worlds are enough, when they have to be found by repair.
+const REPAIRED_POOL: usize = 12;
+
+/// A weighted pool of worlds that agree with a log.
+pub(super) struct Worlds {
+    game: Game,
+    plain: Game,
+    seat: Seat,
+    pool: Vec<World>,
+    /// The guesses of the world that lasted longest, from which to look for new ones.
+    last_guesses: Vec<Decision>,
+}
+
+#[derive(Clone)]
+struct World {
+    /// On the optimised program, for searching.
+    state: State,
+    /// On the plain program, which says what the seat would have observed.
+    plain: State,
+    /// How many of the log's entries it has accounted for.
+    cursor: usize,
+    weight: f64,
+    /// What it supposes each unseen decision to have been.
+    guesses: Vec<Decision>,
+}
+
+/// The decisions that fit an entry of the log, in one world.
+struct Candidates {
+    odds: Vec<(Decision, u32)>,
+    /// How likely it was that one of them would be made.
+    likelihood: f64,
+    is_unseen: bool,
+}
+
+impl Worlds {
+    pub fn new(game: &Game, seat: Seat) -> Result<Self, Fault> {
+        let plain = plain_program(game)?;
+        let mut worlds = Self { game: game.clone(), plain, seat, pool: Vec::new(), last_guesses: Vec::new() };
+        worlds.pool.push(worlds.first_world()?);
+        Ok(worlds)
+    }
+
+    /// Each world's state and weight. There are none if no world could be found in time.
+    pub fn states(&self) -> Vec<(State, f64)> {
+        self.pool.iter().map(|world| (world.state.clone(), world.weight)).collect()
+    }
+
+    /// Brings the pool up to the end of the log.
+    pub fn catch_up(&mut self, log: &Observations, random: &mut Random, deadline: Deadline) -> Result<(), Fault> {
+        let end = log.entries.len();
+        while let Some(cursor) = self.pool.iter().map(|world| world.cursor).min().filter(|&cursor| cursor < end) {
+            let (behind, mut next): (Vec<_>, Vec<_>) = self.pool.drain(..).partition(|world| world.cursor == cursor);
+            self.last_guesses.clone_from(&behind[0].guesses);
+            for world in &behind {
+                next.extend(self.successors(world, log, (2 * POOL).div_ceil(behind.len()), random)?);
+            }
+            self.pool = thin(merge_twins(next), random);
+        }
+        if self.pool.is_empty() {
+            self.repair(log, random, deadline)?;
+        }
+        Ok(())
+    }
+
+    /// Whether making a decision would tell the seat something that it does not know.
+    pub fn would_learn_from(&self, decision: &Decision) -> bool {
+        let shown_in = |world: &World| {
+            let (after, events) = self.plain.apply_traced(&world.plain, decision).ok()?;
+            let mut seen = observe(&self.plain, self.seat, &after, &events);
+            seen.retain(|entry| matches!(entry, Observation::Shown(_)));
+            Some(seen)
+        };
+        let mut sights = self.pool.iter().filter_map(shown_in);
+        sights.next().is_some_and(|first| sights.any(|other| other != first))
+    }
+
+    fn first_world(&self) -> Result<World, Fault> {
+        let (plain, events) = self.plain.start_traced(None)?;
+        let cursor = observe(&self.plain, self.seat, &plain, &events).len();
+        Ok(World { state: self.game.start()?, plain, cursor, weight: 1.0, guesses: Vec::new() })
+    }
+
+    /// The ways in which a world can account for the log's next decision: all of them, or `most` drawn by weight.
+    fn successors(
+        &self,
+        world: &World,
+        log: &Observations,
+        most: usize,
+        random: &mut Random,
+    ) -> Result<Vec<World>, Fault> {
+        let Some(Candidates { mut odds, likelihood, is_unseen }) = self.candidates(world, log)? else {
+            return Ok(Vec::new());
+        };
+        if odds.len() > most {
+            odds = (0..most).map(|_| (draw(&odds, random), 1)).collect();
+        }
+        let total = total_weight(&odds);
+        let follow = |(decision, weight): &(Decision, u32)| {
+            let next = self.step(world, log, decision, is_unseen)?;
+            Some(World { weight: world.weight * likelihood * f64::from(*weight) / total, ..next })
+        };
+        Ok(odds.iter().filter_map(follow).collect())
+    }
+
+    fn candidates(&self, world: &World, log: &Observations) -> Result<Option<Candidates>, Fault> {
+        let Some(Observation::Decided { decision: seen, .. }) = log.entries.get(world.cursor) else { return Ok(None) };
+        let mut odds = self.game.odds(&world.state)?;
+        let total = total_weight(&odds);
+        odds.retain(|(legal, _)| legal == seen || (legal.action == seen.action && seen.args().is_empty()));
+        let Some(&(first, _)) = odds.first() else { return Ok(None) };
+        // Other players are supposed to choose evenly. The seat's own choice says nothing about the world.
+        let is_own = matches!(self.game.status(&world.state), Status::Decide(prompt) if prompt.seat == self.seat);
+        let likelihood = if is_own { 1.0 } else { total_weight(&odds) / total };
+        Ok(Some(Candidates { odds, likelihood, is_unseen: first != *seen }))
+    }
+
+    /// The world after a decision, unless the log contradicts it. The match went on, so a fault is a contradiction too.
+    fn step(&self, world: &World, log: &Observations, decision: &Decision, is_unseen: bool) -> Option<World> {
+        let (plain, events) = self.plain.apply_traced(&world.plain, decision).ok()?;
+        let seen = observe(&self.plain, self.seat, &plain, &events);
+        if seen.is_empty() || !log.entries[world.cursor..].starts_with(&seen) {
+            return None;
+        }
+        let guesses = world.guesses.iter().copied().chain(is_unseen.then_some(*decision)).collect();
+        let state = self.game.apply(&world.state, decision).ok()?;
+        Some(World { state, plain, cursor: world.cursor + seen.len(), weight: world.weight, guesses })
+    }
+
+    /// Refills an empty pool: redraws a few guesses at a time, and keeps those that explain as much of the log.
+    fn repair(&mut self, log: &Observations, random: &mut Random, deadline: Deadline) -> Result<(), Fault> {
+        let mut furthest = 0;
+        for _ in 0..REPAIRS {
+            if self.pool.len() >= REPAIRED_POOL || deadline.has_passed() {
+                break;
+            }
+            let world = self.replay_with_redraws(log, random)?;
+            if world.cursor >= furthest {
+                furthest = world.cursor;
+                self.last_guesses.clone_from(&world.guesses);
+            }
+            if world.cursor == log.entries.len() {
+                self.pool.push(world);
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the log for as long as the last guesses, about two of them redrawn, agree with it.
+    fn replay_with_redraws(&self, log: &Observations, random: &mut Random) -> Result<World, Fault> {
+        let mut world = self.first_world()?;
+        while let Some(Candidates { odds, is_unseen, .. }) = self.candidates(&world, log)? {
+            let is_kept = random.below(self.last_guesses.len() as u32 + 1) >= 2;
+            let earlier = self.last_guesses.get(world.guesses.len());
+            let kept = earlier.filter(|&guess| is_kept && odds.iter().any(|(legal, _)| legal == guess));
+            let decision = kept.copied().unwrap_or_else(|| draw(&odds, random));
+            match self.step(&world, log, &decision, is_unseen) {
+                Some(next) => world = next,
+                None => break,
+            }
+        }
+        Ok(world)
+    }
+}
+
+fn total_weight(odds: &[(Decision, u32)]) -> f64 {
+    odds.iter().map(|&(_, weight)| f64::from(weight)).sum()
+}
+
+fn draw(odds: &[(Decision, u32)], random: &mut Random) -> Decision {
+    odds[draw_index(odds.iter().map(|&(_, weight)| f64::from(weight)), random)].0
+}
+
+/// An index drawn by weight, from a list that is not empty.
+pub(super) fn draw_index(weights: impl ExactSizeIterator<Item = f64> + Clone, random: &mut Random) -> usize {
+    let last = weights.len() - 1;
+    let mut left = fraction(random) * weights.clone().sum::<f64>();
+    let is_reached = |weight| {
+        left -= weight;
+        left < 0.0
+    };
+    weights.into_iter().position(is_reached).unwrap_or(last)
+}
+
+fn fraction(random: &mut Random) -> f64 {
+    f64::from(random.below(u32::MAX)) / f64::from(u32::MAX)
+}
+
+/// Joins the worlds that have come to the same state by different ways.
+fn merge_twins(worlds: Vec<World>) -> Vec<World> {
+    let mut places: FxHashMap<(usize, State), usize> = FxHashMap::default();
+    let mut merged: Vec<World> = Vec::new();
+    for world in worlds {
+        let place = *places.entry((world.cursor, world.state.clone())).or_insert(merged.len());
+        match merged.get_mut(place) {
+            Some(twin) => twin.weight += world.weight,
+            None => merged.push(world),
+        }
+    }
+    merged
+}
+
+/// Scales the weights to add up to 1, and cuts a pool that is too large by systematic resampling.
+fn thin(mut worlds: Vec<World>, random: &mut Random) -> Vec<World> {
+    let total: f64 = worlds.iter().map(|world| world.weight).sum();
+    for world in &mut worlds {
+        world.weight = (world.weight / total).max(1e-30);
+    }
+    if worlds.len() > POOL {
+        let mut reached = fraction(random);
+        worlds.retain_mut(|world| {
+            reached += world.weight * POOL as f64;
+            world.weight = reached.floor() / POOL as f64;
+            reached = reached.fract();
+            world.weight > 0.0
+        });
+    }
+    worlds
+}
