@@ -4,6 +4,7 @@ pub mod bots;
 pub mod cli;
 mod game;
 mod model;
+pub mod record;
 mod source;
 mod syntax;
 

@@ -1,0 +1,225 @@
+//! A game in progress, with everything that has happened in it.
+
+use super::{Ending, fault};
+use crate::{Decision, Event, Fault, Game, Position, Prompt, Random, State, Status, View, Viewer};
+
+/// A game in which nobody is ever asked anything would otherwise draw for ever.
+const MOST_DRAWS_IN_A_ROW: usize = 10_000;
+
+/// A game with its seed and history. It makes chance's decisions itself, so it waits for a player or is over.
+#[derive(Clone)]
+pub struct Match {
+    game: Game,
+    plain: Game,
+    seed: u64,
+    start: Option<Position>,
+    pub(super) moments: Vec<Moment>,
+    /// How many decisions were made in advance, and cannot be undone.
+    pub(super) opening: usize,
+    pub(super) ending: Option<Ending>,
+}
+
+/// The game at its start, or just after one decision.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    /// The decision that led here; `None` at the start.
+    pub decision: Option<Decision>,
+    /// The question that it answered; `None` at the start and for chance.
+    pub prompt: Option<Prompt>,
+    /// The state on [`Match::game`].
+    pub state: State,
+    /// The same state on [`Match::plain`].
+    pub plain_state: State,
+    /// What led here, secrets included. [`Match::events_at`] gives what one viewer may know.
+    pub events: Vec<Event>,
+}
+
+/// A decision as text, which outlives a change to the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Written {
+    /// A player's name, or `chance`.
+    pub by: String,
+    pub text: String,
+}
+
+impl Match {
+    /// Starts from the set-up or from a position.
+    pub fn new(game: Game, seed: u64, start: Option<Position>) -> Result<Self, Fault> {
+        Self::from_decisions(game, seed, start, &[])
+    }
+
+    /// A game that was played elsewhere. The decisions include chance's.
+    pub fn from_decisions(
+        game: Game,
+        seed: u64,
+        start: Option<Position>,
+        decisions: &[Decision],
+    ) -> Result<Self, Fault> {
+        let mut new = Self::unplayed(game, seed, start)?;
+        decisions.iter().try_for_each(|decision| new.push(decision))?;
+        new.settle_chance()?;
+        Ok(new)
+    }
+
+    /// Stops at the first decision, even if it is chance's.
+    pub(super) fn unplayed(game: Game, seed: u64, start: Option<Position>) -> Result<Self, Fault> {
+        let plain = game.plain().map_err(|diagnostics| match diagnostics.list.into_iter().next() {
+            Some(first) => Fault { message: first.message, span: first.span },
+            None => fault("the rules cannot be traced"),
+        })?;
+        let state = start.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
+        let (plain_state, events) = plain.start_traced(start.as_ref())?;
+        let moments = vec![Moment { decision: None, prompt: None, state, plain_state, events }];
+        Ok(Self { game, plain, seed, start, moments, opening: 0, ending: None })
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The same game on the program that reports events and refusals.
+    pub fn plain(&self) -> &Game {
+        &self.plain
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The position that it began from, unless it began from the set-up.
+    pub fn start(&self) -> Option<&Position> {
+        self.start.as_ref()
+    }
+
+    /// The start, then one for each decision.
+    pub fn moments(&self) -> &[Moment] {
+        &self.moments
+    }
+
+    pub fn now(&self) -> &Moment {
+        &self.moments[self.decisions_made()]
+    }
+
+    /// Chance's included. It is also the index of the present moment.
+    pub fn decisions_made(&self) -> usize {
+        self.moments.len() - 1
+    }
+
+    pub fn turns_played(&self) -> u64 {
+        self.game.turns_played(&self.now().state)
+    }
+
+    /// Who is asked what; `None` once the game has ended in any way.
+    pub fn prompt(&self) -> Option<Prompt> {
+        match (self.ending, self.game.status(&self.now().state)) {
+            (None, Status::Decide(prompt)) => Some(prompt),
+            _ => None,
+        }
+    }
+
+    pub fn legal(&self) -> Result<Vec<Decision>, Fault> {
+        self.prompt().map_or(Ok(Vec::new()), |_| self.game.legal(&self.now().state))
+    }
+
+    /// What a viewer sees now. A resignation turns the pieces over, as any other end does.
+    pub fn view(&self, viewer: Viewer) -> View {
+        let is_given_up = self.ending.is_some_and(|ending| ending != Ending::Unfinished);
+        self.view_at(self.decisions_made(), if is_given_up { Viewer::Referee } else { viewer })
+    }
+
+    /// What a viewer saw at a moment.
+    pub fn view_at(&self, moment: usize, viewer: Viewer) -> View {
+        self.game.view(&self.moments[moment].state, viewer)
+    }
+
+    /// What a viewer saw of the events that led to a moment.
+    pub fn events_at(&self, moment: usize, viewer: Viewer) -> Vec<Event> {
+        let Moment { plain_state, events, .. } = &self.moments[moment];
+        self.plain.visible_events(plain_state, events, viewer)
+    }
+
+    /// The decision that led to a moment, unless it is hidden from the viewer.
+    pub fn decision_at(&self, moment: usize, viewer: Viewer) -> Option<Decision> {
+        let Moment { decision, prompt, .. } = self.moments[moment];
+        let is_own = prompt.is_some_and(|prompt| viewer == Viewer::Seat(prompt.seat));
+        let was_seen = |decision: &Decision| {
+            let tells_it = |event: &Event| matches!(&event.what, crate::Happening::Decided { decision: seen, .. } if seen == decision);
+            self.events_at(moment, viewer).iter().any(tells_it)
+        };
+        decision.filter(|decision| is_own || !self.game.info().has_secrets || was_seen(decision))
+    }
+
+    /// Makes a player's decision, then any of chance's that follow. After an error nothing has changed.
+    pub fn play(&mut self, decision: &Decision) -> Result<(), Fault> {
+        if self.prompt().is_none() {
+            return Err(fault("the game is over"));
+        }
+        let length = self.moments.len();
+        self.push(decision).and_then(|()| self.settle_chance()).inspect_err(|_| self.moments.truncate(length))
+    }
+
+    fn push(&mut self, decision: &Decision) -> Result<(), Fault> {
+        let now = self.now();
+        let prompt = self.prompt();
+        let state = self.game.apply(&now.state, decision)?;
+        let (plain_state, events) = self.plain.apply_traced(&now.plain_state, decision)?;
+        self.moments.push(Moment { decision: Some(*decision), prompt, state, plain_state, events });
+        Ok(())
+    }
+
+    /// The nth draw has a stream of its own, so it does not depend on how the game was saved and resumed.
+    pub(super) fn settle_chance(&mut self) -> Result<(), Fault> {
+        let mut draws = None;
+        for _ in 0..MOST_DRAWS_IN_A_ROW {
+            if self.game.status(&self.now().state) != Status::Chance {
+                return Ok(());
+            }
+            let count = || self.moments[1..].iter().filter(|moment| moment.prompt.is_none()).count() as u64;
+            let number = *draws.insert(draws.map_or_else(count, |last| last + 1));
+            let drawn = self.game.random_decision(&self.now().state, &mut Random::stream(self.seed, number))?;
+            self.push(&drawn)?;
+        }
+        Err(fault(format!("chance has decided {MOST_DRAWS_IN_A_ROW} times in a row, and no player has been asked")))
+    }
+
+    /// Every decision so far, secret ones included.
+    pub fn written(&self) -> Vec<Written> {
+        let write = |moment: &Moment| {
+            let text = self.game.decision_text(&moment.decision?);
+            Some(Written { by: self.decider(moment.prompt).to_owned(), text })
+        };
+        self.moments.iter().filter_map(write).collect()
+    }
+
+    fn decider(&self, prompt: Option<Prompt>) -> &str {
+        prompt.map_or("chance", |prompt| &self.game.info().players[prompt.player.index()])
+    }
+
+    /// Makes exactly this decision, and leaves what follows to the next one written.
+    pub(super) fn push_written(&mut self, written: &Written) -> Result<(), Fault> {
+        let number = self.moments.len();
+        let name = format!("move {number} ({}: {})", written.by, written.text);
+        let legal = self.game.legal(&self.now().state)?;
+        let decider = self.decider(self.prompt());
+        if legal.is_empty() {
+            return Err(fault(format!("{name} comes after the end of the game")));
+        } else if decider != written.by {
+            return Err(fault(format!("{name} comes where {decider} must decide")));
+        }
+        let decision = legal.iter().find(|decision| self.game.decision_text(decision) == written.text);
+        let decision = decision.ok_or_else(|| fault(format!("{name} is not legal")))?;
+        self.push(decision).map_err(|error| Fault { message: format!("{name} fails: {}", error.message), ..error })
+    }
+
+    /// The same decisions under other rules. The error names the first move that no longer fits.
+    pub fn replayed_under(&self, game: Game) -> Result<Self, Fault> {
+        let mut new = Self::unplayed(game, self.seed, self.start.clone())?;
+        self.written().iter().try_for_each(|written| new.push_written(written))?;
+        new.settle_chance()?;
+        new.opening = self.opening;
+        if let Some(ending) = self.ending {
+            new.end(ending);
+        }
+        Ok(new)
+    }
+}

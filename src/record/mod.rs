@@ -1,0 +1,22 @@
+//! A game as people play it: its history, its save, the moves that they type and the story that they are told.
+//! Nothing here does I/O.
+
+mod ending;
+mod history;
+pub mod narrate;
+pub mod notation;
+mod opening;
+mod save;
+mod undo;
+
+pub use ending::Ending;
+pub use history::{Match, Moment, Written};
+pub use opening::Opening;
+pub use save::{Save, Seating};
+
+use crate::Fault;
+
+/// A fault that lies in no rule.
+fn fault(message: impl Into<String>) -> Fault {
+    Fault { message: message.into(), span: None }
+}

@@ -1,0 +1,73 @@
+//! Taking moves back, without a look at a secret or a second draw.
+
+use super::{Match, Moment, fault};
+use crate::{Decision, Fault, Happening, Seat, State, Viewer};
+
+/// How many decisions may be replayed to show that an undo gives nothing away.
+const REPLAY_BUDGET: usize = 200_000;
+
+impl Match {
+    /// Goes back to before the last move of a seat that `is_person`: to the start of the turn, if it was their turn.
+    /// The error says why that cannot be done.
+    pub fn undo(&mut self, is_person: impl Fn(Seat) -> bool) -> Result<(), Fault> {
+        let (kept, seat) = self.last_move_of(is_person).ok_or_else(|| fault("there is no move to undo"))?;
+        let undone = &self.moments[kept + 1..];
+        if undone.iter().any(|moment| moment.prompt.is_none()) {
+            return Err(fault("chance has had its say since that move, and undo gives no second draw"));
+        }
+        if self.game().info().has_secrets && self.may_have_revealed(kept, Viewer::Seat(seat)) {
+            return Err(fault("that move told something about a secret, and undo cannot hide it again"));
+        }
+        self.moments.truncate(kept + 1);
+        self.ending = None;
+        Ok(())
+    }
+
+    /// The moment before it, and who made it.
+    fn last_move_of(&self, is_person: impl Fn(Seat) -> bool) -> Option<(usize, Seat)> {
+        let is_move = |moment: &Moment| {
+            moment.decision != Some(Decision::STOP) && moment.prompt.is_some_and(|prompt| is_person(prompt.seat))
+        };
+        let last = (self.opening + 1..self.moments.len()).rfind(|&index| is_move(&self.moments[index]))?;
+        let seat = self.moments[last].prompt?.seat;
+        let turn = |index: usize| self.game().turns_played(&self.moments[index - 1].state);
+        let is_same_go = |&index: &usize| {
+            turn(index) == turn(last) && self.moments[index].prompt.is_some_and(|prompt| prompt.seat == seat)
+        };
+        let first = (self.opening + 1..=last).rev().take_while(is_same_go).last()?;
+        Some((first - 1, seat))
+    }
+
+    /// Whether what followed a moment showed a secret, or would have looked otherwise had a secret been different.
+    fn may_have_revealed(&self, kept: usize, viewer: Viewer) -> bool {
+        let mut events = self.moments[kept + 1..].iter().flat_map(|moment| &moment.events);
+        if self.prompt().is_none() || events.any(|event| matches!(event.what, Happening::Shown { .. })) {
+            return true;
+        }
+        let mut budget = REPLAY_BUDGET;
+        let mut unseen = (1..self.moments.len()).filter(|&index| self.decision_at(index, Viewer::Onlooker).is_none());
+        unseen.any(|secret| {
+            let before = &self.moments[secret - 1].state;
+            let is_own = self.decision_at(secret, viewer).is_some();
+            // Players learn nothing from a secret that they have only just chosen themselves.
+            !(is_own && secret > kept)
+                && self.game().legal(before).into_iter().flatten().any(|other| {
+                    budget = budget.saturating_sub(self.moments.len() - secret);
+                    let otherwise = self.game().apply(before, &other);
+                    budget == 0
+                        || otherwise.is_ok_and(|state| self.first_difference(state, secret, viewer) > Some(kept))
+                })
+        })
+    }
+
+    /// The first moment at which a viewer could tell another state of that moment from the true one.
+    fn first_difference(&self, mut state: State, from: usize, viewer: Viewer) -> Option<usize> {
+        (from..self.moments.len()).find(|&index| {
+            if let Some(decision) = self.moments[index].decision.filter(|_| index > from) {
+                let Ok(next) = self.game().apply(&state, &decision) else { return true };
+                state = next;
+            }
+            self.game().view(&state, viewer) != self.view_at(index, viewer)
+        })
+    }
+}
