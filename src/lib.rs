@@ -3,6 +3,7 @@
 pub mod bots;
 pub mod cli;
 mod game;
+pub mod load;
 mod model;
 pub mod record;
 mod source;
@@ -10,4 +11,4 @@ mod syntax;
 
 pub use game::*;
 pub use model::*;
-pub use source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
+pub use source::{DecodeError, Diagnostic, Diagnostics, Severity, SourceFile, Span, decode};

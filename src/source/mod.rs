@@ -1,8 +1,10 @@
 //! Rule files as text, places in them, and what is said about those places.
 
 mod diagnostic;
+mod text;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, suggest};
+pub use text::{DecodeError, clean, decode, printable};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,10 +1,55 @@
 //! From text to a syntax tree.
 
 pub mod ast;
+mod build;
+mod grammar;
+mod layout;
+mod mistake;
+mod token;
 
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Span};
+use token::{Kind, Token};
+
+/// The newest version of the language that this program reads.
+const LANGUAGE_VERSION: u64 = 1;
+/// The size of the largest rule file.
+pub const MAX_FILE_BYTES: usize = 2 << 20;
+/// How deep brackets may nest. The grammar recurses on them.
+const MAX_NESTING: usize = 100;
+/// The height of the tallest tree. The later stages recurse on it.
+const MAX_TREE_DEPTH: usize = 250;
 
 /// Parses one file. `file` goes into every span.
-pub fn parse(_text: &str, _file: u16) -> Result<ast::File, Vec<Diagnostic>> {
-    todo!()
+pub fn parse(text: &str, file: u16) -> Result<ast::File, Vec<Diagnostic>> {
+    if text.len() > MAX_FILE_BYTES {
+        let message = format!("this file is too large: a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(vec![Diagnostic::error(Span { file, start: 0, end: 0 }, message)]);
+    }
+    let tokens = token::tokens(text);
+    check_version(&tokens, file).map_err(|error| vec![error])?;
+    let prepared = layout::prepare(text, &tokens, file)?;
+    match grammar::parse(&prepared) {
+        Ok(items) => build::file(items, file, layout::documentation(&tokens)),
+        Err(failure) => Err(mistake::find_all(prepared.clone(), failure, file)),
+    }
 }
+
+/// This comes before the grammar, which a newer file need not fit.
+fn check_version(tokens: &[Token], file: u16) -> Result<(), Diagnostic> {
+    let mut code = tokens.iter().filter(|token| token.is_code());
+    let (Some(Token { text: "language", .. }), Some(version @ Token { kind: Kind::Number, .. })) =
+        (code.next(), code.next())
+    else {
+        return Ok(());
+    };
+    let span = version.span(file);
+    match version.text.parse() {
+        Ok(1..=LANGUAGE_VERSION) => Ok(()),
+        Ok(0) => Err(Diagnostic::error(span, "there is no version 0 of the language").hint("write `language 1`")),
+        _ => Err(Diagnostic::error(span, "this file is written in a newer version of the language")
+            .hint(format!("this program reads up to version {LANGUAGE_VERSION}; install a newer Houserules"))),
+    }
+}
+
+#[cfg(test)]
+mod tests;

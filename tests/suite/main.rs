@@ -1,4 +1,5 @@
 //! The integration tests: one module for each topic, in one binary.
 
 mod calls;
+mod loading;
 mod support;

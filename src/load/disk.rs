@@ -1,0 +1,89 @@
+//! Reads text as people save it, and writes it so that nothing is lost.
+
+use crate::source::{DecodeError, decode};
+use std::fs;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// The size of the largest file of any kind that is read whole.
+const MAX_TEXT_BYTES: usize = 64 << 20;
+
+/// A file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {verb} {}: {cause}", path.display())]
+pub struct FileError {
+    verb: &'static str,
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error("{}", in_plain_words(.0))]
+    System(#[from] io::Error),
+    #[error(transparent)]
+    Encoding(#[from] DecodeError),
+    #[error("it is larger than {} MiB", .0 >> 20)]
+    TooLarge(usize),
+    #[error("it is a folder or a device, not an ordinary file")]
+    NotAFile,
+}
+
+/// Reads a text file in UTF-8 or UTF-16, with any line endings. See [`decode`].
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
+    let path = path.as_ref();
+    read_up_to(path, MAX_TEXT_BYTES).map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
+}
+
+/// As [`read_text`], but never a device or a pipe, which a stranger's rules could name to make the program wait.
+pub(super) fn read_ordinary(path: &Path, limit: usize) -> Result<String, Cause> {
+    if fs::metadata(path)?.is_file() { read_up_to(path, limit) } else { Err(Cause::NotAFile) }
+}
+
+fn read_up_to(path: &Path, limit: usize) -> Result<String, Cause> {
+    // UTF-16 takes twice the room of the same text in UTF-8, and has a mark in front.
+    let most_bytes = 2 * limit + 2;
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(most_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > most_bytes {
+        return Err(Cause::TooLarge(limit));
+    }
+    Some(decode(&bytes)?).filter(|text| text.len() <= limit).ok_or(Cause::TooLarge(limit))
+}
+
+/// Writes a file whole or not at all, even if the program is killed or the disk is full.
+pub fn write_atomically(path: impl AsRef<Path>, text: &str) -> Result<(), FileError> {
+    let path = path.as_ref();
+    replace(path, text).map_err(|error| FileError { verb: "write", path: path.to_owned(), cause: error.into() })
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    match &existing {
+        // A rename would put an ordinary file in the place of a device or a pipe.
+        Some(other) if !other.is_file() => return fs::write(path, text),
+        Some(file) if file.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
+        _ => {}
+    }
+    // A link stays a link.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let create = |temporary: &Path| fs::File::create_new(temporary);
+    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+fn in_plain_words(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        ErrorKind::IsADirectory => "it is a folder".to_owned(),
+        ErrorKind::StorageFull => "the disk is full".to_owned(),
+        ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        _ => error.to_string(),
+    }
+}
