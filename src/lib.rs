@@ -8,6 +8,7 @@ mod model;
 pub mod record;
 mod source;
 mod syntax;
+mod terminal;
 
 pub use game::*;
 pub use model::*;

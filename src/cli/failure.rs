@@ -1,6 +1,7 @@
 //! Why a command stopped, and the exit status that says so.
 
 use super::output;
+use crate::load::FileError;
 use crate::source::{Diagnostic, Diagnostics};
 use crate::{Fault, Game};
 use std::fmt::Display;
@@ -54,6 +55,12 @@ impl Failure {
 impl From<Diagnostics> for Failure {
     fn from(diagnostics: Diagnostics) -> Self {
         Self::Rules(diagnostics)
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::input(error)
     }
 }
 

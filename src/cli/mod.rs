@@ -1,11 +1,21 @@
 //! The command line: one file for each command, beside what they share.
 
+mod bench;
 mod completions;
 mod failure;
+mod game_args;
+mod lines;
+mod list;
 mod output;
+mod perft;
+mod replay;
+mod stored;
+mod story;
+mod turns;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
+use game_args::GameArgs;
 use std::process::ExitCode;
 
 /// The compiler recurses as deep as a rule file nests, which a main thread's stack may not hold.
@@ -26,12 +36,22 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    List(list::Args),
+    Replay(replay::Args),
+    Turns(turns::Args),
+    Perft(perft::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
+            Self::List(args) => list::run(args),
+            Self::Replay(args) => replay::run(args),
+            Self::Turns(args) => turns::run(args),
+            Self::Perft(args) => perft::run(args),
+            Self::Bench(args) => bench::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

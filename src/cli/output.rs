@@ -1,7 +1,7 @@
 //! Writing results and messages. Colour is dropped under `NO_COLOR` or a pipe, and nothing here panics.
 
 use super::Failure;
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, printable};
 use anstyle::AnsiColor;
 use serde::Serialize;
 use std::fmt::Display;
@@ -33,7 +33,7 @@ pub fn note(line: impl Display) {
 
 pub fn error(message: &str) {
     let style = AnsiColor::BrightRed.on_default().bold();
-    note(format_args!("{style}error{style:#}: {message}"));
+    note(format_args!("{style}error{style:#}: {}", printable(message)));
 }
 
 /// Writes errors and warnings about rule files to standard error.

@@ -25,6 +25,11 @@ impl Match {
         self.ending.take_if(|ending| *ending == Ending::Unfinished);
     }
 
+    /// Whether the game is over for good, so that nothing is secret any more.
+    pub fn is_decided(&self) -> bool {
+        self.outcome().is_some() || self.ending.is_some_and(|ending| ending != Ending::Unfinished)
+    }
+
     /// The result. There is none while the game goes on, if it is unfinished, or if one of several players gave up.
     pub fn outcome(&self) -> Option<Outcome> {
         match (self.ending, self.game().status(&self.now().state)) {

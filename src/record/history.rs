@@ -123,8 +123,7 @@ impl Match {
 
     /// What a viewer sees now. A resignation turns the pieces over, as any other end does.
     pub fn view(&self, viewer: Viewer) -> View {
-        let is_given_up = self.ending.is_some_and(|ending| ending != Ending::Unfinished);
-        self.view_at(self.decisions_made(), if is_given_up { Viewer::Referee } else { viewer })
+        self.view_at(self.decisions_made(), if self.is_decided() { Viewer::Referee } else { viewer })
     }
 
     /// What a viewer saw at a moment.

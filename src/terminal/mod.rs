@@ -1,0 +1,41 @@
+//! Draws any view as text. Colour only adds to what the characters say, so it can be stripped.
+
+mod board;
+mod ink;
+mod panel;
+mod symbols;
+
+use crate::{Cell, Event, Happening, Info, View};
+use symbols::Symbols;
+
+/// What a drawing shows besides the view.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// The cells of the last move, which are bracketed.
+    pub changed: Vec<Cell>,
+    /// Whether to use colour. Empty hexagons then show their names, dimly.
+    pub in_colour: bool,
+}
+
+/// The board with its coordinates, then a legend, tags, marks, stores and scores.
+pub fn draw(info: &Info, view: &View, extras: &Extras) -> String {
+    let symbols = Symbols::new(info, view);
+    let lines = [board::lines(info, view, &symbols, extras), panel::lines(info, view, &symbols)];
+    lines.iter().flatten().map(|line| line.render(extras.in_colour) + "\n").collect()
+}
+
+/// The cells that pieces left, reached or changed on.
+pub fn changed_cells(events: &[Event]) -> Vec<Cell> {
+    let cells = |event: &Event| match &event.what {
+        Happening::Moved { piece, to } => vec![piece.cell, *to],
+        Happening::Swapped(one, other) => vec![one.cell, other.cell],
+        Happening::Placed(piece)
+        | Happening::Removed(piece)
+        | Happening::Given(piece, _)
+        | Happening::Made(piece, _)
+        | Happening::Tagged { piece, .. } => vec![piece.cell],
+        _ => Vec::new(),
+    };
+    let is_laid_out_again = events.iter().any(|event| event.what == Happening::NewGame);
+    events.iter().filter(|_| !is_laid_out_again).flat_map(cells).collect()
+}
