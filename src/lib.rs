@@ -2,6 +2,7 @@
 
 pub mod bots;
 pub mod cli;
+pub mod explain;
 mod game;
 pub mod load;
 mod model;

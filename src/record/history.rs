@@ -62,7 +62,7 @@ impl Match {
     }
 
     /// Stops at the first decision, even if it is chance's.
-    pub(super) fn unplayed(game: Game, seed: u64, start: Option<Position>) -> Result<Self, Fault> {
+    pub(crate) fn unplayed(game: Game, seed: u64, start: Option<Position>) -> Result<Self, Fault> {
         let plain = game.plain().map_err(|diagnostics| match diagnostics.list.into_iter().next() {
             Some(first) => Fault { message: first.message, span: first.span },
             None => fault("the rules cannot be traced"),
@@ -117,6 +117,11 @@ impl Match {
         }
     }
 
+    /// Whether the game has ended in any way.
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some() || matches!(self.game.status(&self.now().state), Status::Over(_))
+    }
+
     pub fn legal(&self) -> Result<Vec<Decision>, Fault> {
         self.prompt().map_or(Ok(Vec::new()), |_| self.game.legal(&self.now().state))
     }
@@ -157,7 +162,8 @@ impl Match {
         self.push(decision).and_then(|()| self.settle_chance()).inspect_err(|_| self.moments.truncate(length))
     }
 
-    fn push(&mut self, decision: &Decision) -> Result<(), Fault> {
+    /// Makes one decision, a player's or chance's, and leaves any chance that follows undecided.
+    pub(crate) fn push(&mut self, decision: &Decision) -> Result<(), Fault> {
         let now = self.now();
         let prompt = self.prompt();
         let state = self.game.apply(&now.state, decision)?;

@@ -36,6 +36,20 @@ impl Typist {
         self.advance(played).inspect_err(|_| *self = Self::default())
     }
 
+    /// Plays as much of the line as it can, without drawing for chance.
+    pub(crate) fn play_up_to_chance(&mut self, played: &mut Match) -> Result<(), Misread> {
+        while let Some(decision) = self.next(played)? {
+            played.push(&decision)?;
+        }
+        Ok(())
+    }
+
+    /// The next part of the line that is still to be played.
+    pub(crate) fn unplayed(&self) -> Option<Typed> {
+        let begun = self.part.get(self.cursor.at..).filter(|rest| !rest.is_empty());
+        begun.or(self.waiting.front().map(Vec::as_slice)).map(|tokens| Typed(tokens.to_vec()))
+    }
+
     fn advance(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
         loop {
             if let Some(decision) = self.planned.pop_front() {

@@ -1,0 +1,162 @@
+//! Finds short games in which two sets of rules part ways, by playing the same random moves under both.
+
+use crate::{Decision, Fault, Game, Info, Position, Random, State, Status, Viewer};
+use std::collections::BTreeMap;
+
+/// Random games are cut off here, as a difference that needs longer would be no use as an example.
+const LONGEST_GAME: usize = 600;
+
+/// What a change to the rules has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    /// The legal decisions, or their odds, in a set-up turn.
+    SetupChoices,
+    Choices,
+    Decider,
+    /// The pieces, marks or stores that both games have.
+    Board,
+    Outcome,
+}
+
+/// One game, under the old rules and the new, up to the point where they differ.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub change: Change,
+    pub sides: [Line; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// `None` for the game's own start.
+    pub start: Option<Position>,
+    pub decisions: Vec<Decision>,
+}
+
+/// A fault, with the index of the game that raised it.
+pub type SideFault = (usize, Fault);
+
+/// The shortest example that the random games turn up of each kind of change. `games` are the old and the new.
+pub fn diff(games: [&Game; 2], tries: u64, seed: u64) -> Result<Vec<Difference>, SideFault> {
+    let mut search = Search { games, found: BTreeMap::new(), random: Random::new(seed) };
+    for attempt in 0..tries {
+        // What only the new set-up can hand out never shows in moves that both games allow.
+        let needs_new_setup = attempt % 4 != 0 && search.found.contains_key(&Change::SetupChoices);
+        let starts = if needs_new_setup { search.starts_after_new_setup()? } else { [None, None] };
+        search.play_both(starts)?;
+    }
+    Ok(search.found.into_values().collect())
+}
+
+struct Search<'a> {
+    games: [&'a Game; 2],
+    found: BTreeMap<Change, Difference>,
+    random: Random,
+}
+
+impl Search<'_> {
+    fn play_both(&mut self, starts: [Option<Position>; 2]) -> Result<(), SideFault> {
+        let games = self.games;
+        let mut states = both(|side| match &starts[side] {
+            Some(position) => games[side].start_from(position),
+            None => games[side].start(),
+        })?;
+        let mut sides = starts.map(|start| Line { start, decisions: Vec::new() });
+        for _ in 0..LONGEST_GAME {
+            let offers = both(|side| offers(games[side], &states[side]))?;
+            let change = self.compare(&states, &offers);
+            if let Some(change) = change {
+                let known = self.found.get(&change).map(|known| known.sides[0].decisions.len());
+                if known.is_none_or(|length| sides[0].decisions.len() < length) {
+                    self.found.insert(change, Difference { change, sides: sides.clone() });
+                }
+            }
+            let shared: Vec<&String> = offers[0].keys().filter(|text| offers[1].contains_key(*text)).collect();
+            if change > Some(Change::Choices) || shared.is_empty() {
+                break;
+            }
+            let text = shared[self.random.below(shared.len() as u32) as usize];
+            states = both(|side| {
+                sides[side].decisions.push(offers[side][text].0);
+                games[side].apply(&states[side], &offers[side][text].0)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn compare(&self, states: &[State; 2], offers: &[Offers; 2]) -> Option<Change> {
+        let statuses = [0, 1].map(|side| self.games[side].status(&states[side]));
+        let decider = |status| if let Status::Decide(prompt) = status { Some(prompt.seat) } else { None };
+        let positions =
+            [0, 1].map(|side| shared_part(self.games[side].position(&states[side]), self.games[1 - side].info()));
+        let weights = |side: usize| offers[side].iter().map(|(text, (_, weight))| (text, weight));
+        let [old, new] = &positions;
+        if statuses.iter().any(|status| matches!(status, Status::Over(_))) && statuses[0] != statuses[1] {
+            Some(Change::Outcome)
+        } else if (&old.pieces, &old.stores, &old.state.marks) != (&new.pieces, &new.stores, &new.state.marks) {
+            Some(if self.is_setting_up(states) { Change::SetupChoices } else { Change::Board })
+        } else if decider(statuses[0]) == decider(statuses[1]) && weights(0).eq(weights(1)) {
+            None
+        } else if self.is_setting_up(states) {
+            Some(Change::SetupChoices)
+        } else if decider(statuses[0]) != decider(statuses[1]) {
+            Some(Change::Decider)
+        } else {
+            Some(Change::Choices)
+        }
+    }
+
+    fn is_setting_up(&self, states: &[State; 2]) -> bool {
+        self.games.iter().zip(states).any(|(game, state)| game.view(state, Viewer::Referee).setup_turn.is_some())
+    }
+
+    /// The position after a random set-up under the new rules, and as much of it as the old rules can hold.
+    fn starts_after_new_setup(&mut self) -> Result<[Option<Position>; 2], SideFault> {
+        let [old, new] = self.games;
+        let mut state = new.start().map_err(|fault| (1, fault))?;
+        for _ in 0..LONGEST_GAME {
+            match new.status(&state) {
+                Status::Over(_) => break,
+                Status::Decide(next) if next.starts_turn && new.view(&state, Viewer::Referee).setup_turn.is_none() => {
+                    let position = new.position(&state);
+                    let shared = shared_part(position.clone(), old.info());
+                    if old.start_from(&shared).is_ok() {
+                        return Ok([Some(shared), Some(position)]);
+                    }
+                    break;
+                }
+                _ => {}
+            }
+            let next = new.random_decision(&state, &mut self.random).and_then(|next| new.apply(&state, &next));
+            state = next.map_err(|fault| (1, fault))?;
+        }
+        Ok([None, None])
+    }
+}
+
+/// The legal decisions and their weights, by their exact text, which is all that two games have in common.
+type Offers = BTreeMap<String, (Decision, u32)>;
+
+fn offers(game: &Game, state: &State) -> Result<Offers, Fault> {
+    Ok(game.odds(state)?.into_iter().map(|offer| (game.decision_text(&offer.0), offer)).collect())
+}
+
+fn both<T>(mut each: impl FnMut(usize) -> Result<T, Fault>) -> Result<[T; 2], SideFault> {
+    Ok([each(0).map_err(|fault| (0, fault))?, each(1).map_err(|fault| (1, fault))?])
+}
+
+/// A position without the tags, tokens, stores, marks and variables that another game lacks.
+fn shared_part(mut position: Position, other: &Info) -> Position {
+    let is_word = |word: &str| other.words.iter().any(|known| known == word);
+    let is_declared = |name: &str| other.names.iter().any(|known| Some(known.name.as_str()) == name.rsplit('.').next());
+    for piece in position.pieces.values_mut() {
+        let words = piece.split(' ').enumerate().filter(|&(place, word)| place < 2 || is_word(word));
+        *piece = words.map(|(_, word)| word).collect::<Vec<_>>().join(" ");
+    }
+    position.stores.retain(|store, tokens| {
+        tokens.retain(|token, _| is_word(token));
+        is_declared(store) && !tokens.is_empty()
+    });
+    position.state.marks.retain(|mark, _| is_declared(mark));
+    position.state.vars.retain(|variable, _| is_declared(variable));
+    position
+}

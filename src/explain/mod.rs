@@ -1,0 +1,16 @@
+//! Answers about a game, from its rules themselves: why a move is refused, what the rules now are, and what a house
+//! rule changes. Nothing here does I/O.
+
+mod citation;
+mod diff;
+mod refusal;
+mod rulebook;
+mod trace;
+mod verdict;
+
+pub use citation::{headline, place};
+pub use diff::{Change, Difference, Line, diff};
+pub use refusal::{Refused, why_not};
+pub use rulebook::{hooks, rulebook};
+pub use trace::trace;
+pub use verdict::{Verdict, why};
