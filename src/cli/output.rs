@@ -38,5 +38,5 @@ pub fn error(message: &str) {
 
 /// Writes errors and warnings about rule files to standard error.
 pub fn diagnostics(diagnostics: &Diagnostics) {
-    note(diagnostics.to_string().trim_end());
+    note(diagnostics.colored().trim_end());
 }

@@ -1,7 +1,6 @@
 //! Errors and warnings about rule files.
 
 use super::{SourceFile, Span};
-use std::fmt;
 
 /// Whether a diagnostic stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,24 +55,14 @@ pub struct Diagnostics {
     pub list: Vec<Diagnostic>,
 }
 
-impl fmt::Display for Diagnostics {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for diagnostic in &self.list {
-            if let Some(span) = diagnostic.span {
-                let file = &self.files[usize::from(span.file)];
-                let (line, column) = file.line_and_column(span.start);
-                write!(out, "{}:{line}:{column}: ", file.name)?;
-            }
-            writeln!(out, "{} {}", diagnostic.message, diagnostic.hint.as_deref().unwrap_or(""))?;
-        }
-        Ok(())
-    }
-}
-
 impl std::error::Error for Diagnostics {}
 
 /// The candidate that a mistyped word most likely meant.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time in the square of the length, and nobody mistypes a name that long.
+    if word.len() > 200 {
+        return None;
+    }
     let word = word.to_lowercase();
     let allowed = word.chars().count().div_ceil(3);
     candidates

@@ -1,6 +1,7 @@
 //! Rule files as text, places in them, and what is said about those places.
 
 mod diagnostic;
+mod render;
 mod text;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, suggest};

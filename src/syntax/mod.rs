@@ -2,10 +2,16 @@
 
 pub mod ast;
 mod build;
+mod format;
 mod grammar;
+mod highlight;
+mod hint;
 mod layout;
 mod mistake;
 mod token;
+
+pub use format::format;
+pub use highlight::highlight;
 
 use crate::source::{Diagnostic, Span};
 use token::{Kind, Token};
@@ -30,7 +36,7 @@ pub fn parse(text: &str, file: u16) -> Result<ast::File, Vec<Diagnostic>> {
     let prepared = layout::prepare(text, &tokens, file)?;
     match grammar::parse(&prepared) {
         Ok(items) => build::file(items, file, layout::documentation(&tokens)),
-        Err(failure) => Err(mistake::find_all(prepared.clone(), failure, file)),
+        Err(failure) => Err(mistake::find_all(&mut prepared.clone(), failure, file)),
     }
 }
 
