@@ -2,8 +2,9 @@
 
 use super::output;
 use crate::load::FileError;
+use crate::record::Match;
 use crate::source::{Diagnostic, Diagnostics};
-use crate::{Fault, Game};
+use crate::{Decision, Fault, Game};
 use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
@@ -34,6 +35,16 @@ impl Failure {
     /// A fault at run time, shown with the line of the rule that caused it.
     pub fn fault(game: &Game, fault: Fault) -> Self {
         let list = vec![Diagnostic::error(fault.span, fault.message)];
+        Self::Rules(Diagnostics { files: game.recipe().files.clone(), list })
+    }
+
+    /// A fault in a match, or in the decision that was being made, with the flags that reproduce it.
+    pub fn fault_in(played: &Match, decision: Option<&Decision>, fault: Fault) -> Self {
+        let game = played.game();
+        let by_players = played.moments().iter().filter_map(|moment| moment.prompt.and(moment.decision.as_ref()));
+        let moves: Vec<String> = by_players.chain(decision).map(|decision| game.decision_text(decision)).collect();
+        let hint = format!("to reproduce it, add --seed {} --opening \"{}\"", played.seed(), moves.join("; "));
+        let list = vec![Diagnostic::error(fault.span, fault.message).hint(hint)];
         Self::Rules(Diagnostics { files: game.recipe().files.clone(), list })
     }
 

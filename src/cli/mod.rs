@@ -8,6 +8,7 @@ mod lines;
 mod list;
 mod output;
 mod perft;
+mod play;
 mod replay;
 mod stored;
 mod story;
@@ -37,6 +38,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(Subcommand)]
 enum Command {
     List(list::Args),
+    Play(play::Args),
     Replay(replay::Args),
     Turns(turns::Args),
     Perft(perft::Args),
@@ -48,6 +50,7 @@ impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
             Self::List(args) => list::run(args),
+            Self::Play(args) => play::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Turns(args) => turns::run(args),
             Self::Perft(args) => perft::run(args),

@@ -92,6 +92,11 @@ impl Match {
 }
 
 impl Save {
+    /// Whether a text sets out to be a save, damaged or not.
+    pub fn is_one(text: &str) -> bool {
+        version_line(text).is_some()
+    }
+
     /// Reads a save and checks it move by move. `name` is for the error, which is ready to show.
     pub fn read(name: &str, text: &str) -> Result<Self, String> {
         let at =
@@ -137,10 +142,14 @@ impl Save {
     }
 }
 
+/// What follows the key.
+fn version_line(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.trim().strip_prefix("houserules_save"))
+}
+
 /// Tells other files, newer saves and truncated ones apart, before TOML reports some detail of them.
 fn check_outline(text: &str) -> Result<(), String> {
-    let version = text.lines().find_map(|line| line.trim().strip_prefix("houserules_save"));
-    let version = version.ok_or("is not a Houserules save: it has no `houserules_save` line")?;
+    let version = version_line(text).ok_or("is not a Houserules save: it has no `houserules_save` line")?;
     match version.trim_start().trim_start_matches('=').split('#').next().map(|number| number.trim().parse::<u64>()) {
         Some(Ok(version)) if version > VERSION.into() => Err(format!(
             "is a save of version {version}, from a newer Houserules. This one reads version {VERSION}: please upgrade"

@@ -1,0 +1,83 @@
+//! `houserules play`
+
+mod commands;
+mod keyboard;
+mod save_file;
+mod screen;
+mod seats;
+mod session;
+
+use super::game_args::Changes;
+use super::{Failure, GameArgs, stored};
+use crate::record::{Save, Seating};
+use save_file::SaveFile;
+use seats::{Seats, Sitter};
+use session::Session;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Where only bots play, a game that its rules do not end stops here.
+const DEFAULT_MAX_TURNS: u64 = 1000;
+
+/// Play a game in the terminal
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  houserules play evasion-diamond
+  houserules play checkers --players human,human --clock 10m --save game.save
+  houserules play magic-hats --players hard,human --with my-hat.rules
+  houserules play --resume game.save")]
+pub struct Args {
+    /// A shipped game's name, a .rules file or a .toml preset. With --resume, the save goes on under these rules
+    #[arg(required_unless_present = "resume")]
+    game: Option<String>,
+    #[command(flatten)]
+    changes: Changes,
+    /// Who takes each seat: human, random, easy, medium, hard, mcts:1000 or mcts:2s [default: human, then medium]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    players: Vec<Sitter>,
+    /// Write the game to this file after every decision
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on with a saved game, and keep its file up to date unless --save names another
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "opening", "position"])]
+    resume: Option<PathBuf>,
+    /// Start from the position in this file
+    #[arg(long, value_name = "FILE")]
+    position: Option<PathBuf>,
+    /// Each player's time for the whole game, as in 10m, 90s or 1h30m
+    #[arg(long, value_name = "TIME", value_parser = seats::parse_time)]
+    clock: Option<Duration>,
+    /// Stop, unfinished, after this many turns [default: 1000 where only bots play]
+    #[arg(long, value_name = "N")]
+    max_turns: Option<u64>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let rules = args.game.clone().map(|game| GameArgs { game, changes: args.changes.clone() });
+    let Save { mut played, seating } = begin(&args, rules.as_ref())?;
+    played.resume();
+    let seats = Seats::new(&played, &args.players, args.clock, seating)?;
+    let max_turns = args.max_turns.or((seats.people().count() == 0).then_some(DEFAULT_MAX_TURNS));
+    let save_file = match (args.save, args.resume) {
+        (Some(path), resumed) if Some(&path) != resumed.as_ref() => Some(SaveFile::claim(path)?),
+        (_, resumed) => resumed.map(SaveFile::resumed),
+    };
+    Session::new(played, seats, rules, save_file, max_turns)?.run()
+}
+
+fn begin(args: &Args, rules: Option<&GameArgs>) -> Result<Save, Failure> {
+    let chosen = rules.map(GameArgs::load).transpose()?;
+    let Changes { with, without, set, .. } = &args.changes;
+    match (args.resume.as_deref().map(stored::save).transpose()?, chosen) {
+        (Some(Save { played, seating }), Some(chosen)) => {
+            let replayed = played.replayed_under(chosen.game.clone());
+            Ok(Save { played: replayed.map_err(|fault| Failure::fault(&chosen.game, fault))?, seating })
+        }
+        (Some(save), None) if with.is_empty() && without.is_empty() && set.is_empty() => Ok(save),
+        (None, Some(chosen)) => {
+            let from = args.position.as_ref().map(|path| stored::position(&chosen.game, path)).transpose()?;
+            Ok(Save { played: chosen.start(from)?, seating: Seating::default() })
+        }
+        _ => Err(Failure::usage("a save holds its own rules; to change them, name the game as well as --resume")),
+    }
+}
