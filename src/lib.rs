@@ -4,11 +4,13 @@ pub mod bots;
 pub mod cli;
 pub mod explain;
 mod game;
+mod lint;
 pub mod load;
 mod model;
 pub mod record;
 mod source;
 mod syntax;
+mod template;
 mod terminal;
 
 pub use game::*;

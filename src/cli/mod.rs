@@ -1,11 +1,14 @@
 //! The command line: one file for each command, beside what they share.
 
 mod bench;
+mod check;
 mod completions;
 mod failure;
+mod fmt;
 mod game_args;
 mod lines;
 mod list;
+mod new;
 mod output;
 mod perft;
 mod play;
@@ -40,6 +43,9 @@ enum Command {
     List(list::Args),
     Play(play::Args),
     Replay(replay::Args),
+    New(new::Args),
+    Check(check::Args),
+    Fmt(fmt::Args),
     Turns(turns::Args),
     Perft(perft::Args),
     Bench(bench::Args),
@@ -52,6 +58,9 @@ impl Command {
             Self::List(args) => list::run(args),
             Self::Play(args) => play::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::New(args) => new::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Fmt(args) => fmt::run(args),
             Self::Turns(args) => turns::run(args),
             Self::Perft(args) => perft::run(args),
             Self::Bench(args) => bench::run(args),

@@ -1,6 +1,8 @@
 //! Reads text as people save it, and writes it so that nothing is lost.
 
+use super::place::has_extension;
 use crate::source::{DecodeError, decode};
+use crate::syntax::MAX_FILE_BYTES;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -27,6 +29,8 @@ pub(super) enum Cause {
     TooLarge(usize),
     #[error("it is a folder or a device, not an ordinary file")]
     NotAFile,
+    #[error("the name of a rule file ends in `.rules`")]
+    NotRules,
 }
 
 /// Reads a text file in UTF-8 or UTF-16, with any line endings. See [`decode`].
@@ -35,9 +39,15 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
     read_up_to(path, MAX_TEXT_BYTES).map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
 }
 
-/// As [`read_text`], but never a device or a pipe, which a stranger's rules could name to make the program wait.
-pub(super) fn read_ordinary(path: &Path, limit: usize) -> Result<String, Cause> {
-    if fs::metadata(path)?.is_file() { read_up_to(path, limit) } else { Err(Cause::NotAFile) }
+/// As [`read_text`], for a file that must be a rule file.
+pub fn read_rule_file(path: &Path) -> Result<String, FileError> {
+    let text = if has_extension(path, "rules") { read_ordinary(path) } else { Err(Cause::NotRules) };
+    text.map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
+}
+
+/// Never a device or a pipe, which a stranger's rules could name to make the program wait.
+pub(super) fn read_ordinary(path: &Path) -> Result<String, Cause> {
+    if fs::metadata(path)?.is_file() { read_up_to(path, MAX_FILE_BYTES) } else { Err(Cause::NotAFile) }
 }
 
 fn read_up_to(path: &Path, limit: usize) -> Result<String, Cause> {
@@ -49,6 +59,35 @@ fn read_up_to(path: &Path, limit: usize) -> Result<String, Cause> {
         return Err(Cause::TooLarge(limit));
     }
     Some(decode(&bytes)?).filter(|text| text.len() <= limit).ok_or(Cause::TooLarge(limit))
+}
+
+/// The paths, with each folder replaced by the rule files under it. Hidden folders and links to folders are passed over.
+pub fn rule_files_under(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
+    let mut found = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            found.push(path.clone());
+            continue;
+        }
+        let entries = path.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries =
+            entries.map_err(|error| FileError { verb: "read", path: path.clone(), cause: error.into() })?;
+        entries.retain(|entry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            true => !entry.file_name().to_string_lossy().starts_with('.'),
+            false => has_extension(entry.path(), "rules") && entry.path().is_file(),
+        });
+        let tidy = |path: PathBuf| path.strip_prefix(".").unwrap_or(&path).to_owned();
+        let mut inside: Vec<_> = entries.iter().map(|entry| tidy(entry.path())).collect();
+        inside.sort();
+        found.extend(rule_files_under(&inside)?);
+    }
+    Ok(found)
+}
+
+/// As [`write_atomically`], but only where there is no such file yet.
+pub fn write_new(path: &Path, text: &str) -> Result<(), FileError> {
+    let write = || Ok(draft_beside(path, text, None)?.persist_noclobber(path).map(drop)?);
+    write().map_err(|error: io::Error| FileError { verb: "write", path: path.to_owned(), cause: error.into() })
 }
 
 /// Writes a file whole or not at all, even if the program is killed or the disk is full.
@@ -66,7 +105,14 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         _ => {}
     }
     // A link stays a link.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    draft_beside(&path, text, existing)?.persist(&path)?;
+    Ok(())
+}
+
+/// A temporary file that holds the text, ready to be renamed.
+fn draft_beside(path: &Path, text: &str, existing: Option<fs::Metadata>) -> io::Result<tempfile::NamedTempFile> {
+    let path = std::path::absolute(path)?;
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     if let Some(existing) = existing {
@@ -74,14 +120,14 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     }
     file.as_file_mut().write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+    Ok(file)
 }
 
 fn in_plain_words(error: &io::Error) -> String {
     match error.kind() {
         ErrorKind::NotFound => "there is no such file or folder".to_owned(),
         ErrorKind::IsADirectory => "it is a folder".to_owned(),
+        ErrorKind::AlreadyExists => "it exists already".to_owned(),
         ErrorKind::StorageFull => "the disk is full".to_owned(),
         ErrorKind::PermissionDenied => "permission is denied".to_owned(),
         _ => error.to_string(),

@@ -3,7 +3,6 @@
 use super::Loader;
 use super::disk::{Cause, read_ordinary};
 use crate::source::{SourceFile, clean, decode};
-use crate::syntax::MAX_FILE_BYTES;
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -88,7 +87,7 @@ impl Place {
         let is_this = |key: &str| key == name || Self::own(key).identity(loader) == self.identity(loader);
         let text = match (loader.overrides.iter().find(|(key, _)| is_this(key)), self.disk_path(loader)) {
             (Some((_, text)), _) => clean(text),
-            (None, Some(path)) => read_ordinary(&path, MAX_FILE_BYTES)?,
+            (None, Some(path)) => read_ordinary(&path)?,
             (None, None) => decode(&Embedded::get(&name).ok_or(Cause::System(ErrorKind::NotFound.into()))?.data)?,
         };
         Ok(SourceFile { name, text })
@@ -110,7 +109,7 @@ impl Place {
 }
 
 /// A name as it is typed on the command line. Hyphens and underscores are alike, and so are capitals.
-pub(super) fn typed_form(name: &str) -> String {
+pub fn typed_form(name: &str) -> String {
     name.to_lowercase().replace('_', "-")
 }
 

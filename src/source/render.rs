@@ -9,7 +9,7 @@ const MAX_SHOWN: usize = 20;
 /// How many bytes of a huge line are shown on each side of the place.
 const MAX_CONTEXT: usize = 200;
 /// How many bytes of a huge message are shown.
-const MAX_MESSAGE: usize = 4000;
+const MAX_MESSAGE: usize = 50_000;
 
 impl Diagnostics {
     /// As they display, with colours for a terminal.

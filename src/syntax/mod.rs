@@ -40,6 +40,12 @@ pub fn parse(text: &str, file: u16) -> Result<ast::File, Vec<Diagnostic>> {
     }
 }
 
+/// Whether the text is one name, and nothing else.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|first| first == '_' || pest::unicode::XID_START(first))
+        && text.chars().all(pest::unicode::XID_CONTINUE)
+}
+
 /// This comes before the grammar, which a newer file need not fit.
 fn check_version(tokens: &[Token], file: u16) -> Result<(), Diagnostic> {
     let mut code = tokens.iter().filter(|token| token.is_code());

@@ -1,5 +1,8 @@
 use super::ast::{Binder, Call, ClauseKind, Expr, ExprKind};
-use super::parse;
+use super::highlight::Class;
+use super::token::{Kind, tokens};
+use super::{format, grammar, highlight, parse};
+use crate::Random;
 
 /// An expression's tree, with every bracket written out.
 fn shape(source: &str) -> String {
@@ -106,4 +109,61 @@ fn depth_is_bounded_well_above_real_use() {
         assert_eq!(nested(if before == "f([" { 32 } else { 64 }).err(), None, "{before}");
         assert!(nested(5_000).unwrap_err()[0].message.contains("more than"), "{before}");
     }
+}
+
+/// A file's tree, without its spans or the spaces within steps.
+fn meaning(text: &str) -> String {
+    let mut file = parse(text, 0).unwrap();
+    for step in file.tests.iter_mut().flat_map(|test| &mut test.steps) {
+        step.text = step.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    format!("{file:?}").split("Span {").map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect()
+}
+
+#[test]
+fn formatting_keeps_the_tree_and_the_comments_and_is_idempotent() {
+    let comments = |text: &str| tokens(text).into_iter().filter(|token| token.kind == Kind::Comment).count();
+    let mut random = Random::new(7);
+    let files = crate::load::shipped_files();
+    let rule_files = files.iter().filter(|file| file.name.ends_with(".rules"));
+    let mut tried = 0;
+    for file in rule_files.flat_map(|file| [file; 4]) {
+        let (mut untidy, mut end) = (String::new(), 0);
+        for token in tokens(&file.text) {
+            untidy += match random.below(400) {
+                0 => "",
+                1 => " # note\n\n\n",
+                2..80 if token.start > end => " \t  ",
+                _ => &file.text[end..token.start],
+            };
+            untidy += token.text;
+            end = token.end();
+        }
+        if parse(&untidy, 0).is_ok() {
+            let tidy = format(&untidy).unwrap();
+            assert_eq!(meaning(&tidy), meaning(&untidy), "{untidy}");
+            assert_eq!(format(&tidy).unwrap(), tidy);
+            assert_eq!(comments(&tidy), comments(&untidy));
+            tried += 1;
+        }
+    }
+    assert!(tried > 30, "only {tried} changed files still parsed");
+}
+
+#[test]
+fn highlighting_tells_names_from_keywords_around_a_mistake() {
+    let text = "## Doc\nsetup {\n  add 1 to to # note\n  need ?\n  go(\"a\")\n}";
+    let classes: Vec<_> = highlight(text).into_iter().filter(|(_, class)| *class != Class::Sign).collect();
+    let shown: Vec<_> = classes.into_iter().map(|(range, class)| format!("{class:?} {}", &text[range])).collect();
+    let expected = "Doc ## Doc, Keyword setup, Keyword add, Number 1, Keyword to, Name to, Comment # note, Keyword need, \
+        Call go, Text \"a\"";
+    assert_eq!(shown.join(", "), expected);
+}
+
+#[test]
+fn the_textmate_grammar_knows_every_keyword() {
+    let grammar: serde_json::Value = serde_json::from_str(include_str!("../../grammar/rules.tmLanguage.json")).unwrap();
+    let patterns = grammar.to_string().replace(r"\\b", " ");
+    let words: Vec<_> = patterns.split(|letter: char| !letter.is_alphabetic()).collect();
+    assert_eq!(grammar::keywords().iter().find(|keyword| !words.contains(&keyword.as_str())), None);
 }

@@ -1,0 +1,171 @@
+//! The warnings and errors that come from playing at random.
+
+use super::Plan;
+use super::reading::Files;
+use crate::record::Match;
+use crate::source::{Diagnostic, Span};
+use crate::{ClauseId, ClauseRole, Decision, Fault, Game, Happening, Info, Random, RefusalKind, View, Viewer};
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+/// Play stops after this many games once every rule has fired, or once none of them has ended.
+const ENOUGH_GAMES: u64 = 10;
+/// A game may take this many decisions for each turn that it is allowed, so that an endless chain is cut off too.
+const DECISIONS_PER_TURN: u64 = 10;
+/// Slow rules get fewer games, not a long wait.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How many of a game's first decisions are compared with other games'. Later ones are hardly ever alike.
+const COMPARED_DECISIONS: usize = 40;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub games: u64,
+    pub unfinished: u64,
+}
+
+struct Trial<'a> {
+    game: &'a Game,
+    plan: &'a Plan<'a>,
+    deadline: Instant,
+    /// The clauses that have not fired, each with the place to blame if neither it nor another of its rule does.
+    waiting: BTreeMap<ClauseId, Span>,
+    /// The moves that were legal when a player saw each view.
+    offers: HashMap<View, Vec<Decision>>,
+    /// A move that was legal in only one of two games that looked the same.
+    telltale: Option<Decision>,
+}
+
+pub fn run(game: &Game, files: &Files, plan: &Plan) -> (Vec<Diagnostic>, Tally) {
+    let waiting = firing_clauses(game.info()).filter(|&(_, span)| files.watches(span)).collect();
+    let mut trial =
+        Trial { game, plan, deadline: Instant::now() + PATIENCE, waiting, offers: HashMap::new(), telltale: None };
+    let mut tally = Tally::default();
+    while tally.games < plan.games && Instant::now() < trial.deadline {
+        if tally.games >= ENOUGH_GAMES && (trial.waiting.is_empty() || tally.unfinished == tally.games) {
+            break;
+        }
+        let (seed, mut moves) = (plan.seed.wrapping_add(tally.games), Vec::new());
+        match trial.play(seed, &mut moves) {
+            Ok(has_ended) => tally.unfinished += u64::from(!has_ended),
+            Err(fault) => return (vec![trial.failure(fault, seed, &moves)], tally),
+        }
+        tally.games += 1;
+    }
+    let mut found = trial.never_fired(tally);
+    found.extend(trial.never_ended(tally));
+    found.extend(trial.telltale.map(|decision| trial.tells_a_secret(&decision)));
+    (found, tally)
+}
+
+/// Each clause that can fire, with the span of its rule; outside any rule, with its own.
+fn firing_clauses(info: &Info) -> impl Iterator<Item = (ClauseId, Span)> {
+    info.clauses.iter().zip(0..).filter_map(|(clause, index)| {
+        let rule = &info.rules[clause.rule];
+        let can_fire = !matches!(clause.role, ClauseRole::Declaration | ClauseRole::Guard);
+        can_fire.then_some((ClauseId(index), if rule.is_top_level { clause.span } else { rule.span }))
+    })
+}
+
+impl Trial<'_> {
+    /// Plays one game, and says whether it ended. `moves` gets each decision before it is made.
+    fn play(&mut self, seed: u64, moves: &mut Vec<Decision>) -> Result<bool, Fault> {
+        let mut played = Match::new(self.game.clone(), seed, None)?;
+        self.plan.opening.iter().try_for_each(|opening| opening.play(&mut played))?;
+        let mut random = Random::new(seed);
+        let max_decisions = self.plan.max_turns.saturating_mul(DECISIONS_PER_TURN);
+        let mut watched = 0;
+        loop {
+            self.watch(&played, std::mem::replace(&mut watched, played.moments().len()))?;
+            let Some(prompt) = played.prompt() else { return Ok(true) };
+            let is_long = played.turns_played() >= self.plan.max_turns || moves.len() as u64 >= max_decisions;
+            if is_long || Instant::now() > self.deadline {
+                return Ok(false);
+            }
+            if self.game.info().has_secrets && prompt.starts_turn && moves.len() < COMPARED_DECISIONS {
+                self.compare(played.view(Viewer::Seat(prompt.seat)), played.legal()?);
+            }
+            let decision = self.game.random_decision(&played.now().state, &mut random)?;
+            moves.push(decision);
+            played.play(&decision)?;
+        }
+    }
+
+    /// Crosses off the rules that fired from one moment on.
+    fn watch(&mut self, played: &Match, from: usize) -> Result<(), Fault> {
+        for moment in played.moments()[from..].iter().filter(|_| !self.waiting.is_empty()).collect::<Vec<_>>() {
+            let plain = played.plain();
+            let ran =
+                moment.events.iter().filter(|event| matches!(event.what, Happening::Fired | Happening::Skipped(_)));
+            let refusals = plain.refusals(&moment.plain_state)?.into_iter();
+            let by_rule = refusals.filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
+            let used = plain.redefinitions_used(&moment.plain_state)?;
+            for clause in ran.map(|event| event.clause).chain(by_rule.map(|refusal| refusal.clause)).chain(used) {
+                if let Some(blamed) = self.waiting.remove(&clause) {
+                    self.waiting.retain(|_, other| *other != blamed);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, view: View, legal: Vec<Decision>) {
+        let earlier = self.offers.entry(view).or_insert_with(|| legal.clone());
+        let is_in_both =
+            |decision: &&Decision| earlier.binary_search(decision).and(legal.binary_search(decision)).is_ok();
+        self.telltale = self.telltale.or(earlier.iter().chain(&legal).find(|decision| !is_in_both(decision)).copied());
+    }
+
+    fn failure(&self, fault: Fault, seed: u64, moves: &[Decision]) -> Diagnostic {
+        let opening = self.plan.opening.map(|opening| opening.0.clone());
+        let moves: Vec<_> = opening.into_iter().chain(moves.iter().map(|made| self.game.decision_text(made))).collect();
+        let command = format!("houserules play {} --seed {seed}", self.plan.call);
+        let hint = match &moves[..] {
+            [] => format!("this happens before the first move; to see it, run\n{command}"),
+            _ => {
+                format!("this happened in a random game; to see it, run\n{command} --opening \"{}\"", moves.join("; "))
+            }
+        };
+        Diagnostic::error(fault.span, fault.message).hint(hint)
+    }
+
+    fn never_fired(&self, tally: Tally) -> Vec<Diagnostic> {
+        let info = self.game.info();
+        let blamed: BTreeMap<_, _> = self.waiting.iter().map(|(id, &span)| (span, &info.clauses[id.index()])).collect();
+        let warnings = blamed.into_iter().filter(|_| tally.games > 0).map(|(span, clause)| {
+            let rule = &info.rules[clause.rule];
+            let what = if rule.is_top_level { "this".to_owned() } else { format!("the rule `{}`", rule.name) };
+            let hint = match clause.role {
+                ClauseRole::Move => "can its `need`s be met, and does a turn `play` its group?",
+                _ => "can its condition hold? If it is only rare, write a test that fires it",
+            };
+            Diagnostic::warning(span, format!("{what} never fired in {tally}")).hint(hint)
+        });
+        warnings.collect()
+    }
+
+    fn never_ended(&self, tally: Tally) -> Option<Diagnostic> {
+        let Tally { games, unfinished } = tally;
+        let which = if unfinished == games { "any".to_owned() } else { unfinished.to_string() };
+        let message = format!("the game never ended in {which} of {tally}, of up to {} turns", self.plan.max_turns);
+        let hint =
+            "give it an ending that play must reach, such as `when stuck { lose(me) }` or a limit on quiet turns";
+        (2 * unfinished > games).then(|| Diagnostic::warning(None, message).hint(hint))
+    }
+
+    fn tells_a_secret(&self, decision: &Decision) -> Diagnostic {
+        let info = self.game.info();
+        let name = &info.moves[decision.action.index()].name;
+        let clause =
+            info.clauses.iter().find(|clause| clause.role == ClauseRole::Move && clause.subjects.contains(name));
+        let text = self.game.decision_text(decision);
+        let message = format!("whether `{text}` is legal depends on something that the player cannot see");
+        Diagnostic::warning(clause.map(|clause| clause.span), message)
+            .hint("the list of moves gives the secret away: allow the move, and test the secret with `if` afterwards")
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} random game{}", self.games, if self.games == 1 { "" } else { "s" })
+    }
+}

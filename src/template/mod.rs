@@ -1,0 +1,42 @@
+//! The files that people start from.
+
+use crate::{Decision, Fault, Game, Random, Status};
+
+/// A test stops here, even if the first turn has not ended.
+const MAX_STEPS: usize = 200;
+
+/// A small whole game, with tests.
+pub fn game(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    include_str!("game.rules").replace("TITLE", &title).replacen("game NAME", &format!("game {name}"), 1)
+}
+
+/// A house rule that fits any game.
+pub fn house_rule(name: &str, game: &str) -> String {
+    let parts: Vec<_> = include_str!("house_rule.rules").split("NAME").map(|part| part.replace("GAME", game)).collect();
+    parts.join(name)
+}
+
+/// A test of that house rule, made by playing the first turn of the game that it is stacked on.
+pub fn first_turn_test(name: &str, game: &Game) -> Result<String, Fault> {
+    let counter = format!("{name}_turns");
+    let count = |state: &_| game.position(state).state.vars.get(&counter).and_then(|count| count.as_i64()).unwrap_or(0);
+    let (mut state, mut random, mut steps) = (game.start()?, Random::new(1), String::new());
+    for _ in 0..MAX_STEPS {
+        let step = match game.status(&state) {
+            // A test declines these unasked.
+            Status::Decide(prompt) if prompt.is_afterthought => {
+                state = game.apply(&state, &Decision::STOP)?;
+                continue;
+            }
+            Status::Decide(_) if count(&state) == 0 => "play",
+            Status::Chance if count(&state) == 0 => "chance",
+            _ => break,
+        };
+        let decision = game.random_decision(&state, &mut random)?;
+        steps += &format!("  {step} {}\n", game.decision_text(&decision));
+        state = game.apply(&state, &decision)?;
+    }
+    Ok(format!("\ntest \"the first turn is counted\" {{\n{steps}  expect {counter} = {}\n}}\n", count(&state)))
+}

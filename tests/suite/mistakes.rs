@@ -1,0 +1,19 @@
+//! The mistakes that beginners make, each with what `houserules check` says about it.
+
+use crate::support::{Folder, repository};
+
+/// Each case of a file in `tests/mistakes`, followed by its messages.
+fn report(cases: &str) -> String {
+    let cases = houserules::load::read_text(repository("tests/mistakes").join(cases)).unwrap();
+    let report = |case: &str| {
+        let (title, source) = case.split_once('\n').unwrap();
+        let messages = Folder::new().with("mine.rules", source).run("check --strict --games 10 mine.rules").failure(1);
+        format!("=== {title}\n{source}---\n{messages}\n")
+    };
+    cases.split("=== ").skip(1).map(report).collect()
+}
+
+#[test]
+fn mistakes_in_writing() {
+    insta::assert_snapshot!(report("writing.txt"));
+}
