@@ -16,3 +16,4 @@ mod terminal;
 pub use game::*;
 pub use model::*;
 pub use source::{DecodeError, Diagnostic, Diagnostics, Severity, SourceFile, Span, decode};
+pub use syntax::{Class, format, highlight};

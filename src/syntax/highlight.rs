@@ -7,7 +7,9 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+/// What a part of a rule file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
     Keyword,

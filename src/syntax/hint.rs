@@ -119,10 +119,12 @@ pub fn about_place(mistake: &Mistake) -> Option<String> {
     let first = mistake.before.first().map(|first| first.text);
     let forms: &[_] = if mistake.is_statement { &STATEMENTS } else { &CLAUSES };
     let form = first.and_then(|first| form(forms, first));
-    (mistake.after.first().and_then(|found| foreign_sign(found.text)).map(str::to_owned))
-        .or_else(|| miscased_keyword(mistake))
+    let is_in_list = mistake.expected.contains(&Rule::comma)
+        && [Rule::close_paren, Rule::close_bracket].iter().any(|closer| mistake.expected.contains(closer));
+    miscased_keyword(mistake)
         .or_else(|| known_slip(mistake).map(str::to_owned))
         .or_else(|| close_keyword(mistake.after.first()?.text, mistake.expected_words().iter().map(String::as_str)))
+        .or_else(|| is_in_list.then(|| "is a comma missing before this?".to_owned()))
         .or_else(|| form.map(|form| format!("this is written `{form}`")))
         .or_else(|| {
             let action = first.filter(|_| mistake.is_statement && mistake.before.len() == 1)?;
@@ -130,7 +132,8 @@ pub fn about_place(mistake: &Mistake) -> Option<String> {
         })
 }
 
-fn foreign_sign(sign: &str) -> Option<&'static str> {
+/// What to write for a sign from another language, or from a word processor.
+pub fn foreign_sign(sign: &str) -> Option<&'static str> {
     Some(match sign {
         "==" => "to compare, write `is` or a single `=`",
         "&&" | "&" => "write `and`",
@@ -145,9 +148,7 @@ fn foreign_sign(sign: &str) -> Option<&'static str> {
         "+=" => "write `add N to NAME`",
         "-=" => "write `take N from NAME`",
         "“" | "”" | "„" | "«" | "»" => "curly quotes do not mark a text: type a straight `\"`",
-        "'" | "‘" | "’" => {
-            "a text goes in straight double quotes, `\"`; for the owner of something, write `X of PLAYER`"
-        }
+        "'" | "‘" | "’" => "a text goes between straight double quotes: `\"`",
         "–" | "—" | "−" => "this is a dash, as word processors make: type a plain `-`",
         "…" => "a range is written with two full stops: `1..3`",
         _ => return None,
@@ -171,6 +172,7 @@ fn known_slip(mistake: &Mistake) -> Option<&'static str> {
     Some(match (first.as_str(), last.as_str(), found.as_str()) {
         (_, _, "\n") if mistake.upcoming.is_some_and(|next| next.text == "{") => "put the `{` at the end of this line",
         (_, _, ":" | "then" | "do") if expects(Rule::open_brace) => "what happens goes between `{` and `}`",
+        ("when", "when", _) => "to act when something happens, write `after EVENT when CONDITION { ... }`",
         (_, _, "if") if expects(Rule::kw_when) => "here a condition follows `when`, not `if`",
         (_, _, "-") if !mistake.expects_value() => "a name has no hyphen: join its words with `_`",
         (_, "..", "." | "..") => "a range is written with two full stops: `1..3`",

@@ -90,6 +90,9 @@ impl Mistake<'_> {
         if let Some(error) = hint::about_first_word(self, file) {
             return error;
         }
+        if let Some((sign, hint)) = found.and_then(|found| Some((name_token(found), hint::foreign_sign(found.text)?))) {
+            return Diagnostic::error(span, format!("{sign} is not part of the language")).hint(hint);
+        }
         let found = found.map_or("nothing more".to_owned(), name_token);
         let error = Diagnostic::error(span, format!("expected {}, but found {found}", self.expectation()));
         Diagnostic { hint: hint::about_place(self), ..error }
@@ -113,7 +116,9 @@ impl Mistake<'_> {
     }
 
     pub fn expects_value(&self) -> bool {
-        self.expected.iter().any(|rule| matches!(rule, Rule::expression | Rule::bounds | Rule::argument | Rule::list))
+        self.expected
+            .iter()
+            .any(|rule| matches!(rule, Rule::expression | Rule::bounds | Rule::argument | Rule::drawing))
     }
 
     /// The keywords that could have come.

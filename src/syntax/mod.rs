@@ -11,7 +11,7 @@ mod mistake;
 mod token;
 
 pub use format::format;
-pub use highlight::highlight;
+pub use highlight::{Class, highlight};
 
 use crate::source::{Diagnostic, Span};
 use token::{Kind, Token};
