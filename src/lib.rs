@@ -12,6 +12,7 @@ mod source;
 mod syntax;
 mod template;
 mod terminal;
+pub mod testing;
 
 pub use game::*;
 pub use model::*;

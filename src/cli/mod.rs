@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod completions;
+mod diff;
 mod failure;
 mod fmt;
 mod game_args;
@@ -13,9 +14,12 @@ mod output;
 mod perft;
 mod play;
 mod replay;
+mod rules;
 mod stored;
 mod story;
+mod test;
 mod turns;
+mod why;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
@@ -46,6 +50,10 @@ enum Command {
     New(new::Args),
     Check(check::Args),
     Fmt(fmt::Args),
+    Rules(rules::Args),
+    Test(test::Args),
+    Why(why::Args),
+    Diff(diff::Args),
     Turns(turns::Args),
     Perft(perft::Args),
     Bench(bench::Args),
@@ -61,6 +69,10 @@ impl Command {
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Rules(args) => rules::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Why(args) => why::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Turns(args) => turns::run(args),
             Self::Perft(args) => perft::run(args),
             Self::Bench(args) => bench::run(args),

@@ -36,12 +36,17 @@ pub struct Line {
 pub type SideFault = (usize, Fault);
 
 /// The shortest example that the random games turn up of each kind of change. `games` are the old and the new.
-pub fn diff(games: [&Game; 2], tries: u64, seed: u64) -> Result<Vec<Difference>, SideFault> {
+/// They start from the set-up, or from a position of the new game.
+pub fn diff(games: [&Game; 2], start: Option<&Position>, tries: u64, seed: u64) -> Result<Vec<Difference>, SideFault> {
     let mut search = Search { games, found: BTreeMap::new(), random: Random::new(seed) };
     for attempt in 0..tries {
         // What only the new set-up can hand out never shows in moves that both games allow.
         let needs_new_setup = attempt % 4 != 0 && search.found.contains_key(&Change::SetupChoices);
-        let starts = if needs_new_setup { search.starts_after_new_setup()? } else { [None, None] };
+        let starts = match start {
+            Some(position) => [Some(shared_part(position.clone(), games[0].info())), Some(position.clone())],
+            None if needs_new_setup => search.starts_after_new_setup()?,
+            None => [None, None],
+        };
         search.play_both(starts)?;
     }
     Ok(search.found.into_values().collect())

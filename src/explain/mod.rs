@@ -7,10 +7,12 @@ mod refusal;
 mod rulebook;
 mod trace;
 mod verdict;
+mod wrap;
 
-pub use citation::{headline, place};
+pub(crate) use citation::headline;
 pub use diff::{Change, Difference, Line, diff};
 pub use refusal::{Refused, why_not};
 pub use rulebook::{hooks, rulebook};
 pub use trace::trace;
 pub use verdict::{Verdict, why};
+pub(crate) use wrap::wrapped;

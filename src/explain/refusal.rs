@@ -4,6 +4,7 @@ use super::citation::{arg_text, place, reason};
 use crate::record::Match;
 use crate::record::narrate::Names;
 use crate::record::notation::{Misread, Typed, short_forms};
+use crate::source::printable;
 use crate::{Arg, Cell, ClauseId, Decision, Fault, Game, Prompt, Refusal, RefusalKind, State, Status, View, Viewer};
 use std::fmt;
 
@@ -20,7 +21,7 @@ pub struct Refused {
 
 impl fmt::Display for Refused {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.message)
+        out.write_str(&printable(&self.message))
     }
 }
 

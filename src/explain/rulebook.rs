@@ -1,6 +1,8 @@
 //! The rulebook of a game as now stacked, from its doc comments.
 
 use super::citation::{place, sentence};
+use super::wrapped;
+use crate::source::printable;
 use crate::{ClauseInfo, ClauseRole, Game, Grid, NameInfo, NameKind, OptionInfo};
 
 /// The rules in plain text: the game, its options, and each rule with the file that it came from.
@@ -140,15 +142,7 @@ impl Page {
     /// Adds a text, with each of its paragraphs filled to the page's width.
     fn add(&mut self, indent: usize, text: &str) {
         for paragraph in text.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty()) {
-            let mut line = " ".repeat(indent);
-            for word in paragraph.split([' ', '\n']) {
-                if line.chars().count() + word.chars().count() > Self::WIDTH && !line.trim().is_empty() {
-                    self.0.push(std::mem::replace(&mut line, " ".repeat(indent)));
-                }
-                line += word;
-                line.push(' ');
-            }
-            self.0.push(line);
+            self.0.extend(wrapped(paragraph, Self::WIDTH - indent).iter().map(|line| format!("{:indent$}{line}", "")));
         }
     }
 
@@ -168,6 +162,6 @@ impl Page {
     }
 
     fn text(self) -> String {
-        self.0.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+        self.0.iter().map(|line| format!("{}\n", printable(line.trim_end()))).collect()
     }
 }

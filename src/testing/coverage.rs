@@ -1,0 +1,57 @@
+//! Which clauses the tests have fired.
+
+use crate::record::Match;
+use crate::source::SourceFile;
+use crate::syntax::ast::{Clause, ClauseKind, File};
+use crate::{ClauseId, Fault, Happening, RefusalKind};
+use std::collections::{BTreeSet, HashMap};
+
+/// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
+#[derive(Default)]
+pub struct Coverage(HashMap<String, BTreeSet<u32>>);
+
+impl Coverage {
+    pub fn record(&mut self, played: &Match) -> Result<(), Fault> {
+        let game = played.plain();
+        let mut fired: BTreeSet<ClauseId> = BTreeSet::new();
+        for moment in played.moments() {
+            let ran =
+                moment.events.iter().filter(|event| matches!(event.what, Happening::Fired | Happening::Skipped(_)));
+            fired.extend(ran.map(|event| event.clause));
+            fired.extend(game.redefinitions_used(&moment.plain_state)?);
+            let refusals = game.refusals(&moment.plain_state)?.into_iter();
+            let by_rule = refusals.filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
+            fired.extend(by_rule.map(|refusal| refusal.clause));
+        }
+        for span in fired.into_iter().map(|clause| game.info().clauses[clause.index()].span) {
+            let text = &game.recipe().files[usize::from(span.file)].text;
+            self.0.entry(text.clone()).or_default().insert(span.start);
+        }
+        Ok(())
+    }
+
+    /// How many of a file's clauses can fire, and a line for each that did not.
+    pub fn of(&self, source: &SourceFile, tree: &File) -> (usize, Vec<String>) {
+        let clauses = tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses));
+        let mut spans: Vec<_> = clauses.filter(|clause| can_fire(clause)).map(|clause| clause.span).collect();
+        spans.sort();
+        let fired = self.0.get(&source.text);
+        let missed = spans.iter().filter(|span| fired.is_none_or(|at| at.range(span.start..span.end).next().is_none()));
+        let line = |span: &crate::Span| {
+            let text = crate::explain::headline(source, *span);
+            format!("{}:{}: {text}", source.name, source.line_and_column(span.start).0)
+        };
+        (spans.len(), missed.map(line).collect())
+    }
+}
+
+fn can_fire(clause: &Clause) -> bool {
+    use ClauseKind as Kind;
+    match &clause.kind {
+        Kind::Redefine { when, .. } => when.is_some(),
+        Kind::Move(_) | Kind::Action { .. } | Kind::Setup(_) | Kind::SetupTurn { .. } | Kind::Turn(_) => true,
+        Kind::Handler { .. } | Kind::Forbid { .. } | Kind::Must { .. } | Kind::Afterwards { .. } => true,
+        Kind::Ending { .. } | Kind::Stuck(_) => true,
+        _ => false,
+    }
+}

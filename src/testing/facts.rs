@@ -1,0 +1,174 @@
+//! Compares facts with a view, and puts a view into words that a test can use.
+
+use super::drawing;
+use super::vocabulary::{Known, PiecePattern};
+use crate::{Cell, Info, MarkInfo, Outcome, PieceInfo, Player, Status, View, Word};
+
+/// Whether something holds, and what is in fact so.
+pub struct Finding {
+    pub holds: bool,
+    pub found: String,
+}
+
+pub fn compare(info: &Info, view: &View, fact: &Known) -> Finding {
+    let piece_on = |cell: Cell| view.pieces.iter().find(|piece| piece.cell == cell);
+    let fits_on = |cell: Cell, pattern| piece_on(cell).is_some_and(|piece| fits(piece, pattern));
+    let standing = |cells: &[Cell]| {
+        let each = cells.iter().map(|&cell| (piece_on(cell).map_or("nothing".into(), |p| piece_text(info, p)), cell));
+        grouped(info, each).join(", ")
+    };
+    let stored = |name: &str| view.stores.iter().find(|(store, _)| store == name).map(|(_, tokens)| tokens);
+    let (holds, found) = match fact {
+        Known::Board(pieces) => (
+            pieces.len() == view.pieces.len() && pieces.iter().all(|(cell, pattern)| fits_on(*cell, pattern)),
+            board_text(info, &view.pieces),
+        ),
+        Known::Turn(player) => {
+            let is_over = matches!(view.status, Status::Over(_));
+            let found = if is_over { status_text(info, view.status) } else { turn_text(info, view) };
+            (view.turn == *player && !is_over, found)
+        }
+        Known::Vacant(cells) => (cells.iter().all(|&cell| piece_on(cell).is_none()), standing(cells)),
+        Known::Pieces { pattern, cells, present } => {
+            (cells.iter().all(|&cell| fits_on(cell, pattern) == *present), standing(cells))
+        }
+        Known::Marks { mark, owner, cells, amount } => {
+            let is_meant = |lying: &&MarkInfo| lying.mark == *mark && (owner.is_none() || lying.owner == *owner);
+            let on = |cell| view.marks.iter().filter(is_meant).filter(|m| m.cell == cell).map(|m| m.count).sum();
+            let each = cells.iter().map(|&cell| (mark_text(info, *mark, *owner, on(cell)), cell));
+            (cells.iter().all(|&cell| suits(on(cell), *amount)), grouped(info, each).join(", "))
+        }
+        Known::EmptyStore(store) => match stored(store) {
+            Some(tokens) if tokens.iter().all(|(_, count)| *count == 0) => (true, format!("nothing in {store}")),
+            Some(tokens) => (false, store_facts(info, store, tokens).join(", ")),
+            None => hidden(store),
+        },
+        Known::Stored { store, token, amount } => stored(store).map_or(hidden(store), |tokens| {
+            let count = tokens.iter().find(|(word, _)| word == token).map_or(0, |(_, count)| *count);
+            (suits(count, *amount), token_text(info, store, *token, count))
+        }),
+        Known::Variable { name, value } => {
+            let variable = view.variables.iter().find(|(variable, _)| variable == name);
+            variable.map_or(hidden(name), |(_, now)| (now == value, variable_text(name, now)))
+        }
+        Known::Score(player, wanted) => match view.scores.get(player.index()).filter(|score| !score.is_empty()) {
+            Some(score) => (score.starts_with(wanted), format!("{} score = {score:?}", info.players[player.index()])),
+            None => (false, "no score: the game has none, or it is secret".into()),
+        },
+    };
+    Finding { holds, found }
+}
+
+fn hidden(name: &str) -> (bool, String) {
+    (false, format!("{} is hidden", name.replace('.', " ")))
+}
+
+pub fn fits(piece: &PieceInfo, pattern: &PiecePattern) -> bool {
+    let worn = |tag: Word| piece.tags.iter().filter(|&&worn| worn == tag).count() as u64;
+    piece.owner == pattern.owner
+        && (pattern.kind.is_none() || pattern.kind == piece.kind)
+        && pattern.tags.iter().all(|&(tag, amount)| suits(worn(tag), amount))
+}
+
+fn suits(count: u64, amount: Option<u64>) -> bool {
+    amount.map_or(count > 0, |amount| amount == count)
+}
+
+/// The pieces, marks and stores of a view, and each variable that differs from the view at the start.
+pub fn all(info: &Info, view: &View, at_start: &View) -> Vec<String> {
+    let marks = view.marks.iter().map(|lying| (mark_text(info, lying.mark, lying.owner, lying.count), lying.cell));
+    let changed = view.variables.iter().filter(|variable| !at_start.variables.contains(variable));
+    let mut facts = piece_facts(info, &view.pieces);
+    facts.extend(grouped(info, marks));
+    facts.extend(view.stores.iter().flat_map(|(store, tokens)| store_facts(info, store, tokens)));
+    facts.extend(changed.map(|(name, value)| variable_text(name, value)));
+    facts
+}
+
+pub fn turn_text(info: &Info, view: &View) -> String {
+    format!("{} to move", info.players[view.turn.index()])
+}
+
+pub fn status_text(info: &Info, status: Status) -> String {
+    match status {
+        Status::Decide(prompt) => format!("{} decides", info.players[prompt.player.index()]),
+        Status::Chance => "chance decides".into(),
+        Status::Over(Outcome::Win { player, .. }) => format!("{} wins", info.players[player.index()]),
+        Status::Over(Outcome::Draw) => "a draw".into(),
+    }
+}
+
+pub fn cells_text(info: &Info, cells: &[Cell]) -> String {
+    let mut names: Vec<&str> = cells.iter().map(|cell| info.cells[cell.index()].name.as_str()).collect();
+    names.sort_by_key(|name| (name.trim_end_matches(char::is_numeric), name.len(), *name));
+    names.dedup();
+    if names.is_empty() { "nothing".into() } else { names.join(" ") }
+}
+
+/// The board that a drawing stands for.
+pub fn drawn_board(info: &Info, patterns: &[(Cell, PiecePattern)]) -> String {
+    let piece = |(cell, pattern): &(Cell, PiecePattern)| {
+        let worn = pattern.tags.iter().filter(|(_, amount)| *amount != Some(0)).map(|(tag, _)| *tag);
+        PieceInfo { cell: *cell, owner: pattern.owner, kind: pattern.kind, tags: worn.collect() }
+    };
+    board_text(info, &patterns.iter().map(piece).collect::<Vec<_>>())
+}
+
+fn board_text(info: &Info, pieces: &[PieceInfo]) -> String {
+    [drawing::draw(info, pieces), piece_facts(info, pieces)].concat().join("\n")
+}
+
+fn piece_facts(info: &Info, pieces: &[PieceInfo]) -> Vec<String> {
+    let mut pieces: Vec<&PieceInfo> = pieces.iter().collect();
+    pieces.sort_by_key(|piece| (piece.owner, piece.kind, piece.tags.len(), piece.cell));
+    grouped(info, pieces.into_iter().map(|piece| (piece_text(info, piece), piece.cell)))
+}
+
+/// One `THING on CELLS` for each different thing.
+fn grouped(info: &Info, things: impl Iterator<Item = (String, Cell)>) -> Vec<String> {
+    let mut groups: Vec<(String, Vec<Cell>)> = Vec::new();
+    for (thing, cell) in things {
+        match groups.iter_mut().find(|(known, _)| *known == thing) {
+            Some((_, cells)) => cells.push(cell),
+            None => groups.push((thing, vec![cell])),
+        }
+    }
+    groups.iter().map(|(thing, cells)| format!("{thing} on {}", cells_text(info, cells))).collect()
+}
+
+fn piece_text(info: &Info, piece: &PieceInfo) -> String {
+    let kind = piece.kind.map_or("piece", |kind| &info.words[kind.index()]);
+    let mut tags = piece.tags.clone();
+    tags.sort();
+    let copies = tags.chunk_by(|one, other| one == other);
+    let tags: Vec<String> = copies.map(|same| counted(same.len() as u64, &info.words[same[0].index()])).collect();
+    let with = if tags.is_empty() { "" } else { " with " };
+    format!("{} {kind}{with}{}", info.players[piece.owner.index()], tags.join(" and "))
+}
+
+fn mark_text(info: &Info, mark: Word, owner: Option<Player>, count: u64) -> String {
+    let owner = owner.map_or(String::new(), |owner| format!("{} ", info.players[owner.index()]));
+    counted(count, &(owner + &info.words[mark.index()]))
+}
+
+fn store_facts(info: &Info, store: &str, tokens: &[(Word, u64)]) -> Vec<String> {
+    let present = tokens.iter().filter(|(_, count)| *count > 0);
+    present.map(|&(token, count)| token_text(info, store, token, count)).collect()
+}
+
+fn token_text(info: &Info, store: &str, token: Word, count: u64) -> String {
+    let amount = if count == 0 { "no".to_owned() } else { count.to_string() };
+    format!("{amount} {} in {}", info.words[token.index()], store.replace('.', " "))
+}
+
+fn variable_text(name: &str, value: &str) -> String {
+    format!("{} = {value}", name.replace('.', " "))
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}"),
+        1 => noun.to_owned(),
+        _ => format!("{count} {noun}"),
+    }
+}

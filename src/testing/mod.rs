@@ -1,0 +1,24 @@
+//! Runs the `test` blocks of rule files. `docs/testing.md` describes them.
+
+mod claims;
+mod coverage;
+mod drawing;
+mod facts;
+mod files;
+mod games;
+mod given;
+mod parse;
+mod report;
+mod script;
+mod snapshots;
+mod steps;
+mod suite;
+mod syntax_error;
+mod table;
+mod vocabulary;
+mod write;
+
+pub use files::files_under;
+pub use report::{Failure, Report};
+pub use suite::{Settings, run};
+pub use write::write_test;
