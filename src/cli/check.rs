@@ -1,5 +1,6 @@
 //! `houserules check`: errors and warnings about games, house rules and presets.
 
+use super::fmt::rule_files;
 use super::game_args::{Changes, Chosen};
 use super::{Failure, GameArgs, output};
 use crate::lint::{self, Plan};
@@ -41,7 +42,7 @@ const EXAMPLES: &str = "Examples:
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut outcome = Ok(());
-    for path in load::rule_files_under(&args.files).map_err(Failure::input)? {
+    for path in rule_files(&args.files)? {
         match args.check(&path) {
             Ok(()) => {}
             Err(Failure::PipeClosed) => return outcome,
@@ -81,6 +82,7 @@ impl Args {
             max_turns: self.max_turns,
             seed: seed.unwrap_or(1),
             opening: opening.as_ref(),
+            paths: &load::sources(&call.choice())?.paths,
             call: &command_line(&call),
         };
         let (list, tally) = lint::check(&game, &plan);
@@ -102,7 +104,7 @@ impl Args {
 
 /// The tree of a rule file that has no `game` line. What else the path may be is for the loader to say.
 fn rules_without_a_game(path: &Path) -> Result<Option<ast::File>, Failure> {
-    let is_rule_file = path.is_file() && path.extension().is_some_and(|extension| extension == "rules");
+    let is_rule_file = path.is_file() && load::has_extension(path, "rules");
     let Some(Ok(text)) = is_rule_file.then(|| load::read_text(path)) else { return Ok(None) };
     match syntax::parse(&text, 0) {
         Ok(tree) => Ok(tree.game.is_none().then_some(tree)),

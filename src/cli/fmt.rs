@@ -2,7 +2,7 @@
 
 use super::{Failure, output};
 use crate::source::{Diagnostics, SourceFile, decode, printable};
-use crate::{load, syntax};
+use crate::{load, syntax, testing};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ const EXAMPLES: &str = "Examples:
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut outcome = Ok(());
-    for path in load::rule_files_under(&args.paths).map_err(Failure::input)? {
+    for path in rule_files(&args.paths)? {
         // Files are still tidied when nobody reads the list of them.
         if let Err(failure @ (Failure::Input(_) | Failure::Rules(_) | Failure::Reported)) = tidy(&path, args.check) {
             failure.report();
@@ -34,6 +34,23 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
     }
     outcome
+}
+
+/// The paths, with each folder replaced by the rule files under it.
+pub fn rule_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let mut found = Vec::new();
+    for path in paths {
+        let mut files = vec![path.clone()];
+        if path.is_dir() {
+            files = testing::files_under(Path::new("."), path);
+            files.retain(|file| load::has_extension(file, "rules"));
+        }
+        if files.is_empty() {
+            return Err(Failure::input(format!("there is no `.rules` file in the folder {}", path.display())));
+        }
+        found.extend(files);
+    }
+    Ok(found)
 }
 
 fn tidy(path: &Path, only_check: bool) -> Result<(), Failure> {

@@ -22,7 +22,7 @@ const EXAMPLES: &str = "Examples:
   houserules new sudden-death --for checkers";
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let path = match args.name.extension().is_some_and(|extension| extension == "rules") {
+    let path = match load::has_extension(&args.name, "rules") {
         true => args.name,
         false => args.name.with_added_extension("rules"),
     };

@@ -9,6 +9,7 @@ pub use trial::Tally;
 use crate::Game;
 use crate::record::Opening;
 use crate::source::Diagnostic;
+use std::path::PathBuf;
 
 /// How the random games are played.
 pub struct Plan<'a> {
@@ -16,6 +17,8 @@ pub struct Plan<'a> {
     pub max_turns: u64,
     pub seed: u64,
     pub opening: Option<&'a Opening>,
+    /// Where each of the game's files is on disk, to find their tests.
+    pub paths: &'a [Option<PathBuf>],
     /// The game as typed after `houserules play`, for the command that shows a fault again.
     pub call: &'a str,
 }

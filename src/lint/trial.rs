@@ -2,10 +2,13 @@
 
 use super::Plan;
 use super::reading::Files;
+use crate::load::Loader;
 use crate::record::Match;
 use crate::source::{Diagnostic, Span};
-use crate::{ClauseId, ClauseRole, Decision, Fault, Game, Happening, Info, Random, RefusalKind, View, Viewer};
-use std::collections::{BTreeMap, HashMap};
+use crate::testing::{self, Settings};
+use crate::{ClauseId, ClauseRole, Decision, Fault, Game, Info, Random, View, Viewer};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Play stops after this many games once every rule has fired, or once none of them has ended.
@@ -50,6 +53,12 @@ pub fn run(game: &Game, files: &Files, plan: &Plan) -> (Vec<Diagnostic>, Tally) 
             Err(fault) => return (vec![trial.failure(fault, seed, &moves)], tally),
         }
         tally.games += 1;
+        if tally.games == ENOUGH_GAMES {
+            trial.excuse_tested();
+        }
+    }
+    if tally.games < ENOUGH_GAMES {
+        trial.excuse_tested();
     }
     let mut found = trial.never_fired(tally);
     found.extend(trial.never_ended(tally));
@@ -92,20 +101,39 @@ impl Trial<'_> {
 
     /// Crosses off the rules that fired from one moment on.
     fn watch(&mut self, played: &Match, from: usize) -> Result<(), Fault> {
-        for moment in played.moments()[from..].iter().filter(|_| !self.waiting.is_empty()).collect::<Vec<_>>() {
-            let plain = played.plain();
-            let ran =
-                moment.events.iter().filter(|event| matches!(event.what, Happening::Fired | Happening::Skipped(_)));
-            let refusals = plain.refusals(&moment.plain_state)?.into_iter();
-            let by_rule = refusals.filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
-            let used = plain.redefinitions_used(&moment.plain_state)?;
-            for clause in ran.map(|event| event.clause).chain(by_rule.map(|refusal| refusal.clause)).chain(used) {
+        for moment in &played.moments()[from..] {
+            if self.waiting.is_empty() {
+                break;
+            }
+            for clause in played.clauses_fired(moment)? {
                 if let Some(blamed) = self.waiting.remove(&clause) {
                     self.waiting.retain(|_, other| *other != blamed);
                 }
             }
         }
         Ok(())
+    }
+
+    /// A rule that a test fires is rare, not dead.
+    fn excuse_tested(&mut self) {
+        for file in self.waiting.values().map(|span| span.file).collect::<BTreeSet<_>>() {
+            let source = &self.game.recipe().files[usize::from(file)];
+            let mut settings = Settings { coverage: true, ..Settings::default() };
+            let mut paths = Vec::new();
+            match &self.plan.paths[usize::from(file)] {
+                Some(path) => {
+                    let folder = testing::files_under(Path::new("."), &path.with_extension(""));
+                    let apart = folder.into_iter().filter(|file| file.to_string_lossy().ends_with(".test.rules"));
+                    paths.extend(
+                        apart.chain([path.clone(), path.with_extension("test.rules")]).filter(|path| path.exists()),
+                    );
+                }
+                None => settings.filter = Some(source.name.trim_end_matches(".rules").to_owned()),
+            }
+            if let Ok(report) = testing::run(&Loader::default(), &paths, &settings) {
+                self.waiting.retain(|_, span| span.file != file || !report.fired.reaches(source, *span));
+            }
+        }
     }
 
     fn compare(&mut self, view: View, legal: Vec<Decision>) {

@@ -1,14 +1,14 @@
 //! Reads text as people save it, and writes it so that nothing is lost.
 
 use super::place::has_extension;
-use crate::source::{DecodeError, decode};
+use crate::source::{DecodeError, decode, megabytes};
 use crate::syntax::MAX_FILE_BYTES;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// The size of the largest file of any kind that is read whole.
-const MAX_TEXT_BYTES: usize = 64 << 20;
+const MAX_TEXT_BYTES: usize = 64_000_000;
 
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +25,7 @@ pub(super) enum Cause {
     System(#[from] io::Error),
     #[error(transparent)]
     Encoding(#[from] DecodeError),
-    #[error("it is larger than {} MiB", .0 >> 20)]
+    #[error("it is larger than {}", megabytes(*.0))]
     TooLarge(usize),
     #[error("it is a folder or a device, not an ordinary file")]
     NotAFile,
@@ -59,29 +59,6 @@ fn read_up_to(path: &Path, limit: usize) -> Result<String, Cause> {
         return Err(Cause::TooLarge(limit));
     }
     Some(decode(&bytes)?).filter(|text| text.len() <= limit).ok_or(Cause::TooLarge(limit))
-}
-
-/// The paths, with each folder replaced by the rule files under it. Hidden folders and links to folders are passed over.
-pub fn rule_files_under(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
-    let mut found = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            found.push(path.clone());
-            continue;
-        }
-        let entries = path.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut entries =
-            entries.map_err(|error| FileError { verb: "read", path: path.clone(), cause: error.into() })?;
-        entries.retain(|entry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            true => !entry.file_name().to_string_lossy().starts_with('.'),
-            false => has_extension(entry.path(), "rules") && entry.path().is_file(),
-        });
-        let tidy = |path: PathBuf| path.strip_prefix(".").unwrap_or(&path).to_owned();
-        let mut inside: Vec<_> = entries.iter().map(|entry| tidy(entry.path())).collect();
-        inside.sort();
-        found.extend(rule_files_under(&inside)?);
-    }
-    Ok(found)
 }
 
 /// As [`write_atomically`], but only where there is no such file yet.

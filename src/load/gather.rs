@@ -3,7 +3,7 @@
 use super::place::{Place, has_extension, typed_form};
 use super::{GameChoice, Loader, Sources, preset};
 use crate::game::Recipe;
-use crate::source::{Diagnostic, Diagnostics, SourceFile, Span, suggest};
+use crate::source::{Diagnostic, Diagnostics, SourceFile, Span, megabytes, suggest};
 use crate::syntax::{self, ast};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -236,7 +236,7 @@ impl Gatherer<'_> {
         self.opened.push(Opened { place, identity, header: None, includes: Vec::new(), made_for: None });
         let size: usize = self.files.iter().map(|file| file.text.len()).sum();
         if self.files.len() > MAX_FILES || size > MAX_TOTAL_BYTES {
-            let message = format!("a game has at most {MAX_FILES} files, of {} MiB together", MAX_TOTAL_BYTES >> 20);
+            let message = format!("a game has at most {MAX_FILES} files, of {} together", megabytes(MAX_TOTAL_BYTES));
             return Err(vec![Diagnostic::error(span, message)]);
         }
         Ok(self.files.len() - 1)

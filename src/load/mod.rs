@@ -16,8 +16,8 @@ mod preset;
 
 pub use catalog::{HouseRule, ShippedGame, shipped_files, shipped_games};
 pub use disk::{FileError, read_text, write_atomically};
-pub(crate) use disk::{read_rule_file, rule_files_under, write_new};
-pub(crate) use place::typed_form;
+pub(crate) use disk::{read_rule_file, write_new};
+pub(crate) use place::{has_extension, typed_form};
 
 use crate::game::{Game, Recipe};
 use crate::source::Diagnostics;

@@ -113,6 +113,6 @@ pub fn typed_form(name: &str) -> String {
     name.to_lowercase().replace('_', "-")
 }
 
-pub(super) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
     path.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

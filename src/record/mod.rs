@@ -2,6 +2,7 @@
 //! Nothing here does I/O.
 
 mod ending;
+mod fired;
 mod history;
 pub mod narrate;
 pub mod notation;

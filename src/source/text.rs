@@ -48,3 +48,8 @@ pub fn printable(text: &str) -> String {
     };
     text.chars().map(harmless).collect()
 }
+
+/// A size, as messages give it.
+pub fn megabytes(bytes: usize) -> String {
+    format!("{} MB", bytes as f64 / 1e6)
+}

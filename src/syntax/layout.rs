@@ -5,6 +5,9 @@ use super::token::{Kind, Token, opens_test};
 use crate::source::{Diagnostic, printable};
 use std::collections::HashMap;
 
+/// Reading stops at this many errors.
+const MAX_ERRORS: usize = 1000;
+
 /// The text as the grammar reads it, byte for byte in the same places. Comments, odd spaces and the line breaks
 /// inside `( )` and `[ ]` are plain spaces.
 pub fn prepare(text: &str, tokens: &[Token], file: u16) -> Result<String, Vec<Diagnostic>> {
@@ -12,6 +15,9 @@ pub fn prepare(text: &str, tokens: &[Token], file: u16) -> Result<String, Vec<Di
     let mut brackets = Brackets { text, file, ..Brackets::default() };
     for (index, token) in tokens.iter().enumerate() {
         brackets.read(tokens, index).map_err(|too_deep| vec![too_deep])?;
+        if brackets.errors.len() >= MAX_ERRORS {
+            return Err(brackets.errors);
+        }
         if token.is_code() || token.kind == Kind::Newline && !brackets.joins_lines() {
             prepared.extend(std::iter::repeat_n(' ', token.start - prepared.len()));
             prepared.push_str(token.text);

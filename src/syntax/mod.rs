@@ -13,13 +13,13 @@ mod token;
 pub use format::format;
 pub use highlight::{Class, highlight};
 
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Span, megabytes};
 use token::{Kind, Token};
 
 /// The newest version of the language that this program reads.
 const LANGUAGE_VERSION: u64 = 1;
 /// The size of the largest rule file.
-pub const MAX_FILE_BYTES: usize = 2 << 20;
+pub const MAX_FILE_BYTES: usize = 1_200_000;
 /// How deep brackets may nest. The grammar recurses on them.
 const MAX_NESTING: usize = 100;
 /// The height of the tallest tree. The later stages recurse on it.
@@ -28,7 +28,7 @@ const MAX_TREE_DEPTH: usize = 250;
 /// Parses one file. `file` goes into every span.
 pub fn parse(text: &str, file: u16) -> Result<ast::File, Vec<Diagnostic>> {
     if text.len() > MAX_FILE_BYTES {
-        let message = format!("this file is too large: a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20);
+        let message = format!("this file is too large: a rule file holds at most {}", megabytes(MAX_FILE_BYTES));
         return Err(vec![Diagnostic::error(Span { file, start: 0, end: 0 }, message)]);
     }
     let tokens = token::tokens(text);

@@ -1,13 +1,13 @@
 //! Which clauses the tests have fired.
 
 use crate::record::Match;
-use crate::source::SourceFile;
+use crate::source::{SourceFile, Span};
 use crate::syntax::ast::{Clause, ClauseKind, File};
-use crate::{ClauseId, Fault, Happening, RefusalKind};
+use crate::{ClauseId, Fault};
 use std::collections::{BTreeSet, HashMap};
 
 /// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Coverage(HashMap<String, BTreeSet<u32>>);
 
 impl Coverage {
@@ -15,13 +15,7 @@ impl Coverage {
         let game = played.plain();
         let mut fired: BTreeSet<ClauseId> = BTreeSet::new();
         for moment in played.moments() {
-            let ran =
-                moment.events.iter().filter(|event| matches!(event.what, Happening::Fired | Happening::Skipped(_)));
-            fired.extend(ran.map(|event| event.clause));
-            fired.extend(game.redefinitions_used(&moment.plain_state)?);
-            let refusals = game.refusals(&moment.plain_state)?.into_iter();
-            let by_rule = refusals.filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
-            fired.extend(by_rule.map(|refusal| refusal.clause));
+            fired.extend(played.clauses_fired(moment)?);
         }
         for span in fired.into_iter().map(|clause| game.info().clauses[clause.index()].span) {
             let text = &game.recipe().files[usize::from(span.file)].text;
@@ -30,14 +24,18 @@ impl Coverage {
         Ok(())
     }
 
+    /// Whether a clause within the span has fired.
+    pub fn reaches(&self, source: &SourceFile, span: Span) -> bool {
+        self.0.get(&source.text).is_some_and(|fired| fired.range(span.start..span.end).next().is_some())
+    }
+
     /// How many of a file's clauses can fire, and a line for each that did not.
     pub fn of(&self, source: &SourceFile, tree: &File) -> (usize, Vec<String>) {
         let clauses = tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses));
         let mut spans: Vec<_> = clauses.filter(|clause| can_fire(clause)).map(|clause| clause.span).collect();
         spans.sort();
-        let fired = self.0.get(&source.text);
-        let missed = spans.iter().filter(|span| fired.is_none_or(|at| at.range(span.start..span.end).next().is_none()));
-        let line = |span: &crate::Span| {
+        let missed = spans.iter().filter(|span| !self.reaches(source, **span));
+        let line = |span: &Span| {
             let text = crate::explain::headline(source, *span);
             format!("{}:{}: {text}", source.name, source.line_and_column(span.start).0)
         };

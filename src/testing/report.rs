@@ -1,5 +1,6 @@
 //! What a run of tests found.
 
+use super::coverage::Coverage;
 use crate::source::printable;
 use similar::{ChangeTag, TextDiff};
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ pub struct Report {
     pub updated: Vec<PathBuf>,
     /// How many clauses could have fired, and a line for each that did not; if that was asked for.
     pub coverage: Option<(usize, Vec<String>)>,
+    pub(crate) fired: Coverage,
     /// The files on disk that the tests' games were made from.
     pub read: BTreeSet<PathBuf>,
 }

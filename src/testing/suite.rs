@@ -42,7 +42,12 @@ pub fn run(loader: &Loader, paths: &[PathBuf], settings: &Settings) -> Result<Re
             suite.report.failures.push(Failure { title: path.display().to_string(), details });
         }
     }
-    Ok(Report { coverage: suite.uncovered(), read: suite.games.paths, ..suite.report })
+    Ok(Report {
+        coverage: suite.uncovered(),
+        fired: suite.coverage.unwrap_or_default(),
+        read: suite.games.paths,
+        ..suite.report
+    })
 }
 
 struct Suite<'a> {
