@@ -5,6 +5,7 @@ pub mod cli;
 pub mod explain;
 mod game;
 mod lint;
+mod lab;
 pub mod load;
 mod model;
 pub mod record;

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, beside what they share.
 
+mod balance;
 mod bench;
 mod check;
 mod completions;
@@ -7,14 +8,18 @@ mod diff;
 mod failure;
 mod fmt;
 mod game_args;
+mod lab_args;
+mod lab_output;
 mod lines;
 mod list;
 mod new;
+mod merge;
 mod output;
 mod perft;
 mod play;
 mod replay;
 mod rules;
+mod simulate;
 mod stored;
 mod story;
 mod test;
@@ -54,6 +59,9 @@ enum Command {
     Test(test::Args),
     Why(why::Args),
     Diff(diff::Args),
+    Simulate(simulate::Args),
+    Balance(balance::Args),
+    Merge(merge::Args),
     Turns(turns::Args),
     Perft(perft::Args),
     Bench(bench::Args),
@@ -73,6 +81,9 @@ impl Command {
             Self::Test(args) => test::run(args),
             Self::Why(args) => why::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Simulate(args) => simulate::run(args),
+            Self::Balance(args) => balance::run(args),
+            Self::Merge(args) => merge::run(args),
             Self::Turns(args) => turns::run(args),
             Self::Perft(args) => perft::run(args),
             Self::Bench(args) => bench::run(args),

@@ -1,0 +1,64 @@
+//! `houserules balance`
+
+use super::lab_args::RunArgs;
+use super::{Failure, output};
+use crate::lab::{Plan, Variation};
+use crate::{Fault, Game, Random, Status, Viewer};
+
+/// More draws than any set-up makes before it asks a player something.
+const MOST_DRAWS: usize = 10_000;
+
+/// Rank the choices that players make in set-up, and the game's options, by their effect on winning
+///
+/// Set-up choices are drawn at random, and each draw is played from every seat. Where the players choose nothing
+/// in set-up, every option that has a list of values and is not fixed by --set is varied instead.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  houserules balance evasion-diamond --games 4000 --report balance.html
+  houserules balance evasion-diamond --with my-power.rules --vary zap
+  houserules balance equi --vary grid --vary size=4,5")]
+pub struct Args {
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let (game, plan) = args.run.plan()?;
+    let mut plan = Plan { swap_seats: true, balance: true, ..plan };
+    if plan.vary.is_empty() {
+        let is_open = |name| !plan.rules.options.keys().any(|set| set.replace('-', "_") == name);
+        let open =
+            game.info().options.iter().filter(|option| option.choices.len() > 1 && is_open(option.name.as_str()));
+        let open: Vec<_> =
+            open.map(|option| Variation { option: option.name.clone(), values: option.choices.clone() }).collect();
+        let has_picks = has_setup_choices(&game).map_err(|fault| Failure::fault(&game, fault))?;
+        match (has_picks, open.is_empty()) {
+            (true, true) => {}
+            (true, false) => {
+                let names: Vec<_> = open.into_iter().map(|variation| variation.option).collect();
+                output::note(format_args!("To rank an option as well, name it with --vary: {}.", names.join(", ")));
+            }
+            (false, false) => plan.vary = open,
+            (false, true) => {
+                return Err(Failure::input(format!(
+                    "{} has no set-up choices and no list of options to rank. Try --vary OPTION=A,B for a number, \
+                     or `simulate --versus RULE` to weigh a rule",
+                    game.info().name
+                )));
+            }
+        }
+    }
+    args.run.play(plan)
+}
+
+/// Whether the first thing that a player is asked belongs to a set-up turn.
+fn has_setup_choices(game: &Game) -> Result<bool, Fault> {
+    let (mut state, mut random) = (game.start()?, Random::new(0));
+    for _ in 0..MOST_DRAWS {
+        if game.status(&state) != Status::Chance {
+            break;
+        }
+        state = game.apply(&state, &game.random_decision(&state, &mut random)?)?;
+    }
+    Ok(game.view(&state, Viewer::Referee).setup_turn.is_some())
+}

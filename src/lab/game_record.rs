@@ -1,0 +1,52 @@
+//! What one game of a run leaves behind: a line of the results file.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A seat is named for the player that it began as.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GameRecord {
+    /// From 1.
+    pub game: u64,
+    /// Whether the rules ended it, rather than the limit on turns.
+    pub finished: bool,
+    pub winner: Option<String>,
+    /// The seat that had the first turn after set-up.
+    pub first: Option<String>,
+    pub turns: u32,
+    /// How many decisions the players made.
+    pub decisions: u32,
+    /// The number of legal choices, added up over those decisions.
+    pub choices: u64,
+    /// What each seat chose in set-up. Only `balance` records it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub picks: Vec<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watched: Option<Sightings>,
+    /// Every decision's text. It is kept only where the seed cannot bring the game back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub log: Option<Vec<String>>,
+}
+
+impl GameRecord {
+    /// Whether both tell of the same play, however its rules and endings are worded.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let outline = |record: &Self| (record.finished, record.turns, record.decisions, record.choices);
+        self.winner == other.winner && outline(self) == outline(other)
+    }
+}
+
+/// What the plain program's events show of a game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sightings {
+    /// The rule and clause that ended it.
+    pub ending: Option<String>,
+    /// At how many decisions each rule had a hand in what was allowed, or in what happened.
+    pub rules: BTreeMap<String, u32>,
+    /// How often each move was made.
+    pub moves: BTreeMap<String, u32>,
+    /// How often a piece arrived on each cell.
+    pub cells: BTreeMap<String, u32>,
+}

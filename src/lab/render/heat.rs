@@ -1,0 +1,80 @@
+//! Heat maps of the match-ups and of the board, as SVG.
+
+use super::charts::{BLUE, ORANGE, hex, label, svg};
+use super::columns::amount;
+use crate::lab::report::{Figure, Unit, Verdict};
+use crate::model::{Cell, Info};
+use crate::picture::Layout;
+use crate::source::escape_markup;
+use std::collections::BTreeMap;
+
+/// More choices than this cannot be read in one square, so the middling ones are left out.
+const MOST_CHOICES: usize = 24;
+const SQUARE: f64 = 38.0;
+const LETTER_WIDTH: f64 = 7.5;
+/// An effect of this size gets the deepest colour.
+const STRONG_EFFECT: f64 = 0.35;
+
+/// `ranking` names the choices, strongest first.
+pub fn matchups(ranking: &[&str], figures: &[Figure]) -> String {
+    let mut names = ranking.to_vec();
+    if names.len() > MOST_CHOICES {
+        names.drain(MOST_CHOICES / 2..names.len() - MOST_CHOICES / 2);
+    }
+    let margin = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as f64 * LETTER_WIDTH + 12.0;
+    let top = margin * 0.75;
+    let mut marks = String::new();
+    for (place, name) in names.iter().enumerate() {
+        let (middle, name) = ((place as f64 + 0.5) * SQUARE, escape_markup(name));
+        marks += &label(margin - 6.0, top + middle + 4.0, "end", &name);
+        let slanted = label(0.0, 0.0, "start", &name);
+        marks += &format!(r#"<g transform="translate({} {}) rotate(-45)">{slanted}</g>"#, margin + middle, top - 6.0);
+    }
+    let place = |name: &str| names.iter().position(|other| *other == name).map(|place| place as f64 * SQUARE);
+    for figure in figures {
+        if let Some((down, across)) = place(&figure.name).zip(figure.against.as_deref().and_then(place)) {
+            marks += &square(margin + across, top + down, figure);
+        }
+    }
+    let side = names.len() as f64 * SQUARE;
+    svg(margin + side + top, top + side, "match-ups", &marks)
+}
+
+fn square(x: f64, y: f64, figure: &Figure) -> String {
+    let effect = figure.effect.unwrap_or(0.0);
+    let fill = tint(if effect > 0.0 { BLUE } else { ORANGE }, effect.abs() / STRONG_EFFECT);
+    let weight = if matches!(figure.verdict, Some(Verdict::Higher | Verdict::Lower)) { 700 } else { 400 };
+    let [low, high] = figure.interval.unwrap_or_default().map(|share| amount(share, Unit::Share));
+    format!(
+        r#"<g font-weight="{weight}"><title>{}: {low} to {high}, in {} games</title><rect x="{x}" y="{y}" width="{size}" height="{size}" fill="{fill}"/>{}</g>"#,
+        escape_markup(&figure.label()),
+        figure.games.unwrap_or(0),
+        label(x + SQUARE / 2.0, y + SQUARE / 2.0 + 4.0, "middle", &format!("{:.0}", 100.0 * figure.value)),
+        size = SQUARE - 1.0,
+    )
+}
+
+/// Each cell with its name and its arrivals in a game.
+pub fn board(info: &Info, arrivals: &BTreeMap<String, u64>, games: u64) -> String {
+    let layout = Layout::new(info, false);
+    let most = arrivals.values().copied().max().unwrap_or(0).max(1);
+    let cells = info.cells.iter().zip(0..).map(|(cell, number)| {
+        let count = arrivals.get(&cell.name).copied().unwrap_or(0) as f64;
+        let (x, y) = layout.centre(Cell(number));
+        format!(
+            r##"<path d="{}" fill="{}" stroke="#d5d0c2"/><g text-anchor="middle" fill="#26262b"><text x="{x}" y="{}" style="font-size:14px" opacity=".7">{}</text><text x="{x}" y="{}" style="font-size:18px">{:.2}</text></g>"##,
+            layout.outline((x, y), 1.0),
+            tint(ORANGE, count / most as f64),
+            y - 7.0,
+            escape_markup(&cell.name),
+            y + 13.0,
+            count / games.max(1) as f64,
+        )
+    });
+    svg(layout.width.into(), layout.height.into(), "heat map of the board", &cells.collect::<String>())
+}
+
+/// From nearly white at 0, to a colour at 1 on which dark text can still be read.
+fn tint(color: [u8; 3], depth: f64) -> String {
+    hex(color.map(|part| (250.0 + (f64::from(part) - 250.0) * 0.8 * depth.min(1.0)) as u8))
+}

@@ -1,0 +1,12 @@
+//! A report as a table for the terminal, as CSV, and as a page with charts.
+
+mod charts;
+mod columns;
+mod csv;
+mod heat;
+mod page;
+mod text;
+
+pub use csv::csv;
+pub use page::page;
+pub use text::text;
