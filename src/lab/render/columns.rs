@@ -5,6 +5,9 @@ use crate::lab::report::{Figure, Section, Unit, Verdict};
 /// How many rows are shown from each end of a long ranking. The JSON and the CSV have them all.
 const ENDS: usize = 5;
 
+/// A heading, and what a figure puts under it.
+type Column<'a> = (&'a str, &'a dyn Fn(&Figure) -> Option<String>);
+
 /// The figures that are worth a reader's time.
 pub fn highlights(section: &Section) -> Vec<&Figure> {
     let all = &section.figures;
@@ -30,7 +33,7 @@ pub fn rows(section: &Section, figures: &[&Figure]) -> Vec<Vec<String>> {
     let is_change = section.reference == Some(0.0);
     let value =
         |figure: &Figure, value| if is_change { signed(value, figure.unit) } else { amount(value, figure.unit) };
-    let columns: [(&str, &dyn Fn(&Figure) -> Option<String>); 10] = [
+    let columns: [Column; 10] = [
         ("", &|figure| Some(figure.label())),
         ("games", &|figure| figure.games.map(|games| games.to_string())),
         ("without", &|figure| figure.without.map(|without| amount(without, figure.unit))),

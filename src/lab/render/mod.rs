@@ -4,9 +4,18 @@ mod charts;
 mod columns;
 mod csv;
 mod heat;
+mod layout;
 mod page;
 mod text;
 
 pub use csv::csv;
 pub use page::page;
 pub use text::text;
+
+fn escape_markup(text: &str) -> String {
+    crate::source::printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
