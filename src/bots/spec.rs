@@ -26,6 +26,11 @@ impl BotSpec {
     pub const EASY: Self = Self::Iterations(60);
     pub const MEDIUM: Self = Self::Iterations(3000);
     pub const HARD: Self = Self::Time(Duration::from_secs(3));
+
+    /// Its everyday name, such as `easy`, if it has one.
+    pub fn level(self) -> Option<&'static str> {
+        LEVELS.iter().find(|(_, spec)| *spec == self).map(|(name, _)| *name)
+    }
 }
 
 impl FromStr for BotSpec {

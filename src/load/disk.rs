@@ -31,6 +31,8 @@ pub(super) enum Cause {
     NotAFile,
     #[error("the name of a rule file ends in `.rules`")]
     NotRules,
+    #[error("it is not a rule file inside the served folder")]
+    OutOfBounds,
 }
 
 /// Reads a text file in UTF-8 or UTF-16, with any line endings. See [`decode`].

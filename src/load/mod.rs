@@ -67,9 +67,16 @@ pub struct Loader {
     /// Texts to read in place of files, by the name that messages give the file or by its path.
     /// The file need not exist.
     pub overrides: BTreeMap<String, String>,
+    /// Refuses any file that lies outside the folder, or is a link to another kind of file.
+    pub is_confined: bool,
 }
 
 impl Loader {
+    /// A loader that reads nothing from outside a folder.
+    pub fn confined_to(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), is_confined: true, ..Self::default() }
+    }
+
     /// Reads a choice's preset and files.
     pub fn sources(&self, choice: &GameChoice) -> Result<Sources, Diagnostics> {
         gather::sources(self, choice)

@@ -82,11 +82,23 @@ impl Place {
         path.canonicalize().unwrap_or(path)
     }
 
+    /// Whether the loader may look at it. A file that is missing is judged by the nearest folder that is there.
+    fn is_in_bounds(&self, loader: &Loader) -> bool {
+        let is_inside = || {
+            let path = self.on_disk(loader);
+            let real = path.ancestors().find_map(|part| part.canonicalize().ok())?;
+            let is_disguised = real.is_file() && real.extension() != path.extension();
+            Some(real.starts_with(loader.folder.canonicalize().ok()?) && !is_disguised)
+        };
+        !loader.is_confined || is_inside() == Some(true)
+    }
+
     pub fn read(&self, loader: &Loader) -> Result<SourceFile, Cause> {
         let name = self.name();
         let is_this = |key: &str| key == name || Self::own(key).identity(loader) == self.identity(loader);
         let text = match (loader.overrides.iter().find(|(key, _)| is_this(key)), self.disk_path(loader)) {
             (Some((_, text)), _) => clean(text),
+            (None, Some(_)) if !self.is_in_bounds(loader) => return Err(Cause::OutOfBounds),
             (None, Some(path)) => read_ordinary(&path)?,
             (None, None) => decode(&Embedded::get(&name).ok_or(Cause::System(ErrorKind::NotFound.into()))?.data)?,
         };
@@ -96,6 +108,7 @@ impl Place {
     /// The rule files in this folder, by name. The prelude and files of tests are left out.
     pub fn rule_files(&self, loader: &Loader) -> Vec<Place> {
         let on_disk = Path::new(".").join(self.on_disk(loader)).read_dir().into_iter().flatten().flatten();
+        let on_disk = self.is_in_bounds(loader).then_some(on_disk).into_iter().flatten();
         let mut names: BTreeSet<PathBuf> = on_disk.map(|entry| entry.file_name().into()).collect();
         let elsewhere: Vec<PathBuf> = match self.is_shipped {
             true => Embedded::iter().map(|path| PathBuf::from(&*path)).collect(),

@@ -218,13 +218,25 @@ impl Match {
 
     /// The same decisions under other rules. The error names the first move that no longer fits.
     pub fn replayed_under(&self, game: Game) -> Result<Self, Fault> {
+        let (new, obstacle) = self.replayed_as_far_as_possible(game)?;
+        obstacle.map_or(Ok(new), |(_, fault)| Err(fault))
+    }
+
+    /// The same decisions under other rules, up to the first that no longer fits, with its number and its fault.
+    pub fn replayed_as_far_as_possible(&self, game: Game) -> Result<(Self, Option<(usize, Fault)>), Fault> {
         let mut new = Self::unplayed(game, self.seed, self.start.clone())?;
-        self.written().iter().try_for_each(|written| new.push_written(written))?;
+        let obstacle = self.written().iter().try_for_each(|written| new.push_written(written)).err();
+        let obstacle = obstacle.map(|fault| (new.moments.len(), fault));
+        new.opening = self.opening.min(new.decisions_made());
         new.settle_chance()?;
-        new.opening = self.opening;
-        if let Some(ending) = self.ending {
+        if let Some(ending) = self.ending.filter(|_| obstacle.is_none()) {
             new.end(ending);
         }
-        Ok(new)
+        Ok((new, obstacle))
+    }
+
+    /// The same game so far, with other luck to come.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 }

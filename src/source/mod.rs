@@ -5,7 +5,7 @@ mod render;
 mod text;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, suggest};
-pub use text::{DecodeError, clean, decode, megabytes, printable};
+pub use text::{DecodeError, clean, decode, escape_markup, megabytes, printable};
 
 use serde::{Deserialize, Serialize};
 

@@ -53,3 +53,10 @@ pub fn printable(text: &str) -> String {
 pub fn megabytes(bytes: usize) -> String {
     format!("{} MB", bytes as f64 / 1e6)
 }
+
+/// Text that stays text in HTML or SVG, inside an element or a double-quoted attribute.
+pub fn escape_markup(text: &str) -> String {
+    // XML has no way to write the last two characters of the basic plane.
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -12,10 +12,4 @@ pub use csv::csv;
 pub use page::page;
 pub use text::text;
 
-fn escape_markup(text: &str) -> String {
-    crate::source::printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
+use crate::source::escape_markup;

@@ -79,5 +79,10 @@ pub fn word_of(info: &Info, arg: &Arg) -> Option<String> {
 
 /// The values that it chose, but for its ways.
 pub fn without_ways<'a>(info: &'a Info, decision: &'a Decision) -> impl Iterator<Item = &'a Arg> {
-    decision.args().iter().filter(|arg| !matches!(arg, Arg::Word(word) if WAYS.contains(&info.word(*word))))
+    decision.args().iter().filter(|arg| !is_way(info, arg))
+}
+
+/// Whether a chosen value is a direction, which the cells usually imply.
+pub fn is_way(info: &Info, arg: &Arg) -> bool {
+    matches!(arg, Arg::Word(word) if WAYS.contains(&info.word(*word)))
 }

@@ -6,6 +6,7 @@ mod short;
 mod typed;
 mod typist;
 
+pub(crate) use fit::is_way;
 pub use short::short_forms;
 pub use typed::Typed;
 pub use typist::Typist;
