@@ -17,8 +17,10 @@ mod new;
 mod output;
 mod perft;
 mod play;
+mod render;
 mod replay;
 mod rules;
+mod serve;
 mod simulate;
 mod stored;
 mod story;
@@ -51,6 +53,8 @@ const EXAMPLES: &str = "Examples:
 enum Command {
     List(list::Args),
     Play(play::Args),
+    Serve(serve::Args),
+    Render(render::Args),
     Replay(replay::Args),
     New(new::Args),
     Check(check::Args),
@@ -73,6 +77,8 @@ impl Command {
         match self {
             Self::List(args) => list::run(args),
             Self::Play(args) => play::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::Render(args) => render::run(args),
             Self::Replay(args) => replay::run(args),
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),

@@ -4,4 +4,6 @@ mod calls;
 mod formatting;
 mod loading;
 mod mistakes;
+mod rendering;
+mod serving;
 mod support;

@@ -1,0 +1,56 @@
+// Calls to the server. Keys travel in headers, never in addresses that the server sees.
+
+const OWNER = "houserules-owner";
+
+/** The server's refusal, or with status 0 its silence. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {string} key */
+export function keepOwnerKey(key) {
+  localStorage.setItem(OWNER, key);
+}
+
+export function isOwner() {
+  return localStorage.getItem(OWNER) !== null;
+}
+
+/**
+ * @param {string} route
+ * @param {object} [body]
+ * @param {string} [seatKey]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} The answer, whose type the caller states.
+ */
+export async function call(route, body = {}, seatKey = "", signal = undefined) {
+  const headers = {
+    "Content-Type": "application/json",
+    "Houserules-Owner": localStorage.getItem(OWNER) ?? "",
+    "Houserules-Seat": seatKey,
+  };
+  const response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(body), signal }).catch(
+    () => {
+      throw new Refusal(0, "The server does not answer. Is `houserules serve` still running?");
+    },
+  );
+  if (!response.ok) throw new Refusal(response.status, await response.text());
+  return response.json();
+}
+
+/** @param {string} key */
+export function seatLink(key) {
+  return `${location.origin}${location.pathname}#seat=${key}`;
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

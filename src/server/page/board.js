@@ -1,0 +1,230 @@
+// The engine's picture, made to answer the mouse, fingers and the keyboard.
+
+import { box, picture } from "./dom.js";
+
+/**
+ * @typedef {object} Hands What the board tells of.
+ * @property {(cell: string) => void} press
+ * @property {(cell: string) => void} lift A drag begins. Its end is a press.
+ * @property {() => void} cancel
+ */
+
+const SVG = "http://www.w3.org/2000/svg";
+const DRAG_THRESHOLD = 6;
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class Board {
+  root = box("board");
+  /** @type {SVGSVGElement | null} */
+  svg = null;
+  /** @type {Map<string, SVGGElement>} */
+  cells = new Map();
+  /** @type {Map<string, SVGGElement>} */
+  pieces = new Map();
+  overlay = document.createElementNS(SVG, "g");
+  /** The one cell that the Tab key stops at. */
+  cursor = "";
+  /** @type {{ cell: string, x: number, y: number, isDragging: boolean } | null} */
+  grip = null;
+
+  /** @param {Hands} hands */
+  constructor(hands) {
+    this.hands = hands;
+    this.overlay.classList.add("overlay");
+    this.root.onpointerdown = (event) => this.pointerDown(event);
+    this.root.onpointermove = (event) => this.pointerMove(event);
+    this.root.onpointerup = (event) => this.pointerUp(event);
+    this.root.onpointercancel = () => this.putBack();
+    this.root.onkeydown = (event) => this.keyDown(event);
+    // A screen reader's click comes with no pointer.
+    this.root.onclick = (event) => {
+      const cell = cellOf(event.target);
+      if (cell && event.detail === 0) hands.press(cell);
+    };
+  }
+
+  /** @param {string} svg */
+  draw(svg) {
+    const hadFocus = this.root.contains(document.activeElement);
+    const drawn = picture(svg);
+    drawn.setAttribute("role", "group");
+    drawn.append(this.overlay);
+    this.svg = drawn;
+    this.root.replaceChildren(drawn);
+    this.cells = byCell(drawn, ".cell");
+    this.pieces = byCell(drawn, ".piece");
+    for (const part of drawn.querySelectorAll(".piece, .mark")) part.setAttribute("aria-hidden", "true");
+    this.moveCursor(this.cells.has(this.cursor) ? this.cursor : [...this.cells.keys()][0], hadFocus);
+  }
+
+  /**
+   * Shows the cells chosen, those that may be chosen next, and those of a hint. Each has its own shape.
+   * @param {string[]} chosen
+   * @param {Set<string>} targets
+   * @param {string[]} hinted
+   */
+  highlight(chosen, targets, hinted) {
+    // Where most of the board may be clicked, full-sized dots would only hide it.
+    const dot = targets.size * 2 > this.cells.size ? 3 : 8;
+    this.overlay.replaceChildren(
+      ...[...targets].map((cell) =>
+        this.isBare(cell) ? this.ring(cell, "spot", dot) : this.ring(cell, "choosable", 27),
+      ),
+      ...chosen.map((cell) => this.ring(cell, "chosen", 27)),
+      ...hinted.map((cell) => this.ring(cell, "hinted", 27)),
+    );
+    for (const [name, cell] of this.cells) {
+      const titles = [
+        ...this.root.querySelectorAll(`[data-cell="${name}"] > title, [data-cell="${name}"] > .body > title`),
+      ];
+      const label = [...titles.map((title) => title.textContent), targets.has(name) && "can be chosen"];
+      cell.setAttribute("role", "button");
+      cell.setAttribute("aria-label", label.filter(Boolean).join(", "));
+      cell.setAttribute("aria-pressed", String(chosen.includes(name)));
+      for (const part of [cell, this.pieces.get(name)]) part?.classList.toggle("target", targets.has(name));
+    }
+  }
+
+  /** @param {string} cell */
+  isBare(cell) {
+    return !this.pieces.has(cell) && !this.root.querySelector(`.mark[data-cell="${cell}"]`);
+  }
+
+  /**
+   * @param {string} cell
+   * @param {string} className
+   * @param {number} radius
+   */
+  ring(cell, className, radius) {
+    const [cx, cy] = this.centre(cell);
+    const ring = document.createElementNS(SVG, "circle");
+    for (const [name, value] of Object.entries({ cx, cy, r: radius, class: className }))
+      ring.setAttribute(name, String(value));
+    return ring;
+  }
+
+  /**
+   * @param {string} cell
+   * @returns {[number, number]}
+   */
+  centre(cell) {
+    const place = this.cells.get(cell)?.dataset;
+    return [Number(place?.x), Number(place?.y)];
+  }
+
+  /**
+   * Puts a piece at a point, above the others.
+   * @param {SVGGElement} piece
+   * @param {[number, number]} point
+   */
+  place(piece, [x, y]) {
+    if (piece.nextSibling !== this.overlay) this.overlay.before(piece);
+    piece.style.transform = `translate(${x}px, ${y}px)`;
+  }
+
+  /** Returns any dragged piece to its cell. */
+  putBack() {
+    this.grip = null;
+    for (const piece of this.pieces.values()) piece.style.transform = "";
+  }
+
+  /** @param {PointerEvent} event */
+  pointerDown(event) {
+    const cell = this.cellAt(event);
+    if (cell && event.button === 0) this.grip = { cell, x: event.clientX, y: event.clientY, isDragging: false };
+  }
+
+  /** @param {PointerEvent} event */
+  pointerMove(event) {
+    const { grip } = this;
+    const piece = grip && this.pieces.get(grip.cell);
+    if (!grip || !piece || event.buttons === 0) return;
+    if (!grip.isDragging && Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > DRAG_THRESHOLD) {
+      grip.isDragging = true;
+      this.root.setPointerCapture(event.pointerId);
+      this.hands.lift(grip.cell);
+    }
+    if (grip.isDragging) this.place(piece, this.pointAt(event));
+  }
+
+  /** @param {PointerEvent} event */
+  pointerUp(event) {
+    const { grip } = this;
+    const cell = this.cellAt(event);
+    this.grip = null;
+    if (!grip) return;
+    if (!cell || (grip.isDragging && cell === grip.cell)) return this.putBack();
+    this.moveCursor(cell, false);
+    this.hands.press(cell);
+  }
+
+  /** @param {KeyboardEvent} event */
+  keyDown(event) {
+    const arrow = ARROWS[event.key];
+    if (arrow) this.moveCursor(this.neighbour(arrow), true);
+    else if (event.key === "Enter" || event.key === " ") this.hands.press(cellOf(event.target) ?? this.cursor);
+    else if (event.key === "Escape") this.hands.cancel();
+    else return;
+    event.preventDefault();
+  }
+
+  /**
+   * The nearest cell one way from the cursor, on any shape of board.
+   * @param {[number, number]} way
+   */
+  neighbour([across, down]) {
+    const [fromX, fromY] = this.centre(this.cursor);
+    const nearest = this.nearest(([x, y]) => {
+      const along = (x - fromX) * across + (y - fromY) * down;
+      const aside = Math.abs((x - fromX) * down - (y - fromY) * across);
+      return along > 0 ? along + (across === 0 ? 1.5 : 2) * aside : Infinity;
+    });
+    return nearest.cost < Infinity ? nearest.cell : this.cursor;
+  }
+
+  /** @param {(centre: [number, number]) => number} costOf */
+  nearest(costOf) {
+    const costs = [...this.cells.keys()].map((cell) => ({ cell, cost: costOf(this.centre(cell)) }));
+    return costs.reduce((best, next) => (next.cost < best.cost ? next : best), { cell: "", cost: Infinity });
+  }
+
+  /**
+   * @param {string} cell
+   * @param {boolean} takesFocus
+   */
+  moveCursor(cell, takesFocus) {
+    this.cursor = cell;
+    for (const [name, other] of this.cells) other.tabIndex = name === cell ? 0 : -1;
+    if (takesFocus) this.cells.get(cell)?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @returns {[number, number]}
+   */
+  pointAt(event) {
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg?.getScreenCTM()?.inverse());
+    return [point.x, point.y];
+  }
+
+  /** @param {PointerEvent} event */
+  cellAt(event) {
+    const under = document.elementsFromPoint(event.clientX, event.clientY);
+    return cellOf(under.find((part) => part.closest(".cell")));
+  }
+}
+
+/** @param {EventTarget | null | undefined} target */
+function cellOf(target) {
+  return target instanceof Element ? target.closest("[data-cell]")?.getAttribute("data-cell") : null;
+}
+
+/**
+ * @param {SVGSVGElement} svg
+ * @param {string} selector
+ */
+function byCell(svg, selector) {
+  const parts = /** @type {NodeListOf<SVGGElement>} */ (svg.querySelectorAll(selector));
+  return new Map([...parts].map((part) => [part.dataset.cell ?? "", part]));
+}

@@ -1,0 +1,139 @@
+// Builds elements. Text only ever goes in as text nodes, so nothing from a rule file can become markup.
+
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {...Child} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function element(tag, properties = {}, ...children) {
+  return fill(Object.assign(document.createElement(tag), properties), ...children);
+}
+
+/**
+ * @param {string} className
+ * @param {...Child} children
+ */
+export function box(className, ...children) {
+  return element("div", { className }, ...children);
+}
+
+/**
+ * @param {Child} label
+ * @param {() => unknown} action
+ * @param {Partial<HTMLButtonElement>} [properties]
+ */
+export function button(label, action, properties = {}) {
+  return element("button", { type: "button", onclick: action, ...properties }, label);
+}
+
+/**
+ * Replaces an element's children. A button that had the focus hands it to its successor.
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {...Child} children
+ */
+export function fill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+  if (focused instanceof HTMLButtonElement) {
+    [...parent.querySelectorAll("button")].find((other) => other.textContent === focused.textContent)?.focus();
+  }
+  return parent;
+}
+
+/**
+ * @param {[value: string, label: string][]} options
+ * @param {string} value
+ * @param {(value: string) => void} changed
+ */
+export function select(options, value, changed) {
+  const list = element("select", {}, ...options.map(([value, label]) => element("option", { value }, label)));
+  list.value = value;
+  list.onchange = () => changed(list.value);
+  return list;
+}
+
+/**
+ * The engine's picture as an element.
+ * @param {string} svg
+ */
+export function picture(svg) {
+  const parsed = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  return /** @type {SVGSVGElement} */ (/** @type {Element} */ (document.importNode(parsed, true)));
+}
+
+/** @param {import("./types").Emblem} emblem */
+export function badge(emblem) {
+  const symbol = [...emblem.symbol].length > 2 ? "" : emblem.symbol;
+  const disc = element("span", { className: "emblem", ariaHidden: "true" }, symbol);
+  Object.assign(disc.style, { background: emblem.color, color: emblem.ink });
+  return disc;
+}
+
+/**
+ * A name from a rule file as it would be written in a sentence.
+ * @param {string} name
+ */
+export function spoken(name) {
+  const words = name.replaceAll(/[_-]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/**
+ * Opens a dialog that removes itself once closed.
+ * @param {string} title
+ * @param {...Child} children
+ */
+export function dialog(title, ...children) {
+  const opened = element("dialog", { ariaLabel: title, onclose: () => opened.remove() });
+  const close = button("✕", () => opened.close(), { className: "quiet", ariaLabel: "Close" });
+  fill(opened, element("header", {}, element("h2", {}, title), close), ...children);
+  document.body.append(opened);
+  opened.showModal();
+  return opened;
+}
+
+/**
+ * The bar at the top of the page.
+ * @param {...Child} children
+ */
+export function masthead(...children) {
+  const home = element(
+    "a",
+    { href: "#", className: "brand" },
+    element("img", { src: "icon.svg", alt: "" }),
+    "Houserules",
+  );
+  return element("header", { className: "masthead" }, home, ...children);
+}
+
+/** A place for messages, which a screen reader reads out. */
+export class Notice {
+  root = element("div", { className: "notice", role: "status" });
+
+  /** @param {...Child} children */
+  say(...children) {
+    fill(this.root, ...children).classList.remove("bad");
+  }
+
+  /** @param {...Child} children */
+  warn(...children) {
+    fill(this.root, ...children).classList.add("bad");
+  }
+
+  /**
+   * Runs something that the server may refuse, and shows the refusal.
+   * @param {() => Promise<unknown>} work
+   */
+  async attempt(work) {
+    try {
+      await work();
+    } catch (error) {
+      this.warn(error instanceof Error ? error.message : String(error));
+    }
+  }
+}

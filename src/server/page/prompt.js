@@ -1,0 +1,149 @@
+// The buttons for whatever clicks on the board cannot say.
+
+import { badge, box, button, element, select, spoken } from "./dom.js";
+import { cellsOf, leadingWord } from "./picker.js";
+
+/** @import { Picker } from "./picker.js" */
+/** @import { Choice } from "./types" */
+/** @typedef {{ play: (choice: Choice) => void, changed: () => void }} Listener */
+
+const MOST_BUTTONS = 40;
+
+/**
+ * @param {Picker} picker
+ * @param {Listener} listener
+ */
+export function promptButtons(picker, listener) {
+  const isChoosingCells = picker.cells.length > 0;
+  const byMove = (/** @type {string} */ move) => picker.prompt.choices.filter((choice) => choice.move === move);
+  const offered = [...new Set(picker.remaining().map(({ choice }) => choice.move))];
+  const cancel = () => {
+    picker.reset();
+    listener.changed();
+  };
+  const groups = isChoosingCells
+    ? [instruction(picker, offered), box("buttons", ...choiceButtons(picker, picker.complete(), listener))]
+    : moveGroups(picker, listener);
+  const endings = [...byMove("stop"), ...byMove("pass")].map((choice) =>
+    button(endingLabel(picker, choice), () => listener.play(choice), { className: "primary" }),
+  );
+  const freeMoves = Object.entries(picker.prompt.moves).filter(([, move]) => move.is_free && !picker.freeMove);
+  const freeButtons = freeMoves.map(([name, move]) => {
+    const choose = () => {
+      picker.chooseFreeMove(name);
+      const settled = picker.settled();
+      if (settled) listener.play(settled);
+      else listener.changed();
+    };
+    return button(spoken(name), choose, { title: `A free action. ${move.doc}` });
+  });
+  return [...groups, box("buttons", ...endings, ...freeButtons, !picker.isUntouched && button("Cancel", cancel))];
+}
+
+/**
+ * Before any cell is clicked: what each move that needs a word offers, and what to do for the others.
+ * @param {Picker} picker
+ * @param {Listener} listener
+ */
+function moveGroups(picker, listener) {
+  const { moves, choices } = picker.prompt;
+  const isOffered = (/** @type {string} */ move) =>
+    picker.freeMove ? move === picker.freeMove : !moves[move].is_free && move !== "stop" && move !== "pass";
+  /** @type {string[]} */
+  const clicked = [];
+  const groups = Object.keys(moves)
+    .filter(isOffered)
+    .flatMap((move) => {
+      const own = choices.filter((choice) => choice.move === move);
+      const words = [...new Set(own.flatMap((choice) => leadingWord(choice) ?? []))];
+      const buttons = [
+        ...words.map((word) => wordButton(picker, word, listener)),
+        ...choiceButtons(
+          picker,
+          own.filter((choice) => cellsOf(choice).length === 0),
+          listener,
+        ),
+      ];
+      if (buttons.length === 0) clicked.push(move);
+      return buttons.length > 0 ? [instruction(picker, [move]), box("buttons", ...buttons)] : [];
+    });
+  const chosen = picker.word && picker.prompt.words[picker.word]?.doc;
+  return [instruction(picker, clicked), ...groups, chosen && element("p", { className: "aside" }, chosen)];
+}
+
+/**
+ * @param {Picker} picker
+ * @param {string[]} names
+ */
+function instruction(picker, names) {
+  const lines = names.map((name) => {
+    const { doc, is_secret } = picker.prompt.moves[name];
+    const secret = is_secret && " This choice is secret.";
+    return element("p", {}, element("b", {}, spoken(name)), doc && ` ${doc}`, secret);
+  });
+  return box("instruction", ...lines);
+}
+
+/**
+ * @param {Picker} picker
+ * @param {string} word
+ * @param {Listener} listener
+ */
+function wordButton(picker, word, listener) {
+  const toggle = () => {
+    picker.word = picker.word === word ? null : word;
+    listener.changed();
+  };
+  const made = wordedButton(picker, [word], toggle);
+  made.ariaPressed = String(picker.word === word);
+  return made;
+}
+
+/**
+ * One button for each choice, naming only what tells it from the others.
+ * @param {Picker} picker
+ * @param {Choice[]} choices
+ * @param {Listener} listener
+ * @returns {HTMLElement[]}
+ */
+function choiceButtons(picker, choices, listener) {
+  const hasOneMove = choices.every((choice) => choice.move === choices[0].move);
+  const labels = choices.map((choice) => {
+    const rivals = choices.filter((other) => other.move === choice.move);
+    const telling = choice.args.filter(
+      (arg, index) => arg.kind === "word" || rivals.some((other) => other.args[index]?.value !== arg.value),
+    );
+    const words = telling.map((arg) => arg.value);
+    return hasOneMove && words.length > 0 ? words : [choice.move, ...words];
+  });
+  if (choices.length > MOST_BUTTONS) {
+    const list = select(
+      labels.map((words, index) => [String(index), words.join(" ")]),
+      "0",
+      () => {},
+    );
+    list.ariaLabel = spoken(choices[0].move);
+    return [list, button("Choose", () => listener.play(choices[Number(list.value)]))];
+  }
+  return choices.map((choice, index) => wordedButton(picker, labels[index], () => listener.play(choice)));
+}
+
+/**
+ * @param {Picker} picker
+ * @param {string[]} words
+ * @param {() => void} action
+ */
+function wordedButton(picker, words, action) {
+  const emblem = new Map(Object.entries(picker.prompt.words)).get(words[words.length - 1]);
+  const label = words.map((word) => (/^-?\d+$/.test(word) ? word : spoken(word))).join(" ");
+  return button(element("span", {}, emblem && badge(emblem), label), action, { title: emblem?.doc ?? "" });
+}
+
+/**
+ * @param {Picker} picker
+ * @param {Choice} choice
+ */
+function endingLabel(picker, choice) {
+  if (choice.move === "pass") return "Pass";
+  return picker.prompt.continues_chain ? "Stop here" : "Skip";
+}

@@ -1,0 +1,88 @@
+// Who plays, and what each has: scores, clocks, stores and variables.
+
+import { seatLink } from "./api.js";
+import { badge, box, button, element, spoken } from "./dom.js";
+
+/** @import { Emblem, Scene, Side, Store } from "./types" */
+
+/** @param {Scene} scene */
+export function sidePanels(scene) {
+  const shared = holdings(scene.stores, scene.variables);
+  return [...scene.sides.map(sidePanel), shared && box("side shared", shared)];
+}
+
+/**
+ * Keeps the running clocks' faces up to date. The server is the judge of time.
+ * @param {Element} panels
+ */
+export function tickClocks(panels) {
+  for (const face of panels.querySelectorAll("time[data-ends]")) {
+    face.textContent = clockFace(Number(face.getAttribute("data-ends")) - performance.now());
+  }
+}
+
+/**
+ * What each badge and region on the board means, for screens with no hover.
+ * @param {Emblem[]} emblems
+ */
+export function legendItems(emblems) {
+  return emblems.map((emblem) =>
+    element("li", {}, badge(emblem), element("span", {}, element("b", {}, spoken(emblem.name)), ` ${emblem.doc}`)),
+  );
+}
+
+/** @param {Side} side */
+function sidePanel(side) {
+  const [score, ...tieBreaks] = side.score;
+  const scoreTitle = tieBreaks.length > 0 ? `Score; ties are broken by ${tieBreaks.join(", ")}` : "Score";
+  const clock = side.clock_ms !== null && element("time", {}, clockFace(side.clock_ms));
+  if (clock && side.is_clock_running) clock.dataset.ends = String(performance.now() + (side.clock_ms ?? 0));
+  return box(
+    side.is_deciding ? "side deciding" : "side",
+    box(
+      "who",
+      badge(side.player),
+      element("strong", {}, spoken(side.player.name)),
+      element("small", {}, side.occupant),
+      clock,
+      score !== undefined && element("span", { className: "score", title: scoreTitle }, String(score)),
+    ),
+    holdings(side.stores, side.variables),
+    side.invitation && invitation(side.player.name, side.invitation),
+  );
+}
+
+/**
+ * @param {Store[]} stores
+ * @param {[string, string][]} variables
+ */
+function holdings(stores, variables) {
+  const rows = stores.map(({ name, tokens }) => {
+    const chips = tokens.map(([token, count]) =>
+      element("span", { className: "chip", title: token.doc }, badge(token), token.name, count > 1 && ` ×${count}`),
+    );
+    return box("store", element("small", {}, spoken(name)), ...chips, chips.length === 0 && element("small", {}, "–"));
+  });
+  const facts = variables.map(([name, value]) => `${spoken(name)}: ${value}`).join(" · ");
+  return (rows.length > 0 || facts) && box("holdings", ...rows, facts && element("small", {}, facts));
+}
+
+/**
+ * @param {string} player
+ * @param {string} key
+ */
+function invitation(player, key) {
+  const link = element("input", { readOnly: true, value: seatLink(key), ariaLabel: `The link for ${player}` });
+  const copy = button("Copy link", async () => {
+    link.select();
+    // Browsers lend the clipboard only to secure addresses. Elsewhere the link is left selected.
+    await navigator.clipboard?.writeText(link.value);
+  });
+  return box("invitation", link, copy);
+}
+
+/** @param {number} milliseconds */
+function clockFace(milliseconds) {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,153 @@
+// A person's part in the game: turning clicks and buttons into a decision, and saying why one is refused.
+
+import { Board } from "./board.js";
+import { Notice, box, element, fill, spoken } from "./dom.js";
+import { Picker, cellsOf } from "./picker.js";
+import { promptButtons } from "./prompt.js";
+
+/** @import { Table } from "./table.js" */
+/** @import { Choice, Scene } from "./types" */
+
+export class Turn {
+  notice = new Notice();
+  buttons = box("prompt");
+  afterthought = element("input", { type: "checkbox" });
+  afterthoughtLabel = element("label", { className: "switch" });
+  typed = element("input", {
+    placeholder: "Type a move",
+    ariaLabel: "Type a move",
+    autocapitalize: "off",
+    spellcheck: false,
+  });
+  /** @type {Picker | null} */
+  picker = null;
+  /** A piece that was picked though it cannot move, so that its refusal can name where it was meant to go. */
+  stuckPiece = "";
+  /** @type {string[]} */
+  hinted = [];
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.table = table;
+    this.board = new Board({
+      press: (cell) => this.press(cell),
+      lift: (cell) => this.lift(cell),
+      cancel: () => this.cancel(),
+    });
+    this.typed.onkeydown = (event) => {
+      if (event.key === "Enter" && this.typed.value.trim()) void this.send({ typed: this.typed.value });
+    };
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {boolean} isNewDecision
+   */
+  begin(scene, isNewDecision) {
+    if (isNewDecision || !scene.prompt || !this.picker) {
+      this.picker = scene.prompt && new Picker(scene.prompt);
+      this.stuckPiece = "";
+      this.hinted = [];
+    }
+    const names = scene.afterthoughts.map(({ name }) => spoken(name)).join(" or ");
+    fill(this.afterthoughtLabel, this.afterthought, `${names} after this move`);
+    this.afterthoughtLabel.title = scene.afterthoughts.map(({ doc }) => doc).join("\n");
+    this.afterthoughtLabel.hidden = names === "";
+    this.draw();
+  }
+
+  draw() {
+    const { picker } = this;
+    const listener = { play: (/** @type {Choice} */ choice) => this.play(choice), changed: () => this.draw() };
+    fill(this.buttons, ...(picker ? promptButtons(picker, listener) : []));
+    const chosen = this.stuckPiece ? [this.stuckPiece] : (picker?.cells ?? []);
+    this.board.highlight(chosen, picker?.targets() ?? new Set(), this.hinted);
+  }
+
+  /** @param {string} cell */
+  press(cell) {
+    const { picker, stuckPiece } = this;
+    if (!picker) return this.board.putBack();
+    this.stuckPiece = "";
+    const wasDragged = Boolean(this.board.pieces.get(stuckPiece)?.style.transform);
+    if (!wasDragged && picker.press(cell)) {
+      this.notice.say();
+      const settled = picker.settled();
+      if (settled) return this.play(settled);
+    } else if (cell !== stuckPiece) {
+      const from = stuckPiece ? [stuckPiece] : picker.cells;
+      if (from.length === 0 && this.board.pieces.has(cell)) this.stuckPiece = cell;
+      this.explain([...from, cell]);
+    }
+    this.board.putBack();
+    this.draw();
+  }
+
+  /** @param {string} cell */
+  lift(cell) {
+    if (!this.picker) return;
+    this.stuckPiece = this.picker.lift(cell) ? "" : cell;
+    this.draw();
+  }
+
+  cancel() {
+    this.stuckPiece = "";
+    this.picker?.reset();
+    this.notice.say();
+    this.draw();
+  }
+
+  /** @param {string[]} cells */
+  explain(cells) {
+    const { scene } = this.table;
+    void this.notice.attempt(async () => {
+      const { text } = await this.table.ask("table/why", { cells });
+      if (scene?.version === this.table.scene?.version) this.notice.warn(text);
+    });
+  }
+
+  hint() {
+    this.notice.say("Thinking…");
+    const { picker } = this;
+    return this.notice.attempt(async () => {
+      const { decision, text } = await this.table.ask("table/hint");
+      if (picker !== this.picker) return;
+      const choice = picker?.prompt.choices.find((choice) => choice.text === decision);
+      this.hinted = choice ? cellsOf(choice) : [];
+      this.notice.say(`Try ${text}.`);
+      this.draw();
+    });
+  }
+
+  /** @param {Choice} choice */
+  play(choice) {
+    void this.send({ decisions: choice.after_stop ? ["stop", choice.text] : [choice.text] });
+  }
+
+  /** @param {{ decisions: string[] } | { typed: string }} move */
+  async send(move) {
+    const { picker } = this;
+    const { scene } = this.table;
+    if (!picker || !scene) return this.notice.warn("It is not your move.");
+    this.picker = null;
+    this.notice.say();
+    this.draw();
+    this.table.keepLookingAs(scene.seat);
+    let wasPlayed = false;
+    await this.notice.attempt(async () => {
+      await this.table.ask("table/decide", {
+        ...move,
+        version: scene.version,
+        afterthought: this.afterthought.checked,
+      });
+      this.afterthought.checked = false;
+      this.typed.value = "";
+      wasPlayed = true;
+    });
+    if (wasPlayed || this.table.scene !== scene) return;
+    this.picker = picker;
+    picker.reset();
+    this.board.putBack();
+    this.draw();
+  }
+}

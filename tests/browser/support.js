@@ -1,0 +1,152 @@
+// A server on loopback with a folder of its own, and pages that are worked as a person would work them.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const target = process.env.CARGO_TARGET_DIR ?? "target";
+export const HOUSERULES = process.env.HOUSERULES ?? resolve(import.meta.dirname, "../..", target, "debug/houserules");
+const PATIENCE_MS = 60_000;
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const found = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
+  assert.ok(found, "put `chromium` on PATH, or its path in CHROMIUM");
+  return found;
+}
+
+export class Club {
+  folder = mkdtempSync(join(tmpdir(), "houserules-"));
+  /** Script errors, broken content rules and requests to other places, from every page. */
+  faults = [];
+
+  async open() {
+    const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
+    this.server = spawn(HOUSERULES, ["serve", "--port", "0", "--seed", "1"], options);
+    [this.link] = await once(createInterface(this.server.stdout), "line");
+    this.browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  }
+
+  async close() {
+    await this.browser?.close();
+    this.server?.kill();
+    rmSync(this.folder, { recursive: true });
+    assert.deepEqual(this.faults, []);
+  }
+
+  write(name, text) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  read(name) {
+    return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  /** A browser of its own, which is closed with the test `t`, and is the owner's unless given a link. */
+  async visit(t, { link = this.link, ...settings } = {}) {
+    const defaults = { viewport: { width: 1400, height: 850 }, reducedMotion: "reduce" };
+    const context = await this.browser.newContext({ ...defaults, ...settings });
+    t?.after(() => context.close());
+    context.setDefaultTimeout(PATIENCE_MS);
+    const page = await context.newPage();
+    const isOurs = (url) => url.replace("blob:", "").startsWith(new URL(this.link).origin);
+    page.on("pageerror", (error) => this.faults.push(error.stack));
+    page.on("request", (request) => isOurs(request.url()) || this.faults.push(request.url()));
+    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && this.faults.push(message.text()));
+    page.on("dialog", (dialog) => dialog.accept());
+    await page.goto(link);
+    return new Person(page);
+  }
+}
+
+class Person {
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Goes from the gallery through the set-up dialog. */
+  async start(game, { seats = ["here", "here"], rules = [], options = {}, clock } = {}) {
+    const { page } = this;
+    const ready = () => page.locator("dialog .primary:enabled").waitFor();
+    await page.locator(`[data-game="${game}"]`).click();
+    await ready();
+    for (const rule of rules) await page.locator(`[id="with-${rule}"]`).check().then(ready);
+    for (const [name, value] of Object.entries(options)) await page.selectOption(`#option-${name}`, value).then(ready);
+    for (const [seat, occupant] of seats.entries()) await page.selectOption(`#seat-${seat}`, occupant);
+    if (clock) await page.selectOption("#clock", clock);
+    await this.press("Play");
+    await page.locator(".table[data-version]").waitFor();
+    return this;
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  press(name) {
+    return this.button(name).click();
+  }
+
+  async centre(cell) {
+    const { x, y, width, height } = await this.page.locator(`.cell[data-cell="${cell}"] .face`).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  async click(...cells) {
+    for (const cell of cells) await this.page.mouse.click(...(await this.centre(cell)));
+  }
+
+  /** Does something, and waits for the table to change. */
+  async changing(action) {
+    const before = await this.page.locator(".table").getAttribute("data-version");
+    await action();
+    await this.page.locator(`.table:not([data-version="${before}"])`).waitFor();
+  }
+
+  /** Makes moves such as `c3-d4` by clicking their cells. */
+  async play(...moves) {
+    for (const move of moves) await this.changing(() => this.click(...move.split("-")));
+  }
+
+  choose(name) {
+    return this.changing(() => this.press(name));
+  }
+
+  /** Waits for some words to show in a part of the page. */
+  sees(selector, hasText) {
+    return this.page.locator(selector, { hasText }).first().waitFor();
+  }
+
+  /** What hovering over the piece on a cell tells; null if there is none. */
+  pieceOn(cell) {
+    return this.page.evaluate(
+      (cell) => document.querySelector(`.piece[data-cell="${cell}"] title`)?.textContent ?? null,
+      cell,
+    );
+  }
+
+  targets() {
+    return this.page.locator(".cell.target").evaluateAll((cells) => cells.map((cell) => cell.dataset.cell).sort());
+  }
+
+  /** Clicks what the page offers, as a seeded stream of numbers says, to the end or for so many moves. */
+  async playAtRandom(mostMoves) {
+    const { page } = this;
+    let seed = 1;
+    const pick = (count) => (seed = (seed * 48271) % 2147483647) % count;
+    const moves = () => page.locator(".log li").count();
+    while ((await moves()) < mostMoves) {
+      await page.locator(".over, .cell.target, .status button").first().waitFor();
+      if (await page.locator(".over").count()) return;
+      const targets = await this.targets();
+      const buttons = page.locator(".status button:not([aria-pressed])", { hasNotText: "Cancel" });
+      if (targets.length > 0) await this.click(targets[pick(targets.length)]);
+      else await buttons.first().click();
+    }
+  }
+}

@@ -1,0 +1,129 @@
+//! A server of the test's own, and requests to it.
+
+use crate::support::Folder;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+
+pub struct Served {
+    pub folder: Folder,
+    /// `127.0.0.1:PORT`
+    pub host: String,
+    pub owner: String,
+    server: Child,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Reply {
+    pub status: u16,
+    pub body: String,
+}
+
+/// Somebody with a link to a table.
+pub struct Sitter<'a> {
+    served: &'a Served,
+    pub key: String,
+    is_owner: bool,
+}
+
+impl Served {
+    /// Serves the folder's `served`, so that the rest of it is outside.
+    pub fn new(folder: Folder) -> Self {
+        std::fs::create_dir_all(folder.path("served")).unwrap();
+        let mut server = folder.command("serve served --port 0 --seed 1").spawn().unwrap();
+        let mut link = String::new();
+        BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut link).unwrap();
+        let (host, owner) = link.trim().trim_start_matches("http://").split_once("/#owner=").unwrap();
+        Self { folder, host: host.into(), owner: owner.into(), server }
+    }
+
+    /// The whole answer, headers included, to a request such as `GET /`.
+    pub fn exchange(&self, request: &str, headers: &str, body: &str) -> String {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let length = body.len();
+        let whole =
+            format!("{request} HTTP/1.1\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n{body}");
+        stream.write_all(whole.as_bytes()).unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    }
+
+    pub fn post(&self, route: &str, owner: &str, seat: &str, body: Value) -> Reply {
+        let headers = format!("Host: {}\r\nHouserules-Owner: {owner}\r\nHouserules-Seat: {seat}\r\n", self.host);
+        let answer = self.exchange(&format!("POST /api/{route}"), &headers, &body.to_string());
+        Reply { status: answer[9..12].parse().unwrap(), body: answer.split_once("\r\n\r\n").unwrap().1.into() }
+    }
+
+    pub fn as_owner(&self, route: &str, body: Value) -> Reply {
+        self.post(route, &self.owner, "", body)
+    }
+
+    /// The host of a new table.
+    pub fn open(&self, request: Value) -> Sitter<'_> {
+        let key = self.as_owner("open", request).json()["key"].as_str().unwrap().into();
+        Sitter { served: self, key, is_owner: true }
+    }
+
+    pub fn table(&self, game: &str, seats: [&str; 2]) -> Sitter<'_> {
+        self.open(json!({ "choice": { "game": game }, "seats": seats }))
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+impl<'a> Sitter<'a> {
+    pub fn ask(&self, route: &str, body: Value) -> Reply {
+        self.served.post(route, if self.is_owner { &self.served.owner } else { "" }, &self.key, body)
+    }
+
+    pub fn scene(&self) -> Value {
+        self.ask("table/scene", json!({})).json()
+    }
+
+    /// The first scene that passes a test, as the table changes.
+    pub fn scene_when(&self, is_it: impl Fn(&Value) -> bool) -> Value {
+        let next = |scene: &Value| self.ask("table/scene", json!({ "after": scene["version"] })).json();
+        let mut scene = self.scene();
+        for _ in 0..20 {
+            if is_it(&scene) {
+                return scene;
+            }
+            scene = next(&scene);
+        }
+        panic!("the table stopped at: {}", scene["headline"]);
+    }
+
+    pub fn try_to_play(&self, typed: &str) -> Reply {
+        self.ask("table/decide", json!({ "version": self.scene()["version"], "typed": typed }))
+    }
+
+    pub fn play(&self, typed: &str) {
+        self.try_to_play(typed).json();
+    }
+
+    /// Whoever is sent the link to the second seat.
+    pub fn guest(&self) -> Sitter<'a> {
+        let key = self.scene()["sides"][1]["invitation"].as_str().unwrap().into();
+        Sitter { served: self.served, key, is_owner: false }
+    }
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn json(self) -> Value {
+        assert_eq!(self.status, 200, "{}", self.body);
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    #[track_caller]
+    pub fn is_refused(&self, status: u16, words: &str) {
+        assert!(self.status == status && self.body.contains(words), "{self:?}");
+    }
+}

@@ -1,0 +1,6 @@
+//! The server, over HTTP on loopback. tests/browser plays its page.
+
+mod client;
+mod safety;
+mod secrecy;
+mod tables;
