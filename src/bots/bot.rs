@@ -206,6 +206,11 @@ fn follow(game: &Game, state: &mut State, trees: &mut [Node], news: &[Observatio
     let mut runner = game.runner();
     runner.load(state)?;
     for entry in news {
+        if let Observation::Began(position) = entry {
+            runner.load(&game.start_from(position)?)?;
+            trees.fill_with(Node::default);
+            continue;
+        }
         let index = if let Observation::Open(decision) = entry { runner.find(decision) } else { None };
         let index = index.ok_or_else(|| Fault { message: "the bot's log is of another game".into(), span: None })?;
         runner.take(index)?;

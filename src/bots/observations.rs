@@ -1,6 +1,6 @@
 //! All that a bot is told about a match.
 
-use crate::game::{Fault, Game, State, Status, View, Viewer};
+use crate::game::{Fault, Game, Position, State, Status, View, Viewer};
 use crate::model::{Decision, Event, Happening, PieceInfo, Player, Seat};
 
 /// One seat's log of a match. Neither the state nor the seed can be reached from it.
@@ -14,6 +14,8 @@ pub struct Observations {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Observation {
+    /// The position from which a game without secrets began.
+    Began(Box<Position>),
     /// A decision in a game without secrets, where the decisions tell everything.
     Open(Decision),
     /// A decision in a game with secrets. Another's secret decision has lost its values. Whether it was
@@ -42,6 +44,15 @@ impl Observations {
         }
         log.witness(&plain, &state, &events)?;
         Ok(log)
+    }
+
+    /// The same log, for a match that began from a position. A position tells every secret, so a game that has any is refused.
+    pub fn starting_from(mut self, game: &Game, position: &Position) -> Result<Self, Fault> {
+        if game.info().has_secrets {
+            return Err(Fault { message: "a position would tell a bot this game's secrets".into(), span: None });
+        }
+        self.entries.insert(0, Observation::Began(Box::new(position.clone())));
+        Ok(self)
     }
 
     /// A log with nothing in it, to be kept up to date by `note` or `witness`.

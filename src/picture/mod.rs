@@ -10,11 +10,12 @@ mod marks;
 mod paint;
 mod pieces;
 
+pub use layout::Layout;
 pub use legend::{Emblem, Legend};
 
 use crate::model::{Cell, Event, Happening, Info};
 use crate::{View, source::escape_markup};
-use layout::Layout;
+
 use paint::INK;
 
 const CAPTION_HEIGHT: f32 = 24.0;

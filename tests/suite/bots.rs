@@ -154,3 +154,11 @@ fn a_bot_follows_an_undo() {
     let texts = [&long, &short].map(|played| long.game().decision_text(&bot.choose(&log(played), &Limits::default()).unwrap()));
     assert_eq!(texts, ["place c1", "place a3"]);
 }
+
+#[test]
+fn a_bot_plays_on_from_a_position() {
+    let position = r#"{"turn": "nought", "pieces": {"a1": "cross stone", "b1": "cross stone", "b2": "nought stone"}}"#;
+    let folder = Folder::new().with("start.json", position);
+    folder.run(&format!("play '{}' --position start.json --players medium,medium --save a.save", fixture("noughts"))).success();
+    assert!(folder.read("a.save").contains("nought: place c1"));
+}

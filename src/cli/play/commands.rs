@@ -107,7 +107,7 @@ impl Session {
     }
 
     fn hint(&mut self, seat: Seat) -> Result<(), Failure> {
-        if self.played.start().is_some() {
+        if self.played.start().is_some() && self.played.game().info().has_secrets {
             return say(format!("There is no hint: {NO_BOTS_FROM_A_POSITION}."));
         }
         let advice = match self.seats.choose(&self.played, seat) {

@@ -7,7 +7,7 @@ use crate::{Decision, Fault, Random, Seat};
 use std::str::FromStr;
 use std::time::Duration;
 
-pub const NO_BOTS_FROM_A_POSITION: &str = "bots follow a game from its set-up, and cannot start from a position";
+pub const NO_BOTS_FROM_A_POSITION: &str = "in a game with secrets, bots cannot start from a position";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sitter {
@@ -53,7 +53,10 @@ impl Seats {
             let (given, seats) = (sitters.len(), players.join(", "));
             return Err(Failure::usage(format!("--players names {given}, and needs one for each of {seats}")));
         }
-        if played.start().is_some() && sitters.iter().any(|sitter| *sitter != Sitter::Human) {
+        if played.start().is_some()
+            && played.game().info().has_secrets
+            && sitters.iter().any(|sitter| *sitter != Sitter::Human)
+        {
             return Err(Failure::usage(NO_BOTS_FROM_A_POSITION));
         }
         let clocks = clock.map_or(saved.clocks, |time| vec![time; players.len()]);
@@ -82,7 +85,10 @@ impl Seats {
         // Chance uses the streams from 0 up.
         let seed = Random::stream(played.seed(), u64::MAX - u64::from(seat.0)).next_seed();
         let bot = self.bots[seat.index()].get_or_insert_with(|| Bot::new(played.game(), spec, seed));
-        let log = Observations::of(played.game(), seat, played.decisions())?;
+        let mut log = Observations::of(played.game(), seat, played.decisions())?;
+        if let Some(position) = played.start() {
+            log = log.starting_from(played.game(), position)?;
+        }
         bot.choose(&log, &Limits { clock: self.clocks.get(seat.index()).copied(), ..Limits::default() })
     }
 

@@ -4,7 +4,6 @@ mod charts;
 mod columns;
 mod csv;
 mod heat;
-mod layout;
 mod page;
 mod text;
 

@@ -1,9 +1,9 @@
 //! A report as one page that needs no other file, and runs no script.
 
 use super::columns::{highlights, is_wordy, rows};
-use super::escape_markup;
 use super::{charts, heat};
 use crate::lab::report::{Report, Section, Summary, Unit};
+use crate::source::escape_markup;
 
 const STYLE: &str = include_str!("page.css");
 
