@@ -27,4 +27,10 @@ impl Random {
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
     }
+
+    /// The index of one of some weights, drawn in proportion to them.
+    pub(crate) fn by_weight<I: Iterator<Item = u32>>(&mut self, weights: impl Fn() -> I) -> usize {
+        let mut ticket = self.below(weights().fold(0, u32::saturating_add));
+        weights().map_while(|weight| ticket.checked_sub(weight).map(|rest| ticket = rest)).count()
+    }
 }

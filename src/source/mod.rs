@@ -10,7 +10,7 @@ pub use text::{DecodeError, clean, decode, escape_markup, megabytes, printable};
 use serde::{Deserialize, Serialize};
 
 /// One rule file's text, with the name that messages give it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
     pub text: String,

@@ -1,0 +1,100 @@
+//! The shapes that a board can be cut from.
+
+use super::MAX_CELLS;
+use crate::model::Grid;
+
+/// Cells with their names and places, not yet laid out in bits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub grid: Grid,
+    pub sites: Vec<Site>,
+}
+
+/// `column` and `row` count from 1 and give the name. On a hex grid `x` counts half cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Site {
+    pub column: i32,
+    pub row: i32,
+    pub x: i32,
+}
+
+impl Shape {
+    pub fn rectangle(columns: i64, rows: i64) -> Result<Self, String> {
+        Self::keeping(Grid::Square, side(columns)?, side(rows)?, |_, _| true)
+    }
+
+    /// A `hexagon`, `rhombus`, `triangle` or `star` with this many cells along a side.
+    pub fn hex(name: &str, size: i64) -> Result<Self, String> {
+        let size = side(size)?;
+        match name {
+            "hexagon" => {
+                Self::keeping(Grid::Hex, 2 * size - 1, 2 * size - 1, |column, row| (column - row).abs() < size)
+            }
+            "triangle" => Self::keeping(Grid::Hex, size, size, |column, row| column >= row),
+            "star" => Self::keeping(Grid::Hex, 4 * size + 1, 4 * size + 1, |column, row| {
+                let centre = 2 * size + 1;
+                let axes = [column - centre, centre - row, row - column];
+                axes.iter().all(|&axis| axis <= size) || axes.iter().all(|&axis| axis >= -size)
+            }),
+            _ => Self::keeping(Grid::Hex, size, size, |_, _| true),
+        }
+    }
+
+    /// A picture in which each `.` is a cell, and cells are two columns apart.
+    pub fn drawing(grid: Grid, picture: &str) -> Result<Self, String> {
+        let mut dots = Vec::new();
+        for (line, text) in (0..).zip(picture.lines()) {
+            for (column, letter) in (0..).zip(text.replace('\t', "    ").chars()) {
+                match letter {
+                    '.' => dots.push((column, line)),
+                    _ if letter.is_whitespace() => {}
+                    _ => return Err(format!("a board's drawing holds only dots and spaces, but this has {letter:?}")),
+                }
+            }
+        }
+        let left = dots.iter().map(|dot| dot.0).min().unwrap_or(0);
+        let bottom = dots.iter().map(|dot| dot.1).max().unwrap_or(0);
+        let parity = |&(column, line): &(i32, i32)| (column + if grid == Grid::Hex { line } else { 0 }) % 2;
+        if let Some(stray) = dots.iter().find(|dot| parity(dot) != parity(&dots[0])) {
+            let rule = if grid == Grid::Hex { "each row is one column out from the last" } else { "columns line up" };
+            let row = bottom - stray.1 + 1;
+            return Err(format!("a dot in row {row} is out of place: cells are two columns apart, and {rule}"));
+        }
+        let site = |(column, line): (i32, i32)| {
+            let x = if grid == Grid::Hex { column - left } else { (column - left) / 2 };
+            Site { column: x + 1, row: bottom - line + 1, x }
+        };
+        Self::checked(grid, dots.into_iter().map(site).collect())
+    }
+
+    pub fn checked(grid: Grid, mut sites: Vec<Site>) -> Result<Self, String> {
+        if sites.is_empty() {
+            return Err("this board has no cells".into());
+        }
+        if sites.len() > MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        sites.sort_by_key(|site| (site.row, site.x));
+        Ok(Self { grid, sites })
+    }
+
+    fn keeping(grid: Grid, columns: i32, rows: i32, keep: impl Fn(i32, i32) -> bool) -> Result<Self, String> {
+        let sites = (1..=rows)
+            .flat_map(|row| (1..=columns).map(move |column| (column, row)))
+            .filter(|&(column, row)| keep(column, row))
+            .map(|(column, row)| Site { column, row, x: if grid == Grid::Hex { 2 * column - row } else { column } });
+        Self::checked(grid, sites.take(MAX_CELLS + 1).collect())
+    }
+}
+
+fn side(length: i64) -> Result<i32, String> {
+    match length {
+        ..1 => Err(format!("a board's side must be 1 or more, but this is {length}")),
+        _ if length > MAX_CELLS as i64 => Err(too_many_cells()),
+        _ => Ok(length as i32),
+    }
+}
+
+fn too_many_cells() -> String {
+    format!("this board is too large: the limit is {MAX_CELLS} cells")
+}

@@ -1,0 +1,58 @@
+//! The eight directions, as drawn.
+
+use crate::model::Grid;
+
+/// Numbered anticlockwise from `right`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Way(pub u8);
+
+impl Way {
+    pub const NAMES: [&str; 8] = ["right", "up_right", "up", "up_left", "left", "down_left", "down", "down_right"];
+    pub const UP: Way = Way(2);
+    pub const DOWN: Way = Way(6);
+
+    pub fn all() -> impl Iterator<Item = Way> {
+        (0..8).map(Way)
+    }
+
+    /// The ways in a mask with one bit for each.
+    pub fn among(mask: u8) -> impl Iterator<Item = Way> {
+        Self::all().filter(move |way| mask & way.bit() != 0)
+    }
+
+    pub fn bit(self) -> u8 {
+        1 << self.0
+    }
+
+    pub fn opposite(self) -> Way {
+        Way(self.0 ^ 4)
+    }
+
+    pub fn is_diagonal(self, grid: Grid) -> bool {
+        grid == Grid::Square && self.0 % 2 == 1
+    }
+
+    /// The change in a cell's `x` and `y`, if the grid has this way.
+    pub fn offset(self, grid: Grid) -> Option<(i32, i32)> {
+        match (grid, self.compass()) {
+            (Grid::Hex, (0, _)) => None,
+            (Grid::Hex, (x, 0)) => Some((2 * x, 0)),
+            (_, offset) => Some(offset),
+        }
+    }
+
+    /// How far an offset advances a player who faces this way.
+    pub fn advance(self, grid: Grid, (x, y): (i32, i32)) -> i32 {
+        let (across, along) = self.compass();
+        across * x + along * y * if grid == Grid::Hex && across == 0 { 2 } else { 1 }
+    }
+
+    /// A quarter turn clockwise: a player's right hand.
+    pub fn right_hand(self) -> Way {
+        Way((self.0 + 6) % 8)
+    }
+
+    fn compass(self) -> (i32, i32) {
+        [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)][usize::from(self.0)]
+    }
+}

@@ -1,0 +1,132 @@
+//! The JSON form that every game shares, and how a state is written in it.
+
+use super::{Game, State};
+use crate::model::PieceInfo;
+use crate::program::{Counter, Domain, Variable};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// The version of the format. A position that gives none is of version 1.
+pub(super) const VERSION: u32 = 1;
+
+/// The whole truth between two turns, in the JSON form that every game shares.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Position {
+    /// The player to move; `None` once the game is over.
+    pub turn: Option<String>,
+    /// By cell: the owner, the kind, then the tags.
+    pub pieces: BTreeMap<String, String>,
+    /// `bag`, or `black.rack`: the count of each token.
+    pub stores: BTreeMap<String, BTreeMap<String, u64>>,
+    /// The winner, or `draw`.
+    pub result: Option<String>,
+    pub state: Extras,
+}
+
+/// The rest of a position. What is left out has its starting value.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Extras {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    /// `quiet_turns`, or `south.points`: a number, true or false, or a cell's or word's name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub vars: BTreeMap<String, Value>,
+    /// `seeds`, or `south.trap`: the count on each cell.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub marks: BTreeMap<String, BTreeMap<String, u64>>,
+    /// A hash of each remembered position, oldest first.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub histories: BTreeMap<String, Vec<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup: Option<SetupProgress>,
+    /// How often the seats have been swapped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seats_swapped: Option<u8>,
+}
+
+/// The set-up turn that comes next, and how often it has been taken already.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SetupProgress {
+    pub turn: String,
+    pub taken: u64,
+}
+
+impl Game {
+    /// The state as a position. It is exact when the state is at the start of a turn or finished.
+    pub fn position(&self, state: &State) -> Position {
+        let (info, schema, board) = (self.info(), &self.0.program.schema, &self.0.program.board);
+        let (header, words) = (state.header, self.globals(state));
+        let describe = |piece: PieceInfo| {
+            let kind_and_tags = piece.kind.iter().chain(&piece.tags).map(|word| info.words[word.index()].as_str());
+            let text: Vec<&str> =
+                [info.players[piece.owner.index()].as_str()].into_iter().chain(kind_and_tags).collect();
+            (info.cells[piece.cell.index()].name.clone(), text.join(" "))
+        };
+        let stores = schema.stores.iter().map(|store| {
+            (
+                store.name.clone(),
+                store.contents(words).map(|(token, count)| (info.words[token.index()].clone(), count)).collect(),
+            )
+        });
+        let marks = schema.marks.iter().map(|mark| {
+            let counts = board.cells().map(|cell| (cell, mark.count(words, board.bit(cell)))).filter(|cell| cell.1 > 0);
+            (self.mark_name(mark), counts.map(|(cell, count)| (info.cells[cell.index()].name.clone(), count)).collect())
+        });
+        let is_filled = |entry: &(String, BTreeMap<String, u64>)| !entry.1.is_empty();
+        let variables = schema.variables.iter().map(|variable| (variable, self.variable_value(variable, words)));
+        let changed = variables.filter(|(variable, value)| *value != self.variable_value(variable, &schema.initial));
+        let histories =
+            schema.histories.iter().map(|history| (history.name.clone(), history.hashes(words).collect::<Vec<_>>()));
+        let taken = words[schema.setup_turns_taken.register];
+        Position {
+            turn: info.players.get(usize::from(header.turn)).filter(|_| header.result.is_none()).cloned(),
+            pieces: board.cells().filter_map(|cell| schema.piece(words, board, cell)).map(describe).collect(),
+            stores: stores.filter(is_filled).collect(),
+            result: header
+                .result
+                .map(|winner| info.players.get(usize::from(winner)).map_or("draw".into(), String::clone)),
+            state: Extras {
+                version: Some(VERSION),
+                vars: changed.map(|(variable, value)| (variable.name.clone(), value)).collect(),
+                marks: marks.filter(is_filled).collect(),
+                histories: histories.filter(|history| !history.1.is_empty()).collect(),
+                setup: self.setup_turn(state).map(|turn| SetupProgress { turn: turn.into(), taken }),
+                seats_swapped: Some(header.rotation).filter(|&rotation| rotation > 0),
+            },
+        }
+    }
+
+    /// A state's named parts. One from another game has none, and reads as the empty board.
+    pub(super) fn globals<'a>(&'a self, state: &'a State) -> &'a [u64] {
+        if state.fingerprint == self.0.fingerprint { &state.words } else { &self.0.program.schema.initial }
+    }
+
+    pub(super) fn setup_turn(&self, state: &State) -> Option<&str> {
+        let turn = self.0.program.schema.setup_turns.get(usize::from(state.header.phase));
+        turn.filter(|_| state.header.result.is_none()).map(|turn| turn.0.as_str())
+    }
+
+    pub(super) fn mark_name(&self, mark: &Counter) -> String {
+        let (info, name) = (self.info(), &self.info().words[mark.word.index()]);
+        mark.owner.map_or(name.clone(), |owner| format!("{}.{name}", info.players[owner.index()]))
+    }
+
+    pub(super) fn variable_value(&self, variable: &Variable, words: &[u64]) -> Value {
+        let (board, at) = (&self.0.program.board, variable.at.register);
+        match variable.domain {
+            Domain::Truth => (words[at] != 0).into(),
+            Domain::Range(..) => (words[at] as i64).into(),
+            Domain::Words(_) => self.info().words[words[at] as usize].clone().into(),
+            Domain::Cell => board
+                .cells_in(&words[at..at + board.width])
+                .next()
+                .map(|cell| self.info().cells[cell.index()].name.clone())
+                .into(),
+        }
+    }
+}

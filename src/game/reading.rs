@@ -1,0 +1,168 @@
+//! The one door through which a position, which may hold anything, becomes a state.
+
+use super::position::VERSION;
+use super::{Extras, Fault, Game, Position, State};
+use crate::machine::Header;
+use crate::model::Word;
+use crate::program::{Counter, Domain, Global, Variable};
+use crate::source::suggest;
+use serde_json::Value;
+
+impl Game {
+    /// The state just before a position's turn begins, or with no position just before the set-up.
+    pub(super) fn state_before_turn(&self, position: Option<&Position>) -> Result<State, Fault> {
+        let program = &self.0.program;
+        let header = Header { resume: program.entries.start, ..Header::default() };
+        let mut state =
+            State { fingerprint: self.0.fingerprint, header, words: program.schema.initial.as_slice().into() };
+        let Some(position) = position else { return Ok(state) };
+        if let Some(version) = position.state.version.filter(|&version| version > VERSION) {
+            return Err(Fault::new(format!("this position is of version {version}, and needs a newer Houserules")));
+        }
+        state.header = self.read_header(position, &mut state.words)?;
+        for (cell, piece) in &position.pieces {
+            self.read_piece(cell, piece, &mut state.words)
+                .map_err(|fault| within(&format!("the piece on {cell}"), fault))?;
+        }
+        for (name, tokens) in &position.stores {
+            let store = find("store", name, &program.schema.stores, |store| &store.name)?;
+            for (token, &count) in tokens {
+                let place = find(&format!("token for `{name}`"), token, &store.tokens, |place| self.word(place.0))?;
+                state.words[place.1.register] = bounded(&format!("`{token}` in `{name}`"), count, store.bound)?;
+            }
+        }
+        self.read_extras(&position.state, &mut state.words)?;
+        Ok(state)
+    }
+
+    fn read_header(&self, position: &Position, words: &mut [u64]) -> Result<Header, Fault> {
+        let (players, schema) = (&self.info().players, &self.0.program.schema);
+        let player = |name: &str| place("player", name, players.iter().map(String::as_str)).map(|player| player as u8);
+        let result = match position.result.as_deref() {
+            Some("draw") => Some(players.len() as u8),
+            winner => winner.map(player).transpose()?,
+        };
+        let turn = match (&position.turn, result) {
+            (Some(name), _) => player(name)?,
+            (None, Some(_)) => 0,
+            (None, None) => return Err(Fault::new("a position must say whose `turn` it is, or give a `result`")),
+        };
+        let mut phase = schema.setup_turns.len();
+        if let Some(setup) = &position.state.setup {
+            phase = place("set-up turn", &setup.turn, schema.setup_turns.iter().map(|turn| turn.0.as_str()))?;
+            let most = schema.setup_turns[phase].1 as i64 - 1;
+            words[schema.setup_turns_taken.register] = bounded("the set-up's `taken`", setup.taken, most)?;
+        }
+        let rotation =
+            bounded("`seats_swapped`", position.state.seats_swapped.unwrap_or(0).into(), players.len() as i64 - 1)?
+                as u8;
+        let resume = self.0.program.entries.turns[phase][usize::from(turn)];
+        Ok(Header { resume, phase: phase as u16, turn, rotation, result, ..Header::default() })
+    }
+
+    fn read_piece(&self, cell: &str, text: &str, words: &mut [u64]) -> Result<(), Fault> {
+        let (schema, bit) = (&self.0.program.schema, self.bit(cell)?);
+        let mut parts = text.split_whitespace();
+        let (Some(owner), Some(kind)) = (parts.next(), parts.next()) else {
+            return Err(Fault::new(format!("`{text}` should be an owner, a kind, then any tags")));
+        };
+        if Global::default().has(words, bit) {
+            return Err(Fault::new("that cell is given twice"));
+        }
+        let owner = schema.owners[place("player", owner, self.info().players.iter().map(String::as_str))?];
+        let kind = find("kind of piece", kind, &schema.kinds, |kind| self.word(kind.word))?.plane;
+        [Global::default(), owner, kind].into_iter().for_each(|plane| plane.write_bit(words, bit, true));
+        for name in parts {
+            let tag = find("tag", name, &schema.tags, |tag| self.word(tag.word))?;
+            tag.write(words, bit, bounded(&format!("`{name}`"), tag.count(words, bit) + 1, tag.bound)?);
+        }
+        Ok(())
+    }
+
+    fn read_extras(&self, extras: &Extras, words: &mut [u64]) -> Result<(), Fault> {
+        let schema = &self.0.program.schema;
+        for (name, value) in &extras.vars {
+            let variable = find("variable", name, &schema.variables, |variable| &variable.name)?;
+            self.read_variable(variable, value, words)
+                .map_err(|fault| within(&format!("the variable `{name}`"), fault))?;
+        }
+        let marks: Vec<(String, &Counter)> = schema.marks.iter().map(|mark| (self.mark_name(mark), mark)).collect();
+        for (name, cells) in &extras.marks {
+            let mark = find("mark", name, &marks, |mark| &mark.0)?.1;
+            for (cell, &count) in cells {
+                mark.write(words, self.bit(cell)?, bounded(&format!("`{name}` on {cell}"), count, mark.bound)?);
+            }
+        }
+        for (name, hashes) in &extras.histories {
+            let history = find("history", name, &schema.histories, |history| &history.name)?;
+            bounded(&format!("the length of `{name}`"), hashes.len() as u64, history.capacity as i64)?;
+            hashes.iter().for_each(|&hash| history.push(words, hash));
+        }
+        Ok(())
+    }
+
+    fn read_variable(&self, variable: &Variable, value: &Value, words: &mut [u64]) -> Result<(), Fault> {
+        let at = variable.at.register;
+        words[at] = match (&variable.domain, value) {
+            (Domain::Truth, Value::Bool(truth)) => (*truth).into(),
+            (Domain::Truth, _) => return Err(Fault::new(format!("{value} is not true or false"))),
+            (Domain::Range(low, high), _) => {
+                let number = value.as_i64().filter(|number| (*low..=*high).contains(number));
+                number.ok_or_else(|| Fault::new(format!("{value} is not a whole number from {low} to {high}")))? as u64
+            }
+            (Domain::Words(allowed), Value::String(name)) => {
+                find("value", name, allowed, |&word| self.word(word))?.0.into()
+            }
+            (Domain::Cell, Value::String(_) | Value::Null) => {
+                words[at..][..self.0.program.board.width].fill(0);
+                if let Some(cell) = value.as_str() {
+                    variable.at.write_bit(words, self.bit(cell)?, true);
+                }
+                return Ok(());
+            }
+            _ => return Err(Fault::new(format!("{value} is not a name in quotes"))),
+        };
+        Ok(())
+    }
+
+    fn bit(&self, cell: &str) -> Result<usize, Fault> {
+        let found = self.info().cell_named(&cell.trim().to_lowercase());
+        found
+            .map(|cell| self.0.program.board.bit(cell))
+            .ok_or_else(|| Fault::new(format!("the board has no cell `{cell}`")))
+    }
+
+    fn word(&self, word: Word) -> &str {
+        &self.info().words[word.index()]
+    }
+}
+
+fn find<'a, T, Text: AsRef<str> + ?Sized + 'a>(
+    what: &str,
+    name: &str,
+    list: &'a [T],
+    name_of: impl Fn(&'a T) -> &'a Text,
+) -> Result<&'a T, Fault> {
+    place(what, name, list.iter().map(|item| name_of(item).as_ref())).map(|place| &list[place])
+}
+
+/// Hyphens and underscores are alike.
+fn place<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<usize, Fault> {
+    let (known, wanted): (Vec<&str>, _) = (known.collect(), name.trim().replace('-', "_"));
+    known.iter().position(|&known| known == wanted).ok_or_else(|| {
+        let hint = suggest(name, known).map_or(String::new(), |close| format!("; did you mean `{close}`?"));
+        Fault::new(format!("this game has no {what} named `{name}`{hint}"))
+    })
+}
+
+fn bounded(what: &str, count: u64, bound: i64) -> Result<u64, Fault> {
+    if count <= bound as u64 {
+        Ok(count)
+    } else {
+        Err(Fault::new(format!("{what} can be at most {bound}, but is {count}")))
+    }
+}
+
+fn within(place: &str, fault: Fault) -> Fault {
+    Fault::new(format!("{place}: {fault}"))
+}

@@ -1,0 +1,159 @@
+//! A machine that stays on one game, so that playing allocates nothing.
+
+use super::{Fault, Game, Outcome, State, Status, state};
+use crate::machine::{Goal, Log, Machine, Pause, Stop, Trouble};
+use crate::model::{Decision, Random};
+use std::sync::PoisonError;
+
+/// Plays one game at a time without allocating. It names a decision by its index, from 0 up to
+/// [`Runner::choices`]. The order is fixed for one state of one program, but is not that of [`Game::legal`].
+pub struct Runner {
+    game: Game,
+    /// `None` only while it is handed back to the game.
+    machine: Option<Machine>,
+}
+
+/// The end of a random playout.
+#[derive(Clone, Copy, Debug)]
+pub struct Playout {
+    /// `None` where it ran out of turns.
+    pub outcome: Option<Outcome>,
+    pub decisions: u64,
+    pub turns: u64,
+}
+
+impl Runner {
+    pub(super) fn new(game: Game, mut machine: Machine) -> Self {
+        machine.core.offers.clear();
+        Self { game, machine: Some(machine) }
+    }
+
+    /// Takes up a state. This must come first.
+    pub fn load(&mut self, state: &State) -> Result<(), Fault> {
+        self.resume(state, Goal::Decision).map(drop)
+    }
+
+    /// A copy of where the game now stands.
+    pub fn state(&self) -> State {
+        State { fingerprint: self.game.0.fingerprint, header: self.machine().core.header, words: self.machine().save() }
+    }
+
+    /// Who is to decide, or how the game ended.
+    pub fn status(&self) -> Status {
+        state::status(&self.game.0.program, &self.machine().core.header)
+    }
+
+    /// How many turns have been completed, set-up turns included.
+    pub fn turns_played(&self) -> u64 {
+        self.machine().core.header.turns.into()
+    }
+
+    /// How many decisions are legal.
+    pub fn choices(&self) -> u32 {
+        self.machine().core.offers.total
+    }
+
+    /// The decision at an index.
+    ///
+    /// # Panics
+    /// If the index is not below [`Self::choices`].
+    pub fn decision(&self, index: u32) -> Decision {
+        assert!(index < self.choices(), "there is no choice {index}");
+        let offers = &self.machine().core.offers;
+        offers.decision(&self.game.0.program, offers.locate(index))
+    }
+
+    /// The index of a decision, if it is legal.
+    pub fn find(&self, decision: &Decision) -> Option<u32> {
+        let (offers, program) = (&self.machine().core.offers, &*self.game.0.program);
+        let is_it = |choice| {
+            offers.offer(program, choice).action == decision.action && offers.decision(program, choice) == *decision
+        };
+        offers.choices().position(is_it).map(|index| index as u32)
+    }
+
+    /// An index drawn by weight.
+    pub fn random_choice(&self, random: &mut Random) -> u32 {
+        match self.status() {
+            Status::Chance => self.machine().core.offers.draw_by_weight(random),
+            _ => random.below(self.choices()),
+        }
+    }
+
+    /// Makes the decision at an index, and runs on to the next.
+    pub fn take(&mut self, index: u32) -> Result<(), Fault> {
+        self.take_until(index, Goal::Decision).map(drop)
+    }
+
+    /// Plays at random to the end, or for at most `max_turns` more turns.
+    pub fn playout(&mut self, random: &mut Random, max_turns: u64) -> Result<Playout, Fault> {
+        let (first_turn, mut decisions) = (self.turns_played(), 0);
+        if self.choices() > 0 && max_turns > 0 {
+            let limit = first_turn.saturating_add(max_turns).min(u32::MAX.into()) as u32;
+            self.machine_mut().core.decisions = 1;
+            self.take_until(self.random_choice(random), Goal::Playout(random, limit))?;
+            decisions = self.machine().core.decisions;
+        }
+        let outcome = if let Status::Over(outcome) = self.status() { Some(outcome) } else { None };
+        Ok(Playout { outcome, decisions, turns: self.turns_played() - first_turn })
+    }
+
+    pub(super) fn odds(&self) -> impl Iterator<Item = (Decision, u32)> {
+        let offers = &self.machine().core.offers;
+        offers.choices().map(|choice| (offers.decision(&self.game.0.program, choice), offers.heads[choice.head].weight))
+    }
+
+    pub(super) fn resume(&mut self, state: &State, goal: Goal) -> Result<Pause, Fault> {
+        if state.fingerprint != self.game.0.fingerprint {
+            return Err(Fault::new("this state belongs to another game, or to its other program"));
+        }
+        self.machine_mut().restore(state.header, &state.words);
+        if state.header.result.is_some() {
+            return Ok(Pause::Finished);
+        }
+        let paused = self.machine_mut().run(state.header.resume, goal);
+        self.checked(paused)
+    }
+
+    pub(super) fn take_until(&mut self, index: u32, goal: Goal) -> Result<Pause, Fault> {
+        if index >= self.choices() {
+            return Err(Fault::new(format!("there is no choice {index} here")));
+        }
+        let paused = self.machine_mut().take(index, goal);
+        self.checked(paused)
+    }
+
+    pub(super) fn checked(&mut self, paused: Result<Pause, Stop>) -> Result<Pause, Fault> {
+        paused.map_err(|stop| {
+            // The run stopped half-way, so nothing is on offer until a state is loaded.
+            self.machine_mut().core.offers.clear();
+            Fault::stopped(&self.game.0.program, stop)
+        })
+    }
+
+    pub(super) fn too_many_choices(&self) -> Fault {
+        Fault::stopped(&self.game.0.program, Stop(Trouble::TooManyChoices, self.machine().core.header.resume))
+    }
+
+    /// What the plain program writes down during some work.
+    pub(super) fn logging(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<Log, Fault> {
+        self.machine_mut().core.log.is_on = true;
+        let result = work(self);
+        let log = std::mem::take(&mut self.machine_mut().core.log);
+        result.map(|()| log)
+    }
+
+    pub(super) fn machine(&self) -> &Machine {
+        self.machine.as_ref().expect("a runner has its machine until it is dropped")
+    }
+
+    pub(super) fn machine_mut(&mut self) -> &mut Machine {
+        self.machine.as_mut().expect("a runner has its machine until it is dropped")
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.game.0.idle_machines.lock().unwrap_or_else(PoisonError::into_inner).extend(self.machine.take());
+    }
+}

@@ -1,0 +1,90 @@
+//! A game in progress, and what it waits for.
+
+use crate::machine::{FUEL, Header, MAX_CHOICES, Progress, Stop, Trouble};
+use crate::model::{Player, Seat};
+use crate::program::{Op, Program};
+use crate::source::Span;
+
+/// A game in progress, paused at a decision or finished. It holds the secrets. Copying it is undo.
+/// It belongs to the program that made it: a plain state does not fit the optimised program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub(super) fingerprint: u64,
+    pub(super) header: Header,
+    pub(super) words: Box<[u64]>,
+}
+
+/// What a state waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    Decide(Prompt),
+    Chance,
+    Over(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Prompt {
+    pub seat: Seat,
+    pub player: Player,
+    /// Whether it is the first decision of a turn.
+    pub starts_turn: bool,
+    /// Whether it comes after a `then`, in mid-chain.
+    pub continues_chain: bool,
+    /// A `may also play`: a screen answers `stop` unless the person asked for it along with their move.
+    pub is_afterthought: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    Win { seat: Seat, player: Player },
+    Draw,
+}
+
+/// A rule failed as it ran (a division by zero, a budget), or a decision or position does not fit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    pub message: String,
+    /// The rule at fault, in the recipe's files.
+    pub span: Option<Span>,
+}
+
+impl Fault {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), span: None }
+    }
+
+    pub(super) fn stopped(program: &Program, Stop(trouble, address): Stop) -> Self {
+        let message = match trouble {
+            Trouble::DivisionByZero => "this rule divided by zero".into(),
+            Trouble::Overflow => "a number in this rule grew too large".into(),
+            Trouble::Endless => format!("this rule seems never to end: it was stopped after {FUEL} steps in one turn"),
+            Trouble::TooManyChoices => format!("this decision has too many choices: the limit is {MAX_CHOICES}"),
+        };
+        Self { message, span: program.sources.get(address as usize).copied().filter(|span| span.end > 0) }
+    }
+}
+
+pub(super) fn status(program: &Program, header: &Header) -> Status {
+    let players = program.schema.owners.len() as u16;
+    let seat = |player: Player| Seat((player.0 + players - u16::from(header.rotation) % players) % players);
+    if let Some(winner) = header.result {
+        let player = Player(winner.into());
+        return Status::Over(if player.0 < players {
+            Outcome::Win { seat: seat(player), player }
+        } else {
+            Outcome::Draw
+        });
+    }
+    let is_asking = program.code.get(header.resume as usize).is_some_and(|instruction| instruction.op == Op::Ask);
+    let site = is_asking.then(|| program.site_at(header.resume));
+    site.and_then(|site| Some((site, site.player?))).map_or(Status::Chance, |(site, player)| {
+        Status::Decide(Prompt {
+            seat: seat(player),
+            player,
+            starts_turn: header.progress != Progress::PlayerHasDecided,
+            continues_chain: site.continues_chain,
+            is_afterthought: site.is_afterthought,
+        })
+    })
+}

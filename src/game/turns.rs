@@ -1,0 +1,141 @@
+//! Every way that a whole turn can go.
+
+use super::{Fault, Game, Position, Runner, State, Status};
+use crate::machine::{Checkpoint, Goal, Pause};
+use crate::model::{Decision, Player};
+use rustc_hash::FxHashSet;
+use std::collections::HashSet;
+
+/// The most decisions that are tried in listing one turn, and the most words of state that are held meanwhile.
+const MAX_TRIES: usize = 100_000;
+const MAX_WORDS: usize = 20_000_000;
+const MAX_PERFT_DEPTH: u32 = 500;
+
+/// One way to play a whole turn.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub steps: Vec<Step>,
+    pub position: Position,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// `None` for chance.
+    pub by: Option<Player>,
+    pub decision: Decision,
+    /// For chance only.
+    pub probability: Option<f64>,
+}
+
+/// A decision whose choices are being tried one by one.
+struct Fork {
+    checkpoint: Checkpoint,
+    next: u32,
+}
+
+impl Game {
+    /// Each distinct position that the next whole turn can reach from a position, or from the start.
+    pub fn turns(&self, from: Option<&Position>) -> Result<Vec<Turn>, Fault> {
+        let mut ends = Vec::new();
+        let mut runner = self.runner();
+        explore(&mut runner, &self.state_before_turn(from)?, true, &mut |state, steps| {
+            ends.push((state.clone(), steps.to_vec()))
+        })?;
+        let (mut turns, mut seen) = (Vec::new(), HashSet::new());
+        for (state, steps) in ends {
+            // The next turn may end the game before anything is decided: its player has no move, say.
+            let settled = begin_turn(&mut runner, &state)?.unwrap_or_else(|| runner.state());
+            let position = self.position(&settled);
+            if seen.insert(position.clone()) {
+                turns.push(Turn { steps, position });
+            }
+        }
+        Ok(turns)
+    }
+
+    /// The number of sequences of `depth` whole turns, counted as [`Self::turns`] counts them.
+    pub fn perft(&self, from: Option<&Position>, depth: u32) -> Result<u64, Fault> {
+        if depth > MAX_PERFT_DEPTH {
+            return Err(Fault::new(format!("the depth can be at most {MAX_PERFT_DEPTH}")));
+        }
+        let (mut runner, mut total) = (self.runner(), 0);
+        let mut waiting = vec![(self.state_before_turn(from)?, depth)];
+        while let Some((state, depth)) = waiting.pop() {
+            match depth {
+                0 => total += 1,
+                1 => explore(&mut runner, &state, false, &mut |_, _| total += 1)?,
+                _ => explore(&mut runner, &state, false, &mut |state, _| waiting.push((state.clone(), depth - 1)))?,
+            }
+        }
+        Ok(total)
+    }
+}
+
+/// Runs to a turn's first decision, and gives the state at that turn's start; `None` if the game ends first.
+fn begin_turn(runner: &mut Runner, state: &State) -> Result<Option<State>, Fault> {
+    let mut start = state.clone();
+    for _ in 0..MAX_TRIES {
+        match runner.resume(&start, Goal::TurnOrDecision)? {
+            Pause::Turn => start = runner.state(),
+            Pause::Finished => return Ok(None),
+            _ => return Ok(Some(start)),
+        }
+    }
+    Err(Fault::new("turn follows turn, but nobody ever has anything to decide"))
+}
+
+/// Calls `reach` once for each distinct state at the end of the next turn, with the steps if they are wanted.
+fn explore(
+    runner: &mut Runner,
+    from: &State,
+    wants_steps: bool,
+    reach: &mut dyn FnMut(&State, &[Step]),
+) -> Result<(), Fault> {
+    if begin_turn(runner, from)?.is_none() {
+        return Ok(());
+    }
+    let mut forks = vec![Fork { checkpoint: runner.machine().checkpoint(), next: 0 }];
+    let (mut seen, mut steps, mut tries) = (FxHashSet::default(), Vec::new(), 0);
+    while let Some(fork) = forks.last_mut() {
+        let index = fork.next;
+        fork.next += 1;
+        runner.machine_mut().go_back(&fork.checkpoint);
+        if index == runner.choices() {
+            forks.pop();
+            continue;
+        }
+        if wants_steps {
+            steps.truncate(forks.len() - 1);
+            steps.push(step(runner, index));
+        }
+        let pause = runner.take_until(index, Goal::TurnOrDecision)?;
+        let state = runner.state();
+        tries += 1;
+        if tries > MAX_TRIES
+            || (seen.len() + forks.len() * 8 + if wants_steps { tries * steps.len() } else { 0 }) * state.words.len()
+                > MAX_WORDS
+        {
+            return Err(Fault::new(format!(
+                "this turn can go too many ways to list: the limit is {MAX_TRIES} decisions"
+            )));
+        }
+        if seen.contains(&state) {
+            continue;
+        }
+        match pause {
+            Pause::Decision => forks.push(Fork { checkpoint: runner.machine().checkpoint(), next: 0 }),
+            _ => reach(&state, &steps),
+        }
+        seen.insert(state);
+    }
+    Ok(())
+}
+
+fn step(runner: &Runner, index: u32) -> Step {
+    let decision = runner.decision(index);
+    if let Status::Decide(prompt) = runner.status() {
+        return Step { by: Some(prompt.player), decision, probability: None };
+    }
+    let weights: Vec<f64> = runner.odds().map(|choice| choice.1.into()).collect();
+    Step { by: None, decision, probability: Some(weights[index as usize] / weights.iter().sum::<f64>()) }
+}

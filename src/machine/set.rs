@@ -1,0 +1,128 @@
+//! A set of cells, `W` words wide, as the machine works on it.
+
+use super::Registers;
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Set<const W: usize>(pub [u64; W]);
+
+impl<const W: usize> Set<W> {
+    pub const EMPTY: Self = Self([0; W]);
+    pub const BITS: u32 = 64 * W as u32;
+
+    #[inline(always)]
+    pub fn read(words: &[u64], at: usize) -> Self {
+        let words = &words[at..at + W];
+        Self(from_fn(|index| words[index]))
+    }
+
+    #[inline(always)]
+    pub fn write(self, words: &mut [u64], at: usize) {
+        words[at..at + W].copy_from_slice(&self.0);
+    }
+
+    /// Needs no bounds check, as the registers reach past any `u16`.
+    #[inline(always)]
+    pub fn load(registers: &Registers, register: u16) -> Self {
+        Self::read(registers, usize::from(register))
+    }
+
+    #[inline(always)]
+    pub fn single(bit: u32) -> Self {
+        let bit = bit % Self::BITS;
+        Self(from_fn(|index| u64::from(index as u32 == bit / 64) << (bit % 64)))
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) != 0
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// The set if the condition holds, and nothing otherwise, with no branch.
+    #[inline(always)]
+    pub fn when(self, condition: bool) -> Self {
+        let mask = u64::from(condition).wrapping_neg();
+        Self(from_fn(|index| self.0[index] & mask))
+    }
+
+    /// The place of the lowest bit, or `BITS` if there is none.
+    #[inline(always)]
+    pub fn lowest(self) -> u32 {
+        if W <= 2 {
+            return self.wide().trailing_zeros().min(Self::BITS);
+        }
+        let word = self.0.iter().position(|&word| word != 0);
+        word.map_or(Self::BITS, |index| 64 * index as u32 + self.0[index].trailing_zeros())
+    }
+
+    /// The place of the bit that has `rank` others below it.
+    #[inline(always)]
+    pub fn nth<const FAST: bool>(self, mut rank: u32) -> u32 {
+        let (mut word, mut base, mut passed) = (self.0[0], 0, 0);
+        let wanted = rank;
+        for index in 1..W {
+            passed += self.0[index - 1].count_ones();
+            let is_later = passed <= wanted;
+            word = std::hint::select_unpredictable(is_later, self.0[index], word);
+            base = std::hint::select_unpredictable(is_later, 64 * index as u32, base);
+            rank = std::hint::select_unpredictable(is_later, wanted.wrapping_sub(passed), rank);
+        }
+        base + super::cpu::nth_bit::<FAST>(word, rank)
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, amount: u32) -> Self {
+        match W {
+            1 => Self([self.0[0].rotate_left(amount); W]),
+            2 => Self::from_wide(self.wide().rotate_left(amount)),
+            _ => {
+                let (whole, part) = (amount as usize / 64, amount % 64);
+                let word = |index: usize| self.0[index.wrapping_sub(whole) % W];
+                Self(from_fn(|index| word(index) << part | word(index.wrapping_sub(1)) >> 1 >> (63 - part)))
+            }
+        }
+    }
+
+    /// The first two words as one number.
+    #[inline(always)]
+    pub fn wide(self) -> u128 {
+        u128::from(self.0[0]) | if W > 1 { u128::from(self.0[1 % W]) << 64 } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn from_wide(wide: u128) -> Self {
+        Self(from_fn(|index| if index < 2 { (wide >> (64 * index)) as u64 } else { 0 }))
+    }
+}
+
+macro_rules! wordwise {
+    ($trait:ident, $method:ident) => {
+        impl<const W: usize> $trait for Set<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|index| self.0[index].$method(other.0[index])))
+            }
+        }
+    };
+}
+
+wordwise!(BitAnd, bitand);
+wordwise!(BitOr, bitor);
+wordwise!(BitXor, bitxor);
+
+impl<const W: usize> Not for Set<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(from_fn(|index| !self.0[index]))
+    }
+}

@@ -1,0 +1,7 @@
+//! Turns guards that go cell by cell into guards that work on whole sets.
+
+mod candidates;
+mod lift;
+
+pub use candidates::vectorise;
+pub use lift::{filter, rotation_of, union_over};

@@ -1,0 +1,160 @@
+//! The machine's instructions.
+
+/// Every instruction has one shape. An operand that it does not use is register 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction<R> {
+    pub op: Op,
+    /// The result.
+    pub to: R,
+    pub a: R,
+    pub b: R,
+    pub c: R,
+    /// A rotation, a mask of ways, a player or a table.
+    pub small: u16,
+    /// Where to jump, or an index into one of the program's lists.
+    pub wide: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u16)]
+pub enum Op {
+    // Sets. A shift rotates `a` by `small` and masks it with `c`.
+    CopySet,
+    Intersection,
+    Union,
+    Difference,
+    Shift,
+    ShiftAnd,
+    ShiftOr,
+    Run,
+    Past,
+    Sight,
+    Flood,
+    Map,
+    First,
+    Follow,
+    SelectSet,
+    // Numbers.
+    Copy,
+    Meets,
+    CountBoth,
+    Lookup,
+    Distance,
+    Lines,
+    Repeats,
+    Snapshot,
+    Arithmetic,
+    /// `a` plus the signed `wide`, kept between `b` and `c`.
+    AddWithin,
+    Select,
+    // Jumps. One with a condition is taken when that equals `small`.
+    Jump,
+    JumpIfMeets,
+    JumpIfOutside,
+    JumpIfEqual,
+    JumpIfLess,
+    JumpIfOffers,
+    Next,
+    Go,
+    Narrow,
+    Decide,
+    // Effects.
+    Swap,
+    Put,
+    Remove,
+    Remember,
+    Forget,
+    SwapSeats,
+    Tick,
+    Turn,
+    Finish,
+    Answer,
+    Ask,
+    KeepCell,
+    KeepNumber,
+    OfferOne,
+    OfferBoth,
+    OfferShift,
+    Weigh,
+    Refuse,
+    Trace,
+    Note,
+    /// Marks a place while the program is being built.
+    Label,
+}
+
+impl Op {
+    /// Whether all that it does is write its result.
+    pub fn is_pure(self) -> bool {
+        (self as u16) < Op::Jump as u16
+    }
+
+    pub fn jumps(self) -> bool {
+        (Op::Jump as u16..=Op::Decide as u16).contains(&(self as u16))
+    }
+
+    /// Whether the next instruction can follow it.
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Op::Jump | Op::Decide | Op::Finish | Op::Answer)
+    }
+
+    pub fn offers(self) -> bool {
+        matches!(self, Op::OfferOne | Op::OfferBoth | Op::OfferShift)
+    }
+}
+
+/// Which cells along a straight line count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ray {
+    /// The unbroken run of open cells.
+    Run,
+    /// The run, one step on.
+    Past,
+    /// The run, and the cell that stops it.
+    Sight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Plus,
+    Minus,
+    Times,
+    Divide,
+    Modulo,
+    Min,
+    Max,
+    Equal,
+    Less,
+    BitAnd,
+    BitOr,
+    /// Bit `b` of `a`.
+    Bit,
+}
+
+impl Arithmetic {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 12] = {
+        use Arithmetic::{Bit, BitAnd, BitOr, Divide, Equal, Less, Max, Min, Minus, Modulo, Plus, Times};
+        [Plus, Minus, Times, Divide, Modulo, Min, Max, Equal, Less, BitAnd, BitOr, Bit]
+    };
+
+    /// `None` for an overflow or a division by zero.
+    #[inline]
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let quotient = || Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0)));
+        match self {
+            Self::Plus => a.checked_add(b),
+            Self::Minus => a.checked_sub(b),
+            Self::Times => a.checked_mul(b),
+            Self::Divide => quotient(),
+            Self::Modulo => a.checked_sub(quotient()?.checked_mul(b)?),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Equal => Some(i64::from(a == b)),
+            Self::Less => Some(i64::from(a < b)),
+            Self::BitAnd => Some(a & b),
+            Self::BitOr => Some(a | b),
+            Self::Bit => Some(a >> (b & 63) & 1),
+        }
+    }
+}
