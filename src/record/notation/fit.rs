@@ -47,7 +47,7 @@ pub fn fits(info: &Info, decision: &Decision, tokens: &[Token], reached: Option<
             .is_none_or(|next| next.kind == Kind::Break || info.moves.iter().any(|action| action.name == next.text));
         let ends_at = |last: &Cell| cells.len() > 1 && cells.last() == Some(last);
         let (cost, is_leg) = match typed.as_slice() {
-            all if all == cells => (0, false),
+            all if all == cells && (index > 0 || !is_named || decision.args().is_empty()) => (0, false),
             [from, to] if *from == cells[0] && ends_at(to) => (0, false),
             [to] if ends_at(to) && reached == Some(cells[0]) => (0, true),
             [to] if is_last && ends_at(to) => (cost::PART_LEFT_OUT, false),

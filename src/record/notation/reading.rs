@@ -111,12 +111,13 @@ impl Search<'_> {
                 if is_implied || !plain.info().has_secrets {
                     let (state, events) = plain.apply_traced(&reading.state, &decision)?;
                     let is_still_asked = prompt_of(plain, &state).is_some_and(|later| later.seat == prompt.seat);
+                    next.cursor.made_at_once = made_at_once(&events, prompt.player).collect();
                     if is_implied
+                        && next.cursor.made_at_once.is_empty()
                         && !(is_still_asked && plain.turns_played(&state) == plain.turns_played(&reading.state))
                     {
                         continue;
                     }
-                    next.cursor.made_at_once = made_at_once(&events, prompt.player).collect();
                     next.state = state;
                 }
                 next.decisions.push(decision);
