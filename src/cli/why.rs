@@ -16,12 +16,12 @@ Examples:
   houserules why evasion-diamond f5xh7 --position now.json
   houserules why game.save c3xe5
   houserules why checkers c3xe5 --with my-rule.rules --save game.save")]
-#[command(mut_arg("game", |game| game.help("A shipped game's name, a .rules file, a .toml preset or a saved game")))]
+#[command(mut_arg("game", |game| game.index(1).help("A shipped game's name, a .rules file, a .toml preset or a saved game")))]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// The move, as it would be typed in `play`
-    #[arg(value_name = "MOVE", required = true)]
+    #[arg(index = 2, value_name = "MOVE", required = true)]
     words: Vec<String>,
     /// Start from the position in this file
     #[arg(long, value_name = "FILE")]

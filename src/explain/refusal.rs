@@ -101,10 +101,10 @@ impl<'a> Scene<'a> {
         let ranked = self.refusals.iter().filter_map(|refusal| {
             let clause = &info.clauses[refusal.clause.index()];
             let is_past_its_guard = !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice);
-            let is_need = refusal.kind == RefusalKind::Need;
+            let speaks_plainly = (clause.reason.is_some(), refusal.kind == RefusalKind::Need);
             // Among equals, the move that was declared first, and the last line of its guard that was reached.
             let order = (std::cmp::Reverse(refusal.candidate.action), clause.span.start);
-            Some(((self.fit(&refusal.candidate)?, is_past_its_guard, is_need, order), refusal))
+            Some(((self.fit(&refusal.candidate)?, is_past_its_guard, speaks_plainly, order), refusal))
         });
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, refusal)| refusal)
     }

@@ -106,11 +106,13 @@ fn entries_of(game: &Game, file: usize) -> Page {
 fn clause_entry(game: &Game, clause: &ClauseInfo, indent: usize) -> Page {
     let mut page = Page::default();
     let is_option = game.info().options.iter().any(|option| clause.subjects.first() == Some(&option.name));
-    let subject = clause.subjects.join(", ");
+    let (subject, rule) = (clause.subjects.join(", "), &game.info().rules[clause.rule]);
     match (clause.role, &clause.reason) {
         (ClauseRole::Guard, _) => {}
         (ClauseRole::Declaration, _) if is_option => {}
-        (_, Some(reason)) if clause.doc.is_empty() => page.add(indent, &sentence(reason)),
+        (_, Some(reason)) if clause.doc.is_empty() && (rule.is_top_level || rule.doc.is_empty()) => {
+            page.add(indent, &sentence(reason))
+        }
         (role, _) if role != ClauseRole::Move && clause.doc.is_empty() => {}
         (ClauseRole::Move | ClauseRole::Action | ClauseRole::Declaration | ClauseRole::Setup, _)
             if !subject.is_empty() =>

@@ -77,6 +77,11 @@ impl Loader {
         Self { folder: folder.into(), is_confined: true, ..Self::default() }
     }
 
+    /// Whether a path from its folder is within its bounds.
+    pub(crate) fn may_open(&self, path: &std::path::Path) -> bool {
+        place::Place::own(path).is_in_bounds(self)
+    }
+
     /// Reads a choice's preset and files.
     pub fn sources(&self, choice: &GameChoice) -> Result<Sources, Diagnostics> {
         gather::sources(self, choice)

@@ -83,7 +83,7 @@ impl Place {
     }
 
     /// Whether the loader may look at it. A file that is missing is judged by the nearest folder that is there.
-    fn is_in_bounds(&self, loader: &Loader) -> bool {
+    pub fn is_in_bounds(&self, loader: &Loader) -> bool {
         let is_inside = || {
             let path = self.on_disk(loader);
             let real = path.ancestors().find_map(|part| part.canonicalize().ok())?;

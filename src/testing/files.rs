@@ -69,6 +69,7 @@ impl<'a> Files<'a> {
         let on_disk = self.loader.folder.join(path);
         let text = match self.unsaved(path) {
             Some(text) => clean(text),
+            None if !self.loader.may_open(path) => return Err(format!("{} is out of bounds", path.display())),
             None if on_disk.is_file() => load::read_text(on_disk).map_err(|error| error.to_string())?,
             None => return Err(format!("cannot read {}: it is not an ordinary file", path.display())),
         };
@@ -89,6 +90,8 @@ impl<'a> Files<'a> {
         let path = self.loader.folder.join(snapshot_path(rules));
         if !self.loader.folder.join(rules).exists() {
             Err(format!("cannot update the snapshots of {}: it is not on disk", rules.display()))
+        } else if !self.loader.may_open(&snapshot_path(rules)) {
+            Err(format!("{} is out of bounds", snapshot_path(rules).display()))
         } else if snapshots.0.is_empty() {
             std::fs::remove_file(&path).map_err(|error| format!("cannot remove {}: {error}", path.display()))
         } else {

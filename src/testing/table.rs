@@ -46,7 +46,7 @@ impl<'a> Table<'a> {
     pub fn set_up(game: &'a Game, script: &Script) -> Result<Self, Stumble> {
         let start = game.start()?;
         let vocabulary = Vocabulary { info: game.info(), everything: game.view(&start, Viewer::Referee) };
-        let mut base = Position::default();
+        let mut base = Position { turn: game.info().players.first().cloned(), ..Position::default() };
         if script.from_the_start {
             let laid_out = game.position(&start);
             (base.pieces, base.stores, base.state.marks) = (laid_out.pieces, laid_out.stores, laid_out.state.marks);
