@@ -5,7 +5,9 @@ use crate::record::Match;
 use crate::record::narrate::Names;
 use crate::record::notation::{Misread, Typed, short_forms};
 use crate::source::printable;
-use crate::{Arg, Cell, ClauseId, Decision, Fault, Game, Prompt, Refusal, RefusalKind, State, Status, View, Viewer};
+use crate::{
+    Arg, Cell, ClauseId, Decision, Fault, Game, PieceInfo, Prompt, Refusal, RefusalKind, State, Status, View, Viewer,
+};
 use std::fmt;
 
 const MOST_SUGGESTED: usize = 6;
@@ -45,6 +47,9 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
         _ if played.is_over() => return Ok(answer(None, "the game is over".into(), Vec::new())),
         Status::Over(_) => return Ok(answer(None, "the game is over by then".into(), Vec::new())),
         Status::Chance => return Ok(answer(None, "chance decides first".into(), Vec::new())),
+        Status::Decide(prompt) if prompt.starts_turn && !after.is_empty() => {
+            return Ok(answer(None, "the turn is over by then".into(), Vec::new()));
+        }
         Status::Decide(prompt) if viewer == Viewer::Referee || viewer == Viewer::Seat(prompt.seat) => prompt,
         Status::Decide(prompt) => {
             return Ok(answer(None, format!("it is for {} to decide", game.info().player(prompt.player)), Vec::new()));
@@ -56,7 +61,7 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
     {
         scene = later;
     }
-    let refusal = scene.best_refusal();
+    let refusal = scene.best_refusal().or_else(|| scene.duty_before_a_later_decision());
     let is_obliged = refusal.is_some_and(|refusal| refusal.kind == RefusalKind::Obligation);
     let reason = refusal.map_or_else(|| scene.plain_reason(), |refusal| reason(game, refusal));
     Ok(answer(refusal.map(|refusal| refusal.clause), reason, scene.suggestions(is_obliged)))
@@ -109,6 +114,16 @@ impl<'a> Scene<'a> {
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, refusal)| refusal)
     }
 
+    /// A lone empty cell may answer the turn's next decision, which an obligation here does not let them skip to.
+    fn duty_before_a_later_decision(&self) -> Option<&Refusal> {
+        let is_lone_vacancy = matches!(self.cells[..], [only] if self.piece_on(only).is_none());
+        self.refusals.iter().find(|refusal| is_lone_vacancy && refusal.candidate == Decision::STOP)
+    }
+
+    fn piece_on(&self, cell: Cell) -> Option<&PieceInfo> {
+        self.view.pieces.iter().find(|piece| piece.cell == cell)
+    }
+
     /// How closely a candidate, which may have been refused half chosen, fits what was typed. Higher is closer.
     fn fit(&self, candidate: &Decision) -> Option<(bool, usize)> {
         let action = &self.game.info().moves[candidate.action.index()];
@@ -131,6 +146,7 @@ impl<'a> Scene<'a> {
             }
             _ if matched < words.len() => false,
             ([], _) => true,
+            ([only], [_, _, ..]) if named.is_none() && self.piece_on(*only).is_some() => false,
             ([only], [first, ..]) => cells.last() == Some(only) || (named.is_some() && first == only),
             // A chain is judged by its first leg.
             ([from, to, ..], [first, .., last]) => self.cells.starts_with(&cells) || (from, to) == (first, last),
@@ -153,12 +169,13 @@ impl<'a> Scene<'a> {
         let tried = self.legal.iter().chain(self.refusals.iter().map(|refusal| &refusal.candidate));
         let is_offered = |name: &str| tried.clone().any(|tried| info.moves[tried.action.index()].name == name);
         let starts_on = |cell: Cell| tried.clone().any(|tried| tried.cells().next() == Some(cell));
-        let piece = self.cells.first().and_then(|&cell| self.view.pieces.iter().find(|piece| piece.cell == cell));
+        let piece = self.cells.first().and_then(|&cell| self.piece_on(cell));
         let moves_pieces = tried.clone().any(|tried| tried.cells().count() > 1);
         match (self.named_move(), self.cells.as_slice(), piece) {
             (Some("pass"), ..) => "only a player with no move passes".into(),
             (Some("stop"), ..) => format!("{me} must make a move here"),
             (Some(name), ..) if !is_offered(name) => format!("`{name}` is not on offer at this decision"),
+            (None, [_, _, ..], _) if self.view.setup_turn.is_some() => "the game is still being set up".into(),
             (_, [from, _, ..], None) if !starts_on(*from) => format!("there is no piece on {}", info.cell(*from)),
             (None, [only], Some(_)) if !moves_pieces => format!("{} is taken", info.cell(*only)),
             (_, [from, ..], Some(piece)) if piece.owner != self.prompt.player && !starts_on(*from) => {
@@ -173,6 +190,9 @@ impl<'a> Scene<'a> {
             (None, [from, to, ..], Some(piece)) => {
                 format!("no move takes {} from {} to {}", info.piece(piece), info.cell(*from), info.cell(*to))
             }
+            (Some(name), [from, to, ..], _) => {
+                format!("`{name}` does not join {} to {}", info.cell(*from), info.cell(*to))
+            }
             (None, [only], Some(_)) => format!("say where the piece on {} is to go", info.cell(*only)),
             (Some(name), ..) => format!("`{name}` cannot choose that"),
             _ => format!("nothing that {me} can choose now is like it"),
@@ -183,10 +203,13 @@ impl<'a> Scene<'a> {
     fn suggestions(&self, is_obliged: bool) -> Vec<String> {
         let info = self.game.info();
         let is_free = |decision: &Decision| info.moves[decision.action.index()].is_free;
-        let is_near = |decision: &Decision| match self.cells.first() {
-            _ if is_obliged => !is_free(decision),
-            Some(&from) => decision.cells().next() == Some(from),
-            None => self.named_move() == Some(&info.moves[decision.action.index()].name),
+        let is_near = |decision: &Decision| {
+            let is_from_there = self.cells.first().is_none_or(|&from| decision.cells().next() == Some(from));
+            match self.named_move() {
+                _ if is_obliged => !is_free(decision),
+                Some(name) => is_from_there && name == info.moves[decision.action.index()].name,
+                None => is_from_there && !self.cells.is_empty() && !is_free(decision),
+            }
         };
         let any_is_near = self.legal.iter().any(is_near);
         if !any_is_near && self.legal.len() > MOST_SUGGESTED {

@@ -16,6 +16,8 @@ pub fn trace(game: &Game, events: &[Event]) -> Vec<String> {
                 lines.extend(sentence(game, event));
                 continue;
             }
+            // What the prelude's actions do is told under the clause that called them.
+            Happening::Fired if game.info().clauses[event.clause.index()].span.file == 0 => continue,
             Happening::Fired => None,
             Happening::Replaced(action) => Some(format!("It replaces `{action}`.")),
             _ => sentence(game, event),

@@ -36,7 +36,7 @@ pub fn describe(error: &Error<Rule>, line: &Name) -> Diagnostic {
     let wanted = match expected.as_slice() {
         [most @ .., last] if (1..6).contains(&most.len()) => format!("{} or {last}", most.join(", ")),
         [only] => only.clone(),
-        _ => format!("something to {}", if first == "given" { "give" } else { first }),
+        _ => "a fact about the game".to_owned(),
     };
     let message = match found {
         "" => format!("this step ends too soon: expected {wanted}"),
@@ -44,7 +44,8 @@ pub fn describe(error: &Error<Rule>, line: &Name) -> Diagnostic {
     };
     let keywords = expected.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
     let previous = line.text[..offset].split_whitespace().next_back().filter(|word| *word != first).unwrap_or_default();
-    let slip = [(found, suggest(found, keywords)), (previous, suggest(previous, VERBS))]
+    let unfinished = VERBS.into_iter().find(|verb| previous.len() > 2 && verb.starts_with(previous));
+    let slip = [(found, suggest(found, keywords)), (previous, unfinished.or(suggest(previous, VERBS)))]
         .into_iter()
         .find_map(|(word, close)| Some((word, close.filter(|close| *close != word && close.len() > 1)?)));
     let hint = match slip {

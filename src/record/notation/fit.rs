@@ -43,8 +43,9 @@ pub fn fits(info: &Info, decision: &Decision, tokens: &[Token], reached: Option<
             _ => break,
         }
         let next = tokens.get(index + 1);
-        let is_last = next
-            .is_none_or(|next| next.kind == Kind::Break || info.moves.iter().any(|action| action.name == next.text));
+        let starts_a_move =
+            |text: &String| info.moves.iter().any(|action| action.name == *text) && !info.words.contains(text);
+        let is_last = next.is_none_or(|next| next.kind == Kind::Break || starts_a_move(&next.text));
         let ends_at = |last: &Cell| cells.len() > 1 && cells.last() == Some(last);
         let (cost, is_leg) = match typed.as_slice() {
             all if all == cells && (index > 0 || !is_named || decision.args().is_empty()) => (0, false),
