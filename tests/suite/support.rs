@@ -21,6 +21,13 @@ pub fn run(arguments: &str) -> Ran {
     Folder::new().run(arguments)
 }
 
+/// Puts `N` for the line number after each mention of a file, so that an edit to a shipped game spoils no snapshot.
+pub fn without_line_numbers(text: &str, file: &str) -> String {
+    let parts = text.split(file).enumerate();
+    let parts = parts.map(|(index, part)| part.trim_start_matches(|digit: char| index > 0 && digit.is_ascii_digit()));
+    parts.collect::<Vec<_>>().join(&format!("{file}N"))
+}
+
 /// A path inside the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
