@@ -151,7 +151,8 @@ fn a_bot_that_is_cancelled_or_out_of_time_still_answers() {
 fn a_bot_follows_an_undo() {
     let (long, short) = (opened(&fixture("noughts"), "a1; a2; b1; b2"), opened(&fixture("noughts"), "a1; b2; a2"));
     let mut bot = Bot::new(long.game(), BotSpec::Iterations(100), 1);
-    let texts = [&long, &short].map(|played| long.game().decision_text(&bot.choose(&log(played), &Limits::default()).unwrap()));
+    let texts =
+        [&long, &short].map(|played| long.game().decision_text(&bot.choose(&log(played), &Limits::default()).unwrap()));
     assert_eq!(texts, ["place c1", "place a3"]);
 }
 
@@ -159,6 +160,8 @@ fn a_bot_follows_an_undo() {
 fn a_bot_plays_on_from_a_position() {
     let position = r#"{"turn": "nought", "pieces": {"a1": "cross stone", "b1": "cross stone", "b2": "nought stone"}}"#;
     let folder = Folder::new().with("start.json", position);
-    folder.run(&format!("play '{}' --position start.json --players medium,medium --save a.save", fixture("noughts"))).success();
+    folder
+        .run(&format!("play '{}' --position start.json --players medium,medium --save a.save", fixture("noughts")))
+        .success();
     assert!(folder.read("a.save").contains("nought: place c1"));
 }

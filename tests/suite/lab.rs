@@ -15,7 +15,12 @@ fn json(arguments: &str) -> Value {
 }
 
 fn figure<'a>(section: &'a Value, name: &str) -> &'a Value {
-    section.as_array().unwrap().iter().find(|figure| figure["name"] == name).unwrap_or_else(|| panic!("{name}: {section}"))
+    section
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|figure| figure["name"] == name)
+        .unwrap_or_else(|| panic!("{name}: {section}"))
 }
 
 #[test]
@@ -68,14 +73,16 @@ fn varying_who_starts_tells_the_seat_from_the_first_move() {
 
 #[test]
 fn versus_tells_a_change_from_noise() {
-    let changes = |rule| json(&format!("simulate race.rules --players random --games 600 --versus {rule}"))["versus"].take();
+    let changes =
+        |rule| json(&format!("simulate race.rules --players random --games 600 --versus {rule}"))["versus"].take();
     assert_eq!(figure(&changes("rocket.rules")["changes"], "turns in a game")["verdict"], "lower");
     assert_eq!(figure(&changes("feather.rules")["changes"], "hare wins")["verdict"], "even");
 }
 
 #[test]
 fn versus_weighs_one_of_the_games_own_rules() {
-    let table = lab_folder().run("simulate noughts.rules --players random --games 100 --versus three-in-a-row").success();
+    let table =
+        lab_folder().run("simulate noughts.rules --players random --games 100 --versus three-in-a-row").success();
     insta::assert_snapshot!(table[table.find("What three").unwrap()..]);
 }
 
@@ -92,7 +99,8 @@ fn balance_puts_an_overpowered_rule_first() {
 #[test]
 fn balance_finds_no_effect_in_a_rule_that_does_nothing() {
     let verdict = |games| {
-        let report = json(&format!("balance race.rules --with feather.rules --players random --watch 0 --games {games}"));
+        let report =
+            json(&format!("balance race.rules --with feather.rules --players random --watch 0 --games {games}"));
         figure(&report["choices"], "feather")["verdict"].clone()
     };
     assert_eq!(verdict(20), "unclear");
@@ -109,7 +117,8 @@ fn balance_ranks_options() {
 
 #[test]
 fn the_balance_table() {
-    let table = lab_folder().run("balance race.rules --with rocket.rules --players random --games 200 --watch 0").success();
+    let table =
+        lab_folder().run("balance race.rules --with rocket.rules --players random --games 200 --watch 0").success();
     insta::assert_snapshot!(table);
 }
 
@@ -125,7 +134,11 @@ fn the_page_stands_alone_and_keeps_text_as_text() {
     let folder = lab_folder().with("early.rules", "rule early for noughts { end when count of empty < 3 { draw } }");
     folder.run("simulate noughts.rules --with early.rules --players random --games 50 --report a.html").success();
     let page = folder.read("a.html");
-    assert!(page.contains("count of empty &lt; 3") && page.contains("heat map of the board") && page.contains("game lengths"));
+    assert!(
+        page.contains("count of empty &lt; 3")
+            && page.contains("heat map of the board")
+            && page.contains("game lengths")
+    );
     assert!(!["<script", "src=", "href=", "NaN"].iter().any(|outside| page.contains(outside)));
     folder.run("balance race.rules --players random --games 50 --report b.html").success();
     assert!(folder.read("b.html").contains("aria-label=\"match-ups\""));

@@ -55,14 +55,22 @@ fn a_killed_run_keeps_its_finished_games() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(second.failure(1).contains("another run is writing"));
-    let games = folder.read("a.jsonl").lines().filter(|line| line.starts_with("{\"game\":") && line.ends_with('}')).count();
+    let games =
+        folder.read("a.jsonl").lines().filter(|line| line.starts_with("{\"game\":") && line.ends_with('}')).count();
     assert!(folder.run("merge a.jsonl --partial --json").success().contains(&format!("\"games\":{games},\"wins\"")));
 }
 
 #[test]
 fn results_that_do_not_belong_together_are_refused() {
     let folder = lab_folder().with("idle.rules", "rule idle { var unused }").with("notes.txt", "notes\n");
-    let runs = [("1", "1/4"), ("2", "2/4"), ("twin", "1/4"), ("half", "1/2"), ("seed", "2/4 --seed 9"), ("rules", "2/4 --with idle.rules")];
+    let runs = [
+        ("1", "1/4"),
+        ("2", "2/4"),
+        ("twin", "1/4"),
+        ("half", "1/2"),
+        ("seed", "2/4 --seed 9"),
+        ("rules", "2/4 --with idle.rules"),
+    ];
     for (name, shard) in runs {
         folder.run(&format!("{SIMULATE} --threads 1 --results {name}.jsonl --shard {shard}")).success();
     }

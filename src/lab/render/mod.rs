@@ -10,5 +10,3 @@ mod text;
 pub use csv::csv;
 pub use page::page;
 pub use text::text;
-
-use crate::source::escape_markup;
