@@ -4,6 +4,7 @@ use super::limits::{Deadline, Limits};
 use super::observations::{Observation, Observations};
 use super::pick::{self, Finding};
 use super::search::Search;
+use super::select::Selector;
 use super::spec::BotSpec;
 use super::tree::{Node, Proof};
 use super::worlds::Worlds;
@@ -125,7 +126,8 @@ impl Bot {
         let mut runner = self.game.runner();
         runner.load(likeliest)?;
         let indices = (0..runner.choices()).filter(|&index| legal.binary_search(&runner.decision(index)).is_ok());
-        let key = |index| Search::key(&self.game, memory.seat, &runner, index);
+        let selector = Selector::new(self.game.info(), memory.seat, worlds.len() == 1);
+        let key = |index| selector.key(&runner, index);
         let findings: Vec<_> =
             indices.map(|index| Finding::gather(runner.decision(index), key(index), &memory.trees)).collect();
         Ok(pick::best(&self.game, memory.seat, &findings))
@@ -169,7 +171,7 @@ impl Bot {
         let (game, seat, seed) = (&self.game, memory.seat, self.random.next_seed());
         let grow = &|(number, tree): (usize, &mut Node)| {
             let room = (MOST_NODES / threads).saturating_sub(tree.size());
-            Search::new(game, seat, seed.wrapping_add(number as u64), room).run(tree, worlds, playouts, deadline)
+            Search::new(game, seat, worlds, seed.wrapping_add(number as u64), room).run(tree, playouts, deadline)
         };
         thread::scope(|scope| {
             let mut trees = memory.trees.iter_mut().enumerate();

@@ -5,6 +5,7 @@ mod limits;
 mod observations;
 mod pick;
 mod search;
+mod select;
 mod spec;
 mod tree;
 mod worlds;

@@ -74,6 +74,24 @@ impl Observations {
     }
 }
 
+impl Observation {
+    /// How near one observation comes to another, so that a search for a world can tell when it is getting warm.
+    pub fn facts_shared_with(&self, other: &Self) -> usize {
+        fn shared<T: PartialEq>(one: &[T], other: &[T]) -> usize {
+            one.iter().filter(|fact| other.contains(fact)).count()
+        }
+        match (self, other) {
+            (Self::Saw(one), Self::Saw(other)) => {
+                shared(&one.pieces, &other.pieces)
+                    + shared(&one.marks, &other.marks)
+                    + shared(&one.stores, &other.stores)
+                    + shared(&one.variables, &other.variables)
+            }
+            _ => usize::from(self == other),
+        }
+    }
+}
+
 /// What a seat learns from one step of the plain program.
 pub(super) fn observe(plain: &Game, seat: Seat, after: &State, events: &[Event]) -> Vec<Observation> {
     let visible = plain.visible_events(after, events, Viewer::Seat(seat));

@@ -6,7 +6,7 @@ use crate::model::Seat;
 /// A decision that has been tried, with all that was tried after it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
-    /// Names the decision among its siblings: see [`super::search::Search::key`].
+    /// Names the decision among its siblings: see [`super::select::Selector::key`].
     pub key: u64,
     pub visits: u32,
     /// How often the decision was legal when its parent was visited. Secrets can make that less than always.
@@ -58,6 +58,10 @@ impl Node {
         self.visits = self.visits.saturating_add(1);
         self.reward += reward;
         self.squared_reward += reward * reward;
+    }
+
+    pub fn is_lost_for(&self, seat: Seat) -> bool {
+        self.proof.is_some_and(|proof| proof.is_loss_for(seat))
     }
 
     pub fn mean(&self) -> f64 {

@@ -110,7 +110,7 @@ impl Worlds {
         }
         let total = total_weight(&odds);
         let follow = |(decision, weight): &(Decision, u32)| {
-            let next = self.step(world, log, decision, is_unseen)?;
+            let next = self.step(world, log, decision, is_unseen).ok()?;
             Some(World { weight: world.weight * likelihood * f64::from(*weight) / total, ..next })
         };
         Ok(odds.iter().filter_map(follow).collect())
@@ -128,28 +128,29 @@ impl Worlds {
         Ok(Some(Candidates { odds, likelihood, is_unseen: first != *seen }))
     }
 
-    /// The world after a decision, unless the log contradicts it. The match went on, so a fault is a contradiction too.
-    fn step(&self, world: &World, log: &Observations, decision: &Decision, is_unseen: bool) -> Option<World> {
-        let (plain, events) = self.plain.apply_traced(&world.plain, decision).ok()?;
-        let seen = observe(&self.plain, self.seat, &plain, &events);
-        if seen.is_empty() || !log.entries[world.cursor..].starts_with(&seen) {
-            return None;
+    /// The world after a decision. If the log contradicts it, the error is how many facts it got right.
+    /// The match went on, so a fault is a contradiction too.
+    fn step(&self, world: &World, log: &Observations, decision: &Decision, is_unseen: bool) -> Result<World, usize> {
+        let (plain, events) = self.plain.apply_traced(&world.plain, decision).or(Err(0_usize))?;
+        let (seen, expected) = (observe(&self.plain, self.seat, &plain, &events), &log.entries[world.cursor..]);
+        if seen.is_empty() || !expected.starts_with(&seen) {
+            return Err(seen.iter().zip(expected).map(|(seen, expected)| seen.facts_shared_with(expected)).sum());
         }
         let guesses = world.guesses.iter().copied().chain(is_unseen.then_some(*decision)).collect();
-        let state = self.game.apply(&world.state, decision).ok()?;
-        Some(World { state, plain, cursor: world.cursor + seen.len(), weight: world.weight, guesses })
+        let state = self.game.apply(&world.state, decision).or(Err(0_usize))?;
+        Ok(World { state, plain, cursor: world.cursor + seen.len(), weight: world.weight, guesses })
     }
 
     /// Refills an empty pool: redraws a few guesses at a time, and keeps those that explain as much of the log.
     fn repair(&mut self, log: &Observations, random: &mut Random, deadline: Deadline) -> Result<(), Fault> {
-        let mut furthest = 0;
+        let mut furthest = (0, 0);
         for _ in 0..REPAIRS {
             if self.pool.len() >= REPAIRED_POOL || deadline.has_passed() {
                 break;
             }
-            let world = self.replay_with_redraws(log, random)?;
-            if world.cursor >= furthest {
-                furthest = world.cursor;
+            let (world, facts) = self.replay_with_redraws(log, random)?;
+            if (world.cursor, facts) >= furthest {
+                furthest = (world.cursor, facts);
                 self.last_guesses.clone_from(&world.guesses);
             }
             if world.cursor == log.entries.len() {
@@ -160,7 +161,8 @@ impl Worlds {
     }
 
     /// Follows the log for as long as the last guesses, about two of them redrawn, agree with it.
-    fn replay_with_redraws(&self, log: &Observations, random: &mut Random) -> Result<World, Fault> {
+    /// The number is how many facts were right in the step that went wrong.
+    fn replay_with_redraws(&self, log: &Observations, random: &mut Random) -> Result<(World, usize), Fault> {
         let mut world = self.first_world()?;
         while let Some(Candidates { odds, is_unseen, .. }) = self.candidates(&world, log)? {
             let is_kept = random.below(self.last_guesses.len() as u32 + 1) >= 2;
@@ -168,11 +170,14 @@ impl Worlds {
             let kept = earlier.filter(|&guess| is_kept && odds.iter().any(|(legal, _)| legal == guess));
             let decision = kept.copied().unwrap_or_else(|| draw(&odds, random));
             match self.step(&world, log, &decision, is_unseen) {
-                Some(next) => world = next,
-                None => break,
+                Ok(next) => world = next,
+                Err(facts) => {
+                    world.guesses.extend(is_unseen.then_some(decision));
+                    return Ok((world, facts));
+                }
             }
         }
-        Ok(world)
+        Ok((world, 0))
     }
 }
 

@@ -138,7 +138,7 @@ fn free_moves_do_not_send_a_bot_round_in_circles() {
 
 #[test]
 fn a_bot_that_is_cancelled_or_out_of_time_still_answers() {
-    let played = opened("checkers", "c3-d4");
+    let played = opened("evasion-grid", "a1-a2");
     let cancelled = Limits { cancel: Some(Arc::new(true.into())), ..Limits::default() };
     let flagging = Limits { clock: Some(Duration::from_millis(40)), threads: Some(2), ..Limits::default() };
     for limits in [cancelled, flagging] {
