@@ -2,6 +2,7 @@
 
 mod bots;
 mod calls;
+mod compat;
 mod docs;
 mod explaining;
 mod formatting;
@@ -9,7 +10,12 @@ mod lab;
 mod loading;
 mod long_runs;
 mod mistakes;
+mod notation;
+mod play;
+mod positions;
+mod properties;
 mod rendering;
+mod saves;
 mod serving;
 mod support;
 mod testing;

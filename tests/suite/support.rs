@@ -114,3 +114,19 @@ impl fmt::Display for Ran {
         Ok(())
     }
 }
+
+/// A text in the forms that editors and other systems give it, each with its name.
+pub fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let utf16 = |unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(unit).collect()
+    };
+    vec![
+        ("a byte-order mark", format!("\u{feff}{text}").into()),
+        ("CRLF", text.replace('\n', "\r\n").into()),
+        ("little-endian UTF-16", utf16(u16::to_le_bytes)),
+        ("big-endian UTF-16", utf16(u16::to_be_bytes)),
+        ("trailing spaces", text.replace('\n', " \t\n").into()),
+        ("no last newline", text.trim_end().into()),
+        ("non-breaking spaces", text.replace(' ', "\u{a0}").into()),
+    ]
+}

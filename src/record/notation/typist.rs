@@ -33,6 +33,9 @@ impl Typist {
 
     /// The decision to make now, or `None` if the person must be asked. After an error the line is forgotten.
     pub fn next(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
+        if self.is_interrupted(played) {
+            return self.interruption(played).inspect_err(|_| self.waiting.clear());
+        }
         self.advance(played).inspect_err(|_| *self = Self::default())
     }
 
@@ -53,7 +56,9 @@ impl Typist {
     fn advance(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
         loop {
             if let Some(decision) = self.planned.pop_front() {
-                self.foreseen = played.decisions_made() + 1;
+                if self.author.map(|(author, _)| author.seat) == played.prompt().map(|asked| asked.seat) {
+                    self.foreseen = played.decisions_made() + 1;
+                }
                 return Ok(Some(decision));
             }
             let Some(prompt) = played.prompt() else { return Ok(None) };
@@ -64,8 +69,6 @@ impl Typist {
                 if is_author {
                     self.plan(played)?;
                     continue;
-                } else if is_same_turn {
-                    return self.interruption(played);
                 } else if !self.spells_out_what_was_made(played, self.cursor.at) {
                     let rest = Typed(self.part[self.cursor.at..].to_vec());
                     return Err(Misread::Fault(crate::record::fault(format!("the turn was over before {rest}"))));
@@ -104,12 +107,17 @@ impl Typist {
         Ok(())
     }
 
-    /// Another person decides in the middle of this line, from a line of their own.
+    fn is_interrupted(&self, played: &Match) -> bool {
+        let (Some((author, turn)), Some(asked)) = (self.author, played.prompt()) else { return false };
+        self.planned.is_empty() && self.cursor.at < self.part.len() && turn == played.turns_played() && author.seat != asked.seat
+    }
+
+    /// Another person decides in the middle of this line, from a line of their own. A mistake costs only theirs.
     fn interruption(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
         let Some(part) = self.waiting.pop_front() else { return Ok(None) };
-        // Their mistake must not cost the first player the rest of the line.
-        let reading = read(played.plain(), &played.now().plain_state, &part, Cursor::default());
-        Ok(reading?.decisions.first().copied())
+        let reading = read(played.plain(), &played.now().plain_state, &part, Cursor::default())?;
+        self.planned = reading.decisions.into();
+        Ok(self.planned.pop_front())
     }
 
     /// Notes the decisions that the engine has made for the author since the plan ran out.
