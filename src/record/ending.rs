@@ -1,7 +1,7 @@
 //! The ways in which people, rather than rules, end a game.
 
 use super::Match;
-use crate::{Outcome, Seat, Status, Viewer};
+use crate::{Outcome, Player, Seat, Status, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -37,7 +37,7 @@ impl Match {
             (Some(Ending::AgreedDraw), _) => Some(Outcome::Draw),
             (Some(Ending::Resigned(loser) | Ending::OutOfTime(loser)), _) if self.game().info().players.len() == 2 => {
                 let seat = Seat(1 - loser.0);
-                Some(Outcome::Win { seat, player: self.view(Viewer::Onlooker).seats[seat.index()] })
+                Some(Outcome::Win { seat, player: self.player_in(seat) })
             }
             _ => None,
         }
@@ -60,6 +60,10 @@ impl Match {
 
     /// The name of the player whom a seat now plays.
     pub fn name_of(&self, seat: Seat) -> &str {
-        &self.game().info().players[self.view(Viewer::Onlooker).seats[seat.index()].index()]
+        &self.game().info().players[self.player_in(seat).index()]
+    }
+
+    fn player_in(&self, seat: Seat) -> Player {
+        self.view_at(self.decisions_made(), Viewer::Onlooker).seats[seat.index()]
     }
 }

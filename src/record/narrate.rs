@@ -52,14 +52,18 @@ fn happening(info: &Info, what: &Happening) -> Option<String> {
         Happening::Made(piece, kind) if piece.kind == Some(*kind) => return None,
         Happening::Made(piece, kind) => format!("{} becomes {}", on(piece), with_article(info.word(*kind))),
         Happening::Tagged { piece, tag, change } => format!("{} {} {}", on(piece), verb(change), amount(tag, change)),
+        // What lasts only for a chain is a rule's own bookkeeping.
+        Happening::Marked { mark, .. } if info.names.iter().any(|name| name.is_fleeting && name.name == info.word(*mark)) => {
+            return None;
+        }
         Happening::Marked { cell, mark, owner, change } => {
             let whose = owner.map_or(String::new(), |owner| format!("{}'s ", info.player(owner)));
             format!("{} {} {whose}{}", info.cell(*cell), verb(change), amount(mark, change))
         }
         Happening::Stored { store, token, change } => {
             let store =
-                store.split_once('.').map_or(format!("The {store}"), |(owner, name)| format!("{owner}'s {name}"));
-            format!("{store} {} {}", verb(change), amount(token, change))
+                store.split_once('.').map_or(format!("the {store}"), |(owner, name)| format!("{owner}'s {name}"));
+            format!("{} goes {} {store}", amount(token, change), if *change > 0 { "into" } else { "out of" })
         }
         Happening::Shown { piece, to } => {
             let tags: String = piece.tags.iter().map(|&tag| format!(", with {}", info.word(tag))).collect();

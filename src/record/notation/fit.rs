@@ -9,7 +9,7 @@ pub mod cost {
     pub const IMPLIED_STOP: u32 = 1;
     /// A `-` or `x` between two moves, or none within a chain.
     pub const ODD_JOINT: u32 = 2;
-    /// Naming only the move, or where it ends.
+    /// Leaving out a word that it chose, or some of its cells.
     pub const PART_LEFT_OUT: u32 = 4;
     pub const CELLS_REVERSED: u32 = 6;
 }
@@ -30,6 +30,7 @@ pub fn fits(info: &Info, decision: &Decision, tokens: &[Token], reached: Option<
     let action = &info.moves[decision.action.index()];
     let cells: Vec<Cell> = decision.cells().collect();
     let mut words: Vec<String> = decision.args().iter().filter_map(|arg| word_of(info, arg)).collect();
+    let mut needed: Vec<String> = without_ways(info, decision).filter_map(|arg| word_of(info, arg)).collect();
     let (mut typed, mut is_named, mut found) = (Vec::new(), false, Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
@@ -39,6 +40,9 @@ pub fn fits(info: &Info, decision: &Decision, tokens: &[Token], reached: Option<
                 let first = words.iter().position(|word| *word == token.text);
                 // Two numbers, or two ways, must come in their order.
                 words.drain(..=first.unwrap_or_default());
+                if let Some(at) = needed.iter().position(|word| *word == token.text) {
+                    needed.remove(at);
+                }
             }
             _ => break,
         }
@@ -59,7 +63,10 @@ pub fn fits(info: &Info, decision: &Decision, tokens: &[Token], reached: Option<
             }
             _ => continue,
         };
-        found.push(Fit { length: index + 1, cost, is_leg });
+        if needed.is_empty() || is_last {
+            let cost = cost + if needed.is_empty() { 0 } else { cost::PART_LEFT_OUT };
+            found.push(Fit { length: index + 1, cost, is_leg });
+        }
     }
     found
 }

@@ -109,7 +109,12 @@ impl Search<'_> {
             for mut next in branches {
                 let is_implied = next.cursor.at == reading.cursor.at;
                 if is_implied || !plain.info().has_secrets {
-                    let (state, events) = plain.apply_traced(&reading.state, &decision)?;
+                    let Ok((state, events)) = plain.apply_traced(&reading.state, &decision) else {
+                        // The rule fails again when the move is played, where the fault can be shown with it.
+                        next.decisions.push(decision);
+                        self.found.push(next);
+                        continue;
+                    };
                     let is_still_asked = prompt_of(plain, &state).is_some_and(|later| later.seat == prompt.seat);
                     next.cursor.made_at_once = made_at_once(&events, prompt.player).collect();
                     if is_implied

@@ -71,7 +71,7 @@ impl Typist {
                     continue;
                 } else if !self.spells_out_what_was_made(played, self.cursor.at) {
                     let rest = Typed(self.part[self.cursor.at..].to_vec());
-                    return Err(Misread::Fault(crate::record::fault(format!("the turn was over before {rest}"))));
+                    return Err(Misread::Fault(crate::record::fault(format!("{rest} was not played: the turn was over by then"))));
                 }
                 self.cursor.at = self.part.len();
             }
