@@ -161,6 +161,8 @@ pub struct NameInfo {
     pub span: Option<Span>,
     /// Whether the compiler met a use of it.
     pub is_used: bool,
+    /// Whether it lasts only `for the chain`.
+    pub is_fleeting: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

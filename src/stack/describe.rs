@@ -3,7 +3,7 @@
 use super::built_in::{PRIMITIVES, VALUES};
 use super::{Rulebook, binders_of};
 use crate::model::{ClauseInfo, ClauseRole, MoveInfo, NameInfo, NameKind, RuleInfo};
-use crate::syntax::ast::{Clause, ClauseKind, Move, Name, Timing, Trigger};
+use crate::syntax::ast::{Clause, ClauseKind, Lifetime, Move, Name, Timing, Trigger};
 
 pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
     fn events(trigger: &Trigger) -> Vec<&Name> {
@@ -91,6 +91,7 @@ impl Rulebook<'_> {
                 doc: clause.doc.clone(),
                 span: Some(entry.span),
                 is_used,
+                is_fleeting: matches!(&clause.kind, ClauseKind::Declare(it) if it.lifetime == Some(Lifetime::Chain)),
             }
         });
         let built_in = |name: &str, kind, params: &[&str], doc: &str| NameInfo {
@@ -100,6 +101,7 @@ impl Rulebook<'_> {
             doc: doc.into(),
             span: None,
             is_used: true,
+            is_fleeting: false,
         };
         let is_move = |name: &str, members: &[_]| {
             members.iter().any(|&id| self.as_move(id).is_some_and(|found| found.name.text == name))
