@@ -26,19 +26,20 @@ const LONGEST_POSITION: usize = 16 << 20;
 
 /// Reads a position whose text starts on some line of a file.
 pub fn parse_position(game: &Game, file: &str, line: usize, text: &str) -> Result<Position, Failure> {
-    let position = serde_json::from_str::<DistinctKeys>(text).and_then(|_| serde_json::from_str(text)).map_err(|error| {
-        let (message, line) = (error.to_string(), line + error.line().saturating_sub(1));
-        let cause = match message.rsplit_once(" at line ") {
-            _ if text.trim().is_empty() => "there is nothing in it",
-            _ if error.is_eof() => "it is cut short",
-            _ if error.is_syntax() && text.contains(['“', '”']) => {
-                "it has curly quotes, and JSON needs straight ones"
-            }
-            Some((cause, _)) => cause,
-            None => &message,
-        };
-        Failure::input(format!("{file}:{line}:{}: this is not a position: {cause}", error.column().max(1)))
-    })?;
+    let position =
+        serde_json::from_str::<DistinctKeys>(text).and_then(|_| serde_json::from_str(text)).map_err(|error| {
+            let (message, line) = (error.to_string(), line + error.line().saturating_sub(1));
+            let cause = match message.rsplit_once(" at line ") {
+                _ if text.trim().is_empty() => "there is nothing in it",
+                _ if error.is_eof() => "it is cut short",
+                _ if error.is_syntax() && text.contains(['“', '”']) => {
+                    "it has curly quotes, and JSON needs straight ones"
+                }
+                Some((cause, _)) => cause,
+                None => &message,
+            };
+            Failure::input(format!("{file}:{line}:{}: this is not a position: {cause}", error.column().max(1)))
+        })?;
     match game.start_from(&position) {
         Err(fault) if fault.span.is_none() => Err(Failure::input(format!("{file}:{line}: {fault}"))),
         _ => Ok(position),

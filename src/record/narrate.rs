@@ -53,7 +53,9 @@ fn happening(info: &Info, what: &Happening) -> Option<String> {
         Happening::Made(piece, kind) => format!("{} becomes {}", on(piece), with_article(info.word(*kind))),
         Happening::Tagged { piece, tag, change } => format!("{} {} {}", on(piece), verb(change), amount(tag, change)),
         // What lasts only for a chain is a rule's own bookkeeping.
-        Happening::Marked { mark, .. } if info.names.iter().any(|name| name.is_fleeting && name.name == info.word(*mark)) => {
+        Happening::Marked { mark, .. }
+            if info.names.iter().any(|name| name.is_fleeting && name.name == info.word(*mark)) =>
+        {
             return None;
         }
         Happening::Marked { cell, mark, owner, change } => {

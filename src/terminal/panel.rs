@@ -27,7 +27,8 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
         format!("{}: {}", name.replace('.', "'s "), if held.is_empty() { "empty" } else { &held })
     });
     let has_news = |(_, value): &&(String, String)| !["0", "false", "none", "nobody"].contains(&value.as_str());
-    let variables = view.variables.iter().filter(has_news).map(|(name, value)| format!("{} {value}", name.replace('.', "'s ")));
+    let variables =
+        view.variables.iter().filter(has_news).map(|(name, value)| format!("{} {value}", name.replace('.', "'s ")));
     let scores =
         info.players.iter().zip(&view.scores).map(|(player, score)| {
             format!("{player} {}", score.iter().map(i64::to_string).collect::<Vec<_>>().join("/"))

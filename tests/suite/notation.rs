@@ -105,10 +105,10 @@ fn an_afterthought_is_declined_unless_it_is_on_the_line() {
 
 #[test]
 fn an_optional_move_is_skipped_by_typing_the_next() {
-    assert_reads(&table("equi", ""), &["g4"], "stop; place g4");
-    let disc = table("equi", "g4 black disc");
-    assert_reads(&disc, &["e4"], "stop; place e4");
-    assert_reads(&disc, &["g4-e4 i4"], "step g4 left e4; place i4");
+    assert_reads(&table("equi", ""), &["d4"], "stop; place d4");
+    let disc = table("equi", "d4 black disc");
+    assert_reads(&disc, &["c4"], "stop; place c4");
+    assert_reads(&disc, &["d4-c4 e4"], "step d4 left c4; place e4");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn last_answer(game: &str, input: &str) -> String {
 #[test]
 fn boards_at_the_start() {
     for game in FIVE_GAMES {
-        assert_snapshot!(format!("board of {game}"), two_people(game, ""));
+        assert_snapshot!(format!("board_{game}"), two_people(game, ""));
     }
 }
 
@@ -39,7 +39,7 @@ fn bots_play_whole_games_that_replay_alike() {
             replayed.rsplit("\n\n").take(2).collect::<Vec<_>>()
         );
         if game == "evasion-diamond" {
-            assert_snapshot!("a whole game", played);
+            assert_snapshot!("whole_game", played);
         }
     }
 }

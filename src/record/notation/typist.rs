@@ -71,7 +71,9 @@ impl Typist {
                     continue;
                 } else if !self.spells_out_what_was_made(played, self.cursor.at) {
                     let rest = Typed(self.part[self.cursor.at..].to_vec());
-                    return Err(Misread::Fault(crate::record::fault(format!("{rest} was not played: the turn was over by then"))));
+                    return Err(Misread::Fault(crate::record::fault(format!(
+                        "{rest} was not played: the turn was over by then"
+                    ))));
                 }
                 self.cursor.at = self.part.len();
             }
@@ -109,7 +111,10 @@ impl Typist {
 
     fn is_interrupted(&self, played: &Match) -> bool {
         let (Some((author, turn)), Some(asked)) = (self.author, played.prompt()) else { return false };
-        self.planned.is_empty() && self.cursor.at < self.part.len() && turn == played.turns_played() && author.seat != asked.seat
+        self.planned.is_empty()
+            && self.cursor.at < self.part.len()
+            && turn == played.turns_played()
+            && author.seat != asked.seat
     }
 
     /// Another person decides in the middle of this line, from a line of their own. A mistake costs only theirs.
