@@ -1,7 +1,7 @@
 //! Decisions made in advance, such as a loadout that skips the set-up.
 
 use super::notation::Typist;
-use super::{Match, fault};
+use super::{Match, Moment, fault};
 use crate::{Decision, Fault};
 
 /// The moves of `--opening`, as typed, with `;` between them.
@@ -16,6 +16,11 @@ impl Opening {
         typist.enter(played, &self.0).map_err(refuse)?;
         while let Some(decision) = typist.next(played).map_err(refuse)? {
             played.play(&decision)?;
+        }
+        // The next turn's first decision is the player's, even where all that they can do is decline it.
+        let Moment { decision, prompt, .. } = played.now();
+        if *decision == Some(Decision::STOP) && prompt.is_some_and(|prompt| prompt.starts_turn) {
+            played.moments.pop();
         }
         played.opening = played.decisions_made();
         Ok(())

@@ -24,7 +24,7 @@ pub fn draw(info: &Info, view: &View, extras: &Extras) -> String {
     lines.iter().flatten().map(|line| line.render(extras.in_colour) + "\n").collect()
 }
 
-/// The cells that pieces left, reached or changed on.
+/// The cells that pieces left, reached or changed on, and those whose marks changed.
 pub fn changed_cells(events: &[Event]) -> Vec<Cell> {
     let cells = |event: &Event| match &event.what {
         Happening::Moved { piece, to } => vec![piece.cell, *to],
@@ -34,6 +34,7 @@ pub fn changed_cells(events: &[Event]) -> Vec<Cell> {
         | Happening::Given(piece, _)
         | Happening::Made(piece, _)
         | Happening::Tagged { piece, .. } => vec![piece.cell],
+        Happening::Marked { cell, .. } => vec![*cell],
         _ => Vec::new(),
     };
     let is_laid_out_again = events.iter().any(|event| event.what == Happening::NewGame);

@@ -105,8 +105,8 @@ fn an_afterthought_is_declined_unless_it_is_on_the_line() {
 
 #[test]
 fn an_optional_move_is_skipped_by_typing_the_next() {
-    assert_reads(&table("equi", ""), &["d4"], "stop; place d4");
-    let disc = table("equi", "d4 black disc");
+    assert_reads(&table("equi", ""), &["d4"], "stop; place d4; stop");
+    let disc = table("equi", "d4 black disc, a1 white disc");
     assert_reads(&disc, &["c4"], "stop; place c4");
     assert_reads(&disc, &["d4-c4 e4"], "step d4 left c4; place e4");
 }

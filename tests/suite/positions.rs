@@ -131,6 +131,7 @@ fn an_opening_fixes_the_set_up_for_every_command() {
     let turns = folder.run(&format!("turns evasion-diamond --json --opening '{opening}'")).success();
     assert!(turns.contains("north blue jolt") && turns.contains("\"step ") && !turns.contains("equip"));
     assert!(folder.run("perft duel.toml 1 --opening 'equip armor g12'").failure(1).contains("middle of a turn"));
+    assert_eq!(folder.run("perft equi 1 --opening d4").success(), "36\n");
     assert!(folder.run("bench duel.toml --opening 'equip armor e2'").failure(1).contains("opening cannot be played"));
 }
 

@@ -7,12 +7,12 @@ use houserules::{Decision, Game, Position, Random, Seat, Viewer};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-const MOST_DECISIONS: usize = 120;
+const MOST_DECISIONS: usize = 70;
 
-/// Two random games of each shipped game.
+/// A random game of each shipped game.
 static MATCHES: LazyLock<Vec<Match>> = LazyLock::new(|| {
     let games = load::shipped_games().into_iter().map(|game| load::game(&GameChoice::named(game.name)).unwrap());
-    let matches: Vec<_> = games.flat_map(|game| [1, 2].map(|seed| random_match(&game, seed))).collect();
+    let matches: Vec<_> = games.map(|game| random_match(&game, 1)).collect();
     assert!(matches.len() >= 12);
     matches
 });

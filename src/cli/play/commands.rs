@@ -1,7 +1,6 @@
 //! What a person can type besides a move.
 
 use super::save_file::SaveFile;
-use super::seats::NO_BOTS_FROM_A_POSITION;
 use super::session::{Session, say};
 use crate::cli::Failure;
 use crate::explain::{self, Verdict};
@@ -107,9 +106,6 @@ impl Session {
     }
 
     fn hint(&mut self, seat: Seat) -> Result<(), Failure> {
-        if self.played.start().is_some() && self.played.game().info().has_secrets {
-            return say(format!("There is no hint: {NO_BOTS_FROM_A_POSITION}."));
-        }
         let advice = match self.seats.choose(&self.played, seat) {
             Ok(advice) => advice,
             Err(fault) => return say(format!("There is no hint: {fault}")),
@@ -163,13 +159,13 @@ impl Session {
             fault.message = format!("the old rules stay, since under the new ones {}", fault.message);
             Failure::fault(&game, fault)
         })?;
-        self.seats.forget_rules();
         self.take_up("The game goes on under the new rules.")
     }
 
     /// Goes on from a history that has been rewritten.
     fn take_up(&mut self, news: &str) -> Result<(), Failure> {
         self.typist = Typist::default();
+        self.seats.forget();
         self.screen.rewind(&self.played);
         self.keep()?;
         say(news)
@@ -188,6 +184,7 @@ impl Session {
 
     fn offer_draw(&mut self, offerer: Seat) -> Result<(), Failure> {
         let others: Vec<Seat> = self.seats.people().filter(|&seat| seat != offerer).collect();
+        self.screen.conceal(&mut self.keyboard)?;
         for seat in others {
             let name = self.played.name_of(seat);
             let question = format!("{name}, do you agree to a draw? (yes or no)> ");

@@ -6,6 +6,7 @@ use crate::record::Match;
 use crate::{Seat, Viewer};
 
 pub struct Screen {
+    people: Vec<Seat>,
     /// Whose knowledge may stay on the screen.
     audience: Viewer,
     /// The last moment that the audience has been told of.
@@ -19,10 +20,10 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(played: &Match, people: &[Seat]) -> Self {
-        let audience = if let [only] = people { Viewer::Seat(*only) } else { Viewer::Onlooker };
+    pub fn new(played: &Match, people: Vec<Seat>) -> Self {
+        let audience = if let [only] = people[..] { Viewer::Seat(only) } else { Viewer::Onlooker };
         let confided = vec![played.decisions_made(); played.game().info().players.len()];
-        Self { audience, told: played.decisions_made(), confided, exposed: None, drawn: None }
+        Self { people, audience, told: played.decisions_made(), confided, exposed: None, drawn: None }
     }
 
     /// After an undo or a reload: what is past has been told, and the board must be drawn again.
@@ -56,7 +57,7 @@ impl Screen {
         if self.is_shared(played) && keyboard.is_interactive() {
             // Whoever has just moved may have earned a look, and takes it before the keyboard is handed on.
             let mover = played.now().prompt.map(|prompt| prompt.seat).filter(|&mover| mover != seat);
-            let owed = mover.filter(|&mover| !self.news_for(played, mover).is_empty());
+            let owed = mover.filter(|&mover| self.people.contains(&mover) && !self.news_for(played, mover).is_empty());
             let needs_privacy = self.has_secrets_on_show(played, seat);
             for next in owed.map(Some).into_iter().chain([needs_privacy.then_some(seat)]) {
                 if !self.hand_to(played, next, seat, keyboard)? {
@@ -126,10 +127,15 @@ impl Screen {
             || played.legal().iter().flatten().any(|decision| moves[decision.action.index()].is_secret)
     }
 
+    /// Takes any secrets off the screen at once.
+    pub fn conceal(&mut self, keyboard: &mut Keyboard) -> Result<(), Failure> {
+        self.exposed.take().map_or(Ok(()), |_| keyboard.wipe())
+    }
+
     /// The last board. A game that may be resumed leaves no secret on the screen.
     pub fn close(&mut self, played: &Match, keyboard: &mut Keyboard) -> Result<(), Failure> {
-        if !played.is_decided() && self.exposed.take().is_some() {
-            keyboard.wipe()?;
+        if !played.is_decided() {
+            self.conceal(keyboard)?;
         }
         if played.verdict().is_some() { self.draw(played, self.audience) } else { Ok(()) }
     }

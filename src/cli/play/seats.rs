@@ -7,7 +7,7 @@ use crate::{Decision, Fault, Random, Seat};
 use std::str::FromStr;
 use std::time::Duration;
 
-pub const NO_BOTS_FROM_A_POSITION: &str = "in a game with secrets, bots cannot start from a position";
+const NO_BOTS_FROM_A_POSITION: &str = "in a game with secrets, bots cannot start from a position";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sitter {
@@ -29,20 +29,28 @@ impl FromStr for Sitter {
 pub struct Seats {
     sitters: Vec<Sitter>,
     /// Each seat's bot, once it has been asked to play.
-    bots: Vec<Option<Bot>>,
+    bots: Vec<Option<Follower>>,
     /// Empty if the game has no clock.
     clocks: Vec<Duration>,
+}
+
+/// A bot with its seat's log, which grows with the match.
+struct Follower {
+    bot: Bot,
+    log: Observations,
+    moments_seen: usize,
 }
 
 impl Seats {
     /// What the command line says goes before what a save says.
     pub fn new(played: &Match, given: &[Sitter], clock: Option<Duration>, saved: Seating) -> Result<Self, Failure> {
         let players = &played.game().info().players;
+        let bars_bots = played.start().is_some() && played.game().info().has_secrets;
         let sitters: Vec<Sitter> = if !given.is_empty() {
             given.to_vec()
         } else if !saved.players.is_empty() {
             saved.players.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(Failure::Input)?
-        } else if played.start().is_some() {
+        } else if bars_bots {
             vec![Sitter::Human; players.len()]
         } else {
             (0..players.len())
@@ -53,10 +61,7 @@ impl Seats {
             let (given, seats) = (sitters.len(), players.join(", "));
             return Err(Failure::usage(format!("--players names {given}, and needs one for each of {seats}")));
         }
-        if played.start().is_some()
-            && played.game().info().has_secrets
-            && sitters.iter().any(|sitter| *sitter != Sitter::Human)
-        {
+        if bars_bots && sitters.iter().any(|sitter| *sitter != Sitter::Human) {
             return Err(Failure::usage(NO_BOTS_FROM_A_POSITION));
         }
         let clocks = clock.map_or(saved.clocks, |time| vec![time; players.len()]);
@@ -84,16 +89,25 @@ impl Seats {
         let spec = if let Sitter::Bot(spec) = self.sitters[seat.index()] { spec } else { BotSpec::MEDIUM };
         // Chance uses the streams from 0 up.
         let seed = Random::stream(played.seed(), u64::MAX - u64::from(seat.0)).next_seed();
-        let bot = self.bots[seat.index()].get_or_insert_with(|| Bot::new(played.game(), spec, seed));
-        let mut log = Observations::of(played.game(), seat, played.decisions())?;
-        if let Some(position) = played.start() {
-            log = log.starting_from(played.game(), position)?;
+        let (game, clock) = (played.game(), self.clocks.get(seat.index()).copied());
+        let new = || Follower { bot: Bot::new(game, spec, seed), log: Observations::empty(seat), moments_seen: 0 };
+        let Follower { bot, log, moments_seen } = self.bots[seat.index()].get_or_insert_with(new);
+        if let Some(position) = played.start().filter(|_| *moments_seen == 0) {
+            *log = log.clone().starting_from(game, position)?;
         }
-        bot.choose(&log, &Limits { clock: self.clocks.get(seat.index()).copied(), ..Limits::default() })
+        for moment in &played.moments()[*moments_seen..] {
+            match moment.decision {
+                _ if game.info().has_secrets => log.witness(played.plain(), &moment.plain_state, &moment.events)?,
+                Some(decision) => log.note(decision),
+                None => {}
+            }
+            *moments_seen += 1;
+        }
+        bot.choose(log, &Limits { clock, ..Limits::default() })
     }
 
-    /// A bot knows one set of rules.
-    pub fn forget_rules(&mut self) {
+    /// After the history or the rules have changed, bots start afresh.
+    pub fn forget(&mut self) {
         self.bots.fill_with(|| None);
     }
 

@@ -38,7 +38,7 @@ impl Session {
         max_turns: Option<u64>,
     ) -> Result<Self, Failure> {
         save_file.iter_mut().try_for_each(|file| file.write(&played.save_text(&seats.seating())))?;
-        let screen = Screen::new(&played, &seats.people().collect::<Vec<_>>());
+        let screen = Screen::new(&played, seats.people().collect());
         let (keyboard, typist) = (Keyboard::new()?, Typist::default());
         Ok(Self { played, seats, rules, save_file, screen, keyboard, typist, has_quit: false, max_turns })
     }
