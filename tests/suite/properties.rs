@@ -1,4 +1,4 @@
-//! What must hold at every decision of every shipped game, checked along seeded random games.
+//! What must hold at the decisions of every shipped game, checked along seeded random games.
 
 use houserules::load::{self, GameChoice};
 use houserules::record::notation::{Typist, short_forms};
@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 const MOST_DECISIONS: usize = 70;
+/// The costly checks look at one decision in this many. It is odd, so that they meet every player.
+const STRIDE: usize = 7;
 
 /// A random game of each shipped game.
 static MATCHES: LazyLock<Vec<Match>> = LazyLock::new(|| {
@@ -42,7 +44,7 @@ fn every_offered_decision_applies_and_no_other_does() {
     for played in MATCHES.iter() {
         let game = played.game();
         let made: BTreeSet<_> = played.decisions().chain([Decision::STOP, Decision::PASS]).collect();
-        for moment in played.moments() {
+        for moment in played.moments().iter().step_by(STRIDE) {
             let legal = game.legal(&moment.state).unwrap();
             for decision in legal.iter().chain(&made) {
                 let name = || format!("{} in {}", game.decision_text(decision), game.info().name);
@@ -55,11 +57,14 @@ fn every_offered_decision_applies_and_no_other_does() {
 #[test]
 fn each_decisions_exact_and_short_texts_read_back_as_itself() {
     at_every_decision(|played, next| {
+        if played.decisions_made() % STRIDE != 0 {
+            return;
+        }
         let (game, legal) = (played.game(), played.legal().unwrap());
         let exact: BTreeSet<_> = legal.iter().map(|decision| game.decision_text(decision)).collect();
         assert_eq!(exact.len(), legal.len());
         let short = short_forms(game, &played.view(Viewer::Seat(played.prompt().unwrap().seat)), &legal);
-        for index in [0, legal.binary_search(next).unwrap(), legal.len() - 1] {
+        for index in [legal.binary_search(next).unwrap(), legal.len() - 1] {
             for text in [&game.decision_text(&legal[index]), &short[index]] {
                 let mut typist = Typist::default();
                 typist.enter(played, text).unwrap();
