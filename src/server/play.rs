@@ -54,6 +54,9 @@ pub fn decide(visitor: &Visitor, request: Move) -> Answer<Value> {
     if let Some(line) = &request.typed {
         play_typed(&mut table, key, line, request.afterthought)?;
     }
+    if table.version == request.version {
+        return Err(Refusal::input("That names no move."));
+    }
     table.settle_afterthought(key, request.afterthought)?;
     Ok(json!({}))
 }

@@ -5,7 +5,7 @@ import { box, picture } from "./dom.js";
 /**
  * @typedef {object} Hands What the board tells of.
  * @property {(cell: string) => void} press
- * @property {(cell: string) => void} lift A drag begins. Its end is a press.
+ * @property {(cell: string) => boolean} lift Asks to begin a drag, whose end is a press.
  * @property {() => void} cancel
  */
 
@@ -141,9 +141,8 @@ export class Board {
     const piece = grip && this.pieces.get(grip.cell);
     if (!grip || !piece || event.buttons === 0) return;
     if (!grip.isDragging && Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > DRAG_THRESHOLD) {
-      grip.isDragging = true;
-      this.root.setPointerCapture(event.pointerId);
-      this.hands.lift(grip.cell);
+      grip.isDragging = this.hands.lift(grip.cell);
+      if (grip.isDragging) this.root.setPointerCapture(event.pointerId);
     }
     if (grip.isDragging) this.place(piece, this.pointAt(event));
   }
@@ -154,7 +153,8 @@ export class Board {
     const cell = this.cellAt(event);
     this.grip = null;
     if (!grip) return;
-    if (!cell || (grip.isDragging && cell === grip.cell)) return this.putBack();
+    // A click ends on the cell where it began, and a drag on another.
+    if (!cell || grip.isDragging === (cell === grip.cell)) return this.putBack();
     this.moveCursor(cell, false);
     this.hands.press(cell);
   }

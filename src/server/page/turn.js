@@ -85,9 +85,13 @@ export class Turn {
 
   /** @param {string} cell */
   lift(cell) {
-    if (!this.picker) return;
-    this.stuckPiece = this.picker.lift(cell) ? "" : cell;
+    if (!this.picker) return false;
+    const canGo = this.picker.lift(cell);
+    // On a piece that waits to be clicked, this is an unsteady click.
+    if (!canGo && this.picker.targets().has(cell)) return false;
+    this.stuckPiece = canGo ? "" : cell;
     this.draw();
+    return true;
   }
 
   cancel() {
