@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 const WOOD: Color = Color([0x6b, 0x48, 0x2d]);
 const LIGHT: Color = Color([0xf1, 0xdf, 0xba]);
+const WHITE: Color = Color([0xff; 3]);
 const DARK: Color = Color([0xb9, 0x8a, 0x5a]);
 
 pub fn draw(legend: &Legend, layout: &Layout) -> String {
@@ -50,7 +51,7 @@ fn draw_cell(legend: &Legend, layout: &Layout, cell: Cell, regions: &[&Region], 
         // A large region with a colour of its own is the board's paint, and needs no name on every cell.
         let is_large = 3 * region.cells.len() > info.cells.len();
         let is_paint = is_large && legend.color(&region.name).is_some();
-        fill = fill.mixed(emblem.color, if is_paint { 0.9 } else { 0.26 });
+        fill = if is_paint { fill.mixed(emblem.color, 0.9) } else { fill.mixed(emblem.color.mixed(WHITE, 0.55), 0.75) };
         explanation += &format!(", {}", emblem.explanation());
         label = if is_large { label } else { Some(emblem.symbol) };
     }
@@ -66,7 +67,7 @@ fn draw_cell(legend: &Legend, layout: &Layout, cell: Cell, regions: &[&Region], 
         parts
             .push(format!(r#"<path class="face" d="{}" fill="{fill}" stroke="{edge}"/>"#, layout.outline((x, y), 1.0)));
         parts.extend(
-            label.map(|label| text("label", (x, y), fitting_size(&label, size_of_label(&label), 48.0), faint, &label)),
+            label.map(|label| text("label", (x, y), fitting_size(&label, size_of_label(&label), 39.0), faint, &label)),
         );
     }
     if info.grid == Grid::Hex {

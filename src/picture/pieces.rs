@@ -23,7 +23,7 @@ pub fn draw(legend: &Legend, layout: &Layout, piece: &PieceInfo) -> String {
     tags.iter().for_each(|(tag, count)| explanation += &format!("\n{}{}", times(*count), tag.explanation()));
     let mut parts = vec![title(&explanation)];
     parts.extend(piece.tags.iter().find_map(|tag| legend.color(&info.words[tag.index()])).map(|halo| {
-        format!(r#"<circle r="25" fill="{halo}" fill-opacity=".85" stroke="{}"/>"#, halo.mixed(INK, 0.35))
+        format!(r#"<circle cy="1" r="26" fill="{halo}" fill-opacity=".85" stroke="{}"/>"#, halo.mixed(INK, 0.35))
     }));
     parts.push(match kind.and_then(|kind| figurine(legend, kind)) {
         Some(figurine) => draw_figurine(figurine, owner.color),
@@ -64,7 +64,7 @@ fn draw_counter(legend: &Legend, owner: &Emblem, is_odd_side: bool, kind: Option
     });
     let symbol = kind.and_then(|kind| kind_symbol(legend, kind)).unwrap_or(owner.symbol.clone());
     if !symbol.is_empty() {
-        let size = fitting_size(&symbol, if face.is_some() { 16.0 } else { 21.0 }, 27.0);
+        let size = fitting_size(&symbol, if face.is_some() { 16.0 } else { 19.0 }, 27.0);
         parts.push(text("symbol", (0.0, 0.0), size, face.unwrap_or(side).ink(), &symbol));
     }
     parts.concat()

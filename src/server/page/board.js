@@ -49,7 +49,7 @@ export class Board {
     const hadFocus = this.root.contains(document.activeElement);
     const drawn = picture(svg);
     drawn.setAttribute("role", "group");
-    drawn.append(this.overlay);
+    drawn.querySelector(".last-move")?.after(this.overlay);
     this.svg = drawn;
     this.root.replaceChildren(drawn);
     this.cells = byCell(drawn, ".cell");
@@ -69,10 +69,10 @@ export class Board {
     const dot = targets.size * 2 > this.cells.size ? 3 : 8;
     this.overlay.replaceChildren(
       ...[...targets].map((cell) =>
-        this.isBare(cell) ? this.ring(cell, "spot", dot) : this.ring(cell, "choosable", 27),
+        this.isBare(cell) ? this.ring(cell, "spot", dot) : this.ring(cell, "choosable", 28),
       ),
-      ...chosen.map((cell) => this.ring(cell, "chosen", 27)),
-      ...hinted.map((cell) => this.ring(cell, "hinted", 27)),
+      ...chosen.map((cell) => this.ring(cell, "chosen", 28)),
+      ...hinted.map((cell) => this.ring(cell, "hinted", 28)),
     );
     for (const [name, cell] of this.cells) {
       const titles = [
@@ -119,7 +119,7 @@ export class Board {
    * @param {[number, number]} point
    */
   place(piece, [x, y]) {
-    if (piece.nextSibling !== this.overlay) this.overlay.before(piece);
+    if (piece.nextSibling) this.svg?.append(piece);
     piece.style.transform = `translate(${x}px, ${y}px)`;
   }
 
@@ -178,7 +178,7 @@ export class Board {
     const nearest = this.nearest(([x, y]) => {
       const along = (x - fromX) * across + (y - fromY) * down;
       const aside = Math.abs((x - fromX) * down - (y - fromY) * across);
-      return along > 0 ? along + (across === 0 ? 1.5 : 2) * aside : Infinity;
+      return along > 0 ? along + (across === 0 ? 0.5 : 2) * aside : Infinity;
     });
     return nearest.cost < Infinity ? nearest.cell : this.cursor;
   }

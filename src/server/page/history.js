@@ -12,6 +12,12 @@ export class History {
   /** @param {(at: number | null) => void} visit Shows the game after so many entries, or with null as it stands. */
   constructor(visit) {
     this.visit = visit;
+    new ResizeObserver(() => this.showCurrent()).observe(this.list);
+  }
+
+  showCurrent() {
+    const current = this.list.querySelector("[aria-current]")?.parentElement;
+    if (current) this.list.scrollTop = current.offsetTop + current.offsetHeight - this.list.clientHeight;
   }
 
   /** @param {Scene} scene */
@@ -24,8 +30,7 @@ export class History {
       return element("li", {}, row);
     });
     fill(this.list, ...items);
-    const current = items[at - 1];
-    if (current) this.list.scrollTop = current.offsetTop + current.offsetHeight - this.list.clientHeight;
+    this.showCurrent();
     fill(
       this.steps,
       button("«", go(0), { ariaLabel: "To the start", disabled: at === 0 }),

@@ -5,6 +5,9 @@ import { badge, box, button, element, spoken } from "./dom.js";
 
 /** @import { Emblem, Scene, Side, Store } from "./types" */
 
+/** A variable with one of these values has nothing to report. */
+const BLANKS = ["0", "false", "none", "nobody"];
+
 /** @param {Scene} scene */
 export function sidePanels(scene) {
   const shared = holdings(scene.stores, scene.variables);
@@ -63,7 +66,8 @@ function holdings(stores, variables) {
     );
     return box("store", element("small", {}, spoken(name)), ...chips, chips.length === 0 && element("small", {}, "–"));
   });
-  const facts = variables.map(([name, value]) => `${spoken(name)}: ${value}`).join(" · ");
+  const telling = variables.filter(([, value]) => !BLANKS.includes(value));
+  const facts = telling.map(([name, value]) => `${spoken(name)}: ${value}`).join(" · ");
   return (rows.length > 0 || facts) && box("holdings", ...rows, facts && element("small", {}, facts));
 }
 

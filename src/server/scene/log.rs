@@ -71,6 +71,9 @@ impl Entry {
             Happening::Decided { decision, at_once: false, by: Some(_) } => Some((index, decision)),
             _ => None,
         });
+        let decided =
+            |event: &Event| if let Happening::Decided { decision, .. } = event.what { Some(decision) } else { None };
+        let decisions: Vec<Decision> = events.iter().filter_map(decided).collect();
         let text = match told {
             Some((index, decision)) => {
                 events.remove(index);
@@ -78,7 +81,7 @@ impl Entry {
             }
             None => "decides in secret".to_owned(),
         };
-        events.retain(|event| !told.is_some_and(|(_, decision)| goes_without_saying(&decision, &event.what)));
+        events.retain(|event| !goes_without_saying(info, &decisions, &event.what));
         let mut lines = narrate::sentences(game, &events);
         if lines.len() > MOST_LINES {
             let skipped = lines.len() - MOST_LINES + 1;
@@ -90,10 +93,14 @@ impl Entry {
     }
 }
 
-/// Whether the decision's own text already tells of it.
-fn goes_without_saying(decision: &Decision, what: &Happening) -> bool {
-    let ends = (decision.cells().next(), decision.cells().next_back());
-    matches!(what, Happening::Moved { piece, to } if ends == (Some(piece.cell), Some(*to)))
+/// A move that a decision's own text tells, or a mark with no `look`, which is most often a rule's bookkeeping.
+fn goes_without_saying(info: &Info, decisions: &[Decision], what: &Happening) -> bool {
+    let ends = |decision: &Decision| decision.cells().next().zip(decision.cells().next_back());
+    match what {
+        Happening::Moved { piece, to } => decisions.iter().any(|decision| ends(decision) == Some((piece.cell, *to))),
+        Happening::Marked { mark, .. } => !info.looks.contains_key(info.word(*mark)),
+        _ => false,
+    }
 }
 
 impl Motion {
