@@ -53,7 +53,7 @@ fn draw_cell(legend: &Legend, layout: &Layout, cell: Cell, regions: &[&Region], 
         let is_paint = is_large && legend.color(&region.name).is_some();
         fill = if is_paint { fill.mixed(emblem.color, 0.9) } else { fill.mixed(emblem.color.mixed(WHITE, 0.55), 0.75) };
         explanation += &format!(", {}", emblem.explanation());
-        label = if is_large { label } else { Some(emblem.symbol) };
+        label = if is_large { label } else { Some((region, emblem.symbol)) };
     }
     let edge = fill.mixed(INK, 0.3);
     let faint = fill.mixed(fill.ink(), 0.55);
@@ -66,9 +66,7 @@ fn draw_cell(legend: &Legend, layout: &Layout, cell: Cell, regions: &[&Region], 
     } else {
         parts
             .push(format!(r#"<path class="face" d="{}" fill="{fill}" stroke="{edge}"/>"#, layout.outline((x, y), 1.0)));
-        parts.extend(
-            label.map(|label| text("label", (x, y), fitting_size(&label, size_of_label(&label), 39.0), faint, &label)),
-        );
+        parts.extend(label.map(|(region, label)| draw_label(legend, region, &label, (x, y), faint)));
     }
     if info.grid == Grid::Hex {
         parts.push(text("name", (x, y + 26.0), 7.5, faint, &place.name));
@@ -80,14 +78,21 @@ fn draw_cell(legend: &Legend, layout: &Layout, cell: Cell, regions: &[&Region], 
     )
 }
 
-fn size_of_label(label: &str) -> f32 {
-    if label.chars().count() == 1 { 26.0 } else { 11.0 }
+/// A region's symbol, or its name under its owner's. It is small enough for a piece to cover.
+fn draw_label(legend: &Legend, region: &Region, label: &str, (x, y): Point, color: Color) -> String {
+    let line =
+        |words: &str, drop: f32, size: f32| text("label", (x, y + drop), fitting_size(words, size, 39.0), color, words);
+    match region.owner {
+        _ if label.chars().count() == 1 => line(label, 0.0, 26.0),
+        Some(owner) => line(&format!("{}'s", legend.player(owner).name), -6.0, 8.0) + &line(label, 4.0, 11.0),
+        None => line(label, 0.0, 11.0),
+    }
 }
 
 /// Neighbours differ a little in shade, which helps the eye along a line.
 fn shade(grid: Grid, cell: &CellInfo) -> f32 {
     match grid {
-        Grid::Square => [0.3, 0.0][(cell.x + cell.y).rem_euclid(2) as usize],
+        Grid::Square => [0.45, 0.0][(cell.x + cell.y).rem_euclid(2) as usize],
         Grid::Hex => [0.0, 0.12, 0.24][cell.x.rem_euclid(3) as usize],
     }
 }

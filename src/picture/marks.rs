@@ -60,14 +60,14 @@ fn draw_mark(legend: &Legend, mark: &MarkInfo) -> String {
 
 fn heap(count: u64, color: Color, edge: Color) -> String {
     let count = count.min(MOST_IN_A_HEAP);
-    let spread = (19.0 / (count as f32).sqrt()).min(5.6);
+    let spread = (20.0 / (count as f32).sqrt()).min(6.8);
     let seed = |index: u64| {
         let (radius, angle) = (spread * (index as f32 + 0.4).sqrt(), index as f32 * GOLDEN_ANGLE);
         format!(
             r#"<circle cx="{:.1}" cy="{:.1}" r="{:.1}"/>"#,
             radius * angle.cos(),
             radius * angle.sin(),
-            spread * 0.8
+            spread * 0.75
         )
     };
     format!(r#"<g fill="{color}" stroke="{edge}" stroke-width=".8">{}</g>"#, (0..count).map(seed).collect::<String>())

@@ -75,7 +75,10 @@ fn kind_symbol(legend: &Legend, kind: &str) -> Option<String> {
     let is_plain = legend.kinds.first() == Some(&kind) && legend.color(kind).is_none();
     let could_pass_for_hidden = legend.info.has_secrets && legend.kinds.len() > 1;
     let initial = || kind.chars().take(1).flat_map(char::to_uppercase).collect();
-    legend.symbol(kind).map(str::to_string).or_else(|| (!is_plain || could_pass_for_hidden).then(initial))
+    let symbol = legend.symbol(kind).map(str::to_string);
+    // A dot is how a terminal draws a bare counter.
+    let is_telling = |symbol: &String| symbol != "●" || could_pass_for_hidden;
+    symbol.or_else(|| (!is_plain || could_pass_for_hidden).then(initial)).filter(is_telling)
 }
 
 /// Unicode's figurines stand without a counter, where every kind is one. The solid form takes the owner's colour.

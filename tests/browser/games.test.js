@@ -80,9 +80,11 @@ test("Equi: the grid is an option, and placing needs no click to skip the move",
   const person = await (await club.visit(t)).start("equi", { options: { grid: "square" } });
   await person.click("a1");
   await person.sees(".notice", "may not go in a corner");
-  await person.play("d4", "d5", "b2", "f6");
+  await person.play("d4", "d5", "b2");
   assert.deepEqual([await person.pieceOn("d4"), await person.pieceOn("d5")], ["black territory", "white disc"]);
-  assert.deepEqual(await person.page.locator(".score").allTextContents(), ["2", "-2"]);
+  assert.deepEqual(await person.page.locator(".score").allTextContents(), ["2", "-3"]);
+  await person.play("d5-d3", "f6");
+  assert.deepEqual([await person.pieceOn("d4"), await person.pieceOn("f6")], ["white territory", "white territory"]);
 });
 
 test("Evasion: a pawn captures the enemy that it stops beside", async (t) => {

@@ -33,6 +33,8 @@ class Setup {
   clock = "";
   /** The game's own rules, which stay listed when they are dropped. @type {Map<string, Named>} */
   rules = new Map();
+  /** The options that there were before any rule was switched. @type {string[] | null} */
+  firstOptions = null;
   showsRules = false;
   requests = 0;
 
@@ -63,6 +65,7 @@ class Setup {
   draw(game) {
     this.dialog.querySelector("h2")?.replaceChildren(game.title);
     this.seats = game.players.map((_, seat) => this.seats[seat] ?? (seat === 0 ? "here" : "medium"));
+    this.firstOptions ??= game.options.map((option) => option.name);
     if (this.rules.size === 0) for (const rule of game.rules) this.rules.set(rule.name, rule);
     const seats = game.players.map((player, seat) => {
       const occupant = select(OCCUPANTS, this.seats[seat], (value) => (this.seats[seat] = value));
@@ -134,6 +137,11 @@ class Setup {
     input.onchange = () => {
       const others = this.choice[list].filter((name) => name !== rule.name);
       this.choice[list] = isListed() ? others : [...others, rule.name];
+      // An option that came with a house rule may be going with it.
+      const kept = Object.entries(this.choice.options).filter(
+        ([name]) => input.checked || this.firstOptions?.includes(name),
+      );
+      this.choice.options = Object.fromEntries(kept);
       void this.describe();
     };
     return element("label", { className: "switch" }, input, explained(rule));
