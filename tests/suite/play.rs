@@ -46,9 +46,9 @@ fn bots_play_whole_games_that_replay_alike() {
 
 #[test]
 fn mistakes_get_a_message_and_another_try() {
-    let input =
-        "help\nmoves\nb6-b5\nc5\nmvoes\n\x1b[31m\nb6-c5\ne3-d4 # a comment\nwhy d6-e5\nwhy c5xe3\nc5xe3\nresign\n";
+    let input = "help\nmoves\nb6-b5\nc5\nmvoes\n\x1b[31m\nb6-c5\ne3-d4 # a comment\nwhy d6-e5\nc5xe3\nresign\n";
     assert_snapshot!(two_people("checkers", input));
+    assert_eq!(last_answer("checkers", "why b6-a5\n"), "b6-a5 is legal.");
 }
 
 #[test]
