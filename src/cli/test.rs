@@ -44,6 +44,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     match (report.passed, report.failures.len(), &args.filter) {
         _ if args.watch => watch(&args, seen, report, run_once),
         (0, 0, Some(filter)) => Err(Failure::input(format!("no test's name or file holds `{filter}`"))),
+        (0, 0, None) => {
+            output::note("No `test` block was found.");
+            Ok(())
+        }
         (_, 0, _) => Ok(()),
         _ => Err(Failure::Reported),
     }

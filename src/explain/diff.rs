@@ -95,15 +95,18 @@ impl Search<'_> {
             [0, 1].map(|side| shared_part(self.games[side].position(&states[side]), self.games[1 - side].info()));
         let weights = |side: usize| offers[side].iter().map(|(text, (_, weight))| (text, weight));
         let [old, new] = &positions;
+        let is_same_decider = decider(statuses[0]) == decider(statuses[1]);
         if statuses.iter().any(|status| matches!(status, Status::Over(_))) && statuses[0] != statuses[1] {
             Some(Change::Outcome)
-        } else if (&old.pieces, &old.stores, &old.state.marks) != (&new.pieces, &new.stores, &new.state.marks) {
+        } else if old.pieces != new.pieces
+            || (is_same_decider && (&old.stores, &old.state.marks) != (&new.stores, &new.state.marks))
+        {
             Some(if self.is_setting_up(states) { Change::SetupChoices } else { Change::Board })
-        } else if decider(statuses[0]) == decider(statuses[1]) && weights(0).eq(weights(1)) {
+        } else if is_same_decider && weights(0).eq(weights(1)) {
             None
         } else if self.is_setting_up(states) {
             Some(Change::SetupChoices)
-        } else if decider(statuses[0]) != decider(statuses[1]) {
+        } else if !is_same_decider {
             Some(Change::Decider)
         } else {
             Some(Change::Choices)

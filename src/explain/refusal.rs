@@ -194,6 +194,7 @@ impl<'a> Scene<'a> {
                 format!("`{name}` does not join {} to {}", info.cell(*from), info.cell(*to))
             }
             (None, [only], Some(_)) => format!("say where the piece on {} is to go", info.cell(*only)),
+            (None, [only], None) => format!("the rules do not offer {} to {me} now", info.cell(*only)),
             (Some(name), ..) => format!("`{name}` cannot choose that"),
             _ => format!("nothing that {me} can choose now is like it"),
         }
@@ -212,7 +213,7 @@ impl<'a> Scene<'a> {
             }
         };
         let any_is_near = self.legal.iter().any(is_near);
-        if !any_is_near && self.legal.len() > MOST_SUGGESTED {
+        if !any_is_near && (self.legal.len() > MOST_SUGGESTED || self.legal == [Decision::STOP]) {
             return Vec::new();
         }
         let forms = self.legal.iter().zip(short_forms(self.game, &self.view, &self.legal));

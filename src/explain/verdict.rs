@@ -26,6 +26,9 @@ pub fn why(played: &Match, line: &str) -> Result<Verdict, Fault> {
             Some(rest) if after.decisions_made() == played.decisions_made() || after.is_over() => {
                 Misread::Illegal { after: Vec::new(), rest }
             }
+            None if after.decisions_made() == played.decisions_made() => {
+                Misread::Fault(Fault { message: "no move was given".into(), span: None })
+            }
             untried => return Ok(Verdict::Legal { after: Box::new(after), untried }),
         },
         Err(Misread::Fault(fault)) if fault.span.is_some() => return Err(fault),

@@ -75,6 +75,7 @@ fn why_says_when_the_game_is_over_or_the_move_is_unreadable() {
     let folder = Folder::new().with("now.json", position(r#""e12": "south white", "f7": "north white""#));
     let answer = folder.run("why evasion-diamond f7-h7 --position now.json --opening e12-f13").success();
     assert_eq!(answer, "f7-h7 is refused: the game is over\n");
+    assert!(run("why checkers ';'").failure(1).contains("no move was given"));
     assert!(run("why checkers 'stpe d6 c5'").failure(1).contains("did you mean `step`?"));
 }
 
