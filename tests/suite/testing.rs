@@ -30,10 +30,10 @@ fn the_shipped_tests_pass_in_any_folder_and_fire_every_clause() {
 }
 
 #[test]
-fn the_first_released_snapshot_file_still_passes() {
-    let report =
-        testing::run(&Loader::default(), &[repository("tests/compat/tough-kings.rules")], &Settings::default());
-    assert_eq!(report.unwrap().to_string(), "2 passed, 0 failed\n");
+fn the_first_released_snapshot_files_still_pass() {
+    let samples = ["tough-kings", "every-event"].map(|name| repository(&format!("tests/compat/{name}.rules")));
+    let report = testing::run(&Loader::default(), &samples, &Settings::default());
+    assert_eq!(report.unwrap().to_string(), "6 passed, 0 failed\n");
 }
 
 #[test]
