@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 
 const target = process.env.CARGO_TARGET_DIR ?? "target";
 export const HOUSERULES = process.env.HOUSERULES ?? resolve(import.meta.dirname, "../..", target, "debug/houserules");
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);

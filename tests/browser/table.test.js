@@ -34,6 +34,17 @@ test("a piece is dragged, or moved by keyboard alone", async (t) => {
   assert.equal(await person.pieceOn("c5"), "black man");
 });
 
+test("castling is the king's move, and a promotion is asked with buttons", async (t) => {
+  club.write("late.rules", "rule late for chess { after setup { remove([f1, g1, a7, a8, a2]); put pawn on a7 } }");
+  const person = await (await club.visit(t)).start("chess", { rules: ["late.rules"] });
+  await person.play("e1-g1", "h7-h6");
+  assert.equal(await person.pieceOn("f1"), "white rook");
+  await person.click("a7", "a8");
+  await person.button("Knight").waitFor();
+  await person.choose("Knight");
+  assert.equal(await person.pieceOn("a8"), "white knight");
+});
+
 test("history, undo, hint, refresh and rematch", async (t) => {
   const person = await (await club.visit(t)).start("checkers", { seats: ["here", "easy"], clock: "300" });
   await person.play("b6-a5");

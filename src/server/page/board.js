@@ -162,8 +162,9 @@ export class Board {
   /** @param {KeyboardEvent} event */
   keyDown(event) {
     const arrow = ARROWS[event.key];
+    this.cursor = cellOf(event.target) ?? this.cursor;
     if (arrow) this.moveCursor(this.neighbour(arrow), true);
-    else if (event.key === "Enter" || event.key === " ") this.hands.press(cellOf(event.target) ?? this.cursor);
+    else if (event.key === "Enter" || event.key === " ") this.hands.press(this.cursor);
     else if (event.key === "Escape") this.hands.cancel();
     else return;
     event.preventDefault();
