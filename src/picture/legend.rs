@@ -71,6 +71,11 @@ impl<'a> Legend<'a> {
         self.declarations.contains_key(self.info.words[word.index()].as_str())
     }
 
+    /// A mark whose symbol is blank is a rule's bookkeeping, and is not drawn.
+    pub fn is_blank(&self, mark: Word) -> bool {
+        self.symbol(&self.info.words[mark.index()]).is_some_and(|symbol| symbol.trim().is_empty())
+    }
+
     pub(super) fn color(&self, name: &str) -> Option<Color> {
         self.info.looks.get(name)?.color.map(Color)
     }

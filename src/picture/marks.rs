@@ -14,7 +14,7 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 const SIDE_PLACES: [(f32, f32); 4] = [(-21.0, 13.0), (21.0, 13.0), (-24.0, -2.0), (24.0, -2.0)];
 
 pub fn draw(legend: &Legend, layout: &Layout, view: &View) -> Vec<String> {
-    let mut marks: Vec<&MarkInfo> = view.marks.iter().collect();
+    let mut marks: Vec<&MarkInfo> = view.marks.iter().filter(|mark| !legend.is_blank(mark.mark)).collect();
     marks.sort_by_key(|mark| mark.cell);
     let mut parts = Vec::new();
     for on_cell in marks.chunk_by(|a, b| a.cell == b.cell) {

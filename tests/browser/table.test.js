@@ -39,8 +39,7 @@ test("castling is the king's move, and a promotion is asked with buttons", async
   const person = await (await club.visit(t)).start("chess", { rules: ["late.rules"] });
   await person.play("e1-g1", "h7-h6");
   assert.equal(await person.pieceOn("f1"), "white rook");
-  await person.click("a7", "a8");
-  await person.button("Knight").waitFor();
+  await person.play("a7-a8");
   await person.choose("Knight");
   assert.equal(await person.pieceOn("a8"), "white knight");
 });

@@ -22,9 +22,11 @@ export class Picker {
   reset() {
     this.freeMove = this.word = null;
     this.cells = [];
-    const paths = this.remaining().flatMap(({ path }) => (path.length > 0 ? [path] : []));
-    const isFixed = !this.prompt.starts_turn && paths.every((path) => path.length > 1 && path[0] === paths[0][0]);
-    this.fixed = isFixed && paths.length > 0 ? [paths[0][0]] : [];
+    const paths = this.remaining().flatMap(({ choice, path }) => (choice.move === "stop" ? [] : [path]));
+    const cell = paths[0]?.[0];
+    const leavesMoreToChoose = paths.length > 1 || paths[0]?.length > 1;
+    const isFixed = cell && !this.prompt.starts_turn && leavesMoreToChoose && paths.every((path) => path[0] === cell);
+    this.fixed = isFixed ? [cell] : [];
     this.cells = this.fixed;
   }
 

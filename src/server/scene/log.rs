@@ -93,12 +93,15 @@ impl Entry {
     }
 }
 
-/// A move that a decision's own text tells, or a mark with no `look`, which is most often a rule's bookkeeping.
+/// A move that a decision's own text tells, or a mark with no symbol, which is most often a rule's bookkeeping.
 fn goes_without_saying(info: &Info, decisions: &[Decision], what: &Happening) -> bool {
     let ends = |decision: &Decision| decision.cells().next().zip(decision.cells().next_back());
     match what {
         Happening::Moved { piece, to } => decisions.iter().any(|decision| ends(decision) == Some((piece.cell, *to))),
-        Happening::Marked { mark, .. } => !info.looks.contains_key(info.word(*mark)),
+        Happening::Marked { mark, .. } => {
+            let symbol = info.looks.get(info.word(*mark)).and_then(|look| look.symbol.as_deref());
+            symbol.unwrap_or_default().trim().is_empty()
+        }
         _ => false,
     }
 }

@@ -148,7 +148,10 @@ fn starts_at_the_top(info: &Info, start: &View, now: &View, seat: Seat) -> bool 
 fn signs_in_use(info: &Info, legend: &Legend, view: &View) -> Vec<Emblem> {
     let tags = view.pieces.iter().flat_map(|piece| piece.tags.iter().copied());
     let tokens = view.stores.iter().flat_map(|(_, tokens)| tokens.iter().map(|&(token, _)| token));
-    let words: BTreeSet<Word> = tags.chain(tokens).chain(view.marks.iter().map(|mark| mark.mark)).collect();
+    let words: BTreeSet<Word> = tags
+        .chain(tokens)
+        .chain(view.marks.iter().map(|mark| mark.mark).filter(|&mark| !legend.is_blank(mark)))
+        .collect();
     words
         .into_iter()
         .map(|word| legend.badge(word))
