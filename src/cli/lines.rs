@@ -44,6 +44,16 @@ impl Lines {
         Ok(self.ready.pop_front())
     }
 
+    /// Skips blank lines.
+    pub fn next_with_text(&mut self) -> Result<Option<String>, Failure> {
+        loop {
+            match self.next()? {
+                Some(line) if line.trim().is_empty() => {}
+                other => return Ok(other),
+            }
+        }
+    }
+
     fn read(&mut self) -> Result<String, String> {
         let mut bytes = Vec::new();
         let mut source = (&mut self.source).take(MOST_BYTES + 1);

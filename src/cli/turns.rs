@@ -59,10 +59,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return answer(args.position.as_ref().map(|path| stored::position(game, path)).transpose()?);
     };
     let mut lines = Lines::open(path)?;
-    while let Some(line) = lines.next()? {
-        if !line.trim().is_empty() {
-            answer(Some(stored::parse_position(game, &lines.name, lines.number, &line)?))?;
-        }
+    while let Some(line) = lines.next_with_text()? {
+        answer(Some(stored::parse_position(game, &lines.name, lines.number, &line)?))?;
     }
     Ok(())
 }

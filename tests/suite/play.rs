@@ -74,6 +74,7 @@ fn piped_moves_read_the_same_however_they_were_saved() {
     let moves = "b6 - c5\nstep e3 up_left d4\nC5xE3\n";
     let expected = two_people("checkers", moves);
     assert!(expected.contains("leaves the board"));
+    assert_eq!(two_people("checkers", &moves.replace('\n', "\n \n")), expected);
     for (name, bytes) in variants(moves) {
         let ran = Folder::new().run_with_input("play checkers --players human,human --seed 1", bytes);
         assert_eq!(ran.success(), expected, "{name}");

@@ -45,7 +45,7 @@ impl Keyboard {
                 }
             }
             // What was piped is not echoed: it may be a secret.
-            Self::Pipe(lines) => output::line(prompt.trim_end()).and_then(|()| lines.next()),
+            Self::Pipe(lines) => output::line(prompt.trim_end()).and_then(|()| lines.next_with_text()),
         }
     }
 
