@@ -37,6 +37,8 @@ struct Sitter {
     /// Follows the bot from seat to seat within a round, so that it makes the same picks in each.
     picking: Random,
     picks: BTreeSet<String>,
+    /// The picks that name nothing but cells.
+    places: BTreeSet<String>,
 }
 
 impl<'a> Table<'a> {
@@ -51,7 +53,13 @@ impl<'a> Table<'a> {
             let mind = Some(plan.players[bot])
                 .filter(|&spec| spec != BotSpec::Random)
                 .map(|spec| (Bot::new(&variant.game, spec, moves.next_seed()), Observations::empty(Seat(seat as u16))));
-            Sitter { mind, moves, picking: stream(plan.seed, slot, 1 + bot), picks: BTreeSet::new() }
+            Sitter {
+                mind,
+                moves,
+                picking: stream(plan.seed, slot, 1 + bot),
+                picks: BTreeSet::new(),
+                places: BTreeSet::new(),
+            }
         };
         let (runner, sitters) = (variant.game.runner(), (0..seats).map(sitter).collect());
         let record = GameRecord { game: number, ..GameRecord::default() };
@@ -129,7 +137,8 @@ impl<'a> Table<'a> {
             (None, None) => return Ok(self.runner.random_choice(&mut sitter.moves)),
         };
         if is_pick {
-            sitter.picks.extend(picks_in(game.info(), &decision));
+            let is_place = !decision.args().is_empty() && decision.cells().count() == decision.args().len();
+            if is_place { &mut sitter.places } else { &mut sitter.picks }.extend(picks_in(game.info(), &decision));
         }
         self.index_of(&decision)
     }
@@ -165,9 +174,12 @@ impl<'a> Table<'a> {
                 record.winner = Some(self.experiment.seats()[seat.index()].clone());
             }
         }
-        if self.sitters.iter().any(|sitter| !sitter.picks.is_empty()) {
-            record.picks = self.sitters.iter().map(|sitter| sitter.picks.iter().cloned().collect()).collect();
-        }
+        // Dozens of cells would bury the named picks, so they count only where there are no others.
+        let all = |list: fn(&Sitter) -> &BTreeSet<String>| -> Vec<Vec<_>> {
+            self.sitters.iter().map(|sitter| list(sitter).iter().cloned().collect()).collect()
+        };
+        let lists = [all(|sitter| &sitter.picks), all(|sitter| &sitter.places)];
+        record.picks = lists.into_iter().find(|seats| seats.iter().any(|picks| !picks.is_empty())).unwrap_or_default();
         if plan.is_watched(record.game) && !self.run.is_stopped() {
             record.watched = Some(trace::watch(&self.variant.plain, &self.decisions)?);
         }

@@ -108,6 +108,17 @@ fn balance_finds_no_effect_in_a_rule_that_does_nothing() {
 }
 
 #[test]
+fn balance_ranks_cells_only_where_nothing_else_is_chosen() {
+    let names = |game| {
+        let report = json(&format!("balance {game} --players random --games 40 --watch 0"));
+        report["choices"].as_array().unwrap().iter().map(|figure| figure["name"].to_string()).collect::<String>()
+    };
+    assert!(names("evade").contains("choose_evaders a1"));
+    let special_rules = names("evasion-diamond --with pitfall");
+    assert!(special_rules.contains("pitfall") && !special_rules.contains("pitfall "), "{special_rules}");
+}
+
+#[test]
 fn balance_ranks_options() {
     let report = json("balance race.rules --vary first --vary weather --players random --games 1000");
     assert_eq!(report["options"][0]["name"], "first=hare");
