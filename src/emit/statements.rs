@@ -66,6 +66,7 @@ impl Emitter<'_> {
                 self.forget(|var| var == cell || var == rest);
                 Instruction { to: cell, ..Instruction::new(Op::Next, &[rest]).wide(exit.0) }
             }
+            Statement::Assume(condition) => return self.learn_truth(condition, true),
             Statement::Tick => bare(Op::Tick),
             Statement::Go { from, to, blocked } => self.changing_pieces(Op::Go, &[from, to]).wide(blocked.0),
             Statement::Swap(a, b) => self.changing_pieces(Op::Swap, &[a, b]),
@@ -126,6 +127,9 @@ impl Emitter<'_> {
 
     fn offer(&mut self, cells: Term) -> Instruction<Var> {
         let cells = self.simplified(cells);
+        if let Some(Node::Difference(a, b)) = self.pending(cells) {
+            return self.with_operands(Op::OfferDifference, &[a, b]);
+        }
         let [a, b] = self.as_pair(cells);
         let [a, b] = if a == b { [a, Term::ALL_CELLS] } else { [a, b] };
         self.with_shift(Op::OfferShift, a, b).unwrap_or_else(|| self.with_operands(Op::OfferBoth, &[a, b]))

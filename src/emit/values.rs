@@ -85,6 +85,9 @@ impl Emitter<'_> {
                 self.with_shift(Op::ShiftAnd, a, b).unwrap_or_else(|| self.with_operands(Op::Intersection, &[a, b]))
             }
             Node::Union(a, b) => self.union(a, b),
+            Node::Difference(a, b) if let Some(Node::Shift(set, amount, mask)) = self.pending(b) => {
+                self.with_operands(Op::LessShift, &[set, a, mask]).small(amount)
+            }
             Node::Difference(a, b) => self.with_operands(Op::Difference, &[a, b]),
             Node::Shift(set, amount, mask) => self.with_operands(Op::Shift, &[set, mask, mask]).small(amount),
             Node::Ray { kind, from, through, ways } => {
@@ -116,6 +119,10 @@ impl Emitter<'_> {
             Node::Either(a, b) => self.arithmetic(Arithmetic::BitOr, a, b),
             Node::Arithmetic(operation, a, b) => self.arithmetic(operation, a, b),
             Node::If(test, a, b) if self.terms.is_costly(a) || self.terms.is_costly(b) => self.lazily(test, a, b),
+            Node::If(test, kept, Term::NO_CELLS) if let Some(Node::Any(set)) = self.pending(test) => {
+                let [a, b] = self.as_pair(set);
+                self.with_operands(Op::KeepIfMeets, &[kept, a, b])
+            }
             Node::If(test, a, b) => {
                 self.with_operands(if self.terms.is_set(a) { Op::SelectSet } else { Op::Select }, &[a, b, test])
             }
@@ -233,7 +240,7 @@ impl Emitter<'_> {
         self.learn_truth(condition, !wanted);
     }
 
-    fn learn_truth(&mut self, condition: Term, truth: bool) {
+    pub(super) fn learn_truth(&mut self, condition: Term, truth: bool) {
         if let (Some(known), true) = (&mut self.known, self.optimises) {
             learn(&mut known.truths, condition, truth);
         }

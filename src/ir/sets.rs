@@ -48,6 +48,7 @@ impl Terms {
                     let (both, mask) = (self.intersection(x, y), self.intersection(x_mask, y_mask));
                     return self.shift(both, amount, mask);
                 }
+                (_, Node::If(test, Term::ALL_CELLS, Term::NO_CELLS)) => return self.select(test, one, Term::NO_CELLS),
                 (_, Node::Difference(whole, hole)) if self.is_subset(one, whole, LOOK_DEPTH) => {
                     return self.difference(one, hole);
                 }

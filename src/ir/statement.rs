@@ -34,6 +34,8 @@ pub enum Statement {
     /// Jumps if the condition holds.
     Branch(Term, Label),
     Assign(Var, Term),
+    /// A condition that is sure to hold here.
+    Assume(Term),
     /// Takes any one cell out of `rest`, or jumps if it is empty.
     Next {
         cell: Var,

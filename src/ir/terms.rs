@@ -109,6 +109,8 @@ pub struct Terms {
     /// Both kinds of table are indexed by bit.
     pub set_tables: Vec<Vec<Bits>>,
     pub number_tables: Vec<Vec<i64>>,
+    /// The table made for each term of one cell, if one could be.
+    pub tabulated: FxHashMap<Term, Option<u16>>,
     pub deepest: u32,
     facts: Vec<Facts>,
     index: FxHashMap<Node, Term>,
@@ -133,6 +135,7 @@ impl Terms {
             players: 0,
             set_tables: Vec::new(),
             number_tables: Vec::new(),
+            tabulated: FxHashMap::default(),
             deepest: 0,
             facts: Vec::new(),
             index: FxHashMap::default(),
@@ -170,6 +173,10 @@ impl Terms {
 
     pub fn is_set(&self, term: Term) -> bool {
         self.facts[term.0 as usize].is_set
+    }
+
+    pub fn cost(&self, term: Term) -> u32 {
+        self.facts[term.0 as usize].cost
     }
 
     pub fn is_costly(&self, term: Term) -> bool {

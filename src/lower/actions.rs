@@ -10,7 +10,7 @@ use crate::model::ClauseId;
 use crate::program::{Arithmetic, Traced};
 use crate::source::{Diagnostic, Span};
 use crate::stack::{Primitive, Verb};
-use crate::syntax::ast::{Call, ClauseKind, Expr};
+use crate::syntax::ast::{Call, ClauseKind, Expr, ExprKind, StatementKind};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call_action(&mut self, call: &'a Call, span: Span) -> Lowering<()> {
@@ -188,7 +188,10 @@ impl<'a> Lowerer<'a> {
         let Some(subject) = self.subject(&deed) else { return self.act(&deed, is_guarded) };
         if self.can_act_on_all(&deed)? {
             let done = self.code.label();
-            self.core(&deed, done)?;
+            match deed.verb {
+                Verb::Declared(action) => self.action_body(action, &deed)?,
+                Verb::Primitive(_) => self.core(&deed, done)?,
+            }
             self.emit(Statement::Label(done));
             return Ok(());
         }
@@ -202,18 +205,40 @@ impl<'a> Lowerer<'a> {
 
     /// Whether the machine can do it to a whole set at once, there being nobody to tell.
     fn can_act_on_all(&mut self, deed: &Deed<'a>) -> Lowering<bool> {
-        let Verb::Primitive(primitive) = deed.verb else { return Ok(false) };
-        let is_hooked = self.book.hooks.contains_key(&deed.verb)
-            || self.book.hooks.contains_key(&Verb::Primitive(Primitive::Anything));
-        Ok(match primitive {
-            _ if self.is_plain || is_hooked => false,
-            Primitive::Remove | Primitive::Give | Primitive::Put | Primitive::Make => true,
-            Primitive::Add | Primitive::Take => match self.item_of(deed)? {
+        Ok(match deed.verb {
+            verb if self.is_watched(verb) => false,
+            Verb::Declared(action) => self.only_passes_on(action, deed),
+            Verb::Primitive(Primitive::Remove | Primitive::Give | Primitive::Put | Primitive::Make) => true,
+            Verb::Primitive(Primitive::Add | Primitive::Take) => match self.item_of(deed)? {
                 Item::Token(_) => true,
                 item => self.counter(item).bound == 1,
             },
-            _ => false,
+            Verb::Primitive(_) => false,
         })
+    }
+
+    /// Whether a trace or a handler needs to know of each single action.
+    pub(super) fn is_watched(&self, verb: Verb) -> bool {
+        self.is_plain
+            || [verb, Verb::Primitive(Primitive::Anything)].iter().any(|verb| self.book.hooks.contains_key(verb))
+    }
+
+    /// Whether an action is just another name for removing or giving away its one piece.
+    fn only_passes_on(&self, action: ClauseId, deed: &Deed) -> bool {
+        let ClauseKind::Action { body, .. } = &self.book.clause(action).kind else { return false };
+        let ([statement], [(piece, _)]) = (body.as_slice(), deed.args.as_slice()) else { return false };
+        let StatementKind::Call(call) = &statement.kind else { return false };
+        let is_name = |place: usize, wanted: &str| {
+            call.args.get(place).is_some_and(|arg| {
+                arg.label.is_none() && matches!(&arg.value.kind, ExprKind::Name(name) if name == wanted)
+            })
+        };
+        let passes_on = match (self.book.names.action(&call.name), call.args.len()) {
+            (Some(verb @ Verb::Primitive(Primitive::Remove)), 1) => Some(verb),
+            (Some(verb @ Verb::Primitive(Primitive::Give)), 2) if is_name(1, "me") => Some(verb),
+            _ => None,
+        };
+        is_name(0, piece) && passes_on.is_some_and(|verb| !self.is_watched(verb))
     }
 
     pub(super) fn item_of(&mut self, deed: &Deed) -> Lowering<Item> {

@@ -72,16 +72,17 @@ impl<'a> Lowerer<'a> {
         if self.context.in_move {
             return self.chain(offers, mode);
         }
-        let core = &mut |this: &mut Self, _| {
-            this.scoped(|this| this.chain(offers.clone(), mode))?;
-            this.expire(Lifetime::Chain);
-            Ok(())
-        };
-        if self.context.in_turn {
-            self.perform(&Deed::event(Primitive::Chain, self.context.source), false, core)
-        } else {
-            core(self, self.restart)
+        // A handler's own chain starts afresh, though it follows another that has not yet been cleared away.
+        if !self.context.running_handlers.is_empty() {
+            self.expire(Lifetime::Chain);
         }
+        let core = &mut |this: &mut Self, _| this.scoped(|this| this.chain(offers.clone(), mode));
+        match self.context.in_turn {
+            true => self.perform(&Deed::event(Primitive::Chain, self.context.source), false, core)?,
+            false => core(self, self.restart)?,
+        }
+        self.expire(Lifetime::Chain);
+        Ok(())
     }
 
     fn chain(&mut self, offers: Vec<(&'a str, Vec<Argument>)>, mode: PlayMode) -> Lowering<()> {
@@ -215,15 +216,21 @@ impl<'a> Lowerer<'a> {
     fn offer_ordinary(&mut self, branches: &[Branch], site: &Site<Label>, obliged: Label) -> Lowering<()> {
         let attempted = branches.iter().fold(0, |all, branch| all | branch.attempts);
         let looks_ahead = site.obligations.iter().any(|obligation| obligation.most || !obligation.through.is_empty());
-        if looks_ahead || !site.checks.is_empty() || attempted.count_ones() > u32::from(!self.is_plain) {
+        let rivals = if looks_ahead { site.obligations.len() as u32 } else { attempted.count_ones() };
+        if !site.checks.is_empty() || rivals > u32::from(!self.is_plain) {
             self.offer_all(branches.iter().collect(), 0, false)?;
             self.emit(Statement::Narrow { obliged });
             return Ok(());
         }
-        // With one plain obligation, the other moves need not be worked out unless it cannot be met.
-        let (meeting, others) = branches.iter().partition(|branch| branch.attempts != 0);
+        // With one obligation, the other moves need not be worked out unless it cannot be met.
+        let is_through =
+            |action| site.obligations.iter().flat_map(|obligation| &obligation.through).any(|step| step.1 == action);
+        let (meeting, others) =
+            branches.iter().partition(|branch| branch.attempts != 0 || is_through(branch.target.action));
         self.offer_all(meeting, 0, false)?;
-        if attempted != 0 {
+        if looks_ahead {
+            self.emit(Statement::Narrow { obliged });
+        } else if attempted != 0 {
             self.emit(Statement::BranchOnOffers { any: true, label: obliged });
         }
         self.offer_all(others, 0, false)
@@ -283,7 +290,9 @@ impl<'a> Lowerer<'a> {
 
     fn end_leg(&mut self, leg: Leg) {
         let (next, cancelled, exit) = (self.terms.var(leg.next), self.terms.var(leg.cancelled), self.this_chain().exit);
-        self.emit(Statement::Branch(cancelled, exit));
+        if !self.this_chain().onward.is_empty() {
+            self.emit(Statement::Branch(cancelled, exit));
+        }
         for stop in std::mem::take(&mut self.this_chain().onward) {
             let (is_next, label) = (self.terms.equals(next, stop as i64 + 1), self.this_chain().stops[stop].label);
             self.emit(Statement::Branch(is_next, label));

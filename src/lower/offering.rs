@@ -100,7 +100,11 @@ impl<'a> Lowerer<'a> {
         for item in items {
             let (name, value) = match *item {
                 GuardItem::Bind(binder) => match params.next() {
-                    Some(&(var, Value::Piece(_))) => (&binder.name, self.track_piece(var)),
+                    Some(&(var, Value::Piece(piece))) => {
+                        let is_there = self.terms.any(piece.at);
+                        self.emit(Statement::Assume(is_there));
+                        (&binder.name, self.track_piece(var))
+                    }
                     Some((_, value)) => (&binder.name, value.clone()),
                     None => continue,
                 },

@@ -14,9 +14,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn core(&mut self, deed: &Deed<'a>, skipped: Label) -> Lowering<()> {
         let Verb::Primitive(primitive) = deed.verb else { return Ok(()) };
         let span = deed.span;
-        let is_watched = self.is_plain
-            || self.book.hooks.contains_key(&deed.verb)
-            || self.book.hooks.contains_key(&Verb::Primitive(Primitive::Anything));
+        let is_watched = self.is_watched(deed.verb);
         let arg = |index: usize| &deed.args[index].1;
         let set = |this: &mut Self, index: usize| this.set(arg(index), span).map(|set| set.0);
         let word = |index: usize| if let Value::Word(word) = arg(index) { word.id } else { Term::ZERO };
@@ -46,7 +44,8 @@ impl<'a> Lowerer<'a> {
             }
             Primitive::Remove => {
                 let pieces = set(self, 0)?;
-                let pieces = if arg(0).is_single() { pieces } else { self.keep_term(pieces) };
+                let is_named = matches!(arg(0), Value::Piece(piece) if piece.slot.is_some());
+                let pieces = if is_named { pieces } else { self.keep_term(pieces) };
                 need_any(self, pieces);
                 self.trace(Traced::Removed, pieces, Term::ZERO);
                 self.remove_tracked(pieces);

@@ -8,20 +8,23 @@ use crate::program::Program;
 
 pub type Interpreter = fn(&Program, &mut Registers, &mut Core, u32, &mut Goal) -> Result<Pause, Stop>;
 
-pub fn interpreter(width: usize) -> Interpreter {
-    match width {
-        1 => for_width::<1>(),
-        2 => for_width::<2>(),
-        4 => for_width::<4>(),
-        8 => for_width::<8>(),
-        16 => for_width::<16>(),
-        _ => for_width::<32>(),
-    }
+pub fn interpreter(program: &Program) -> Interpreter {
+    let for_width = match program.board.width {
+        1 => for_width::<1>,
+        2 => for_width::<2>,
+        4 => for_width::<4>,
+        8 => for_width::<8>,
+        16 => for_width::<16>,
+        _ => for_width::<32>,
+    };
+    for_width(program.is_plain)
 }
 
-fn for_width<const W: usize>() -> Interpreter {
+/// The plain program always runs on the portable build, so that the tests hold the two builds together.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn for_width<const W: usize>(is_plain: bool) -> Interpreter {
     #[cfg(target_arch = "x86_64")]
-    if x86::is_available() {
+    if !is_plain && x86::is_available() {
         // SAFETY: the processor has every feature that the function is built for.
         return |program, registers, core, start, goal| unsafe {
             x86::fast::<W>(program, registers, core, start, goal)

@@ -2,7 +2,7 @@
 
 use super::set::Set;
 use super::{Core, FUEL, Goal, MAX_CHOICES, Pause, Progress, Registers, Stop, TAKE, Trouble};
-use crate::board::ones;
+
 use crate::program::{Arithmetic, Op, Program, Ray};
 
 /// What one decision or turn costs in fuel, so that an endless run of them ends soon.
@@ -87,6 +87,7 @@ pub fn execute<const W: usize, const FAST: bool>(
             Op::Difference => give_set!(set!(a) & !set!(b)),
             Op::Shift => give_set!(shifted!()),
             Op::ShiftAnd => give_set!(shifted!() & set!(b)),
+            Op::LessShift => give_set!(set!(b) & !shifted!()),
             Op::ShiftOr => give_set!(shifted!() | set!(b)),
             Op::Run => ray!(Ray::Run),
             Op::Past => ray!(Ray::Past),
@@ -97,15 +98,15 @@ pub fn execute<const W: usize, const FAST: bool>(
             }
             Op::Map => {
                 let table = &program.set_tables[small() as usize];
-                give_set!(ones(&set!(a).0).fold(Set::<W>::EMPTY, |all, bit| all | Set::read(table, bit * W)));
+                give_set!(set!(a).bits().fold(Set::<W>::EMPTY, |all, bit| all | Set::read(table, bit as usize * W)));
             }
             Op::First => {
                 let table = &program.number_tables[small() as usize];
-                let first = ones(&set!(a).0).min_by_key(|&bit| table[bit]);
-                give_set!(first.map_or(Set::<W>::EMPTY, |bit| Set::single(bit as u32)));
+                give_set!(set!(a).bits().min_by_key(|&bit| table[bit as usize]).map_or(Set::<W>::EMPTY, Set::single));
             }
             Op::Follow => give_set!(follow(set!(a), set!(b), set!(c))),
             Op::SelectSet => give_set!(set!(a).when(number!(c) != 0) | set!(b).when(number!(c) == 0)),
+            Op::KeepIfMeets => give_set!(set!(a).when((set!(b) & set!(c)).any())),
             Op::Copy => give_number!(number!(a)),
             Op::Meets => give_number!((set!(a) & set!(b)).any()),
             Op::CountBoth => give_number!((set!(a) & set!(b)).count()),
@@ -119,7 +120,7 @@ pub fn execute<const W: usize, const FAST: bool>(
                 give_number!(cell(set!(a)).zip(cell(set!(b))).map_or(0, |(a, b)| program.board.distance(a, b)));
             }
             Op::Lines => give_number!(core.geometry.has_line(set!(a), small())),
-            Op::Repeats => give_number!(super::history::repeats(program, registers, wide(), instruction.small)),
+            Op::Repeats => give_number!(core.hasher.repeats(program, registers, wide(), instruction.small)),
             Op::Snapshot => {
                 let (cell, first) = (set!(a), 64 * W * small() as usize);
                 let group = registers[first..planes.min(first + 64 * W)].as_chunks::<W>().0;
@@ -188,7 +189,7 @@ pub fn execute<const W: usize, const FAST: bool>(
                     keep_scalar();
                 }
             }
-            Op::Remember => super::history::remember(program, registers, wide(), instruction.small),
+            Op::Remember => core.hasher.remember(program, registers, wide(), instruction.small),
             Op::Forget => registers[program.schema.histories[wide()].registers()].fill(0),
             Op::SwapSeats => core.header.rotation = (core.header.rotation + 1) % program.schema.owners.len() as u8,
 
@@ -209,6 +210,12 @@ pub fn execute<const W: usize, const FAST: bool>(
                     _ => spend!(DECISION_FUEL),
                 }
                 core.header.progress = Progress::Begun;
+                // Most turns ask at once.
+                if matches!(goal, Goal::Playout(..)) && code[next].op == Op::Ask {
+                    core.header.resume = next as u32;
+                    core.offers.clear();
+                    next += 1;
+                }
             }
             Op::Finish => {
                 core.close_turn();
@@ -236,6 +243,7 @@ pub fn execute<const W: usize, const FAST: bool>(
             }
             Op::OfferOne => core.offers.add(instruction.wide, Set::<W>::single(0)),
             Op::OfferBoth => core.offers.add(instruction.wide, set!(a) & set!(b)),
+            Op::OfferDifference => core.offers.add(instruction.wide, set!(a) & !set!(b)),
             Op::OfferShift => core.offers.add(instruction.wide, shifted!() & set!(b)),
             Op::Weigh => {
                 if let Some(head) = core.offers.heads.last_mut() {
@@ -246,7 +254,7 @@ pub fn execute<const W: usize, const FAST: bool>(
                 if matches!(goal, Goal::Offers) {
                     return Ok(Pause::Decision);
                 }
-                if core.narrow(program, registers)? {
+                if core.offers.total > 0 && core.narrow(program, registers)? {
                     next = wide();
                 }
             }

@@ -16,8 +16,6 @@ pub struct Geometry {
     spokes: Vec<[u128; 8]>,
     /// Whether each way leads to higher bits.
     rises: [bool; 8],
-    /// One way of each opposite pair.
-    axes: u8,
 }
 
 impl Geometry {
@@ -42,7 +40,6 @@ impl Geometry {
             doublings: longest.unwrap_or(1).next_power_of_two().ilog2(),
             spokes,
             rises,
-            axes: board.ways().filter(|way| way.0 < 4).map(Way::bit).sum(),
         }
     }
 
@@ -104,18 +101,19 @@ impl Geometry {
 
     #[inline(always)]
     pub fn has_line<const W: usize>(&self, cells: Set<W>, length: u32) -> bool {
-        let mut ends = Set::EMPTY;
-        for (_, amount, landings) in self.steps::<W>(self.axes) {
-            // The ends of pairs first: they carry the mask, so longer lines need none.
-            let (mut found, mut covered) = (cells & cells.rotate(amount) & landings, 2);
-            while covered < length {
-                let more = (covered - 1).min(length - covered);
-                found = found & found.rotate(amount.wrapping_mul(more));
-                covered += more;
+        let landings = &self.landings[..4 * W];
+        // The ends of pairs first: they carry the mask, so longer lines need none. A way that the grid lacks has no pairs.
+        let mut ends: [Set<W>; 4] =
+            std::array::from_fn(|way| cells & cells.rotate(self.amounts[way]) & Set::read(landings, way * W));
+        let mut covered = 2;
+        while covered < length {
+            let more = (covered - 1).min(length - covered);
+            for (ends, amount) in ends.iter_mut().zip(self.amounts) {
+                *ends = *ends & ends.rotate(amount.wrapping_mul(more));
             }
-            ends = ends | found;
+            covered += more;
         }
-        ends.any()
+        (ends[0] | ends[1] | ends[2] | ends[3]).any()
     }
 
     /// `memory` holds this instruction's last inputs and result. Where the inputs have only grown, it goes on from there.

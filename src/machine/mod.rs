@@ -42,6 +42,7 @@ pub struct Core {
     pub decisions: u64,
     interpreter: cpu::Interpreter,
     geometry: Geometry,
+    hasher: history::Hasher,
     fuel: i64,
     /// How many look-aheads are under way.
     depth: u32,
@@ -130,8 +131,9 @@ impl Machine {
             offers: Offers::new(program.board.width),
             log: Log::default(),
             decisions: 0,
-            interpreter: cpu::interpreter(program.board.width),
+            interpreter: cpu::interpreter(&program),
             geometry: Geometry::new(&program.board),
+            hasher: history::Hasher::new(&program),
             fuel: FUEL,
             depth: 0,
             flood_memory: vec![0; 3 * program.floods * program.board.width],

@@ -18,8 +18,8 @@ impl Core {
                 program,
                 1,
                 |_| (clause, RefusalKind::Afterwards),
-                |core, index| {
-                    core.look_ahead(program, registers, index, |core, registers, _| {
+                |core, choice| {
+                    core.look_ahead(program, registers, choice, |core, registers, _| {
                         let answer = (core.interpreter)(program, registers, core, check, &mut Goal::Ask)?;
                         Ok(u32::from(answer != Pause::Answer(0)))
                     })
@@ -33,7 +33,7 @@ impl Core {
             }
             let blame = |core: &Self| (core.blame(program, site, number), RefusalKind::Obligation);
             let best = self
-                .keep_best(program, 0, blame, |core, index| core.attempts(program, registers, site, number, index))?;
+                .keep_best(program, 0, blame, |core, choice| core.attempts(program, registers, site, number, choice))?;
             if best > 0 && site.is_optional && !is_obliged {
                 self.log_refusal(program, Decision::STOP, obligation.clause, RefusalKind::Obligation);
             }
@@ -48,12 +48,14 @@ impl Core {
         program: &Program,
         least: u32,
         blame: impl Fn(&Self) -> (ClauseId, RefusalKind),
-        mut worth: impl FnMut(&mut Self, u32) -> Result<u32, Stop>,
+        mut worth: impl FnMut(&mut Self, Choice) -> Result<u32, Stop>,
     ) -> Result<u32, Stop> {
         let mut weighed = std::mem::take(&mut self.weighed);
         weighed.clear();
-        for index in 0..self.offers.total {
-            weighed.push((self.offers.locate(index), worth(self, index)?));
+        let mut next = self.offers.first_from(Choice { head: 0, bit: 0 });
+        while let Some(choice) = next {
+            weighed.push((choice, worth(self, choice)?));
+            next = self.offers.first_from(Choice { bit: choice.bit + 1, ..choice });
         }
         let best = weighed.iter().map(|choice| choice.1).fold(least, u32::max);
         let (clause, kind) = if program.is_plain { blame(self) } else { (ClauseId(0), RefusalKind::Obligation) };
@@ -63,7 +65,9 @@ impl Core {
             }
             self.offers.withdraw(choice);
         }
-        self.offers.recount();
+        if weighed.iter().any(|choice| choice.1 < best) {
+            self.offers.recount();
+        }
         self.weighed = weighed;
         Ok(best)
     }
@@ -92,16 +96,16 @@ impl Core {
         registers: &mut Registers,
         site: &Site<u32>,
         number: usize,
-        index: u32,
+        choice: Choice,
     ) -> Result<u32, Stop> {
-        let (obligation, offer) = (&site.obligations[number], self.offers.offer(program, self.offers.locate(index)));
+        let (obligation, offer) = (&site.obligations[number], self.offers.offer(program, choice));
         let own = offer.attempts >> number & 1;
         let looks_on =
             if own == 1 { obligation.most } else { obligation.through.iter().any(|step| step.1 == offer.action) };
         if !looks_on {
             return Ok(own);
         }
-        self.look_ahead(program, registers, index, |core, registers, pause| {
+        self.look_ahead(program, registers, choice, |core, registers, pause| {
             let mut best = 0;
             if pause == Pause::Ask
                 && let next = program.site_at(core.header.resume)
@@ -110,7 +114,8 @@ impl Core {
             {
                 (core.interpreter)(program, registers, core, core.header.resume, &mut Goal::Offers)?;
                 for index in 0..core.offers.total {
-                    best = best.max(core.attempts(program, registers, site, number, index)?);
+                    let choice = core.offers.locate(index);
+                    best = best.max(core.attempts(program, registers, site, number, choice)?);
                     if best > 0 && !obligation.most {
                         break;
                     }
@@ -125,7 +130,7 @@ impl Core {
         &mut self,
         program: &Program,
         registers: &mut Registers,
-        index: u32,
+        choice: Choice,
         question: impl FnOnce(&mut Self, &mut Registers, Pause) -> Result<u32, Stop>,
     ) -> Result<u32, Stop> {
         self.fuel -= LOOK_AHEAD_FUEL;
@@ -135,7 +140,7 @@ impl Core {
         let (header, mark) = (self.header, self.saved_registers.len());
         self.saved_registers.extend_from_slice(&registers[..program.changing]);
         let mut offers = self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.board.width));
-        offers.copy_one(&self.offers, self.offers.locate(index), program);
+        offers.copy_one(&self.offers, choice, program);
         std::mem::swap(&mut offers, &mut self.offers);
         self.depth += 1;
         let pause = (self.interpreter)(program, registers, self, TAKE, &mut Goal::Ask)?;

@@ -75,6 +75,9 @@ impl Offers {
 
     #[inline(always)]
     pub fn locate_within<const W: usize, const FAST: bool>(&self, index: u32) -> Choice {
+        if self.heads.len() == 1 {
+            return Choice { head: 0, bit: Set::<W>::read(&self.sets, 0).nth::<FAST>(index) };
+        }
         let head = self.head_of(index);
         Choice { head, bit: Set::<W>::read(&self.sets, head * W).nth::<FAST>(index - self.heads[head].before) }
     }
@@ -87,7 +90,11 @@ impl Offers {
 
     #[inline(always)]
     fn head_of(&self, index: u32) -> usize {
-        self.heads.partition_point(|head| head.before <= index) - 1
+        match self.heads.as_slice() {
+            // A few comparisons side by side finish sooner than a search, whose steps wait for each other.
+            [_, later @ ..] if later.len() < 12 => later.iter().map(|head| usize::from(head.before <= index)).sum(),
+            heads => heads.partition_point(|head| head.before <= index) - 1,
+        }
     }
 
     fn set(&self, head: usize) -> &[u64] {
@@ -96,6 +103,18 @@ impl Offers {
 
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
         (0..self.heads.len()).flat_map(|head| ones(self.set(head)).map(move |bit| Choice { head, bit: bit as u32 }))
+    }
+
+    /// This choice if it is on offer, or else the next that is.
+    pub fn first_from(&self, Choice { head, bit }: Choice) -> Option<Choice> {
+        let first = head * self.width + bit as usize / 64;
+        let mut mask = u64::MAX << (bit % 64);
+        let mut words = self.sets.iter().enumerate().skip(first);
+        words.find_map(|(index, word)| {
+            let word = std::num::NonZero::new(word & std::mem::replace(&mut mask, u64::MAX))?;
+            let (head, base) = (index >> self.width.trailing_zeros(), 64 * (index & (self.width - 1)) as u32);
+            Some(Choice { head, bit: base + word.trailing_zeros() })
+        })
     }
 
     /// A stand-in for the choices of each head that has any.

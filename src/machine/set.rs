@@ -61,6 +61,16 @@ impl<const W: usize> Set<W> {
         word.map_or(Self::BITS, |index| 64 * index as u32 + self.0[index].trailing_zeros())
     }
 
+    #[inline(always)]
+    pub fn bits(mut self) -> impl Iterator<Item = u32> {
+        std::iter::from_fn(move || {
+            let bit = self.any().then(|| self.lowest())?;
+            let word = &mut self.0[bit as usize / 64 % W];
+            *word &= *word - 1;
+            Some(bit)
+        })
+    }
+
     /// The place of the bit that has `rank` others below it.
     #[inline(always)]
     pub fn nth<const FAST: bool>(self, mut rank: u32) -> u32 {
@@ -81,12 +91,17 @@ impl<const W: usize> Set<W> {
         match W {
             1 => Self([self.0[0].rotate_left(amount); W]),
             2 => Self::from_wide(self.wide().rotate_left(amount)),
-            _ => {
-                let (whole, part) = (amount as usize / 64, amount % 64);
-                let word = |index: usize| self.0[index.wrapping_sub(whole) % W];
-                Self(from_fn(|index| word(index) << part | word(index.wrapping_sub(1)) >> 1 >> (63 - part)))
-            }
+            _ => self.rotate_words(amount),
         }
+    }
+
+    /// Out of line: a copy at every use would only slow the build.
+    #[inline(never)]
+    fn rotate_words(self, amount: u32) -> Self {
+        let (whole, part) = (amount as usize / 64, amount % 64);
+        let twice = [self.0, self.0];
+        let words = &twice.as_flattened()[W - 1 - whole % W..][..=W];
+        Self(from_fn(|index| words[index + 1] << part | words[index] >> 1 >> (63 - part)))
     }
 
     /// The first two words as one number.

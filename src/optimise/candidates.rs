@@ -4,6 +4,7 @@
 //! into the set of the last cell that it mentions.
 
 use super::lift::{conjuncts, factors, intersect_all, lift, rotation_of};
+use super::tables::tabulate;
 use crate::ir::{Candidate, Chosen, Fold, GuardStep, Node, Term, Terms, Var};
 
 /// A union of more shifts than this is offered as one set for each piece, and not as one set for each shift.
@@ -146,13 +147,15 @@ fn arrange(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Opti
         return None;
     }
     let (mut gates, mut steps, mut offered, mut one_by_one) = (std::mem::take(&mut needs[0]), Vec::new(), None, false);
-    let innermost = loops.len();
+    let (innermost, mut cells) = (loops.len(), Vec::new());
     for (level, (var, step)) in (1..).zip(loops) {
         let GuardStep::Pick { from, .. } = step else {
             steps.push(step);
             steps.extend(needs[level].iter().copied().map(GuardStep::Need));
             continue;
         };
+        let from = tabulate(terms, from, &cells);
+        cells.push(var);
         let (mut sets, mut rest) = (factors(terms, from), Vec::new());
         for &need in &needs[level] {
             match lift(terms, var, need) {

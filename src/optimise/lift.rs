@@ -1,7 +1,9 @@
 //! From a question about one cell to the set of all the cells for which the answer is yes.
 
+use super::tables::compare_cells;
+use crate::board::Way;
 use crate::ir::{Fold, Node, Term, Terms, Var};
-use crate::program::Ray;
+use crate::program::{Arithmetic, Ray};
 use rustc_hash::FxHashMap;
 
 /// The most terms that one condition is taken apart into before it is left as it is.
@@ -161,8 +163,38 @@ impl Lifter<'_> {
             }
             Node::If(test, then, otherwise) => self.branches(test, [then, otherwise], Self::condition),
             Node::Any(set) => self.reaching(set, Term::ALL_CELLS),
+            Node::Arithmetic(comparison @ (Arithmetic::Less | Arithmetic::Equal), a, b) => {
+                let (var, holds) = (self.var, |a, b| comparison.apply(a, b) == Some(1));
+                compare_cells(self.terms, var, [a, b], holds).or_else(|| self.run_length(comparison, a, b))
+            }
             _ => None,
         }
+    }
+
+    /// `count of run(cell, ...) < n`, and its mirror image: a run is that long if so many shifts all stay in it.
+    fn run_length(&mut self, comparison: Arithmetic, a: Term, b: Term) -> Option<Term> {
+        let is_below = self.terms.is_constant(b);
+        let (count, limit) =
+            if is_below { (a, self.terms.as_number(b)?) } else { (b, self.terms.as_number(a)?.checked_add(1)?) };
+        let (cell, &Node::Count(set), Arithmetic::Less) =
+            (self.terms.var(self.var), self.terms.node(count), comparison)
+        else {
+            return None;
+        };
+        let (run, length) = match *self.terms.node(set) {
+            Node::Union(own, run) | Node::Union(run, own) if own == cell => (run, limit.checked_sub(1)?),
+            _ => (set, limit),
+        };
+        let Node::Ray { kind: Ray::Run, from, through, ways } = *self.terms.node(run) else { return None };
+        if from != cell || self.varies(through) || !ways.is_power_of_two() || length > 8 {
+            return None;
+        }
+        let back = Way(ways.trailing_zeros() as u8).opposite();
+        let long_enough = (0..length).fold(Term::ALL_CELLS, |further, _| {
+            let open = self.terms.intersection(further, through);
+            self.terms.step(open, back)
+        });
+        Some(if is_below { self.terms.complement(long_enough) } else { long_enough })
     }
 
     /// A condition on the cell alone is answered for every cell now.

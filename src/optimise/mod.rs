@@ -2,6 +2,7 @@
 
 mod candidates;
 mod lift;
+mod tables;
 
 pub use candidates::vectorise;
 pub use lift::{filter, rotation_of, union_over};

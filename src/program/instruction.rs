@@ -26,6 +26,8 @@ pub enum Op {
     Shift,
     ShiftAnd,
     ShiftOr,
+    /// `b` without the shift.
+    LessShift,
     Run,
     Past,
     Sight,
@@ -34,6 +36,8 @@ pub enum Op {
     First,
     Follow,
     SelectSet,
+    /// `a` if `b` meets `c`, and otherwise nothing.
+    KeepIfMeets,
     // Numbers.
     Copy,
     Meets,
@@ -74,6 +78,7 @@ pub enum Op {
     KeepNumber,
     OfferOne,
     OfferBoth,
+    OfferDifference,
     OfferShift,
     Weigh,
     Refuse,
@@ -99,7 +104,7 @@ impl Op {
     }
 
     pub fn offers(self) -> bool {
-        matches!(self, Op::OfferOne | Op::OfferBoth | Op::OfferShift)
+        matches!(self, Op::OfferOne | Op::OfferBoth | Op::OfferDifference | Op::OfferShift)
     }
 }
 

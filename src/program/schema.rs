@@ -153,7 +153,7 @@ impl History {
 
     pub fn hashes<'a>(&self, state: &'a [u64]) -> impl Iterator<Item = u32> + use<'a> {
         let words = &state[self.registers()];
-        words[1..].iter().flat_map(|&pair| [pair as u32, (pair >> 32) as u32]).take(words[0] as usize)
+        (0..words[0] as usize).map(|index| (words[1 + index / 2] >> (32 * (index % 2))) as u32)
     }
 
     /// Adds a hash, dropping the oldest when there is no room.

@@ -1,0 +1,96 @@
+//! Writes small, well-typed games at random, to reach the corners of the compiler that no shipped game does.
+
+use houserules::Random;
+
+/// Each `<name>` in a pattern is filled from that name's patterns. `P` is a piece in scope, and `C` a cell.
+/// The first `leaves` patterns of a name end the recursion.
+const PATTERNS: &[(&str, usize, &[&str])] = &[
+    ("board", 7, &["square(4)", "rectangle(5, 4)", "hexagon(3)", "rhombus(5)", "square(9)", "rectangle(12, 11)", "square(6) without [c3, d4]"]),
+    ("way", 6, &["left", "right", "up_right", "down_left", "up", "down_right"]),
+    ("ways", 5, &["directions", "forward", "orthogonals", "[<way>, <way>]", "(sideways or backward)", "(if <test> then <ways> else <ways>)"]),
+    ("cell", 3, &["P", "C", "C", "ahead(<cell>, <way>)", "ahead(<cell>, <way>)", "mirror(<cell>)", "(if <test> then <cell> else <cell>)"]),
+    ("fixed", 12, &["empty", "mine", "enemy", "pieces", "big", "small", "shiny", "spot", "stack", "edges", "rank(2..3)", "dark_cells"]),
+    ("set", 3, &[
+        "(cells and <fixed>)", "(cells and <fixed>)", "(cells except <fixed>)",
+        "(<set> and <set>)", "(<set> or <set>)", "(<set> except <set>)", "ahead(<set>, <ways>)", "ahead(<cell>, <ways>)",
+        "run(<cell>, <ways>, <set>)", "run(<set>, <way>, <fixed>)", "slides(<cell>, <ways>)", "flood(<cell>, <set>)", "within(<cell>, 2)",
+        "(if <test> then <set> else <set>)", "(x in <set> where ahead(x, <way>) in <set>)", "(x in <set> where any (ahead(x, <ways>) and <set>))",
+        "(x in <set> where distance(x, <cell>) < 3)", "(total ahead(x, <ways>) except <fixed> for each x in <set>)",
+        "(x in <set> where count of run(x, <way>, <fixed>) > 1)", "(x in <set> where x in ahead(ahead(x, <ways>), <ways>))",
+    ]),
+    ("number", 3, &["1", "2", "tally", "count of <set>", "rank of <cell>", "stack of <cell>", "(<number> + <number>)", "(<number> mod 3)", "count of bag", "(total row of x for each x in <set>)"]),
+    ("test", 3, &[
+        "<cell> in <fixed>", "<cell> not in <fixed>", "tally < 3",
+        "<cell> in <set>", "any <set>", "(<test> and <test>)", "(<test> or <test>)", "(not <test>)", "<number> < <number>", "<number> = <number>",
+        "owner of <cell> is me", "kind of <cell> is kind of <cell>", "rank of <cell> >= rank of <cell>", "<cell> < <cell>", "lines(<set>, 3)", "P is gone",
+        "count of (<cell> or run(C, <way>, <fixed>)) >= 2",
+    ]),
+    ("effect", 14, &[
+        "go(P, C)", "go(P, C)", "capture(<cell>)", "put small on <cell>", "add shiny to <cell>", "take shiny from P", "add spot to <cell>",
+        "add stack to <cell>", "add 1 to tally", "make <cell> big", "give(<cell>, opponent)", "swap(P, <cell>)", "no more moves", "take 2 from tally",
+        "if <test> { <effect> } else { <effect> }", "for each x in <set> and pieces by column of x { go(x, ahead(x, <way>)); <effect> }", "clear spot",
+        "capture(<set> and enemy and neighbours(C))", "put big on <set> and neighbours(C)", "repeat 2 { <effect> }", "as opponent { <effect> }",
+        "if <test> { may choose x in <set>; add spot to x; <effect> }", "if <test> { choose x in bag at random; take x from bag; <effect> }",
+        "without shiny on P { if <test> { <effect> } }", "set stack of <cell> to <number>", "set tally to <number>",
+    ]),
+    ("target", 3, &["reach(P, way)", "reach(P, way)", "ahead(ahead(P, way), way)", "slides(P, way)", "(if P is big then ahead(P, <ways>) else reach(P, way))"]),
+    ("onward", 3, &["", "", "if C is not empty and tally < 5 { add 1 to tally; then may leaps(P) }"]),
+    ("rule", 12, &[
+        "after go(P, C) when <test> { <effect> }", "before go(P, C) when <test> { <effect> }", "instead of go(P, C) in second when <test> { <effect> }",
+        "forbid go(P, C) when <test>", "after first when <test> { <effect> }", "must capture if able", "must capture if able through second",
+        "redefine reach(P, way) when P has shiny as ahead(mirror(P), way)", "afterwards count of mine >= count of enemy - 2",
+        "after capture(P) { let C = cell of P; <effect> }", "forbid anything(P, by: C) when P has shiny and C is big",
+        "end when tally = 6 and not opponent can first { count_up }",
+    ]),
+];
+
+const GAME: &str = "game random
+players a, b
+board <board>
+pieces small, big
+tag shiny
+mark spot
+tag stack up to 3
+var tally in 0..6
+store bag of [small, big]
+setup {
+  set small of bag to 3; set big of bag to 2
+  for each player { put big on rank(1) and dark_cells; put small on rank(1..2) except column(2) }
+  add shiny to pieces and column(1)
+}
+redefine score as [count of mine, count of my big]
+move first(P in my pieces) {
+  choose way in directions, C in <target>
+  need C is not mine or <test>
+  if C is enemy { capture(C) }
+  go(P, C)
+  <effect>
+}
+move second(P in my pieces) in moves, leaps {
+  choose way in forward, C in <target>
+  need <test>
+  <effect>
+  <effect>
+  <onward>
+}
+move third(P in my big) {
+  choose C in cells
+  need C in <set> and <test>
+  <effect>
+}
+<rule>
+<rule>
+<rule>
+";
+
+pub fn random_rules(seed: u64) -> String {
+    fill(GAME, 4, &mut Random::new(seed))
+}
+
+fn fill(pattern: &str, depth: u32, random: &mut Random) -> String {
+    let hole = PATTERNS.iter().filter_map(|entry| Some((pattern.find(&format!("<{}>", entry.0))?, entry))).min();
+    let Some((start, &(name, leaves, choices))) = hole else { return pattern.into() };
+    let choice = choices[random.below(if depth <= 1 { leaves } else { choices.len() } as u32) as usize];
+    let filled = fill(choice, depth.saturating_sub(1), random);
+    format!("{}{filled}{}", &pattern[..start], fill(&pattern[start + name.len() + 2..], depth, random))
+}
