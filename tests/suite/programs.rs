@@ -23,7 +23,8 @@ fn both_programs_agree_on_random_rules() {
     for seed in 0..count {
         let text = random_rules(seed);
         let files = vec![prelude.clone(), SourceFile { name: "random.rules".into(), text: text.clone() }];
-        let game = Game::compile(Recipe { files, ..Recipe::default() }).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let game =
+            Game::compile(Recipe { files, ..Recipe::default() }).unwrap_or_else(|error| panic!("{error}\n{text}"));
         decisions += assert_programs_agree(&game, 2, 30, &text);
     }
     assert!(decisions > 10 * count, "the random games are too short to show anything: {decisions} decisions");
@@ -33,7 +34,10 @@ fn both_programs_agree_on_random_rules() {
 fn every_pair_of_special_rules_plays_to_an_end() {
     let shipped = shipped("evasion-diamond");
     let rules: Vec<_> = shipped.house_rules.iter().filter(|rule| !rule.is_for_any_game).collect();
-    let game = stacked(&shipped.name, &rules.iter().filter(|rule| !rule.is_included).map(|rule| &*rule.name).collect::<Vec<_>>());
+    let game = stacked(
+        &shipped.name,
+        &rules.iter().filter(|rule| !rule.is_included).map(|rule| &*rule.name).collect::<Vec<_>>(),
+    );
     assert!(rules.len() >= 15);
     let (mut random, mut finished, mut played) = (Random::new(1), 0, 0);
     for (place, one) in rules.iter().enumerate() {
@@ -43,7 +47,8 @@ fn every_pair_of_special_rules_plays_to_an_end() {
             let (mut state, mut picked) = (game.start().unwrap(), 0);
             while game.view(&state, Viewer::Referee).setup_turn.is_some() {
                 let mut legal = game.legal(&state).unwrap();
-                let is_wanted = |text: String| text.split(' ').nth(1).is_some_and(|word| names.iter().any(|name| name == word));
+                let is_wanted =
+                    |text: String| text.split(' ').nth(1).is_some_and(|word| names.iter().any(|name| name == word));
                 if legal.iter().any(|decision| is_wanted(game.decision_text(decision))) {
                     legal.retain(|decision| is_wanted(game.decision_text(decision)));
                     picked += 1;
@@ -65,11 +70,17 @@ fn every_pair_of_special_rules_plays_to_an_end() {
 #[test]
 fn every_allowed_pair_of_hat_variants_plays_to_an_end() {
     let shipped = shipped("magic-hats");
-    let variants: Vec<_> = shipped.house_rules.iter().filter(|rule| !rule.is_included && !rule.is_for_any_game).map(|rule| &*rule.name).collect();
+    let variants: Vec<_> = shipped
+        .house_rules
+        .iter()
+        .filter(|rule| !rule.is_included && !rule.is_for_any_game)
+        .map(|rule| &*rule.name)
+        .collect();
     assert!(variants.len() >= 7);
     let mut random = Random::new(1);
     for (place, &one) in variants.iter().enumerate() {
-        for &other in variants[place + 1..].iter().filter(|other| !(one.ends_with("draft") && other.ends_with("draft"))) {
+        for &other in variants[place + 1..].iter().filter(|other| !(one.ends_with("draft") && other.ends_with("draft")))
+        {
             let game = stacked(&shipped.name, &[one, other]);
             let (start, mut runner) = (game.start().unwrap(), game.runner());
             for _ in 0..20 {
@@ -99,10 +110,18 @@ fn assert_programs_agree(fast: &Game, games: u64, most_decisions: u32, context: 
             assert_eq!(ours.is_ok(), theirs.is_ok(), "{ours:?} {theirs:?} after {history:?} in\n{context}");
             let (Ok(state), Ok(plain_state)) = (&ours, &theirs) else { break };
             let listed = |game: &Game, state| -> Vec<_> {
-                game.odds(state).unwrap().iter().map(|(decision, weight)| (game.decision_text(decision), *weight)).collect()
+                game.odds(state)
+                    .unwrap()
+                    .iter()
+                    .map(|(decision, weight)| (game.decision_text(decision), *weight))
+                    .collect()
             };
             assert_eq!(fast.position(state), plain.position(plain_state), "after {history:?} in\n{context}");
-            assert_eq!(fast.view(state, Viewer::Referee), plain.view(plain_state, Viewer::Referee), "after {history:?} in\n{context}");
+            assert_eq!(
+                fast.view(state, Viewer::Referee),
+                plain.view(plain_state, Viewer::Referee),
+                "after {history:?} in\n{context}"
+            );
             assert_eq!(listed(fast, state), listed(&plain, plain_state), "after {history:?} in\n{context}");
             if let Status::Over(_) = fast.status(state) {
                 break;
