@@ -31,6 +31,8 @@ pub(super) enum Cause {
     NotAFile,
     #[error("the name of a rule file ends in `.rules`")]
     NotRules,
+    #[error("it is a link to another kind of file")]
+    Disguised,
     #[error("it is not a rule file inside the served folder")]
     OutOfBounds,
 }
@@ -47,9 +49,14 @@ pub fn read_rule_file(path: &Path) -> Result<String, FileError> {
     text.map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
 }
 
-/// Never a device or a pipe, which a stranger's rules could name to make the program wait.
+/// Never a device or a pipe, which a stranger's rules could name to make the program wait, nor another kind of
+/// file behind a link.
 pub(super) fn read_ordinary(path: &Path) -> Result<String, Cause> {
-    if fs::metadata(path)?.is_file() { read_up_to(path, MAX_FILE_BYTES) } else { Err(Cause::NotAFile) }
+    let real = path.canonicalize()?;
+    if !real.is_file() {
+        return Err(Cause::NotAFile);
+    }
+    if real.extension() == path.extension() { read_up_to(&real, MAX_FILE_BYTES) } else { Err(Cause::Disguised) }
 }
 
 fn read_up_to(path: &Path, limit: usize) -> Result<String, Cause> {

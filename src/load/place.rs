@@ -87,8 +87,7 @@ impl Place {
         let is_inside = || {
             let path = self.on_disk(loader);
             let real = path.ancestors().find_map(|part| part.canonicalize().ok())?;
-            let is_disguised = real.is_file() && real.extension() != path.extension();
-            Some(real.starts_with(loader.folder.canonicalize().ok()?) && !is_disguised)
+            Some(real.starts_with(loader.folder.canonicalize().ok()?))
         };
         !loader.is_confined || is_inside() == Some(true)
     }
