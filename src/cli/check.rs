@@ -82,7 +82,7 @@ impl Args {
             max_turns: self.max_turns,
             seed: seed.unwrap_or(1),
             opening: opening.as_ref(),
-            paths: &load::sources(&call.choice())?.paths,
+            choice: &call.choice(),
             call: &command_line(&call),
         };
         let (list, tally) = lint::check(&game, &plan);

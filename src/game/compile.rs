@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 /// The compiler recurses as deep as the rules nest, so it has a stack of its own.
 const STACK_BYTES: usize = 256 << 20;
-const MAX_FILES: usize = 1000;
 
 /// Everything that fixes a game's rules. It names no file on disk, so a save can hold it whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,9 +66,7 @@ impl Game {
 }
 
 fn parse_all(sources: &[SourceFile]) -> Result<Vec<syntax::ast::File>, Vec<Diagnostic>> {
-    if sources.len() > MAX_FILES {
-        return Err(vec![Diagnostic::error(None, format!("a game can be made of at most {MAX_FILES} files"))]);
-    }
+    syntax::check_size(sources).map_err(|error| vec![error])?;
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     for (number, source) in (0..).zip(sources) {
         match syntax::parse(&source.text, number) {

@@ -7,9 +7,9 @@ pub use reading::needed_rules;
 pub use trial::Tally;
 
 use crate::Game;
+use crate::load::GameChoice;
 use crate::record::Opening;
-use crate::source::Diagnostic;
-use std::path::PathBuf;
+use crate::source::{Diagnostic, Severity};
 
 /// How the random games are played.
 pub struct Plan<'a> {
@@ -17,8 +17,8 @@ pub struct Plan<'a> {
     pub max_turns: u64,
     pub seed: u64,
     pub opening: Option<&'a Opening>,
-    /// Where each of the game's files is on disk, to find their tests.
-    pub paths: &'a [Option<PathBuf>],
+    /// How the game was chosen, to find its files' tests.
+    pub choice: &'a GameChoice,
     /// The game as typed after `houserules play`, for the command that shows a fault again.
     pub call: &'a str,
 }
@@ -30,5 +30,6 @@ pub fn check(game: &Game, plan: &Plan) -> (Vec<Diagnostic>, Tally) {
     found.extend(files.rival_replacements(game.info()));
     let (played, tally) = trial::run(game, &files, plan);
     found.extend(played);
+    found.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
     (found, tally)
 }

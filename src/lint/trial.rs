@@ -2,11 +2,11 @@
 
 use super::Plan;
 use super::reading::Files;
-use crate::load::Loader;
+use crate::load::{self, Loader};
 use crate::record::Match;
 use crate::source::{Diagnostic, Span};
 use crate::testing::{self, Settings};
-use crate::{ClauseId, ClauseRole, Decision, Fault, Game, Info, Random, View, Viewer};
+use crate::{ClauseId, ClauseInfo, ClauseRole, Decision, Fault, Game, Info, Random, View, Viewer};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -116,11 +116,13 @@ impl Trial<'_> {
 
     /// A rule that a test fires is rare, not dead.
     fn excuse_tested(&mut self) {
+        let sources = (!self.waiting.is_empty()).then(|| load::sources(self.plan.choice).ok()).flatten();
+        let on_disk = sources.unwrap_or_default().paths;
         for file in self.waiting.values().map(|span| span.file).collect::<BTreeSet<_>>() {
             let source = &self.game.recipe().files[usize::from(file)];
             let mut settings = Settings { coverage: true, ..Settings::default() };
             let mut paths = Vec::new();
-            match &self.plan.paths[usize::from(file)] {
+            match on_disk.get(usize::from(file)).and_then(Option::as_ref) {
                 Some(path) => {
                     let folder = testing::files_under(Path::new("."), &path.with_extension(""));
                     let apart = folder.into_iter().filter(|file| file.to_string_lossy().ends_with(".test.rules"));
@@ -159,7 +161,11 @@ impl Trial<'_> {
     fn never_fired(&self, tally: Tally) -> Vec<Diagnostic> {
         let info = self.game.info();
         let blamed: BTreeMap<_, _> = self.waiting.iter().map(|(id, &span)| (span, &info.clauses[id.index()])).collect();
-        let warnings = blamed.into_iter().filter(|_| tally.games > 0).map(|(span, clause)| {
+        // That no game ended is said once, not for each ending.
+        let is_told = |clause: &ClauseInfo| {
+            tally.games == 0 || tally.unfinished == tally.games && clause.role == ClauseRole::Ending
+        };
+        let warnings = blamed.into_iter().filter(|(_, clause)| !is_told(clause)).map(|(span, clause)| {
             let rule = &info.rules[clause.rule];
             let what = if rule.is_top_level { "this".to_owned() } else { format!("the rule `{}`", rule.name) };
             let hint = match clause.role {

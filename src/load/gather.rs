@@ -3,14 +3,10 @@
 use super::place::{Place, has_extension, typed_form};
 use super::{GameChoice, Loader, Sources, preset};
 use crate::game::Recipe;
-use crate::source::{Diagnostic, Diagnostics, SourceFile, Span, megabytes, suggest};
+use crate::source::{Diagnostic, Diagnostics, SourceFile, Span, suggest};
 use crate::syntax::{self, ast};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-
-/// The most files in one game, and their greatest size together.
-const MAX_FILES: usize = 256;
-const MAX_TOTAL_BYTES: usize = 2 * syntax::MAX_FILE_BYTES;
 
 type Gathered<T> = Result<T, Vec<Diagnostic>>;
 
@@ -234,11 +230,7 @@ impl Gatherer<'_> {
         }
         self.files.push(file);
         self.opened.push(Opened { place, identity, header: None, includes: Vec::new(), made_for: None });
-        let size: usize = self.files.iter().map(|file| file.text.len()).sum();
-        if self.files.len() > MAX_FILES || size > MAX_TOTAL_BYTES {
-            let message = format!("a game has at most {MAX_FILES} files, of {} together", megabytes(MAX_TOTAL_BYTES));
-            return Err(vec![Diagnostic::error(span, message)]);
-        }
+        syntax::check_size(&self.files).map_err(|error| vec![Diagnostic { span, ..error }])?;
         Ok(self.files.len() - 1)
     }
 }

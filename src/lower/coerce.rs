@@ -11,7 +11,11 @@ use rustc_hash::FxHashMap;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn mismatch<T>(&self, value: &Value, span: Span, wanted: &str) -> Lowering<T> {
-        error(span, format!("expected {wanted}, but this is {}", self.describe(value)))
+        let message = format!("expected {wanted}, but this is {}", self.describe(value));
+        match value {
+            Value::Text(_) => error_with_hint(span, message, "a name or a number is written with no quotes"),
+            _ => error(span, message),
+        }
     }
 
     pub(super) fn describe(&self, value: &Value) -> &'static str {

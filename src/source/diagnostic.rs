@@ -69,7 +69,10 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= 4 * allowed)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= allowed)
+        // Two changes turn a short word into any other, unless its first letter stays.
+        .filter(|&(distance, candidate)| {
+            distance <= allowed && (distance < 2 || word.len() > 5 || candidate.chars().next() == word.chars().next())
+        })
         .min()
         .map(|(_, candidate)| candidate)
 }

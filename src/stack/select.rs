@@ -115,7 +115,18 @@ impl<'a> Selection<'a> {
             for other in related(clause, Relation::Needs).filter(|other| !is_loaded(&other.text)) {
                 let error =
                     Diagnostic::error(other.span, format!("`{name}` needs `{}`, which is not loaded", other.text));
-                errors.push(error.hint(format!("add `--with {}`", other.text.replace('_', "-"))));
+                let advice = format!("add `--with {}`", other.text.replace('_', "-"));
+                let close = self.rules.iter().map(|rule| rule.name.as_str());
+                let close = close.filter(|close| *close != name);
+                errors.push(
+                    match (errors.len() < super::uses::MAX_ERRORS)
+                        .then(|| crate::source::suggest(&other.text, close))
+                        .flatten()
+                    {
+                        Some(close) => error.hint(format!("did you mean `{close}`? If not, {advice}")),
+                        None => error.hint(advice),
+                    },
+                );
             }
             for other in related(clause, Relation::Excludes).filter(|other| is_loaded(&other.text)) {
                 if clashes.insert((name.min(&other.text), name.max(&other.text))) {

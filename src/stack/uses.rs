@@ -7,7 +7,7 @@ use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Binder, Call, ClauseKind, Expr, ExprKind, Name, Statement, StatementKind, Trigger};
 
 /// Each error looks through every name for a suggestion, so there must be an end to them.
-const MAX_ERRORS: usize = 50;
+pub const MAX_ERRORS: usize = 50;
 
 impl<'a> Rulebook<'a> {
     pub(super) fn check_uses(&mut self, errors: &mut Vec<Diagnostic>) {
@@ -336,9 +336,29 @@ impl<'a> Checker<'a, '_> {
         let error = match name {
             "usual" => error.hint("`usual` has a meaning only in a `redefine`"),
             _ if self.book.groups.contains_key(name) => error.hint(format!("`{name}` is a move, and not a value")),
-            _ => error.hint(format!("declare it, as in `tag {name}` or `let {name} = ...`")).did_you_mean(name, known),
+            _ => error.hint(self.how_to_declare(name)).did_you_mean(name, known),
         };
         self.report(error);
+    }
+
+    fn how_to_declare(&self, name: &str) -> String {
+        let declare = format!("declare it, as in `tag {name}` or `let {name} = ...`");
+        match &self.book.clause(self.clause).kind {
+            ClauseKind::Option { .. } => format!("if it is one of the option's values, put `{name}` in its list"),
+            ClauseKind::Handler { trigger, .. } | ClauseKind::Forbid { trigger, .. } => {
+                let event = &trigger.events[0];
+                let is_action = self.book.names.event(&event.name).is_some_and(|verb| match verb {
+                    Verb::Declared(id) => self.book.as_move(id).is_none(),
+                    Verb::Primitive(primitive) => primitive.is_action(),
+                });
+                if is_action && event.params.is_empty() {
+                    format!("name the action's values, as in `{}({name})`; or {declare}", event.name.text)
+                } else {
+                    declare
+                }
+            }
+            _ => declare,
+        }
     }
 
     fn unknown_verb(&mut self, name: &Name, what: &str, is_hook: bool) {

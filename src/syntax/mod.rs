@@ -13,13 +13,16 @@ mod token;
 pub use format::format;
 pub use highlight::{Class, highlight};
 
-use crate::source::{Diagnostic, Span, megabytes};
+use crate::source::{Diagnostic, SourceFile, Span, megabytes};
 use token::{Kind, Token};
 
 /// The newest version of the language that this program reads.
 const LANGUAGE_VERSION: u64 = 1;
 /// The size of the largest rule file.
 pub const MAX_FILE_BYTES: usize = 1_200_000;
+/// The most files in one game, and their greatest size together.
+const MAX_FILES: usize = 256;
+const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
 /// How deep brackets may nest. The grammar recurses on them.
 const MAX_NESTING: usize = 100;
 /// The height of the tallest tree. The later stages recurse on it.
@@ -38,6 +41,15 @@ pub fn parse(text: &str, file: u16) -> Result<ast::File, Vec<Diagnostic>> {
         Ok(items) => build::file(items, file, layout::documentation(&tokens)),
         Err(failure) => Err(mistake::find_all(&mut prepared.clone(), failure, file)),
     }
+}
+
+/// Refuses files that are too many or too large for one game.
+pub fn check_size(files: &[SourceFile]) -> Result<(), Diagnostic> {
+    if files.len() <= MAX_FILES && files.iter().map(|file| file.text.len()).sum::<usize>() <= MAX_TOTAL_BYTES {
+        return Ok(());
+    }
+    let size = megabytes(MAX_TOTAL_BYTES);
+    Err(Diagnostic::error(None, format!("a game has at most {MAX_FILES} files, of {size} together")))
 }
 
 /// Whether the text is one name, and nothing else.

@@ -2,11 +2,13 @@
 
 mod bots;
 mod calls;
+mod checking;
 mod compat;
 mod docs;
 mod explaining;
 mod formatting;
 mod lab;
+mod limits;
 mod loading;
 mod long_runs;
 mod mistakes;

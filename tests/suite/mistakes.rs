@@ -17,3 +17,8 @@ fn report(cases: &str) -> String {
 fn mistakes_in_writing() {
     insta::assert_snapshot!(report("writing.txt"));
 }
+
+#[test]
+fn mistakes_in_meaning() {
+    insta::assert_snapshot!(report("meaning.txt"));
+}
