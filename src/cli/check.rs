@@ -98,14 +98,16 @@ impl Args {
         if !found.list.is_empty() {
             output::diagnostics(&found);
         }
+        if tally.unfinished > 0 {
+            remark += &format!(", {} unfinished", tally.unfinished);
+        }
         output::line(printable(&format!("{name}: {verdict}, after {tally}{remark}")))
     }
 }
 
 /// The tree of a rule file that has no `game` line. What else the path may be is for the loader to say.
 fn rules_without_a_game(path: &Path) -> Result<Option<ast::File>, Failure> {
-    let is_rule_file = path.is_file() && load::has_extension(path, "rules");
-    let Some(Ok(text)) = is_rule_file.then(|| load::read_text(path)) else { return Ok(None) };
+    let Ok(text) = load::read_rule_file(path) else { return Ok(None) };
     match syntax::parse(&text, 0) {
         Ok(tree) => Ok(tree.game.is_none().then_some(tree)),
         Err(list) => {

@@ -1,6 +1,8 @@
 //! Finds what compiles but is probably not meant, by reading the rules and by playing them at random.
 
+mod endless;
 mod reading;
+mod tested;
 mod trial;
 
 pub use reading::needed_rules;

@@ -1,6 +1,6 @@
 //! The warnings that need no play.
 
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, SourceFile, Span};
 use crate::syntax::ast::{self, ClauseKind, Relation};
 use crate::{ClauseInfo, ClauseRole, Game, Info, NameKind, load, syntax};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +13,10 @@ pub struct Files {
     includers: Vec<Option<usize>>,
     /// Whether each is being checked. A shipped file is not, when it is only the ground for another.
     watched: Vec<bool>,
+    /// How many are the game's own. The rest are house rules.
+    own_count: usize,
+    /// The shipped house rules that are written for this game, loaded or not.
+    house_rules: Vec<SourceFile>,
 }
 
 impl Files {
@@ -30,7 +34,14 @@ impl Files {
         let is_watched = |index: usize| {
             index >= first_added.unwrap_or(game_file) || shipped.iter().all(|file| file.text != files[index].text)
         };
-        Self { watched: (0..files.len()).map(|index| index > 0 && is_watched(index)).collect(), trees, includers }
+        let watched = (0..files.len()).map(|index| index > 0 && is_watched(index)).collect();
+        let folder = format!("{}/", game.info().name);
+        let house_rules = shipped.into_iter().filter(|file| file.name.starts_with(&folder)).collect();
+        Self { watched, trees, includers, own_count: first_added.unwrap_or(files.len()), house_rules }
+    }
+
+    pub fn own_count(&self) -> usize {
+        self.own_count
     }
 
     pub fn watches(&self, span: Span) -> bool {
@@ -38,8 +49,11 @@ impl Files {
     }
 
     pub fn unused_names(&self, info: &Info) -> Vec<Diagnostic> {
+        let is_for_house_rules = |name: &str, span: Span| {
+            usize::from(span.file) < self.own_count && self.house_rules.iter().any(|file| file.text.contains(name))
+        };
         let unused = info.names.iter().filter(|name| !name.is_used).filter_map(|name| {
-            let span = name.span.filter(|&span| self.watches(span))?;
+            let span = name.span.filter(|&span| self.watches(span) && !is_for_house_rules(&name.name, span))?;
             let what = match name.kind {
                 NameKind::Kind => "kind of piece",
                 NameKind::Tag => "tag",

@@ -1,14 +1,11 @@
 //! The warnings and errors that come from playing at random.
 
-use super::Plan;
 use super::reading::Files;
-use crate::load::{self, Loader};
+use super::{Plan, endless, tested};
 use crate::record::Match;
 use crate::source::{Diagnostic, Span};
-use crate::testing::{self, Settings};
 use crate::{ClauseId, ClauseInfo, ClauseRole, Decision, Fault, Game, Info, Random, View, Viewer};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 /// Play stops after this many games once every rule has fired, or once none of them has ended.
@@ -39,7 +36,9 @@ struct Trial<'a> {
 }
 
 pub fn run(game: &Game, files: &Files, plan: &Plan) -> (Vec<Diagnostic>, Tally) {
-    let waiting = firing_clauses(game.info()).filter(|&(_, span)| files.watches(span)).collect();
+    let mut waiting: BTreeMap<_, _> = firing_clauses(game.info()).filter(|&(_, span)| files.watches(span)).collect();
+    let excused = tested::among(&waiting.values().copied().collect(), game, plan.choice);
+    waiting.retain(|_, span| !excused.contains(span));
     let mut trial =
         Trial { game, plan, deadline: Instant::now() + PATIENCE, waiting, offers: HashMap::new(), telltale: None };
     let mut tally = Tally::default();
@@ -49,19 +48,18 @@ pub fn run(game: &Game, files: &Files, plan: &Plan) -> (Vec<Diagnostic>, Tally) 
         }
         let (seed, mut moves) = (plan.seed.wrapping_add(tally.games), Vec::new());
         match trial.play(seed, &mut moves) {
+            // A game that the clock cut short says nothing about how games end.
+            Ok(false) if Instant::now() > trial.deadline => break,
             Ok(has_ended) => tally.unfinished += u64::from(!has_ended),
             Err(fault) => return (vec![trial.failure(fault, seed, &moves)], tally),
         }
         tally.games += 1;
-        if tally.games == ENOUGH_GAMES {
-            trial.excuse_tested();
-        }
     }
-    if tally.games < ENOUGH_GAMES {
-        trial.excuse_tested();
+    let mut found = Vec::new();
+    if tally.games >= plan.games.clamp(1, ENOUGH_GAMES) {
+        found.extend(trial.never_fired(tally));
+        found.extend(endless::warning(game, files, plan, tally));
     }
-    let mut found = trial.never_fired(tally);
-    found.extend(trial.never_ended(tally));
     found.extend(trial.telltale.map(|decision| trial.tells_a_secret(&decision)));
     (found, tally)
 }
@@ -114,30 +112,6 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// A rule that a test fires is rare, not dead.
-    fn excuse_tested(&mut self) {
-        let sources = (!self.waiting.is_empty()).then(|| load::sources(self.plan.choice).ok()).flatten();
-        let on_disk = sources.unwrap_or_default().paths;
-        for file in self.waiting.values().map(|span| span.file).collect::<BTreeSet<_>>() {
-            let source = &self.game.recipe().files[usize::from(file)];
-            let mut settings = Settings { coverage: true, ..Settings::default() };
-            let mut paths = Vec::new();
-            match on_disk.get(usize::from(file)).and_then(Option::as_ref) {
-                Some(path) => {
-                    let folder = testing::files_under(Path::new("."), &path.with_extension(""));
-                    let apart = folder.into_iter().filter(|file| file.to_string_lossy().ends_with(".test.rules"));
-                    paths.extend(
-                        apart.chain([path.clone(), path.with_extension("test.rules")]).filter(|path| path.exists()),
-                    );
-                }
-                None => settings.filter = Some(source.name.trim_end_matches(".rules").to_owned()),
-            }
-            if let Ok(report) = testing::run(&Loader::default(), &paths, &settings) {
-                self.waiting.retain(|_, span| span.file != file || !report.fired.reaches(source, *span));
-            }
-        }
-    }
-
     fn compare(&mut self, view: View, legal: Vec<Decision>) {
         let earlier = self.offers.entry(view).or_insert_with(|| legal.clone());
         let is_in_both =
@@ -162,9 +136,7 @@ impl Trial<'_> {
         let info = self.game.info();
         let blamed: BTreeMap<_, _> = self.waiting.iter().map(|(id, &span)| (span, &info.clauses[id.index()])).collect();
         // That no game ended is said once, not for each ending.
-        let is_told = |clause: &ClauseInfo| {
-            tally.games == 0 || tally.unfinished == tally.games && clause.role == ClauseRole::Ending
-        };
+        let is_told = |clause: &ClauseInfo| tally.unfinished == tally.games && clause.role == ClauseRole::Ending;
         let warnings = blamed.into_iter().filter(|(_, clause)| !is_told(clause)).map(|(span, clause)| {
             let rule = &info.rules[clause.rule];
             let what = if rule.is_top_level { "this".to_owned() } else { format!("the rule `{}`", rule.name) };
@@ -175,15 +147,6 @@ impl Trial<'_> {
             Diagnostic::warning(span, format!("{what} never fired in {tally}")).hint(hint)
         });
         warnings.collect()
-    }
-
-    fn never_ended(&self, tally: Tally) -> Option<Diagnostic> {
-        let Tally { games, unfinished } = tally;
-        let which = if unfinished == games { "any".to_owned() } else { unfinished.to_string() };
-        let message = format!("the game never ended in {which} of {tally}, of up to {} turns", self.plan.max_turns);
-        let hint =
-            "give it an ending that play must reach, such as `when stuck { lose(me) }` or a limit on quiet turns";
-        (2 * unfinished > games).then(|| Diagnostic::warning(None, message).hint(hint))
     }
 
     fn tells_a_secret(&self, decision: &Decision) -> Diagnostic {

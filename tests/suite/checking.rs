@@ -78,5 +78,5 @@ fn the_samples_of_rules_and_presets_still_open() {
     let samples = repository("tests/compat");
     assert!(run(&format!("test '{}/rules'", samples.display())).success().ends_with("4 passed, 0 failed\n"));
     let turns = run(&format!("turns '{}/preset-1.toml' --json", samples.display())).success();
-    assert!(turns.contains(r#""e2":"south blue retreat""#) && turns.contains(r#""turn":"north""#));
+    assert!(turns.contains(r#""e2":"south blue retreat""#) && turns.contains(r#""by":"north""#));
 }
