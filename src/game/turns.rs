@@ -6,9 +6,10 @@ use crate::model::{Decision, Player};
 use rustc_hash::FxHashSet;
 use std::collections::HashSet;
 
-/// The most decisions that are tried in listing one turn, and the most words of state that are held meanwhile.
-const MAX_TRIES: usize = 100_000;
-const MAX_WORDS: usize = 20_000_000;
+/// The budgets for listing one turn: decisions tried, memory held, and decisions one after another.
+const MAX_TRIES: usize = 1_000_000;
+const MAX_BYTES: usize = 300_000_000;
+const MAX_CHAIN: usize = 1_000;
 const MAX_PERFT_DEPTH: u32 = 500;
 
 /// One way to play a whole turn.
@@ -95,7 +96,7 @@ fn explore(
         return Ok(());
     }
     let mut forks = vec![Fork { checkpoint: runner.machine().checkpoint(), next: 0 }];
-    let (mut seen, mut steps, mut tries) = (FxHashSet::default(), Vec::new(), 0);
+    let (mut seen, mut steps, mut tries, mut bytes) = (FxHashSet::default(), Vec::new(), 0, 0);
     while let Some(fork) = forks.last_mut() {
         let index = fork.next;
         fork.next += 1;
@@ -111,12 +112,10 @@ fn explore(
         let pause = runner.take_until(index, Goal::TurnOrDecision)?;
         let state = runner.state();
         tries += 1;
-        if tries > MAX_TRIES
-            || (seen.len() + forks.len() * 8 + if wants_steps { tries * steps.len() } else { 0 }) * state.words.len()
-                > MAX_WORDS
-        {
+        if tries > MAX_TRIES || bytes > MAX_BYTES || forks.len() > MAX_CHAIN {
             return Err(Fault::new(format!(
-                "this turn can go too many ways to list: the limit is {MAX_TRIES} decisions"
+                "this turn can go too many ways to list: the limits are {MAX_TRIES} decisions, {MAX_CHAIN} in a row, and {} MB",
+                MAX_BYTES / 1_000_000
             )));
         }
         if seen.contains(&state) {
@@ -126,6 +125,8 @@ fn explore(
             Pause::Decision => forks.push(Fork { checkpoint: runner.machine().checkpoint(), next: 0 }),
             _ => reach(&state, &steps),
         }
+        // The set doubles as it grows, and the caller keeps a copy of each end with its steps.
+        bytes += 3 * size_of::<State>() + 2 * size_of_val(&*state.words) + size_of_val(steps.as_slice());
         seen.insert(state);
     }
     Ok(())

@@ -23,6 +23,8 @@ impl<'a> Lowerer<'a> {
             return Ok(value);
         }
         if let Some(value) = self.about_the_board(name, args)? {
+            // Each of these goes through the whole board.
+            self.steps += self.terms.board.sites.len() / 8;
             return Ok(value);
         }
         if let Some(value) = self.about_ways(name, args, span)? {

@@ -90,9 +90,6 @@ impl<'a> Lowerer<'a> {
             return error(extra.name.span, format!("a game can have at most {MAX_PLAYERS} players"));
         }
         self.words = Words::new(self.book, &players.iter().map(|player| player.name.text.as_str()).collect::<Vec<_>>());
-        if self.words.names.len() > usize::from(u16::MAX) {
-            return error(self.context.source, "these rules declare too many names");
-        }
         let facing = |(place, player): (usize, &&PlayerEntry)| {
             let Some(name) = &player.facing else { return Ok(if place == 0 { Way::UP } else { Way::DOWN }) };
             let way = Way::NAMES.iter().position(|&way| way == name.text).map(|way| Way(way as u8));

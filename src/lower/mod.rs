@@ -6,6 +6,7 @@
 mod actions;
 mod built_ins;
 mod calls;
+mod can;
 mod chain;
 mod coerce;
 mod counts;
@@ -14,6 +15,7 @@ mod expressions;
 mod ground;
 mod guards;
 mod handlers;
+mod joining;
 mod loops;
 mod offering;
 mod operators;

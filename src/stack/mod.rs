@@ -15,8 +15,9 @@ use crate::syntax::ast::{Binder, Clause, ClauseKind, EventPattern, File, GameHea
 use names::Names;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Clauses and moves are numbered by a `u16`.
+/// Clauses, moves and words are numbered by a `u16`.
 const MAX_CLAUSES: usize = 60_000;
+const MAX_NAMES: usize = 60_000;
 
 pub struct Rulebook<'a> {
     pub header: &'a GameHeader,
@@ -66,6 +67,12 @@ impl<'a> Rulebook<'a> {
         if book.infos.len() > MAX_CLAUSES {
             let message = format!("these rules have more than {MAX_CLAUSES} clauses and conditions");
             return Err(vec![Diagnostic::error(book.infos[MAX_CLAUSES].span, message)]);
+        }
+        if let Some(extra) = book.names.entries.get(MAX_NAMES) {
+            return Err(vec![Diagnostic::error(
+                extra.span,
+                format!("these rules declare more than {MAX_NAMES} names"),
+            )]);
         }
         for members in book.groups.values_mut() {
             members.retain(|member| !selection.dropped_moves.contains(&book.clauses[member.index()].span));

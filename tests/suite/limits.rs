@@ -36,6 +36,7 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         ("board rectangle(1000000, 1)".into(), "the limit is 1600 cells"),
         ("board square(9223372036854775807)".into(), "the limit is 1600 cells"),
         (format!("players {}z", numbered(16, |n| format!("p{n}, "))), "at most 16 players"),
+        (format!("token {}z", numbered(70_000, |n| format!("t{n}, "))), "more than 60000 names"),
         ("end when 9223372036854775807 + count of pieces < 0 {}".into(), "grew too large"),
         ("end when 1 mod (count of pieces - 2) > 5 {}".into(), "divided by zero"),
         (values, "grow too large"),
