@@ -91,10 +91,11 @@ impl Terms {
                 {
                     return Some(self.ray(kind, from, through, ways | more));
                 }
-                _ if kind == Ray::Past && ways.is_power_of_two() => {
-                    if self.step(from, Way(ways.trailing_zeros() as u8)) == other {
-                        return Some(self.ray(Ray::Sight, from, through, ways));
-                    }
+                _ if kind == Ray::Past
+                    && ways.is_power_of_two()
+                    && self.step(from, Way(ways.trailing_zeros() as u8)) == other =>
+                {
+                    return Some(self.ray(Ray::Sight, from, through, ways));
                 }
                 _ => {}
             }

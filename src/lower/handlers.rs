@@ -104,7 +104,7 @@ impl<'a> Lowerer<'a> {
     /// Reports a fault and goes on to look for more, unless a budget has run out.
     pub(super) fn carry_on(&mut self, result: Lowering<()>) -> Lowering<()> {
         match result {
-            Err(error) if !self.is_exhausted => self.report(error),
+            Err(error) if !self.is_exhausted => self.report(*error),
             _ => return result,
         }
         Ok(())
@@ -150,7 +150,7 @@ impl<'a> Lowerer<'a> {
                     Ok(names) => listeners.push(Listener { clause, trigger, names }),
                     // `move(piece)` is about the moves that have a piece.
                     Err(_) if view.verb == Verb::Primitive(Primitive::Move) => {}
-                    Err(error) => self.report(error),
+                    Err(error) => self.report(*error),
                 }
             }
         }

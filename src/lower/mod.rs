@@ -59,7 +59,7 @@ pub fn compile(
     let (info, entries) = match lowered {
         Ok(lowered) if lowerer.errors.is_empty() => lowered,
         failed => {
-            failed.err().into_iter().for_each(|error| lowerer.report(error));
+            failed.err().into_iter().for_each(|error| lowerer.report(*error));
             return Err(lowerer.errors);
         }
     };
@@ -235,9 +235,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A clause is lowered once for each place that reaches it, but its fault is reported once.
-    fn report(&mut self, error: Box<Diagnostic>) {
+    fn report(&mut self, error: Diagnostic) {
         if self.errors.len() < MAX_ERRORS && self.errors.iter().all(|earlier| earlier.span != error.span) {
-            self.errors.push(*error);
+            self.errors.push(error);
         }
     }
 

@@ -77,7 +77,10 @@ impl<'a> Lowerer<'a> {
                     .collect::<Vec<_>>()
                 {
                     let kind = Var(self.schema.kinds[self.slot_of(kind)].plane.var);
-                    self.when(is_it, |this| Ok(this.emit(Statement::Put { cells, owner, kind })))?;
+                    self.when(is_it, |this| {
+                        this.emit(Statement::Put { cells, owner, kind });
+                        Ok(())
+                    })?;
                 }
                 self.trace(Traced::Placed, cells, Term::ZERO);
                 if let Some((_, Value::Piece(piece))) = deed.args.get(2)

@@ -18,7 +18,7 @@ impl<'a> Lowerer<'a> {
                     Ok(false) => break,
                     Err(error) if this.is_exhausted || statement.span.file == 0 => return Err(error),
                     Err(error) => {
-                        this.report(error);
+                        this.report(*error);
                         if matches!(statement.kind, StatementKind::Let { .. } | StatementKind::Choose { .. }) {
                             break;
                         }
