@@ -38,12 +38,14 @@
 //! assert!(matches!(playout.outcome, Some(Outcome::Win { .. })));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Later releases may add fields. Build a struct that has a `Default` from it, as the first example does with `..`.
 
 mod board;
 pub mod bots;
-pub mod cli;
+mod cli;
 mod emit;
-pub mod explain;
+mod explain;
 mod game;
 mod ir;
 mod lab;
@@ -62,9 +64,20 @@ mod stack;
 mod syntax;
 mod template;
 mod terminal;
-pub mod testing;
+mod testing;
 
 pub use game::*;
 pub use model::*;
-pub use source::{DecodeError, Diagnostic, Diagnostics, Severity, SourceFile, Span, decode};
-pub use syntax::{Class, format, highlight};
+pub use source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
+
+/// For this crate's binary, tests and fuzz targets. It is no part of the API, and any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::run as run_command;
+    pub use crate::explain::why_not;
+    pub use crate::load::disk::read_text;
+    pub use crate::record::notation::{Misread, Typist, short_forms};
+    pub use crate::source::decode;
+    pub use crate::syntax::{Class, format, highlight};
+    pub use crate::testing::{Settings, run as run_suite, write_test};
+}

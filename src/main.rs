@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    houserules::cli::run()
+    houserules::internal::run_command()
 }

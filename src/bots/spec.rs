@@ -9,6 +9,7 @@ use std::time::Duration;
 /// Which bot, and how hard it thinks about each decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
+#[non_exhaustive]
 pub enum BotSpec {
     /// Any legal decision, each as likely as the next.
     Random,
@@ -28,7 +29,7 @@ impl BotSpec {
     pub const HARD: Self = Self::Time(Duration::from_secs(3));
 
     /// Its everyday name, such as `easy`, if it has one.
-    pub fn level(self) -> Option<&'static str> {
+    pub(crate) fn level(self) -> Option<&'static str> {
         LEVELS.iter().find(|(_, spec)| *spec == self).map(|(name, _)| *name)
     }
 }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 const STACK_BYTES: usize = 256 << 20;
 
 /// Everything that fixes a game's rules. It names no file on disk, so a save can hold it whole.
+/// Fields may be added, so build one with `..Recipe::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {

@@ -127,7 +127,7 @@ impl Game {
     }
 
     /// The `redefine ... when` clauses that applied while the legal decisions were worked out. Plain program only.
-    pub fn redefinitions_used(&self, state: &State) -> Result<Vec<ClauseId>, Fault> {
+    pub(crate) fn redefinitions_used(&self, state: &State) -> Result<Vec<ClauseId>, Fault> {
         Ok([self.gathering_log(state)?.notes, self.0.program.always_applied.clone()].concat())
     }
 

@@ -15,6 +15,7 @@ pub struct Runner {
 
 /// The end of a random playout.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Playout {
     /// `None` where it ran out of turns.
     pub outcome: Option<Outcome>,

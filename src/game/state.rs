@@ -23,6 +23,7 @@ pub enum Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Prompt {
     pub seat: Seat,
     pub player: Player,
@@ -43,6 +44,7 @@ pub enum Outcome {
 /// A rule failed as it ran (a division by zero, a budget), or a decision or position does not fit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
+#[non_exhaustive]
 pub struct Fault {
     pub message: String,
     /// The rule at fault, in the recipe's files.

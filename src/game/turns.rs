@@ -14,12 +14,14 @@ const MAX_PERFT_DEPTH: u32 = 500;
 
 /// One way to play a whole turn.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Turn {
     pub steps: Vec<Step>,
     pub position: Position,
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Step {
     /// `None` for chance.
     pub by: Option<Player>,

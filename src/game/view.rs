@@ -7,6 +7,7 @@ use crate::program::{Schema, Secrecy};
 
 /// What one viewer knows of a state. The hidden state cannot be reached from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct View {
     pub status: Status,
     /// Whose turn it is, though another player may be deciding.
@@ -26,6 +27,7 @@ pub struct View {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct MarkInfo {
     pub cell: Cell,
     pub mark: Word,

@@ -85,19 +85,14 @@ impl Terms {
                 return Some(other);
             }
             let Node::Ray { kind, from, through, ways } = *self.node(one) else { continue };
-            match *self.node(other) {
-                Node::Ray { kind: same, from: start, through: medium, ways: more }
-                    if (kind, from, through) == (same, start, medium) =>
-                {
-                    return Some(self.ray(kind, from, through, ways | more));
-                }
-                _ if kind == Ray::Past
-                    && ways.is_power_of_two()
-                    && self.step(from, Way(ways.trailing_zeros() as u8)) == other =>
-                {
-                    return Some(self.ray(Ray::Sight, from, through, ways));
-                }
-                _ => {}
+            if let Node::Ray { kind: same, from: start, through: medium, ways: more } = *self.node(other)
+                && (kind, from, through) == (same, start, medium)
+            {
+                return Some(self.ray(kind, from, through, ways | more));
+            }
+            if kind == Ray::Past && ways.is_power_of_two() && self.step(from, Way(ways.trailing_zeros() as u8)) == other
+            {
+                return Some(self.ray(Ray::Sight, from, through, ways));
             }
         }
         None

@@ -9,14 +9,13 @@
 //! ```
 
 mod catalog;
-mod disk;
+pub(crate) mod disk;
 mod gather;
 mod place;
 mod preset;
 
 pub use catalog::{HouseRule, ShippedGame, shipped_files, shipped_games};
-pub use disk::{FileError, read_text, write_atomically};
-pub(crate) use disk::{read_rule_file, write_new};
+pub(crate) use disk::{FileError, read_rule_file, read_text, write_atomically, write_new};
 pub(crate) use place::{has_extension, typed_form};
 
 use crate::game::{Game, Recipe};
@@ -24,7 +23,7 @@ use crate::source::Diagnostics;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// A game as a person names it.
+/// A game as a person names it. Fields may be added, so build one from [`GameChoice::named`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameChoice {
     /// A shipped game's name, a `.rules` file or a `.toml` preset. A house rule's file stands for its game with it.
@@ -47,6 +46,7 @@ impl GameChoice {
 
 /// What a choice comes to, once its preset and files are read.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Sources {
     pub recipe: Recipe,
     /// Where each of the recipe's files is on disk; `None` for one from inside the program.

@@ -15,6 +15,7 @@ pub struct Decision {
 
 /// One chosen value. A piece is given by its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Arg {
     Cell(Cell),
     Word(Word),

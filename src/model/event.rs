@@ -4,6 +4,7 @@ use super::{Cell, ClauseId, Decision, Player, Word};
 
 /// One thing that happened. Events tell the whole truth, secrets included: see [`crate::Game::visible_events`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Event {
     /// The clause whose text caused it. For a prelude action, the clause that called it.
     pub clause: ClauseId,
@@ -11,6 +12,7 @@ pub struct Event {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Happening {
     /// The clause ran, or took hold: a handler, an action, an ending, a redefinition that applied.
     Fired,
@@ -68,6 +70,7 @@ pub enum Happening {
 
 /// A piece on a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct PieceInfo {
     pub cell: Cell,
     pub owner: Player,
@@ -79,6 +82,7 @@ pub struct PieceInfo {
 
 /// Why a candidate is not among the legal decisions.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Refusal {
     /// The move, with the values that had been chosen when it was refused: perhaps not all, perhaps none.
     pub candidate: Decision,
@@ -87,6 +91,7 @@ pub struct Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RefusalKind {
     /// A `need` failed.
     Need,

@@ -43,6 +43,7 @@ impl Info {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Grid {
     #[default]
     Square,
@@ -51,6 +52,7 @@ pub enum Grid {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct CellInfo {
     /// Its column's letters and its row's number.
     pub name: String,
@@ -62,6 +64,7 @@ pub struct CellInfo {
 
 /// A `region`. One that depends on the player is listed once for each.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Region {
     pub name: String,
     pub owner: Option<Player>,
@@ -69,6 +72,7 @@ pub struct Region {
 }
 
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Look {
     pub symbol: Option<String>,
     /// Red, green and blue.
@@ -76,6 +80,7 @@ pub struct Look {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct OptionInfo {
     pub name: String,
     pub doc: String,
@@ -87,6 +92,7 @@ pub struct OptionInfo {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct RuleInfo {
     pub name: String,
     pub doc: String,
@@ -97,6 +103,7 @@ pub struct RuleInfo {
 
 /// A clause, or a `need` or `choose` within one.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ClauseInfo {
     /// An index into [`Info::rules`].
     pub rule: usize,
@@ -133,6 +140,7 @@ pub enum ClauseRole {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct MoveInfo {
     /// A `choose` outside a move's guard takes the name of its action, move, set-up turn or rule.
     pub name: String,
@@ -152,6 +160,7 @@ impl MoveId {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct NameInfo {
     pub name: String,
     pub kind: NameKind,

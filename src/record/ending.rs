@@ -4,6 +4,7 @@ use super::Match;
 use crate::{Outcome, Player, Seat, Status, Viewer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     Resigned(Seat),
     OutOfTime(Seat),
@@ -21,12 +22,12 @@ impl Match {
     }
 
     /// Lets an unfinished game go on.
-    pub fn resume(&mut self) {
+    pub(crate) fn resume(&mut self) {
         self.ending.take_if(|ending| *ending == Ending::Unfinished);
     }
 
     /// Whether the game is over for good, so that nothing is secret any more.
-    pub fn is_decided(&self) -> bool {
+    pub(crate) fn is_decided(&self) -> bool {
         self.outcome().is_some() || self.ending.is_some_and(|ending| ending != Ending::Unfinished)
     }
 
@@ -59,7 +60,7 @@ impl Match {
     }
 
     /// The name of the player whom a seat now plays.
-    pub fn name_of(&self, seat: Seat) -> &str {
+    pub(crate) fn name_of(&self, seat: Seat) -> &str {
         &self.game().info().players[self.player_in(seat).index()]
     }
 

@@ -21,6 +21,7 @@ pub struct Match {
 
 /// The game at its start, or just after one decision.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Moment {
     /// The decision that led here; `None` at the start.
     pub decision: Option<Decision>,
@@ -36,6 +37,7 @@ pub struct Moment {
 
 /// A decision as text, which outlives a change to the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Written {
     /// A player's name, or `chance`.
     pub by: String,
@@ -217,13 +219,13 @@ impl Match {
     }
 
     /// The same decisions under other rules. The error names the first move that no longer fits.
-    pub fn replayed_under(&self, game: Game) -> Result<Self, Fault> {
+    pub(crate) fn replayed_under(&self, game: Game) -> Result<Self, Fault> {
         let (new, obstacle) = self.replayed_as_far_as_possible(game)?;
         obstacle.map_or(Ok(new), |(_, fault)| Err(fault))
     }
 
     /// The same decisions under other rules, up to the first that no longer fits, with its number and its fault.
-    pub fn replayed_as_far_as_possible(&self, game: Game) -> Result<(Self, Option<(usize, Fault)>), Fault> {
+    pub(crate) fn replayed_as_far_as_possible(&self, game: Game) -> Result<(Self, Option<(usize, Fault)>), Fault> {
         let mut new = Self::unplayed(game, self.seed, self.start.clone())?;
         let obstacle = self.written().iter().try_for_each(|written| new.push_written(written)).err();
         let obstacle = obstacle.map(|fault| (new.moments.len(), fault));
@@ -236,7 +238,7 @@ impl Match {
     }
 
     /// The same game so far, with other luck to come.
-    pub fn with_seed(self, seed: u64) -> Self {
+    pub(crate) fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 }

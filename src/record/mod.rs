@@ -4,8 +4,8 @@
 mod ending;
 mod fired;
 mod history;
-pub mod narrate;
-pub mod notation;
+pub(crate) mod narrate;
+pub(crate) mod notation;
 mod opening;
 mod save;
 mod undo;

@@ -12,6 +12,7 @@ use toml::Spanned;
 const VERSION: u32 = 1;
 
 /// A game with the people and clocks at its table.
+#[non_exhaustive]
 pub struct Save {
     pub played: Match,
     pub seating: Seating,
@@ -93,7 +94,7 @@ impl Match {
 
 impl Save {
     /// Whether a text sets out to be a save, damaged or not.
-    pub fn is_one(text: &str) -> bool {
+    pub(crate) fn is_one(text: &str) -> bool {
         version_line(text).is_some()
     }
 

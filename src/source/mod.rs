@@ -35,7 +35,7 @@ pub struct Span {
 
 impl Span {
     /// From the start of this span to the end of another.
-    pub fn to(self, last: Span) -> Span {
+    pub(crate) fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
     }
 }

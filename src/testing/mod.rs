@@ -19,6 +19,6 @@ mod vocabulary;
 mod write;
 
 pub use files::files_under;
-pub use report::{Failure, Report};
+pub use report::Report;
 pub use suite::{Settings, run};
 pub use write::write_test;

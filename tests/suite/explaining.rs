@@ -1,9 +1,9 @@
 //! `houserules why`, `rules` and `diff`
 
 use crate::support::{Folder, repository, run, without_line_numbers};
-use houserules::explain::why_not;
+use houserules::internal::Typist;
+use houserules::internal::why_not;
 use houserules::load::{self, GameChoice};
-use houserules::record::notation::Typist;
 use houserules::record::{Match, Opening};
 use houserules::{Seat, Viewer};
 

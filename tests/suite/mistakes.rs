@@ -4,7 +4,7 @@ use crate::support::{Folder, repository};
 
 /// Each case of a file in `tests/mistakes`, followed by its messages.
 fn report(cases: &str) -> String {
-    let cases = houserules::load::read_text(repository("tests/mistakes").join(cases)).unwrap();
+    let cases = houserules::internal::read_text(repository("tests/mistakes").join(cases)).unwrap();
     let report = |case: &str| {
         let (title, source) = case.split_once('\n').unwrap();
         let messages = Folder::new().with("mine.rules", source).run("check --strict --games 10 mine.rules").failure(1);

@@ -1,8 +1,8 @@
 //! Moves as people type them.
 
+use houserules::internal::{Misread, Typist};
 use houserules::load::{self, GameChoice};
 use houserules::record::Match;
-use houserules::record::notation::{Misread, Typist};
 use serde_json::json;
 
 /// A game at its start, or with these pieces: `c3 white man, d4 black man`. The first piece's owner is to move.

@@ -1,7 +1,7 @@
 //! What must hold at the decisions of every shipped game, checked along seeded random games.
 
+use houserules::internal::{Typist, short_forms};
 use houserules::load::{self, GameChoice};
-use houserules::record::notation::{Typist, short_forms};
 use houserules::record::{Match, Save, Seating};
 use houserules::{Decision, Game, Position, Random, Seat, Viewer};
 use std::collections::BTreeSet;

@@ -1,9 +1,9 @@
 //! `houserules test`
 
 use crate::support::{Folder, repository, run, without_line_numbers};
+use houserules::internal::{Settings, run_suite, write_test};
 use houserules::load::{self, GameChoice, Loader};
 use houserules::record::Match;
-use houserules::testing::{self, Settings};
 use std::io::{BufRead, BufReader};
 
 const TOUGH_KINGS: &str = include_str!("../compat/tough-kings.rules");
@@ -32,7 +32,7 @@ fn the_shipped_tests_pass_in_any_folder_and_fire_every_clause() {
 #[test]
 fn the_first_released_snapshot_files_still_pass() {
     let samples = ["tough-kings", "every-event"].map(|name| repository(&format!("tests/compat/{name}.rules")));
-    let report = testing::run(&Loader::default(), &samples, &Settings::default());
+    let report = run_suite(&Loader::default(), &samples, &Settings::default());
     assert_eq!(report.unwrap().to_string(), "6 passed, 0 failed\n");
 }
 
@@ -198,7 +198,7 @@ fn a_test_written_from_any_moment_of_a_game_passes() {
         let mut played = Match::new(load::game(&choice).unwrap(), 1, None).unwrap();
         let mut random = houserules::Random::new(1);
         for number in 0..60 {
-            text += &testing::write_test(&played, &choice, &format!("{name} {number}")).unwrap();
+            text += &write_test(&played, &choice, &format!("{name} {number}")).unwrap();
             if played.is_over() {
                 break;
             }

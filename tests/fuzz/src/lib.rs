@@ -6,7 +6,8 @@ use houserules::{Fault, Game, Random, Seat, Viewer};
 
 /// Compiles a text as a game, a house rule or a preset. Its errors must be fit for a terminal.
 pub fn compile(name: &str, text: &str) -> Option<Game> {
-    let loader = Loader { overrides: [(name.to_owned(), text.to_owned())].into(), ..Loader::confined_to("no such folder") };
+    let loader =
+        Loader { overrides: [(name.to_owned(), text.to_owned())].into(), ..Loader::confined_to("no such folder") };
     let compiled = loader.sources(&GameChoice::named(name)).and_then(|sources| Game::compile(sources.recipe));
     compiled.inspect_err(|errors| assert!(!errors.list.is_empty() && !errors.to_string().contains('\x1b'))).ok()
 }

@@ -1,8 +1,9 @@
 //! Shipped games and house rules with words, numbers and lines changed, compiled and played on both programs.
 #![no_main]
 
+use houserules::internal::{Class, highlight};
+use houserules::load;
 use houserules::record::Match;
-use houserules::{Class, highlight, load};
 use houserules_fuzz::{Choices, compile, play_on, save_and_read};
 use std::sync::LazyLock;
 

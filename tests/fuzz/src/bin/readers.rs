@@ -1,8 +1,8 @@
 //! Damaged positions, saves and typed moves. Each starts as a sound one, and the input says how to damage it.
 #![no_main]
 
+use houserules::internal::Typist;
 use houserules::load::{self, GameChoice};
-use houserules::record::notation::Typist;
 use houserules::record::{Match, Save, Seating};
 use houserules_fuzz::{Choices, play_on};
 use std::sync::LazyLock;

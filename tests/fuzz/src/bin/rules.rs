@@ -1,7 +1,7 @@
 //! Any bytes as a rule file and as a preset: the parser, the checker, the formatter and the highlighter.
 #![no_main]
 
-use houserules::{decode, format, highlight};
+use houserules::internal::{decode, format, highlight};
 use houserules_fuzz::compile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
