@@ -1,7 +1,7 @@
 //! A machine that stays on one game, so that playing allocates nothing.
 
 use super::{Fault, Game, Outcome, State, Status, state};
-use crate::machine::{Goal, Log, Machine, Pause, Stop, Trouble};
+use crate::machine::{Choice, Goal, Log, Machine, Pause, Stop, Trouble};
 use crate::model::{Decision, Random};
 use std::sync::PoisonError;
 
@@ -67,8 +67,8 @@ impl Runner {
     /// The index of a decision, if it is legal.
     pub fn find(&self, decision: &Decision) -> Option<u32> {
         let (offers, program) = (&self.machine().core.offers, &*self.game.0.program);
-        let is_it = |choice| {
-            offers.offer(program, choice).action == decision.action && offers.decision(program, choice) == *decision
+        let is_it = |choice: Choice| {
+            choice.offer(program).action == decision.action && offers.decision(program, choice) == *decision
         };
         offers.choices().position(is_it).map(|index| index as u32)
     }
@@ -91,9 +91,9 @@ impl Runner {
         let (first_turn, mut decisions) = (self.turns_played(), 0);
         if self.choices() > 0 && max_turns > 0 {
             let limit = first_turn.saturating_add(max_turns).min(u32::MAX.into()) as u32;
-            self.machine_mut().core.decisions = 1;
-            self.take_until(self.random_choice(random), Goal::Playout(random, limit))?;
-            decisions = self.machine().core.decisions;
+            let index = self.random_choice(random);
+            let played = self.machine_mut().playout(index, random, limit);
+            decisions = self.checked(played)?;
         }
         let outcome = if let Status::Over(outcome) = self.status() { Some(outcome) } else { None };
         Ok(Playout { outcome, decisions, turns: self.turns_played() - first_turn })
@@ -101,7 +101,7 @@ impl Runner {
 
     pub(super) fn odds(&self) -> impl Iterator<Item = (Decision, u32)> {
         let offers = &self.machine().core.offers;
-        offers.choices().map(|choice| (offers.decision(&self.game.0.program, choice), offers.heads[choice.head].weight))
+        offers.choices().map(|choice| (offers.decision(&self.game.0.program, choice), offers.weight(choice)))
     }
 
     pub(super) fn resume(&mut self, state: &State, goal: Goal) -> Result<Pause, Fault> {
@@ -124,8 +124,8 @@ impl Runner {
         self.checked(paused)
     }
 
-    pub(super) fn checked(&mut self, paused: Result<Pause, Stop>) -> Result<Pause, Fault> {
-        paused.map_err(|stop| {
+    pub(super) fn checked<T>(&mut self, ran: Result<T, Stop>) -> Result<T, Fault> {
+        ran.map_err(|stop| {
             // The run stopped half-way, so nothing is on offer until a state is loaded.
             self.machine_mut().core.offers.clear();
             Fault::stopped(&self.game.0.program, stop)

@@ -69,7 +69,8 @@ impl Fault {
 
 pub(super) fn status(program: &Program, header: &Header) -> Status {
     let players = program.schema.owners.len() as u16;
-    let seat = |player: Player| Seat((player.0 + players - u16::from(header.rotation) % players) % players);
+    let rotation = u16::from(header.rotation);
+    let seat = |player: Player| Seat(player.0.checked_sub(rotation).unwrap_or_else(|| player.0 + players - rotation));
     if let Some(winner) = header.result {
         let player = Player(winner.into());
         return Status::Over(if player.0 < players {

@@ -1,36 +1,49 @@
-//! Chooses the build of the interpreter that suits the board's width and this processor.
+//! Chooses the build of the handlers that suits the board's width and this processor.
 //!
 //! The `unsafe` here reaches the processor's bit instructions. `docs/performance.md` gives the gain.
 
-use super::execute::execute;
-use super::{Core, Goal, Pause, Registers, Stop};
+use super::Linked;
+use super::threading::{Handler, Operation, handle};
 use crate::program::Program;
+use std::sync::Arc;
 
-pub type Interpreter = fn(&Program, &mut Registers, &mut Core, u32, &mut Goal) -> Result<Pause, Stop>;
+/// Makes handlers for one kind of processor.
+pub trait Build: Copy {
+    /// Whether most machines that run this binary will use it.
+    const IS_BEST: bool;
 
-pub fn interpreter(program: &Program) -> Interpreter {
-    let for_width = match program.board.width {
-        1 => for_width::<1>,
-        2 => for_width::<2>,
-        4 => for_width::<4>,
-        8 => for_width::<8>,
-        16 => for_width::<16>,
-        _ => for_width::<32>,
-    };
-    for_width(program.is_plain)
+    fn handler<const W: usize, O: Operation>(self) -> Handler;
 }
 
-/// The plain program always runs on the portable build, so that the tests hold the two builds together.
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn for_width<const W: usize>(is_plain: bool) -> Interpreter {
+pub fn link(program: Arc<Program>) -> Linked {
+    // The plain program always runs on the portable build, so that the tests hold the two builds together.
     #[cfg(target_arch = "x86_64")]
-    if !is_plain && x86::is_available() {
-        // SAFETY: the processor has every feature that the function is built for.
-        return |program, registers, core, start, goal| unsafe {
-            x86::fast::<W>(program, registers, core, start, goal)
-        };
+    if let Some(build) = x86::BitInstructions::detect().filter(|_| !program.is_plain) {
+        return link_with(program, build);
     }
-    |program, registers, core, start, goal| execute::<W, false>(program, registers, core, start, goal)
+    link_with(program, Portable)
+}
+
+fn link_with(program: Arc<Program>, build: impl Build) -> Linked {
+    match program.board.width {
+        1 => Linked::new::<1>(program, build),
+        2 => Linked::new::<2>(program, build),
+        4 => Linked::new::<4>(program, build),
+        8 => Linked::new::<8>(program, build),
+        16 => Linked::new::<16>(program, build),
+        _ => Linked::new::<32>(program, build),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+impl Build for Portable {
+    const IS_BEST: bool = !cfg!(target_arch = "x86_64");
+
+    fn handler<const W: usize, O: Operation>(self) -> Handler {
+        handle::<W, false, O>
+    }
 }
 
 /// The place of the set bit that has `rank` others below it.
@@ -38,7 +51,7 @@ fn for_width<const W: usize>(is_plain: bool) -> Interpreter {
 pub fn nth_bit<const FAST: bool>(word: u64, rank: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
     if FAST {
-        // SAFETY: `FAST` is true only within `x86::fast`, which runs only where BMI2 was detected.
+        // SAFETY: `FAST` is true only in the handlers of `x86::BitInstructions`, which exists only where BMI2 does.
         return unsafe { std::arch::x86_64::_pdep_u64(1 << (rank % 64), word) }.trailing_zeros();
     }
     (0..rank).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
@@ -46,24 +59,43 @@ pub fn nth_bit<const FAST: bool>(word: u64, rank: u32) -> u32 {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Core, Goal, Pause, Program, Registers, Stop, execute};
+    use super::{Build, Handler, Linked, Operation, handle};
+    use crate::machine::threading::Step;
+    use crate::machine::{Core, Registers};
 
-    pub fn is_available() -> bool {
-        is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("avx2")
+    type UnsafeHandler = unsafe fn(&[Step], &mut Registers, &mut Core, &Linked);
+
+    /// Proof that the processor has them: only `detect` makes one.
+    #[derive(Clone, Copy)]
+    pub struct BitInstructions(());
+
+    impl BitInstructions {
+        pub fn detect() -> Option<Self> {
+            let is_available = is_x86_feature_detected!("popcnt")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("avx2");
+            is_available.then_some(Self(()))
+        }
+    }
+
+    impl Build for BitInstructions {
+        const IS_BEST: bool = true;
+
+        fn handler<const W: usize, O: Operation>(self) -> Handler {
+            // SAFETY: the types differ only in `unsafe`, and `self` shows that the processor has the features.
+            unsafe { std::mem::transmute::<UnsafeHandler, Handler>(with_features::<W, O>) }
+        }
     }
 
     #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-    pub fn fast<const W: usize>(
-        program: &Program,
+    fn with_features<const W: usize, O: Operation>(
+        steps: &[Step],
         registers: &mut Registers,
         core: &mut Core,
-        start: u32,
-        goal: &mut Goal,
-    ) -> Result<Pause, Stop> {
-        execute::<W, true>(program, registers, core, start, goal)
+        linked: &Linked,
+    ) {
+        handle::<W, true, O>(steps, registers, core, linked);
     }
 }

@@ -16,6 +16,9 @@ pub struct Geometry {
     spokes: Vec<[u128; 8]>,
     /// Whether each way leads to higher bits.
     rises: [bool; 8],
+    /// For each bit, the set of its neighbours along `all_ways`.
+    around: Vec<u64>,
+    all_ways: u8,
 }
 
 impl Geometry {
@@ -34,12 +37,20 @@ impl Geometry {
                 spokes[board.bit(cell)][usize::from(way.0)] = line(cell, way).map(|cell| 1 << board.bit(cell)).sum();
             }
         }
+        let mut around = vec![0; 64 * board.width * board.width];
+        for cell in board.cells() {
+            for bit in board.ways().filter_map(|way| board.neighbour(cell, way)).map(|next| board.bit(next)) {
+                around[board.bit(cell) * board.width + bit / 64] |= 1 << (bit % 64);
+            }
+        }
         Self {
             amounts: std::array::from_fn(|way| board.steps[way].amount.into()),
             landings: board.steps.iter().flat_map(|step| step.landings.words()).copied().collect(),
             doublings: longest.unwrap_or(1).next_power_of_two().ilog2(),
             spokes,
             rises,
+            around,
+            all_ways: board.ways().map(|way| 1 << way.0).sum(),
         }
     }
 
@@ -120,16 +131,22 @@ impl Geometry {
     #[inline(always)]
     pub fn flood<const W: usize>(&self, from: Set<W>, through: Set<W>, ways: u8, memory: &mut [u64]) -> Set<W> {
         let [old_from, old_through, old_rim] = [0, 1, 2].map(|part| Set::<W>::read(memory, part * W));
-        let has_grown = !(old_from & !from | old_through & !through).any();
         // The rim is every cell that would join if it were open: the starts and the flood's neighbours.
-        let mut rim = old_rim.when(has_grown) | from;
-        let mut flooded = (old_rim & old_through).when(has_grown);
+        let (mut rim, mut flooded) = (old_rim | from, old_rim & old_through);
+        if (old_from & !from | old_through & !through).any() {
+            std::hint::cold_path();
+            (rim, flooded) = (from, Set::EMPTY);
+        }
         loop {
             let fresh = rim & through & !flooded;
             if !fresh.any() {
                 break;
             }
             flooded = flooded | fresh;
+            if ways == self.all_ways && fresh.count() == 1 {
+                rim = rim | Set::read(&self.around, fresh.lowest() as usize * W);
+                continue;
+            }
             for (_, amount, landings) in self.steps::<W>(ways) {
                 rim = rim | fresh.rotate(amount) & landings;
             }

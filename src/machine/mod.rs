@@ -1,22 +1,25 @@
 //! Runs a program from one decision to the next.
 
 mod cpu;
-mod execute;
+mod deciding;
+mod fusion;
 mod geometry;
 mod history;
+mod link;
 mod log;
 mod narrow;
 mod offers;
+mod operations;
 mod set;
+mod threading;
 
 pub use log::Log;
-pub use offers::Offers;
+pub use offers::{Choice, Offers};
 
 use crate::board::WIDTHS;
 use crate::model::Random;
 use crate::program::{Program, REGISTERS};
-use geometry::Geometry;
-use offers::Choice;
+use link::Linked;
 use std::sync::Arc;
 
 /// The most loop steps between two decisions, or within one turn of a playout.
@@ -28,7 +31,7 @@ pub const MAX_CHOICES: usize = 1_000_000;
 pub type Registers = [u64; REGISTERS + WIDTHS[WIDTHS.len() - 1]];
 
 pub struct Machine {
-    pub program: Arc<Program>,
+    linked: Linked,
     registers: Box<Registers>,
     pub core: Core,
 }
@@ -38,10 +41,15 @@ pub struct Core {
     pub header: Header,
     pub offers: Offers,
     pub log: Log,
-    /// How many decisions the playouts have made.
-    pub decisions: u64,
-    interpreter: cpu::Interpreter,
-    geometry: Geometry,
+    goal: Goal,
+    exit: threading::Exit,
+    /// The index of the choice that a run begins by taking.
+    chosen: u32,
+    delivering: Choice,
+    /// A playout's generator, the number of turns at which it stops, and the decisions that it has made.
+    random: Random,
+    last_turn: u32,
+    decisions: u64,
     hasher: history::Hasher,
     fuel: i64,
     /// How many look-aheads are under way.
@@ -78,12 +86,13 @@ pub enum Progress {
 }
 
 /// How far to run.
-pub enum Goal<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
     Decision,
     /// To a decision, or the start of a turn if that comes first.
     TurnOrDecision,
-    /// Decide at random, until the end or this many turns in all.
-    Playout(&'a mut Random, u32),
+    /// Decide at random, until the end or the last turn.
+    Playout,
     /// A look-ahead: to the next `Ask` or turn.
     Ask,
     /// A look-ahead: until a site's moves have been gathered.
@@ -118,9 +127,6 @@ pub struct Checkpoint {
     offers: Offers,
 }
 
-/// An address that tells the interpreter to take the choice whose index is in the lower bits.
-const TAKE: u32 = 1 << 31;
-
 impl Machine {
     pub fn new(program: Arc<Program>) -> Self {
         let zeroes = vec![0; size_of::<Registers>() / 8].into_boxed_slice();
@@ -131,8 +137,12 @@ impl Machine {
             offers: Offers::new(program.board.width),
             log: Log::default(),
             decisions: 0,
-            interpreter: cpu::interpreter(&program),
-            geometry: Geometry::new(&program.board),
+            goal: Goal::Decision,
+            exit: threading::Exit::Paused(Pause::Finished),
+            chosen: 0,
+            delivering: Choice::default(),
+            random: Random::new(0),
+            last_turn: 0,
             hasher: history::Hasher::new(&program),
             fuel: FUEL,
             depth: 0,
@@ -141,28 +151,37 @@ impl Machine {
             spare_offers: Vec::new(),
             weighed: Vec::new(),
         };
-        Self { program, registers, core }
+        Self { linked: cpu::link(program), registers, core }
     }
 
-    pub fn run(&mut self, start: u32, mut goal: Goal) -> Result<Pause, Stop> {
+    pub fn run(&mut self, start: u32, goal: Goal) -> Result<Pause, Stop> {
         (self.core.fuel, self.core.depth) = (FUEL, 0);
         self.core.saved_registers.clear();
-        (self.core.interpreter)(&self.program, &mut self.registers, &mut self.core, start, &mut goal)
+        self.core.run(&self.linked, &mut self.registers, start, goal)
     }
 
     /// Takes one of the offered choices, and runs on.
     pub fn take(&mut self, index: u32, goal: Goal) -> Result<Pause, Stop> {
-        self.run(TAKE | index, goal)
+        self.core.chosen = index;
+        self.run(self.linked.take_address(), goal)
+    }
+
+    /// Takes a choice, and then decides at random until `last_turn` turns have been played. Counts the decisions.
+    pub fn playout(&mut self, index: u32, random: &mut Random, last_turn: u32) -> Result<u64, Stop> {
+        (self.core.random, self.core.last_turn, self.core.decisions) = (random.clone(), last_turn, 1);
+        let paused = self.take(index, Goal::Playout);
+        random.clone_from(&self.core.random);
+        paused.map(|_| self.core.decisions)
     }
 
     /// The named parts of the state.
     pub fn globals(&self) -> &[u64] {
-        &self.registers[..self.program.schema.initial.len()]
+        &self.registers[..self.linked.program.schema.initial.len()]
     }
 
     /// The named parts of the state, then the temporaries that the pause needs.
     pub fn save(&self) -> Box<[u64]> {
-        let frame = self.program.frame_at(self.core.header.resume, self.core.header.result.is_some());
+        let frame = self.linked.program.frame_at(self.core.header.resume, self.core.header.result.is_some());
         self.globals()
             .iter()
             .copied()
@@ -171,9 +190,10 @@ impl Machine {
     }
 
     pub fn restore(&mut self, header: Header, words: &[u64]) {
-        let (globals, frame) = words.split_at(self.program.schema.initial.len());
+        let (globals, frame) = words.split_at(self.linked.program.schema.initial.len());
         self.registers[..globals.len()].copy_from_slice(globals);
-        for (&register, &word) in self.program.frame_at(header.resume, header.result.is_some()).iter().zip(frame) {
+        for (&register, &word) in self.linked.program.frame_at(header.resume, header.result.is_some()).iter().zip(frame)
+        {
             self.registers[usize::from(register)] = word;
         }
         self.core.header = header;
@@ -181,12 +201,12 @@ impl Machine {
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
-        let registers = self.registers[..self.program.changing].to_vec();
+        let registers = self.registers[..self.linked.program.changing].to_vec();
         Checkpoint { registers, header: self.core.header, offers: self.core.offers.clone() }
     }
 
     pub fn go_back(&mut self, checkpoint: &Checkpoint) {
-        self.registers[..self.program.changing].copy_from_slice(&checkpoint.registers);
+        self.registers[..self.linked.program.changing].copy_from_slice(&checkpoint.registers);
         self.core.header = checkpoint.header;
         self.core.offers.copy_from(&checkpoint.offers);
     }
@@ -198,16 +218,5 @@ impl Core {
     fn close_turn(&mut self) {
         self.header.turns = self.header.turns.saturating_add(u32::from(self.header.progress > Progress::Begun));
         self.header.progress = Progress::BetweenTurns;
-    }
-
-    #[inline(always)]
-    fn note_decision(&mut self, program: &Program, choice: Choice, by_player: bool, at_once: bool) {
-        if self.header.progress != Progress::BetweenTurns && !at_once {
-            let progress = if by_player { Progress::PlayerHasDecided } else { Progress::ChanceHasDecided };
-            self.header.progress = self.header.progress.max(progress);
-        }
-        if program.is_plain {
-            self.log_decision(program, choice, at_once);
-        }
     }
 }

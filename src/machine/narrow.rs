@@ -1,30 +1,34 @@
 //! Withdraws the choices that `afterwards` and `must` rule out, playing ahead where they ask for it.
 
+use super::deciding::is_made_at_once;
 use super::offers::{Choice, Offers};
-use super::{Core, Goal, Pause, Registers, Stop, TAKE, Trouble};
+use super::{Core, Goal, Linked, Pause, Registers, Stop, Trouble};
 use crate::model::{ClauseId, Decision, RefusalKind};
-use crate::program::{Program, Site};
+use crate::program::{Op, Program, Site};
 
 /// The longest chain that an obligation looks along.
 const MAX_DEPTH: u32 = 200;
 const LOOK_AHEAD_FUEL: i64 = 8;
 
 impl Core {
-    /// Says whether an obligation took hold.
-    pub(super) fn narrow(&mut self, program: &Program, registers: &mut Registers) -> Result<bool, Stop> {
+    /// Runs the `Narrow` at an address, and gives the address to go on from.
+    pub(super) fn narrow(&mut self, linked: &Linked, registers: &mut Registers, address: u32) -> Result<u32, Stop> {
+        let program = &*linked.program;
         let site = program.site_at(self.header.resume);
+        let picks_next = self.goal == Goal::Playout && program.code[address as usize + 1].op == Op::Decide;
+        if picks_next
+            && site.obligations.is_empty()
+            && site.player.is_some()
+            && !is_made_at_once(1, true, self.header.progress)
+        {
+            self.keep_one_at_random(linked, registers, site)?;
+            return Ok(address + 1);
+        }
         for &(clause, check) in &site.checks {
-            self.keep_best(
-                program,
-                1,
-                |_| (clause, RefusalKind::Afterwards),
-                |core, choice| {
-                    core.look_ahead(program, registers, choice, |core, registers, _| {
-                        let answer = (core.interpreter)(program, registers, core, check, &mut Goal::Ask)?;
-                        Ok(u32::from(answer != Pause::Answer(0)))
-                    })
-                },
-            )?;
+            let blame = |_: &Self| (clause, RefusalKind::Afterwards);
+            self.keep_best(program, 1, blame, |core, choice| {
+                core.passes(linked, registers, choice, &[(clause, check)])
+            })?;
         }
         let mut is_obliged = false;
         for (number, obligation) in site.obligations.iter().enumerate() {
@@ -33,13 +37,54 @@ impl Core {
             }
             let blame = |core: &Self| (core.blame(program, site, number), RefusalKind::Obligation);
             let best = self
-                .keep_best(program, 0, blame, |core, choice| core.attempts(program, registers, site, number, choice))?;
+                .keep_best(program, 0, blame, |core, choice| core.attempts(linked, registers, site, number, choice))?;
             if best > 0 && site.is_optional && !is_obliged {
                 self.log_refusal(program, Decision::STOP, obligation.clause, RefusalKind::Obligation);
             }
             is_obliged |= best > 0;
         }
-        Ok(is_obliged)
+        Ok(if is_obliged { program.code[address as usize].wide } else { address + 1 })
+    }
+
+    /// A playout needs only one legal choice. The first that passes, of choices drawn evenly, is an even draw of those.
+    fn keep_one_at_random(&mut self, linked: &Linked, registers: &mut Registers, site: &Site<u32>) -> Result<(), Stop> {
+        while self.offers.total > 0 {
+            let choice = self.offers.locate(self.random.below(self.offers.total));
+            if self.passes(linked, registers, choice, &site.checks)? == 1 {
+                let others = self.narrow_to(&linked.program, choice);
+                self.spare_offers.push(others);
+                break;
+            }
+            self.offers.withdraw(choice);
+            self.offers.recount();
+        }
+        Ok(())
+    }
+
+    /// 1 if the checks all hold after a choice, and otherwise 0.
+    fn passes(
+        &mut self,
+        linked: &Linked,
+        registers: &mut Registers,
+        choice: Choice,
+        checks: &[(ClauseId, u32)],
+    ) -> Result<u32, Stop> {
+        for &(_, check) in checks {
+            let holds = self.look_ahead(linked, registers, choice, |core, registers, _| {
+                Ok(u32::from(core.run(linked, registers, check, Goal::Ask)? != Pause::Answer(0)))
+            })?;
+            if holds == 0 {
+                return Ok(0);
+            }
+        }
+        Ok(1)
+    }
+
+    /// Leaves one choice on offer, and gives back the offers as they were.
+    fn narrow_to(&mut self, program: &Program, choice: Choice) -> Offers {
+        let mut offers = self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.board.width));
+        offers.copy_one(&self.offers, choice, program);
+        std::mem::replace(&mut self.offers, offers)
     }
 
     /// Withdraws each choice that is worth less than another, or less than `least`. Gives the best worth.
@@ -52,10 +97,9 @@ impl Core {
     ) -> Result<u32, Stop> {
         let mut weighed = std::mem::take(&mut self.weighed);
         weighed.clear();
-        let mut next = self.offers.first_from(Choice { head: 0, bit: 0 });
-        while let Some(choice) = next {
-            weighed.push((choice, worth(self, choice)?));
-            next = self.offers.first_from(Choice { bit: choice.bit + 1, ..choice });
+        weighed.extend(self.offers.choices().map(|choice| (choice, 0)));
+        for (choice, its_worth) in &mut weighed {
+            *its_worth = worth(self, *choice)?;
         }
         let best = weighed.iter().map(|choice| choice.1).fold(least, u32::max);
         let (clause, kind) = if program.is_plain { blame(self) } else { (ClauseId(0), RefusalKind::Obligation) };
@@ -75,7 +119,7 @@ impl Core {
     /// Whether any choice attempts the obligation or could lead to it.
     fn may_attempt(&self, program: &Program, site: &Site<u32>, number: usize) -> bool {
         self.offers.filled().any(|choice| {
-            let offer = self.offers.offer(program, choice);
+            let offer = choice.offer(program);
             offer.attempts >> number & 1 == 1
                 || site.obligations[number].through.iter().any(|step| step.1 == offer.action)
         })
@@ -84,38 +128,38 @@ impl Core {
     /// The `must` to name in a refusal: the plain one if a choice attempts its action outright.
     fn blame(&self, program: &Program, site: &Site<u32>, number: usize) -> ClauseId {
         let obligation = &site.obligations[number];
-        let is_outright =
-            self.offers.filled().any(|choice| self.offers.offer(program, choice).attempts >> number & 1 == 1);
+        let is_outright = self.offers.filled().any(|choice| choice.offer(program).attempts >> number & 1 == 1);
         obligation.through.first().filter(|_| !is_outright).map_or(obligation.clause, |through| through.0)
     }
 
     /// How many attempts a choice leads to in its chain. Unless the most are wanted, it stops at one.
     fn attempts(
         &mut self,
-        program: &Program,
+        linked: &Linked,
         registers: &mut Registers,
         site: &Site<u32>,
         number: usize,
         choice: Choice,
     ) -> Result<u32, Stop> {
-        let (obligation, offer) = (&site.obligations[number], self.offers.offer(program, choice));
+        let program = &*linked.program;
+        let (obligation, offer) = (&site.obligations[number], choice.offer(program));
         let own = offer.attempts >> number & 1;
         let looks_on =
             if own == 1 { obligation.most } else { obligation.through.iter().any(|step| step.1 == offer.action) };
         if !looks_on {
             return Ok(own);
         }
-        self.look_ahead(program, registers, choice, |core, registers, pause| {
+        self.look_ahead(linked, registers, choice, |core, registers, pause| {
             let mut best = 0;
             if pause == Pause::Ask
                 && let next = program.site_at(core.header.resume)
                 && next.continues_chain
                 && next.chain == site.chain
             {
-                (core.interpreter)(program, registers, core, core.header.resume, &mut Goal::Offers)?;
+                core.run(linked, registers, core.header.resume, Goal::Offers)?;
                 for index in 0..core.offers.total {
                     let choice = core.offers.locate(index);
-                    best = best.max(core.attempts(program, registers, site, number, choice)?);
+                    best = best.max(core.attempts(linked, registers, site, number, choice)?);
                     if best > 0 && !obligation.most {
                         break;
                     }
@@ -128,22 +172,21 @@ impl Core {
     /// Plays a choice as far as the next decision, asks a question there, and puts everything back.
     fn look_ahead(
         &mut self,
-        program: &Program,
+        linked: &Linked,
         registers: &mut Registers,
         choice: Choice,
         question: impl FnOnce(&mut Self, &mut Registers, Pause) -> Result<u32, Stop>,
     ) -> Result<u32, Stop> {
+        let program = &*linked.program;
         self.fuel -= LOOK_AHEAD_FUEL;
         if self.depth == MAX_DEPTH || self.fuel < 0 {
             return Err(Stop(Trouble::Endless, self.header.resume));
         }
         let (header, mark) = (self.header, self.saved_registers.len());
         self.saved_registers.extend_from_slice(&registers[..program.changing]);
-        let mut offers = self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.board.width));
-        offers.copy_one(&self.offers, choice, program);
-        std::mem::swap(&mut offers, &mut self.offers);
-        self.depth += 1;
-        let pause = (self.interpreter)(program, registers, self, TAKE, &mut Goal::Ask)?;
+        let offers = self.narrow_to(program, choice);
+        (self.depth, self.chosen) = (self.depth + 1, 0);
+        let pause = self.run(linked, registers, linked.take_address(), Goal::Ask)?;
         let answer = question(self, registers, pause)?;
         self.depth -= 1;
         self.spare_offers.push(std::mem::replace(&mut self.offers, offers));

@@ -1,36 +1,42 @@
 //! The legal choices of one decision, held as sets and never listed.
 
 use super::Registers;
-use super::set::Set;
+use super::set::{Set, keep_scalar};
 use crate::board::ones;
 use crate::model::{Arg, Cell, Decision, Random, Word};
 use crate::program::{Offer, Program, Source};
 
+/// The words before a row's set. The first holds the number of choices in earlier rows, and above it the offer.
+/// The second holds how many values had been kept, and above it the weight, less one.
+const HEAD: usize = 2;
+
 #[derive(Clone, Default)]
 pub struct Offers {
-    pub heads: Vec<Head>,
-    /// A set for each head.
-    sets: Vec<u64>,
+    /// A row for each set that was offered, and then spare room.
+    words: Vec<u64>,
+    rows: u32,
     /// The cells' bits and the numbers that loops had reached.
     pub kept: Vec<i32>,
     pub total: u32,
     width: usize,
 }
 
-#[derive(Clone, Copy)]
-pub struct Head {
-    /// How many choices come before this one's.
-    before: u32,
+/// One choice: a row, its offer, and a bit of its set.
+#[derive(Clone, Copy, Default)]
+pub struct Choice {
+    row: usize,
     pub offer: u32,
-    kept_end: u32,
-    pub weight: u32,
+    pub bit: u32,
 }
 
-/// One choice: a head, and a bit of its set.
-#[derive(Clone, Copy)]
-pub struct Choice {
-    pub head: usize,
-    pub bit: u32,
+#[inline(always)]
+fn join(low: u32, high: u32) -> u64 {
+    u64::from(low) | u64::from(high) << 32
+}
+
+#[inline(always)]
+fn split(word: u64) -> (u32, u32) {
+    (word as u32, (word >> 32) as u32)
 }
 
 impl Offers {
@@ -40,114 +46,146 @@ impl Offers {
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.heads.clear();
-        self.sets.clear();
         self.kept.clear();
-        self.total = 0;
+        (self.rows, self.total) = (0, 0);
+    }
+
+    pub fn make_room(&mut self) {
+        self.words.resize(2 * self.words.len() + HEAD + self.width, 0);
     }
 
     /// Reuses this one's memory.
     pub fn copy_from(&mut self, other: &Self) {
-        self.heads.clone_from(&other.heads);
-        self.sets.clone_from(&other.sets);
+        self.fill(&other.words[..other.rows as usize * (HEAD + self.width)]);
         self.kept.clone_from(&other.kept);
-        self.total = other.total;
+        (self.rows, self.total) = (other.rows, other.total);
     }
 
     /// Becomes just one of another's choices.
     pub fn copy_one(&mut self, other: &Self, choice: Choice, program: &Program) {
-        let (head, kept) = (other.heads[choice.head], other.offer(program, choice).kept);
+        let (kept, count) = (other.kept_for(choice), choice.offer(program).kept);
         self.clear();
-        self.kept.extend_from_slice(&other.kept[head.kept_end as usize - usize::from(kept)..head.kept_end as usize]);
-        self.heads.push(Head { before: 0, kept_end: kept.into(), ..head });
-        self.sets.resize(self.width, 0);
-        self.sets[choice.bit as usize / 64] = 1 << (choice.bit % 64);
-        self.total = 1;
+        self.kept.extend_from_slice(&kept[kept.len() - usize::from(count)..]);
+        self.fill(other.row(choice.row));
+        self.words[..HEAD].copy_from_slice(&[join(0, choice.offer), count.into()]);
+        self.words[HEAD..][..self.width].fill(0);
+        self.words[HEAD + choice.bit as usize / 64] = 1 << (choice.bit % 64);
+        (self.rows, self.total) = (1, 1);
     }
 
-    /// An empty set is added too: that costs less than the branch would.
+    fn fill(&mut self, words: &[u64]) {
+        self.words.resize(self.words.len().max(words.len()), 0);
+        self.words[..words.len()].copy_from_slice(words);
+    }
+
+    /// Fails if there is no room. An empty set is added too: that costs less than the branch would.
     #[inline(always)]
-    pub fn add<const W: usize>(&mut self, offer: u32, set: Set<W>) {
-        self.heads.push(Head { before: self.total, offer, kept_end: self.kept.len() as u32, weight: 1 });
-        self.sets.extend_from_slice(&set.0);
-        self.total += set.count();
+    pub fn try_add<const W: usize>(&mut self, offer: u32, set: Set<W>) -> bool {
+        let (start, rows, total, kept) = (self.rows as usize * (HEAD + W), self.rows, self.total, self.kept.len());
+        let Some(row) = self.words.get_mut(start..start + HEAD + W) else { return false };
+        (row[0], row[1]) = (join(total, offer), kept as u64);
+        set.write(row, HEAD);
+        (self.rows, self.total) = (rows + 1, total + set.count());
+        true
+    }
+
+    pub fn weigh_last(&mut self, weight: u32) {
+        if let Some(last) = self.rows.checked_sub(1) {
+            let word = &mut self.words[last as usize * (HEAD + self.width) + 1];
+            *word = join(split(*word).0, weight - 1);
+        }
     }
 
     #[inline(always)]
     pub fn locate_within<const W: usize, const FAST: bool>(&self, index: u32) -> Choice {
-        if self.heads.len() == 1 {
-            return Choice { head: 0, bit: Set::<W>::read(&self.sets, 0).nth::<FAST>(index) };
-        }
-        let head = self.head_of(index);
-        Choice { head, bit: Set::<W>::read(&self.sets, head * W).nth::<FAST>(index - self.heads[head].before) }
+        let row = if self.rows == 1 { 0 } else { self.row_of(index, W) };
+        let words = &self.words[row * (HEAD + W)..][..HEAD + W];
+        let (before, offer) = split(words[0]);
+        Choice { row, offer, bit: Set::<W>::read(words, HEAD).nth::<FAST>(index - before) }
     }
 
     pub fn locate(&self, index: u32) -> Choice {
-        let head = self.head_of(index);
-        let bit = ones(self.set(head)).nth((index - self.heads[head].before) as usize);
-        Choice { head, bit: bit.unwrap_or(0) as u32 }
+        let row = self.row_of(index, self.width);
+        let bit = ones(self.set(row)).nth((index - self.before(row)) as usize);
+        self.choice(row, bit.unwrap_or(0))
     }
 
+    /// The last row that has no more than `index` choices before it.
     #[inline(always)]
-    fn head_of(&self, index: u32) -> usize {
-        match self.heads.as_slice() {
-            // A few comparisons side by side finish sooner than a search, whose steps wait for each other.
-            [_, later @ ..] if later.len() < 12 => later.iter().map(|head| usize::from(head.before <= index)).sum(),
-            heads => heads.partition_point(|head| head.before <= index) - 1,
+    fn row_of(&self, index: u32, width: usize) -> usize {
+        let (mut first, mut rows) = (0, self.rows as usize);
+        while rows > 12 {
+            let middle = first + rows / 2;
+            first =
+                std::hint::select_unpredictable(split(self.words[middle * (HEAD + width)]).0 <= index, middle, first);
+            rows -= rows / 2;
         }
+        // A few comparisons side by side finish sooner than a search, whose steps wait for each other.
+        let mut found = first;
+        for row in first + 1..first + rows {
+            found += usize::from(split(self.words[row * (HEAD + width)]).0 <= index);
+            keep_scalar();
+        }
+        found
     }
 
-    fn set(&self, head: usize) -> &[u64] {
-        &self.sets[head * self.width..][..self.width]
+    fn row(&self, row: usize) -> &[u64] {
+        &self.words[row * (HEAD + self.width)..][..HEAD + self.width]
+    }
+
+    fn set(&self, row: usize) -> &[u64] {
+        &self.row(row)[HEAD..]
+    }
+
+    fn before(&self, row: usize) -> u32 {
+        if row < self.rows as usize { split(self.row(row)[0]).0 } else { self.total }
+    }
+
+    fn choice(&self, row: usize, bit: usize) -> Choice {
+        Choice { row, offer: split(self.row(row)[0]).1, bit: bit as u32 }
+    }
+
+    /// Ends with the choice's own kept values.
+    #[inline(always)]
+    fn kept_for(&self, choice: Choice) -> &[i32] {
+        &self.kept[..split(self.row(choice.row)[1]).0 as usize]
+    }
+
+    pub fn weight(&self, choice: Choice) -> u32 {
+        split(self.row(choice.row)[1]).1 + 1
     }
 
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
-        (0..self.heads.len()).flat_map(|head| ones(self.set(head)).map(move |bit| Choice { head, bit: bit as u32 }))
+        (0..self.rows as usize).flat_map(move |row| ones(self.set(row)).map(move |bit| self.choice(row, bit)))
     }
 
-    /// This choice if it is on offer, or else the next that is.
-    pub fn first_from(&self, Choice { head, bit }: Choice) -> Option<Choice> {
-        let first = head * self.width + bit as usize / 64;
-        let mut mask = u64::MAX << (bit % 64);
-        let mut words = self.sets.iter().enumerate().skip(first);
-        words.find_map(|(index, word)| {
-            let word = std::num::NonZero::new(word & std::mem::replace(&mut mask, u64::MAX))?;
-            let (head, base) = (index >> self.width.trailing_zeros(), 64 * (index & (self.width - 1)) as u32);
-            Some(Choice { head, bit: base + word.trailing_zeros() })
-        })
-    }
-
-    /// A stand-in for the choices of each head that has any.
+    /// A stand-in for the choices of each row that has any.
     pub fn filled(&self) -> impl Iterator<Item = Choice> {
-        let end = |head: usize| self.heads.get(head + 1).map_or(self.total, |next| next.before);
-        (0..self.heads.len())
-            .filter(move |&head| self.heads[head].before < end(head))
-            .map(|head| Choice { head, bit: 0 })
+        (0..self.rows as usize).filter(|&row| self.before(row) < self.before(row + 1)).map(|row| self.choice(row, 0))
     }
 
     pub fn withdraw(&mut self, choice: Choice) {
-        self.sets[choice.head * self.width + choice.bit as usize / 64] &= !(1 << (choice.bit % 64));
+        self.words[choice.row * (HEAD + self.width) + HEAD + choice.bit as usize / 64] &= !(1 << (choice.bit % 64));
     }
 
     /// Numbers the choices again after some were withdrawn.
     pub fn recount(&mut self) {
         self.total = 0;
-        for head in 0..self.heads.len() {
-            self.heads[head].before = self.total;
-            self.total += self.set(head).iter().map(|word| word.count_ones()).sum::<u32>();
+        for row in self.words.chunks_exact_mut(HEAD + self.width).take(self.rows as usize) {
+            row[0] = join(self.total, split(row[0]).1);
+            self.total += row[HEAD..].iter().map(|word| word.count_ones()).sum::<u32>();
         }
     }
 
     pub fn draw_by_weight(&self, random: &mut Random) -> u32 {
-        random.by_weight(|| self.choices().map(|choice| self.heads[choice.head].weight)) as u32
+        random.by_weight(|| self.choices().map(|choice| self.weight(choice))) as u32
     }
 
-    /// Hands a choice's values to its move, and gives the address of the move's body.
+    /// Writes a choice's values into the registers that its move reads.
     #[inline(always)]
-    pub fn deliver<const W: usize>(&self, program: &Program, registers: &mut Registers, choice: Choice) -> u32 {
-        let head = &self.heads[choice.head];
-        let offer = &program.offers[head.offer as usize];
-        let kept = |index: u8| self.kept[head.kept_end as usize - usize::from(offer.kept - index)];
+    pub fn deliver<const W: usize>(&self, program: &Program, registers: &mut Registers, choice: Choice) {
+        let (offer, kept) = (choice.offer(program), self.kept_for(choice));
+        let kept = |index: u8| kept[kept.len() - usize::from(offer.kept - index)];
         for &(source, register) in &offer.deliveries {
             let register = usize::from(register);
             match source {
@@ -162,16 +200,17 @@ impl Offers {
                 Source::Word(word) => registers[register] = word.into(),
             }
         }
-        offer.body
-    }
-
-    pub fn offer<'a>(&self, program: &'a Program, choice: Choice) -> &'a Offer<u16, u32> {
-        &program.offers[self.heads[choice.head].offer as usize]
     }
 
     pub fn decision(&self, program: &Program, choice: Choice) -> Decision {
-        let kept = &self.kept[..self.heads[choice.head].kept_end as usize];
-        decode(program, self.offer(program, choice), kept, choice.bit)
+        decode(program, choice.offer(program), self.kept_for(choice), choice.bit)
+    }
+}
+
+impl Choice {
+    #[inline(always)]
+    pub fn offer(self, program: &Program) -> &Offer<u16, u32> {
+        &program.offers[self.offer as usize]
     }
 }
 

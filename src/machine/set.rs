@@ -4,6 +4,16 @@ use super::Registers;
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+/// Copied with one wide store, which a wide load can follow at once. After two narrow stores it would wait.
+static TWO_WORD_SINGLES: [[u64; 2]; 128] = {
+    let (mut singles, mut bit) = ([[0; 2]; 128], 0);
+    while bit < 128 {
+        singles[bit][bit / 64] = 1 << (bit % 64);
+        bit += 1;
+    }
+    singles
+};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Set<const W: usize>(pub [u64; W]);
 
@@ -31,6 +41,9 @@ impl<const W: usize> Set<W> {
     #[inline(always)]
     pub fn single(bit: u32) -> Self {
         let bit = bit % Self::BITS;
+        if W == 2 {
+            return Self::read(&TWO_WORD_SINGLES[bit as usize], 0);
+        }
         Self(from_fn(|index| u64::from(index as u32 == bit / 64) << (bit % 64)))
     }
 
@@ -140,4 +153,10 @@ impl<const W: usize> Not for Set<W> {
     fn not(self) -> Self {
         Self(from_fn(|index| !self.0[index]))
     }
+}
+
+/// Stops the compiler from vectorising a short loop: wide loads would wait for the narrow stores before them.
+#[inline(always)]
+pub fn keep_scalar() {
+    std::hint::black_box(());
 }

@@ -14,8 +14,8 @@ use crate::model::{ClauseId, MoveId, Player, RefusalKind, Word};
 use crate::source::Span;
 use std::sync::Arc;
 
-/// Registers are numbered by a `u16`.
-pub const REGISTERS: usize = 1 << 16;
+/// Registers are numbered by a `u16`, and one number is kept for [`Program::spare_register`].
+pub const REGISTERS: usize = u16::MAX as usize;
 
 pub struct Program {
     pub board: Arc<Board>,
@@ -135,6 +135,11 @@ pub enum Traced {
 }
 
 impl Program {
+    /// The first of the registers that the program never reads.
+    pub fn spare_register(&self) -> u16 {
+        (self.changing + self.constants.len()) as u16
+    }
+
     /// The site whose `Ask` is at this address.
     #[inline(always)]
     pub fn site_at(&self, address: u32) -> &Site<u32> {

@@ -1,0 +1,157 @@
+//! What the instructions that run turns and decisions do.
+
+use super::offers::Choice;
+use super::set::Set;
+use super::threading::{At, Exit, Flow, operations};
+use super::{FUEL, Goal, MAX_CHOICES, Pause, Progress, Trouble};
+
+/// What one decision or turn costs in fuel, so that an endless run of them ends soon.
+const DECISION_FUEL: i64 = 40;
+
+// Turns.
+operations! { at;
+    Turn => {
+        let progress = at.core.header.progress;
+        at.core.close_turn();
+        (at.core.header.resume, at.core.header.turn, at.core.header.phase) = (at.address(), at.small() as u8, at.wide() as u16);
+        if at.core.goal == Goal::Playout && progress > Progress::Begun {
+            if at.core.header.turns >= at.core.last_turn {
+                std::hint::cold_path();
+                at.core.goal = Goal::Decision;
+            }
+            (at.core.fuel, at.core.header.progress) = (FUEL, Progress::Begun);
+            return Flow::Next;
+        }
+        std::hint::cold_path();
+        if !matches!(at.core.goal, Goal::Playout | Goal::Decision) && progress != Progress::BetweenTurns {
+            return at.pause(Pause::Turn);
+        }
+        at.core.header.progress = Progress::Begun;
+        at.spend(DECISION_FUEL)
+    };
+    Finish => {
+        at.core.close_turn();
+        (at.core.header.result, at.core.header.resume) = (Some(at.numbers()[0] as u8), 0);
+        at.core.offers.clear();
+        at.pause(Pause::Finished)
+    };
+    Answer => at.pause(Pause::Answer(at.numbers()[0]));
+}
+
+// Gathering choices.
+operations! { at;
+    Ask => {
+        at.core.header.resume = at.address();
+        at.core.offers.clear();
+        if at.core.goal == Goal::Ask { at.pause(Pause::Ask) } else { Flow::Next }
+    };
+    KeepCell => keep(at, at.sets()[0].lowest().into());
+    KeepNumber => keep(at, at.numbers()[0]);
+    OfferOne => offer(at, Set::single(0));
+    OfferBoth => offer(at, at.sets()[0] & at.sets()[1]);
+    OfferDifference => offer(at, at.sets()[0] & !at.sets()[1]);
+    OfferShift => offer(at, at.shifted() & at.sets()[1]);
+    Weigh => {
+        let weight = at.numbers()[0].clamp(1, u32::MAX.into()) as u32;
+        at.core.offers.weigh_last(weight);
+        Flow::Next
+    };
+    JumpIfOffers<WHEN: bool> => at.jump_if((at.core.offers.total != 0) == WHEN);
+    Narrow => match at.core.goal {
+        Goal::Offers => at.pause(Pause::Decision),
+        _ if at.core.offers.total == 0 => Flow::Next,
+        _ => at.leave(Exit::Narrow(at.address())),
+    };
+}
+
+// Choosing.
+operations! { at;
+    Decide => {
+        let (total, by_player) = (at.core.offers.total, at.small() != 0);
+        let at_once = is_made_at_once(total, by_player, at.core.header.progress);
+        let index = match at.core.goal {
+            Goal::Offers => return at.pause(Pause::Decision),
+            _ if total == 0 => return Flow::Jump(at.wide()),
+            _ if at_once => 0,
+            Goal::Playout if by_player => at.core.random.below(total),
+            Goal::Playout => at.core.offers.draw_by_weight(&mut at.core.random),
+            _ => return at.pause(Pause::Decision),
+        };
+        if let Flow::Leave = at.spend(DECISION_FUEL) {
+            return Flow::Leave;
+        }
+        at.core.decisions += u64::from(!at_once);
+ take(at, index, by_player, at_once)
+    };
+    /// `Decide` for a player, on the optimised program. In a playout it has no branch that depends on the choice.
+    DecideQuickly => {
+        let (total, progress) = (at.core.offers.total, at.core.header.progress);
+        if at.core.goal != Goal::Playout || total == 0 || progress == Progress::BetweenTurns || at.core.fuel < DECISION_FUEL {
+            std::hint::cold_path();
+            return Flow::Handle(at.linked.decide);
+        }
+        // A choice that is made at once leaves the progress as it is, for a player has then decided already.
+        at.core.decisions += u64::from(!is_made_at_once(total, true, progress));
+        at.core.header.progress = Progress::PlayerHasDecided;
+        at.core.fuel -= DECISION_FUEL;
+        let index = at.core.random.below(total);
+        deliver(at, at.core.offers.locate_within::<W, FAST>(index))
+    };
+    /// Makes the choice that came from outside.
+    Take => take(at, at.core.chosen, at.linked.program.site_at(at.core.header.resume).player.is_some(), false);
+    /// Finishes a decision whose move needs more than its `Delivery`.
+    Deliver => {
+        let (program, choice) = (&at.linked.program, at.core.delivering);
+        at.core.offers.deliver::<W>(program, at.registers, choice);
+        Flow::Jump(choice.offer(program).body)
+    };
+}
+
+/// Nobody is asked about an only choice, unless it is a player's first of the turn.
+#[inline(always)]
+pub fn is_made_at_once(total: u32, by_player: bool, progress: Progress) -> bool {
+    (total == 1) & !(by_player & matches!(progress, Progress::Begun | Progress::ChanceHasDecided))
+}
+
+#[inline(always)]
+fn keep<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, value: i64) -> Flow {
+    let Ok(value) = i32::try_from(value) else { return at.fail(Trouble::Overflow) };
+    if at.core.offers.kept.len() * W > MAX_CHOICES {
+        return at.fail(Trouble::TooManyChoices);
+    }
+    at.core.offers.kept.push(value);
+    Flow::Next
+}
+
+#[inline(always)]
+fn offer<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, set: Set<W>) -> Flow {
+    let offer = at.wide();
+    if at.core.offers.try_add(offer, set) { Flow::Next } else { at.leave(Exit::OffersFull(at.address())) }
+}
+
+#[inline(always)]
+fn take<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, index: u32, by_player: bool, at_once: bool) -> Flow {
+    let (choice, header) = (at.core.offers.locate_within::<W, FAST>(index), &mut at.core.header);
+    if header.progress != Progress::BetweenTurns && !at_once {
+        let progress = if by_player { Progress::PlayerHasDecided } else { Progress::ChanceHasDecided };
+        header.progress = header.progress.max(progress);
+    }
+    if at.linked.program.is_plain {
+        at.core.log_decision(&at.linked.program, choice, at_once);
+    }
+    deliver(at, choice)
+}
+
+/// Hands a choice's values to its move, and goes to the move's body.
+#[inline(always)]
+fn deliver<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, choice: Choice) -> Flow {
+    let delivery = &at.linked.deliveries[choice.offer as usize];
+    if !delivery.is_whole {
+        at.core.delivering = choice;
+        return Flow::Handle(at.linked.deliver);
+    }
+    for (rotation, register) in delivery.cells {
+        Set::<W>::single(choice.bit + u32::from(rotation)).write(at.registers, register.into());
+    }
+    Flow::Jump(delivery.body)
+}
