@@ -76,16 +76,27 @@ fn example(games: &[Game; 2], titles: &[String; 2], difference: &Difference) -> 
     let sides = [replay(0)?, replay(1)?];
     let what = match difference.change {
         Change::SetupChoices => "The set-up differs",
+        Change::Odds => "The odds differ",
         Change::Choices => "The legal moves differ",
         Change::Decider => "Who decides next differs",
         Change::Board => "The position differs",
         Change::Outcome => "The result differs",
     };
-    let from = if difference.sides[1].start.is_some() { "once the game is set up" } else { "from the start" };
-    let mut lines = match sides[1].moves.as_slice() {
+    let lead_in = Line { start: None, decisions: difference.lead_in.clone() };
+    let lead_in = Side::replay(&games[1], &lead_in).map_err(|fault| (1, fault))?.moves.join("; ");
+    let from = match difference.sides[1].start {
+        Some(_) if lead_in.is_empty() => "from the opening",
+        Some(_) => "from there",
+        None => "from the start",
+    };
+    let mut lines = Vec::new();
+    if !lead_in.is_empty() {
+        lines = wrapped(&format!("First, {}: {lead_in}", titles[1]), 2 * COLUMN_WIDTH);
+    }
+    lines.extend(match sides[1].moves.as_slice() {
         [] => vec![format!("{what} {from}.")],
         moves => wrapped(&format!("{what} after these moves {from}: {}", moves.join("; ")), 2 * COLUMN_WIDTH),
-    };
+    });
     let column = |side: usize| sides[side].column(&titles[side], &sides[1 - side]).map_err(|fault| (side, fault));
     let (left, right) = (column(0)?, column(1)?);
     let width = left.iter().map(|line| line.width()).max().unwrap_or_default();

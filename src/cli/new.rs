@@ -32,6 +32,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let advice = "use letters, digits and hyphens, and start with a letter";
         return Err(Failure::usage(format!("`{name}` cannot be the name of a game or rule: {advice}")));
     }
+    if args.game.is_none() && load::shipped_games().iter().any(|game| game.name == load::typed_form(&name)) {
+        let advice = format!(
+            "choose another, or write a house rule for it with `houserules new NAME --for {}`",
+            load::typed_form(&name)
+        );
+        return Err(Failure::usage(format!("a shipped game has that name: {advice}")));
+    }
     let quoted = if file.contains(' ') { format!("\"{file}\"") } else { file.clone() };
     let (text, played) = match args.game {
         Some(game) => (house_rule(&name, &file, &game)?, format!("{game} --with {quoted}")),
@@ -48,5 +55,8 @@ fn house_rule(name: &str, file: &str, game: &str) -> Result<String, Failure> {
     let loader = Loader { overrides: [(file.to_owned(), rule.clone())].into(), ..Loader::default() };
     let choice = GameChoice { with: vec![file.to_owned()], ..GameChoice::named(game) };
     let stacked = Game::compile(loader.sources(&choice)?.recipe)?;
+    if loader.sources(&GameChoice::named(file)).is_err() {
+        return Err(Failure::usage(format!("{file} would not find its game: write it in the folder of {game}")));
+    }
     Ok(rule + &template::first_turn_test(name, &stacked).map_err(|fault| Failure::fault(&stacked, fault))?)
 }

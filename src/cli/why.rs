@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "The answer is worked out with every secret in view.
 
 Examples:
-  houserules why checkers b6-b5
+  houserules why checkers b6-c7
   houserules why checkers h6-g5 --opening 'd6-c5; c3-d4'
   houserules why evasion-diamond f5xh7 --position now.json
   houserules why game.save c3xe5

@@ -6,11 +6,16 @@ use std::collections::BTreeMap;
 /// Random games are cut off here, as a difference that needs longer would be no use as an example.
 const LONGEST_GAME: usize = 600;
 
+/// The most decisions that are made under the new rules alone, after the set-up.
+const LONGEST_LEAD_IN: u32 = 60;
+
 /// What a change to the rules has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
     /// The legal decisions, or their odds, in a set-up turn.
     SetupChoices,
+    /// What chance can pick, or how often.
+    Odds,
     Choices,
     Decider,
     /// The pieces, marks or stores that both games have.
@@ -22,6 +27,8 @@ pub enum Change {
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub change: Change,
+    /// What was played under the new rules alone, to reach the position that both sides start from.
+    pub lead_in: Vec<Decision>,
     pub sides: [Line; 2],
 }
 
@@ -40,14 +47,16 @@ pub type SideFault = (usize, Fault);
 pub fn diff(games: [&Game; 2], start: Option<&Position>, tries: u64, seed: u64) -> Result<Vec<Difference>, SideFault> {
     let mut search = Search { games, found: BTreeMap::new(), random: Random::new(seed) };
     for attempt in 0..tries {
-        // What only the new set-up can hand out never shows in moves that both games allow.
-        let needs_new_setup = attempt % 4 != 0 && search.found.contains_key(&Change::SetupChoices);
-        let starts = match start {
-            Some(position) => [Some(shared_part(position.clone(), games[0].info())), Some(position.clone())],
-            None if needs_new_setup => search.starts_after_new_setup()?,
-            None => [None, None],
+        // What only the new set-up or the new odds can hand out never shows in moves that both games allow.
+        let has_found = |change| attempt % 4 != 0 && search.found.contains_key(&change);
+        let (lead_in, position) = match start {
+            Some(position) => (Vec::new(), Some(position.clone())),
+            None if has_found(Change::Odds) => search.lead_in(LONGEST_LEAD_IN)?,
+            None if has_found(Change::SetupChoices) => search.lead_in(0)?,
+            None => (Vec::new(), None),
         };
-        search.play_both(starts)?;
+        search
+            .play_both(lead_in, [position.clone().map(|position| shared_part(position, games[0].info())), position])?;
     }
     Ok(search.found.into_values().collect())
 }
@@ -59,7 +68,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn play_both(&mut self, starts: [Option<Position>; 2]) -> Result<(), SideFault> {
+    fn play_both(&mut self, lead_in: Vec<Decision>, starts: [Option<Position>; 2]) -> Result<(), SideFault> {
         let games = self.games;
         let mut states = both(|side| match &starts[side] {
             Some(position) => games[side].start_from(position),
@@ -70,9 +79,9 @@ impl Search<'_> {
             let offers = both(|side| offers(games[side], &states[side]))?;
             let change = self.compare(&states, &offers);
             if let Some(change) = change {
-                let known = self.found.get(&change).map(|known| known.sides[0].decisions.len());
-                if known.is_none_or(|length| sides[0].decisions.len() < length) {
-                    self.found.insert(change, Difference { change, sides: sides.clone() });
+                let known = self.found.get(&change).map(|known| known.lead_in.len() + known.sides[0].decisions.len());
+                if known.is_none_or(|length| lead_in.len() + sides[0].decisions.len() < length) {
+                    self.found.insert(change, Difference { change, lead_in: lead_in.clone(), sides: sides.clone() });
                 }
             }
             let shared: Vec<&String> = offers[0].keys().filter(|text| offers[1].contains_key(*text)).collect();
@@ -108,6 +117,8 @@ impl Search<'_> {
             Some(Change::SetupChoices)
         } else if !is_same_decider {
             Some(Change::Decider)
+        } else if statuses == [Status::Chance; 2] {
+            Some(Change::Odds)
         } else {
             Some(Change::Choices)
         }
@@ -117,27 +128,27 @@ impl Search<'_> {
         self.games.iter().zip(states).any(|(game, state)| game.view(state, Viewer::Referee).setup_turn.is_some())
     }
 
-    /// The position after a random set-up under the new rules, and as much of it as the old rules can hold.
-    fn starts_after_new_setup(&mut self) -> Result<[Option<Position>; 2], SideFault> {
+    /// Plays the set-up and up to `most` more decisions under the new rules, to a position that the old can take up.
+    fn lead_in(&mut self, most: u32) -> Result<(Vec<Decision>, Option<Position>), SideFault> {
         let [old, new] = self.games;
-        let mut state = new.start().map_err(|fault| (1, fault))?;
-        for _ in 0..LONGEST_GAME {
-            match new.status(&state) {
-                Status::Over(_) => break,
-                Status::Decide(next) if next.starts_turn && new.view(&state, Viewer::Referee).setup_turn.is_none() => {
+        let (mut state, mut made) = (new.start().map_err(|fault| (1, fault))?, Vec::new());
+        let mut still_wanted = self.random.below(most + 1);
+        while made.len() < LONGEST_GAME && !matches!(new.status(&state), Status::Over(_)) {
+            if new.view(&state, Viewer::Referee).setup_turn.is_none() {
+                if still_wanted == 0 && matches!(new.status(&state), Status::Decide(next) if next.starts_turn) {
                     let position = new.position(&state);
-                    let shared = shared_part(position.clone(), old.info());
-                    if old.start_from(&shared).is_ok() {
-                        return Ok([Some(shared), Some(position)]);
+                    if old.start_from(&shared_part(position.clone(), old.info())).is_ok() {
+                        return Ok((made, Some(position)));
                     }
                     break;
                 }
-                _ => {}
+                still_wanted = still_wanted.saturating_sub(1);
             }
-            let next = new.random_decision(&state, &mut self.random).and_then(|next| new.apply(&state, &next));
-            state = next.map_err(|fault| (1, fault))?;
+            let next = new.random_decision(&state, &mut self.random).map_err(|fault| (1, fault))?;
+            state = new.apply(&state, &next).map_err(|fault| (1, fault))?;
+            made.push(next);
         }
-        Ok([None, None])
+        Ok((Vec::new(), None))
     }
 }
 

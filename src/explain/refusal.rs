@@ -1,6 +1,6 @@
 //! Why a typed move is not legal.
 
-use super::citation::{arg_text, place, reason};
+use super::citation::{arg_text, place, quote, reason};
 use crate::record::Match;
 use crate::record::narrate::Names;
 use crate::record::notation::{Misread, Typed, short_forms};
@@ -44,7 +44,11 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
     };
     let state = after.iter().try_fold(played.now().plain_state.clone(), |state, made| game.apply(&state, made))?;
     let prompt = match game.status(&state) {
-        _ if played.is_over() => return Ok(answer(None, "the game is over".into(), Vec::new())),
+        _ if played.is_over() => {
+            let ended = played.now().ending().map(|clause| &game.info().clauses[clause.index()]);
+            let how = ended.map(|clause| format!(", by `{}` ({})", quote(game, clause), place(game, clause.span)));
+            return Ok(answer(None, format!("the game is over{}", how.unwrap_or_default()), Vec::new()));
+        }
         Status::Over(_) => return Ok(answer(None, "the game is over by then".into(), Vec::new())),
         Status::Chance => return Ok(answer(None, "chance decides first".into(), Vec::new())),
         Status::Decide(prompt) if prompt.starts_turn && !after.is_empty() => {
@@ -169,6 +173,11 @@ impl<'a> Scene<'a> {
         let tried = self.legal.iter().chain(self.refusals.iter().map(|refusal| &refusal.candidate));
         let is_offered = |name: &str| tried.clone().any(|tried| info.moves[tried.action.index()].name == name);
         let starts_on = |cell: Cell| tried.clone().any(|tried| tried.cells().next() == Some(cell));
+        let is_open_to = |name: &str, cell: Cell| {
+            tried
+                .clone()
+                .any(|tried| info.moves[tried.action.index()].name == name && tried.cells().next() == Some(cell))
+        };
         let piece = self.cells.first().and_then(|&cell| self.piece_on(cell));
         let moves_pieces = tried.clone().any(|tried| tried.cells().count() > 1);
         match (self.named_move(), self.cells.as_slice(), piece) {
@@ -189,6 +198,9 @@ impl<'a> Scene<'a> {
             }
             (None, [from, to, ..], Some(piece)) => {
                 format!("no move takes {} from {} to {}", info.piece(piece), info.cell(*from), info.cell(*to))
+            }
+            (Some(name), [from, ..], Some(piece)) if !is_open_to(name, *from) => {
+                format!("`{name}` is not open to {} on {}", info.piece(piece), info.cell(*from))
             }
             (Some(name), [from, to, ..], _) => {
                 format!("`{name}` does not join {} to {}", info.cell(*from), info.cell(*to))

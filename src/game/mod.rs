@@ -1,5 +1,6 @@
 //! The library's API: compile a game, list its decisions, apply them, and look at the result.
 
+mod account;
 mod compile;
 mod position;
 mod reading;
@@ -8,6 +9,7 @@ mod state;
 mod turns;
 mod view;
 
+pub(crate) use account::Account;
 pub use compile::Recipe;
 pub use position::{Extras, Position, SetupProgress};
 pub use runner::{Playout, Runner};
@@ -15,8 +17,8 @@ pub use state::{Fault, Outcome, Prompt, State, Status};
 pub use turns::{Step, Turn};
 pub use view::{MarkInfo, View, Viewer};
 
-use crate::machine::{Goal, Log, MAX_CHOICES, Machine};
-use crate::model::{Arg, ClauseId, Decision, Event, Info, Random, Refusal};
+use crate::machine::{Goal, MAX_CHOICES, Machine};
+use crate::model::{Arg, Decision, Event, Info, Random, Refusal};
 use crate::program::Program;
 use crate::source::Diagnostics;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -69,9 +71,13 @@ impl Game {
 
     /// As [`Self::start`] or [`Self::start_from`], with what happened. Only the plain program reports events.
     pub fn start_traced(&self, from: Option<&Position>) -> Result<(State, Vec<Event>), Fault> {
+        self.start_with_account(from).map(|account| (account.state, account.events))
+    }
+
+    pub(crate) fn start_with_account(&self, from: Option<&Position>) -> Result<Account, Fault> {
         let (state, mut runner) = (self.state_before_turn(from)?, self.runner());
         let log = runner.logging(|runner| runner.resume(&state, Goal::Decision).map(drop))?;
-        Ok((runner.state(), log.events))
+        Ok(Account::new(self, &runner, log))
     }
 
     /// Who is to decide, or how the game ended.
@@ -114,21 +120,20 @@ impl Game {
 
     /// As [`Self::apply`], with what happened. Only the plain program reports events.
     pub fn apply_traced(&self, state: &State, decision: &Decision) -> Result<(State, Vec<Event>), Fault> {
+        self.apply_with_account(state, decision).map(|account| (account.state, account.events))
+    }
+
+    pub(crate) fn apply_with_account(&self, state: &State, decision: &Decision) -> Result<Account, Fault> {
         let mut runner = self.loaded(state)?;
         let illegal = || Fault::new(format!("`{}` is not legal here", self.decision_text(decision)));
         let index = runner.find(decision).ok_or_else(illegal)?;
         let log = runner.logging(|runner| runner.take(index))?;
-        Ok((runner.state(), log.events))
+        Ok(Account::new(self, &runner, log))
     }
 
     /// The candidates that were tried and refused at this decision. Only the plain program reports them.
     pub fn refusals(&self, state: &State) -> Result<Vec<Refusal>, Fault> {
-        Ok(self.gathering_log(state)?.refusals)
-    }
-
-    /// The `redefine ... when` clauses that applied while the legal decisions were worked out. Plain program only.
-    pub(crate) fn redefinitions_used(&self, state: &State) -> Result<Vec<ClauseId>, Fault> {
-        Ok([self.gathering_log(state)?.notes, self.0.program.always_applied.clone()].concat())
+        Ok(self.runner().logging(|runner| runner.load(state))?.refusals)
     }
 
     /// A decision's one exact text: `step c3 up_right d4`, `stop`, `pass`.
@@ -153,9 +158,5 @@ impl Game {
         let mut runner = self.runner();
         runner.load(state)?;
         Ok(runner)
-    }
-
-    fn gathering_log(&self, state: &State) -> Result<Log, Fault> {
-        self.runner().logging(|runner| runner.load(state))
     }
 }

@@ -1,8 +1,8 @@
 //! Replays a game on the plain program, to see which rules took part.
 
 use super::game_record::Sightings;
-use crate::game::{Fault, Game, State};
-use crate::model::{Cell, ClauseId, ClauseRole, Decision, Event, Happening, Info, RefusalKind};
+use crate::game::{Account, Fault, Game};
+use crate::model::{Cell, ClauseId, Decision, Happening, Info};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most characters of a clause that name an ending.
@@ -11,14 +11,12 @@ const ENDING_LENGTH: usize = 60;
 pub(super) fn watch(plain: &Game, decisions: &[Decision]) -> Result<Sightings, Fault> {
     let info = plain.info();
     let mut seen = Sightings::default();
-    let (mut state, events) = plain.start_traced(None)?;
-    seen.note(plain, &events, Vec::new());
+    let mut account = plain.start_with_account(None)?;
+    seen.note(plain, &account);
     seen.cells.clear();
     for decision in decisions {
-        let narrowing = clauses_that_shape_the_choice(plain, &state)?;
-        let (after, events) = plain.apply_traced(&state, decision)?;
-        seen.note(plain, &events, narrowing);
-        state = after;
+        account = plain.apply_with_account(&account.state, decision)?;
+        seen.note(plain, &account);
     }
     // Where no piece ever moves, as when seeds are sown, the cells that the players chose say the most.
     if seen.cells.is_empty() {
@@ -27,23 +25,10 @@ pub(super) fn watch(plain: &Game, decisions: &[Decision]) -> Result<Sightings, F
     Ok(seen)
 }
 
-/// Prohibitions, obligations and redefinitions do their work before a decision, and leave no event.
-fn clauses_that_shape_the_choice(plain: &Game, state: &State) -> Result<Vec<ClauseId>, Fault> {
-    let has = |roles: &[ClauseRole]| plain.info().clauses.iter().any(|clause| roles.contains(&clause.role));
-    let mut clauses = if has(&[ClauseRole::Redefinition]) { plain.redefinitions_used(state)? } else { Vec::new() };
-    if has(&[ClauseRole::Forbid, ClauseRole::Must, ClauseRole::Afterwards]) {
-        let refusals = plain.refusals(state)?.into_iter();
-        let by_rules = refusals.filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
-        clauses.extend(by_rules.map(|refusal| refusal.clause));
-    }
-    Ok(clauses)
-}
-
 impl Sightings {
-    fn note(&mut self, plain: &Game, events: &[Event], mut clauses: Vec<ClauseId>) {
+    fn note(&mut self, plain: &Game, account: &Account) {
         let info = plain.info();
-        for event in events {
-            clauses.push(event.clause);
+        for event in &account.events {
             match &event.what {
                 Happening::Decided { by: Some(_), decision, .. } => {
                     count(&mut self.moves, &info.moves[decision.action.index()].name);
@@ -55,7 +40,8 @@ impl Sightings {
                 _ => {}
             }
         }
-        let rules: BTreeSet<_> = clauses.iter().map(|clause| info.clauses[clause.index()].rule).collect();
+        let clauses = account.events.iter().map(|event| &event.clause).chain(&account.shaping);
+        let rules: BTreeSet<_> = clauses.map(|clause| info.clauses[clause.index()].rule).collect();
         for rule in rules.into_iter().map(|rule| &info.rules[rule]).filter(|rule| !rule.is_top_level) {
             count(&mut self.rules, &rule.name);
         }

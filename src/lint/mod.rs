@@ -2,6 +2,7 @@
 
 mod endless;
 mod reading;
+mod secrets;
 mod tested;
 mod trial;
 

@@ -1,11 +1,11 @@
 //! The warnings and errors that come from playing at random.
 
 use super::reading::Files;
-use super::{Plan, endless, tested};
+use super::{Plan, endless, secrets, tested};
 use crate::record::Match;
 use crate::source::{Diagnostic, Span};
-use crate::{ClauseId, ClauseInfo, ClauseRole, Decision, Fault, Game, Info, Random, View, Viewer};
-use std::collections::{BTreeMap, HashMap};
+use crate::{ClauseId, ClauseInfo, ClauseRole, Decision, Fault, Game, Info, Random};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// Play stops after this many games once every rule has fired, or once none of them has ended.
@@ -14,8 +14,6 @@ const ENOUGH_GAMES: u64 = 10;
 const DECISIONS_PER_TURN: u64 = 10;
 /// Slow rules get fewer games, not a long wait.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// How many of a game's first decisions are compared with other games'. Later ones are hardly ever alike.
-const COMPARED_DECISIONS: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -29,18 +27,26 @@ struct Trial<'a> {
     deadline: Instant,
     /// The clauses that have not fired, each with the place to blame if neither it nor another of its rule does.
     waiting: BTreeMap<ClauseId, Span>,
-    /// The moves that were legal when a player saw each view.
-    offers: HashMap<View, Vec<Decision>>,
-    /// A move that was legal in only one of two games that looked the same.
-    telltale: Option<Decision>,
+    /// The warning of a move that gives a secret away.
+    leak: Option<Diagnostic>,
+    /// What ended the games, for as long as each ended before every player had had a turn.
+    early_ending: Option<ClauseId>,
+    has_got_going: bool,
 }
 
 pub fn run(game: &Game, files: &Files, plan: &Plan) -> (Vec<Diagnostic>, Tally) {
     let mut waiting: BTreeMap<_, _> = firing_clauses(game.info()).filter(|&(_, span)| files.watches(span)).collect();
     let excused = tested::among(&waiting.values().copied().collect(), game, plan.choice);
     waiting.retain(|_, span| !excused.contains(span));
-    let mut trial =
-        Trial { game, plan, deadline: Instant::now() + PATIENCE, waiting, offers: HashMap::new(), telltale: None };
+    let mut trial = Trial {
+        game,
+        plan,
+        deadline: Instant::now() + PATIENCE,
+        waiting,
+        leak: None,
+        early_ending: None,
+        has_got_going: false,
+    };
     let mut tally = Tally::default();
     while tally.games < plan.games && Instant::now() < trial.deadline {
         if tally.games >= ENOUGH_GAMES && (trial.waiting.is_empty() || tally.unfinished == tally.games) {
@@ -56,11 +62,15 @@ pub fn run(game: &Game, files: &Files, plan: &Plan) -> (Vec<Diagnostic>, Tally) 
         tally.games += 1;
     }
     let mut found = Vec::new();
-    if tally.games >= plan.games.clamp(1, ENOUGH_GAMES) {
+    if let Some(ending) = trial.early_ending.filter(|_| !trial.has_got_going) {
+        let message = format!("this ended each of {tally} before every player had had a turn");
+        let hint = "does its condition hold from the start, or is a player left with no move?";
+        found.push(Diagnostic::warning(game.info().clauses[ending.index()].span, message).hint(hint));
+    } else if tally.games >= plan.games.clamp(1, ENOUGH_GAMES) {
         found.extend(trial.never_fired(tally));
         found.extend(endless::warning(game, files, plan, tally));
     }
-    found.extend(trial.telltale.map(|decision| trial.tells_a_secret(&decision)));
+    found.extend(trial.leak);
     (found, tally)
 }
 
@@ -80,43 +90,32 @@ impl Trial<'_> {
         self.plan.opening.iter().try_for_each(|opening| opening.play(&mut played))?;
         let mut random = Random::new(seed);
         let max_decisions = self.plan.max_turns.saturating_mul(DECISIONS_PER_TURN);
-        let mut watched = 0;
-        loop {
-            self.watch(&played, std::mem::replace(&mut watched, played.moments().len()))?;
-            let Some(prompt) = played.prompt() else { return Ok(true) };
-            let is_long = played.turns_played() >= self.plan.max_turns || moves.len() as u64 >= max_decisions;
-            if is_long || Instant::now() > self.deadline {
-                return Ok(false);
-            }
-            if self.game.info().has_secrets && prompt.starts_turn && moves.len() < COMPARED_DECISIONS {
-                self.compare(played.view(Viewer::Seat(prompt.seat)), played.legal()?);
-            }
+        while played.prompt().is_some()
+            && played.turns_played() < self.plan.max_turns
+            && (moves.len() as u64) < max_decisions
+            && Instant::now() <= self.deadline
+        {
             let decision = self.game.random_decision(&played.now().state, &mut random)?;
             moves.push(decision);
             played.play(&decision)?;
         }
+        self.watch(&played, &mut random);
+        Ok(played.is_over())
     }
 
-    /// Crosses off the rules that fired from one moment on.
-    fn watch(&mut self, played: &Match, from: usize) -> Result<(), Fault> {
-        for moment in &played.moments()[from..] {
-            if self.waiting.is_empty() {
-                break;
-            }
-            for clause in played.clauses_fired(moment)? {
-                if let Some(blamed) = self.waiting.remove(&clause) {
-                    self.waiting.retain(|_, other| *other != blamed);
-                }
+    fn watch(&mut self, played: &Match, random: &mut Random) {
+        for clause in played.moments().iter().flat_map(|moment| moment.clauses_fired()) {
+            if let Some(blamed) = self.waiting.remove(&clause) {
+                self.waiting.retain(|_, other| *other != blamed);
             }
         }
-        Ok(())
-    }
-
-    fn compare(&mut self, view: View, legal: Vec<Decision>) {
-        let earlier = self.offers.entry(view).or_insert_with(|| legal.clone());
-        let is_in_both =
-            |decision: &&Decision| earlier.binary_search(decision).and(legal.binary_search(decision)).is_ok();
-        self.telltale = self.telltale.or(earlier.iter().chain(&legal).find(|decision| !is_in_both(decision)).copied());
+        let info = self.game.info();
+        self.has_got_going |= played.turns_played() >= info.players.len() as u64;
+        self.early_ending = played.now().ending();
+        if info.has_secrets && self.leak.is_none() {
+            // A fault in a replay has no command to show it again. The random games are there to find those.
+            self.leak = secrets::warning(played, random, self.deadline).unwrap_or_default();
+        }
     }
 
     fn failure(&self, fault: Fault, seed: u64, moves: &[Decision]) -> Diagnostic {
@@ -147,17 +146,6 @@ impl Trial<'_> {
             Diagnostic::warning(span, format!("{what} never fired in {tally}")).hint(hint)
         });
         warnings.collect()
-    }
-
-    fn tells_a_secret(&self, decision: &Decision) -> Diagnostic {
-        let info = self.game.info();
-        let name = &info.moves[decision.action.index()].name;
-        let clause =
-            info.clauses.iter().find(|clause| clause.role == ClauseRole::Move && clause.subjects.contains(name));
-        let text = self.game.decision_text(decision);
-        let message = format!("whether `{text}` is legal depends on something that the player cannot see");
-        Diagnostic::warning(clause.map(|clause| clause.span), message)
-            .hint("the list of moves gives the secret away: allow the move, and test the secret with `if` afterwards")
     }
 }
 

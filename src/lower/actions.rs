@@ -43,6 +43,11 @@ impl<'a> Lowerer<'a> {
         let mut deed = Deed { verb, args: Vec::new(), by: by.map(|by| if acts { self.keep(by) } else { by }), span };
         for (&(name, is_piece), expr) in params.iter().zip(&exprs) {
             let value = self.evaluate(expr)?;
+            if verb == Verb::Primitive(Primitive::Go) && name == "to" && matches!(value, Value::Piece(_)) {
+                let hint =
+                    "write `go(piece, to)` in that order; for the cell that a piece has left, write `cell of` it";
+                return error_with_hint(expr.span, "expected a cell to go to, but this is a piece", hint);
+            }
             let value = if is_piece { self.pieces_on(&value, expr.span)? } else { value };
             // A set that is looped over is copied by its loop.
             let is_kept = acts && !(is_piece && matches!(value, Value::Pieces(_)));

@@ -1,6 +1,7 @@
 //! Names and calls: locals, options, declared things, and definitions with their layers.
 
 use super::value::Value;
+use super::words::Sort;
 use super::{Lowerer, Lowering, error, error_with_hint};
 use crate::ir::{Node, Term};
 use crate::model::{ClauseId, NameKind};
@@ -142,7 +143,12 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn check_params(&self, name: &str, params: &[&str], given: usize, span: Span) -> Lowering<()> {
-        let usage = || format!("write `{name}({})`", params.join(", "));
+        let usage = || match (name, given) {
+            ("piece", 0) => {
+                "name the piece in the event, as in `after capture(victim, by: piece)`, or write `piece of CELL`".into()
+            }
+            _ => format!("write `{name}({})`", params.join(", ")),
+        };
         self.check_count(name, params.len(), given, span).map_err(|error| Box::new(error.hint(usage())))
     }
 
@@ -212,6 +218,24 @@ impl<'a> Lowerer<'a> {
                         format!("`{}` is not a list, so nothing can be added to it", list.text),
                     );
                     return Err(Box::new(error));
+                }
+                let sort = |value: &Value| {
+                    if let Value::Word(word) = value {
+                        word.among.first().map(|&word| self.words.sort(word))
+                    } else {
+                        None
+                    }
+                };
+                if let (Some(Sort::Kind | Sort::Tag | Sort::Mark | Sort::Token), Some((first, _))) =
+                    (sort(&item), items.first())
+                    && sort(first) != sort(&item)
+                {
+                    let note = format!(
+                        "this adds {} to a list that began with {}",
+                        self.describe(&item),
+                        self.describe(first)
+                    );
+                    self.odd_addition = Some((name.span, note));
                 }
                 items.push((item, Term::TRUE));
             }

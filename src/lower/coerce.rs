@@ -50,6 +50,7 @@ impl<'a> Lowerer<'a> {
                     Value::Cells(_) | Value::Pieces(_) | Value::List(_) | Value::Store(_) => {
                         "to ask whether there are some, put `any` or `no` before it"
                     }
+                    Value::Word(_) => "ask a whole question, as in `piece is king` or `piece is [man, king]`",
                     _ => "ask a whole question, as in `to is empty` or `piece is king`",
                 };
                 error_with_hint(expr.span, format!("expected a condition, but this is {}", self.describe(&value)), hint)

@@ -1,7 +1,7 @@
 //! Weaves `forbid`, `instead of`, `before` and `after` around whatever raises their event.
 
 use super::value::Value;
-use super::{Lowerer, Lowering};
+use super::{Lowerer, Lowering, error_with_hint};
 use crate::ir::{Label, Statement, Term};
 use crate::model::ClauseId;
 use crate::program::Traced;
@@ -168,6 +168,7 @@ impl<'a> Lowerer<'a> {
         let known = || deed.args.iter().chain([&by]);
         let is_named_move = is_move && deed.verb != Verb::Primitive(Primitive::Move);
         let mut names = if is_named_move { deed.args.clone() } else { Vec::new() };
+        let mut taken: Vec<(&str, &str)> = Vec::new();
         for (place, param) in pattern.params.iter().enumerate() {
             let wanted = param.label.as_ref().unwrap_or(&param.name);
             let by_place = deed.args.get(place).filter(|_| param.label.is_none() && is_move == is_named_move);
@@ -178,6 +179,19 @@ impl<'a> Lowerer<'a> {
                     Diagnostic::error(wanted.span, format!("`{}` gives no `{}`", pattern.name.text, wanted.text));
                 return Err(Box::new(error.hint(format!("it gives {gives}"))));
             };
+            if let Some((_, earlier)) = taken.iter().find(|(value, _)| *value == found.0) {
+                let message = format!(
+                    "`{earlier}` and `{}` would both be the `{}` of `{}`",
+                    param.name.text, found.0, pattern.name.text
+                );
+                let usage: Vec<&str> = deed.args.iter().map(|arg| arg.0).chain(["by: NAME"]).collect();
+                return error_with_hint(
+                    param.name.span,
+                    message,
+                    format!("write `{}({})`", pattern.name.text, usage.join(", ")),
+                );
+            }
+            taken.push((found.0, &param.name.text));
             names.push((&param.name.text, found.1.clone()));
         }
         Ok(names)

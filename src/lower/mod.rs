@@ -99,6 +99,8 @@ struct Lowerer<'a> {
     always_applied: BTreeSet<ClauseId>,
     one_by_one: BTreeSet<MoveId>,
     errors: Vec<Diagnostic>,
+    /// An `add` that left a list with words of two sorts. That is allowed, but may explain errors in earlier files.
+    odd_addition: Option<(Span, String)>,
     steps: usize,
     depth: usize,
     is_exhausted: bool,
@@ -164,6 +166,7 @@ impl<'a> Lowerer<'a> {
             always_applied: BTreeSet::new(),
             one_by_one: BTreeSet::new(),
             errors: Vec::new(),
+            odd_addition: None,
             steps: 0,
             depth: 0,
             is_exhausted: false,
@@ -235,7 +238,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A clause is lowered once for each place that reaches it, but its fault is reported once.
-    fn report(&mut self, error: Diagnostic) {
+    fn report(&mut self, mut error: Diagnostic) {
+        let is_earlier = |(added, _): &(Span, String)| error.span.is_some_and(|span| span.file < added.file);
+        error.notes.extend(self.odd_addition.clone().filter(is_earlier));
         if self.errors.len() < MAX_ERRORS && self.errors.iter().all(|earlier| earlier.span != error.span) {
             self.errors.push(error);
         }

@@ -1,7 +1,8 @@
 //! A game in progress, with everything that has happened in it.
 
 use super::{Ending, fault};
-use crate::{Decision, Event, Fault, Game, Position, Prompt, Random, State, Status, View, Viewer};
+use crate::game::Account;
+use crate::{ClauseId, Decision, Event, Fault, Game, Happening, Position, Prompt, Random, State, Status, View, Viewer};
 
 /// A game in which nobody is ever asked anything would otherwise draw for ever.
 const MOST_DRAWS_IN_A_ROW: usize = 10_000;
@@ -33,6 +34,20 @@ pub struct Moment {
     pub plain_state: State,
     /// What led here, secrets included. [`Match::events_at`] gives what one viewer may know.
     pub events: Vec<Event>,
+    shaping: Vec<ClauseId>,
+}
+
+impl Moment {
+    /// The clauses that ran on the way here, and those that shaped a decision on the way or here.
+    pub(crate) fn clauses_fired(&self) -> impl Iterator<Item = ClauseId> {
+        let ran = self.events.iter().filter(|event| matches!(event.what, Happening::Fired | Happening::Skipped(_)));
+        ran.map(|event| event.clause).chain(self.shaping.iter().copied())
+    }
+
+    /// The clause that ended the game, if it ended here.
+    pub(crate) fn ending(&self) -> Option<ClauseId> {
+        self.events.iter().find(|event| matches!(event.what, Happening::Finished(_))).map(|event| event.clause)
+    }
 }
 
 /// A decision as text, which outlives a change to the rules.
@@ -70,8 +85,8 @@ impl Match {
             None => fault("the rules cannot be traced"),
         })?;
         let state = start.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
-        let (plain_state, events) = plain.start_traced(start.as_ref())?;
-        let moments = vec![Moment { decision: None, prompt: None, state, plain_state, events }];
+        let Account { state: plain_state, events, shaping } = plain.start_with_account(start.as_ref())?;
+        let moments = vec![Moment { decision: None, prompt: None, state, plain_state, events, shaping }];
         Ok(Self { game, plain, seed, start, moments, opening: 0, ending: None })
     }
 
@@ -169,8 +184,9 @@ impl Match {
         let now = self.now();
         let prompt = self.prompt();
         let state = self.game.apply(&now.state, decision)?;
-        let (plain_state, events) = self.plain.apply_traced(&now.plain_state, decision)?;
-        self.moments.push(Moment { decision: Some(*decision), prompt, state, plain_state, events });
+        let Account { state: plain_state, events, shaping } =
+            self.plain.apply_with_account(&now.plain_state, decision)?;
+        self.moments.push(Moment { decision: Some(*decision), prompt, state, plain_state, events, shaping });
         Ok(())
     }
 

@@ -2,7 +2,6 @@
 //! Nothing here does I/O.
 
 mod ending;
-mod fired;
 mod history;
 pub(crate) mod narrate;
 pub(crate) mod notation;

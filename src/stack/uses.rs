@@ -181,6 +181,13 @@ impl<'a> Checker<'a, '_> {
                 }
             }
             StatementKind::Need { condition, reason } => {
+                if reason.is_some() && !in_guard {
+                    let error = Diagnostic::error(
+                        statement.span,
+                        "this `need` cannot refuse a move, so nobody would see its reason",
+                    );
+                    self.report(error.hint("put it at the top of a move, before any action, or write a `forbid`"));
+                }
                 self.guard(statement.span, reason.clone());
                 self.expr(condition);
             }
@@ -335,6 +342,10 @@ impl<'a> Checker<'a, '_> {
         let error = Diagnostic::error(span, format!("nothing is named `{name}` here"));
         let error = match name {
             "usual" => error.hint("`usual` has a meaning only in a `redefine`"),
+            _ if name.len() == 1 && name.as_bytes()[0].is_ascii_lowercase() => {
+                let column = name.as_bytes()[0] - b'a' + 1;
+                error.hint(format!("{}; for that column, write `column({column})`", self.how_to_declare(name)))
+            }
             _ if self.book.groups.contains_key(name) => error.hint(format!("`{name}` is a move, and not a value")),
             _ => error.hint(self.how_to_declare(name)).did_you_mean(name, known),
         };

@@ -190,6 +190,17 @@ fn known_slip(mistake: &Mistake) -> Option<&'static str> {
         (_, _, "{") if mistake.expects_value() && matches!(last.as_str(), "=" | "in" | "of") => "a list goes in `[ ]`",
         _ if expects(Rule::kw_else) && expects(Rule::operator) => "a value that starts with `if` needs an `else` too",
         _ if expects(Rule::kw_then) => "a value that depends on something is written `if CONDITION then A else B`",
+        (_, "me" | "opponent", "wins" | "win" | "loses" | "lose") => "write `win(me)`, `lose(me)` or `win(opponent)`",
+        ("board", "board", _) if found.starts_with(|first: char| first.is_ascii_digit()) => {
+            "write `square(8)` or `rectangle(7, 6)`"
+        }
+        ("put", _, _)
+            if kind == Some(Kind::Word)
+                && expects(Rule::operator)
+                && found.ends_with(|last: char| last.is_ascii_digit()) =>
+        {
+            "several cells go in a list: `[a1, b1]`"
+        }
         _ if kind == Some(Kind::Word) && found.starts_with(|first: char| first.is_ascii_digit()) => {
             "a name cannot start with a digit; to multiply, write `*`"
         }

@@ -18,6 +18,14 @@ pub fn judge(table: &Table, claim: &Claim) -> Result<Finding, Stumble> {
         let found = facts::cells_text(info, found);
         Ok((found == facts::cells_text(info, &words.cells(wanted)?), found))
     };
+    if let Claim::Refused { typed: about, reason: None, .. } | Claim::Reaches(about, _) = claim
+        && played.is_over()
+        && played.decisions_made() == 0
+    {
+        let status = facts::status_text(info, view.status);
+        let error = Diagnostic::error(about.span, format!("this game is over before it starts: {status}"));
+        return Err(error.hint("give the player who is to move a move, or say who is to move").into());
+    }
     let (holds, found) = match claim {
         Claim::Fact(fact) => return Ok(facts::compare(info, &view, &words.fact(fact)?)),
         Claim::Sees { viewer, fact, wanted } => {

@@ -1,9 +1,9 @@
 //! Which clauses the tests have fired.
 
+use crate::ClauseId;
 use crate::record::Match;
 use crate::source::{SourceFile, Span};
 use crate::syntax::ast::{Clause, ClauseKind, File};
-use crate::{ClauseId, Fault};
 use std::collections::{BTreeSet, HashMap};
 
 /// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
@@ -11,17 +11,13 @@ use std::collections::{BTreeSet, HashMap};
 pub struct Coverage(HashMap<String, BTreeSet<u32>>);
 
 impl Coverage {
-    pub fn record(&mut self, played: &Match) -> Result<(), Fault> {
+    pub fn record(&mut self, played: &Match) {
         let game = played.plain();
-        let mut fired: BTreeSet<ClauseId> = BTreeSet::new();
-        for moment in played.moments() {
-            fired.extend(played.clauses_fired(moment)?);
-        }
+        let fired: BTreeSet<ClauseId> = played.moments().iter().flat_map(|moment| moment.clauses_fired()).collect();
         for span in fired.into_iter().map(|clause| game.info().clauses[clause.index()].span) {
             let text = &game.recipe().files[usize::from(span.file)].text;
             self.0.entry(text.clone()).or_default().insert(span.start);
         }
-        Ok(())
     }
 
     /// Whether a clause within the span has fired.

@@ -50,8 +50,10 @@ pub fn read(
         for (&(cell, _), &(symbol, span)) in row.iter().zip(symbols).filter(|(_, (symbol, _))| *symbol != '.') {
             let named = legend.iter().find(|(name, _)| name.starts_with(symbol)).map(|(_, pattern)| pattern.clone());
             let pattern = named.or_else(|| usual_meaning(info, symbol)).ok_or_else(|| {
-                Diagnostic::error(span, format!("`{symbol}` does not stand for one piece"))
-                    .hint(format!("after the drawing, write `where {symbol} = {} KIND`", info.players[0]))
+                Diagnostic::error(span, format!("`{symbol}` does not stand for one piece")).hint(format!(
+                    "after the drawing, write `where {symbol} = {} KIND`",
+                    info.players[usize::from(symbol.is_lowercase()) % info.players.len()]
+                ))
             })?;
             pieces.push((cell, pattern));
         }
@@ -92,10 +94,25 @@ fn usual_symbol(info: &Info, owner: Player, kind: Word) -> char {
     if info.players.len() > 2 {
         return char::from_digit(u32::from(owner.0) + 1, 36).unwrap_or('?');
     }
-    let name = &info.words[kind.index()];
-    let look = info.looks.get(name).and_then(|look| look.symbol.as_deref()).unwrap_or_default();
-    let letter = look.chars().chain(name.chars()).find(|letter| letter.is_alphabetic()).unwrap_or('?');
+    let letter = letter_of(info, kind);
     if owner == Player(0) { letter.to_uppercase().next() } else { letter.to_lowercase().next() }.unwrap_or(letter)
+}
+
+/// The first letter of a kind's symbol or name that no other kind has a better claim to. Short names choose first.
+fn letter_of(info: &Info, kind: Word) -> char {
+    let mut kinds: Vec<&str> = names_of(info, &[NameKind::Kind]).collect();
+    kinds.sort_by_key(|name| name.chars().count());
+    let mut taken = Vec::new();
+    for name in kinds {
+        let look = info.looks.get(name).and_then(|look| look.symbol.as_deref()).unwrap_or_default();
+        let letters = look.chars().chain(name.chars()).chain('a'..='z').filter(|letter| letter.is_alphabetic());
+        let letter = letters.flat_map(char::to_lowercase).find(|letter| !taken.contains(letter)).unwrap_or('?');
+        if name == info.words[kind.index()] {
+            return letter;
+        }
+        taken.push(letter);
+    }
+    '?'
 }
 
 /// The board's rows from the top down, each from left to right.

@@ -71,7 +71,10 @@ impl<'a> Trial<'a> {
         } else {
             table.check_all_played()?;
         }
-        Ok(coverage.map_or(Ok(()), |coverage| coverage.record(&table.played))?)
+        if let Some(coverage) = coverage {
+            coverage.record(&table.played);
+        }
+        Ok(())
     }
 
     fn step(&mut self, table: &mut Table, step: &Step, span: Span) -> Result<(), Stumble> {

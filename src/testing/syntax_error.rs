@@ -27,8 +27,12 @@ pub fn describe(error: &Error<Rule>, line: &Name) -> Diagnostic {
     let first = word_at(&line.text, 0);
     let Some((_, example)) = STEPS.iter().find(|(keyword, _)| *keyword == first) else {
         let keywords = STEPS.map(|(keyword, _)| keyword);
+        let hint = match first.ends_with(|last: char| last.is_ascii_digit()) {
+            true => "a `;` starts a new step: between the moves of a `play`, write a comma".into(),
+            false => format!("a step starts with one of: {}", keywords.join(", ")),
+        };
         return Diagnostic::error(place(line, 0, first), format!("a test has no step called `{first}`"))
-            .hint(format!("a step starts with one of: {}", keywords.join(", ")))
+            .hint(hint)
             .did_you_mean(first, keywords);
     };
     let found = word_at(&line.text, offset);

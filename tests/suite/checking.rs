@@ -32,8 +32,27 @@ fn new_overwrites_nothing_and_leaves_nothing_when_it_fails() {
     assert!(folder.run("new mine").failure(1).contains("exists already"));
     assert!(folder.run("new 3d").failure(2).contains("start with a letter"));
     assert!(folder.run("new other --for chekers").failure(1).contains("did you mean `checkers`"));
+    assert!(folder.run("new chess").failure(2).contains("--for chess"));
     assert_eq!(folder.read("mine.rules"), "precious");
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn new_writes_no_rule_that_cannot_find_its_game() {
+    let folder = Folder::new().with("elsewhere/keep.txt", "");
+    folder.run("new elsewhere/race").success();
+    assert!(folder.run("new fast --for elsewhere/race.rules").failure(2).contains("would not find its game"));
+    folder.run("new elsewhere/fast --for elsewhere/race.rules").success();
+    folder.run("test elsewhere/fast.rules").success();
+}
+
+#[test]
+fn a_rule_has_fired_if_it_leaves_a_player_with_no_move() {
+    let rule = "rule ban for checkers { forbid step when piece is white }";
+    let folder = Folder::new().with("ban.rules", rule);
+    assert!(!folder.run("check ban.rules").stderr.contains("never fired"));
+    let report = folder.run("simulate ban.rules --games 4 --players random --csv").success();
+    assert!(report.lines().any(|line| line.contains(",ban,") && line.contains(",1")), "{report}");
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn why_answers_at_the_end_of_a_save_under_its_own_or_new_rules() {
 fn why_says_when_the_game_is_over_or_the_move_is_unreadable() {
     let folder = Folder::new().with("now.json", position(r#""e12": "south white", "f7": "north white""#));
     let answer = folder.run("why evasion-diamond f7-h7 --position now.json --opening e12-f13").success();
-    assert_eq!(answer, "f7-h7 is refused: the game is over\n");
+    assert!(answer.starts_with("f7-h7 is refused: the game is over, by `after go(piece, to) when piece is white"));
     assert!(run("why checkers ';'").failure(1).contains("no move was given"));
     assert!(run("why checkers 'stpe d6 c5'").failure(1).contains("did you mean `step`?"));
 }
@@ -119,6 +119,21 @@ fn diff_finds_a_changed_result_and_a_power_that_the_set_up_hands_out() {
     assert!(folder.run("diff checkers --with upside-down.rules --games 5").success().starts_with("The result differs"));
     let printed = folder.run("diff evasion-diamond --with sticky.rules --games 30").success();
     assert!(printed.starts_with("The set-up differs") && printed.contains("The legal moves differ"), "{printed}");
+}
+
+#[test]
+fn diff_finds_the_effect_of_a_hat_that_only_the_new_rules_can_draw() {
+    let rule = "rule lead for magic_hats { tag lead; add lead to hats; forbid step when piece has lead }";
+    let printed = Folder::new().with("lead.rules", rule).run("diff magic-hats --with lead.rules --games 100").success();
+    assert!(printed.contains("The odds differ") && printed.contains("The legal moves differ"), "{printed}");
+    assert!(printed.contains("First, with lead.rules: "), "{printed}");
+}
+
+#[test]
+fn the_source_of_shipped_rules_can_be_read() {
+    let printed = run("rules magic-hats --source").success();
+    assert!(printed.contains(&std::fs::read_to_string(repository("games/checkers.rules")).unwrap()));
+    assert!(printed.contains("# ---- magic-hats/nimbleness.rules ----"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::{Folder, Ran};
 
 const GAME: &str = "game a\nplayers white, black\nboard square(8)\npiece pawn\n\
-    move drop(to in empty) { put pawn on to }\nend when count of pieces = 3 { draw }\n";
+    move drop(to in empty) { put pawn on to }\nend when count of pieces = 9 { draw }\n";
 
 /// Checks the game with more clauses. A later `board` or `players` replaces its own.
 fn check(more: &str) -> Ran {

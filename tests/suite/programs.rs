@@ -2,7 +2,8 @@
 
 use crate::random_rules::random_rules;
 use houserules::load::{self, GameChoice, ShippedGame};
-use houserules::{Game, Random, Recipe, SourceFile, Status, Viewer};
+use houserules::{Game, Outcome, Random, Recipe, Seat, SourceFile, Status, Viewer};
+use std::collections::BTreeMap;
 
 #[test]
 fn both_programs_agree_on_every_shipped_game_and_house_rule() {
@@ -89,6 +90,44 @@ fn every_allowed_pair_of_hat_variants_plays_to_an_end() {
             }
         }
     }
+}
+
+#[test]
+fn playouts_give_the_known_odds_of_tic_tac_toe() {
+    let game = stacked("tic-tac-toe", &[]);
+    let (start, mut runner, mut random) = (game.start().unwrap(), game.runner(), Random::new(1));
+    let (mut first_wins, mut draws, mut decisions) = (0, 0, 0);
+    for _ in 0..20_000 {
+        runner.load(&start).unwrap();
+        let playout = runner.playout(&mut random, 100).unwrap();
+        assert_eq!(playout.decisions, playout.turns);
+        first_wins += i32::from(matches!(playout.outcome, Some(Outcome::Win { seat: Seat(0), .. })));
+        draws += i32::from(playout.outcome == Some(Outcome::Draw));
+        decisions += playout.decisions;
+    }
+    // 737/1260 and 8/63 of the games, which last 7.626 turns on average.
+    assert!((first_wins - 11_698).abs() < 250 && (draws - 2_540).abs() < 170, "{first_wins} {draws}");
+    assert!(decisions.abs_diff(152_524) < 700, "{decisions}");
+}
+
+#[test]
+fn a_playout_draws_evenly_among_the_moves_that_afterwards_allows() {
+    let text = "game g\nplayers a, b\nboard rectangle(8, 2)\npieces stone\n\
+        move place(to in empty rank(1)) { put stone on to }\nafterwards no (my pieces and column(2..6))";
+    let mut recipe = load::recipe(&GameChoice::named("checkers")).unwrap();
+    recipe.files[1] = SourceFile { name: "g.rules".into(), text: text.into() };
+    let game = Game::compile(recipe).unwrap();
+    let (start, mut runner, mut random) = (game.start().unwrap(), game.runner(), Random::new(1));
+    let mut counts = BTreeMap::new();
+    for _ in 0..3000 {
+        runner.load(&start).unwrap();
+        runner.playout(&mut random, 2).unwrap();
+        assert_eq!(runner.choices(), 2, "a playout that stops leaves every legal move on offer");
+        let pieces = game.position(&runner.state()).pieces;
+        *counts.entry(pieces.into_keys().find(|cell| cell.ends_with('2')).unwrap()).or_insert(0) += 1;
+    }
+    assert_eq!(counts.keys().collect::<Vec<_>>(), ["a2", "g2", "h2"]);
+    assert!(counts.values().all(|count| (900..1100).contains(count)), "{counts:?}");
 }
 
 fn shipped(name: &str) -> ShippedGame {

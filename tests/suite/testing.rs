@@ -54,6 +54,23 @@ fn each_false_claim_fails_with_what_is_so() {
 }
 
 #[test]
+fn a_move_is_not_illegal_just_because_the_given_game_is_over() {
+    let printed = run_tests("checkers", &["given white man on d4; expect d4-e5 is illegal"]);
+    assert!(printed.contains("over before it starts"), "{printed}");
+}
+
+#[test]
+fn a_snapshots_board_can_be_pasted_where_kinds_begin_alike() {
+    let folder = Folder::new().with("chess.test.rules", "test \"start\" { snapshot }");
+    folder.run("test . --update").success();
+    let snapshot = folder.read("chess.test.snapshot");
+    let board: Vec<_> = snapshot.lines().skip_while(|line| *line != "board").skip(1).take(9).collect();
+    assert_eq!(board[7].trim(), "1 R N B Q K B N R");
+    let pasted = format!("test \"t\" {{\ngiven \"\"\"\n{}\n\"\"\"\nexpect 20 legal moves\n}}", board.join("\n"));
+    Folder::new().with("chess.test.rules", pasted).run("test .").success();
+}
+
+#[test]
 fn a_wrong_drawing_is_shown_row_by_row() {
     let given = "set grid to square, size to 3; given black disc on a1";
     insta::assert_snapshot!(run_tests(

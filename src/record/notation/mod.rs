@@ -37,6 +37,11 @@ impl fmt::Display for Misread {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_SHOWN: usize = 20;
         match self {
+            Self::Unknown { word, suggestion: None }
+                if word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric) =>
+            {
+                write!(out, "the board has no cell `{word}`")
+            }
             Self::Unknown { word, suggestion } => {
                 write!(out, "`{word}` is not a cell, a move or a word of this game")?;
                 suggestion.iter().try_for_each(|close| write!(out, "; did you mean `{close}`?"))

@@ -80,7 +80,7 @@ impl Builder {
                 if last_level.replace(found) == Some(found) && matches!(found, Level::Comparison | Level::Range) {
                     let message = format!("`{}` cannot follow another of its kind", operator.as_str().trim_end());
                     return Err(
-                        Diagnostic::error(span, message).hint("join two conditions with `and`, or use brackets")
+                        Diagnostic::error(span, message).hint("join two conditions with `and`; to count the pieces in some cells, write `count of (PIECES and CELLS)`")
                     );
                 }
                 // Each operator pushes all that came before it one level down.

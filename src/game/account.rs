@@ -1,0 +1,25 @@
+//! What the plain program reports of one run.
+
+use super::{Game, Runner, State};
+use crate::machine::Log;
+use crate::model::{ClauseId, Event, RefusalKind};
+
+pub(crate) struct Account {
+    pub state: State,
+    pub events: Vec<Event>,
+    /// The prohibitions, obligations and redefinitions that applied. They leave no event, and count even where they
+    /// left nothing to decide.
+    pub shaping: Vec<ClauseId>,
+}
+
+impl Account {
+    pub(super) fn new(game: &Game, runner: &Runner, log: Log) -> Self {
+        let by_rules =
+            log.refusals.iter().filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
+        let mut shaping = log.notes;
+        shaping.extend(by_rules.map(|refusal| refusal.clause).chain(game.0.program.always_applied.iter().copied()));
+        shaping.sort_unstable();
+        shaping.dedup();
+        Self { state: runner.state(), events: log.events, shaping }
+    }
+}
