@@ -73,6 +73,12 @@ impl<'a> Search<'a> {
         if depth >= DEEPEST || (depth > 0 && node.visits == 0) {
             return self.play_out();
         }
+        // Nothing can be proven across worlds, so a rival is supposed to find a reply that wins at once in this one.
+        if let Some(rival) = chooser.filter(|&seat| seat != self.seat && !is_certain && depth <= SCAN_DEPTH)
+            && self.winning_choice(rival)?.is_some()
+        {
+            return Ok(self.verdict(chooser));
+        }
         let choices = self.runner.choices();
         if let Some(seat) = chooser.filter(|_| is_certain && depth <= SCAN_DEPTH && !node.is_scanned) {
             self.scan(node, seat)?;
@@ -80,10 +86,15 @@ impl<'a> Search<'a> {
                 return Ok(self.verdict(chooser));
             }
         }
-        let index = match chooser {
+
+        let mut index = match chooser {
             Some(seat) => self.selector.select(node, &self.runner, seat, self.room > 0, &mut self.random),
             None => self.runner.random_choice(&mut self.random),
         };
+        // A proven draw has no more to teach. It is counted, and the playout goes to a sibling that is still open.
+        let detour =
+            chooser.filter(|_| is_certain).and_then(|_| node.detour_from(index.into(), draw_reward(self.game)));
+        index = detour.map_or(index, |key| key as u32);
         // Below a decision that the seat will not see, a tree of exact states would plan as if it had.
         let is_last = is_certain && is_unseen(self.game.info(), self.seat, &self.runner, index);
         let Some(child) = self.child(node, self.selector.key(&self.runner, index)) else { return self.play_out() };
@@ -96,7 +107,7 @@ impl<'a> Search<'a> {
         if child.proof.is_some() {
             node.try_to_prove(chooser, choices);
         }
-        Ok(verdict)
+        Ok(if detour.is_some() { self.verdict(None) } else { verdict })
     }
 
     /// The child with a key, which is added if it is new and there is room.
@@ -110,22 +121,29 @@ impl<'a> Search<'a> {
         node.children.get_mut(place)
     }
 
-    /// Proves the node if one of its decisions wins at once, and otherwise leaves the runner where it was.
+    /// Proves the node if one of its decisions wins at once.
     fn scan(&mut self, node: &mut Node, seat: Seat) -> Result<(), Fault> {
         node.is_scanned = true;
-        let (here, choices) = (self.runner.state(), self.runner.choices());
-        for index in 0..choices {
+        let choices = self.runner.choices();
+        if let Some(index) = self.winning_choice(seat)? {
+            let proof = Some(Proof { winner: Some(seat), distance: 0 });
+            node.children = vec![Node { proof, ..Node::new(index.into()) }];
+            node.try_to_prove(Some(seat), choices);
+        }
+        Ok(())
+    }
+
+    /// A decision that wins at once. If there is none, the runner is left where it was.
+    fn winning_choice(&mut self, seat: Seat) -> Result<Option<u32>, Fault> {
+        let here = self.runner.state();
+        for index in 0..self.runner.choices() {
             self.runner.take(index)?;
-            if let Status::Over(outcome) = self.runner.status()
-                && Proof::at_end(outcome).winner == Some(seat)
-            {
-                node.children = vec![Node { proof: Some(Proof::at_end(outcome)), ..Node::new(index.into()) }];
-                node.try_to_prove(Some(seat), choices);
-                break;
+            if matches!(self.runner.status(), Status::Over(outcome) if Proof::at_end(outcome).winner == Some(seat)) {
+                return Ok(Some(index));
             }
             self.runner.load(&here)?;
         }
-        Ok(())
+        Ok(None)
     }
 
     /// With secrets an afterthought is mostly a look, which a tree shared between worlds cannot use.

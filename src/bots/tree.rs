@@ -81,6 +81,16 @@ impl Node {
         self.mean() + (spread * urge / visits).sqrt()
     }
 
+    /// If a child is a proven draw and another is unproven, counts a visit to the draw and gives the other's key.
+    pub fn detour_from(&mut self, key: u64, draw_reward: f64) -> Option<u64> {
+        let is_it = |child: &Node| child.key == key && child.proof.is_some_and(|proof| proof.winner.is_none());
+        let drawn = self.children.iter().position(is_it)?;
+        let open = self.children.iter().filter(|child| child.proof.is_none());
+        let other = open.max_by(|one, other| one.promise().total_cmp(&other.promise()))?.key;
+        self.children[drawn].record(draw_reward);
+        Some(other)
+    }
+
     /// Proves this node from its children, if they settle it. `chooser` is `None` for chance.
     pub fn try_to_prove(&mut self, chooser: Option<Seat>, choices: u32) {
         let proofs = || self.children.iter().filter_map(|child| child.proof);
