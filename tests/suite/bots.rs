@@ -57,7 +57,7 @@ fn a_bot_never_loses_three_in_a_row() {
         assert_eq!(simulate(&fixture("noughts"), &format!("--players {players} --games 40"))["wins"][loser], 0);
     }
     assert_eq!(simulate("tic-tac-toe", "--players random,mcts:5000 --games 1000")["wins"]["cross"], 0);
-assert_eq!(simulate(&fixture("noughts"), "--players mcts:5000 --games 10")["draws"], 10);
+    assert_eq!(simulate(&fixture("noughts"), "--players mcts:5000 --games 10")["draws"], 10);
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_bot_does_not_throw_away_a_won_game_by_freezing_with_its_evader() {
 
 #[test]
 fn a_secret_does_not_blind_a_bot_to_a_reply_that_wins_at_once() {
-    let game = "game bait\nplayers one, two\nboard square(8)\npieces stone\nmark x\nhide x from others\n\
+    let game = "game bait\nplayers one, two\nboard square(8)\npieces stone\nmark x for each player\nhide x from others\n\
                 setup turn dig { secretly choose spot in row(1); add x to spot }\n\
                 move decline { draw }\n\
                 move bite { as opponent { choose to in cells; if to is h8 { win(me) } else { lose(me) } } }\n";

@@ -40,8 +40,8 @@ fn forms(game: &Game, view: &View, decision: &Decision) -> Vec<String> {
         [only] if decision.args().len() == 1 => info.cell(only).to_owned(),
         [from, .., to] if has_destination(info, decision) => {
             let owner = |cell: &Cell| view.pieces.iter().find(|piece| piece.cell == *cell).map(|piece| piece.owner);
-            let meets_a_piece = cells[1..].iter().any(|cell| owner(cell).is_some());
-            format!("{}{}{}", info.cell(from), if meets_a_piece { 'x' } else { '-' }, info.cell(to))
+            let meets_a_rival = cells[1..].iter().any(|cell| owner(cell).is_some() && owner(cell) != owner(&from));
+            format!("{}{}{}", info.cell(from), if meets_a_rival { 'x' } else { '-' }, info.cell(to))
         }
         _ => return vec![named(without_ways(info, decision).filter_map(text).collect())],
     };
