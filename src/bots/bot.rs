@@ -171,7 +171,7 @@ impl Bot {
         let (game, seat, seed) = (&self.game, memory.seat, self.random.next_seed());
         let grow = &|(number, tree): (usize, &mut Node)| {
             let room = (MOST_NODES / threads).saturating_sub(tree.size());
-            Search::new(game, seat, worlds, seed.wrapping_add(number as u64), room).run(tree, playouts, deadline)
+            Search::new(game, seat, worlds, seed.wrapping_add(number as u64), room, deadline).run(tree, playouts)
         };
         thread::scope(|scope| {
             let mut trees = memory.trees.iter_mut().enumerate();

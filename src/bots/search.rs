@@ -14,6 +14,8 @@ const DEEPEST: u32 = 200;
 const SCAN_DEPTH: u32 = 2;
 /// A playout is cut off after this many turns, or two for each cell if that is more.
 const PLAYOUT_TURNS: u64 = 300;
+/// A playout looks at the clock this often, as some rules are slow.
+const TURNS_BETWEEN_GLANCES: u64 = 50;
 
 /// One thread's search for one decision.
 pub(super) struct Search<'a> {
@@ -26,6 +28,7 @@ pub(super) struct Search<'a> {
     first_turn: u64,
     worlds: &'a [(State, f64)],
     selector: Selector<'a>,
+    deadline: Deadline<'a>,
 }
 
 /// How a playout went.
@@ -37,19 +40,36 @@ struct Verdict {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(game: &'a Game, seat: Seat, worlds: &'a [(State, f64)], seed: u64, room: usize) -> Self {
+    pub fn new(
+        game: &'a Game,
+        seat: Seat,
+        worlds: &'a [(State, f64)],
+        seed: u64,
+        room: usize,
+        deadline: Deadline<'a>,
+    ) -> Self {
         let selector = Selector::new(game.info(), seat, worlds.len() == 1);
-        Self { game, seat, runner: game.runner(), random: Random::new(seed), room, first_turn: 0, worlds, selector }
+        Self {
+            game,
+            seat,
+            runner: game.runner(),
+            random: Random::new(seed),
+            room,
+            first_turn: 0,
+            worlds,
+            selector,
+            deadline,
+        }
     }
 
     /// Grows the tree until the playouts or the time run out, or the result is certain.
-    pub fn run(&mut self, root: &mut Node, playouts: u32, deadline: Deadline) -> Result<(), Fault> {
+    pub fn run(&mut self, root: &mut Node, playouts: u32) -> Result<(), Fault> {
         for _ in 0..playouts {
             let (world, _) = &self.worlds[draw_index(self.worlds.iter().map(|&(_, weight)| weight), &mut self.random)];
             self.runner.load(world)?;
             self.first_turn = self.runner.turns_played();
             self.descend(root, 0)?;
-            if root.proof.is_some() || deadline.has_passed() {
+            if root.proof.is_some() || self.deadline.has_passed() {
                 break;
             }
         }
@@ -157,11 +177,15 @@ impl<'a> Search<'a> {
     }
 
     fn play_out(&mut self) -> Result<Verdict, Fault> {
-        let most_turns = PLAYOUT_TURNS.max(2 * self.game.info().cells.len() as u64);
-        Ok(match self.runner.playout(&mut self.random, most_turns)?.outcome {
-            Some(outcome) => self.verdict(Proof::at_end(outcome).winner),
-            None => Verdict { winner: self.leader(), strength: 0.5 },
-        })
+        let mut turns_left = PLAYOUT_TURNS.max(2 * self.game.info().cells.len() as u64);
+        while turns_left > 0 {
+            let turns = turns_left.min(TURNS_BETWEEN_GLANCES);
+            if let Some(outcome) = self.runner.playout(&mut self.random, turns)?.outcome {
+                return Ok(self.verdict(Proof::at_end(outcome).winner));
+            }
+            turns_left = if self.deadline.has_passed() { 0 } else { turns_left - turns };
+        }
+        Ok(Verdict { winner: self.leader(), strength: 0.5 })
     }
 
     /// The one seat with the highest score.

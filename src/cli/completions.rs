@@ -6,8 +6,8 @@ use clap::CommandFactory;
 /// Print a script that lets a shell complete these commands
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  houserules completions bash > ~/.local/share/bash-completion/completions/houserules
-  houserules completions fish > ~/.config/fish/completions/houserules.fish")]
+  source <(houserules completions bash)
+  houserules completions fish | source")]
 pub struct Args {
     shell: clap_complete::Shell,
 }

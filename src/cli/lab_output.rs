@@ -1,8 +1,9 @@
 //! What `simulate`, `balance` and `merge` print and write.
 
+use super::save_file::{SaveFile, earlier_save};
 use super::{Failure, output};
 use crate::lab::{Experiment, GameRecord, LabError, Report, Tally, render};
-use crate::load::write_atomically;
+use crate::load::{has_extension, write_atomically};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -53,6 +54,17 @@ impl<'a> Collector<'a> {
             }
             taken.push(full);
         }
+        args.save.as_deref().map(earlier_save).transpose()?;
+        if let Some(path) = args
+            .report
+            .as_ref()
+            .filter(|path| path.is_file() && !has_extension(path, "html") && !has_extension(path, "htm"))
+        {
+            return Err(Failure::input(format!(
+                "{} exists and is not a page, so it is left alone; choose another name",
+                path.display()
+            )));
+        }
         Ok(Self { args, experiment, tally: Tally::new(experiment), to_save: None })
     }
 
@@ -77,7 +89,8 @@ impl<'a> Collector<'a> {
         if let Some((path, number)) = args.save.as_ref().zip(args.save_game) {
             let record =
                 self.to_save.ok_or_else(|| Failure::input(format!("game {number} is not among these games")))?;
-            write_atomically(path, &self.experiment.save_text(&record)?).map_err(Failure::input)?;
+            let text = self.experiment.save_text(&record)?;
+            SaveFile::claim(path.clone())?.write(&text)?;
         }
         printed
     }

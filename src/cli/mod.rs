@@ -20,6 +20,7 @@ mod play;
 mod render;
 mod replay;
 mod rules;
+mod save_file;
 mod serve;
 mod simulate;
 mod stored;

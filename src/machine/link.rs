@@ -2,9 +2,11 @@
 
 use super::cpu::Build;
 use super::geometry::Geometry;
+use super::order::Order;
 use super::threading::{self, Handler, Step};
 use super::{deciding, fusion, operations};
 use crate::program::{Instruction, Offer, Op, Program, Source};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A program that is ready to run.
@@ -19,6 +21,8 @@ pub struct Linked {
     /// One for each offer.
     pub(super) deliveries: Vec<Delivery>,
     pub(super) geometry: Geometry,
+    /// One for each table of numbers. Only those that `First` uses are filled in.
+    pub(super) orders: Vec<Order>,
 }
 
 /// What most moves need of their choice: a few cells, each a fixed way from the one that was picked.
@@ -47,6 +51,7 @@ impl Linked {
             deliver: build.handler::<W, deciding::Deliver>(),
             deliveries: program.offers.iter().map(|offer| Delivery::new(&program, offer)).collect(),
             geometry: Geometry::new(&program.board),
+            orders: orders(&program),
             program,
         }
     }
@@ -55,6 +60,15 @@ impl Linked {
     pub(super) fn take_address(&self) -> u32 {
         self.program.code.len() as u32
     }
+}
+
+fn orders(program: &Program) -> Vec<Order> {
+    let firsts = program.code.iter().filter(|instruction| instruction.op == Op::First);
+    let used: FxHashSet<usize> = firsts.map(|instruction| instruction.small.into()).collect();
+    let order = |(table, places): (usize, &Vec<i64>)| {
+        if used.contains(&table) { Order::new(&program.board, places) } else { Order::default() }
+    };
+    program.number_tables.iter().enumerate().map(order).collect()
 }
 
 impl Delivery {

@@ -10,6 +10,7 @@ mod log;
 mod narrow;
 mod offers;
 mod operations;
+mod order;
 mod set;
 mod threading;
 

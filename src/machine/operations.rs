@@ -21,16 +21,16 @@ operations! { at;
     Flood => {
         let ([from, through, _], ways, place) = (at.sets(), at.small() as u8, 3 * W * at.wide() as usize);
         let flooded = at.linked.geometry.flood(from, through, ways, &mut at.core.flood_memory[place..][..3 * W]);
-        at.give_set(flooded)
+        at.give_set(flooded);
+        spend_on(at, flooded)
     };
     Map => {
         let table = &at.linked.program.set_tables[usize::from(at.small())];
-        at.give_set(at.sets()[0].bits().fold(Set::EMPTY, |all, bit| all | Set::read(table, bit as usize * W)))
+        let cells = at.sets()[0];
+        at.give_set(cells.bits().fold(Set::EMPTY, |all, bit| all | Set::read(table, bit as usize * W)));
+        spend_on(at, cells)
     };
-    First => {
-        let table = &at.linked.program.number_tables[usize::from(at.small())];
-        at.give_set(at.sets()[0].bits().min_by_key(|&bit| table[bit as usize]).map_or(Set::EMPTY, Set::single))
-    };
+    First => at.give_set(at.linked.orders[usize::from(at.small())].first(at.sets()[0]));
     Follow => {
         let [pieces, from, to] = at.sets();
         at.give_set(follow(pieces, from, to))
@@ -174,6 +174,12 @@ operations! { at;
 fn ray<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, kind: Ray) -> Flow {
     let [from, through, _] = at.sets();
     at.give_set(at.linked.geometry.ray(kind, from, through, at.small() as u8))
+}
+
+/// On a large board, work that goes cell by cell costs fuel, or a loop around it could run for minutes.
+#[inline(always)]
+fn spend_on<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, cells: Set<W>) -> Flow {
+    if W > 2 { at.spend(i64::from(cells.count() / 16)) } else { Flow::Next }
 }
 
 #[inline(always)]

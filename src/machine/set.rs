@@ -74,6 +74,13 @@ impl<const W: usize> Set<W> {
         word.map_or(Self::BITS, |index| 64 * index as u32 + self.0[index].trailing_zeros())
     }
 
+    /// The place of the highest bit of a set that has one.
+    #[inline(always)]
+    pub fn highest(self) -> u32 {
+        let word = self.0.iter().rposition(|&word| word != 0);
+        word.map_or(0, |index| 64 * index as u32 + self.0[index].ilog2())
+    }
+
     #[inline(always)]
     pub fn bits(mut self) -> impl Iterator<Item = u32> {
         std::iter::from_fn(move || {

@@ -17,6 +17,8 @@ pub struct Match {
     pub(super) moments: Vec<Moment>,
     /// How many decisions were made in advance, and cannot be undone.
     pub(super) opening: usize,
+    /// The first moment since the last undo. Screens do not tell the secrets of earlier ones again.
+    pub(crate) undone_to: usize,
     pub(super) ending: Option<Ending>,
 }
 
@@ -87,7 +89,7 @@ impl Match {
         let state = start.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
         let Account { state: plain_state, events, shaping } = plain.start_with_account(start.as_ref())?;
         let moments = vec![Moment { decision: None, prompt: None, state, plain_state, events, shaping }];
-        Ok(Self { game, plain, seed, start, moments, opening: 0, ending: None })
+        Ok(Self { game, plain, seed, start, moments, opening: 0, undone_to: 0, ending: None })
     }
 
     pub fn game(&self) -> &Game {
@@ -246,6 +248,7 @@ impl Match {
         let obstacle = self.written().iter().try_for_each(|written| new.push_written(written)).err();
         let obstacle = obstacle.map(|fault| (new.moments.len(), fault));
         new.opening = self.opening.min(new.decisions_made());
+        new.undone_to = self.undone_to.min(new.moments.len());
         new.settle_chance()?;
         if let Some(ending) = self.ending.filter(|_| obstacle.is_none()) {
             new.end(ending);

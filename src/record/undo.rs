@@ -19,7 +19,7 @@ impl Match {
             return Err(fault("that move told something about a secret, and undo cannot hide it again"));
         }
         self.moments.truncate(kept + 1);
-        self.ending = None;
+        (self.ending, self.undone_to) = (None, kept + 1);
         Ok(())
     }
 

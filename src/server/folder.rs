@@ -61,7 +61,8 @@ impl Folder {
             return Err(Refusal::conflict(format!("{} {change}, and was left as it is.", self.name_of(path))));
         }
         let path = self.resolve(path)?;
-        std::fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+        let no_folder = |_| Refusal::input(format!("The folder for {} cannot be made.", self.name_of(&path)));
+        std::fs::create_dir_all(path.parent().unwrap_or(&self.root)).map_err(no_folder)?;
         load::write_atomically(path, text).map_err(Refusal::input)?;
         Ok(stamp(&clean(text)))
     }

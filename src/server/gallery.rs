@@ -14,11 +14,13 @@ use crate::{Game, OptionInfo, Player, Random, Viewer, source, syntax};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const MOST_OWN_GAMES: usize = 60;
 /// A board that starts empty is shown this far into a random game, to look like itself.
 const COVER_DECISIONS: usize = 24;
+/// One game with slow rules must not hold up the gallery.
+const COVER_TIME: Duration = Duration::from_millis(200);
 
 /// A request with nothing to say.
 #[derive(Deserialize)]
@@ -188,7 +190,9 @@ fn cover(game: &Game) -> Answer<String> {
     let (mut state, mut random) = (game.start().map_err(|fault| Refusal::fault(game, fault))?, Random::new(3));
     let start = game.view(&state, Viewer::Onlooker);
     let is_bare = start.pieces.is_empty() && start.marks.is_empty();
-    for _ in 0..if is_bare { COVER_DECISIONS.min(game.info().cells.len() / 2) } else { 0 } {
+    let (decisions, began) =
+        (if is_bare { COVER_DECISIONS.min(game.info().cells.len() / 2) } else { 0 }, Instant::now());
+    for _ in (0..decisions).take_while(|_| began.elapsed() < COVER_TIME) {
         let Ok(next) = game.random_decision(&state, &mut random).and_then(|decision| game.apply(&state, &decision))
         else {
             break;

@@ -113,7 +113,7 @@ impl<'a> Brackets<'a> {
             }
             Some(opener) if closer.text == "}" && self.misaligned.is_none() => {
                 let depth = self.indentation(closer);
-                let starts_line = self.text[..closer.start - depth.min(closer.start)].ends_with('\n');
+                let starts_line = self.text.as_bytes()[..closer.start - depth.min(closer.start)].ends_with(b"\n");
                 self.misaligned = (starts_line && depth != self.indentation(opener)).then_some((opener, closer));
             }
             Some(_) => {}

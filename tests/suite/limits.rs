@@ -90,3 +90,21 @@ fn an_include_reaches_only_ordinary_rule_files() {
         assert!(message.contains(expected) && !message.contains("private"), "{message}");
     }
 }
+
+#[test]
+fn loops_over_a_large_board_go_in_reading_order_for_either_player() {
+    for board in ["square(30)", "hexagon(12)", "star(7)"] {
+        let game = format!(
+            "game a\nplayers one, two, three facing down_left\nboard {board}\npieces pawn\nvar last in 0..99\nvar steps in 0..9999\n\
+             move sweep {{\nset last to 0; set steps to 0\nfor each x in cells {{ need rank(x) >= last; set last to rank(x); add 1 to steps }}\n\
+             if steps < count of cells {{ lose(me) }}\n}}\n\
+             test \"t\" {{ play sweep, sweep, sweep; expect one decides }}\n"
+        );
+        let game = if board.starts_with("square") {
+            game
+        } else {
+            game.replace("one, two,", "one facing up_left, two facing right,")
+        };
+        Folder::new().with("a.rules", game).run("test a.rules").success();
+    }
+}

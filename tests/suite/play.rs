@@ -187,3 +187,11 @@ fn list_names_the_games_and_their_options() {
     assert!(FIVE_GAMES.iter().all(|game| all.contains(game)));
     assert!(one.contains("zap=enemies") && one.contains("must be jumped twice"), "{one}");
 }
+
+#[test]
+fn a_rule_that_fails_gives_no_secret_away() {
+    let rule = "rule boom for evade { var zero in 0..5; after step when to is c2 { set zero to 1 / zero } }";
+    let folder = Folder::new().with("boom.rules", rule);
+    let printed = folder.run_with_input("play boom.rules --players human,human", "b1 e1\nc6 f6\nc1-c2\n").failure(1);
+    assert!(printed.contains("divided by zero") && !printed.contains("c6") && !printed.contains("--seed"), "{printed}");
+}

@@ -1,7 +1,8 @@
 //! Saves: what they hold, and what becomes of them when things go wrong.
 
 use crate::support::{Folder, variants};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 const MOVES: &str = "b6-c5\ne3-d4\nc5xe3\n";
 
@@ -135,5 +136,49 @@ fn a_closed_pipe_ends_quietly() {
         drop(reader);
         let output = folder.command(call).stdout(writer).output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{call}");
+    }
+}
+
+#[test]
+fn resuming_under_other_rules_keeps_the_save_as_it_was() {
+    let folder = Folder::new();
+    folder.run_with_input("play checkers --with misere --players human,human --save a.save", "b6-a5\n").success();
+    let before = folder.read("a.save");
+    folder.run("play checkers --with misere --resume a.save --save ./a.save").success();
+    assert!(!folder.path("a.save.old").exists());
+    assert!(folder.run("play checkers --resume a.save").stderr.contains("The rules differ"));
+    assert_eq!(folder.read("a.save.old"), before);
+}
+
+#[test]
+fn no_other_file_is_lost_to_a_save() {
+    let folder = folder_with_a_save().with("notes.txt", "precious");
+    let before = folder.read("game.save");
+    folder
+        .run_with_input("play tic-tac-toe --players human,human --save game.save", "b2\nsave ./game.save\n")
+        .success();
+    assert_eq!(folder.read("game.save.old"), before);
+    folder.write("game.save.old", "precious");
+    assert!(folder.run("play checkers --save game.save").failure(1).contains("game.save.old exists and is not a save"));
+    for output in ["--save-game 1 --save notes.txt", "--report notes.txt"] {
+        assert!(folder.run(&format!("simulate tic-tac-toe --games 2 {output}")).failure(1).contains("left alone"));
+    }
+    assert_eq!([folder.read("notes.txt"), folder.read("game.save.old")], ["precious"; 2]);
+}
+
+#[test]
+fn a_forgotten_terminal_does_not_undo_anothers_moves() {
+    for last_words in ["", "c1\n"] {
+        let folder = Folder::new();
+        folder.run_with_input("play tic-tac-toe --players human,human --save a.save", "b2\n").success();
+        let mut idle = folder.command("play --resume a.save");
+        let mut idle = idle.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut printed = BufReader::new(idle.stdout.take().unwrap());
+        printed.read_line(&mut String::new()).unwrap();
+        folder.run_with_input("play --resume a.save", "a1\nc3\n").success();
+        let newer = folder.read("a.save");
+        idle.stdin.take().unwrap().write_all(last_words.as_bytes()).unwrap();
+        assert_eq!(idle.wait().unwrap().success(), last_words.is_empty());
+        assert_eq!(folder.read("a.save"), newer);
     }
 }

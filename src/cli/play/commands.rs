@@ -1,8 +1,8 @@
 //! What a person can type besides a move.
 
-use super::save_file::SaveFile;
 use super::session::{Session, say};
 use crate::cli::Failure;
+use crate::cli::save_file::{SaveFile, is_same_file};
 use crate::explain::{self, Verdict};
 use crate::record::notation::{Typist, short_forms};
 use crate::record::{Ending, Match};
@@ -174,12 +174,19 @@ impl Session {
     fn save(&mut self, argument: &str) -> Result<(), Failure> {
         let current = self.save_file.as_ref().map(|file| file.path.clone());
         let path = match argument.trim_matches(['"', '\'']) {
-            "" => current.clone().unwrap_or_else(|| format!("{}.save", self.played.game().info().name).into()),
+            "" => current.unwrap_or_else(|| format!("{}.save", self.played.game().info().name).into()),
             typed => PathBuf::from(typed),
         };
-        let mut file = if current.as_ref() == Some(&path) { SaveFile::resumed(path) } else { SaveFile::claim(path)? };
-        file.write(&self.played.save_text(&self.seats.seating()))?;
-        say(format!("Saved in {}, which is kept up to date.", self.save_file.insert(file).path.display()))
+        let text = self.played.save_text(&self.seats.seating());
+        match &mut self.save_file {
+            Some(file) if is_same_file(&file.path, &path) => file.write(&text)?,
+            _ => {
+                let mut file = SaveFile::claim(path.clone())?;
+                file.write(&text)?;
+                self.save_file = Some(file);
+            }
+        }
+        say(format!("Saved in {}, which is kept up to date.", path.display()))
     }
 
     fn offer_draw(&mut self, offerer: Seat) -> Result<(), Failure> {

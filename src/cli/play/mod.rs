@@ -2,15 +2,15 @@
 
 mod commands;
 mod keyboard;
-mod save_file;
 mod screen;
 mod seats;
 mod session;
 
 use super::game_args::Changes;
-use super::{Failure, GameArgs, stored};
+use super::save_file::{SaveFile, is_same_file};
+use super::{Failure, GameArgs, output, stored};
 use crate::record::{Save, Seating};
-use save_file::SaveFile;
+
 use seats::{Seats, Sitter};
 use session::Session;
 use std::path::PathBuf;
@@ -54,21 +54,29 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let rules = args.game.clone().map(|game| GameArgs { game, changes: args.changes.clone() });
-    let Save { mut played, seating } = begin(&args, rules.as_ref())?;
+    let resumed = args.resume.as_deref().map(stored::save).transpose()?;
+    let saved_rules = resumed.as_ref().map(|save| save.played.game().clone());
+    let Save { mut played, seating } = begin(&args, resumed, rules.as_ref())?;
+    let has_new_rules = saved_rules.is_some_and(|saved| saved.recipe() != played.game().recipe());
     played.resume();
     let seats = Seats::new(&played, &args.players, args.clock, seating)?;
     let max_turns = args.max_turns.or((seats.people().count() == 0).then_some(DEFAULT_MAX_TURNS));
-    let save_file = match (args.save, args.resume) {
-        (Some(path), resumed) if Some(&path) != resumed.as_ref() => Some(SaveFile::claim(path)?),
-        (_, resumed) => resumed.map(SaveFile::resumed),
+    let goes_on_in =
+        |path: &PathBuf| !has_new_rules && args.resume.as_ref().is_some_and(|from| is_same_file(from, path));
+    let save_file = match args.save.as_ref().or(args.resume.as_ref()) {
+        Some(path) if goes_on_in(path) => Some(SaveFile::resumed(path.clone())),
+        path => path.cloned().map(SaveFile::claim).transpose()?,
     };
+    if has_new_rules {
+        output::note("The rules differ from those that the game was saved with.");
+    }
     Session::new(played, seats, rules, save_file, max_turns)?.run()
 }
 
-fn begin(args: &Args, rules: Option<&GameArgs>) -> Result<Save, Failure> {
+fn begin(args: &Args, resumed: Option<Save>, rules: Option<&GameArgs>) -> Result<Save, Failure> {
     let chosen = rules.map(GameArgs::load).transpose()?;
     let Changes { with, without, set, .. } = &args.changes;
-    match (args.resume.as_deref().map(stored::save).transpose()?, chosen) {
+    match (resumed, chosen) {
         (Some(Save { played, seating }), Some(chosen)) => {
             let replayed = played.replayed_under(chosen.game.clone());
             Ok(Save { played: replayed.map_err(|fault| Failure::fault(&chosen.game, fault))?, seating })

@@ -2,14 +2,14 @@
 
 use super::commands::{self, Command};
 use super::keyboard::Keyboard;
-use super::save_file::SaveFile;
 use super::screen::Screen;
 use super::seats::Seats;
+use crate::cli::save_file::SaveFile;
 use crate::cli::{Failure, GameArgs, output, story};
 use crate::record::notation::{Misread, Typist, short_forms};
 use crate::record::{Ending, Match};
-use crate::source::printable;
-use crate::{Decision, Prompt, Seat, Viewer, explain};
+use crate::source::{Diagnostic, Diagnostics, printable};
+use crate::{Decision, Fault, Prompt, Seat, Viewer, explain};
 use std::fmt::Display;
 use std::time::Instant;
 
@@ -53,7 +53,7 @@ impl Session {
             } else {
                 let began = Instant::now();
                 let decision = self.seats.choose(&self.played, prompt.seat);
-                let decision = decision.map_err(|fault| Failure::fault_in(&self.played, None, fault))?;
+                let decision = decision.map_err(|fault| self.failure(None, fault))?;
                 if self.is_in_time(prompt.seat, began)? {
                     self.make(&decision)?;
                 }
@@ -64,7 +64,7 @@ impl Session {
         self.screen.close(&self.played, &mut self.keyboard)?;
         self.played.verdict().into_iter().try_for_each(say)?;
         match self.save_file {
-            Some(SaveFile { path, is_behind: true }) => {
+            Some(SaveFile { path, is_behind: true, .. }) => {
                 Err(Failure::input(format!("{} does not hold the last moves", path.display())))
             }
             _ => Ok(()),
@@ -137,7 +137,7 @@ impl Session {
 
     pub fn refuse(&mut self, misread: Misread, prompt: Prompt) -> Result<(), Failure> {
         match misread {
-            Misread::Fault(fault) if fault.span.is_some() => self.survive(Failure::fault_in(&self.played, None, fault)),
+            Misread::Fault(fault) if fault.span.is_some() => self.survive(self.failure(None, fault)),
             Misread::Unknown { word, suggestion } => {
                 let suggestion = commands::suggest(&word).or(suggestion);
                 say(Misread::Unknown { word, suggestion })
@@ -147,6 +147,17 @@ impl Session {
                 say(refused.map_or_else(|_| other.to_string(), |refused| refused.to_string()))
             }
         }
+    }
+
+    /// The moves that reproduce a fault hold every secret, so people who may play on are not shown them.
+    fn failure(&self, decision: Option<&Decision>, fault: Fault) -> Failure {
+        let game = self.played.game();
+        if !game.info().has_secrets || self.seats.people().count() == 0 {
+            return Failure::fault_in(&self.played, decision, fault);
+        }
+        let hint = "the moves so far hold secrets; to reproduce it, keep them with `save` or --save, and use --resume";
+        let list = vec![Diagnostic::error(fault.span, fault.message).hint(hint)];
+        Diagnostics { files: game.recipe().files.clone(), list }.into()
     }
 
     /// A person at the keyboard can mend the rules and `reload`. A script cannot.
@@ -164,7 +175,7 @@ impl Session {
             self.keep()?;
             return self.screen.tell(&self.played);
         };
-        let failure = Failure::fault_in(&self.played, Some(decision), fault);
+        let failure = self.failure(Some(decision), fault);
         // A bot's move, or a `stop` that nobody typed, would only be tried again.
         let was_typed = self.played.prompt().is_some_and(|prompt| self.seats.is_person(prompt.seat));
         if was_typed && *decision != Decision::STOP { self.survive(failure) } else { Err(failure) }

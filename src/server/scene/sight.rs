@@ -47,7 +47,7 @@ impl<'a> Sight<'a> {
             moment.decision != Some(Decision::STOP)
                 && moment.prompt.is_some_and(|prompt| viewer == Viewer::Seat(prompt.seat))
         });
-        Self { played, viewer, fresh_from: last_move.unwrap_or(0) }
+        Self { played, viewer, fresh_from: last_move.unwrap_or(0).max(played.undone_to) }
     }
 
     pub fn seat(&self) -> Option<Seat> {

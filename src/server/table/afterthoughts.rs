@@ -5,16 +5,18 @@ use super::Table;
 use crate::server::key::Key;
 use crate::server::refusal::Answer;
 use crate::{Decision, Fault, Game, MoveId, Random, Status};
+use std::time::{Duration, Instant};
 
 const DECISIONS_SAMPLED: usize = 300;
+const SAMPLING_TIME: Duration = Duration::from_millis(500);
 
 /// The afterthoughts that turn up in a random game. It is not the game at the table, so it tells nothing of that.
 /// One that it misses is asked about like any other decision.
 pub fn find(game: &Game) -> Vec<MoveId> {
-    let mut found = Vec::new();
+    let (mut found, began) = (Vec::new(), Instant::now());
     let mut sample = || -> Result<(), Fault> {
         let (mut state, mut random) = (game.start()?, Random::new(0));
-        for _ in 0..DECISIONS_SAMPLED {
+        for _ in (0..DECISIONS_SAMPLED).take_while(|_| began.elapsed() < SAMPLING_TIME) {
             match game.status(&state) {
                 Status::Over(_) => break,
                 Status::Decide(prompt) if prompt.is_afterthought => {

@@ -2,7 +2,7 @@
 
 use super::{Occupant, Table};
 use crate::bots::{Bot, BotSpec, Limits, Observations};
-use crate::{Decision, Fault, Game, Random, Seat};
+use crate::{Decision, Fault, Game, Position, Random, Seat};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -12,6 +12,7 @@ const LONGEST_THOUGHT: Duration = Duration::from_secs(5);
 pub struct Question {
     game: Game,
     seat: Seat,
+    start: Option<Position>,
     decisions: Vec<Decision>,
     bot: Bot,
     limits: Limits,
@@ -25,7 +26,13 @@ pub struct Thought {
 
 impl Question {
     pub fn answer(mut self) -> Thought {
-        let observed = Observations::of(&self.game, self.seat, self.decisions.iter().copied());
+        let observed = match &self.start {
+            None => Observations::of(&self.game, self.seat, self.decisions.iter().copied()),
+            Some(position) => Observations::empty(self.seat).starting_from(&self.game, position).map(|mut log| {
+                self.decisions.iter().for_each(|&decision| log.note(decision));
+                log
+            }),
+        };
         let decision = observed.and_then(|observed| self.bot.choose(&observed, &self.limits));
         Thought { question: self, decision }
     }
@@ -64,6 +71,7 @@ impl Table {
         Question {
             game: self.played.game().clone(),
             seat,
+            start: self.played.start().cloned(),
             decisions,
             bot,
             limits,

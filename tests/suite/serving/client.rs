@@ -62,7 +62,15 @@ impl Served {
 
     /// The host of a new table.
     pub fn open(&self, request: Value) -> Sitter<'_> {
-        let key = self.as_owner("open", request).json()["key"].as_str().unwrap().into();
+        self.host("open", request)
+    }
+
+    pub fn resume(&self, save: &str) -> Sitter<'_> {
+        self.host("resume", json!({ "name": "a.save", "bytes": save.as_bytes() }))
+    }
+
+    fn host(&self, route: &str, request: Value) -> Sitter<'_> {
+        let key = self.as_owner(route, request).json()["key"].as_str().unwrap().into();
         Sitter { served: self, key, is_owner: true }
     }
 

@@ -72,3 +72,22 @@ fn a_save_does_not_foretell_the_draws_to_come() {
     guest.ask("table/resign", json!({})).json();
     assert!(holds_the_seed());
 }
+
+#[test]
+fn an_undo_does_not_show_an_earlier_check_again() {
+    let served = Served::new(Folder::new());
+    let host = served.table("evade", ["here", "link"]);
+    let guest = host.guest();
+    let shows_evader = || host.ask("table/scene", json!({})).body.contains("south evader");
+    host.play("b1 e1");
+    guest.play("a6 b6");
+    host.play("a1-a2; check");
+    assert!(shows_evader());
+    guest.play("f6-f5");
+    host.play("c1-c2");
+    assert!(!shows_evader());
+    for seat in [&host, &guest] {
+        seat.ask("table/propose", json!({ "what": "undo" })).json();
+    }
+    assert!(!host.scene()["prompt"].is_null() && !shows_evader());
+}

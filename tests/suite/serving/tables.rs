@@ -51,3 +51,12 @@ fn serve_refuses_a_game_that_does_not_load_before_it_listens() {
     assert!(folder.run("serve chekers --port 0").failure(1).contains("did you mean `checkers`?"));
     assert!(folder.run("serve . --set size=3 --port 0").failure(2).contains("need a game"));
 }
+
+#[test]
+fn a_hint_knows_the_position_that_a_save_began_from() {
+    let position = r#"{"turn": "cross", "pieces": {"a1": "cross stone", "a2": "cross stone", "b2": "nought stone"}}"#;
+    let folder = Folder::new().with("now.json", position);
+    folder.run("play tic-tac-toe --position now.json --players human,easy --save a.save").success();
+    let served = Served::new(Folder::new());
+    assert_eq!(served.resume(&folder.read("a.save")).ask("table/hint", json!({})).json()["text"], "a3");
+}
