@@ -57,6 +57,26 @@ pub fn nth_bit<const FAST: bool>(word: u64, rank: u32) -> u32 {
     (0..rank).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
 }
 
+/// Rotates each word left by its amount, `times` over.
+#[inline(always)]
+pub fn rotate_each<const FAST: bool>(words: [u64; 4], amounts: [u64; 4], times: u32) -> [u64; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if FAST {
+        use std::arch::x86_64::*;
+        // SAFETY: as in `nth_bit`, for AVX2. Four words and a vector have one size, and any bits are valid in both.
+        return unsafe {
+            let [words, amounts] = std::mem::transmute::<[[u64; 4]; 2], [__m256i; 2]>([words, amounts]);
+            let left = _mm256_mul_epu32(amounts, _mm256_set1_epi64x(times.into()));
+            let right = _mm256_sub_epi64(_mm256_setzero_si256(), left);
+            let (left, right) =
+                (_mm256_and_si256(left, _mm256_set1_epi64x(63)), _mm256_and_si256(right, _mm256_set1_epi64x(63)));
+            let rotated = _mm256_or_si256(_mm256_sllv_epi64(words, left), _mm256_srlv_epi64(words, right));
+            std::mem::transmute::<__m256i, [u64; 4]>(rotated)
+        };
+    }
+    std::array::from_fn(|lane| words[lane].rotate_left((amounts[lane] as u32).wrapping_mul(times)))
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use super::{Build, Handler, Linked, Operation, handle};

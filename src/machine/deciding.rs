@@ -81,7 +81,7 @@ operations! { at;
             return Flow::Leave;
         }
         at.core.decisions += u64::from(!at_once);
- take(at, index, by_player, at_once)
+        take(at, index, by_player, at_once)
     };
     /// `Decide` for a player, on the optimised program. In a playout it has no branch that depends on the choice.
     DecideQuickly => {

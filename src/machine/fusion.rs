@@ -29,7 +29,7 @@ macro_rules! common {
         common!($instruction, $chosen => $then;
             CopySet Intersection Union Difference Shift ShiftAnd ShiftOr Copy AddWithin Put Jump
             Turn Ask OfferBoth OfferDifference OfferShift;
-            JumpIfMeets JumpIfEqual JumpIfOffers)
+            JumpIfMeets JumpIfOutside JumpIfEqual JumpIfOffers)
     };
     ($instruction:expr, $chosen:ident => $then:expr; $($name:ident)*; $($test:ident)*) => {
         match ($instruction.op, $instruction.small != 0) {

@@ -1,13 +1,15 @@
 //! Rays, lines and floods, on whole sets.
 
+use super::lanes::Lanes;
 use super::set::Set;
 use crate::board::{Board, Way};
 use crate::program::Ray;
 use std::iter::successors;
+use std::ops::{BitAnd, BitOr};
 
 /// A board's directions in the form that the machine uses.
 pub struct Geometry {
-    amounts: [u32; 8],
+    amounts: [u64; 8],
     /// For each way, the cells that a step can land on.
     landings: Vec<u64>,
     /// How often a run must double to cross the board.
@@ -60,71 +62,119 @@ impl Geometry {
         std::iter::from_fn(move || {
             let way = std::num::NonZero::new(ways)?.trailing_zeros() as usize % 8;
             ways &= ways - 1;
-            Some((way, self.amounts[way], Set::read(landings, way * W)))
+            Some((way, self.amounts[way] as u32, Set::read(landings, way * W)))
         })
     }
 
     #[inline(always)]
-    pub fn ray<const W: usize>(&self, kind: Ray, from: Set<W>, through: Set<W>, ways: u8) -> Set<W> {
-        if W == 2 && kind == Ray::Run && from.count() == 1 && !self.spokes.is_empty() {
-            return self.run_from_cell(from.lowest(), through, ways);
+    pub fn ray<const W: usize, const FAST: bool>(&self, kind: Ray, from: Set<W>, through: Set<W>, ways: u8) -> Set<W> {
+        if W == 1 && FAST && ways.count_ones() > 2 {
+            return Set([self.ray_in_lanes::<FAST>(kind, from.0[0], through.0[0], ways); W]);
         }
         let mut all = Set::EMPTY;
+        if kind == Ray::Run
+            && let Some(spokes) = self.spokes_of(from)
+        {
+            for way in 0..8 {
+                if ways >> way & 1 == 1 {
+                    all = all | self.cut_spoke(spokes, through, way);
+                }
+            }
+            return all;
+        }
         for (_, amount, landings) in self.steps::<W>(ways) {
-            let (mut open, mut stride) = (through & landings, amount);
-            let mut run = from.rotate(amount) & open;
-            let mut double = || {
-                run = run | run.rotate(stride) & open;
-                open = open & open.rotate(stride);
-                stride = stride.wrapping_mul(2);
-            };
-            // Three are unrolled, which is all that a board of eight or nine needs.
-            (0..3).for_each(|_| double());
-            (3..self.doublings).for_each(|_| double());
-            all = all
-                | match kind {
-                    Ray::Run => run,
-                    Ray::Past => run.rotate(amount) & landings,
-                    Ray::Sight => (run | from).rotate(amount) & landings,
-                };
+            let step = |cells: Set<W>, steps: u32| cells.rotate(amount.wrapping_mul(steps));
+            all = all | self.ray_along(kind, from, through, landings, step);
         }
         all
     }
 
-    /// Cuts each spoke at its nearest blocker.
     #[inline(always)]
-    fn run_from_cell<const W: usize>(&self, bit: u32, through: Set<W>, ways: u8) -> Set<W> {
-        let (spokes, closed, mut all) = (&self.spokes[bit as usize], !through.wide(), 0);
-        for (way, &spoke) in spokes.iter().enumerate() {
-            let blockers = spoke & closed;
-            if ways >> way & 1 == 0 {
-                continue;
-            }
-            all |= spoke
-                & if self.rises[way] {
-                    blockers.wrapping_sub(1) & !blockers
-                } else {
-                    !u128::MAX.unbounded_shr(blockers.leading_zeros())
-                };
+    fn ray_in_lanes<const FAST: bool>(&self, kind: Ray, from: u64, through: u64, ways: u8) -> u64 {
+        let (from, through, mut all) = (Lanes::<FAST>::repeat(from), Lanes::repeat(through), Lanes::repeat(0));
+        for first in [0, 4] {
+            let amounts = Lanes::read(&self.amounts, first);
+            let landings = Lanes::read(&self.landings, first) & Lanes::chosen(ways >> first);
+            all = all
+                | self.ray_along(
+                    kind,
+                    from,
+                    through,
+                    landings,
+                    #[inline(always)]
+                    |cells, steps| cells.rotate(amounts, steps),
+                );
         }
-        Set::from_wide(all)
+        all.union()
+    }
+
+    /// A ray along the way that `step` takes.
+    #[inline(always)]
+    fn ray_along<S: Cells>(&self, kind: Ray, from: S, through: S, landings: S, step: impl Fn(S, u32) -> S) -> S {
+        let mut open = through & landings;
+        let mut run = step(from, 1) & open;
+        // Three are unrolled, which is all that a board of eight or nine needs.
+        for stride in [1, 2, 4] {
+            (run, open) = (run | step(run, stride) & open, open & step(open, stride));
+        }
+        for doubling in 3..self.doublings {
+            (run, open) = (run | step(run, 1 << doubling) & open, open & step(open, 1 << doubling));
+        }
+        match kind {
+            Ray::Run => run,
+            Ray::Past => step(run, 1) & landings,
+            Ray::Sight => step(run | from, 1) & landings,
+        }
     }
 
     #[inline(always)]
-    pub fn has_line<const W: usize>(&self, cells: Set<W>, length: u32) -> bool {
-        let landings = &self.landings[..4 * W];
-        // The ends of pairs first: they carry the mask, so longer lines need none. A way that the grid lacks has no pairs.
-        let mut ends: [Set<W>; 4] =
-            std::array::from_fn(|way| cells & cells.rotate(self.amounts[way]) & Set::read(landings, way * W));
-        let mut covered = 2;
-        while covered < length {
-            let more = (covered - 1).min(length - covered);
-            for (ends, amount) in ends.iter_mut().zip(self.amounts) {
-                *ends = *ends & ends.rotate(amount.wrapping_mul(more));
-            }
-            covered += more;
+    pub fn run_one_way<const W: usize>(&self, from: Set<W>, through: Set<W>, way: usize) -> Set<W> {
+        if let Some(spokes) = self.spokes_of(from) {
+            return self.cut_spoke(spokes, through, way);
         }
-        (ends[0] | ends[1] | ends[2] | ends[3]).any()
+        let step = |cells: Set<W>, steps: u32| cells.rotate((self.amounts[way] as u32).wrapping_mul(steps));
+        self.ray_along(Ray::Run, from, through, Set::read(&self.landings, way * W), step)
+    }
+
+    /// Those of a set of one cell, on a board that has spokes.
+    #[inline(always)]
+    fn spokes_of<const W: usize>(&self, cells: Set<W>) -> Option<&[u128; 8]> {
+        if W <= 2 && cells.count() == 1 { self.spokes.get(cells.lowest() as usize) } else { None }
+    }
+
+    /// A spoke as far as its nearest blocker.
+    #[inline(always)]
+    fn cut_spoke<const W: usize>(&self, spokes: &[u128; 8], through: Set<W>, way: usize) -> Set<W> {
+        let spoke = Set::from_wide(spokes[way]);
+        let blockers = (spoke & !through).wide();
+        let nearer = if self.rises[way] {
+            blockers.wrapping_sub(1) & !blockers
+        } else if W == 1 {
+            (!u64::MAX.unbounded_shr((blockers as u64).leading_zeros())).into()
+        } else {
+            !u128::MAX.unbounded_shr(blockers.leading_zeros())
+        };
+        spoke & Set::from_wide(nearer)
+    }
+
+    #[inline(always)]
+    pub fn has_line<const W: usize, const FAST: bool>(&self, cells: Set<W>, length: u32) -> bool {
+        if W == 1 && FAST {
+            let (amounts, landings) = (Lanes::<FAST>::read(&self.amounts, 0), Lanes::read(&self.landings, 0));
+            let ends = line_ends(
+                Lanes::repeat(cells.0[0]),
+                landings,
+                length,
+                #[inline(always)]
+                |cells, steps| cells.rotate(amounts, steps),
+            );
+            return ends.union() != 0;
+        }
+        let mut ends = Set::EMPTY;
+        for (_, amount, landings) in self.steps::<W>(0b1111) {
+            ends = ends | line_ends(cells, landings, length, |cells, steps| cells.rotate(amount.wrapping_mul(steps)));
+        }
+        ends.any()
     }
 
     /// `memory` holds this instruction's last inputs and result. Where the inputs have only grown, it goes on from there.
@@ -157,3 +207,20 @@ impl Geometry {
         flooded
     }
 }
+
+/// The last cell of each line along the way that `step` takes. A way that the grid lacks has no landings, and so no lines.
+#[inline(always)]
+fn line_ends<S: Cells>(cells: S, landings: S, length: u32, step: impl Fn(S, u32) -> S) -> S {
+    // Pairs first: they carry the mask, so longer lines need none.
+    let (mut ends, mut covered) = (cells & step(cells, 1) & landings, 2);
+    while covered < length {
+        let more = (covered - 1).min(length - covered);
+        (ends, covered) = (ends & step(ends, more), covered + more);
+    }
+    ends
+}
+
+/// A set, or several side by side.
+trait Cells: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {}
+
+impl<S: Copy + BitAnd<Output = S> + BitOr<Output = S>> Cells for S {}

@@ -22,7 +22,7 @@ impl Hasher {
 
     pub fn repeats(&mut self, program: &Program, registers: &Registers, history: usize, player: u16) -> i64 {
         let hash = self.hash(program, registers, player);
-        program.schema.histories[history].hashes(registers).filter(|&seen| seen == hash).count() as i64
+        program.schema.histories[history].count(registers, hash).into()
     }
 
     /// Stored positions hold these hashes, so they depend on names and cells, never on the layout in bits.

@@ -5,6 +5,7 @@ mod deciding;
 mod fusion;
 mod geometry;
 mod history;
+mod lanes;
 mod link;
 mod log;
 mod narrow;

@@ -15,9 +15,9 @@ operations! { at;
     ShiftAnd => at.give_set(at.shifted() & at.sets()[1]);
     ShiftOr => at.give_set(at.shifted() | at.sets()[1]);
     LessShift => at.give_set(at.sets()[1] & !at.shifted());
-    Run => ray(at, Ray::Run);
-    Past => ray(at, Ray::Past);
-    Sight => ray(at, Ray::Sight);
+    Run<IS_ONE_WAY: bool> => ray(at, Ray::Run, IS_ONE_WAY);
+    Past => ray(at, Ray::Past, false);
+    Sight => ray(at, Ray::Sight, false);
     Flood => {
         let ([from, through, _], ways, place) = (at.sets(), at.small() as u8, 3 * W * at.wide() as usize);
         let flooded = at.linked.geometry.flood(from, through, ways, &mut at.core.flood_memory[place..][..3 * W]);
@@ -62,7 +62,7 @@ operations! { at;
     /// A `LENGTH` of 0 stands for the instruction's own.
     Lines<LENGTH: u16> => {
         let length = if LENGTH == 0 { at.small() } else { LENGTH };
-        at.give_number(at.linked.geometry.has_line(at.sets()[0], length.into()))
+        at.give_number(at.linked.geometry.has_line::<W, FAST>(at.sets()[0], length.into()))
     };
     Repeats => {
         let (history, player) = (at.wide() as usize, at.small());
@@ -106,7 +106,7 @@ operations! { at;
         }
         let cell = Set::single(rest.lowest());
         let left = at.instruction().a;
-(rest ^ cell).write(at.registers, left.into());
+        (rest ^ cell).write(at.registers, left.into());
         at.give_set(cell);
         at.spend(W as i64)
     };
@@ -171,9 +171,13 @@ operations! { at;
 }
 
 #[inline(always)]
-fn ray<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, kind: Ray) -> Flow {
-    let [from, through, _] = at.sets();
-    at.give_set(at.linked.geometry.ray(kind, from, through, at.small() as u8))
+fn ray<const W: usize, const FAST: bool>(at: &mut At<W, FAST>, kind: Ray, is_one_way: bool) -> Flow {
+    let ([from, through, _], ways, geometry) = (at.sets(), at.small() as u8, &at.linked.geometry);
+    at.give_set(if is_one_way {
+        geometry.run_one_way(from, through, ways.trailing_zeros() as usize % 8)
+    } else {
+        geometry.ray::<W, FAST>(kind, from, through, ways)
+    })
 }
 
 /// On a large board, work that goes cell by cell costs fuel, or a loop around it could run for minutes.

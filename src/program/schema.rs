@@ -156,6 +156,15 @@ impl History {
         (0..words[0] as usize).map(|index| (words[1 + index / 2] >> (32 * (index % 2))) as u32)
     }
 
+    /// How many of the hashes are this one. Taking whole words lets the compiler compare several at once.
+    pub fn count(&self, state: &[u64], hash: u32) -> u32 {
+        let words = &state[self.registers()];
+        let (pairs, rest) = words[1..].split_at(words[0] as usize / 2);
+        let matches = |half: u64| u32::from(half as u32 == hash);
+        let last = if words[0] % 2 == 1 { matches(rest[0]) } else { 0 };
+        pairs.iter().map(|&pair| matches(pair) + matches(pair >> 32)).sum::<u32>() + last
+    }
+
     /// Adds a hash, dropping the oldest when there is no room.
     pub fn push(&self, state: &mut [u64], hash: u32) {
         let words = &mut state[self.registers()];
