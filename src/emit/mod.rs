@@ -85,6 +85,11 @@ impl Instruction<Var> {
 
 impl Emitter<'_> {
     fn push(&mut self, instruction: Instruction<Var>) {
+        if self.lines.len() > MAX_INSTRUCTIONS {
+            // Closing every path stops the work, even in the middle of a term.
+            self.known = None;
+            self.arriving.clear();
+        }
         let Some(known) = &self.known else { return };
         if instruction.op.jumps() {
             let label = Label(instruction.wide);

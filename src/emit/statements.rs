@@ -16,7 +16,7 @@ impl Emitter<'_> {
                     self.known = Some(Knowledge::default());
                     self.place(label);
                 }
-                _ if self.known.is_none() || self.lines.len() > super::MAX_INSTRUCTIONS => {}
+                _ if self.known.is_none() => {}
                 Statement::Loop { top, exit } => self.enter_loop(top, exit, &statements[index..]),
                 _ => self.statement(statement),
             }

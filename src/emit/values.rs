@@ -153,6 +153,12 @@ impl Emitter<'_> {
     /// Works out only the side that the test chooses.
     fn lazily(&mut self, test: Term, then: Term, otherwise: Term) -> Instruction<Var> {
         let (result, skip, done) = (self.temporary(self.terms.is_set(then)), self.new_label(), self.new_label());
+        // A side that the other builds on is needed either way. Copying it would double the code at each level.
+        for (part, whole) in [(otherwise, then), (then, otherwise)] {
+            if self.terms.is_costly(part) && !self.terms.can_fail(part) && self.terms.always_needs(whole, part) {
+                self.value(part);
+            }
+        }
         self.branch(test, false, skip);
         self.compute(then, result);
         self.jump(done);

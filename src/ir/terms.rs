@@ -200,6 +200,23 @@ impl Terms {
         self.reads(term).binary_search(&var).is_ok()
     }
 
+    /// Whether a short search shows that working out `whole` always works out `part`.
+    pub fn always_needs(&self, whole: Term, part: Term) -> bool {
+        let mut waiting = vec![whole];
+        for _ in 0..64 {
+            let Some(term) = waiting.pop() else { break };
+            match *self.node(term) {
+                _ if term == part => return true,
+                // A term is made after its parts.
+                _ if term < part => {}
+                Node::If(first, ..) | Node::Both(first, _) | Node::Either(first, _) => waiting.push(first),
+                Node::Fold { over, .. } => waiting.push(over),
+                ref node => waiting.extend(node.children()),
+            }
+        }
+        false
+    }
+
     /// Nothing, of the same type as a term.
     pub fn nothing_like(&self, term: Term) -> Term {
         if self.is_set(term) { Term::NO_CELLS } else { Term::ZERO }

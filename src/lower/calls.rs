@@ -8,6 +8,8 @@ use crate::model::{ClauseId, NameKind};
 use crate::source::{Diagnostic, Span};
 use crate::stack::{Entry, built_in_value, is_word};
 use crate::syntax::ast::{Call, ClauseKind, Name};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A value and the text that it came from.
@@ -18,6 +20,8 @@ pub struct Usual {
     definition: ClauseId,
     layers: usize,
     args: Vec<Argument>,
+    /// Its value for each player who has asked. Without this, each stacked rule that uses it would multiply the work.
+    known: RefCell<BTreeMap<u16, Value>>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -38,7 +42,7 @@ impl<'a> Lowerer<'a> {
             return Ok(value);
         }
         if let (Some(usual), "usual") = (self.context.usual.clone(), name) {
-            return self.layer(usual.definition, usual.layers, &usual.args, span);
+            return self.usual(&usual, span);
         }
         match self.book.names.value(name, span) {
             Some(entry) => self.declared(entry, span),
@@ -100,7 +104,8 @@ impl<'a> Lowerer<'a> {
             .collect::<Lowering<Vec<_>>>()?;
         match (entry, args.as_slice()) {
             _ if name == "usual"
-                && let Some(usual) = self.context.usual.clone() =>
+                && let Some(usual) = self.context.usual.clone()
+                && !usual.args.is_empty() =>
             {
                 self.check_count(name, usual.args.len(), args.len(), span)?;
                 self.layer(usual.definition, usual.layers, &args, span)
@@ -186,10 +191,10 @@ impl<'a> Lowerer<'a> {
         };
         let names = params.iter().zip(args).map(|(param, arg)| (param.text.as_str(), arg.0.clone()));
         self.in_clause(clause, names, |this| {
-            if layers > 0 {
-                this.context.usual = Some(Rc::new(Usual { definition, layers: layers - 1, args: args.to_vec() }));
-            }
-            let usual = |this: &mut Self| this.budgeted(span, |this| this.layer(definition, layers - 1, args, span));
+            let Some(layers) = layers.checked_sub(1) else { return this.evaluate(value) };
+            let earlier = Rc::new(Usual { definition, layers, args: args.to_vec(), known: RefCell::default() });
+            this.context.usual = Some(earlier.clone());
+            let usual = |this: &mut Self| this.budgeted(span, |this| this.usual(&earlier, span));
             match this.optional_condition(when)? {
                 Term::FALSE => usual(this),
                 Term::TRUE => {
@@ -203,6 +208,15 @@ impl<'a> Lowerer<'a> {
                 }
             }
         })
+    }
+
+    fn usual(&mut self, usual: &Usual, span: Span) -> Lowering<Value> {
+        if let Some(value) = usual.known.borrow().get(&self.context.me) {
+            return Ok(value.clone());
+        }
+        let value = self.layer(usual.definition, usual.layers, &usual.args, span)?;
+        usual.known.borrow_mut().insert(self.context.me, value.clone());
+        Ok(value)
     }
 
     fn with_additions(&mut self, earlier: Value, additions: &[ClauseId]) -> Lowering<Value> {

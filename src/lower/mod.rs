@@ -223,8 +223,7 @@ impl<'a> Lowerer<'a> {
             || self.code.statements.len() > MAX_STATEMENTS
             || self.depth.max(self.terms.deepest as usize) > MAX_DEPTH;
         if self.is_exhausted {
-            let hint = "definitions and handlers are copied to each place that uses them; look for some that multiply";
-            return error_with_hint(span, "these rules grow too large when they are worked out", hint);
+            return Err(self.too_large(span));
         }
         let source = self.context.source;
         if span.file != 0 {
@@ -235,6 +234,22 @@ impl<'a> Lowerer<'a> {
         self.depth -= 1;
         self.context.source = source;
         result
+    }
+
+    /// The place where a budget ran out is arbitrary. A pile of running handlers is the likelier cause.
+    fn too_large(&self, span: Span) -> Box<Diagnostic> {
+        let message = "these rules grow too large when they are worked out";
+        let handlers = self.context.running_handlers.iter().map(|&handler| self.book.clause(handler).span);
+        let handlers: Vec<Span> = handlers.filter(|span| span.file != 0).take(4).collect();
+        let Ok([first, rest @ ..]) = <[Span; 4]>::try_from(handlers) else {
+            let hint = "definitions and handlers are copied to each place that uses them; look for some that multiply";
+            return Box::new(Diagnostic::error(span, message).hint(hint));
+        };
+        let hint = "handlers that can set one another off are copied once for each order in which they could fire; \
+            merge some, or narrow them with `in MOVE`";
+        let mut error = Diagnostic::error(first, message).hint(hint);
+        error.notes.extend(rest.map(|span| (span, "it can lead to this handler".into())));
+        Box::new(error)
     }
 
     /// A clause is lowered once for each place that reaches it, but its fault is reported once.

@@ -31,6 +31,11 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         doubled("let d0 = count of pieces", |n| format!("let d{} = d{n} + d{n}\n", n + 1), "end when d60 = 3 {}");
     let actions =
         doubled("action d0 { remove(a1) }", |n| format!("action d{} {{ d{n}; d{n} }}\n", n + 1), "setup { d60 }");
+    let branches = format!(
+        "let f(x) = if any pieces then x * 2 else x\nend when {}count of mine{} = 3 {{}}",
+        "f(".repeat(40),
+        ")".repeat(40)
+    );
     let cases = [
         (format!("let x = {}", "(".repeat(100_000)), "nested more than 100 deep"),
         ("board rectangle(1000000, 1)".into(), "the limit is 1600 cells"),
@@ -41,7 +46,8 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         ("end when 1 mod (count of pieces - 2) > 5 {}".into(), "divided by zero"),
         (values, "grow too large"),
         (actions, "grow too large"),
-        (format!("action a {{}}\n{}after turn {{ a }}", "after a { a }\n".repeat(20)), "grow too large"),
+        (branches, "too large to compile"),
+        (format!("action a {{}}\n{}after turn {{ a }}", "after a { a }\n".repeat(20)), "set one another off"),
         ("action a { b }\naction b { a }\nsetup { a }".into(), "calls itself"),
         ("after drop { then spin }\nmove spin in spins { then spin }".into(), "never to end"),
         ("after setup { new_game }".into(), "never to end"),
@@ -61,6 +67,22 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
 fn a_turn_with_billions_of_outcomes_is_not_listed() {
     let folder = Folder::new().with("a.rules", format!("{GAME}turn {{ repeat 9 {{ play drop }} }}"));
     assert!(folder.run("turns a.rules").failure(1).contains("too many ways"));
+}
+
+#[test]
+fn redefinitions_that_use_the_usual_meaning_do_not_multiply() {
+    let layers = "redefine lit when any pieces as usual or ahead(usual, right)\n".repeat(39);
+    let test = "test \"t\" { given white pawn on a1; play b1; expect white wins }";
+    let rules = format!("let lit = a1\n{layers}end when count of lit = 40 {{ win(me) }}\n{test}");
+    let game = GAME.replace("square(8)", "rectangle(50, 1)");
+    Folder::new().with("a.rules", format!("{game}{rules}")).run("test a.rules").success();
+}
+
+#[test]
+fn the_usual_meaning_is_each_players_own() {
+    let rules = "let army = count of mine\nredefine army as usual - usual of opponent\nend when army = 2 { win(me) }\n\
+        test \"t\" { given white pawn on a1 a2, black pawn on h8; play b1; expect white wins }";
+    Folder::new().with("a.rules", format!("{GAME}{rules}")).run("test a.rules").success();
 }
 
 #[test]
