@@ -1,6 +1,6 @@
 //! Chooses the build of the handlers that suits the board's width and this processor.
 //!
-//! The `unsafe` here reaches the processor's bit instructions. `docs/performance.md` gives the gain.
+//! The `unsafe` here reaches the processor's bit and vector instructions. `docs/performance.md` gives the gain.
 
 use super::Linked;
 use super::threading::{Handler, Operation, handle};
