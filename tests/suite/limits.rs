@@ -36,6 +36,7 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         "f(".repeat(40),
         ")".repeat(40)
     );
+    let handlers = format!("action a {{}}\n{}after turn {{ a }}", "after a { a }\n".repeat(20));
     let cases = [
         (format!("let x = {}", "(".repeat(100_000)), "nested more than 100 deep"),
         ("board rectangle(1000000, 1)".into(), "the limit is 1600 cells"),
@@ -47,7 +48,8 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         (values, "grow too large"),
         (actions, "grow too large"),
         (branches, "too large to compile"),
-        (format!("action a {{}}\n{}after turn {{ a }}", "after a { a }\n".repeat(20)), "set one another off"),
+        (handlers.clone(), "grow too large"),
+        (handlers, "set one another off"),
         ("action a { b }\naction b { a }\nsetup { a }".into(), "calls itself"),
         ("after drop { then spin }\nmove spin in spins { then spin }".into(), "never to end"),
         ("after setup { new_game }".into(), "never to end"),

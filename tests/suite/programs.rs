@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 #[test]
 fn both_programs_agree_on_every_shipped_game_and_house_rule() {
     for game in load::shipped_games() {
-        assert_programs_agree(&stacked(&game.name, &[]), 4, 150, false, &game.name);
+        assert_programs_agree(&stacked(&game.name, &[]), 4, 150, &game.name);
         for rule in game.house_rules.iter().filter(|rule| !rule.is_included && !rule.is_for_any_game) {
             let needed = if rule.name == "freeze-penalty" { vec!["series", &rule.name] } else { vec![&*rule.name] };
-            assert_programs_agree(&stacked(&game.name, &needed), 2, 100, false, &rule.name);
+            assert_programs_agree(&stacked(&game.name, &needed), 2, 100, &rule.name);
         }
     }
 }
@@ -26,7 +26,7 @@ fn both_programs_agree_on_random_rules() {
         let files = vec![prelude.clone(), SourceFile { name: "random.rules".into(), text: text.clone() }];
         let game =
             Game::compile(Recipe { files, ..Recipe::default() }).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        decisions += assert_programs_agree(&game, 2, 30, true, &text);
+        decisions += assert_programs_agree(&game, 2, 30, &text);
     }
     assert!(decisions > 10 * count, "the random games are too short to show anything: {decisions} decisions");
 }
@@ -140,16 +140,12 @@ fn stacked(game: &str, rules: &[&str]) -> Game {
 }
 
 /// Gives the number of decisions compared.
-fn assert_programs_agree(fast: &Game, games: u64, most_decisions: u32, is_generated: bool, context: &str) -> u64 {
+fn assert_programs_agree(fast: &Game, games: u64, most_decisions: u32, context: &str) -> u64 {
     let (plain, mut compared) = (fast.plain().unwrap_or_else(|error| panic!("{error}\n{context}")), 0);
     for seed in 0..games {
         let (mut random, mut history) = (Random::new(seed), Vec::new());
         let (mut ours, mut theirs) = (fast.start(), plain.start());
         for _ in 0..most_decisions {
-            // Going cell by cell takes more steps, so filters nested at random can use up the plain program's budget alone.
-            if is_generated && theirs.as_ref().is_err_and(|fault| fault.to_string().contains("never to end")) {
-                break;
-            }
             assert_eq!(ours.is_ok(), theirs.is_ok(), "{ours:?} {theirs:?} after {history:?} in\n{context}");
             let (Ok(state), Ok(plain_state)) = (&ours, &theirs) else { break };
             let listed = |game: &Game, state| -> Vec<_> {
