@@ -37,7 +37,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Later releases may add fields. Build a struct that has a `Default` from it, as the first example does with `..`.
+//! Later releases may add fields and variants, so end a pattern with `..` and a `match` with `_`.
+//! Build a struct that has a `Default` from it, as the first example does with `..`.
 //!
 //! These Cargo features are on by default. Without them, the crate touches no file, thread, clock or socket.
 //!
@@ -51,43 +52,40 @@
 //!
 //! `web`, `page` and `python` are off by default. They are for building the one-file page and the wheel.
 
-// Much of the core is there for a host to call.
-#![cfg_attr(not(all(feature = "server", feature = "lsp")), allow(dead_code, unused_imports))]
-
-mod authoring;
-pub mod bots;
-mod compiler;
-mod display;
-mod game;
 mod hosts;
-mod lab;
-mod language;
-mod machine;
-mod model;
-mod table;
 
-pub use game::*;
+pub use game::{
+    Extras, Fault, Game, GameResult, MarkInfo, Outcome, Playout, Position, Prompt, Recipe, Runner, SetupProgress,
+    State, Status, Step, Turn, View, Viewer, record,
+};
+pub use hosts::bots;
 #[cfg(feature = "system")]
 pub use hosts::system::load;
 pub use machine::force_interpreter;
 pub use model::source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
-pub use model::*;
+pub use model::{
+    Arg, Cell, CellInfo, ClauseId, ClauseInfo, ClauseRole, Decision, Event, Grid, Happening, Info, Look, MAX_ARGS,
+    MoveId, MoveInfo, NameInfo, NameKind, OptionInfo, PieceInfo, Player, Random, Reason, Refusal, RefusalKind, Region,
+    RuleInfo, Saying, Seat, Word,
+};
 
 /// For this crate's binary, tests and fuzz targets. It is no part of the API, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::authoring::explain::why_not;
-    pub use crate::authoring::testing::{TestSettings, run as run_suite, write_test};
-    pub use crate::game::compile::compile_with_calls;
-    pub use crate::game::compile::in_gear;
-    pub use crate::game::record::notation::fen::{read as read_fen, write as write_fen};
-    pub use crate::game::record::notation::{Misread, Typist, short_forms};
-    pub use crate::game::record::pgn::{read as read_pgn, replay as replay_pgn, write as write_pgn};
     #[cfg(feature = "cli")]
     pub use crate::hosts::cli::run as run_command;
     #[cfg(feature = "system")]
+    pub use crate::hosts::system::System;
+    #[cfg(feature = "system")]
     pub use crate::hosts::system::disk::{read_text, workspace};
-    pub use crate::language::syntax::{Class, format, highlight};
-    pub use crate::machine::Gear;
-    pub use crate::model::source::decode;
+    pub use authoring::explain::why_not;
+    pub use authoring::testing::{TestSettings, run as run_suite, write_test};
+    pub use game::compile::compile_with_calls;
+    pub use game::compile::in_gear;
+    pub use game::record::notation::fen::{read as read_fen, write as write_fen};
+    pub use game::record::notation::{Misread, Typist, short_forms};
+    pub use game::record::pgn::{read as read_pgn, replay as replay_pgn, write as write_pgn};
+    pub use language::syntax::{Class, format, highlight};
+    pub use machine::Gear;
+    pub use model::source::decode;
 }

@@ -12,9 +12,9 @@ use super::think::{Problem, Thinker};
 use super::tree::TreeNode;
 use super::worlds::Worlds;
 use super::worth::share;
-use crate::game::{Fault, Game, State, Status};
-use crate::model::platform::{Deadline, Platform};
-use crate::model::{Decision, Random, Seat};
+use game::{Fault, Game, State, Status};
+use model::platform::{Deadline, Platform};
+use model::{Decision, Random, Seat};
 use std::mem;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -53,12 +53,14 @@ impl Bot {
         Self::with_effort(game, Effort::of(spec), seed)
     }
 
-    pub(crate) fn with_effort(game: &Game, effort: Effort, seed: u64) -> Self {
+    #[doc(hidden)]
+    pub fn with_effort(game: &Game, effort: Effort, seed: u64) -> Self {
         Self { game: game.clone(), effort, random: Random::new(seed), free_moves_in_a_row: 0, memory: None }
     }
 
     /// The decision for the seat whose log this is. After an undo, or given another seat's log, the bot starts afresh.
-    pub(crate) fn choose_on(
+    #[doc(hidden)]
+    pub fn choose_on(
         &mut self,
         platform: &dyn Platform,
         log: &Observations,
@@ -67,7 +69,8 @@ impl Bot {
         self.choose_with(log, Means { platform, deadline: limits.start(platform), threads: limits.threads })
     }
 
-    pub(crate) fn choose_with(&mut self, log: &Observations, mut means: Means) -> Result<Decision, Fault> {
+    #[doc(hidden)]
+    pub fn choose_with(&mut self, log: &Observations, mut means: Means) -> Result<Decision, Fault> {
         // Learning may take half of the time that there is, and none of the bot's own.
         let study_deadline = means.deadline.halfway();
         let learn = |schooling| lesson(&self.game, schooling, means.platform, study_deadline);

@@ -5,7 +5,7 @@ use super::spec::{BotSpec, Level};
 use std::time::Duration;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Effort {
+pub struct Effort {
     /// `None` for a bot that learns nothing.
     pub schooling: Option<Schooling>,
     pub playouts: u32,

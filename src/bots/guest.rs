@@ -1,10 +1,10 @@
 //! Somebody's own program in a seat. It is sent a line of JSON at each of its decisions, and answers with a line.
 
 use super::spec::BotSpec;
-use crate::game::record::narrate::sentence;
-use crate::game::{Fault, Game, GameResult, Position, State, View, Viewer};
-use crate::model::source::printable;
-use crate::model::{Decision, Event, Happening, Player, Seat};
+use game::record::narrate::sentence;
+use game::{Fault, Game, GameResult, Position, State, View, Viewer};
+use model::source::printable;
+use model::{Decision, Event, Happening, Player, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

@@ -1,6 +1,6 @@
 //! What cuts a bot's thinking short.
 
-use crate::model::platform::{Deadline, Platform};
+use model::platform::{Deadline, Platform};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -23,7 +23,8 @@ const DECISIONS_TO_COME: u32 = 40;
 
 impl Limits {
     /// Starts timing a decision.
-    pub(crate) fn start<'a>(&'a self, platform: &'a dyn Platform) -> Deadline<'a> {
+    #[doc(hidden)]
+    pub fn start<'a>(&'a self, platform: &'a dyn Platform) -> Deadline<'a> {
         let share = self.clock.map(|left| left / DECISIONS_TO_COME);
         Deadline::never(platform).within(share).within(self.at_most).cancelled_by(self.cancel.as_deref())
     }
@@ -31,7 +32,7 @@ impl Limits {
 
 /// What a bot has to think with.
 #[derive(Clone, Copy)]
-pub(crate) struct Means<'a> {
+pub struct Means<'a> {
     pub platform: &'a dyn Platform,
     pub deadline: Deadline<'a>,
     /// By default, one for each core.

@@ -1,7 +1,7 @@
 //! All that a bot is told about a match.
 
-use crate::game::{Fault, Game, Position, State, Status, View, Viewer};
-use crate::model::{Decision, Event, Happening, PieceInfo, Player, Seat, Word};
+use game::{Fault, Game, Position, State, Status, View, Viewer};
+use model::{Decision, Event, Happening, PieceInfo, Player, Seat, Word};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// One seat's log of a match. Neither the state nor the seed can be reached from it.
@@ -71,17 +71,20 @@ impl Observations {
     }
 
     /// A log with nothing in it, to be kept up to date by `note` or `witness`.
-    pub(crate) fn empty(seat: Seat) -> Self {
+    #[doc(hidden)]
+    pub fn empty(seat: Seat) -> Self {
         Self { seat, entries: Vec::new(), digests: Vec::new(), legal: Vec::new() }
     }
 
     /// Adds a decision in a game without secrets.
-    pub(crate) fn note(&mut self, decision: Decision) {
+    #[doc(hidden)]
+    pub fn note(&mut self, decision: Decision) {
         self.extend([Observation::Open(decision)]);
     }
 
     /// Adds what the seat may know of the start, or of one decision, in a game with secrets.
-    pub(crate) fn witness(&mut self, plain: &Game, after: &State, events: &[Event]) -> Result<(), Fault> {
+    #[doc(hidden)]
+    pub fn witness(&mut self, plain: &Game, after: &State, events: &[Event]) -> Result<(), Fault> {
         self.extend(observe(plain, self.seat, after, events));
         let is_asked = matches!(plain.status(after), Status::Decide(prompt) if prompt.seat == self.seat);
         self.legal = if is_asked { plain.legal(after)? } else { Vec::new() };

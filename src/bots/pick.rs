@@ -2,8 +2,8 @@
 
 use super::tree::{Proof, TreeNode};
 use super::worth::even_share;
-use crate::game::Game;
-use crate::model::{Decision, Seat};
+use game::Game;
+use model::{Decision, Seat};
 
 /// A decision, with what all the trees found out about it.
 pub(super) struct Appraisal {

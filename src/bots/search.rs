@@ -6,9 +6,9 @@ use super::select::{Selector, is_unseen};
 use super::tree::{Proof, TreeNode};
 use super::worlds::draw_index;
 use super::worth::{even_share, has_plain_results, seats, share};
-use crate::game::{Fault, Game, Runner, State, Status, Viewer};
-use crate::model::platform::Deadline;
-use crate::model::{Decision, Random, Seat};
+use game::{Fault, Game, Runner, State, Status, Viewer};
+use model::platform::Deadline;
+use model::{Decision, Random, Seat};
 
 /// Keeps the recursion shallow, whatever the game.
 const DEEPEST: u32 = 200;

@@ -1,8 +1,8 @@
 //! Which of a node's decisions the search tries next.
 
 use super::tree::TreeNode;
-use crate::game::{Runner, Status};
-use crate::model::{Arg, Info, Random, Seat};
+use game::{Runner, Status};
+use model::{Arg, Info, Random, Seat};
 
 /// A prime above any number of choices: stepping by it visits each of them once.
 const STRIDE: u64 = 4_294_967_311;

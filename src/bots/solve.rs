@@ -5,10 +5,10 @@
 
 use super::think::{Ordering, Ranked};
 use super::worth::{are_allies, has_won, seats};
-use crate::game::{Fault, Game, Runner, State, Status, scramble};
-use crate::machine::interpreter::Waypoint;
-use crate::model::platform::Deadline;
-use crate::model::{Decision, Seat};
+use game::{Fault, Game, Runner, State, Status, scramble};
+use machine::interpreter::Waypoint;
+use model::platform::Deadline;
+use model::{Decision, Seat};
 use std::ops::Range;
 
 /// The most decisions in a line, and so the most turns.
@@ -19,13 +19,13 @@ const POSITIONS_BETWEEN_GLANCES: u64 = 64;
 const FOR_EVER: u16 = u16::MAX;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance<'a> {
+pub struct Allowance<'a> {
     pub deadline: Deadline<'a>,
     pub positions: u64,
     pub bytes: usize,
 }
 
-pub(crate) struct Solution {
+pub struct Solution {
     pub finding: Finding,
     /// A best decision, where a player is to decide and the result is known.
     pub decision: Option<Decision>,
@@ -33,7 +33,7 @@ pub(crate) struct Solution {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Finding {
+pub enum Finding {
     /// `turns` counts everybody's, and is the fewest that will do. It is `None` where that is not known.
     Win { seat: Seat, turns: Option<u16> },
     /// Nobody can force a win, and nothing is left to chance.
@@ -78,7 +78,7 @@ struct Solver<'a> {
     root_choice: Option<u32>,
 }
 
-pub(crate) fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solution, Fault> {
+pub fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solution, Fault> {
     let mut solver = Solver {
         game,
         runner: game.runner(),

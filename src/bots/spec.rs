@@ -1,6 +1,6 @@
 //! A bot's name, as people type it.
 
-use crate::model::source::suggest;
+use model::source::suggest;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,6 @@ use std::time::Duration;
 /// Which bot, and how hard it thinks about each decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[non_exhaustive]
 pub enum BotSpec {
     /// Any legal decision, each as likely as the next.
     Random,
@@ -26,7 +25,6 @@ pub enum BotSpec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Level {
     Easy,
     Medium,
@@ -43,7 +41,8 @@ impl BotSpec {
     pub const HARD: Self = Self::Level(Level::Hard);
 
     /// Its everyday name, such as `easy`, if it has one. Older saves hold a level as the search that it then stood for.
-    pub(crate) fn level(self) -> Option<&'static str> {
+    #[doc(hidden)]
+    pub fn level(self) -> Option<&'static str> {
         let spec = match self {
             Self::Iterations(60) => Self::EASY,
             Self::Iterations(3000) => Self::MEDIUM,

@@ -1,7 +1,7 @@
 //! The search tree: what has been tried, how it went, and what is certain.
 
-use crate::game::Outcome;
-use crate::model::Seat;
+use game::Outcome;
+use model::Seat;
 
 /// A decision that has been tried, with all that was tried after it.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,10 @@
 //! What a finished game is worth to a seat.
 
-use crate::game::{Game, Outcome, Runner, Status};
-use crate::model::{Player, Seat};
+use game::{Game, Outcome, Runner, Status};
+use model::{Player, Seat};
 
 /// From 0 for the worst payoff to 1 for the best. A game that has not ended is worth an even share.
-pub(crate) fn share(game: &Game, runner: &mut Runner, seat: Seat) -> f64 {
+pub fn share(game: &Game, runner: &mut Runner, seat: Seat) -> f64 {
     match (runner.status(), f64::from(runner.share(seat))) {
         (Status::Over(Outcome::Win { .. }), share) => share,
         (_, 0.5) => even_share(game),
@@ -13,7 +13,7 @@ pub(crate) fn share(game: &Game, runner: &mut Runner, seat: Seat) -> f64 {
 }
 
 /// What a draw is worth: an even share of a win, or half where there are payoffs or only one side.
-pub(crate) fn even_share(game: &Game) -> f64 {
+pub fn even_share(game: &Game) -> f64 {
     if game.info().payoff_bound.is_some() { 0.5 } else { 1.0 / game.info().sides.len().max(2) as f64 }
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn has_plain_results(game: &Game) -> bool {
     info.payoff_bound.is_none() && info.sides.len() == info.players.len() && info.sides.len() > 1 && !has_lists
 }
 
-pub(crate) fn seats(game: &Game) -> impl Iterator<Item = Seat> + use<> {
+pub fn seats(game: &Game) -> impl Iterator<Item = Seat> + use<> {
     (0..game.info().players.len() as u16).map(Seat)
 }
 

@@ -3,9 +3,10 @@
 use super::english::{capitalised, possessive};
 use super::naming::spoken;
 use super::piles::{bare_name, owner_of, style_of};
-use crate::game::record::narrate::Names;
-use crate::model::faces::usual_suit;
-use crate::{Info, Player, View};
+use game::View;
+use game::record::narrate::Names;
+use model::faces::usual_suit;
+use model::{Info, Player};
 
 /// A variable with one of these values has nothing to report.
 const BLANKS: [&str; 4] = ["0", "false", "none", "nobody"];

@@ -1,7 +1,8 @@
 //! What a name is called on a screen, and whether it is shown at all.
 
 use super::english::{capitalised, possessive};
-use crate::{Info, View, Word};
+use game::View;
+use model::{Info, Word};
 
 /// A view without the rules' bookkeeping.
 pub fn shown(info: &Info, mut view: View) -> View {

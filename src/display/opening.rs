@@ -1,7 +1,8 @@
 //! How a game looks when it is about to be played.
 
 use super::naming::shown;
-use crate::{Fault, Game, Random, Seat, State, Status, View, Viewer};
+use game::{Fault, Game, State, Status, View, Viewer};
+use model::{Random, Seat};
 
 /// Chance that goes on for longer than this is no deal.
 const LONGEST_DEAL: usize = 1000;

@@ -1,8 +1,9 @@
 //! The stores that hold cards or dice, as one viewer sees them.
 
-use crate::model::equipment::StoreStyle;
-use crate::model::ordering::Arrange;
-use crate::{Info, Player, View, Word};
+use game::View;
+use model::equipment::StoreStyle;
+use model::ordering::Arrange;
+use model::{Info, Player, Word};
 
 /// A pile shows this many alike one by one. More are one card with a count.
 pub(super) const MOST_ALIKE: u64 = 8;

@@ -1,9 +1,10 @@
 //! What lies on the places that are not cells: in stacks, and on links.
 
-use crate::model::board::Place;
-use crate::model::equipment::BoardStyle;
-use crate::model::ordering::Arrange;
-use crate::{Cell, Info, PieceInfo, View};
+use game::View;
+use model::board::Place;
+use model::equipment::BoardStyle;
+use model::ordering::Arrange;
+use model::{Cell, Info, PieceInfo};
 use std::collections::BTreeMap;
 
 /// The cell that a place in a stack is on. A cell or a link is itself.

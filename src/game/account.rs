@@ -1,10 +1,10 @@
 //! What the plain program reports of one run.
 
 use super::{Game, Runner, State};
-use crate::machine::interpreter::Log;
-use crate::model::{ClauseId, Event, RefusalKind};
+use machine::interpreter::Log;
+use model::{ClauseId, Event, RefusalKind};
 
-pub(crate) struct Account {
+pub struct Account {
     pub state: State,
     pub events: Vec<Event>,
     /// The prohibitions, obligations and redefinitions that applied. They leave no event, and count even where they

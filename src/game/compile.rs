@@ -1,12 +1,12 @@
 //! From a recipe to a game, through every stage.
 
 use super::{Compiled, Game};
-use crate::compiler::{self, Compilation, Form, plain_spelling};
-use crate::language::check::{self, Checked, Rulebook};
-use crate::language::syntax;
-use crate::machine::{Engine, Gear};
-use crate::model::source::{Diagnostic, Diagnostics, Severity, SourceFile};
-use crate::model::with_deep_stack;
+use compiler::{self, Compilation, Form, plain_spelling};
+use language::check::{self, Checked, Rulebook};
+use language::syntax;
+use machine::{Engine, Gear};
+use model::source::{Diagnostic, Diagnostics, Severity, SourceFile};
+use model::with_deep_stack;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -30,7 +30,8 @@ pub struct Recipe {
 
 impl Recipe {
     /// For a recipe that a rule was taken out of: the settings of that rule's options go with it.
-    pub(crate) fn less_stray_options(mut self) -> Self {
+    #[doc(hidden)]
+    pub fn less_stray_options(mut self) -> Self {
         if let Ok(book) = with_deep_stack(|| rulebook(&self)) {
             let known: Vec<_> =
                 book.options.iter().map(|option| plain_spelling(&book.name(option.name).text)).collect();
@@ -61,7 +62,8 @@ impl Game {
     }
 
     /// Its rules as they were checked.
-    pub(crate) fn rulebook(&self) -> &Rulebook {
+    #[doc(hidden)]
+    pub fn rulebook(&self) -> &Rulebook {
         &self.0.book
     }
 

@@ -1,14 +1,15 @@
 //! Lets the rules have their say when somebody resigns or runs out of time, or when a draw is agreed.
 
 use super::{Account, Fault, Game, Runner, State};
-use crate::machine::interpreter::{Goal, Pause};
-use crate::machine::program::Query;
-use crate::model::{Arg, ClauseId, Decision, Event, Happening, Interruption, Player, Word};
+use machine::interpreter::{Goal, Pause};
+use machine::program::Query;
+use model::{Arg, ClauseId, Decision, Event, Happening, Interruption, Player, Word};
 
 impl Game {
     /// The decision that stands for an interruption, if the rules have a say in it. It is never among the legal ones,
     /// but can be applied whenever the game is not over.
-    pub(crate) fn interrupting(&self, interruption: Interruption, player: Player) -> Option<Decision> {
+    #[doc(hidden)]
+    pub fn interrupting(&self, interruption: Interruption, player: Player) -> Option<Decision> {
         let &(_, action) = self.info().interruptions.iter().find(|(known, _)| *known == interruption)?;
         Some(Decision::new(action, (interruption != Interruption::AgreeDraw).then_some(Arg::Word(Word(player.0)))))
     }

@@ -1,32 +1,33 @@
 //! What a position can be made of, and how one looks before its turn has begun.
 
 use super::{Fault, Game, Position, View, Viewer};
-use crate::machine::program::Counter;
-use crate::model::Word;
+use machine::program::Counter;
+use model::Word;
 
 /// What lasts only for a chain is left out.
-pub(crate) struct PositionParts {
+pub struct PositionParts {
     pub kinds: Vec<Word>,
     pub tags: Vec<CountedPart>,
     pub marks: Vec<CountedPart>,
     pub stores: Vec<StorePart>,
 }
 
-pub(crate) struct CountedPart {
+pub struct CountedPart {
     /// As in a position: `seeds`, or `south.trap`.
     pub name: String,
     pub word: Word,
     pub most: i64,
 }
 
-pub(crate) struct StorePart {
+pub struct StorePart {
     pub name: String,
     pub tokens: Vec<Word>,
     pub most: i64,
 }
 
 impl Game {
-    pub(crate) fn position_parts(&self) -> PositionParts {
+    #[doc(hidden)]
+    pub fn position_parts(&self) -> PositionParts {
         let (schema, info) = (&self.0.program.schema, self.info());
         let lasts =
             |word: Word| !info.names.iter().any(|name| name.is_fleeting && name.name == info.words[word.index()]);
@@ -50,7 +51,8 @@ impl Game {
     }
 
     /// The referee's view of a position as it is written: no rule has run on it.
-    pub(crate) fn view_of_position(&self, position: &Position) -> Result<View, Fault> {
+    #[doc(hidden)]
+    pub fn view_of_position(&self, position: &Position) -> Result<View, Fault> {
         Ok(self.view(&self.state_before_turn(Some(position))?, Viewer::Referee))
     }
 }

@@ -1,9 +1,9 @@
 //! The JSON form that every game shares, and how a state is written in it.
 
 use super::{Game, State};
-use crate::machine::program::{Counter, Domain, Variable};
-use crate::model::ordering::IntoTree;
-use crate::model::{PieceInfo, Player};
+use machine::program::{Counter, Domain, Variable};
+use model::ordering::IntoTree;
+use model::{PieceInfo, Player};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -32,7 +32,6 @@ pub struct Position {
 /// The rest of a position. What is left out has its starting value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Extras {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,

@@ -1,7 +1,7 @@
 //! Which lines of the rules a game's time goes to.
 
 use super::{Fault, Runner};
-use crate::machine::costs::costs;
+use machine::costs::costs;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -22,10 +22,8 @@ pub struct LineCost {
 
 impl Runner {
     /// The lines that cost anything in some play, the dearest first.
-    pub(crate) fn profile(
-        &mut self,
-        play: impl FnOnce(&mut Self) -> Result<(), Fault>,
-    ) -> Result<Vec<LineCost>, Fault> {
+    #[doc(hidden)]
+    pub fn profile(&mut self, play: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<Vec<LineCost>, Fault> {
         self.machine_mut().begin_profile();
         let played = play(self);
         let profile = self.machine_mut().end_profile();

@@ -2,10 +2,10 @@
 
 use super::position::{ALL_LOST, VERSION};
 use super::{Extras, Fault, Game, Position, State};
-use crate::machine::interpreter::Header;
-use crate::machine::program::{Counter, Domain, Global, Variable};
-use crate::model::Word;
-use crate::model::source::suggest;
+use machine::interpreter::Header;
+use machine::program::{Counter, Domain, Global, Variable};
+use model::Word;
+use model::source::suggest;
 use serde_json::Value;
 
 impl Game {

@@ -1,13 +1,12 @@
 //! Who won, and what each player gains.
 
 use super::{Game, Outcome, Runner, State, Status};
-use crate::machine::interpreter::{Goal, Pause};
-use crate::machine::program::Query;
-use crate::model::{ClauseId, Player, Seat};
+use machine::interpreter::{Goal, Pause};
+use machine::program::Query;
+use model::{ClauseId, Player, Seat};
 
 /// The whole result of a game. An [`Outcome`] names only one winner, and calls it a draw where there is none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct GameResult {
     /// In playing order. There are none in a draw, or where everybody has lost.
     pub winners: Vec<Player>,
@@ -71,7 +70,8 @@ impl Game {
     }
 
     /// The result if a seat's side gives up, and everybody else wins.
-    pub(crate) fn result_without(&self, state: &State, loser: Seat) -> GameResult {
+    #[doc(hidden)]
+    pub fn result_without(&self, state: &State, loser: Seat) -> GameResult {
         let everybody = (1 << self.info().players.len()) - 1;
         self.result_with(state, Standings::Winners(everybody & !self.with_allies(1 << self.player_in(state, loser).0)))
     }
@@ -142,7 +142,8 @@ impl Runner {
 }
 
 impl Status {
-    pub(crate) fn outcome(self) -> Option<Outcome> {
+    #[doc(hidden)]
+    pub fn outcome(self) -> Option<Outcome> {
         if let Self::Over(outcome) = self { Some(outcome) } else { None }
     }
 }

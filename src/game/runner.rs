@@ -1,8 +1,8 @@
 //! A machine that stays on one game, so that playing allocates nothing.
 
 use super::{Fault, Game, Outcome, State, Status, state};
-use crate::machine::interpreter::{Breakdown, Choice, Goal, Log, Machine, Pause, Trouble};
-use crate::model::{Decision, Random};
+use machine::interpreter::{Breakdown, Choice, Goal, Log, Machine, Pause, Trouble};
+use model::{Decision, Random};
 use std::sync::PoisonError;
 
 const COUNTED_TOGETHER: u64 = 4096;
@@ -19,7 +19,6 @@ pub struct Runner {
 
 /// The end of a random playout.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Playout {
     /// `None` where it ran out of turns.
     pub outcome: Option<Outcome>,
@@ -186,7 +185,8 @@ impl Runner {
     }
 
     /// What the plain program writes down during some work.
-    pub(crate) fn logging(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<Log, Fault> {
+    #[doc(hidden)]
+    pub fn logging(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<Log, Fault> {
         self.machine_mut().core.log.is_on = true;
         let result = work(self);
         let log = std::mem::take(&mut self.machine_mut().core.log);

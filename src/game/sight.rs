@@ -1,10 +1,10 @@
 //! The rules of secrecy: what is hidden from one viewer, and what lies in fog.
 
 use super::{Game, State, Viewer};
-use crate::machine::interpreter::Goal;
-use crate::machine::program::{Query, Schema, Secrecy};
-use crate::model::board::Place;
-use crate::model::{Cell, ClauseId, Decision, Event, Happening, PieceInfo, Player, Word};
+use machine::interpreter::Goal;
+use machine::program::{Query, Schema, Secrecy};
+use model::board::Place;
+use model::{Cell, ClauseId, Decision, Event, Happening, PieceInfo, Player, Word};
 
 pub(super) struct Sight<'a> {
     pub schema: &'a Schema,

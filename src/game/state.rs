@@ -1,9 +1,9 @@
 //! A game in progress, and what it waits for.
 
-use crate::machine::interpreter::{Breakdown, FUEL, Header, MAX_CHOICES, Progress, Trouble, TurnStart};
-use crate::machine::program::{Op, Program};
-use crate::model::source::Span;
-use crate::model::{Player, Seat};
+use machine::interpreter::{Breakdown, FUEL, Header, MAX_CHOICES, Progress, Trouble, TurnStart};
+use machine::program::{Op, Program};
+use model::source::Span;
+use model::{Player, Seat};
 
 /// A game in progress, paused at a decision or finished. It holds the secrets. Copying it is undo.
 /// It belongs to the program that made it: a plain state does not fit the optimised program.
@@ -18,7 +18,8 @@ pub struct State {
 
 impl State {
     /// It is not while the set-up deals or rolls, nor once the game is over.
-    pub(crate) fn is_in_a_turn(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_in_a_turn(&self) -> bool {
         self.header.progress != Progress::BetweenTurns
     }
 }
@@ -32,7 +33,6 @@ pub enum Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Prompt {
     pub seat: Seat,
     pub player: Player,
@@ -55,7 +55,6 @@ pub enum Outcome {
 /// A rule failed as it ran (a division by zero, a budget), or a decision or position does not fit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Fault {
     pub message: String,
     /// The rule at fault, in the recipe's files.

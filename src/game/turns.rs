@@ -1,8 +1,8 @@
 //! Every way that a whole turn can go.
 
 use super::{Fault, Game, Position, Runner, State, Status};
-use crate::machine::interpreter::{Checkpoint, Choice, Goal, MAX_CHOICES, Pause};
-use crate::model::{Decision, Player};
+use machine::interpreter::{Checkpoint, Choice, Goal, MAX_CHOICES, Pause};
+use model::{Decision, Player};
 use rustc_hash::FxHashSet;
 use std::collections::HashSet;
 
@@ -14,14 +14,12 @@ const MAX_PERFT_DEPTH: u32 = 500;
 
 /// One way to play a whole turn.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Turn {
     pub steps: Vec<Step>,
     pub position: Position,
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Step {
     /// `None` for chance.
     pub by: Option<Player>,

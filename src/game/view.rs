@@ -1,13 +1,12 @@
 //! What each viewer may know.
 
 use super::{Game, GameResult, State, Status};
-use crate::machine::interpreter::{Goal, Pause};
-use crate::machine::program::Store;
-use crate::model::{Cell, PieceInfo, Player, Seat, Word};
+use machine::interpreter::{Goal, Pause};
+use machine::program::Store;
+use model::{Cell, PieceInfo, Player, Seat, Word};
 
 /// What one viewer knows of a state. The hidden state cannot be reached from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct View {
     pub status: Status,
     /// Whose turn it is, though another player may be deciding.
@@ -33,7 +32,6 @@ pub struct View {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct MarkInfo {
     pub cell: Cell,
     pub mark: Word,
@@ -92,7 +90,8 @@ impl Game {
         }
     }
 
-    pub(crate) fn player_in(&self, state: &State, seat: Seat) -> Player {
+    #[doc(hidden)]
+    pub fn player_in(&self, state: &State, seat: Seat) -> Player {
         self.player_after(state.header.rotation, seat)
     }
 

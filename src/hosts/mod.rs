@@ -1,5 +1,6 @@
 //! The programs that people run. They alone own files, threads, clocks and sockets.
 
+pub mod bots;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "lsp")]

@@ -5,11 +5,11 @@ use super::game_record::GameRecord;
 use super::plan::{Plan, Slot};
 use super::play::Bout;
 use super::run::Run;
-use crate::game::record::{Ending, Match, Seating};
-use crate::game::{Fault, Game, Recipe};
-use crate::model::platform::Platform;
-use crate::model::source::{Diagnostic, Diagnostics};
-use crate::model::{Decision, Info, Interruption, Player, Seat};
+use game::record::{Ending, Match, Seating};
+use game::{Fault, Game, Recipe};
+use model::platform::Platform;
+use model::source::{Diagnostic, Diagnostics};
+use model::{Decision, Info, Interruption, Player, Seat};
 
 /// Each mix of options is a game of its own to compile and keep.
 const MOST_MIXES: usize = 128;

@@ -5,7 +5,7 @@ use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::plan::Shard;
 use super::results::ResultsReader;
-use crate::game::load::{FileError, FileSource};
+use game::load::{FileError, FileSource};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

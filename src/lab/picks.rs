@@ -1,7 +1,7 @@
 //! The choices that players make in set-up.
 
-use crate::game::scramble;
-use crate::model::{Arg, Decision, Info, Random};
+use game::scramble;
+use model::{Arg, Decision, Info, Random};
 use std::collections::BTreeMap;
 
 /// A number that is the same whenever a name meets a seed, and unrelated to any other name's.

@@ -1,8 +1,8 @@
 //! What a run is to play, and how its games are numbered and shared out.
 
-use crate::bots::BotSpec;
-use crate::bots::guest::Entrant;
-use crate::game::Recipe;
+use bots::BotSpec;
+use bots::guest::Entrant;
+use game::Recipe;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;

@@ -8,11 +8,11 @@ use super::plan::Slot;
 use super::referee::{Contestant, Referee};
 use super::run::Run;
 use super::trace;
-use crate::bots::guest::{Entrant, Guest, Reply};
-use crate::bots::{Bot, BotSpec, worth};
-use crate::game::record::{Match, Opening};
-use crate::game::{Fault, Prompt, Status, Viewer};
-use crate::model::{Decision, Random, Seat};
+use bots::guest::{Entrant, Guest, Reply};
+use bots::{Bot, BotSpec, worth};
+use game::record::{Match, Opening};
+use game::{Fault, Prompt, Status, Viewer};
+use model::{Decision, Random, Seat};
 use std::collections::BTreeSet;
 
 /// One game under way.

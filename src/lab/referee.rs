@@ -1,9 +1,9 @@
 //! Runs one game between bots and programs, and tells each only what its seat may know.
 
-use crate::bots::guest::{Guest, Reply};
-use crate::bots::{Bot, Means, Observations};
-use crate::game::{Fault, Game, GameResult, Runner, State, Status};
-use crate::model::{Decision, Event, Interruption, Random, Seat};
+use bots::guest::{Guest, Reply};
+use bots::{Bot, Means, Observations};
+use game::{Fault, Game, GameResult, Runner, State, Status};
+use model::{Decision, Event, Interruption, Random, Seat};
 
 /// A turn with more decisions than this is taken never to end, and leaves its game unfinished.
 const LONGEST_TURN: u32 = 10_000;

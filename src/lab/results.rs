@@ -6,7 +6,7 @@ use super::LabError;
 use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::plan::{Plan, Shard};
-use crate::model::source::{LineError, Lines};
+use model::source::{LineError, Lines};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -4,9 +4,9 @@ use super::LabError;
 use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::play::Bout;
-use crate::bots::guest::Launcher;
-use crate::bots::{Limits, Means};
-use crate::model::platform::{Deadline, Platform};
+use bots::guest::Launcher;
+use bots::{Limits, Means};
+use model::platform::{Deadline, Platform};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// How a run uses the machine. None of this changes a game that is played to its end.

@@ -4,7 +4,7 @@ use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::plan::Plan;
 use super::statistics::Sums;
-use crate::model::ordering::Arrange;
+use model::ordering::Arrange;
 use std::collections::BTreeMap;
 
 /// A game's branching is kept in hundredths, so that it adds up exactly.

@@ -1,10 +1,10 @@
 //! Replays a game on the plain program, to see which rules took part.
 
 use super::game_record::Sightings;
-use crate::display::places;
-use crate::game::{Account, Fault, Game};
-use crate::model::ordering::IntoTree;
-use crate::model::{Cell, ClauseId, Decision, Happening, Info};
+use display::places;
+use game::{Account, Fault, Game};
+use model::ordering::IntoTree;
+use model::{Cell, ClauseId, Decision, Happening, Info};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most characters of a clause that name an ending.

@@ -2,7 +2,7 @@
 
 use super::interpreter::{Profile, Record};
 use super::program::{Instruction, Op, Operand, Program};
-use crate::model::source::Span;
+use model::source::Span;
 
 /// In simple operations, as all these are.
 const SURPRISE: u64 = 20;

@@ -15,7 +15,6 @@ pub struct Decision {
 
 /// One chosen value. A piece is given by its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Arg {
     Cell(Cell),
     Word(Word),
@@ -28,7 +27,8 @@ impl Decision {
     /// The turn of a player who has no move.
     pub const PASS: Self = Self { action: MoveId(1), ..Self::STOP };
 
-    pub(crate) fn new(action: MoveId, args: impl IntoIterator<Item = Arg>) -> Self {
+    #[doc(hidden)]
+    pub fn new(action: MoveId, args: impl IntoIterator<Item = Arg>) -> Self {
         let mut decision = Self { action, ..Self::STOP };
         for (slot, arg) in decision.args.iter_mut().zip(args) {
             *slot = arg;

@@ -2,9 +2,8 @@
 
 use super::{Cell, ClauseId, Decision, Player, Reason, Saying, Word};
 
-/// One thing that happened. Events tell the whole truth, secrets included: see [`crate::Game::visible_events`].
+/// One thing that happened. Events tell the whole truth, secrets included: see `Game::visible_events`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Event {
     /// The clause whose text caused it. For a prelude action, the clause that called it.
     pub clause: ClauseId,
@@ -12,7 +11,6 @@ pub struct Event {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Happening {
     /// The clause ran, or took hold: a handler, an action, an ending, a redefinition that applied.
     Fired,
@@ -80,7 +78,6 @@ pub enum Happening {
 
 /// A piece on a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct PieceInfo {
     pub cell: Cell,
     pub owner: Player,
@@ -92,7 +89,6 @@ pub struct PieceInfo {
 
 /// Why a candidate is not among the legal decisions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Refusal {
     /// The move, with the values that had been chosen when it was refused: perhaps not all, perhaps none.
     pub candidate: Decision,
@@ -101,7 +97,6 @@ pub struct Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum RefusalKind {
     /// A `need` failed.
     Need,

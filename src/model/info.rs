@@ -3,12 +3,11 @@
 use super::board::Place;
 use super::equipment::Equipment;
 use super::{Arg, Cell, Decision, MoveId, Notation, Player, Word};
-use crate::model::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Span};
 use std::collections::BTreeMap;
 
 /// A game's description, with its rules as now stacked.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Info {
     /// As typed on the command line, with hyphens.
     pub name: String,
@@ -24,7 +23,8 @@ pub struct Info {
     pub words: Vec<String>,
     /// `look` clauses, by the name that they describe.
     pub looks: BTreeMap<String, Look>,
-    pub(crate) notation: Notation,
+    #[doc(hidden)]
+    pub notation: Notation,
     pub options: Vec<OptionInfo>,
     /// In load order. The clauses outside any rule make a rule named for their file's game.
     pub rules: Vec<RuleInfo>,
@@ -34,17 +34,23 @@ pub struct Info {
     /// Everything that a house rule can use or hook, built-in names included.
     pub names: Vec<NameInfo>,
     pub has_secrets: bool,
-    pub(crate) equipment: Equipment,
+    #[doc(hidden)]
+    pub equipment: Equipment,
     /// Every player is in one. Somebody who plays alone is a side of one, with that player's name.
-    pub(crate) sides: Vec<Side>,
+    #[doc(hidden)]
+    pub sides: Vec<Side>,
     /// The largest payoff that the rules can give or take, where they `redefine payoff`.
-    pub(crate) payoff_bound: Option<i64>,
+    #[doc(hidden)]
+    pub payoff_bound: Option<i64>,
     /// Under fog, the move that stands for each decision of another player's.
-    pub(crate) unseen_move: Option<MoveId>,
+    #[doc(hidden)]
+    pub unseen_move: Option<MoveId>,
     /// The moves that record an ending by the players, where the rules have a say in it.
-    pub(crate) interruptions: Vec<(Interruption, MoveId)>,
+    #[doc(hidden)]
+    pub interruptions: Vec<(Interruption, MoveId)>,
     /// What the compiler doubted, for `check` to show.
-    pub(crate) warnings: Vec<Diagnostic>,
+    #[doc(hidden)]
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Info {
@@ -59,7 +65,8 @@ impl Info {
     }
 
     /// Whether a decision is one that a viewer could have been told of in this form.
-    pub(crate) fn could_be(&self, told: &Decision, decision: &Decision) -> bool {
+    #[doc(hidden)]
+    pub fn could_be(&self, told: &Decision, decision: &Decision) -> bool {
         told == decision
             || Some(told.action) == self.unseen_move
             || (told.action == decision.action && told.args().is_empty())
@@ -71,16 +78,19 @@ impl Info {
     }
 
     /// Without links, and without the places beneath the tops of stacks.
-    pub(crate) fn own_cells(&self) -> &[CellInfo] {
+    #[doc(hidden)]
+    pub fn own_cells(&self) -> &[CellInfo] {
         &self.cells[..self.cells.partition_point(|cell| cell.place == Place::Cell)]
     }
 
     /// A player with any team-mates.
-    pub(crate) fn side_of(&self, player: Player) -> &Side {
+    #[doc(hidden)]
+    pub fn side_of(&self, player: Player) -> &Side {
         self.sides.iter().find(|side| side.players.contains(&player)).expect("every player is on a side")
     }
 
-    pub(crate) fn interruption(&self, action: MoveId) -> Option<Interruption> {
+    #[doc(hidden)]
+    pub fn interruption(&self, action: MoveId) -> Option<Interruption> {
         self.interruptions.iter().find(|(_, id)| *id == action).map(|&(interruption, _)| interruption)
     }
 
@@ -90,7 +100,6 @@ impl Info {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Grid {
     #[default]
     Square,
@@ -99,7 +108,6 @@ pub enum Grid {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CellInfo {
     /// Its column's letters and its row's number.
     pub name: String,
@@ -108,20 +116,22 @@ pub struct CellInfo {
     /// From 0 at the bottom.
     pub y: i32,
     /// A link or a place in a stack has the `x` and `y` of its cell.
-    pub(crate) place: Place,
+    #[doc(hidden)]
+    pub place: Place,
     /// A link's name as the cell at its other end has it.
-    pub(crate) alias: Option<String>,
+    #[doc(hidden)]
+    pub alias: Option<String>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Side {
+pub struct Side {
     pub name: String,
     pub players: Vec<Player>,
 }
 
 /// A way for people, rather than rules, to end a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Interruption {
+pub enum Interruption {
     Resign,
     OutOfTime,
     AgreeDraw,
@@ -129,7 +139,6 @@ pub(crate) enum Interruption {
 
 /// A `region`. One that depends on the player is listed once for each.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Region {
     pub name: String,
     pub owner: Option<Player>,
@@ -137,7 +146,6 @@ pub struct Region {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Look {
     pub symbol: Option<String>,
     /// Red, green and blue.
@@ -149,7 +157,6 @@ pub struct Look {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct OptionInfo {
     pub name: String,
     pub doc: String,
@@ -161,7 +168,6 @@ pub struct OptionInfo {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct RuleInfo {
     pub name: String,
     /// As its file gives them, or else empty.
@@ -175,7 +181,6 @@ pub struct RuleInfo {
 
 /// A clause, or a `need` or `choose` within one.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ClauseInfo {
     /// An index into [`Info::rules`].
     pub rule: usize,
@@ -189,7 +194,6 @@ pub struct ClauseInfo {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ClauseRole {
     /// A declaration, a definition, an option, a look: nothing that fires.
     Declaration,
@@ -212,7 +216,6 @@ pub enum ClauseRole {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct MoveInfo {
     /// A `choose` outside a move's guard takes the name of its action, move, set-up turn or rule.
     pub name: String,
@@ -223,7 +226,8 @@ pub struct MoveInfo {
     /// Other players learn that it was made, but not what it chose.
     pub is_secret: bool,
     /// It is secret too if, at one of these places, it chooses one of these hidden words. See [`Info::is_secret`].
-    pub(crate) secret_choices: Vec<(usize, Vec<Word>)>,
+    #[doc(hidden)]
+    pub secret_choices: Vec<(usize, Vec<Word>)>,
 }
 
 impl MoveId {
@@ -234,7 +238,6 @@ impl MoveId {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct NameInfo {
     /// Where two rules have a name of their own in common, the later has its rule's name in front.
     pub name: String,
@@ -250,7 +253,6 @@ pub struct NameInfo {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum NameKind {
     Player,
     Kind,

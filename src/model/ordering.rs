@@ -56,7 +56,7 @@ impl<I: Iterator> IntoTree for I {}
 #[cfg(test)]
 mod tests {
     use super::Arrange;
-    use crate::model::Random;
+    use crate::Random;
 
     #[test]
     fn arranging_gives_what_a_stable_sort_does() {

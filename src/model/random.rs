@@ -37,7 +37,8 @@ impl Random {
     }
 
     /// The index of one of some weights, drawn in proportion to them.
-    pub(crate) fn by_weight<I: Iterator<Item = u32>>(&mut self, weights: impl Fn() -> I) -> usize {
+    #[doc(hidden)]
+    pub fn by_weight<I: Iterator<Item = u32>>(&mut self, weights: impl Fn() -> I) -> usize {
         let mut ticket = self.below(weights().fold(0, u32::saturating_add));
         weights().map_while(|weight| ticket.checked_sub(weight).map(|rest| ticket = rest)).count()
     }

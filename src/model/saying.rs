@@ -6,19 +6,22 @@ use super::{Cell, ClauseId, Word};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Saying {
     /// The values stand between these.
-    pub(crate) parts: Vec<String>,
-    pub(crate) values: Vec<Quoted>,
+    #[doc(hidden)]
+    pub parts: Vec<String>,
+    #[doc(hidden)]
+    pub values: Vec<Quoted>,
 }
 
 impl Saying {
     /// Its text, if it quotes no value.
-    pub(crate) fn fixed_text(&self) -> Option<&str> {
+    #[doc(hidden)]
+    pub fn fixed_text(&self) -> Option<&str> {
         if let [text] = &self.parts[..] { Some(text) } else { None }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Quoted {
+pub enum Quoted {
     Number(i64),
     Word(Word),
     Cells(Vec<Cell>),
@@ -27,6 +30,8 @@ pub(crate) enum Quoted {
 /// The `because` of a call that led to the end of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reason {
-    pub(crate) clause: ClauseId,
-    pub(crate) saying: Saying,
+    #[doc(hidden)]
+    pub clause: ClauseId,
+    #[doc(hidden)]
+    pub saying: Saying,
 }

@@ -1,7 +1,7 @@
 //! Why a request was not granted: a status, and a sentence that the page shows as it is.
 
-use crate::model::source::Diagnostics;
-use crate::{Fault, Game};
+use game::{Fault, Game};
+use model::source::Diagnostics;
 use std::fmt::Display;
 
 pub type Reply<T> = Result<T, Denial>;

@@ -3,7 +3,7 @@
 use super::folder::stamp;
 use super::locking::lock;
 use super::storage::Storage;
-use crate::authoring::testing::SnapshotChanges;
+use authoring::testing::SnapshotChanges;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io;

@@ -2,9 +2,9 @@
 
 use super::denial::{Denial, Reply};
 use super::locking::lock;
-use crate::game::load::{EntryKind, FileError, FileSource, ShippedGame, Workspace, has_extension};
-use crate::model::ordering::Arrange;
-use crate::model::source::clean;
+use game::load::{EntryKind, FileError, FileSource, ShippedGame, Workspace, has_extension};
+use model::ordering::Arrange;
+use model::source::clean;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

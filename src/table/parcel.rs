@@ -2,10 +2,10 @@
 
 use super::folder::stamp;
 use super::project::{ChosenRules, Drafts, shipped_texts};
-use crate::game::load::{GameChoice, Workspace, has_extension, typed_form};
-use crate::language::syntax;
-use crate::model::source::SourceFile;
-use crate::{Game, Recipe};
+use game::load::{GameChoice, Workspace, has_extension, typed_form};
+use game::{Game, Recipe};
+use language::syntax;
+use model::source::SourceFile;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 

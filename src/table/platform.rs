@@ -1,6 +1,6 @@
 //! What a host lends to the tables, besides its clock and its cores.
 
-use crate::model::platform::Platform;
+use model::platform::Platform;
 use std::io;
 use std::time::Duration;
 

@@ -1,11 +1,11 @@
 //! The files that a game is made from, and where each is kept, so that they can be read again, edited and saved.
 
 use super::folder::ServedFolder;
-use crate::game::load::{self, GameChoice, Sources, typed_form};
-use crate::game::record::{Match, Opening};
-use crate::model::ordering::IntoTree;
-use crate::model::source::{Diagnostics, SourceFile, clean};
-use crate::{Fault, Game, Position, Recipe};
+use game::load::{self, GameChoice, Sources, typed_form};
+use game::record::{Match, Opening};
+use game::{Fault, Game, Position, Recipe};
+use model::ordering::IntoTree;
+use model::source::{Diagnostics, SourceFile, clean};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

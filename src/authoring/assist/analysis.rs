@@ -1,11 +1,11 @@
 //! A file, checked together with the rest of its game.
 
 use super::context;
-use crate::game::load::{GameChoice, Sources, Workspace};
-use crate::language::check::{self, Rulebook};
-use crate::language::syntax::{self, ast};
-use crate::model::source::{Diagnostic, Severity, SourceFile, Span};
-use crate::model::with_deep_stack;
+use game::load::{GameChoice, Sources, Workspace};
+use language::check::{self, Rulebook};
+use language::syntax::{self, ast};
+use model::source::{Diagnostic, Severity, SourceFile, Span};
+use model::with_deep_stack;
 use std::path::{Path, PathBuf};
 
 pub struct Analysis {

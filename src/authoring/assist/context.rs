@@ -1,13 +1,13 @@
 //! Works out which game an open file belongs to.
 
 use super::analysis::clauses_of;
-use crate::authoring::lint::needed_rules;
-use crate::authoring::testing::editing;
-use crate::game::load::{self, GameChoice, Workspace, has_extension, typed_form};
-use crate::language::check::{BuiltIn, Primitive};
-use crate::language::syntax::{self, ast};
-use crate::model::ordering::IntoTree;
-use crate::model::source::clean;
+use crate::lint::needed_rules;
+use crate::testing::editing;
+use game::load::{self, GameChoice, Workspace, has_extension, typed_form};
+use language::check::{BuiltIn, Primitive};
+use language::syntax::{self, ast};
+use model::ordering::IntoTree;
+use model::source::clean;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -3,11 +3,11 @@
 use super::analysis::Analysis;
 use super::reference::entry_for;
 use super::symbols::Symbol;
-use crate::language::check::Type;
-use crate::language::check::tree::{Local, NameId};
-use crate::language::syntax::{self, Class};
-use crate::model::NameKind;
-use crate::model::source::Span;
+use language::check::Type;
+use language::check::tree::{Local, NameId};
+use language::syntax::{self, Class};
+use model::NameKind;
+use model::source::Span;
 use serde::Serialize;
 
 const MOST_LINES_QUOTED: usize = 24;

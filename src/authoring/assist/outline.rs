@@ -2,10 +2,10 @@
 
 use super::hover::heading;
 use super::symbols::Category;
-use crate::language::syntax::ast::{self, ClauseKind, Declared};
-use crate::language::syntax::parse;
-use crate::model::ordering::Arrange;
-use crate::model::source::Span;
+use language::syntax::ast::{self, ClauseKind, Declared};
+use language::syntax::parse;
+use model::ordering::Arrange;
+use model::source::Span;
 
 pub struct Heading {
     pub title: String,

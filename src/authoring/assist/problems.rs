@@ -1,12 +1,12 @@
 //! What is wrong with an open file: all that `check` finds without playing.
 
 use super::context;
-use crate::Game;
-use crate::authoring::lint;
-use crate::authoring::testing::editing;
-use crate::game::load::Workspace;
-use crate::language::syntax;
-use crate::model::source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
+use crate::lint;
+use crate::testing::editing;
+use game::Game;
+use game::load::Workspace;
+use language::syntax;
+use model::source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
 use std::path::Path;
 
 /// Every diagnostic has a place in the first file, which is the open one. Notes may lie in the others.

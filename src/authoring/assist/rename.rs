@@ -3,9 +3,9 @@
 use super::analysis::Analysis;
 use super::search::Place;
 use super::symbols::Symbol;
-use crate::game::load::Workspace;
-use crate::language::syntax;
-use crate::model::source::Span;
+use game::load::Workspace;
+use language::syntax;
+use model::source::Span;
 
 impl Analysis {
     /// The word at an offset, if it can be renamed.

@@ -3,10 +3,10 @@
 use super::analysis::Analysis;
 use super::context::{self, has_word, short_name};
 use super::symbols::Symbol;
-use crate::game::load::{self, GameChoice, Workspace, has_extension, typed_form};
-use crate::language::syntax;
-use crate::model::ordering::IntoTree;
-use crate::model::source::{SourceFile, Span};
+use game::load::{self, GameChoice, Workspace, has_extension, typed_form};
+use language::syntax;
+use model::ordering::IntoTree;
+use model::source::{SourceFile, Span};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};

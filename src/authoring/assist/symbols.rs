@@ -2,16 +2,16 @@
 
 use super::analysis::{Analysis, clauses_of};
 use super::context::short_name;
-use crate::authoring::testing::editing;
-use crate::game::load::typed_form;
-use crate::language::check::rulebook::{Given, Meant, Move, Name};
-use crate::language::check::tree::{GroupId, Local, NameId, Verb};
-use crate::language::check::{BuiltIn, Primitive};
-use crate::language::syntax::ast::{self, ClauseKind};
-use crate::language::syntax::{self, Class};
-use crate::model::ordering::Arrange;
-use crate::model::source::Span;
-use crate::model::{MoveId, NameKind};
+use crate::testing::editing;
+use game::load::typed_form;
+use language::check::rulebook::{Given, Meant, Move, Name};
+use language::check::tree::{GroupId, Local, NameId, Verb};
+use language::check::{BuiltIn, Primitive};
+use language::syntax::ast::{self, ClauseKind};
+use language::syntax::{self, Class};
+use model::ordering::Arrange;
+use model::source::Span;
+use model::{MoveId, NameKind};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 

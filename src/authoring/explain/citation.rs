@@ -1,7 +1,8 @@
 //! Quoting a clause: where it stands, what it says, and why it refuses.
 
-use crate::model::source::{SourceFile, Span};
-use crate::{Arg, ClauseInfo, ClauseRole, Decision, Game, Refusal};
+use game::Game;
+use model::source::{SourceFile, Span};
+use model::{Arg, ClauseInfo, ClauseRole, Decision, Refusal};
 
 /// `checkers.rules:31`
 pub fn place(game: &Game, span: Span) -> String {

@@ -1,6 +1,7 @@
 //! Finds short games in which two sets of rules part ways, by playing the same random moves under both.
 
-use crate::{Decision, Fault, Game, Info, Position, Random, State, Status, Viewer};
+use game::{Fault, Game, Position, State, Status, Viewer};
+use model::{Decision, Info, Random};
 use std::collections::BTreeMap;
 
 /// Random games are cut off here, as a difference that needs longer would be no use as an example.

@@ -9,10 +9,10 @@ mod trace;
 mod verdict;
 mod wrap;
 
-pub(crate) use citation::{headline, place, quote};
+pub use citation::{headline, place, quote};
 pub use diff::{ChangeKind, DiffSide, Difference, diff};
 pub use refusal::{Refused, why_not};
 pub use rulebook::{hooks, rulebook};
 pub use trace::trace;
 pub use verdict::{Ruling, why};
-pub(crate) use wrap::wrapped;
+pub use wrap::wrapped;

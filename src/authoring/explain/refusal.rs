@@ -1,13 +1,12 @@
 //! Why a typed move is not legal.
 
 use super::citation::{arg_text, place, quote, reason};
-use crate::game::record::Match;
-use crate::game::record::narrate::Names;
-use crate::game::record::notation::{Misread, Typed, standard_forms};
-use crate::model::source::printable;
-use crate::{
-    Arg, Cell, ClauseId, Decision, Fault, Game, PieceInfo, Prompt, Refusal, RefusalKind, State, Status, View, Viewer,
-};
+use game::record::Match;
+use game::record::narrate::Names;
+use game::record::notation::{Misread, Typed, standard_forms};
+use game::{Fault, Game, Prompt, State, Status, View, Viewer};
+use model::source::printable;
+use model::{Arg, Cell, ClauseId, Decision, PieceInfo, Refusal, RefusalKind};
 use std::fmt;
 
 const MOST_SUGGESTED: usize = 6;
@@ -27,7 +26,7 @@ impl fmt::Display for Refused {
     }
 }
 
-/// Explains what a [`crate::game::record::notation::Typist`] would not play, from what the viewer may know.
+/// Explains what a [`game::record::notation::Typist`] would not play, from what the viewer may know.
 pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refused, Fault> {
     let Misread::Illegal { after, rest } = misread else {
         return Ok(Refused { clause: None, reason: misread.to_string(), message: misread.to_string() });

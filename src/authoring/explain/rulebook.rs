@@ -2,10 +2,11 @@
 
 use super::citation::place;
 use super::wrapped;
-use crate::display::terminal::{self, Extras};
-use crate::display::words::PlayersRulebook;
-use crate::model::source::printable;
-use crate::{Game, NameInfo, NameKind, OptionInfo};
+use display::terminal::{self, Extras};
+use display::words::PlayersRulebook;
+use game::Game;
+use model::source::printable;
+use model::{NameInfo, NameKind, OptionInfo};
 
 pub fn rulebook(book: &PlayersRulebook) -> String {
     let (info, mut page) = (book.wording.info, TextPage::default());

@@ -1,8 +1,9 @@
 //! Which rules fired, in order, with what each did.
 
 use super::citation::{place, quote};
-use crate::game::record::narrate::sentence;
-use crate::{ClauseId, Event, Game, Happening};
+use game::Game;
+use game::record::narrate::sentence;
+use model::{ClauseId, Event, Happening};
 
 /// One line for each clause that ran, with its effects indented under it.
 pub fn trace(game: &Game, events: &[Event]) -> Vec<String> {

@@ -1,9 +1,9 @@
 //! Tries a typed move out on a copy of a game.
 
 use super::{Refused, why_not};
-use crate::game::record::Match;
-use crate::game::record::notation::{Misread, Typed, Typist};
-use crate::{Fault, Viewer};
+use game::record::Match;
+use game::record::notation::{Misread, Typed, Typist};
+use game::{Fault, Viewer};
 
 /// What the rules say of a typed move.
 pub enum Ruling {

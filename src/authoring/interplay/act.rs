@@ -1,7 +1,7 @@
 //! What a rule does, and how close the acts of two rules come.
 
 use super::pieces::Spot;
-use crate::{ClauseId, Decision};
+use model::{ClauseId, Decision};
 
 /// One thing that one of the two rules did.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use super::fingerprint;
 use super::line::{Headway, PlayedLine};
-use crate::{Happening, Random};
+use model::{Happening, Random};
 use std::collections::BTreeMap;
 
 /// The most lines that are kept for one stage of progress.

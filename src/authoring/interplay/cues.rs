@@ -2,7 +2,8 @@
 
 use super::line::PlayedLine;
 use super::pieces::Roster;
-use crate::{Cell, Decision, Random, Runner};
+use game::Runner;
+use model::{Cell, Decision, Random};
 use std::collections::VecDeque;
 
 /// How far ahead to look for a decision that is still legal.

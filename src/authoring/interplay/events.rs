@@ -3,7 +3,8 @@
 use super::act::{ActKind, RuleAct};
 use super::party::{Profile, source, words_in};
 use super::pieces::{Roster, Spot};
-use crate::{ClauseId, ClauseInfo, ClauseRole, Decision, Event, Game, Happening, State};
+use game::{Game, State};
+use model::{ClauseId, ClauseInfo, ClauseRole, Decision, Event, Happening};
 
 pub struct EventReader<'a> {
     pub game: &'a Game,

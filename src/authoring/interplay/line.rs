@@ -4,7 +4,8 @@ use super::act::{ActKind, Closeness, Meeting, RuleAct};
 use super::events::EventReader;
 use super::party::Profile;
 use super::pieces::{Roster, Spot};
-use crate::{ClauseId, Decision, Event, Fault, Game, Happening, Refusal, RefusalKind, Runner, State, Status};
+use game::{Fault, Game, Runner, State, Status};
+use model::{ClauseId, Decision, Event, Happening, Refusal, RefusalKind};
 use std::rc::Rc;
 
 /// A rule may refuse hundreds of candidates at once, and each is held against every act of the other.

@@ -1,6 +1,7 @@
 //! The search picks chance's outcomes as it likes. To play its game again takes a seed that picks the same.
 
-use crate::{Decision, Game, Random, Status};
+use game::{Game, Status};
+use model::{Decision, Random};
 
 const MOST_SEEDS: u64 = 2_000_000;
 

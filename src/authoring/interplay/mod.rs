@@ -26,8 +26,9 @@ pub use party::{Party, pairs, parties};
 pub use test_file::test_file;
 pub use text::text;
 
-use crate::model::platform::{Deadline, Platform};
-use crate::{Decision, Fault, Game, Random};
+use game::{Fault, Game};
+use model::platform::{Deadline, Platform};
+use model::{Decision, Random};
 use order::{OtherOrder, Reordering};
 use party::Profile;
 use search::{Example, PairSearch};

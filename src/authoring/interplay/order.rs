@@ -2,8 +2,9 @@
 
 use super::line::PlayedLine;
 use super::party::{Party, source};
-use crate::game::record::narrate::sentences;
-use crate::{Decision, Event, Game, Position, Recipe, State};
+use game::record::narrate::sentences;
+use game::{Game, Position, Recipe, State};
+use model::{Decision, Event};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 

@@ -1,10 +1,11 @@
 //! The rules that can meet, and what their text says about where to look for them.
 
 use super::redefinitions::Redefinitions;
-use crate::game::load::typed_form;
-use crate::language::syntax;
-use crate::model::source::Span;
-use crate::{ClauseId, ClauseInfo, ClauseRole, Game, Info, MoveId, NameKind, Word};
+use game::Game;
+use game::load::typed_form;
+use language::syntax;
+use model::source::Span;
+use model::{ClauseId, ClauseInfo, ClauseRole, Info, MoveId, NameKind, Word};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -23,7 +24,7 @@ pub struct Party {
 pub fn parties(game: &Game) -> Vec<Party> {
     let files = &game.recipe().files;
     let is_game_file = |file: usize| file == 0 || syntax::parse(&files[file].text, 0).tree.game.is_some();
-    let party = |(rule, info): (usize, &crate::RuleInfo)| {
+    let party = |(rule, info): (usize, &model::RuleInfo)| {
         let file = usize::from(info.span.file);
         let stem = Path::new(&files[file].name).file_stem().unwrap_or_default().to_string_lossy();
         let name = if info.is_top_level { stem.replace('-', "_") } else { info.name.clone() };

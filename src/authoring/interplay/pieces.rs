@@ -2,7 +2,7 @@
 
 use super::fingerprint;
 use super::party::Profile;
-use crate::{Cell, Happening, PieceInfo, Player, Word};
+use model::{Cell, Happening, PieceInfo, Player, Word};
 
 /// How many of the cells that the rules have marked are kept in mind.
 const MOST_MARKED: usize = 6;

@@ -2,7 +2,8 @@
 
 use super::act::ActKind;
 use super::party::source;
-use crate::{ClauseInfo, Decision, Fault, Game, Position, Runner};
+use game::{Fault, Game, Position, Runner};
+use model::{ClauseInfo, Decision};
 
 /// A game, and the same game without one rule's redefinitions.
 pub struct Redefinitions {

@@ -8,8 +8,9 @@ use super::order::Reordering;
 use super::party::Profile;
 use super::steer::{Compass, Leanings};
 use super::{Inquiry, Mishap};
-use crate::model::platform::Deadline;
-use crate::{ClauseId, Decision, Fault, Random};
+use game::Fault;
+use model::platform::Deadline;
+use model::{ClauseId, Decision, Random};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A longer game would be no use as an example.

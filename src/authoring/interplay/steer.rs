@@ -2,7 +2,8 @@
 
 use super::party::Profile;
 use super::pieces::{Followed, Roster};
-use crate::{Arg, Cell, Decision, Grid, Info, MoveId, Random, Runner, Word};
+use game::Runner;
+use model::{Arg, Cell, Decision, Grid, Info, MoveId, Random, Word};
 use std::collections::BTreeSet;
 
 /// Where there are more decisions than this, a sample is weighed.
@@ -74,7 +75,7 @@ impl Leanings {
 impl<'a> Compass<'a> {
     pub fn new(info: &'a Info, profiles: &'a [Profile; 2]) -> Self {
         let in_named_rules = info.clauses.iter().filter(|clause| !info.rules[clause.rule].is_top_level);
-        let moves = in_named_rules.filter(|clause| clause.role == crate::ClauseRole::Move);
+        let moves = in_named_rules.filter(|clause| clause.role == model::ClauseRole::Move);
         let names: BTreeSet<_> = moves.flat_map(|clause| &clause.subjects).collect();
         let ids = (0..).map(MoveId).zip(&info.moves).filter(|(_, action)| names.contains(&action.name));
         let is_third = |id: &MoveId| profiles.iter().all(|profile| !profile.own_moves.contains(id));

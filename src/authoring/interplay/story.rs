@@ -5,11 +5,12 @@ use super::line::Ply;
 use super::party::Profile;
 use super::search::Example;
 use super::{Inquiry, luck};
-use crate::authoring::explain::{place, quote};
-use crate::display::terminal::{self, Extras};
-use crate::game::record::narrate::{Names, sentence};
-use crate::game::record::notation::short_forms;
-use crate::{ClauseId, Decision, Fault, Game, Happening, Prompt, Status, Viewer};
+use crate::explain::{place, quote};
+use display::terminal::{self, Extras};
+use game::record::narrate::{Names, sentence};
+use game::record::notation::short_forms;
+use game::{Fault, Game, Prompt, Status, Viewer};
+use model::{ClauseId, Decision, Happening};
 
 /// The most refused moves that are told for one decision.
 const MOST_PREVENTED: usize = 3;

@@ -3,8 +3,8 @@
 use super::Encounter;
 use super::order::OtherOrder;
 use super::story::{Story, ToldTurn};
-use crate::authoring::testing::choice_steps;
-use crate::game::load::GameChoice;
+use crate::testing::choice_steps;
+use game::load::GameChoice;
 
 const HEADING: &str = "\
 # Games in which two rules meet, found by `houserules interplay`. Their snapshots hold what the rules do now, right or

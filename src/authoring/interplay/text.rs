@@ -4,7 +4,7 @@ use super::act::Closeness;
 use super::order::OtherOrder;
 use super::story::{Remark, Story, ToldTurn};
 use super::{Encounter, Miss};
-use crate::authoring::explain::wrapped;
+use crate::explain::wrapped;
 use unicode_width::UnicodeWidthStr;
 
 const WIDTH: usize = 100;

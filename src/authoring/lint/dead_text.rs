@@ -1,12 +1,12 @@
 //! Text that can never do anything.
 
 use super::files::FileFacts;
-use crate::language::check::Rulebook;
-use crate::language::check::relations::{Manner, Mention};
-use crate::language::check::rulebook::Hook;
-use crate::language::check::tree::{GroupId, Statement, StatementKind, Verb};
-use crate::model::source::Diagnostic;
-use crate::model::{ClauseId, MoveId};
+use language::check::Rulebook;
+use language::check::relations::{Manner, Mention};
+use language::check::rulebook::Hook;
+use language::check::tree::{GroupId, Statement, StatementKind, Verb};
+use model::source::Diagnostic;
+use model::{ClauseId, MoveId};
 
 pub fn silenced_handlers(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
     let hooks = book.hooks.iter().flat_map(|(&verb, hooks)| hooks.iter().map(move |hook| (verb, hook)));

@@ -2,9 +2,10 @@
 
 use super::files::FileFacts;
 use super::{TrialCount, TrialPlan, tested};
-use crate::model::ordering::IntoTree;
-use crate::model::source::Diagnostic;
-use crate::{ClauseRole, Game, Random};
+use game::Game;
+use model::ordering::IntoTree;
+use model::source::Diagnostic;
+use model::{ClauseRole, Random};
 
 /// Before it is blamed, a game gets a few quick playouts that are this many times as long.
 const MORE_TURNS: u64 = 20;

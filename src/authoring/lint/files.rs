@@ -1,10 +1,10 @@
 //! Which of a game's files are being checked.
 
-use crate::Game;
-use crate::game::load;
-use crate::language::syntax::ast::{self, ClauseKind, Relation};
-use crate::model::ordering::IntoTree;
-use crate::model::source::{SourceFile, Span};
+use game::Game;
+use game::load;
+use language::syntax::ast::{self, ClauseKind, Relation};
+use model::ordering::IntoTree;
+use model::source::{SourceFile, Span};
 use std::collections::BTreeSet;
 
 /// What is known of a game's files, in load order.

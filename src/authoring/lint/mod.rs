@@ -15,12 +15,12 @@ mod trial;
 pub use files::needed_rules;
 pub use trial::TrialCount;
 
-use crate::Game;
-use crate::game::load::{GameChoice, Workspace};
-use crate::game::record::Opening;
-use crate::model::ordering::Arrange;
-use crate::model::platform::Platform;
-use crate::model::source::{Diagnostic, Diagnostics, Severity};
+use game::Game;
+use game::load::{GameChoice, Workspace};
+use game::record::Opening;
+use model::ordering::Arrange;
+use model::platform::Platform;
+use model::source::{Diagnostic, Diagnostics, Severity};
 use rustc_hash::FxHashSet;
 
 /// How the random games are played.

@@ -1,11 +1,11 @@
 //! Names that nothing uses, that hide a cell, or that are near misses.
 
 use super::files::FileFacts;
-use crate::language::check::Rulebook;
-use crate::language::check::relations::Manner;
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, Span, suggest};
-use crate::{Info, NameKind};
+use language::check::Rulebook;
+use language::check::relations::Manner;
+use model::ordering::Arrange;
+use model::source::{Diagnostic, Span, suggest};
+use model::{Info, NameKind};
 
 pub fn unused(files: &FileFacts, info: &Info) -> Vec<Diagnostic> {
     let is_for_house_rules = |name: &str, span: Span| {

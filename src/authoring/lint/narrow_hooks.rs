@@ -1,11 +1,11 @@
 //! A house rule that hooks one move or action by name, while something else that is loaded does the same thing.
 
 use super::files::FileFacts;
-use crate::language::check::rulebook::Hook;
-use crate::language::check::tree::{GroupId, GuardItem, Verb};
-use crate::language::check::{Primitive, Rulebook};
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{ClauseId, MoveId};
+use language::check::rulebook::Hook;
+use language::check::tree::{GroupId, GuardItem, Verb};
+use language::check::{Primitive, Rulebook};
+use model::source::{Diagnostic, Span};
+use model::{ClauseId, MoveId};
 
 /// What a hook misses.
 struct Miss {

@@ -1,10 +1,10 @@
 //! A house rule's move that is made like those of a group but has not joined it, so that the group's hooks miss it.
 
 use super::files::FileFacts;
-use crate::language::check::Rulebook;
-use crate::language::check::tree::{GroupId, NameId};
-use crate::model::MoveId;
-use crate::model::source::Diagnostic;
+use language::check::Rulebook;
+use language::check::tree::{GroupId, NameId};
+use model::MoveId;
+use model::source::Diagnostic;
 
 pub fn warnings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
     let moves = book.moves.iter().filter(|(_, declared)| !declared.is_dropped);

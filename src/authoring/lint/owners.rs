@@ -1,9 +1,9 @@
 //! `enemy neighbours(piece)` reads as the enemies among those cells, but means the cells as the enemy sees them.
 
-use crate::language::check::rulebook::LayerChange;
-use crate::language::check::tree::{Expr, ExprKind, NameId, Prefix};
-use crate::language::check::{BuiltIn, Rulebook, Type};
-use crate::model::source::Diagnostic;
+use language::check::rulebook::LayerChange;
+use language::check::tree::{Expr, ExprKind, NameId, Prefix};
+use language::check::{BuiltIn, Rulebook, Type};
+use model::source::Diagnostic;
 use std::collections::BTreeSet;
 
 pub fn idle_owners(book: &Rulebook) -> Vec<Diagnostic> {

@@ -1,12 +1,12 @@
 //! Two rules that change one thing, where nothing shows that their order was chosen.
 
 use super::files::FileFacts;
-use crate::language::check::Rulebook;
-use crate::language::check::relations::Manner;
-use crate::language::check::rulebook::{Layer, LayerChange};
-use crate::language::check::tree::ExprKind;
-use crate::model::source::{Diagnostic, Span};
-use crate::{ClauseInfo, ClauseRole};
+use language::check::Rulebook;
+use language::check::relations::Manner;
+use language::check::rulebook::{Layer, LayerChange};
+use language::check::tree::ExprKind;
+use model::source::{Diagnostic, Span};
+use model::{ClauseInfo, ClauseRole};
 use std::collections::BTreeMap;
 
 const MOST_QUOTED: usize = 3;

@@ -1,9 +1,10 @@
 //! Finds a move whose legality gives a secret away, by playing a game again with one unseen decision changed.
 
-use crate::game::record::Match;
-use crate::model::platform::Deadline;
-use crate::model::source::Diagnostic;
-use crate::{ClauseRole, Decision, Fault, Game, Random, State, Status, Viewer};
+use game::record::Match;
+use game::{Fault, Game, State, Status, Viewer};
+use model::platform::Deadline;
+use model::source::Diagnostic;
+use model::{ClauseRole, Decision, Random};
 
 /// How many of a game's decisions are changed, each in a replay of its own.
 const REPLAYS: usize = 8;

@@ -1,10 +1,10 @@
 //! What a game's own tests fire. A rule that a test fires is rare, not dead.
 
 use super::TrialPlan;
-use crate::Game;
-use crate::authoring::testing::{self, TestSettings};
-use crate::model::ordering::IntoTree;
-use crate::model::source::Span;
+use crate::testing::{self, TestSettings};
+use game::Game;
+use model::ordering::IntoTree;
+use model::source::Span;
 use std::collections::BTreeSet;
 
 /// Those of the places in which a test of their own file fires a clause.

@@ -2,11 +2,12 @@
 
 use super::files::FileFacts;
 use super::{TrialPlan, endless, secrets, tested};
-use crate::game::record::Match;
-use crate::model::ordering::IntoTree;
-use crate::model::platform::Deadline;
-use crate::model::source::{Diagnostic, Span};
-use crate::{ClauseId, ClauseInfo, ClauseRole, Decision, Fault, Game, Info, Random};
+use game::record::Match;
+use game::{Fault, Game};
+use model::ordering::IntoTree;
+use model::platform::Deadline;
+use model::source::{Diagnostic, Span};
+use model::{ClauseId, ClauseInfo, ClauseRole, Decision, Info, Random};
 use std::collections::BTreeMap;
 use std::time::Duration;
 

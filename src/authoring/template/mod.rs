@@ -1,8 +1,9 @@
 //! The files that people start from.
 
-use crate::language::syntax;
-use crate::model::source::{Diagnostic, Diagnostics, SourceFile, Span};
-use crate::{Decision, Fault, Game, NameKind, Random, Status};
+use game::{Fault, Game, Status};
+use language::syntax;
+use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
+use model::{Decision, NameKind, Random};
 
 /// A test stops here, even if the first turn has not ended.
 const MAX_STEPS: usize = 200;

@@ -3,13 +3,14 @@
 use super::facts::{self, FactCheck};
 use super::steps::{Claim, PieceDescription};
 use super::table::{Stumble, TestTable};
-use crate::authoring::explain::{self, Ruling};
-use crate::display::words::{self, Wording};
-use crate::game::record::narrate::{Names, sentences};
-use crate::game::record::notation::Misread;
-use crate::language::syntax::ast::Name;
-use crate::model::source::Diagnostic;
-use crate::{Cell, Happening, Status, Viewer};
+use crate::explain::{self, Ruling};
+use display::words::{self, Wording};
+use game::record::narrate::{Names, sentences};
+use game::record::notation::Misread;
+use game::{Status, Viewer};
+use language::syntax::ast::Name;
+use model::source::Diagnostic;
+use model::{Cell, Happening};
 
 pub fn judge(table: &TestTable, claim: &Claim) -> Result<FactCheck, Stumble> {
     let (played, words) = (&table.played, &table.vocabulary);

@@ -1,10 +1,10 @@
 //! Which clauses the tests have fired.
 
-use crate::ClauseId;
-use crate::game::record::Match;
-use crate::language::syntax::ast::{Clause, ClauseKind, File};
-use crate::model::ordering::{Arrange, IntoTree};
-use crate::model::source::{SourceFile, Span};
+use game::record::Match;
+use language::syntax::ast::{Clause, ClauseKind, File};
+use model::ClauseId;
+use model::ordering::{Arrange, IntoTree};
+use model::source::{SourceFile, Span};
 use std::collections::{BTreeSet, HashMap};
 
 /// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
@@ -33,7 +33,7 @@ impl Coverage {
         spans.arrange();
         let missed = spans.iter().filter(|span| !self.reaches(source, **span));
         let line = |span: &Span| {
-            let text = crate::authoring::explain::headline(source, *span);
+            let text = crate::explain::headline(source, *span);
             format!("{}:{}: {text}", source.name, source.line_and_column(span.start).0)
         };
         (spans.len(), missed.map(line).collect())

@@ -1,10 +1,10 @@
 //! A board as a drawing in a test or a snapshot. What is drawn can be read back.
 
 use super::vocabulary::{PiecePattern, names_of, word_named};
-use crate::language::syntax::ast::Name;
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, Span};
-use crate::{Cell, CellInfo, Grid, Info, NameKind, PieceInfo, Player, Word};
+use language::syntax::ast::Name;
+use model::ordering::Arrange;
+use model::source::{Diagnostic, Span};
+use model::{Cell, CellInfo, Grid, Info, NameKind, PieceInfo, Player, Word};
 
 /// The lines of a drawing, with row numbers and column letters.
 pub fn draw(info: &Info, pieces: &[PieceInfo]) -> Vec<String> {

@@ -3,9 +3,10 @@
 use super::parse::parse_step;
 use super::snapshots::Snapshot;
 use super::vocabulary::{KnownFact, Vocabulary};
-use crate::display::picture::{self, Framing};
-use crate::model::source::Span;
-use crate::{Event, Game, MarkInfo, PieceInfo, View};
+use display::picture::{self, Framing};
+use game::{Game, MarkInfo, View};
+use model::source::Span;
+use model::{Event, PieceInfo};
 
 const MOST_COPIES_DRAWN: u64 = 99;
 

@@ -2,9 +2,10 @@
 
 use super::drawing;
 use super::vocabulary::{KnownFact, PiecePattern};
-use crate::model::board::Place;
-use crate::model::ordering::Arrange;
-use crate::{Cell, Info, MarkInfo, Outcome, PieceInfo, Player, Status, View, Word};
+use game::{MarkInfo, Outcome, Status, View};
+use model::board::Place;
+use model::ordering::Arrange;
+use model::{Cell, Info, PieceInfo, Player, Word};
 
 /// Whether something holds, and what is in fact so.
 pub struct FactCheck {

@@ -1,9 +1,9 @@
 //! Finds the files that hold tests, and reads and writes their snapshots.
 
 use super::snapshots::Snapshots;
-use crate::game::load::{self, EntryKind, FileError, Workspace};
-use crate::model::ordering::IntoTree;
-use crate::model::source::{SourceFile, clean};
+use game::load::{self, EntryKind, FileError, Workspace};
+use model::ordering::IntoTree;
+use model::source::{SourceFile, clean};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 

@@ -2,11 +2,11 @@
 
 use super::files::Files;
 use super::steps::TestScript;
-use crate::game::load::{GameChoice, Workspace};
-use crate::language::syntax::{self, ast};
-use crate::model::ordering::IntoTree;
-use crate::model::source::Diagnostics;
-use crate::{Game, Recipe};
+use game::load::{GameChoice, Workspace};
+use game::{Game, Recipe};
+use language::syntax::{self, ast};
+use model::ordering::IntoTree;
+use model::source::Diagnostics;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

@@ -3,8 +3,9 @@
 use super::facts::stack_places;
 use super::steps::{Fact, Located};
 use super::vocabulary::{KnownFact, PiecePattern, Vocabulary, names_of};
-use crate::model::source::Diagnostic;
-use crate::{Cell, Info, NameKind, Position};
+use game::Position;
+use model::source::Diagnostic;
+use model::{Cell, Info, NameKind};
 use serde_json::Value;
 
 /// Lays the facts over a position, in order.

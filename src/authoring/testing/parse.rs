@@ -2,13 +2,13 @@
 
 use super::steps::{Claim, Fact, Located, Owned, PieceDescription, TestScript, TestStep};
 use super::syntax_error;
-use crate::language::syntax::ast::{Name, Test};
-use crate::model::Interruption;
-use crate::model::source::{Diagnostic, Span};
+use language::syntax::ast::{Name, Test};
+use model::Interruption;
+use model::source::{Diagnostic, Span};
 use pest::Parser;
 
 #[derive(pest_derive::Parser)]
-#[grammar = "../grammar/tests.pest"]
+#[grammar = "../../grammar/tests.pest"]
 pub struct StepParser;
 
 /// Reads a test's steps, and reports every one that is wrong.
@@ -221,7 +221,7 @@ impl StepPart {
 
 #[cfg(test)]
 mod tests {
-    use crate::language::syntax;
+    use language::syntax;
 
     fn errors(steps: &str, stack_bytes: usize) -> Vec<String> {
         let test = syntax::parse(&format!("test \"t\" {{ {steps} }}"), 0).tree.tests.remove(0);

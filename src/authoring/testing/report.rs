@@ -2,15 +2,14 @@
 
 use super::coverage::Coverage;
 use super::exhibit::Exhibit;
-use crate::authoring::line_diff::LineDiff;
-use crate::model::source::printable;
+use crate::line_diff::LineDiff;
+use model::source::printable;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 
 /// It displays as plain text that is safe to print, and ends with `N passed, N failed`.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct TestReport {
     pub passed: usize,
     pub failures: Vec<TestFailure>,
@@ -20,23 +19,22 @@ pub struct TestReport {
     pub removed: Vec<PathBuf>,
     /// How many clauses could have fired, and a line for each that did not; if that was asked for.
     pub coverage: Option<(usize, Vec<String>)>,
-    pub(crate) fired: Coverage,
+    pub fired: Coverage,
     /// The files on disk that the tests' games were made from.
     pub read: BTreeSet<PathBuf>,
 }
 
 /// A test that failed, or a file whose tests could not be run.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct TestFailure {
     /// `armor.rules:9: "the first jump only takes the armor"`
     pub title: String,
     /// Lines that start with `-` were expected, and those with `+` were found.
     pub details: String,
     /// The rule file that holds the test, or whose snapshots are at fault.
-    pub(crate) file: PathBuf,
-    pub(crate) test: Option<String>,
-    pub(crate) exhibits: Vec<Exhibit>,
+    pub file: PathBuf,
+    pub test: Option<String>,
+    pub exhibits: Vec<Exhibit>,
 }
 
 impl fmt::Display for TestReport {

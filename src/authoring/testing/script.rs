@@ -9,9 +9,9 @@ use super::snapshots::Snapshot;
 use super::steps::{Claim, Fact, TestScript, TestStep};
 use super::table::{Stumble, TestTable};
 use super::vocabulary::KnownFact;
-use crate::language::syntax::ast::Test;
-use crate::model::source::{Diagnostic, Diagnostics, SourceFile, Span};
-use crate::{Game, View, Viewer};
+use game::{Game, View, Viewer};
+use language::syntax::ast::Test;
+use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
 
 /// One test, and what came of it.
 pub struct TestRun<'a> {

@@ -1,8 +1,8 @@
 //! The steps of a test, as written. Their names are looked up when the test runs.
 
-use crate::language::syntax::ast::Name;
-use crate::model::Interruption;
-use crate::model::source::Span;
+use language::syntax::ast::Name;
+use model::Interruption;
+use model::source::Span;
 
 /// Something written in a test, with its place.
 #[derive(Clone, Debug)]

@@ -9,9 +9,9 @@ use super::report::{TestFailure, TestReport, diff};
 use super::script::{TakenSnapshot, TestRun};
 use super::snapshots::{Snapshot, Snapshots};
 use super::steps::TestScript;
-use crate::game::load::Workspace;
-use crate::language::syntax::{self, ast};
-use crate::model::source::{Diagnostic, Diagnostics, SourceFile};
+use game::load::Workspace;
+use language::syntax::{self, ast};
+use model::source::{Diagnostic, Diagnostics, SourceFile};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

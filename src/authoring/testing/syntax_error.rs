@@ -1,9 +1,9 @@
 //! Plain words for a step that does not parse.
 
 use super::parse::Rule;
-use crate::language::syntax::{self, ast::Name};
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, Span, suggest};
+use language::syntax::{self, ast::Name};
+use model::ordering::Arrange;
+use model::source::{Diagnostic, Span, suggest};
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 /// Each kind of step, with an example.

@@ -4,18 +4,17 @@ use super::claims::some_of;
 use super::steps::TestScript;
 use super::vocabulary::Vocabulary;
 use super::{drawing, facts, given};
-use crate::authoring::explain::why_not;
-use crate::game::record::Ending;
-use crate::game::record::Match;
-use crate::game::record::narrate::sentences;
-use crate::game::record::notation::{Misread, Typed, Typist, short_forms};
-use crate::language::syntax::ast::Name;
-use crate::model::Interruption;
-use crate::model::equipment::BoardStyle;
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, Span};
-use crate::{Arg, Decision, Event, Fault, Game, Position, Seat, Status, Viewer};
-use crate::{NameKind, Player};
+use crate::explain::why_not;
+use game::record::Ending;
+use game::record::Match;
+use game::record::narrate::sentences;
+use game::record::notation::{Misread, Typed, Typist, short_forms};
+use game::{Fault, Game, Position, Status, Viewer};
+use language::syntax::ast::Name;
+use model::equipment::BoardStyle;
+use model::ordering::Arrange;
+use model::source::{Diagnostic, Span};
+use model::{Arg, Decision, Event, Interruption, NameKind, Player, Seat};
 
 /// What stops a test in its tracks.
 pub enum Stumble {

@@ -2,11 +2,12 @@
 
 use super::drawing;
 use super::steps::{Fact, Owned, PieceDescription};
-use crate::language::syntax::ast::Name;
-use crate::model::board::Place;
-use crate::model::ordering::Arrange;
-use crate::model::source::Diagnostic;
-use crate::{Cell, Info, NameKind, Player, View, Word};
+use game::View;
+use language::syntax::ast::Name;
+use model::board::Place;
+use model::ordering::Arrange;
+use model::source::Diagnostic;
+use model::{Cell, Info, NameKind, Player, Word};
 
 /// A fact in the game's own terms.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! Writes a `test` block from a game in progress.
 
 use super::facts;
-use crate::game::load::GameChoice;
-use crate::game::record::notation::short_forms;
-use crate::game::record::{Match, Moment};
-use crate::{Fault, Status, View, Viewer};
+use game::load::GameChoice;
+use game::record::notation::short_forms;
+use game::record::{Match, Moment};
+use game::{Fault, Status, View, Viewer};
 
 #[derive(Clone, Copy, Default)]
 pub struct TestStyle {

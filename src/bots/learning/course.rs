@@ -4,9 +4,9 @@ use super::evaluator::Evaluator;
 use super::fitting::Fit;
 use super::lesson::{Lesson, Syllabus};
 use super::practice::{Examples, Practice};
-use crate::game::{Fault, Game};
-use crate::model::Random;
-use crate::model::platform::{Deadline, Platform};
+use game::{Fault, Game};
+use model::Random;
+use model::platform::{Deadline, Platform};
 use std::sync::{Arc, OnceLock};
 
 pub const ROUNDS: usize = 40;

@@ -4,10 +4,10 @@ use super::features::{Layout, Pace};
 use super::room;
 use super::survey::Survey;
 use super::ties::block;
-use crate::game::{Fault, Game, Runner, Status};
-use crate::model::{Player, Seat};
+use game::{Fault, Game, Runner, Status};
+use model::{Player, Seat};
 
-pub(crate) struct Evaluator<'a> {
+pub struct Evaluator<'a> {
     game: &'a Game,
     layout: &'a Layout,
     survey: &'a Survey,
@@ -19,7 +19,7 @@ pub(crate) struct Evaluator<'a> {
 
 /// How many choices the last two players to begin a turn had. No state holds it, so a search carries it along.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Mobility([Option<(Player, u32)>; 2]);
+pub struct Mobility([Option<(Player, u32)>; 2]);
 
 impl Mobility {
     /// As it is once the runner has come to its present decision.

@@ -1,8 +1,8 @@
 //! What a position is made of, as numbered features. They come from the rules' own declarations.
 
-use crate::machine::program::{Counter, Domain, Program, Variable};
-use crate::model::board::{Board, Way};
-use crate::model::{Cell, Player};
+use machine::program::{Counter, Domain, Program, Variable};
+use model::board::{Board, Way};
+use model::{Cell, Player};
 
 /// Greater counts of a mark on a cell are not told apart.
 pub const MOST_COUNTED: usize = 13;

@@ -3,7 +3,7 @@
 use super::evaluator::Evaluator;
 use super::practice::{Example, Examples};
 use super::ties::Ties;
-use crate::model::Random;
+use model::Random;
 
 const BATCH: usize = 192;
 const MOMENTUM: f32 = 0.8;

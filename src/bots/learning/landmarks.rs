@@ -1,7 +1,7 @@
 //! The places that it may pay to be near: regions, the cells that endings name, the middle, and the board's sides.
 
-use crate::game::Game;
-use crate::model::{Cell, ClauseRole, Player};
+use game::Game;
+use model::{Cell, ClauseRole, Player};
 
 pub struct Landmark {
     /// Landmarks with one name mean the same to each of their owners.

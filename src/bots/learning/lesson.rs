@@ -4,7 +4,7 @@ use super::evaluator::Evaluator;
 use super::features::Layout;
 use super::survey::Survey;
 use super::ties::Ties;
-use crate::game::{Fault, Game};
+use game::{Fault, Game};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(super) struct Syllabus {
     pub ties: Ties,
 }
 
-pub(crate) struct Lesson {
+pub struct Lesson {
     syllabus: Arc<Syllabus>,
     parameters: Vec<f32>,
     weights: Vec<f32>,

@@ -2,8 +2,8 @@
 
 use super::course::{Course, FIRST_ROUNDS, ROUNDS};
 use super::lesson::{Lesson, Syllabus};
-use crate::game::{Fault, Game};
-use crate::model::platform::{Deadline, Platform};
+use game::{Fault, Game};
+use model::platform::{Deadline, Platform};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ const PIECE_OF_TIME: Duration = Duration::from_millis(400);
 
 /// How much a bot learns before it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Schooling {
+pub enum Schooling {
     /// A fraction of a second.
     Brief,
     /// A few seconds.
@@ -28,7 +28,7 @@ struct Shelf {
 }
 
 /// The lesson, or as much of it as there is when the deadline passes. The next call goes on from there.
-pub(crate) fn lesson(
+pub fn lesson(
     game: &Game,
     schooling: Schooling,
     platform: &dyn Platform,

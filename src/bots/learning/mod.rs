@@ -15,9 +15,10 @@ mod room;
 mod survey;
 mod ties;
 
-pub(crate) use evaluator::{Evaluator, Mobility};
-pub(crate) use lesson::Lesson;
-pub(crate) use library::{Schooling, lesson};
+pub(crate) use evaluator::Evaluator;
+pub use evaluator::Mobility;
+pub use lesson::Lesson;
+pub use library::{Schooling, lesson};
 
 /// A playout takes about as long as looking at this many positions.
 pub(crate) const POSITIONS_PER_PLAYOUT: u64 = 20;

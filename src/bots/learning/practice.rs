@@ -1,10 +1,10 @@
 //! Self-play with open cards, in which each player takes the best of a few decisions.
 
 use super::evaluator::{Evaluator, Mobility};
-use crate::bots::worth::{even_share, share};
-use crate::game::{Fault, Game, Runner, Status};
-use crate::machine::interpreter::Waypoint;
-use crate::model::{Random, Seat};
+use crate::worth::{even_share, share};
+use game::{Fault, Game, Runner, Status};
+use machine::interpreter::Waypoint;
+use model::{Random, Seat};
 use std::ops::Range;
 
 /// A game is cut off after this many decisions, or three for each cell if that is more.

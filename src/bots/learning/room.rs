@@ -1,7 +1,7 @@
 //! The open cells that each of two players would walk to first. No sum over the pieces gives it.
 
-use crate::machine::interpreter::Set;
-use crate::machine::program::Program;
+use machine::interpreter::Set;
+use machine::program::Program;
 
 pub fn can_be_measured(program: &Program) -> bool {
     program.board.width <= 4 && program.board.graph.is_none() && program.schema.owners.len() == 2

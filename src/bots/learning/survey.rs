@@ -2,8 +2,8 @@
 
 use super::POSITIONS_PER_PLAYOUT;
 use super::room::{self, open_cells};
-use crate::game::{Fault, Game, Runner, Status};
-use crate::model::{ClauseRole, Decision, Player, Random};
+use game::{Fault, Game, Runner, Status};
+use model::{ClauseRole, Decision, Player, Random};
 
 const MOST_GAMES: usize = 40;
 const MOST_DECISIONS: u32 = 2000;
@@ -12,7 +12,7 @@ const SHORT_GAME: u32 = 56;
 /// In a game of filling cells, at least this share of a player's choices are still there at their next turn.
 const LASTING: f64 = 0.6;
 
-pub(crate) struct Survey {
+pub struct Survey {
     /// For each player, how much each player's features count: 1 for an ally, and against them for a rival.
     signs: Vec<Vec<f32>>,
     /// The mean root of the number of choices at a turn.

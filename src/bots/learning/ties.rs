@@ -2,9 +2,9 @@
 
 use super::features::{Layout, NEIGHBOURS, Pace, counts_of, values_of};
 use super::landmarks::{Landmark, landmarks};
-use crate::game::Game;
-use crate::machine::program::Domain;
-use crate::model::{Cell, Player};
+use game::Game;
+use machine::program::Domain;
+use model::{Cell, Player};
 use rustc_hash::FxHashMap;
 
 /// The weights are in blocks: for each player, one for when it is their turn, and one for when it is not.

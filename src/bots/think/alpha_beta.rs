@@ -4,12 +4,12 @@
 use super::Problem;
 use super::ordering::{Ordering, Ranked};
 use super::table::{Entry, Table};
-use crate::bots::learning::{Evaluator, Mobility};
-use crate::bots::worth::share;
-use crate::game::{Fault, Prompt, Runner, Status, scramble};
-use crate::machine::interpreter::Waypoint;
-use crate::model::ordering::Arrange;
-use crate::model::{Decision, Random};
+use crate::learning::{Evaluator, Mobility};
+use crate::worth::share;
+use game::{Fault, Prompt, Runner, Status, scramble};
+use machine::interpreter::Waypoint;
+use model::ordering::Arrange;
+use model::{Decision, Random};
 use std::ops::Range;
 
 /// The most decisions in a line.

@@ -1,11 +1,11 @@
 //! The search for someone who plays alone. It follows the most promising lines side by side, to the end of the game.
 
 use super::Problem;
-use crate::bots::learning::Mobility;
-use crate::bots::worth::share;
-use crate::game::{Fault, State, Status};
-use crate::machine::interpreter::Waypoint;
-use crate::model::Decision;
+use crate::learning::Mobility;
+use crate::worth::share;
+use game::{Fault, State, Status};
+use machine::interpreter::Waypoint;
+use model::Decision;
 use rustc_hash::FxHashSet;
 
 const LONGEST_LINE: usize = 400;

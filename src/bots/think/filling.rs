@@ -2,11 +2,11 @@
 //! about every cell that a player came to hold, and not only about the one that they took first.
 
 use super::Problem;
-use crate::bots::learning::POSITIONS_PER_PLAYOUT;
-use crate::bots::worth::{seats, share};
-use crate::game::{Fault, Runner, Status};
-use crate::machine::interpreter::Waypoint;
-use crate::model::{Decision, Player, Random, Seat};
+use crate::learning::POSITIONS_PER_PLAYOUT;
+use crate::worth::{seats, share};
+use game::{Fault, Runner, Status};
+use machine::interpreter::Waypoint;
+use model::{Decision, Player, Random, Seat};
 
 /// A branch takes 32 bytes.
 const MOST_BRANCHES: usize = 2_000_000;

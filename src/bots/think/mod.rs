@@ -7,9 +7,9 @@ mod ordering;
 mod table;
 
 use super::learning::Lesson;
-use crate::game::{Fault, Game, State};
-use crate::model::platform::Deadline;
-use crate::model::{Decision, Seat};
+use game::{Fault, Game, State};
+use model::platform::Deadline;
+use model::{Decision, Seat};
 pub(super) use ordering::{Ordering, Ranked};
 
 /// One decision to be thought about.

@@ -1,15 +1,15 @@
 //! Which decisions a search tries first: those that have done well elsewhere.
 
-use crate::game::{Game, Runner, scramble};
-use crate::machine::program::Program;
-use crate::model::{Arg, Decision, Player};
+use game::{Game, Runner, scramble};
+use machine::program::Program;
+use model::{Arg, Decision, Player};
 
 const SLOTS: usize = 4096;
 const FIRST: u32 = u32::MAX;
 /// Puts a decision that names a rival's piece before the quiet ones.
 const ATTACK: u32 = 1 << 28;
 
-pub(crate) struct Ordering {
+pub struct Ordering {
     /// How much each decision has refuted, by a hash of it and its player.
     merits: Vec<u32>,
 }

@@ -4,10 +4,10 @@
 //! names is elsewhere, or one of the cards that are on offer instead should be. Swapping such cards finds both.
 
 use super::{World, Worlds};
-use crate::bots::observations::{Observation, Observations, has_deck};
-use crate::game::{Fault, Game, Runner};
-use crate::model::platform::Deadline;
-use crate::model::{Arg, Decision, Event, Happening, Random};
+use crate::observations::{Observation, Observations, has_deck};
+use game::{Fault, Game, Runner};
+use model::platform::Deadline;
+use model::{Arg, Decision, Event, Happening, Random};
 use std::cmp::Reverse;
 
 /// A game in which chance makes this many unseen decisions in a row has been dealt.

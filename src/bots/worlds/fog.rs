@@ -2,9 +2,9 @@
 //! same, with less weight: its pieces are moved about until it shows what the seat sees.
 
 use super::{World, Worlds};
-use crate::bots::observations::{Observation, Observations, observe};
-use crate::game::{View, Viewer};
-use crate::model::{Cell, Decision, PieceInfo, Random};
+use crate::observations::{Observation, Observations, observe};
+use game::{View, Viewer};
+use model::{Cell, Decision, PieceInfo, Random};
 
 /// How much less likely a world is for having been made to fit.
 const DOUBT: f64 = 0.05;

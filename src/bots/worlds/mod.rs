@@ -9,9 +9,9 @@ mod repair;
 mod tests;
 
 use super::observations::{Observation, Observations, has_deck, observe, plain_program};
-use crate::game::{Fault, Game, State, Status};
-use crate::model::platform::Deadline;
-use crate::model::{Decision, Random, Seat};
+use game::{Fault, Game, State, Status};
+use model::platform::Deadline;
+use model::{Decision, Random, Seat};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 

@@ -1,10 +1,10 @@
 //! Looks for worlds once all have been contradicted.
 
 use super::{Candidates, World, Worlds, draw};
-use crate::bots::observations::Observations;
-use crate::game::Fault;
-use crate::model::Random;
-use crate::model::platform::Deadline;
+use crate::observations::Observations;
+use game::Fault;
+use model::Random;
+use model::platform::Deadline;
 
 /// The most replays to spend on one decision, looking for worlds once all have been contradicted.
 const REPAIRS: usize = 2000;

@@ -1,12 +1,14 @@
 //! The worlds of games in which no guess made at random would fit.
 
 use super::Worlds;
-use crate::bots::{Bot, BotSpec, Limits, Observations};
-use crate::game::load::GameChoice;
-use crate::game::record::Match;
-use crate::hosts::system::{System, load};
-use crate::model::platform::Deadline;
-use crate::{Arg, Decision, Game, Random, Seat, Viewer};
+use crate::{Bot, BotSpec, Limits, Observations};
+use game::load::GameChoice;
+use game::record::Match;
+use game::{Game, Viewer};
+use houserules::internal::System;
+use houserules::load;
+use model::platform::Deadline;
+use model::{Arg, Decision, Random, Seat};
 use std::collections::BTreeSet;
 
 fn game(name: &str, with: &[&str]) -> Game {
@@ -64,7 +66,7 @@ fn a_world_is_kept_all_through_a_game_in_fog() {
 /// What some bots decide, given the decisions so far.
 fn answers(game: &Game, decisions: &[Decision]) -> Vec<Decision> {
     let log = Observations::of(game, Seat(0), decisions.iter().copied()).unwrap();
-    let answer = |spec| Bot::new(game, spec, 1).choose(&log, &Limits::default()).unwrap();
+    let answer = |spec| Bot::new(game, spec, 1).choose_on(&System, &log, &Limits::default()).unwrap();
     [BotSpec::Iterations(20), BotSpec::EASY].map(answer).into()
 }
 
@@ -83,7 +85,7 @@ fn what_moved_in_the_fog_makes_no_difference_to_a_bot() {
     let chess = game("chess", &["fog"]);
     let after = |moves: &str| {
         let mut played = Match::new(chess.clone(), 1, None).unwrap();
-        crate::game::record::Opening(moves.into()).play(&mut played).unwrap();
+        game::record::Opening(moves.into()).play(&mut played).unwrap();
         answers(&chess, &played.decisions().collect::<Vec<_>>())
     };
     assert_eq!(after("a2-a3; g8-f6; h2-h3; e7-e6"), after("a2-a3; d7-d6; h2-h3; b8-c6"));

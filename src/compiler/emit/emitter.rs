@@ -2,9 +2,9 @@
 
 use super::knowledge::Knowledge;
 use super::line::Line;
-use crate::compiler::ir::{Label, Term, Terms, Var, VarKind};
-use crate::machine::program::{Instruction, Op, Operand};
-use crate::model::source::Span;
+use crate::ir::{Label, Term, Terms, Var, VarKind};
+use machine::program::{Instruction, Op, Operand};
+use model::source::Span;
 use rustc_hash::FxHashMap;
 
 pub const MAX_INSTRUCTIONS: usize = 1_000_000;

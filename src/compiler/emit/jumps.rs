@@ -1,7 +1,7 @@
 //! Removes jumps that do nothing, and shortens those that lead to another jump.
 
 use super::line::Line;
-use crate::machine::program::Op;
+use machine::program::Op;
 use rustc_hash::FxHashMap;
 
 const MOST_HOPS: usize = 8;

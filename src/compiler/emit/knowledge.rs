@@ -1,6 +1,6 @@
 //! What is known at one point of the program, so that nothing is worked out twice.
 
-use crate::compiler::ir::{Term, Terms, Var};
+use crate::ir::{Term, Terms, Var};
 
 /// How many of each kind of fact are kept. The oldest go first.
 const MEMORY: usize = 64;

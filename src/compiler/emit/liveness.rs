@@ -1,8 +1,8 @@
 //! Finds which temporaries are needed where, and drops the instructions whose results never are.
 
 use super::line::Line;
-use crate::compiler::ir::{Followed, Lowered, Var, VarKind};
-use crate::machine::program::Op;
+use crate::ir::{Followed, Lowered, Var, VarKind};
+use machine::program::Op;
 
 /// Each set is sorted.
 pub(super) struct Liveness {

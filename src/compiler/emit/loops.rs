@@ -1,8 +1,8 @@
 //! Instructions for terms that go through a set cell by cell.
 
 use super::emitter::Emitter;
-use crate::compiler::ir::{Fold, Label, Node, Term, Var};
-use crate::machine::program::{Arithmetic, Instruction, Op};
+use crate::ir::{Fold, Label, Node, Term, Var};
+use machine::program::{Arithmetic, Instruction, Op};
 
 impl Emitter<'_> {
     pub(super) fn fold(&mut self, fold: Fold, var: Var, over: Term, body: Term) -> Instruction<Var> {

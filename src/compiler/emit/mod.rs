@@ -10,11 +10,11 @@ mod registers;
 mod statements;
 mod values;
 
-use crate::compiler::ir::Lowered;
-use crate::machine::program::{Program, REGISTERS};
-use crate::model::source::{Diagnostic, Span};
+use crate::ir::Lowered;
 use emitter::{Emitter, MAX_INSTRUCTIONS};
 use knowledge::Knowledge;
+use machine::program::{Program, REGISTERS};
+use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 pub fn emit(mut lowered: Lowered) -> Result<Program, Diagnostic> {

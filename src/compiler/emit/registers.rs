@@ -2,9 +2,9 @@
 
 use super::line::Line;
 use super::liveness::Liveness;
-use crate::compiler::ir::{CallSite, Followed, Label, Lowered, Node, Terms, Var, VarKind};
-use crate::machine::program::{Call, Entries, Instruction, Offer, Op, Program, REGISTERS, Site};
-use crate::model::source::{Diagnostic, Span};
+use crate::ir::{CallSite, Followed, Label, Lowered, Node, Terms, Var, VarKind};
+use machine::program::{Call, Entries, Instruction, Offer, Op, Program, REGISTERS, Site};
+use model::source::{Diagnostic, Span};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

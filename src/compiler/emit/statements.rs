@@ -2,8 +2,8 @@
 
 use super::emitter::Emitter;
 use super::knowledge::{Knowledge, learn};
-use crate::compiler::ir::{Label, Node, Statement, Term, Var};
-use crate::machine::program::{Instruction, Op};
+use crate::ir::{Label, Node, Statement, Term, Var};
+use machine::program::{Instruction, Op};
 use rustc_hash::FxHashSet;
 
 impl Emitter<'_> {

@@ -2,9 +2,9 @@
 
 use super::emitter::Emitter;
 use super::knowledge::{learn, recall};
-use crate::compiler::ir::{Label, Node, Term, Var, VarKind};
-use crate::compiler::optimise::tabulate_shifts;
-use crate::machine::program::{Arithmetic, Instruction, Op, Ray};
+use crate::ir::{Label, Node, Term, Var, VarKind};
+use crate::optimise::tabulate_shifts;
+use machine::program::{Arithmetic, Instruction, Op, Ray};
 
 impl Emitter<'_> {
     /// A term with the known constants and copies put in.

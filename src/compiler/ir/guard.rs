@@ -1,7 +1,7 @@
 //! A guard, unrolled over everything that is known at load time.
 
 use super::{Term, Var};
-use crate::model::{ClauseId, RefusalKind};
+use model::{ClauseId, RefusalKind};
 
 /// One way through a guard: one direction, say, for all pieces at once.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! The least and the most that a number can be, so that a range whose ends vary can still be gone through.
 
 use super::{Fold, Node, Terms};
-use crate::machine::program::Arithmetic;
+use machine::program::Arithmetic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Interval {

@@ -1,7 +1,7 @@
 //! Constructors for terms that give numbers and truths, with the algebra that simplifies them.
 
 use super::{Node, Term, Terms};
-use crate::machine::program::Arithmetic;
+use machine::program::Arithmetic;
 
 impl Terms {
     pub fn number(&mut self, number: i64) -> Term {

@@ -1,7 +1,7 @@
 //! Terms that lead from cell to cell in some way other than by one stride: along a graph's lines, a track or a stack.
 
 use super::{Node, Term, Terms};
-use crate::model::Cell;
+use model::Cell;
 
 /// A relation that needs more rotations than this is looked up cell by cell.
 const MOST_ROTATIONS: usize = 4;

@@ -1,9 +1,9 @@
 //! Constructors for terms that give sets, with the algebra that simplifies them.
 
 use super::{Fold, Node, Term, Terms, Var};
-use crate::machine::program::Ray;
-use crate::model::Cell;
-use crate::model::board::{Bits, Way};
+use machine::program::Ray;
+use model::Cell;
+use model::board::{Bits, Way};
 
 /// How far the tests for subsets look into a term.
 const LOOK_DEPTH: u8 = 3;

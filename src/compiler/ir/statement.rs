@@ -1,9 +1,9 @@
 //! Statements: what changes the state, asks for a decision, or jumps.
 
 use super::{Term, Terms, Var};
-use crate::machine::program::{Entries, Offer, PieceChange, Schema, Site, Trace};
-use crate::model::source::Span;
-use crate::model::{ClauseId, MoveId};
+use machine::program::{Entries, Offer, PieceChange, Schema, Site, Trace};
+use model::source::Span;
+use model::{ClauseId, MoveId};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,10 +1,10 @@
 //! Pure expressions over sets and numbers. Equal terms are one term, so sharing comes free.
 
 use super::Interval;
-use crate::machine::program::{Arithmetic, Ray};
-use crate::model::board::{Bits, Board};
-use crate::model::source::Span;
-use crate::model::{ClauseId, MoveId};
+use machine::program::{Arithmetic, Ray};
+use model::board::{Bits, Board};
+use model::source::Span;
+use model::{ClauseId, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use std::sync::Arc;

@@ -1,11 +1,11 @@
 //! What is settled before any rule runs.
 
-use crate::compiler::ir::{Interval, Terms, Var, VarKind};
-use crate::language::check::tree::{NameId, Verb};
-use crate::language::check::{Rulebook, Sort};
-use crate::machine::program::{Domain, Obligation, Schema};
-use crate::model::board::{Board, Fittings, Shape, Way};
-use crate::model::{Cell, Interruption, Player, Side};
+use crate::ir::{Interval, Terms, Var, VarKind};
+use language::check::tree::{NameId, Verb};
+use language::check::{Rulebook, Sort};
+use machine::program::{Domain, Obligation, Schema};
+use model::board::{Board, Fittings, Shape, Way};
+use model::{Cell, Interruption, Player, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! Why lowering stopped.
 
-use crate::model::source::{Diagnostic, Span};
+use model::source::{Diagnostic, Span};
 
 pub type Lowering<T> = Result<T, Halt>;
 

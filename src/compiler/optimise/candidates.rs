@@ -5,7 +5,7 @@
 
 use super::lift::{conjuncts, factors, intersect_all, lift, rotation_of};
 use super::tables::tabulate;
-use crate::compiler::ir::{Candidate, Chosen, DEAR, Fold, GuardStep, Node, Term, Terms, Var};
+use crate::ir::{Candidate, Chosen, DEAR, Fold, GuardStep, Node, Term, Terms, Var};
 
 /// A union of more shifts than this is offered as one set for each piece, and not as one set for each shift.
 const MOST_SHIFTS: usize = 8;

@@ -1,9 +1,9 @@
 //! A number for every cell at once, held as one set for each binary digit, the lowest first.
 
 use super::lift::Lifter;
-use crate::compiler::ir::{Fold, Node, Term, Terms, Var};
-use crate::machine::program::{Arithmetic, Ray};
-use crate::model::board::Way;
+use crate::ir::{Fold, Node, Term, Terms, Var};
+use machine::program::{Arithmetic, Ray};
+use model::board::Way;
 
 type Digits = Vec<Term>;
 

@@ -1,8 +1,8 @@
 //! From a question about one cell to the set of all the cells for which the answer is yes.
 
 use super::tables::{compare_cells, compare_distance};
-use crate::compiler::ir::{Fold, Node, Term, Terms, Var};
-use crate::machine::program::{Arithmetic, Ray};
+use crate::ir::{Fold, Node, Term, Terms, Var};
+use machine::program::{Arithmetic, Ray};
 use rustc_hash::FxHashMap;
 
 /// The most terms that one condition is taken apart into before it is left as it is.

@@ -1,6 +1,6 @@
 //! Finds a dear condition that many candidates would each work out afresh, such as whether a hand can follow suit.
 
-use crate::compiler::ir::{DEAR, Node, Term, Terms};
+use crate::ir::{DEAR, Node, Term, Terms};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 

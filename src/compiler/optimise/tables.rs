@@ -1,7 +1,7 @@
 //! Answers questions of geometry for every cell at load time, so that play only looks them up.
 
-use crate::compiler::ir::{Node, Term, Terms, Var};
-use crate::model::board::Bits;
+use crate::ir::{Node, Term, Terms, Var};
+use model::board::Bits;
 
 /// Cheaper work is no slower than a look-up, and dearer work takes too long to do for every cell.
 const WORTH_A_TABLE: std::ops::Range<u32> = 3..200;

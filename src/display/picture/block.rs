@@ -2,7 +2,7 @@
 
 use super::layout::Point;
 use super::paint::{Color, text};
-use crate::model::source::escape_markup;
+use model::source::escape_markup;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Default)]

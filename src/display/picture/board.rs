@@ -3,10 +3,10 @@
 use super::layout::{BoardLayout, CELL, FRAME, Point};
 use super::legend::Legend;
 use super::paint::{Color, INK, PAPER, fitting_size, text, title};
-use crate::display::places;
-use crate::model::ordering::Arrange;
-use crate::model::source::escape_markup;
-use crate::model::{Cell, CellInfo, Grid, Info, Region};
+use crate::places;
+use model::ordering::Arrange;
+use model::source::escape_markup;
+use model::{Cell, CellInfo, Grid, Info, Region};
 use std::collections::BTreeMap;
 
 pub const WOOD: Color = Color([0x6b, 0x48, 0x2d]);

@@ -1,9 +1,10 @@
 //! The lines under a picture that stands alone.
 
 use super::tabletop::has_seats;
-use crate::display::facts;
-use crate::game::record::narrate::Names;
-use crate::{Info, View};
+use crate::facts;
+use game::View;
+use game::record::narrate::Names;
+use model::Info;
 
 /// What the page shows beside the board: stores, variables, scores, and how the players stand.
 pub fn captions(info: &Info, view: &View) -> Vec<String> {

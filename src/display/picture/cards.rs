@@ -5,11 +5,11 @@ use super::layout::Point;
 use super::legend::{Legend, abbreviation};
 use super::paint::{Color, INK, PAPER, fitting_size, text, title};
 use super::pieces::{draw_count, times};
-use crate::Word;
-use crate::display::facts::label;
-use crate::display::piles::{MOST_ALIKE, Pile};
-use crate::model::equipment::StoreStyle;
-use crate::model::faces::{Face, Sign};
+use crate::facts::label;
+use crate::piles::{MOST_ALIKE, Pile};
+use model::Word;
+use model::equipment::StoreStyle;
+use model::faces::{Face, Sign};
 
 const CARD: Point = (66.0, 92.0);
 const DIE: f32 = 40.0;

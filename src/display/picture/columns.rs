@@ -4,7 +4,7 @@ use super::layout::Point;
 use super::legend::Legend;
 use super::paint::{Color, fitting_size, text, title};
 use super::pieces;
-use crate::PieceInfo;
+use model::PieceInfo;
 
 const RADIUS: f32 = 22.0;
 /// How flat a counter looks from the side.

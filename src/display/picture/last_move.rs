@@ -2,10 +2,10 @@
 
 use super::layout::{BoardLayout, circle};
 use super::points;
-use crate::display::places;
-use crate::model::equipment::BoardStyle;
-use crate::model::ordering::Arrange;
-use crate::model::{Cell, Event, Happening, Info};
+use crate::places;
+use model::equipment::BoardStyle;
+use model::ordering::Arrange;
+use model::{Cell, Event, Happening, Info};
 
 pub fn draw(info: &Info, layout: &BoardLayout, events: &[Event]) -> String {
     let mut changed: Vec<Cell> = Vec::new();

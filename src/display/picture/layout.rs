@@ -1,8 +1,8 @@
 //! Where each cell lies in the picture.
 
-use crate::display::places::{self, Link};
-use crate::model::equipment::BoardStyle;
-use crate::model::{Cell, Grid, Info};
+use crate::places::{self, Link};
+use model::equipment::BoardStyle;
+use model::{Cell, Grid, Info};
 
 /// The distance between the centres of neighbouring cells.
 pub const CELL: f32 = 60.0;

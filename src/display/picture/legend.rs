@@ -1,9 +1,9 @@
 //! The symbol, colour and explanation of each player, kind, tag, mark and region: its `look`, or else a default.
 
 use super::paint::{Color, PAPER};
-use crate::model::equipment::BoardStyle;
-use crate::model::ordering::IntoTree;
-use crate::model::{Info, NameInfo, NameKind, Player, Region, Word};
+use model::equipment::BoardStyle;
+use model::ordering::IntoTree;
+use model::{Info, NameInfo, NameKind, Player, Region, Word};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -4,9 +4,9 @@ use super::board::{self, Dressing};
 use super::layout::{BoardLayout, CELL, Point, circle, segment};
 use super::legend::Legend;
 use super::paint::{Color, INK, text, title};
-use crate::model::board::Way;
-use crate::model::equipment::BoardStyle;
-use crate::model::{Cell, CellInfo, Grid, Info, Region};
+use model::board::Way;
+use model::equipment::BoardStyle;
+use model::{Cell, CellInfo, Grid, Info, Region};
 use rustc_hash::FxHashSet;
 
 const GROUND: Color = Color([0xe6, 0xbf, 0x7c]);

@@ -5,9 +5,10 @@ use super::layout::{BoardLayout, LINK_HALF_WIDTH, Point, aside, between, segment
 use super::legend::Legend;
 use super::paint::{Color, INK, PAPER, fitting_size, text, title};
 use super::pieces::{self, times};
-use crate::display::places::{self, Link};
-use crate::model::source::escape_markup;
-use crate::{MarkInfo, NameKind, PieceInfo, View};
+use crate::places::{self, Link};
+use game::{MarkInfo, View};
+use model::source::escape_markup;
+use model::{NameKind, PieceInfo};
 
 const THICKNESS: f32 = 6.0;
 

@@ -4,10 +4,10 @@ use super::layout::BoardLayout;
 use super::legend::Legend;
 use super::paint::{Color, INK, fitting_size, text, title};
 use super::pieces::{draw_count, times};
-use crate::display::places;
-use crate::model::ordering::Arrange;
-use crate::model::source::escape_markup;
-use crate::{MarkInfo, View};
+use crate::places;
+use game::{MarkInfo, View};
+use model::ordering::Arrange;
+use model::source::escape_markup;
 
 const MOST_IN_A_HEAP: u64 = 24;
 /// Turning by this angle packs a heap evenly, as in a sunflower.

@@ -24,10 +24,10 @@ pub use layout::BoardLayout;
 pub use legend::{Emblem, Legend};
 
 use super::places;
-use crate::View;
-use crate::model::equipment::BoardStyle;
-use crate::model::source::escape_markup;
-use crate::model::{Cell, Event, Info, PieceInfo, Player, Word};
+use game::View;
+use model::equipment::BoardStyle;
+use model::source::escape_markup;
+use model::{Cell, Event, Info, PieceInfo, Player, Word};
 
 use layout::CELL;
 use paint::INK;

@@ -1,7 +1,7 @@
 //! Colours and lettering.
 
 use super::layout::Point;
-use crate::model::source::escape_markup;
+use model::source::escape_markup;
 use std::fmt;
 
 pub const INK: Color = Color([0x24, 0x20, 0x1c]);

@@ -3,10 +3,10 @@
 use super::layout::Point;
 use super::legend::{Emblem, Legend, is_vivid};
 use super::paint::{Color, INK, PAPER, fitting_size, text, title};
-use crate::model::equipment::BoardStyle;
-use crate::model::ordering::Arrange;
-use crate::model::source::escape_markup;
-use crate::model::{Grid, PieceInfo};
+use model::equipment::BoardStyle;
+use model::ordering::Arrange;
+use model::source::escape_markup;
+use model::{Grid, PieceInfo};
 
 /// Where badges sit, in the order in which they are filled.
 const BADGE_PLACES: [(f32, f32); 6] =

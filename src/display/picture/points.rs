@@ -5,7 +5,7 @@ use super::layout::{BoardLayout, FRAME, Point};
 use super::legend::Legend;
 use super::paint::{Color, INK, fitting_size, text, title};
 use super::pieces;
-use crate::model::{Cell, Info, PieceInfo, Region};
+use model::{Cell, Info, PieceInfo, Region};
 use std::collections::BTreeMap;
 
 const GROUND: Color = Color([0xea, 0xd3, 0xa2]);

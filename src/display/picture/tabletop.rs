@@ -5,10 +5,11 @@ use super::cards::{self, Room};
 use super::layout::Point;
 use super::legend::Legend;
 use super::paint::{Color, PAPER};
-use crate::display::facts::{self, Fact, label};
-use crate::display::piles::{Pile, piles};
-use crate::model::equipment::{BoardStyle, StoreStyle};
-use crate::{Info, Player, Status, View};
+use crate::facts::{self, Fact, label};
+use crate::piles::{Pile, piles};
+use game::{Status, View};
+use model::equipment::{BoardStyle, StoreStyle};
+use model::{Info, Player};
 
 const CLOTH: Color = Color([0x27, 0x6b, 0x4f]);
 const FAINT: Color = Color([0xc4, 0xdd, 0xcf]);

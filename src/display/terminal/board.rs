@@ -3,9 +3,10 @@
 use super::Extras;
 use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
-use crate::display::places;
-use crate::model::ordering::IntoTree;
-use crate::{Cell, CellInfo, Grid, Info, View};
+use crate::places;
+use game::View;
+use model::ordering::IntoTree;
+use model::{Cell, CellInfo, Grid, Info};
 use std::collections::BTreeMap;
 
 /// The columns before the first cell, which hold the row's number.

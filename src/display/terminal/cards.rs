@@ -1,12 +1,13 @@
 //! Cards and dice, a pile to a line.
 
 use super::ink::{BOLD, DIM, Ink};
-use crate::display::naming::spoken;
-use crate::display::piles::{MOST_ALIKE, Pile, piles};
-use crate::model::equipment::StoreStyle;
-use crate::model::faces::Face;
-use crate::{Info, View, Word};
+use crate::naming::spoken;
+use crate::piles::{MOST_ALIKE, Pile, piles};
 use anstyle::AnsiColor;
+use game::View;
+use model::equipment::StoreStyle;
+use model::faces::Face;
+use model::{Info, Word};
 
 const WIDTH: usize = 72;
 

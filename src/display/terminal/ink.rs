@@ -1,7 +1,7 @@
 //! Styled text that knows its width.
 
-use crate::model::source::printable;
 use anstyle::{Ansi256Color, Style};
+use model::source::printable;
 use unicode_width::UnicodeWidthStr;
 
 pub const DIM: Style = Style::new().dimmed();

@@ -4,8 +4,9 @@ use super::Extras;
 use super::board::{self, MARGIN, split};
 use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
-use crate::display::places::{self, Link};
-use crate::{Cell, Grid, Info, NameKind, View};
+use crate::places::{self, Link};
+use game::View;
+use model::{Cell, Grid, Info, NameKind};
 use std::collections::BTreeMap;
 
 /// A column and a line of text. Cells are two lines apart.

@@ -9,8 +9,9 @@ mod points;
 mod symbols;
 
 use super::places;
-use crate::model::equipment::BoardStyle;
-use crate::{Cell, Event, Grid, Happening, Info, View};
+use game::View;
+use model::equipment::BoardStyle;
+use model::{Cell, Event, Grid, Happening, Info};
 use symbols::Symbols;
 
 /// What a drawing shows besides the view.

@@ -3,14 +3,15 @@
 use super::ink::{DIM, Ink};
 use super::symbols::Symbols;
 use super::{cards, lattice};
-use crate::display::english::possessive;
-use crate::display::naming::spoken;
-use crate::display::{facts, piles, places};
-use crate::game::record::narrate::Names;
-use crate::model::board::Place;
-use crate::model::equipment::{BoardStyle, StoreStyle};
-use crate::model::ordering::IntoTree;
-use crate::{Cell, Info, View, Word};
+use crate::english::possessive;
+use crate::naming::spoken;
+use crate::{facts, piles, places};
+use game::View;
+use game::record::narrate::Names;
+use model::board::Place;
+use model::equipment::{BoardStyle, StoreStyle};
+use model::ordering::IntoTree;
+use model::{Cell, Info, Word};
 use std::collections::BTreeSet;
 
 const COMPASS: [&str; 8] = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];

@@ -4,8 +4,9 @@ use super::Extras;
 use super::board::{self, MARGIN};
 use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
-use crate::display::places;
-use crate::{Cell, Info, View};
+use crate::places;
+use game::View;
+use model::{Cell, Info};
 
 /// A taller stack ends in its height.
 const LENGTH: usize = 5;

@@ -1,9 +1,10 @@
 //! A symbol and a colour for everything on the board: the rule file's `look`, or else one made up from its name.
 
 use super::ink::{BOLD, DIM, Ink, chip};
-use crate::game::record::narrate::Names;
-use crate::{Cell, Info, MarkInfo, NameKind, PieceInfo, View};
 use anstyle::Style;
+use game::record::narrate::Names;
+use game::{MarkInfo, View};
+use model::{Cell, Info, NameKind, PieceInfo};
 use std::collections::BTreeMap;
 
 const PLAYER_COLOURS: [[u8; 3]; 8] = [

@@ -1,8 +1,8 @@
 //! The pieces that each player has captured.
 
 use super::Wording;
-use crate::game::record::Match;
-use crate::{Cell, Event, Happening, Player, Word};
+use game::record::Match;
+use model::{Cell, Event, Happening, Player, Word};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Captured {

@@ -3,11 +3,11 @@
 use super::Wording;
 use super::captures::captured_cells;
 use super::english::{agreeing, amount, listed, possessive, sentence, with_article};
-use crate::display::naming::is_hidden;
-use crate::game::record::notation::{journey, sign_of};
-use crate::game::record::{MadeDecision, Match, TurnPart};
-use crate::model::ordering::IntoTree;
-use crate::{Arg, Cell, ClauseId, ClauseRole, Decision, Event, Happening, PieceInfo, Player, Word};
+use crate::naming::is_hidden;
+use game::record::notation::{journey, sign_of};
+use game::record::{MadeDecision, Match, TurnPart};
+use model::ordering::IntoTree;
+use model::{Arg, Cell, ClauseId, ClauseRole, Decision, Event, Happening, PieceInfo, Player, Word};
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 

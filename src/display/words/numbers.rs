@@ -1,8 +1,8 @@
 //! The numbers of the cells, where moves are written by them.
 
-use crate::Info;
-use crate::display::picture::BoardLayout;
-use crate::game::record::notation::Alphabet;
+use crate::picture::BoardLayout;
+use game::record::notation::Alphabet;
+use model::Info;
 
 /// From a cell's centre to its number, which sits in the corner that no piece covers.
 const OFFSET: (f32, f32) = (-28.0, -19.0);

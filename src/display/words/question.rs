@@ -2,9 +2,10 @@
 
 use super::Wording;
 use super::english::on_one_line;
-use crate::game::record::Match;
-use crate::game::record::notation::{journey, standard_forms};
-use crate::{ClauseRole, Decision, Fault, Status, Viewer};
+use game::record::Match;
+use game::record::notation::{journey, standard_forms};
+use game::{Fault, Status, Viewer};
+use model::{ClauseRole, Decision};
 
 /// Why a player is asked something.
 pub struct Question {

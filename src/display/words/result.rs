@@ -2,10 +2,10 @@
 
 use super::Wording;
 use super::english::{agreeing, first_clause, listed, sentence};
-use crate::game::record::{Ending, Match};
-use crate::model::Interruption;
-use crate::model::ordering::Arrange;
-use crate::{ClauseId, ClauseRole, Event, Happening, Player, Viewer};
+use game::Viewer;
+use game::record::{Ending, Match};
+use model::ordering::Arrange;
+use model::{ClauseId, ClauseRole, Event, Happening, Interruption, Player};
 
 /// One game of several that make a match.
 pub struct SeriesGame {

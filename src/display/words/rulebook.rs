@@ -2,13 +2,14 @@
 
 use super::Wording;
 use super::english::{capitalised, listed, on_one_line, sentence};
-use crate::display::naming::is_hidden;
-use crate::display::opening;
-use crate::game::record::Match;
-use crate::language::check::rulebook::Timing;
-use crate::language::check::tree::Verb;
-use crate::language::check::{Primitive, Rulebook};
-use crate::{ClauseId, ClauseInfo, ClauseRole, Game, Happening, NameKind, View, Viewer, Word};
+use crate::naming::is_hidden;
+use crate::opening;
+use game::record::Match;
+use game::{Game, View, Viewer};
+use language::check::rulebook::Timing;
+use language::check::tree::Verb;
+use language::check::{Primitive, Rulebook};
+use model::{ClauseId, ClauseInfo, ClauseRole, Happening, NameKind, Word};
 use std::collections::{BTreeMap, BTreeSet};
 
 const ENDINGS: [&str; 4] = ["win", "lose", "draw", "count_up"];

@@ -2,9 +2,9 @@
 
 use super::rulebook::{Entry, PlayersRulebook, Section};
 use super::with_cell_numbers;
-use crate::display::picture::{self, Framing, Legend};
-use crate::model::source::escape_markup;
-use crate::{NameKind, Player, Word};
+use crate::picture::{self, Framing, Legend};
+use model::source::escape_markup;
+use model::{NameKind, Player, Word};
 
 pub const RULEBOOK_STYLE: &str = include_str!("rulebook.css");
 

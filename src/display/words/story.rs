@@ -4,9 +4,10 @@ use super::Wording;
 use super::english::sentence;
 use super::notes::{Note, NoteTaker};
 use super::result::{SeriesGame, series_game};
-use crate::game::record::notation::{Phrase, phrases, sign_of};
-use crate::game::record::{Match, PlayedTurn};
-use crate::{Arg, Decision, Event, Happening, Player, Viewer};
+use game::Viewer;
+use game::record::notation::{Phrase, phrases, sign_of};
+use game::record::{Match, PlayedTurn};
+use model::{Arg, Decision, Event, Happening, Player};
 use std::ops::Range;
 
 const MOST_NOTES: usize = 14;

@@ -1,10 +1,12 @@
 //! What players call each thing.
 
 use super::english::{capitalised, listed, on_one_line, possessive};
-use crate::display::naming::spoken;
-use crate::game::record::notation::{Alphabet, is_way, journey};
-use crate::model::{Interruption, Quoted};
-use crate::{Arg, Cell, ClauseId, ClauseRole, Decision, Game, Info, MoveId, PieceInfo, Player, Saying, Word};
+use crate::naming::spoken;
+use game::Game;
+use game::record::notation::{Alphabet, is_way, journey};
+use model::{
+    Arg, Cell, ClauseId, ClauseRole, Decision, Info, Interruption, MoveId, PieceInfo, Player, Quoted, Saying, Word,
+};
 
 pub struct Wording<'a> {
     pub game: &'a Game,

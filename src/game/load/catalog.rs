@@ -2,12 +2,11 @@
 
 use super::Workspace;
 use super::location::{Embedded, Location, typed_form};
-use crate::language::syntax::{self, ast};
-use crate::model::source::{SourceFile, decode};
+use language::syntax::{self, ast};
+use model::source::{SourceFile, decode};
 
 /// A game that can be chosen by name.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ShippedGame {
     /// As typed on the command line.
     pub name: String,
@@ -20,7 +19,6 @@ pub struct ShippedGame {
 
 /// A rule file that can be chosen by name.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct HouseRule {
     /// As typed after `--with`.
     pub name: String,

@@ -1,7 +1,7 @@
 //! Files, as a host lends them to the core, and the text in them.
 
-use crate::language::syntax::MAX_FILE_BYTES;
-use crate::model::source::{DecodeError, decode, megabytes};
+use language::syntax::MAX_FILE_BYTES;
+use model::source::{DecodeError, decode, megabytes};
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -73,7 +73,8 @@ pub(super) enum Cause {
 }
 
 impl FileError {
-    pub(crate) fn new(verb: &'static str, path: &Path, error: io::Error) -> Self {
+    #[doc(hidden)]
+    pub fn new(verb: &'static str, path: &Path, error: io::Error) -> Self {
         Self { verb, path: path.to_owned(), cause: error.into() }
     }
 }

@@ -2,14 +2,14 @@
 
 use super::Workspace;
 use super::files::{Cause, has_extension};
-use crate::model::ordering::IntoTree;
-use crate::model::source::{SourceFile, clean, decode};
+use model::ordering::IntoTree;
+use model::source::{SourceFile, clean, decode};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 #[derive(rust_embed::Embed)]
-#[folder = "games/"]
+#[folder = "../../games/"]
 pub(super) struct Embedded;
 
 /// The folder on disk that goes before the embedded games.

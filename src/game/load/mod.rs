@@ -14,7 +14,7 @@ pub use location::{is_test_or_template, typed_form};
 pub use templates::Template;
 pub use workspace::Workspace;
 
-use crate::game::Recipe;
+use crate::Recipe;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -41,7 +41,6 @@ impl GameChoice {
 
 /// What a choice comes to, once its preset and files are read.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Sources {
     pub recipe: Recipe,
     /// Where each of the recipe's files is on disk; `None` for one from inside the program.

@@ -1,8 +1,8 @@
 //! A preset: the choice of a game, its house rules and its options, kept in a TOML file.
 
 use super::location::Location;
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, Span, suggest};
+use model::ordering::Arrange;
+use model::source::{Diagnostic, Span, suggest};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use toml::Spanned;

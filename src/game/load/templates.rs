@@ -1,7 +1,7 @@
 //! The house rules that a game supplies for people to start from.
 
 use super::{Sources, Workspace};
-use crate::model::source::{Diagnostic, Diagnostics, SourceFile};
+use model::source::{Diagnostic, Diagnostics, SourceFile};
 
 /// `GAME/NAME.template.rules`
 pub struct Template {

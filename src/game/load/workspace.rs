@@ -3,7 +3,7 @@
 use super::files::{EntryKind, FileSource};
 use super::location::Location;
 use super::{GameChoice, Sources, gather};
-use crate::model::source::Diagnostics;
+use model::source::Diagnostics;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -3,11 +3,12 @@
 //! A decision's number tells its move and the values that mostly fix it: `jump b6 down_right c5 d4` is `jump b6 d4`.
 //! Where several legal decisions share a number, further actions tell them apart, one value at a time.
 
-use crate::language::check::tree::StatementKind;
-use crate::machine::program::Source;
-use crate::model::board::{Place, Way};
-use crate::model::source::Diagnostics;
-use crate::{Arg, Cell, Decision, Game, Info, MoveId, Word};
+use crate::Game;
+use language::check::tree::StatementKind;
+use machine::program::Source;
+use model::board::{Place, Way};
+use model::source::Diagnostics;
+use model::{Arg, Cell, Decision, Info, MoveId, Word};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_ACTIONS_PER_MOVE: usize = 1 << 18;

@@ -1,7 +1,8 @@
 //! A view as a list of numbers, whose length and meaning depend only on the rules.
 
-use crate::machine::program::Domain;
-use crate::{Cell, Decision, Game, Info, Player, Seat, Status, View, Word};
+use crate::{Game, Status, View};
+use machine::program::Domain;
+use model::{Cell, Decision, Info, Player, Seat, Word};
 use rustc_hash::FxHashMap;
 
 /// First the planes, each with a number for every cell, and then the single numbers.

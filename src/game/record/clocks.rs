@@ -1,7 +1,7 @@
 //! Each seat's time, and what it was earlier, so that an undo can give it back.
 
 use super::Match;
-use crate::Seat;
+use model::Seat;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use std::time::Duration;
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TimeControl {
+pub struct TimeControl {
     /// What each seat begins with.
     pub allowance: Duration,
     /// What a seat gains each time that it ends a turn or hands the decision on.
@@ -18,7 +18,7 @@ pub(crate) struct TimeControl {
 
 /// Whoever holds these measures the time, and says what was spent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Clocks {
+pub struct Clocks {
     left: Vec<Duration>,
     /// Oldest first, and never empty.
     readings: Vec<ClockReading>,

@@ -2,12 +2,10 @@
 
 use super::Match;
 use super::narrate::Names;
-use crate::game::Standings;
-use crate::model::Interruption;
-use crate::{Decision, GameResult, Outcome, Player, Seat};
+use crate::{GameResult, Outcome, Standings};
+use model::{Decision, Interruption, Player, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     Resigned(Seat),
     OutOfTime(Seat),
@@ -69,12 +67,14 @@ impl Match {
     }
 
     /// Lets an unfinished game go on.
-    pub(crate) fn resume(&mut self) {
+    #[doc(hidden)]
+    pub fn resume(&mut self) {
         self.ending.take_if(|ending| *ending == Ending::Unfinished);
     }
 
     /// Whether the game is over for good, so that nothing is secret any more.
-    pub(crate) fn is_decided(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_decided(&self) -> bool {
         self.outcome().is_some() || self.ending.is_some_and(|ending| ending != Ending::Unfinished)
     }
 
@@ -106,12 +106,14 @@ impl Match {
     }
 
     /// Whether a seat takes no more turns, though the others may play on.
-    pub(crate) fn is_out(&self, seat: Seat) -> bool {
+    #[doc(hidden)]
+    pub fn is_out(&self, seat: Seat) -> bool {
         self.game().is_eliminated(&self.now().state, self.player_in(seat))
     }
 
     /// The name of the player whom a seat now plays.
-    pub(crate) fn name_of(&self, seat: Seat) -> &str {
+    #[doc(hidden)]
+    pub fn name_of(&self, seat: Seat) -> &str {
         &self.game().info().players[self.player_in(seat).index()]
     }
 

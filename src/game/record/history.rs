@@ -1,8 +1,8 @@
 //! A game in progress, with everything that has happened in it.
 
 use super::{Ending, TimeControl, TurnNumber, fault};
-use crate::game::Account;
-use crate::{ClauseId, Decision, Event, Fault, Game, Happening, Position, Prompt, Random, State, Status, View, Viewer};
+use crate::{Account, Fault, Game, Position, Prompt, State, Status, View, Viewer};
+use model::{ClauseId, Decision, Event, Happening, Random};
 use std::borrow::Cow;
 
 /// A game in which nobody is ever asked anything would otherwise draw for ever.
@@ -21,17 +21,19 @@ pub struct Match {
     /// How many decisions were made in advance, and cannot be undone.
     pub(super) opening: usize,
     /// The first moment since the last undo. Screens do not tell the secrets of earlier ones again.
-    pub(crate) undone_to: usize,
+    #[doc(hidden)]
+    pub undone_to: usize,
     pub(super) ending: Option<Ending>,
-    pub(crate) time_control: Option<TimeControl>,
+    #[doc(hidden)]
+    pub time_control: Option<TimeControl>,
     /// Whether old moments drop their events, which take most of a long game's memory. [`Self::all_events_at`] still
     /// gives them. No match that the library hands out is lean.
-    pub(crate) is_lean: bool,
+    #[doc(hidden)]
+    pub is_lean: bool,
 }
 
 /// The game at its start, or just after one decision.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Moment {
     /// The decision that led here; `None` at the start.
     pub decision: Option<Decision>,
@@ -47,25 +49,27 @@ pub struct Moment {
     /// How many decisions chance has made so far.
     draws: u32,
     /// That of the turn under way.
-    pub(crate) number: TurnNumber,
+    #[doc(hidden)]
+    pub number: TurnNumber,
 }
 
 impl Moment {
     /// The clauses that ran on the way here, and those that shaped a decision on the way or here.
-    pub(crate) fn clauses_fired(&self) -> impl Iterator<Item = ClauseId> {
+    #[doc(hidden)]
+    pub fn clauses_fired(&self) -> impl Iterator<Item = ClauseId> {
         let ran = self.events.iter().filter(|event| matches!(event.what, Happening::Fired | Happening::Skipped(_)));
         ran.map(|event| event.clause).chain(self.shaping.iter().copied())
     }
 
     /// The clause that ended the game, if it ended here.
-    pub(crate) fn ending(&self) -> Option<ClauseId> {
+    #[doc(hidden)]
+    pub fn ending(&self) -> Option<ClauseId> {
         self.events.iter().find(|event| matches!(event.what, Happening::Finished(_))).map(|event| event.clause)
     }
 }
 
 /// A decision as text, which outlives a change to the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Written {
     /// A player's name, or `chance`.
     pub by: String,
@@ -92,7 +96,8 @@ impl Match {
     }
 
     /// The same, from the decisions' texts.
-    pub(crate) fn from_written(game: Game, seed: u64, decisions: &[Written]) -> Result<Self, Fault> {
+    #[doc(hidden)]
+    pub fn from_written(game: Game, seed: u64, decisions: &[Written]) -> Result<Self, Fault> {
         let mut new = Self::unplayed(game, seed, None)?;
         decisions.iter().try_for_each(|written| new.push_written(written))?;
         new.settle_chance()?;
@@ -100,7 +105,8 @@ impl Match {
     }
 
     /// Stops at the first decision, even if it is chance's.
-    pub(crate) fn unplayed(game: Game, seed: u64, start: Option<Position>) -> Result<Self, Fault> {
+    #[doc(hidden)]
+    pub fn unplayed(game: Game, seed: u64, start: Option<Position>) -> Result<Self, Fault> {
         let plain = game.plain().map_err(|diagnostics| match diagnostics.list.into_iter().next() {
             Some(first) => Fault { message: first.message, span: first.span },
             None => fault("the rules cannot be traced"),
@@ -195,7 +201,8 @@ impl Match {
     }
 
     /// The events that led to a moment, secrets included.
-    pub(crate) fn all_events_at(&self, moment: usize) -> Cow<'_, [Event]> {
+    #[doc(hidden)]
+    pub fn all_events_at(&self, moment: usize) -> Cow<'_, [Event]> {
         let Moment { decision, events, .. } = &self.moments[moment];
         // A decision is itself an event, so an empty list is one that was dropped.
         let again = decision
@@ -209,7 +216,7 @@ impl Match {
         let Moment { decision, prompt, .. } = self.moments[moment];
         let is_own = prompt.is_some_and(|prompt| viewer == Viewer::Seat(prompt.seat));
         let was_seen = |decision: &Decision| {
-            let tells_it = |event: &Event| matches!(&event.what, crate::Happening::Decided { decision: seen, .. } if seen == decision);
+            let tells_it = |event: &Event| matches!(&event.what, model::Happening::Decided { decision: seen, .. } if seen == decision);
             self.events_at(moment, viewer).iter().any(tells_it)
         };
         decision.filter(|decision| is_own || !self.game.info().has_secrets || was_seen(decision))
@@ -225,7 +232,8 @@ impl Match {
     }
 
     /// Makes one decision, a player's or chance's, and leaves any chance that follows undecided.
-    pub(crate) fn push(&mut self, decision: &Decision) -> Result<(), Fault> {
+    #[doc(hidden)]
+    pub fn push(&mut self, decision: &Decision) -> Result<(), Fault> {
         let now = self.now();
         let ending = self.interruptions().find(|(_, known)| known == decision).map(|(ending, _)| ending);
         let prompt = self.prompt().map(|prompt| match (ending, self.game.interrupter(&now.state, decision)) {
@@ -305,13 +313,15 @@ impl Match {
     }
 
     /// The same decisions under other rules. The error names the first move that no longer fits.
-    pub(crate) fn replayed_under(&self, game: Game) -> Result<Self, Fault> {
+    #[doc(hidden)]
+    pub fn replayed_under(&self, game: Game) -> Result<Self, Fault> {
         let (new, obstacle) = self.replayed_as_far_as_possible(game)?;
         obstacle.map_or(Ok(new), |(_, fault)| Err(fault))
     }
 
     /// The same decisions under other rules, up to the first that no longer fits, with its number and its fault.
-    pub(crate) fn replayed_as_far_as_possible(&self, game: Game) -> Result<(Self, Option<(usize, Fault)>), Fault> {
+    #[doc(hidden)]
+    pub fn replayed_as_far_as_possible(&self, game: Game) -> Result<(Self, Option<(usize, Fault)>), Fault> {
         let mut new = Self::unplayed(game, self.seed, self.start.clone())?;
         new.is_lean = self.is_lean;
         let obstacle = self.written().iter().try_for_each(|written| new.push_written(written)).err();
@@ -327,7 +337,8 @@ impl Match {
     }
 
     /// The same game so far, with other luck to come.
-    pub(crate) fn with_seed(self, seed: u64) -> Self {
+    #[doc(hidden)]
+    pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 }

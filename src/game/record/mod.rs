@@ -4,19 +4,24 @@
 mod clocks;
 mod ending;
 mod history;
-pub(crate) mod narrate;
-pub(crate) mod notation;
+#[doc(hidden)]
+pub mod narrate;
+#[doc(hidden)]
+pub mod notation;
 mod opening;
-pub(crate) mod pgn;
+#[doc(hidden)]
+pub mod pgn;
 mod played_turn;
 mod save;
 mod undo;
 
-pub(crate) use clocks::{Clocks, TimeControl};
+#[doc(hidden)]
+pub use clocks::{Clocks, TimeControl};
 pub use ending::Ending;
 pub use history::{Match, Moment, Written};
 pub use opening::Opening;
-pub(crate) use played_turn::{MadeDecision, PlayedTurn, TurnNumber, TurnPart};
+#[doc(hidden)]
+pub use played_turn::{MadeDecision, PlayedTurn, TurnNumber, TurnPart};
 pub use save::{Save, Seating};
 
 use crate::Fault;

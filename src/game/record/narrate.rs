@@ -1,6 +1,7 @@
 //! Events as plain sentences, each with the rule that caused it.
 
-use crate::{Cell, ClauseId, ClauseRole, Decision, Event, Game, Happening, Info, PieceInfo, Player, Word};
+use crate::Game;
+use model::{Cell, ClauseId, ClauseRole, Decision, Event, Happening, Info, PieceInfo, Player, Word};
 
 /// One sentence for each event that a player would care about. Pass only events that the reader may see.
 pub fn sentences(game: &Game, events: &[Event]) -> Vec<String> {

@@ -2,7 +2,8 @@
 
 use super::notation::Typist;
 use super::{Match, Moment, fault};
-use crate::{Decision, Fault};
+use crate::Fault;
+use model::Decision;
 
 /// The moves of `--opening`, as typed, with `;` between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! A match's events, sorted into numbered turns.
 
 use super::{Ending, Match};
-use crate::{ClauseId, ClauseRole, Decision, Event, Game, Happening, Info, Player, State};
+use crate::{Game, State};
+use model::{ClauseId, ClauseRole, Decision, Event, Happening, Info, Player};
 use std::ops::Range;
 
 /// Turns are numbered by round, as on a score sheet. A round ends when somebody comes to move again.
@@ -73,7 +74,8 @@ impl TurnNumber {
 
 impl Match {
     /// The turns, or parts of turns, in some moments.
-    pub(crate) fn turns_in(&self, moments: Range<usize>, events_at: impl Fn(usize) -> Vec<Event>) -> Vec<PlayedTurn> {
+    #[doc(hidden)]
+    pub fn turns_in(&self, moments: Range<usize>, events_at: impl Fn(usize) -> Vec<Event>) -> Vec<PlayedTurn> {
         let mut turns = Vec::new();
         let mut turn = PlayedTurn { number: self.moments[moments.start.saturating_sub(1)].number, parts: Vec::new() };
         for moment in moments {
@@ -109,12 +111,14 @@ impl Match {
     }
 
     /// The clause that asks for the present decision.
-    pub(crate) fn asking_clause(&self) -> Option<ClauseId> {
+    #[doc(hidden)]
+    pub fn asking_clause(&self) -> Option<ClauseId> {
         self.prompt().map(|_| self.plain().0.program.site_at(self.now().plain_state.header.resume).clause)
     }
 
     /// How people ended the game, if they did.
-    pub(crate) fn ended_by(&self) -> Option<Ending> {
+    #[doc(hidden)]
+    pub fn ended_by(&self) -> Option<Ending> {
         self.ending
     }
 }

@@ -1,8 +1,9 @@
 //! Saves: TOML that holds the rules' own text, the seed and every decision.
 
 use super::{Ending, Match, TimeControl, Written};
-use crate::model::source::SourceFile;
-use crate::{Game, Recipe, Seat};
+use crate::{Game, Recipe};
+use model::Seat;
+use model::source::SourceFile;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -12,7 +13,6 @@ use toml::Spanned;
 const VERSION: u32 = 1;
 
 /// A game with the people and clocks at its table.
-#[non_exhaustive]
 pub struct Save {
     pub played: Match,
     pub seating: Seating,
@@ -99,7 +99,8 @@ impl Match {
 
 impl Save {
     /// Whether a text sets out to be a save, damaged or not.
-    pub(crate) fn is_one(text: &str) -> bool {
+    #[doc(hidden)]
+    pub fn is_one(text: &str) -> bool {
         version_line(text).is_some()
     }
 
@@ -109,7 +110,8 @@ impl Save {
     }
 
     /// The same, into a match that is lean.
-    pub(crate) fn read_lean(name: &str, text: &str) -> Result<Self, String> {
+    #[doc(hidden)]
+    pub fn read_lean(name: &str, text: &str) -> Result<Self, String> {
         Self::read_as(name, text, true)
     }
 

@@ -1,7 +1,8 @@
 //! Taking moves back, without a look at a secret or a second draw.
 
 use super::{Match, Moment, fault};
-use crate::{Decision, Event, Fault, Happening, Seat, State, Viewer};
+use crate::{Fault, State, Viewer};
+use model::{Decision, Event, Happening, Seat};
 
 /// How many decisions may be replayed to show that an undo gives nothing away.
 const REPLAY_BUDGET: usize = 200_000;

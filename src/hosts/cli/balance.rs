@@ -2,9 +2,10 @@
 
 use super::lab_args::RunArgs;
 use super::{Failure, output};
-use crate::bots::BotSpec;
-use crate::lab::{Plan, Variation};
-use crate::{Fault, Game, Random, Status, Viewer};
+use bots::BotSpec;
+use game::{Fault, Game, Status, Viewer};
+use lab::{Plan, Variation};
+use model::Random;
 
 const BOT: BotSpec = BotSpec::Think(20);
 const GAMES_FOR_PICKS: u64 = 6000;

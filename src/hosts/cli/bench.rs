@@ -1,8 +1,9 @@
 //! `houserules bench`
 
 use super::{Failure, GameArgs, output};
-use crate::game::profile::LineCost;
-use crate::{Fault, Random, Runner, State};
+use game::profile::LineCost;
+use game::{Fault, Runner, State};
+use model::Random;
 use serde::Serialize;
 use std::time::{Duration, Instant};
 

@@ -3,13 +3,13 @@
 use super::fmt::rule_files;
 use super::game_args::{Changes, ChosenGame};
 use super::{Failure, GameArgs, output};
-use crate::authoring::lint::{self, TrialPlan};
-use crate::game::load::typed_form;
 use crate::hosts::system::disk::{self, DISK};
 use crate::hosts::system::{System, load};
-use crate::language::syntax;
-use crate::language::syntax::ast;
-use crate::model::source::{Diagnostics, Severity, SourceFile, printable};
+use authoring::lint::{self, TrialPlan};
+use game::load::typed_form;
+use language::syntax;
+use language::syntax::ast;
+use model::source::{Diagnostics, Severity, SourceFile, printable};
 use std::path::{Path, PathBuf};
 
 /// Find the mistakes in games, house rules and presets

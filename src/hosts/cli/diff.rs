@@ -1,13 +1,14 @@
 //! `houserules diff`
 
 use super::{Failure, GameArgs, output};
-use crate::authoring::explain::{self, ChangeKind, DiffSide, Difference, wrapped};
-use crate::display::terminal::{self, Extras};
-use crate::game::record::narrate::{Names, sentences};
-use crate::game::record::notation::short_forms;
 use crate::hosts::system::load::{self, GameChoice};
-use crate::model::source::printable;
-use crate::{Event, Fault, Game, Outcome, State, Status, Viewer};
+use authoring::explain::{self, ChangeKind, DiffSide, Difference, wrapped};
+use display::terminal::{self, Extras};
+use game::record::narrate::{Names, sentences};
+use game::record::notation::short_forms;
+use game::{Fault, Game, Outcome, State, Status, Viewer};
+use model::Event;
+use model::source::printable;
 use unicode_width::UnicodeWidthStr;
 
 const COLUMN_WIDTH: usize = 52;

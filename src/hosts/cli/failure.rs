@@ -1,10 +1,11 @@
 //! Why a command stopped, and the exit status that says so.
 
 use super::output;
-use crate::game::load::FileError;
-use crate::game::record::Match;
-use crate::model::source::{Diagnostic, Diagnostics};
-use crate::{Decision, Fault, Game};
+use game::load::FileError;
+use game::record::Match;
+use game::{Fault, Game};
+use model::Decision;
+use model::source::{Diagnostic, Diagnostics};
 use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;

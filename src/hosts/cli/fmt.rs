@@ -1,12 +1,12 @@
 //! `houserules fmt`: tidies rule files.
 
 use super::{Failure, output};
-use crate::authoring::line_diff::LineDiff;
-use crate::authoring::testing;
-use crate::game::load;
 use crate::hosts::system::disk::{self, DISK};
-use crate::language::syntax;
-use crate::model::source::{Diagnostics, SourceFile, decode, printable};
+use authoring::line_diff::LineDiff;
+use authoring::testing;
+use game::load;
+use language::syntax;
+use model::source::{Diagnostics, SourceFile, decode, printable};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,10 @@
 //! The way in which every command is told which game, with which rules.
 
 use super::Failure;
-use crate::game::record::{Match, Opening};
 use crate::hosts::system::load::{self, GameChoice, Sources};
-use crate::model::ordering::IntoTree;
-use crate::{Game, Position};
+use game::record::{Match, Opening};
+use game::{Game, Position};
+use model::ordering::IntoTree;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct GameArgs {

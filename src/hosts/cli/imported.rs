@@ -3,14 +3,14 @@
 use super::game_args::ChosenGame;
 use super::replay::Heading;
 use super::{Failure, output, story};
-use crate::authoring::explain;
-use crate::game::load::FileError;
-use crate::game::record::notation::Misread;
-use crate::game::record::pgn::{self, GameRecord, RefusedMove, Replayed, Unreadable};
-use crate::game::record::{Match, Save};
 use crate::hosts::system::disk::DISK;
-use crate::model::source::{self, DecodeError, megabytes};
-use crate::{Game, Viewer};
+use authoring::explain;
+use game::load::FileError;
+use game::record::notation::Misread;
+use game::record::pgn::{self, GameRecord, RefusedMove, Replayed, Unreadable};
+use game::record::{Match, Save};
+use game::{Game, Viewer};
+use model::source::{self, DecodeError, megabytes};
 use std::io::Read;
 use std::path::Path;
 

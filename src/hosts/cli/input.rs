@@ -1,9 +1,9 @@
 //! A file or a pipe that is read a line at a time.
 
 use super::Failure;
-use crate::game::load::FileError;
 use crate::hosts::system::disk::DISK;
-use crate::model::source::Lines;
+use game::load::FileError;
+use model::source::Lines;
 use std::io;
 use std::path::Path;
 

@@ -1,13 +1,14 @@
 //! `houserules interplay`
 
 use super::{Failure, GameArgs, bench, output};
-use crate::authoring::interplay::{self, Encounter, Inquiry, Mishap, Party};
-use crate::authoring::testing::{self, TestSettings};
-use crate::game::load::{GameChoice, has_extension, typed_form};
 use crate::hosts::system::{System, disk, load};
-use crate::model::source::{Diagnostic, Diagnostics, printable, suggest};
-use crate::{Decision, Game};
+use authoring::interplay::{self, Encounter, Inquiry, Mishap, Party};
+use authoring::testing::{self, TestSettings};
+use game::Game;
+use game::load::{GameChoice, has_extension, typed_form};
 use indicatif::{ProgressBar, ProgressFinish};
+use model::Decision;
+use model::source::{Diagnostic, Diagnostics, printable, suggest};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

@@ -3,16 +3,16 @@
 use super::lab_output::check_outputs;
 use super::save_file::SaveFile;
 use super::{Failure, GameArgs, bench, output};
-use crate::game::load::typed_form;
 use crate::hosts::system::disk::DISK;
 use crate::hosts::system::{System, load};
-use crate::lab::judge::{Case, Judgement, Terms, judge};
-use crate::lab::{Plan, Run, render};
-use crate::language::syntax;
-use crate::model::source::printable;
-use crate::{Game, Recipe};
 use clap::value_parser;
+use game::load::typed_form;
+use game::{Game, Recipe};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lab::judge::{Case, Judgement, Terms, judge};
+use lab::{Plan, Run, render};
+use language::syntax;
+use model::source::printable;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -111,7 +111,7 @@ impl Args {
         let without = without.less_stray_options();
         // A rule is best known by the name that its file gives it.
         let (with, old) = (Game::compile(rules.clone())?, Game::compile(without.clone())?);
-        let is_new = |rule: &&crate::RuleInfo| old.info().rules.iter().all(|other| other.name != rule.name);
+        let is_new = |rule: &&model::RuleInfo| old.info().rules.iter().all(|other| other.name != rule.name);
         let new: Vec<_> = with.info().rules.iter().filter(|rule| !rule.is_top_level).filter(is_new).collect();
         Ok(Some((if let [only] = new[..] { only.name.clone() } else { name }, without)))
     }

@@ -4,16 +4,16 @@ use super::lab_output::{Collector, ReportArgs};
 use super::programs::Programs;
 use super::results_file::ResultsFile;
 use super::{Failure, GameArgs, output};
-use crate::bots::BotSpec;
-use crate::bots::guest::Entrant;
 use crate::hosts::system::System;
 use crate::hosts::system::disk::DISK;
 use crate::hosts::system::load::{self, Sources};
-use crate::lab::{Experiment, Plan, Played, ResultsReader, Run, Shard, Variation};
-use crate::model::source::{Diagnostic, printable};
-use crate::{Diagnostics, Game};
+use bots::BotSpec;
+use bots::guest::Entrant;
 use clap::value_parser;
+use game::Game;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lab::{Experiment, Plan, Played, ResultsReader, Run, Shard, Variation};
+use model::source::{Diagnostic, Diagnostics, printable};
 use std::path::PathBuf;
 
 /// Fixed, so that shards and resumed runs agree without being told.

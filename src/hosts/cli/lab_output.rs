@@ -5,7 +5,7 @@ use super::save_file::SaveFile;
 use super::{Failure, output};
 use crate::hosts::system::System;
 use crate::hosts::system::disk::DISK;
-use crate::lab::{Experiment, GameRecord, LabError, Report, Tally, render};
+use lab::{Experiment, GameRecord, LabError, Report, Tally, render};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

@@ -2,8 +2,8 @@
 
 use super::{Failure, output};
 use crate::hosts::system::load::{self, GameChoice, HouseRule, ShippedGame};
-use crate::model::source::printable;
-use crate::{Info, OptionInfo};
+use model::source::printable;
+use model::{Info, OptionInfo};
 use serde_json::json;
 
 /// List the shipped games, or one game's house rules and options

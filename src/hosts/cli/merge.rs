@@ -3,7 +3,7 @@
 use super::lab_output::{Collector, ReportArgs};
 use super::{Failure, output};
 use crate::hosts::system::disk::DISK;
-use crate::lab::Shards;
+use lab::Shards;
 use std::path::PathBuf;
 
 /// Report on the results files of a run: one file, or one for each shard
@@ -31,6 +31,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let gaps = gaps.join("\n  ");
         return Err(Failure::input(format!("the run is not whole (--partial reports on what there is)\n  {gaps}")));
     }
-    gaps.iter().for_each(|gap| output::note(crate::model::source::printable(gap)));
+    gaps.iter().for_each(|gap| output::note(model::source::printable(gap)));
     collector.report()
 }

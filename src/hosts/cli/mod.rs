@@ -137,7 +137,7 @@ pub fn run() -> ExitCode {
 pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let CommandLine { command, interpret } = CommandLine::parse_from(arguments);
     if interpret {
-        crate::force_interpreter();
+        machine::force_interpreter();
     }
     crate::hosts::system::hold_during_writes();
     let done = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run()) {

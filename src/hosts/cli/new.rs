@@ -1,14 +1,14 @@
 //! `houserules new`: a game or a house rule to start from.
 
 use super::{Failure, output};
-use crate::Game;
-use crate::authoring::template;
-use crate::authoring::testing::{self, TestSettings};
-use crate::game::load::{Template, has_extension, typed_form};
 use crate::hosts::system::disk::{self, DISK};
 use crate::hosts::system::load::{self, GameChoice, Loader};
-use crate::language::syntax;
-use crate::model::source::printable;
+use authoring::template;
+use authoring::testing::{self, TestSettings};
+use game::Game;
+use game::load::{Template, has_extension, typed_form};
+use language::syntax;
+use model::source::printable;
 use std::path::PathBuf;
 
 /// Write a new game, or a house rule for a game, with a test that passes

@@ -1,8 +1,8 @@
 //! Writing results and messages. Colour is dropped under `NO_COLOR` or a pipe, and nothing here panics.
 
 use super::Failure;
-use crate::model::source::{Diagnostics, printable};
 use anstyle::AnsiColor;
+use model::source::{Diagnostics, printable};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -1,10 +1,10 @@
 //! Which files a command may write over: an empty one, or one of the kind that it is about to write.
 
 use super::Failure;
-use crate::game::record::Save;
 use crate::hosts::system::disk;
 use crate::hosts::web::bundle;
-use crate::lab::render;
+use game::record::Save;
+use lab::render;
 use std::path::Path;
 
 #[derive(Clone, Copy)]

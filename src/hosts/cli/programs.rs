@@ -1,7 +1,7 @@
 //! Starts the programs that `--players run:COMMAND` names, and talks to them.
 
 use super::bench;
-use crate::bots::guest::{Channel, Launcher};
+use bots::guest::{Channel, Launcher};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};

@@ -3,14 +3,14 @@
 use super::game_args::Changes;
 use super::overwrite::Product;
 use super::{Failure, GameArgs, output};
-use crate::game::load::{FileError, GameChoice};
 use crate::hosts::system::disk::{self, DISK};
 use crate::hosts::system::load;
 use crate::hosts::web::bundle;
-use crate::model::source::printable;
-use crate::table::Parcel;
+use game::load::{FileError, GameChoice};
+use model::source::printable;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use table::Parcel;
 
 const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
 const MOST_ENGINE_BYTES: u64 = 40_000_000;

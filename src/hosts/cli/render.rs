@@ -3,13 +3,14 @@
 use super::game_args::Changes;
 use super::overwrite::Product;
 use super::{Failure, GameArgs, output, stored};
-use crate::display::picture::{self, Framing};
-use crate::display::words;
-use crate::game::record::Match;
-use crate::game::record::narrate::Names;
 use crate::hosts::system::disk::DISK;
 use crate::hosts::system::load;
-use crate::{Player, Seat, Viewer};
+use display::picture::{self, Framing};
+use display::words;
+use game::Viewer;
+use game::record::Match;
+use game::record::narrate::Names;
+use model::{Player, Seat};
 use std::path::PathBuf;
 
 /// Draw a position, or a moment of a saved game, as SVG

@@ -2,11 +2,11 @@
 
 use super::game_args::Changes;
 use super::{Failure, GameArgs, imported, output, stored, story};
-use crate::display::words::{self, Wording};
-use crate::game::record::notation::fen;
-use crate::game::record::{Match, Save, pgn};
-use crate::model::source::printable;
-use crate::{Status, Viewer};
+use display::words::{self, Wording};
+use game::record::notation::fen;
+use game::record::{Match, Save, pgn};
+use game::{Status, Viewer};
+use model::source::printable;
 use std::path::PathBuf;
 
 /// Check a saved game or a game's record move by move, and tell it

@@ -3,9 +3,9 @@
 //! Everything goes through one handle, since Windows lets no second one touch a locked file.
 
 use super::Failure;
-use crate::game::load::FileError;
 use crate::hosts::system::disk;
-use crate::lab::{Experiment, GameRecord, LabError, Played, ResultsReader, Shard, header_line, record_line};
+use game::load::FileError;
+use lab::{Experiment, GameRecord, LabError, Played, ResultsReader, Shard, header_line, record_line};
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};

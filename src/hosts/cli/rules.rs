@@ -1,9 +1,9 @@
 //! `houserules rules`
 
 use super::{Failure, GameArgs, output};
-use crate::authoring::explain;
-use crate::display::words::PlayersRulebook;
-use crate::model::source::printable;
+use authoring::explain;
+use display::words::PlayersRulebook;
+use model::source::printable;
 
 /// Print a game's rulebook as now stacked, and the names that a house rule can hook
 #[derive(clap::Args)]

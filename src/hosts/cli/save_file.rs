@@ -3,7 +3,7 @@
 use super::overwrite::Product;
 use super::{Failure, output};
 use crate::hosts::system::disk::DISK;
-use crate::model::source::printable;
+use model::source::printable;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

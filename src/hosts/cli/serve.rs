@@ -2,16 +2,16 @@
 
 use super::game_args::Changes;
 use super::{Failure, GameArgs, STACK_BYTES, output};
-use crate::Game;
 use crate::hosts::server::{PRIVATE_FOLDER, PrivateFolder, Server};
 use crate::hosts::system::disk;
 use crate::hosts::system::load::{self, GameChoice};
-use crate::model::source::printable;
-use crate::table::{LobbySettings, NoStorage, ServedFolder, Storage};
+use game::Game;
+use model::source::printable;
 use std::io::ErrorKind;
 use std::net::{IpAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
+use table::{LobbySettings, NoStorage, ServedFolder, Storage};
 
 const USUAL_PORT: u16 = 7117;
 /// The name under which the last port is kept, as links hold it.

@@ -3,7 +3,7 @@
 use super::Failure;
 use super::lab_args::RunArgs;
 use crate::hosts::system::load;
-use crate::lab::{Plan, Versus};
+use lab::{Plan, Versus};
 
 /// Play many games between bots, and report who wins, how, and how soon
 #[derive(clap::Args)]

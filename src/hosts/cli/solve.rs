@@ -1,10 +1,10 @@
 //! `houserules solve`
 
 use super::{Failure, GameArgs, bench, output, stored};
-use crate::bots::solve::{Allowance, Finding, Solution, solve};
-use crate::game::record::Match;
 use crate::hosts::system::System;
-use crate::model::platform::Deadline;
+use bots::solve::{Allowance, Finding, Solution, solve};
+use game::record::Match;
+use model::platform::Deadline;
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Duration;

@@ -2,10 +2,10 @@
 
 use super::Failure;
 use super::input::Input;
-use crate::game::record::Save;
-use crate::game::record::notation::fen;
 use crate::hosts::system::disk;
-use crate::{Game, Position};
+use game::record::Save;
+use game::record::notation::fen;
+use game::{Game, Position};
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -1,10 +1,11 @@
 //! A match on the screen, for `play` and `replay`.
 
-use crate::display::terminal::{self, Extras};
-use crate::display::words::{self, Captured, Wording};
-use crate::game::record::Match;
-use crate::model::source::printable;
-use crate::{Event, Game, View, Viewer};
+use display::terminal::{self, Extras};
+use display::words::{self, Captured, Wording};
+use game::record::Match;
+use game::{Game, View, Viewer};
+use model::Event;
+use model::source::printable;
 use std::ops::Range;
 
 pub fn title(game: &Game) -> &str {

@@ -1,11 +1,11 @@
 //! `houserules test`
 
 use super::{Failure, output};
-use crate::authoring::testing::{self, TestReport, TestSettings};
 use crate::hosts::system::disk;
-use crate::model::ordering::IntoTree;
-use crate::model::source::printable;
 use anstyle::{AnsiColor, Style};
+use authoring::testing::{self, TestReport, TestSettings};
+use model::ordering::IntoTree;
+use model::source::printable;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};

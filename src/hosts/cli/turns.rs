@@ -2,8 +2,8 @@
 
 use super::input::Input;
 use super::{Failure, GameArgs, output, stored};
-use crate::game::record::narrate::Names;
-use crate::{Game, Position, Step, Turn};
+use game::record::narrate::Names;
+use game::{Game, Position, Step, Turn};
 use serde::Serialize;
 use std::path::PathBuf;
 

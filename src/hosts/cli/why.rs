@@ -1,9 +1,9 @@
 //! `houserules why`
 
 use super::{Failure, GameArgs, output, stored};
-use crate::authoring::explain::{self, Ruling};
-use crate::game::record::Match;
-use crate::model::source::printable;
+use authoring::explain::{self, Ruling};
+use game::record::Match;
+use model::source::printable;
 use std::path::{Path, PathBuf};
 
 /// Say which rule refuses a move or, if it is legal, which rules it sets off
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     lines.extend(explain::trace(game, &events));
     lines.push(match after.prompt() {
         Some(prompt) => format!("Then {} decides.", game.info().players[prompt.player.index()]),
-        None => crate::display::words::verdict(&after).unwrap_or_else(|| "Then chance decides.".into()),
+        None => display::words::verdict(&after).unwrap_or_else(|| "Then chance decides.".into()),
     });
     output::line(printable(&lines.join("\n")))
 }

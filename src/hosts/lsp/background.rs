@@ -3,10 +3,10 @@
 use super::documents::{Document, Documents};
 use super::notification;
 use super::places::LineIndex;
-use crate::authoring::assist::{self, Category, Place};
-use crate::authoring::testing::{self, TestSettings};
-use crate::model::source::{Diagnostic, Severity, SourceFile, Span};
+use authoring::assist::{self, Category, Place};
+use authoring::testing::{self, TestSettings};
 use lsp_server::{ErrorCode, Message, Request, Response};
+use model::source::{Diagnostic, Severity, SourceFile, Span};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;

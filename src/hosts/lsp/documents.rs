@@ -1,11 +1,11 @@
 //! The files that the editor has open, and those that it can be sent to.
 
 use super::places::{LineIndex, path_of, uri_of};
-use crate::authoring::assist::Place;
-use crate::game::load::{self, Workspace};
 use crate::hosts::system::disk;
-use crate::model::source::{SourceFile, clean};
+use authoring::assist::Place;
+use game::load::{self, Workspace};
 use lsp_server::Notification;
+use model::source::{SourceFile, clean};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! The answers, in the protocol's own shapes and numbers.
 
 use super::places::LineIndex;
-use crate::authoring::assist::{Category, Completion, Heading, Hover};
-use crate::language::syntax::{self, Class};
+use authoring::assist::{Category, Completion, Heading, Hover};
+use language::syntax::{self, Class};
 use serde_json::{Value, json};
 
 pub const TOKEN_TYPES: [(Class, &str); 7] = [

@@ -1,6 +1,6 @@
 //! Files and offsets as the protocol writes them: addresses, and lines and columns of UTF-16.
 
-use crate::model::source::Span;
+use model::source::Span;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

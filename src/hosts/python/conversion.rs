@@ -1,8 +1,8 @@
 //! Errors and JSON, on their way to and from Python.
 
-use crate::lab::LabError;
-use crate::model::source::{Diagnostic, Diagnostics};
-use crate::{Fault, Game};
+use game::{Fault, Game};
+use lab::LabError;
+use model::source::{Diagnostic, Diagnostics};
 use pyo3::exceptions::PyValueError;
 use pyo3::import_exception;
 use pyo3::prelude::*;

@@ -3,13 +3,14 @@
 use super::conversion::{fault_error, from_python, lab_error, rules_error, to_python};
 use super::progress::Progress;
 use super::state::PyState;
-use crate::bots::{BotSpec, Limits};
-use crate::game::numeric::{Features, Numbering};
-use crate::game::record::{Match, Opening};
 use crate::hosts::cli::STACK_BYTES;
 use crate::hosts::system::System;
 use crate::hosts::system::load::{GameChoice, Loader, shipped_games};
-use crate::{Fault, Game, Position, Recipe, lab};
+use bots::{BotSpec, Limits};
+use game::numeric::{Features, Numbering};
+use game::record::{Match, Opening};
+use game::{Fault, Game, Position, Recipe};
+use model::lab;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::collections::BTreeMap;

@@ -1,8 +1,9 @@
 //! A game so far, as a value: each decision gives a new one.
 
-use crate::bots::Observations;
-use crate::game::numeric::Numbering;
-use crate::{Decision, Event, Fault, Game, Position, Seat, State};
+use bots::Observations;
+use game::numeric::Numbering;
+use game::{Fault, Game, Position, State};
+use model::{Decision, Event, Seat};
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;

@@ -3,11 +3,12 @@
 use super::conversion::{fault_error, illegal_move, to_python};
 use super::game::{PyGame, interruptibly};
 use super::progress::Progress;
-use crate::display::picture::{self, Framing};
-use crate::display::terminal;
-use crate::game::record::Match;
-use crate::game::record::notation::{Misread, Typist};
-use crate::{Decision, Fault, Game, Random, Seat, State, Status, View, Viewer};
+use display::picture::{self, Framing};
+use display::terminal;
+use game::record::Match;
+use game::record::notation::{Misread, Typist};
+use game::{Fault, Game, State, Status, View, Viewer};
+use model::{Decision, Random, Seat};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -226,7 +227,7 @@ impl PyState {
     #[pyo3(signature = (seat = None))]
     pub fn svg(&self, seat: Option<usize>) -> PyResult<String> {
         let (info, view) = (self.rules().info(), self.view_of(seat)?);
-        let (near, view) = (seat.map(|seat| view.seats[seat]), crate::display::words::shown(info, view));
+        let (near, view) = (seat.map(|seat| view.seats[seat]), display::words::shown(info, view));
         Ok(picture::svg(
             info,
             &view,

@@ -1,9 +1,9 @@
 //! What every request must pass, and the headers that every answer carries.
 
-use crate::table::{Denial, Reply};
 use hyper::header::{self, HeaderMap, HeaderName};
 use hyper::http::uri::Authority;
 use std::net::IpAddr;
+use table::{Denial, Reply};
 
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

@@ -7,7 +7,6 @@ mod routes;
 
 pub use private_folder::{PRIVATE_FOLDER, PrivateFolder};
 
-use crate::table::{Lobby, LobbySettings};
 use guard::HostNames;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -19,6 +18,7 @@ use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
+use table::{Lobby, LobbySettings};
 use tokio::runtime::Runtime;
 
 /// Rules are compiled and played on these, as the threads that answer requests must never wait.

@@ -1,10 +1,10 @@
 //! The system's clock, randomness and threads, as lent to the tables.
 
 use crate::hosts::system::System;
-use crate::model::platform::Platform;
-use crate::table::{Job, TablePlatform, Wait};
+use model::platform::Platform;
 use std::io;
 use std::time::Duration;
+use table::{Job, TablePlatform, Wait};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 

@@ -1,10 +1,10 @@
 //! The hidden folder in which one server keeps its tables, keys and drafts.
 
 use crate::hosts::system::disk;
-use crate::table::Storage;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use table::Storage;
 
 pub const PRIVATE_FOLDER: &str = ".houserules";
 const UNFINISHED: &str = "unfinished-";

@@ -2,13 +2,13 @@
 
 use super::guard::{HostNames, SAFE_HEADERS, header_text};
 use super::native::NativePlatform;
-use crate::table::{ApiCall, Denial, Lobby, PageFiles, Reply};
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Method, Request, StatusCode};
 use std::sync::Arc;
 use std::time::Duration;
+use table::{ApiCall, Denial, Lobby, PageFiles, Reply};
 use tokio::sync::Semaphore;
 
 const MOST_REQUESTS: usize = 256;

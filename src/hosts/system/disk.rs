@@ -1,7 +1,7 @@
 //! The disk, written so that nothing is lost.
 
 use super::interrupts::uninterrupted;
-use crate::game::load::{EntryKind, FileError, FileSource, FolderEntry, Workspace};
+use game::load::{EntryKind, FileError, FileSource, FolderEntry, Workspace};
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};

@@ -8,12 +8,12 @@
 //! # Ok::<(), houserules::Diagnostics>(())
 //! ```
 
-pub use crate::game::load::{GameChoice, HouseRule, ShippedGame, Sources, shipped_files};
+pub use game::load::{GameChoice, HouseRule, ShippedGame, Sources, shipped_files};
 
 use super::disk;
-use crate::game::load::Workspace;
-use crate::game::{Game, Recipe};
-use crate::model::source::Diagnostics;
+use game::load::Workspace;
+use game::{Game, Recipe};
+use model::source::Diagnostics;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 

@@ -1,9 +1,6 @@
 //! The system's clock and threads.
 
-use crate::bots::{Bot, Limits, Observations};
-use crate::game::Fault;
-use crate::model::Decision;
-use crate::model::platform::Platform;
+use model::platform::Platform;
 use std::num::NonZero;
 use std::sync::LazyLock;
 use std::thread;
@@ -37,12 +34,5 @@ impl Platform for System {
 
     fn remember(&self, name: &str, text: &str) {
         super::cache::write(name, text);
-    }
-}
-
-impl Bot {
-    /// The decision for the seat whose log this is. After an undo, or given another seat's log, the bot starts afresh.
-    pub fn choose(&mut self, log: &Observations, limits: &Limits) -> Result<Decision, Fault> {
-        self.choose_on(&System, log, limits)
     }
 }

@@ -1,13 +1,13 @@
 //! Writes the page, its scripts, its styles and its engine as one file.
 
-use crate::model::source::escape_markup;
-use crate::table::{PageFiles, Parcel};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use model::source::escape_markup;
 use rust_embed::{Embed, EmbeddedFile};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use table::{PageFiles, Parcel};
 
 /// The WebAssembly, gzipped.
 #[cfg(feature = "page")]

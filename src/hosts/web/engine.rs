@@ -2,13 +2,13 @@
 
 use super::exports::{milliseconds, random_u32};
 use super::shelf::{ROOT, Shelf};
-use crate::model::platform::Platform;
-use crate::table::{ApiCall, Denial, Job, Lobby, LobbySettings, Reply, ServedFolder, TablePlatform, Wait, lock};
+use model::platform::Platform;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use table::{ApiCall, Denial, Job, Lobby, LobbySettings, Reply, ServedFolder, TablePlatform, Wait, lock};
 
 #[derive(Deserialize)]
 pub struct Settings {

@@ -1,11 +1,11 @@
 //! The browser's storage, as a folder of rule files and as the place where tables and drafts are kept.
 
-use crate::game::load::{EntryKind, FileSource, FolderEntry};
-use crate::table::{Storage, lock};
+use game::load::{EntryKind, FileSource, FolderEntry};
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
+use table::{Storage, lock};
 
 /// The gallery lists the user's games as "In this browser".
 pub const ROOT: &str = "/this browser";

@@ -1,6 +1,6 @@
 //! Intervals that hold 19 times in 20 however often they are looked at, and whenever the looking stops.
 
-use crate::lab::statistics::Estimate;
+use crate::statistics::Estimate;
 use std::collections::BTreeMap;
 
 const RISK: f64 = 0.05;
@@ -96,7 +96,7 @@ impl Amounts {
 #[cfg(test)]
 mod tests {
     use super::Shares;
-    use crate::model::Random;
+    use model::Random;
 
     #[test]
     fn an_interval_that_is_looked_at_all_along_seldom_ever_misses() {

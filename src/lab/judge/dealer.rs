@@ -2,9 +2,9 @@
 //! numbers, so that when one pick changes hands all the others stay as they were.
 
 use super::question::Pick;
-use crate::game::{Fault, Game, Runner, Status, scramble};
-use crate::lab::picks::lot;
-use crate::model::{Arg, Decision, Info, Seat};
+use crate::picks::lot;
+use game::{Fault, Game, Runner, Status, scramble};
+use model::{Arg, Decision, Info, Seat};
 
 /// What the holder's rivals take in the rule's place.
 pub const BLANK: &str = "blank_pick";

@@ -5,8 +5,8 @@ use super::influence::Influence;
 use super::question::Question;
 use super::round::{Lineup, Round};
 use super::sitting::{Played, even_score};
-use crate::game::Game;
-use crate::model::Decision;
+use game::Game;
+use model::Decision;
 use std::collections::BTreeMap;
 
 pub struct Evidence {

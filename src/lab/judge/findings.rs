@@ -3,8 +3,8 @@
 use super::evidence::Evidence;
 use super::question::Question;
 use super::verdict::Ruling;
-use crate::lab::report::{Figure, Section, Unit, Verdict};
-use crate::lab::statistics::Estimate;
+use crate::report::{Figure, Section, Unit, Verdict};
+use crate::statistics::Estimate;
 
 /// A game that is unfinished or drawn this much more often is stalled.
 const STALL: f64 = 0.05;

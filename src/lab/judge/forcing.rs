@@ -3,11 +3,11 @@
 use super::influence::deal_on;
 use super::question::failure;
 use super::round::Trial;
-use crate::bots::solve::{Allowance, Finding, solve};
-use crate::bots::worth::seats;
-use crate::game::{Fault, Game};
-use crate::lab::LabError;
-use crate::model::Seat;
+use crate::LabError;
+use bots::solve::{Allowance, Finding, solve};
+use bots::worth::seats;
+use game::{Fault, Game};
+use model::Seat;
 
 /// The share of the trial's time that the search may take, as reckoned.
 const SHARE_OF_TIME: f64 = 0.02;

@@ -2,7 +2,7 @@
 
 use super::dealer::Dealer;
 use super::sitting::{End, Played};
-use crate::game::{Fault, Game, Runner};
+use game::{Fault, Game, Runner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Influence {

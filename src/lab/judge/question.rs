@@ -1,11 +1,11 @@
 //! Works out what to ask about a rule: whether a player picks it, or it binds everybody.
 
 use super::dealer::{BLANK, Dealer, SPARE, names_in};
-use crate::game::{Fault, Game, Recipe, Status};
-use crate::lab::LabError;
-use crate::language::check::rulebook::LayerChange;
-use crate::model::source::{Diagnostic, Diagnostics, SourceFile, Span};
-use crate::model::{Decision, Info, NameKind, Random};
+use crate::LabError;
+use game::{Fault, Game, Recipe, Status};
+use language::check::rulebook::LayerChange;
+use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
+use model::{Decision, Info, NameKind, Random};
 use std::collections::BTreeSet;
 
 /// How many set-ups are looked through for a pick.
@@ -133,7 +133,7 @@ fn blank_rules(game: &Game, names: &BTreeSet<String>) -> Vec<String> {
             NameKind::Tag => "tags",
             NameKind::Token => "tokens",
             NameKind::Move => {
-                let is_it = |member: &crate::model::MoveId| info.moves[member.index()].name == name.name;
+                let is_it = |member: &model::MoveId| info.moves[member.index()].name == name.name;
                 let groups =
                     book.groups.iter().filter(|group| group.own_move.is_none() && group.members.iter().any(is_it));
                 bodies.extend(

@@ -5,12 +5,12 @@ use super::dealer::Dealer;
 use super::influence::influence;
 use super::question::{Question, failure};
 use super::sitting::{Played, Sitting};
-use crate::bots::worth::seats;
-use crate::bots::{BotSpec, Effort, Lesson, Schooling, lesson};
-use crate::game::Game;
-use crate::lab::LabError;
-use crate::lab::run::Run;
-use crate::model::{Player, Random, Seat};
+use crate::LabError;
+use crate::run::Run;
+use bots::worth::seats;
+use bots::{BotSpec, Effort, Lesson, Schooling, lesson};
+use game::Game;
+use model::{Player, Random, Seat};
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -1,13 +1,13 @@
 //! One game of a trial.
 
 use super::dealer::Dealer;
-use crate::bots::guest::Reply;
-use crate::bots::worth::{even_share, seats};
-use crate::bots::{Bot, Effort, Lesson, Mobility};
-use crate::game::{Fault, Game, Runner, Status};
-use crate::lab::referee::{Contestant, Referee};
-use crate::lab::run::Run;
-use crate::model::{Decision, Random, Seat};
+use crate::referee::{Contestant, Referee};
+use crate::run::Run;
+use bots::guest::Reply;
+use bots::worth::{even_share, seats};
+use bots::{Bot, Effort, Lesson, Mobility};
+use game::{Fault, Game, Runner, Status};
+use model::{Decision, Random, Seat};
 
 /// The lead has changed once the first seat's likely share has gone from this far on one side of even to the other.
 const CLEAR_LEAD: f32 = 0.15;

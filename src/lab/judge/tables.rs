@@ -4,9 +4,9 @@ use super::confidence::Shares;
 use super::dealer::SPARE;
 use super::evidence::{Compared, Evidence, Measured};
 use super::question::Question;
-use crate::lab::report::{Figure, Section, Unit, Verdict, rounded};
-use crate::lab::statistics::Estimate;
-use crate::model::ordering::Arrange;
+use crate::report::{Figure, Section, Unit, Verdict, rounded};
+use crate::statistics::Estimate;
+use model::ordering::Arrange;
 
 const AMOUNTS: [&str; 3] = ["turns in a game", "choices at a decision", "changes of lead"];
 const SKILL: &str = "score of the better player";

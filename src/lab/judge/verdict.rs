@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Scores};
 use super::question::Question;
-use crate::lab::statistics::Estimate;
+use crate::statistics::Estimate;
 use serde::Serialize;
 
 /// A score this near to even is fair.

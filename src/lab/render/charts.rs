@@ -1,6 +1,6 @@
 //! Intervals and histograms, as SVG.
 
-use crate::lab::report::{Figure, Verdict};
+use crate::report::{Figure, Verdict};
 use std::collections::BTreeMap;
 
 pub const BLUE: [u8; 3] = [0x2a, 0x6f, 0xdb];

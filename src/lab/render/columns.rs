@@ -1,7 +1,7 @@
 //! A section laid out as rows of text, for the terminal and for the page.
 
-use crate::lab::report::{Figure, Section, Unit, Verdict};
-use crate::model::ordering::Arrange;
+use crate::report::{Figure, Section, Unit, Verdict};
+use model::ordering::Arrange;
 
 /// How many rows are shown from each end of a long ranking. The JSON and the CSV have them all.
 const ENDS: usize = 5;

@@ -1,7 +1,7 @@
 //! A report as one table for a spreadsheet, with a row for each figure.
 
-use crate::lab::report::{Figure, Report};
-use crate::model::source::printable;
+use crate::report::{Figure, Report};
+use model::source::printable;
 
 const HEADINGS: &str = "rules,section,name,against,games,value,low,high,effect,without,with,per_game,turns,verdict";
 

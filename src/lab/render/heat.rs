@@ -2,11 +2,11 @@
 
 use super::charts::{BLUE, ORANGE, hex, label, svg};
 use super::columns::amount;
-use crate::display::picture::BoardLayout;
-use crate::display::places;
-use crate::lab::report::{Figure, Unit, Verdict};
-use crate::model::source::escape_markup;
-use crate::model::{Cell, CellInfo, Info};
+use crate::report::{Figure, Unit, Verdict};
+use display::picture::BoardLayout;
+use display::places;
+use model::source::escape_markup;
+use model::{Cell, CellInfo, Info};
 use std::collections::BTreeMap;
 
 /// More choices than this cannot be read in one square, so the middling ones are left out.

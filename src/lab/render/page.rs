@@ -2,9 +2,9 @@
 
 use super::columns::{highlights, is_wordy, rows};
 use super::{charts, heat};
-use crate::lab::judge::Judgement;
-use crate::lab::report::{Report, Section, Summary, Unit};
-use crate::model::source::escape_markup;
+use crate::judge::Judgement;
+use crate::report::{Report, Section, Summary, Unit};
+use model::source::escape_markup;
 
 const STYLE: &str = include_str!("page.css");
 

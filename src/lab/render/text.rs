@@ -1,10 +1,10 @@
 //! A report for the terminal. What it comes to is said last, where the eye lands.
 
 use super::columns::{highlights, is_wordy, rows};
-use crate::lab::judge::Judgement;
-use crate::lab::report::{Report, Section};
-use crate::model::source::printable;
+use crate::judge::Judgement;
+use crate::report::{Report, Section};
 use anstyle::Style;
+use model::source::printable;
 use unicode_width::UnicodeWidthStr;
 
 const BOLD: Style = Style::new().bold();

@@ -1,10 +1,10 @@
 //! Ranks the picks made in set-up, and the values of the options.
 
 use super::figure::{Figure, Section, Verdict, rounded};
-use crate::lab::experiment::Experiment;
-use crate::lab::statistics::Sums;
-use crate::lab::tally::{Holders, Holding, Mix, Tally};
-use crate::model::ordering::Arrange;
+use crate::experiment::Experiment;
+use crate::statistics::Sums;
+use crate::tally::{Holders, Holding, Mix, Tally};
+use model::ordering::Arrange;
 
 const SCORE: &str = "A win scores 100% and a draw an even share.";
 

@@ -1,6 +1,6 @@
 //! The one shape that all of a report's tables share.
 
-use crate::lab::statistics::Estimate;
+use crate::statistics::Estimate;
 use serde::{Serialize, Serializer};
 
 /// A share whose interval lies this close to what was expected is as good as even.

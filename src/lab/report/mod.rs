@@ -9,8 +9,8 @@ pub(super) use figure::{Figure, Section, Unit, Verdict, by_key, rounded};
 
 use super::experiment::Experiment;
 use super::tally::Tally;
-use crate::bots::guest::Entrant;
-use crate::model::Info;
+use bots::guest::Entrant;
+use model::Info;
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -2,11 +2,11 @@
 
 use super::Summary;
 use super::figure::{Figure, Section, Unit, Verdict, rounded};
-use crate::lab::experiment::Experiment;
-use crate::lab::statistics::{Estimate, Sums};
-use crate::lab::tally::{BRANCHING_UNIT, SideTally, Tally, Usage};
-use crate::model::ordering::{Arrange, IntoTree};
-use crate::model::{ClauseRole, Info, Side};
+use crate::experiment::Experiment;
+use crate::statistics::{Estimate, Sums};
+use crate::tally::{BRANCHING_UNIT, SideTally, Tally, Usage};
+use model::ordering::{Arrange, IntoTree};
+use model::{ClauseRole, Info, Side};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 

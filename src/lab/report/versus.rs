@@ -2,9 +2,9 @@
 
 use super::figure::{Figure, Section, Unit, Verdict, rounded};
 use super::summary::{AMOUNTS, result_names};
-use crate::lab::experiment::Experiment;
-use crate::lab::statistics::Estimate;
-use crate::lab::tally::Tally;
+use crate::experiment::Experiment;
+use crate::statistics::Estimate;
+use crate::tally::Tally;
 
 pub fn changes(experiment: &Experiment, tally: &Tally, rule: &str) -> Section {
     let shares = result_names(experiment).map(|name| (name, 1.0, Unit::Share));

@@ -3,8 +3,8 @@
 use super::findings::Findings;
 use super::rulebook::Rulebook;
 use super::select::Selection;
-use crate::language::syntax::ast::{Amendment, Clause, ClauseKind, Declaration, MoveAmendment, Name};
-use crate::model::source::{Diagnostic, Span};
+use crate::syntax::ast::{Amendment, Clause, ClauseKind, Declaration, MoveAmendment, Name};
+use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 /// The clauses as amended, by their place among those selected.

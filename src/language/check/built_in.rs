@@ -1,6 +1,6 @@
 //! The names that the language itself provides.
 
-use crate::model::board::Way;
+use model::board::Way;
 
 /// Declares an enum from a table that gives each variant's name and parameters.
 macro_rules! vocabulary {

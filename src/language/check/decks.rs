@@ -1,7 +1,7 @@
 //! Reads a `cards` clause: the values of its attributes, and a name for each card.
 
-use crate::language::syntax::ast::{Binder, Expr, ExprKind, Infix};
-use crate::model::source::{Diagnostic, Span};
+use crate::syntax::ast::{Binder, Expr, ExprKind, Infix};
+use model::source::{Diagnostic, Span};
 
 const MAX_CARDS: usize = 500;
 

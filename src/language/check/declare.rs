@@ -6,10 +6,10 @@ use super::rulebook::{Attribute, Deck, Face, Group, Name, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, NameId};
 use super::{decks, describe};
-use crate::language::syntax::ast::{self, ClauseKind, Declared, ExprKind, Relation};
-use crate::model::board::Way;
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{ClauseId, MoveId, NameKind};
+use crate::syntax::ast::{self, ClauseKind, Declared, ExprKind, Relation};
+use model::board::Way;
+use model::source::{Diagnostic, Span};
+use model::{ClauseId, MoveId, NameKind};
 use rustc_hash::FxHashMap;
 
 /// What `resolve` needs to know of the declarations.

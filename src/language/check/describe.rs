@@ -3,8 +3,8 @@
 use super::built_in::{BuiltIn, Primitive};
 use super::rulebook::Rulebook;
 use super::tree::{Local, NameId, Verb};
-use crate::language::syntax::ast::{Binder, Clause, ClauseKind, DEALT, MoveClause, Name, Timing, Trigger};
-use crate::model::{ClauseInfo, ClauseRole, Lifetime, MoveInfo, NameInfo, NameKind, RuleInfo};
+use crate::syntax::ast::{Binder, Clause, ClauseKind, DEALT, MoveClause, Name, Timing, Trigger};
+use model::{ClauseInfo, ClauseRole, Lifetime, MoveInfo, NameInfo, NameKind, RuleInfo};
 use std::collections::BTreeMap;
 
 pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {

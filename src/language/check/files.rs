@@ -1,8 +1,8 @@
 //! Tells a game's own files from the house rules that were stacked on it.
 
 use super::rulebook::FileRole;
-use crate::language::syntax::ast::File;
-use crate::model::source::SourceFile;
+use crate::syntax::ast::File;
+use model::source::SourceFile;
 
 pub fn roles(sources: &[SourceFile], trees: &[File]) -> Vec<FileRole> {
     let mut roles: Vec<FileRole> = Vec::new();

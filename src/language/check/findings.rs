@@ -1,6 +1,6 @@
 //! Collects what the checker finds.
 
-use crate::model::source::{Diagnostic, Span};
+use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
 /// Each error may look through every name for a suggestion, so there must be an end to them.

@@ -5,8 +5,8 @@ use super::rulebook::Rulebook;
 use super::summary::{Flow, Sink};
 use super::tree::{Act, Expr, ExprKind, GuardItem, Local, NameId, Statement, StatementKind, Verb};
 use super::types::Type;
-use crate::model::source::Span;
-use crate::model::{ClauseId, MoveId};
+use model::source::Span;
+use model::{ClauseId, MoveId};
 
 /// One chosen value on its way.
 struct Trace<'a> {
@@ -116,7 +116,7 @@ impl Trace<'_> {
         if !new.is_empty() {
             self.entered.extend(&new);
             self.carriers.extend(new);
-            crate::model::with_room_to_recurse(|| self.block(&action.body));
+            model::with_room_to_recurse(|| self.block(&action.body));
         }
     }
 

@@ -7,7 +7,7 @@ use super::built_in::Primitive;
 use super::rulebook::{Declared, Rulebook, Timing};
 use super::tree::{Act, NameId, StatementKind, Verb};
 use super::types::Type;
-use crate::model::{ClauseRole, NameKind};
+use model::{ClauseRole, NameKind};
 use rustc_hash::FxHashSet;
 
 pub fn find_later_variables(book: &mut Rulebook) {

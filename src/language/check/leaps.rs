@@ -5,8 +5,8 @@ use super::findings::Findings;
 use super::rulebook::{Move, Rulebook};
 use super::tree::{Act, Expr, ExprId, ExprKind, Local, Statement, StatementKind, Verb, walk_block};
 use super::types::Type;
-use crate::model::MoveId;
-use crate::model::source::{Diagnostic, Span};
+use model::MoveId;
+use model::source::{Diagnostic, Span};
 
 const JUMP_OVER: Verb = Verb::Primitive(Primitive::JumpOver);
 

@@ -34,9 +34,9 @@ pub use rulebook::Rulebook;
 pub use summary::{Flow, Sink};
 pub use types::{Sort, Type};
 
-use crate::language::syntax::ast::File;
-use crate::model::source::{Diagnostic, SourceFile};
+use crate::syntax::ast::File;
 use findings::Findings;
+use model::source::{Diagnostic, SourceFile};
 
 /// Clauses, moves and words are numbered by a `u16`.
 const MAX_CLAUSES: usize = 60_000;

@@ -3,8 +3,8 @@
 use super::built_in::{BuiltIn, Primitive};
 use super::rulebook::{Name, Rulebook};
 use super::tree::NameId;
-use crate::model::NameKind;
-use crate::model::source::Diagnostic;
+use model::NameKind;
+use model::source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Values, options and verbs have separate names.

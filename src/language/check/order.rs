@@ -3,9 +3,9 @@
 use super::findings::Findings;
 use super::rulebook::Rulebook;
 use super::select::Selection;
-use crate::language::syntax::ast::{ClauseKind, Goes};
-use crate::model::ClauseId;
-use crate::model::source::{Diagnostic, Span};
+use crate::syntax::ast::{ClauseKind, Goes};
+use model::ClauseId;
+use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 /// Each clause's place in line. The lower goes first.

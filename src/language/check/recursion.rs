@@ -3,8 +3,8 @@
 use super::findings::Findings;
 use super::rulebook::Rulebook;
 use super::tree::Verb;
-use crate::model::source::Diagnostic;
-use crate::model::{ClauseId, ClauseRole};
+use model::source::Diagnostic;
+use model::{ClauseId, ClauseRole};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {

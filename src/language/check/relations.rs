@@ -1,7 +1,7 @@
 //! What rules say about one another, kept for the lints.
 
-use crate::language::syntax::ast::{Clause, ClauseKind, File, Name, Relation, StatementKind};
-use crate::model::source::Span;
+use crate::syntax::ast::{Clause, ClauseKind, File, Name, Relation, StatementKind};
+use model::source::Span;
 
 /// One rule's word about another, which may not be loaded.
 pub struct Mention {

@@ -1,9 +1,9 @@
 //! Decides which rules count: `--without`, `overrides`, `needs`, `excludes`, `yields` and `for`.
 
 use super::yielding::Changes;
-use crate::language::syntax::ast::{Clause, ClauseKind, Declaration, File, GameHeader, Name, Relation, Rule};
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{ClauseId, RuleInfo};
+use crate::syntax::ast::{Clause, ClauseKind, Declaration, File, GameHeader, Name, Relation, Rule};
+use model::source::{Diagnostic, Span};
+use model::{ClauseId, RuleInfo};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Selection<'a> {
@@ -168,7 +168,7 @@ impl<'a> Selection<'a> {
                 let close = close.filter(|close| *close != name);
                 errors.push(
                     match (errors.len() < super::findings::MAX_ERRORS)
-                        .then(|| crate::model::source::suggest(&other.text, close))
+                        .then(|| model::source::suggest(&other.text, close))
                         .flatten()
                     {
                         Some(close) => error.hint(format!("did you mean `{close}`? If not, {advice}")),

@@ -1,8 +1,8 @@
 //! What each clause reads, raises and reveals.
 
 use super::tree::{GroupId, Local, NameId, Verb};
-use crate::model::MoveId;
-use crate::model::source::Span;
+use model::MoveId;
+use model::source::Span;
 use std::collections::BTreeSet;
 
 /// It covers the clause's own text, and not what that calls or sets off.

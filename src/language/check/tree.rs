@@ -1,10 +1,10 @@
 //! Expressions and statements once they are checked: every name is an id, and every built-in an enum.
 
 use super::built_in::{BuiltIn, Primitive};
-use crate::model::source::Span;
-use crate::model::{ClauseId, MoveId};
+use model::source::Span;
+use model::{ClauseId, MoveId};
 
-pub use crate::language::syntax::ast::{Infix, PlayMode, Prefix};
+pub use crate::syntax::ast::{Infix, PlayMode, Prefix};
 
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {

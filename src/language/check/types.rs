@@ -1,7 +1,7 @@
 //! What an expression can be.
 
 use super::tree::NameId;
-use crate::model::NameKind;
+use model::NameKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {

@@ -2,7 +2,7 @@
 
 use super::rulebook::{LayerChange, Rulebook};
 use super::tree::{Expr, GuardItem, Statement, walk_block};
-use crate::model::ClauseId;
+use model::ClauseId;
 
 impl Rulebook {
     /// Every block of effects, with its clause. A handler has one for each of its events.

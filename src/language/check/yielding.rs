@@ -2,10 +2,10 @@
 //!
 //! It goes by the text alone, and errs toward seeing a change.
 
-use crate::language::syntax::ast::{
+use crate::syntax::ast::{
     Amendment, Aspect, Call, Clause, ClauseKind, Declared, ExprKind, File, Rule, StatementKind, Timing, Trigger,
 };
-use crate::model::source::Span;
+use model::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const ENDINGS: [&str; 8] = ["finish", "win", "lose", "draw", "count_up", "resign", "out_of_time", "agree_draw"];

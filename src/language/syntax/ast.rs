@@ -1,10 +1,10 @@
 //! The syntax tree of a rule file. `docs/language.md` gives the meaning.
 
 pub use super::wording::{Saying, Writing};
-use crate::model::Lifetime;
-use crate::model::board::Fittings;
-use crate::model::equipment::{BoardStyle, StoreStyle};
-use crate::model::source::Span;
+use model::Lifetime;
+use model::board::Fittings;
+use model::equipment::{BoardStyle, StoreStyle};
+use model::source::Span;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default)]

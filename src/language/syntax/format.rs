@@ -3,7 +3,7 @@
 use super::grammar::{self, Rule};
 use super::token::{Token, TokenKind, tokens};
 use super::{layout, parse};
-use crate::model::source::Diagnostic;
+use model::source::Diagnostic;
 use pest::iterators::Pairs;
 use std::collections::BTreeSet;
 

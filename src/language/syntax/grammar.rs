@@ -6,7 +6,7 @@ use pest::iterators::Pairs;
 use std::collections::BTreeSet;
 
 #[derive(pest_derive::Parser)]
-#[grammar = "../grammar/rules.pest"]
+#[grammar = "../../grammar/rules.pest"]
 struct Grammar;
 
 /// Why the grammar stopped, at the furthest place that it reached.

@@ -3,14 +3,13 @@
 use super::grammar::{self, Rule};
 use super::token::{Token, TokenKind, tokens};
 use super::{MAX_FILE_BYTES, mend};
-use crate::model::ordering::IntoTree;
+use model::ordering::IntoTree;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// What a part of a rule file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
     Keyword,
@@ -26,7 +25,7 @@ pub enum Class {
 }
 
 impl Class {
-    pub(crate) fn is_name(self) -> bool {
+    pub fn is_name(self) -> bool {
         matches!(self, Self::Name | Self::Call)
     }
 }

@@ -3,7 +3,7 @@
 use super::grammar::{self, Rule};
 use super::mistake::Mistake;
 use super::token::{Token, TokenKind};
-use crate::model::source::{Diagnostic, suggest};
+use model::source::{Diagnostic, suggest};
 
 /// Each word that opens a clause, and how that clause is written.
 const CLAUSES: [(&str, &str); 41] = [

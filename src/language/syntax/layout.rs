@@ -2,8 +2,8 @@
 
 use super::MAX_NESTING;
 use super::token::{Token, TokenKind, opens_test};
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, printable};
+use model::ordering::Arrange;
+use model::source::{Diagnostic, printable};
 use std::collections::HashMap;
 
 /// Reading stops at this many errors.

@@ -2,8 +2,8 @@
 
 use super::layout;
 use super::token::{Token, TokenKind, tokens};
-use crate::model::ordering::Arrange;
-use crate::model::source::Diagnostic;
+use model::ordering::Arrange;
+use model::source::Diagnostic;
 use std::ops::Range;
 
 /// Stands in for a bracket or a text that is wrong. It fits no rule, so the grammar skips its clause or statement.

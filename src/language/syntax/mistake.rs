@@ -5,8 +5,8 @@ use super::grammar::{self, ParseFailure, Rule};
 use super::hint;
 use super::mend::Prepared;
 use super::token::{self, Token, TokenKind};
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, Span};
+use model::ordering::Arrange;
+use model::source::{Diagnostic, Span};
 
 /// A clause or statement that does not fit the grammar.
 pub struct Mistake<'a> {

@@ -22,8 +22,8 @@ pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
 pub use unread::may_follow_from_mistakes;
 
-use crate::model::ordering::Arrange;
-use crate::model::source::{Diagnostic, SourceFile, Span, megabytes};
+use model::ordering::Arrange;
+use model::source::{Diagnostic, SourceFile, Span, megabytes};
 use token::{Token, TokenKind};
 
 /// The newest version of the language that this program reads.

@@ -1,6 +1,6 @@
 //! Splits any text, however broken, into tokens. Layout, formatting, highlighting and hints all start here.
 
-use crate::model::source::Span;
+use model::source::Span;
 use pest::unicode::XID_CONTINUE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::ast::File;
 use super::mend::merged;
 use super::token::{Token, TokenKind, tokens};
-use crate::model::source::{Diagnostic, SourceFile, Span, suggest};
+use model::source::{Diagnostic, SourceFile, Span, suggest};
 use std::ops::Range;
 
 /// The words that change which files or rules are loaded.

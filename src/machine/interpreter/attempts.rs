@@ -5,7 +5,7 @@ use super::core::{Core, Tally};
 use super::linked::Linked;
 use super::offers::Choice;
 use super::set::Registers;
-use crate::machine::program::{Obligation, Site};
+use crate::program::{Obligation, Site};
 use rustc_hash::FxHashSet;
 
 /// Most lines are shorter than this, and are spared the cost of watching for circles.

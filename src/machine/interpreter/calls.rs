@@ -4,8 +4,8 @@
 //! names for come first in its frame, where each move, swap and removal keeps them up to date.
 
 use super::set::Registers;
-use crate::machine::program::{Call, Instruction, PieceChange, Program};
-use crate::model::ClauseId;
+use crate::program::{Call, Instruction, PieceChange, Program};
+use model::ClauseId;
 
 #[derive(Clone, Default)]
 pub struct CallStack(pub Vec<u64>);

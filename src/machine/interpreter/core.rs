@@ -7,32 +7,32 @@ use super::log::Log;
 use super::offers::{Choice, Offers};
 use super::profile::Profile;
 use super::set::Registers;
-use crate::machine::program::Program;
-use crate::model::Random;
+use crate::program::Program;
+use model::Random;
 
 /// Everything that a run changes, apart from the registers.
 pub struct Core {
     pub header: Header,
     pub offers: Offers,
     pub log: Log,
-    pub(in crate::machine) goal: Goal,
-    pub(in crate::machine) exit: Exit,
+    pub(crate) goal: Goal,
+    pub(crate) exit: Exit,
     /// The index of the choice that a run begins by taking.
     pub(super) chosen: u32,
     pub(super) delivering: Choice,
     /// A playout's generator, the number of turns at which it stops, and the decisions that it has made.
-    pub(in crate::machine) random: Random,
-    pub(in crate::machine) last_turn: u32,
-    pub(in crate::machine) decisions: u64,
+    pub(crate) random: Random,
+    pub(crate) last_turn: u32,
+    pub(crate) decisions: u64,
     pub(super) calls: CallStack,
     pub(super) hasher: Hasher,
-    pub(in crate::machine) fuel: i64,
+    pub(crate) fuel: i64,
     /// How many look-aheads are under way.
     pub(super) depth: u32,
     pub(super) is_asking_legality: bool,
-    pub(in crate::machine) tally: Tally,
+    pub(crate) tally: Tally,
     pub(super) turn_start: TurnStart,
-    pub(in crate::machine) flood_memory: Vec<u64>,
+    pub(crate) flood_memory: Vec<u64>,
     pub(super) saved_registers: Vec<u64>,
     pub(super) spare_offers: Vec<Offers>,
     /// Choices, each with what it is worth.

@@ -4,7 +4,7 @@ use super::linked::Handler;
 use super::processor::Processor;
 use super::threading::{At, Build, Flow, Operation};
 use super::{deciding::*, operations::*};
-use crate::machine::program::{Instruction, Op};
+use crate::program::{Instruction, Op};
 use std::marker::PhantomData;
 
 struct Pair<A, B>(PhantomData<(A, B)>);

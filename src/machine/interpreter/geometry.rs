@@ -3,8 +3,8 @@
 use super::lanes::Lanes;
 use super::processor::Processor;
 use super::set::Set;
-use crate::machine::program::Ray;
-use crate::model::board::{Board, Way};
+use crate::program::Ray;
+use model::board::{Board, Way};
 use std::iter::successors;
 use std::ops::{BitAnd, BitOr};
 

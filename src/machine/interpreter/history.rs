@@ -3,7 +3,7 @@
 //! Stored positions hold these hashes, so they depend on names and cells, never on the layout in bits.
 
 use super::set::{Registers, keep_scalar};
-use crate::machine::program::{Hashed, Program};
+use crate::program::{Hashed, Program};
 
 /// What each bit of the state adds to a hash.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use super::operations::*;
 use super::order::Order;
 use super::processor::Portable;
 use super::threading::{self, Build, Operation};
-use crate::machine::program::{Instruction, Op, Program, with_opcodes};
+use crate::program::{Instruction, Op, Program, with_opcodes};
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
 

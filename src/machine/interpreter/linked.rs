@@ -5,7 +5,7 @@ use super::geometry::Geometry;
 use super::history::Keys;
 use super::order::Order;
 use super::set::Registers;
-use crate::machine::program::{Instruction, Offer, Program, Source};
+use crate::program::{Instruction, Offer, Program, Source};
 use std::sync::{Arc, OnceLock};
 
 pub type Handler = fn(&[Slot], &mut Registers, &mut Core, &Linked);
@@ -39,9 +39,9 @@ pub struct Linked {
     pub(super) deliver: Handler,
     /// One for each offer.
     pub(super) deliveries: Vec<Delivery>,
-    pub(in crate::machine) geometry: Geometry,
+    pub(crate) geometry: Geometry,
     /// One for each table of numbers. Only those that `First` uses are filled in.
-    pub(in crate::machine) orders: Vec<Order>,
+    pub(crate) orders: Vec<Order>,
 }
 
 /// What most moves need of their choice: a few cells, each a fixed way from the one that was picked.
@@ -56,7 +56,7 @@ pub struct Delivery {
 impl Linked {
     /// Does one instruction. If the run goes on, the exit is that the window was used up.
     #[inline(always)]
-    pub(in crate::machine) fn step(&self, core: &mut Core, registers: &mut Registers, address: u32) {
+    pub(crate) fn step(&self, core: &mut Core, registers: &mut Registers, address: u32) {
         let address = address as usize;
         self.unfused[address](&self.slots[address..address + 2], registers, core, self);
     }

@@ -1,7 +1,7 @@
 //! What the plain program has written down.
 
-use crate::machine::program::Spoken;
-use crate::model::{Cell, ClauseId, Event, Happening, Quoted, Reason, Refusal, Saying, Word};
+use crate::program::Spoken;
+use model::{Cell, ClauseId, Event, Happening, Quoted, Reason, Refusal, Saying, Word};
 
 #[derive(Default)]
 pub struct Log {

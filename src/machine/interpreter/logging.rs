@@ -3,8 +3,8 @@
 use super::core::Core;
 use super::offers::{Choice, decode};
 use super::set::Registers;
-use crate::machine::program::{Instruction, Op, Program, Trace, Traced};
-use crate::model::{ClauseId, Decision, Event, Happening, Player, Refusal, RefusalKind, Word};
+use crate::program::{Instruction, Op, Program, Trace, Traced};
+use model::{ClauseId, Decision, Event, Happening, Player, Refusal, RefusalKind, Word};
 
 /// No list grows past this, however long a rule runs.
 const MAX_ENTRIES: usize = 200_000;

@@ -5,8 +5,8 @@ use super::core::{Core, Tally};
 use super::linked::Linked;
 use super::offers::{Choice, Offers};
 use super::set::Registers;
-use crate::machine::program::{Instruction, Program, Query, Site};
-use crate::model::{ClauseId, Player};
+use crate::program::{Instruction, Program, Query, Site};
+use model::{ClauseId, Player};
 
 /// The most look-aheads inside one another, and so the longest chain that an obligation looks along.
 const MAX_DEPTH: u32 = 200;

@@ -37,7 +37,7 @@ pub use set::Set;
 pub use waypoint::Waypoint;
 
 use self::core::Core;
-use crate::model::Random;
+use model::Random;
 use set::Registers;
 use std::sync::Arc;
 

@@ -6,8 +6,8 @@ use super::linked::Linked;
 use super::look_ahead::Verdict;
 use super::offers::Choice;
 use super::set::Registers;
-use crate::machine::program::{Obligation, Op, Program, Site};
-use crate::model::{ClauseId, Decision, RefusalKind};
+use crate::program::{Obligation, Op, Program, Site};
+use model::{ClauseId, Decision, RefusalKind};
 
 /// Above this many choices, numbering them again after each refusal would cost more than judging them all.
 const MOST_TRIED_AT_RANDOM: u32 = 10_000;

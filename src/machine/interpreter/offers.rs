@@ -2,9 +2,9 @@
 
 use super::processor::{Portable, Processor};
 use super::set::{Registers, Set, keep_scalar};
-use crate::machine::program::{Offer, Program, Source};
-use crate::model::board::ones;
-use crate::model::{Arg, Cell, Decision, Random, Word};
+use crate::program::{Offer, Program, Source};
+use model::board::ones;
+use model::{Arg, Cell, Decision, Random, Word};
 
 /// The words before a row's set. The first holds the number of choices in earlier rows, and above it the offer.
 /// The second holds how many values had been kept, and above it the weight, less one.
@@ -13,11 +13,11 @@ pub const HEAD: usize = 2;
 #[derive(Clone, Default)]
 pub struct Offers {
     /// A row for each set that was offered, and then spare room.
-    pub(in crate::machine) words: Vec<u64>,
-    pub(in crate::machine) rows: u32,
+    pub(crate) words: Vec<u64>,
+    pub(crate) rows: u32,
     /// The cells' bits and the numbers that loops had reached, and then spare room.
-    pub(in crate::machine) kept: Vec<i32>,
-    pub(in crate::machine) kept_count: usize,
+    pub(crate) kept: Vec<i32>,
+    pub(crate) kept_count: usize,
     pub total: u32,
     width: usize,
 }

@@ -4,8 +4,8 @@ use super::control::Trouble;
 use super::processor::Processor;
 use super::set::{Set, keep_scalar};
 use super::threading::{At, Flow, operations};
-use crate::machine::program::{self, Ray};
-use crate::model::ClauseId;
+use crate::program::{self, Ray};
+use model::ClauseId;
 
 const CALL_FUEL: i64 = 4;
 

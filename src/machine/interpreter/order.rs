@@ -1,7 +1,7 @@
 //! Finds the first cell of a set in some order, without looking at each.
 
 use super::set::Set;
-use crate::model::board::Board;
+use model::board::Board;
 
 /// The order, cut into stretches along which the bits only rise or only fall.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! What each instruction did in some runs.
 
 use super::control::Exit;
-use crate::machine::program::Program;
+use crate::program::Program;
 
 pub struct Profile {
     /// By address. One more at the end stands for the taking of a choice from outside.

@@ -1,8 +1,8 @@
 //! A set of cells, `W` words wide, as the machine works on it.
 
 use super::processor::Processor;
-use crate::machine::program::REGISTERS;
-use crate::model::board::WIDTHS;
+use crate::program::REGISTERS;
+use model::board::WIDTHS;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// Longer than any `u16` plus a set, so that no access needs a bounds check. Pages that are never used cost nothing.

@@ -8,7 +8,7 @@ use super::core::Core;
 use super::linked::{Handler, Linked, Slot};
 use super::processor::{Portable, Processor};
 use super::set::{Registers, Set};
-use crate::machine::program::Instruction;
+use crate::program::Instruction;
 
 pub enum Flow {
     Next,
@@ -189,7 +189,7 @@ macro_rules! operations {
         $(#[$doc])*
         pub struct $name $(<const $setting: $type = $default>)?;
 
-        impl $(<const $setting: $type>)? $crate::machine::interpreter::threading::Operation for $name $(<$setting>)? {
+        impl $(<const $setting: $type>)? $crate::interpreter::threading::Operation for $name $(<$setting>)? {
             $(const IS_FOR_ANY_WIDTH: bool = operations!(@$any);)?
 
             #[inline(always)]

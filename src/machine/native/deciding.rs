@@ -8,11 +8,11 @@ use super::places::{DECISIONS, FUEL_LEFT, GOAL, KEPT_COUNT, LAST_TURN, PHASE, PR
 use super::places::{RANDOM_HIGH, RANDOM_LOW, RESUME, ROWS, TOTAL, TURN, TURNS};
 use super::plan::SPARE_ROWS;
 use super::translator::Translator;
-use crate::machine::interpreter::inside::{DECISION_FUEL, HEAD};
-use crate::machine::interpreter::{FUEL, Goal, Progress};
+use crate::interpreter::inside::{DECISION_FUEL, HEAD};
+use crate::interpreter::{FUEL, Goal, Progress};
 use std::mem::offset_of;
 
-/// That of [`Random`](crate::model::Random)'s generator.
+/// That of [`Random`](model::Random)'s generator.
 const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
 
 impl Translator<'_> {

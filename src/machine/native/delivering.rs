@@ -7,9 +7,9 @@ use super::executable::Surroundings;
 use super::offering::Row;
 use super::sets::Set;
 use super::translator::{TableName, Translator};
-use crate::machine::interpreter::inside::bit_picker;
-use crate::machine::program::{Offer, Operand, Program, Source};
-use crate::model::MAX_ARGS;
+use crate::interpreter::inside::bit_picker;
+use crate::program::{Offer, Operand, Program, Source};
+use model::MAX_ARGS;
 use std::cmp::Reverse;
 use std::mem::offset_of;
 

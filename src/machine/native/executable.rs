@@ -4,8 +4,8 @@
 
 use super::plan::{Plan, Room};
 use super::translator::{Tables, translate};
-use crate::machine::interpreter::inside::{Core, Exit, HEAD, Registers, Shortcut};
-use crate::machine::interpreter::{Linked, MAX_CHOICES};
+use crate::interpreter::inside::{Core, Exit, HEAD, Registers, Shortcut};
+use crate::interpreter::{Linked, MAX_CHOICES};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use std::sync::Mutex;

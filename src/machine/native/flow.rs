@@ -7,7 +7,7 @@ use super::builder::{Block, Truth, Word};
 use super::executable::{STOPPED, handler_caller};
 use super::places::{FUEL_LEFT, GOAL, Place};
 use super::translator::{Path, Translator, Waiting};
-use crate::machine::program::{Op, Operand, Source};
+use crate::program::{Op, Operand, Source};
 
 /// How many paths may each have their own end of a site, so as to choose among rows that were never stored.
 const MOST_COPIES_OF_A_DECIDE: u8 = 4;

@@ -4,8 +4,8 @@ use super::builder::{Builder, FULL, ONE, Size, Word, ZERO};
 use super::executable::Surroundings;
 use super::sets::{Set, known};
 use super::translator::{TableName, Translator};
-use crate::machine::program::{Instruction, Op};
-use crate::model::board::{Board, Way};
+use crate::program::{Instruction, Op};
+use model::board::{Board, Way};
 use std::mem::offset_of;
 
 /// On wider sets this work is long, and the handlers do it with vectors.

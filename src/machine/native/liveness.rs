@@ -1,6 +1,6 @@
 //! Which temporaries may still be read, so that the others need never be stored.
 
-use crate::machine::program::{Op, Operand, Program};
+use crate::program::{Op, Operand, Program};
 use std::ops::Range;
 
 /// For each address, a bit for each register among the temporaries.

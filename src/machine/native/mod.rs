@@ -21,7 +21,7 @@ mod sets;
 mod translator;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
-use crate::model::Random;
+use model::Random;
 use plan::Plan;
 use std::sync::Arc;
 

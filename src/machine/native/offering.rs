@@ -6,9 +6,9 @@ use super::flow::Edge;
 use super::places::{GOAL, KEPT_COUNT, RESUME, ROWS, TOTAL};
 use super::sets::Set;
 use super::translator::Translator;
-use crate::machine::interpreter::Goal;
-use crate::machine::interpreter::inside::HEAD;
-use crate::machine::program::Op;
+use crate::interpreter::Goal;
+use crate::interpreter::inside::HEAD;
+use crate::program::Op;
 use std::mem::offset_of;
 
 const MOST_ROWS_IN_HAND: usize = 20;

@@ -5,7 +5,7 @@ use super::flow::Edge;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
 use super::sets::Set;
 use super::translator::Translator;
-use crate::machine::program::{Arithmetic, Instruction, Op};
+use crate::program::{Arithmetic, Instruction, Op};
 use cranelift_codegen::ir::Opcode;
 
 /// Work on every plane is left to the handler where the sample never reached it, if the planes have more words than this.

@@ -5,7 +5,7 @@
 use super::builder::{Size, Truth, Word};
 use super::sets::Set;
 use super::translator::Translator;
-use crate::machine::interpreter::inside::Core;
+use crate::interpreter::inside::Core;
 use std::mem::offset_of;
 
 /// A word that has gone unused for so many instructions is read afresh. Holding it would crowd out others.

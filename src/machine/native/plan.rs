@@ -1,8 +1,8 @@
 //! What the translation needs to know of a whole program before it begins.
 
 use super::liveness::Liveness;
-use crate::machine::interpreter::{Profile, Record};
-use crate::machine::program::{Instruction, Op, Program, Query};
+use crate::interpreter::{Profile, Record};
+use crate::program::{Instruction, Op, Program, Query};
 use std::ops::Range;
 
 /// Rows past the last that the search for a choice writes to.

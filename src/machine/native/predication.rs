@@ -3,7 +3,7 @@
 use super::builder::Truth;
 use super::flow::Edge;
 use super::translator::Translator;
-use crate::machine::program::{Arithmetic, Instruction, Op};
+use crate::program::{Arithmetic, Instruction, Op};
 
 /// A wrong guess costs about as much as so many simple operations.
 const SURPRISE_COST: i64 = 90;

@@ -17,6 +17,21 @@ pub struct Instruction<R> {
     pub wide: u32,
 }
 
+impl<R: Copy + Default> Instruction<R> {
+    pub fn new(op: Op, operands: &[R]) -> Self {
+        let [a, b, c] = [0, 1, 2].map(|index| operands.get(index).copied().unwrap_or_default());
+        Self { op, to: R::default(), a, b, c, small: 0, wide: 0 }
+    }
+
+    pub fn small(self, small: impl Into<u16>) -> Self {
+        Self { small: small.into(), ..self }
+    }
+
+    pub fn wide(self, wide: u32) -> Self {
+        Self { wide, ..self }
+    }
+}
+
 /// What happens to the piece on `a`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PieceChange {

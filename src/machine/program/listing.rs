@@ -1,8 +1,8 @@
 //! A program as text, for `check --program`.
 
 use super::{Op, Program};
-use crate::model::Info;
-use crate::model::source::SourceFile;
+use model::Info;
+use model::source::SourceFile;
 
 impl Program {
     pub fn listing(&self, info: &Info, files: &[SourceFile]) -> String {

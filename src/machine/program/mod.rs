@@ -12,9 +12,9 @@ pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
 pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable};
 
-use crate::model::board::Board;
-use crate::model::source::Span;
-use crate::model::{ClauseId, Interruption, MoveId, Player, RefusalKind, Word};
+use model::board::Board;
+use model::source::Span;
+use model::{ClauseId, Interruption, MoveId, Player, RefusalKind, Word};
 use std::sync::Arc;
 
 /// Registers are numbered by a `u16`, and one number is kept for [`Program::spare_register`].

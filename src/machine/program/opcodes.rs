@@ -109,7 +109,7 @@ macro_rules! with_opcodes {
         }
     };
 }
-pub(in crate::machine) use with_opcodes;
+pub(crate) use with_opcodes;
 
 /// What a register holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Where each named part of the state lives among the registers.
 
-use crate::model::board::Board;
-use crate::model::{Cell, Lifetime, PieceInfo, Player, Word};
+use model::board::Board;
+use model::{Cell, Lifetime, PieceInfo, Player, Word};
 
 /// The state starts with the planes that a piece takes along: occupied, owners, kinds, tags.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,8 @@
 //! Boards whose cells are joined by drawn lines, and not by standing side by side.
 
 use super::{Shape, Spot, Way};
-use crate::model::ordering::Arrange;
-use crate::model::{Cell, Grid};
+use crate::ordering::Arrange;
+use crate::{Cell, Grid};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 

@@ -12,8 +12,8 @@ pub use places::{Fittings, Place};
 pub use shape::{Shape, Spot};
 pub use way::Way;
 
-use crate::model::ordering::Arrange;
-use crate::model::{Cell, Grid};
+use crate::ordering::Arrange;
+use crate::{Cell, Grid};
 use graph::Graph;
 use layout::Layout;
 use rustc_hash::FxHashMap;

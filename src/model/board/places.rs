@@ -1,7 +1,7 @@
 //! The places that a board has besides its cells: links between them, or room for stacks on them.
 
 use super::{Board, Spot, Way};
-use crate::model::{Cell, CellInfo};
+use crate::{Cell, CellInfo};
 
 const COMPASS: [&str; 8] = ["e", "ne", "n", "nw", "w", "sw", "s", "se"];
 

@@ -1,8 +1,8 @@
 //! The shapes that a board can be cut from.
 
 use super::MAX_CELLS;
-use crate::model::Grid;
-use crate::model::ordering::Arrange;
+use crate::Grid;
+use crate::ordering::Arrange;
 
 /// Cells with their names and places, not yet laid out in bits.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! The eight directions, as drawn.
 
-use crate::model::Grid;
+use crate::Grid;
 
 /// Numbered anticlockwise from `right`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

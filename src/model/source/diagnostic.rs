@@ -4,7 +4,6 @@ use super::{SourceFile, Span};
 
 /// Whether a diagnostic stops the game from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Severity {
     Error,
     Warning,
@@ -12,7 +11,6 @@ pub enum Severity {
 
 /// One thing that is wrong, where it is, and what might mend it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
@@ -24,27 +22,32 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), span: span.into(), notes: Vec::new(), hint: None }
     }
 
-    pub(crate) fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
     }
 
-    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 
     /// Hints at the candidate closest to a mistyped word, if one is close.
-    pub(crate) fn did_you_mean<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    #[doc(hidden)]
+    pub fn did_you_mean<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match suggest(word, candidates) {
             Some(close) => self.hint(format!("did you mean `{close}`?")),
             None => self,
         }
     }
 
-    pub(crate) fn note(mut self, span: Span, note: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn note(mut self, span: Span, note: impl Into<String>) -> Self {
         self.notes.push((span, note.into()));
         self
     }
@@ -52,7 +55,6 @@ impl Diagnostic {
 
 /// Diagnostics together with the files that their spans point into.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Diagnostics {
     pub files: Vec<SourceFile>,
     pub list: Vec<Diagnostic>,

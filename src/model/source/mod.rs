@@ -36,12 +36,14 @@ pub struct Span {
 }
 
 impl Span {
-    pub(crate) fn contains(self, inner: Span) -> bool {
+    #[doc(hidden)]
+    pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
     /// From the start of this span to the end of another.
-    pub(crate) fn to(self, last: Span) -> Span {
+    #[doc(hidden)]
+    pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Lobby;
 use super::room::{BotActivity, Room};
-use crate::model::ordering::Arrange;
-use crate::table::locking::lock;
+use crate::locking::lock;
+use model::ordering::Arrange;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +16,7 @@ const BOT_PACE: Duration = Duration::from_millis(350);
 
 impl Lobby {
     /// Starts the bots whose move it is, beginning with those that have waited longest.
-    pub(in crate::table) fn start_bots(self: &Arc<Self>) {
+    pub(crate) fn start_bots(self: &Arc<Self>) {
         let (rooms, now) = (lock(&self.rooms), self.platform.now());
         let thinking = rooms.iter().filter(|room| *lock(&room.bots) == BotActivity::Thinking).count();
         let mut waiting = Vec::new();

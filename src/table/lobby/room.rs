@@ -1,10 +1,10 @@
 //! A table behind its lock, with what can be known of it without waiting for that lock.
 
-use crate::table::key::Key;
-use crate::table::locking::lock;
-use crate::table::platform::TablePlatform;
-use crate::table::state::Table;
-use crate::table::storage::Storage;
+use crate::key::Key;
+use crate::locking::lock;
+use crate::platform::TablePlatform;
+use crate::state::Table;
+use crate::storage::Storage;
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard};

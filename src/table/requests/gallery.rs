@@ -1,20 +1,22 @@
 //! The owner's requests about games: listing them, and describing a choice of rules.
 
 use super::json::EmptyRequest;
-use crate::authoring::explain;
-use crate::display::picture::{self, Framing, Legend};
-use crate::display::words::{PlayersRulebook, RULEBOOK_STYLE, Wording, capitalised, listed};
-use crate::display::{opening, places};
-use crate::game::load::GameChoice;
-use crate::language::syntax;
-use crate::model::equipment::BoardStyle;
-use crate::model::platform::Deadline;
-use crate::table::denial::{Denial, Reply};
-use crate::table::folder::ServedFolder;
-use crate::table::lobby::Lobby;
-use crate::table::project::{ChosenRules, Drafts, Project};
-use crate::table::scene::{self, Named};
-use crate::{Diagnostics, Game, Info, OptionInfo, Random, RuleInfo, Viewer};
+use crate::denial::{Denial, Reply};
+use crate::folder::ServedFolder;
+use crate::lobby::Lobby;
+use crate::project::{ChosenRules, Drafts, Project};
+use crate::scene::{self, Named};
+use authoring::explain;
+use display::picture::{self, Framing, Legend};
+use display::words::{PlayersRulebook, RULEBOOK_STYLE, Wording, capitalised, listed};
+use display::{opening, places};
+use game::load::GameChoice;
+use game::{Game, Viewer};
+use language::syntax;
+use model::equipment::BoardStyle;
+use model::platform::Deadline;
+use model::source::Diagnostics;
+use model::{Info, OptionInfo, Random, RuleInfo};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -151,7 +153,7 @@ fn own_files(folder: &ServedFolder) -> impl Iterator<Item = (String, Option<synt
     let names = folder
         .rule_files()
         .into_iter()
-        .filter(|name| !name.starts_with("games/") && !crate::game::load::is_test_or_template(name));
+        .filter(|name| !name.starts_with("games/") && !game::load::is_test_or_template(name));
     names.map(|name| {
         let read = folder.read(name.as_ref()).ok().flatten();
         (name, read.and_then(|read| syntax::parse(&read.text, 0).whole().ok()))

@@ -1,6 +1,6 @@
 //! Reading a request's body, and writing its answer.
 
-use crate::table::denial::{Denial, Reply};
+use crate::denial::{Denial, Reply};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

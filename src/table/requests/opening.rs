@@ -1,14 +1,14 @@
 //! The owner's requests that open and close tables.
 
 use super::json::EmptyRequest;
-use crate::bots::BotSpec;
-use crate::display::picture::Legend;
-use crate::game::record::{Match, Save, TimeControl};
-use crate::model::source;
-use crate::table::denial::{Denial, Reply};
-use crate::table::lobby::{Lobby, Visitor};
-use crate::table::project::{ChosenRules, Drafts, Project};
-use crate::table::state::{Occupant, Table};
+use crate::denial::{Denial, Reply};
+use crate::lobby::{Lobby, Visitor};
+use crate::project::{ChosenRules, Drafts, Project};
+use crate::state::{Occupant, Table};
+use bots::BotSpec;
+use display::picture::Legend;
+use game::record::{Match, Save, TimeControl};
+use model::source;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::time::Duration;

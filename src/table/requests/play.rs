@@ -2,15 +2,16 @@
 
 use super::gallery::rulebook_forms;
 use super::json::EmptyRequest;
-use crate::authoring::explain;
-use crate::display::words::{self, Advice, PlayersRulebook};
-use crate::game::record::notation::{Misread, Typed, Typist, short_forms};
-use crate::game::record::{Ending, pgn};
-use crate::table::denial::{Denial, Reply};
-use crate::table::key::Key;
-use crate::table::lobby::Visitor;
-use crate::table::state::{ProposalKind, Table};
-use crate::{Decision, Seat, Viewer};
+use crate::denial::{Denial, Reply};
+use crate::key::Key;
+use crate::lobby::Visitor;
+use crate::state::{ProposalKind, Table};
+use authoring::explain;
+use display::words::{self, Advice, PlayersRulebook};
+use game::Viewer;
+use game::record::notation::{Misread, Typed, Typist, short_forms};
+use game::record::{Ending, pgn};
+use model::{Decision, Seat};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,11 +1,11 @@
 //! The owner's requests that bring rules in: a shared game, or a dropped file.
 
-use crate::Game;
-use crate::model::source::decode;
-use crate::table::denial::{Denial, Reply};
-use crate::table::lobby::Lobby;
-use crate::table::parcel::{Parcel, Unpacked};
-use crate::table::project::ChosenRules;
+use crate::denial::{Denial, Reply};
+use crate::lobby::Lobby;
+use crate::parcel::{Parcel, Unpacked};
+use crate::project::ChosenRules;
+use game::Game;
+use model::source::decode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::Path;

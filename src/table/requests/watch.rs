@@ -1,8 +1,8 @@
 //! The requests that wait until a table changes.
 
-use crate::table::denial::Reply;
-use crate::table::lobby::{Room, Visitor};
-use crate::table::scene::{self, Scene, SceneRequest};
+use crate::denial::Reply;
+use crate::lobby::{Room, Visitor};
+use crate::scene::{self, Scene, SceneRequest};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

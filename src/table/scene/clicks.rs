@@ -1,11 +1,12 @@
 //! What is clicked in the picture to make a decision: cells, links, cards and dice.
 
-use crate::display::piles::{Pile, piles};
-use crate::display::places;
-use crate::game::record::narrate::Names;
-use crate::model::equipment::StoreStyle;
-use crate::model::ordering::Arrange;
-use crate::{Arg, Decision, Info, MoveId, Player, View};
+use display::piles::{Pile, piles};
+use display::places;
+use game::View;
+use game::record::narrate::Names;
+use model::equipment::StoreStyle;
+use model::ordering::Arrange;
+use model::{Arg, Decision, Info, MoveId, Player};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Clicks<'a> {

@@ -2,10 +2,11 @@
 
 use super::viewpoint::Viewpoint;
 use super::{Named, named_rule};
-use crate::display::words::{self, Passage, Wording};
-use crate::game::record::narrate::Names;
-use crate::game::record::notation::short_forms;
-use crate::{Event, Happening, Info, Viewer};
+use display::words::{self, Passage, Wording};
+use game::Viewer;
+use game::record::narrate::Names;
+use game::record::notation::short_forms;
+use model::{Event, Happening, Info};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -2,12 +2,13 @@
 
 use super::clicks::Clicks;
 use super::{Named, emblem, named_rule};
-use crate::display::picture::{self, Emblem, Legend};
-use crate::display::words::{self, Wording};
-use crate::game::record::Match;
-use crate::game::record::narrate::Names;
-use crate::game::record::notation::is_way;
-use crate::{Arg, Decision, Fault, Happening, NameKind, Player, Prompt, Status, View};
+use display::picture::{self, Emblem, Legend};
+use display::words::{self, Wording};
+use game::record::Match;
+use game::record::narrate::Names;
+use game::record::notation::is_way;
+use game::{Fault, Prompt, Status, View};
+use model::{Arg, Decision, Happening, NameKind, Player};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

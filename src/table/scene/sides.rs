@@ -1,12 +1,13 @@
 //! Who sits at the table, and what each player has.
 
 use super::{emblem, player_emblem};
-use crate::display::picture::{self, Emblem, Legend};
-use crate::display::words::{Captured, Wording};
-use crate::display::{facts, piles};
-use crate::table::key::Key;
-use crate::table::state::{Occupant, Table};
-use crate::{Seat, Status, View};
+use crate::key::Key;
+use crate::state::{Occupant, Table};
+use display::picture::{self, Emblem, Legend};
+use display::words::{Captured, Wording};
+use display::{facts, piles};
+use game::{Status, View};
+use model::Seat;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,7 +1,8 @@
 //! Whose eyes a page looks through, and what those eyes may see.
 
-use crate::game::record::Match;
-use crate::{Decision, Event, Happening, Seat, View, Viewer};
+use game::record::Match;
+use game::{View, Viewer};
+use model::{Decision, Event, Happening, Seat};
 use serde::Serialize;
 
 pub struct Viewpoint<'a> {

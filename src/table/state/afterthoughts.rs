@@ -2,11 +2,12 @@
 //! beforehand.
 
 use super::Table;
-use crate::model::ordering::Arrange;
-use crate::model::platform::{Deadline, Platform};
-use crate::table::denial::Reply;
-use crate::table::key::Key;
-use crate::{Decision, Fault, Game, MoveId, Random, Status};
+use crate::denial::Reply;
+use crate::key::Key;
+use game::{Fault, Game, Status};
+use model::ordering::Arrange;
+use model::platform::{Deadline, Platform};
+use model::{Decision, MoveId, Random};
 use std::time::Duration;
 
 const DECISIONS_SAMPLED: usize = 300;

@@ -1,7 +1,7 @@
 //! The clocks as they run. Times are the platform's.
 
-use crate::Seat;
-use crate::game::record::Clocks;
+use game::record::Clocks;
+use model::Seat;
 use std::time::Duration;
 
 pub struct RunningClocks {

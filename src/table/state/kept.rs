@@ -2,11 +2,11 @@
 
 use super::clock::RunningClocks;
 use super::{Occupant, Proposal, Table};
-use crate::Seat;
-use crate::game::record::{Clocks, Save, Seating};
-use crate::table::key::Key;
-use crate::table::platform::TablePlatform;
-use crate::table::project::Project;
+use crate::key::Key;
+use crate::platform::TablePlatform;
+use crate::project::Project;
+use game::record::{Clocks, Save, Seating};
+use model::Seat;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 

@@ -8,14 +8,15 @@ mod thinking;
 
 pub use proposal::{Proposal, ProposalKind};
 
-use crate::bots::{Bot, BotSpec};
-use crate::game::record::{Clocks, Ending, Match};
-use crate::table::denial::{Denial, Reply};
-use crate::table::key::Key;
-use crate::table::platform::TablePlatform;
-use crate::table::project::Project;
-use crate::{Decision, Fault, MoveId, Prompt, Seat};
+use crate::denial::{Denial, Reply};
+use crate::key::Key;
+use crate::platform::TablePlatform;
+use crate::project::Project;
+use bots::{Bot, BotSpec};
 use clock::RunningClocks;
+use game::record::{Clocks, Ending, Match};
+use game::{Fault, Prompt};
+use model::{Decision, MoveId, Seat};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

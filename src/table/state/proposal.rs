@@ -2,9 +2,9 @@
 
 use super::Table;
 use super::clock::RunningClocks;
-use crate::game::record::{Clocks, Ending, Match};
-use crate::table::denial::{Denial, Reply};
-use crate::table::key::Key;
+use crate::denial::{Denial, Reply};
+use crate::key::Key;
+use game::record::{Clocks, Ending, Match};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,10 @@
 //! Bots think away from the table, on a copy of what their seat has observed, so the table stays free meanwhile.
 
 use super::{Occupant, Table};
-use crate::bots::{Bot, BotSpec, Limits, Observations};
-use crate::model::platform::Platform;
-use crate::{Decision, Fault, Game, Position, Random, Seat};
+use bots::{Bot, BotSpec, Limits, Observations};
+use game::{Fault, Game, Position};
+use model::platform::Platform;
+use model::{Decision, Random, Seat};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -3,14 +3,14 @@
 use super::Evaluator;
 use super::expressions::Members;
 use super::value::{Value, WordValue};
-use crate::compiler::ir::{Node, Term};
-use crate::compiler::lower::ground::Origin;
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse};
-use crate::language::check::BuiltIn;
-use crate::language::check::tree::Expr;
-use crate::machine::program::{Arithmetic, Global};
-use crate::model::Grid;
-use crate::model::board::Shape;
+use crate::ir::{Node, Term};
+use crate::lower::ground::Origin;
+use crate::lower::halt::{Lowering, ill_typed, refuse};
+use language::check::BuiltIn;
+use language::check::tree::Expr;
+use machine::program::{Arithmetic, Global};
+use model::Grid;
+use model::board::Shape;
 use std::rc::Rc;
 
 impl Evaluator<'_> {

@@ -3,10 +3,10 @@
 use super::Evaluator;
 use super::guards::Fixed;
 use super::value::Value;
-use crate::compiler::ir::{Candidate, GuardStep, Node, Term};
-use crate::compiler::lower::halt::Lowering;
-use crate::compiler::optimise::vectorise;
-use crate::language::check::tree::{Expr, Offered};
+use crate::ir::{Candidate, GuardStep, Node, Term};
+use crate::lower::halt::Lowering;
+use crate::optimise::vectorise;
+use language::check::tree::{Expr, Offered};
 
 impl Evaluator<'_> {
     /// If it must be done `legally`, the machine tries each move that has a candidate.

@@ -2,10 +2,10 @@
 
 use super::Evaluator;
 use super::value::Value;
-use crate::compiler::lower::ground::Origin;
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::rulebook::{Deck, Face};
-use crate::machine::program::Arithmetic;
+use crate::lower::ground::Origin;
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::rulebook::{Deck, Face};
+use machine::program::Arithmetic;
 
 impl Evaluator<'_> {
     /// What is not in the deck has `nobody` for a word, and 0 for a number.

@@ -2,11 +2,11 @@
 
 use super::Evaluator;
 use super::value::{Case, Value, WordValue};
-use crate::compiler::ir::{Term, Terms, Var};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
-use crate::language::check::Sort;
-use crate::language::check::tree::Expr;
-use crate::machine::program::Global;
+use crate::ir::{Term, Terms, Var};
+use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
+use language::check::Sort;
+use language::check::tree::Expr;
+use machine::program::Global;
 use rustc_hash::FxHashMap;
 
 impl Evaluator<'_> {

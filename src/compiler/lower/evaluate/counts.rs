@@ -2,11 +2,11 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::compiler::ir::Term;
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse};
-use crate::language::check::Sort;
-use crate::language::check::tree::Expr;
-use crate::machine::program::{Arithmetic, Counter};
+use crate::ir::Term;
+use crate::lower::halt::{Lowering, ill_typed, refuse};
+use language::check::Sort;
+use language::check::tree::Expr;
+use machine::program::{Arithmetic, Counter};
 
 /// What a count counts, once it is known which.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,10 +2,10 @@
 
 use super::Evaluator;
 use super::value::Value;
-use crate::compiler::ir::{Node, Term};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::rulebook::{Layer, LayerChange};
-use crate::language::check::tree::{Expr, NameId};
+use crate::ir::{Node, Term};
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::rulebook::{Layer, LayerChange};
+use language::check::tree::{Expr, NameId};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -2,14 +2,14 @@
 
 use super::Evaluator;
 use super::value::{Case, Value, WordValue};
-use crate::compiler::ir::{Fold, Term, Var, VarKind};
-use crate::compiler::lower::ground::{Origin, Setting};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
-use crate::compiler::optimise::{filter, sum_over, union_over};
-use crate::language::check::Sort;
-use crate::language::check::tree::{Binder, Expr, ExprKind, Local, NameId};
-use crate::machine::program::Domain;
-use crate::model::NameKind;
+use crate::ir::{Fold, Term, Var, VarKind};
+use crate::lower::ground::{Origin, Setting};
+use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
+use crate::optimise::{filter, sum_over, union_over};
+use language::check::Sort;
+use language::check::tree::{Binder, Expr, ExprKind, Local, NameId};
+use machine::program::Domain;
+use model::NameKind;
 
 /// The longest range that `where` and `total` go through.
 const MAX_UNROLLED: i64 = 1000;

@@ -7,13 +7,13 @@ use super::Evaluator;
 use super::expressions::Members;
 use super::occurrences::Occurrence;
 use super::value::{Case, Value};
-use crate::compiler::ir::{Candidate, Term, VarKind};
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::Primitive;
-use crate::language::check::rulebook::Timing;
-use crate::language::check::tree::{Act, Binder, NameId, Statement, StatementKind, Verb};
-use crate::model::source::Span;
-use crate::model::{ClauseId, RefusalKind};
+use crate::ir::{Candidate, Term, VarKind};
+use crate::lower::halt::Lowering;
+use language::check::Primitive;
+use language::check::rulebook::Timing;
+use language::check::tree::{Act, Binder, NameId, Statement, StatementKind, Verb};
+use model::source::Span;
+use model::{ClauseId, RefusalKind};
 
 /// An action inside more than this many others is taken to do something, so that the work does not multiply.
 const MOST_NESTED: usize = 6;

@@ -2,12 +2,12 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::compiler::ir::{Fold, Term, VarKind};
-use crate::compiler::lower::ground::Origin;
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::BuiltIn;
-use crate::model::Cell;
-use crate::model::board::Way;
+use crate::ir::{Fold, Term, VarKind};
+use crate::lower::ground::Origin;
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::BuiltIn;
+use model::Cell;
+use model::board::Way;
 use std::cmp::Ordering;
 
 impl Evaluator<'_> {

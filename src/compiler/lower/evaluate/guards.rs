@@ -3,12 +3,12 @@
 use super::Evaluator;
 use super::expressions::Members;
 use super::value::{Case, Value};
-use crate::compiler::ir::{Candidate, Chosen, GuardStep, Interval, Node, Term, Var, VarKind};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
-use crate::language::check::tree::{Binder, GuardItem};
-use crate::machine::program::Arithmetic;
-use crate::model::source::Span;
-use crate::model::{ClauseId, MoveId, RefusalKind};
+use crate::ir::{Candidate, Chosen, GuardStep, Interval, Node, Term, Var, VarKind};
+use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
+use language::check::tree::{Binder, GuardItem};
+use machine::program::Arithmetic;
+use model::source::Span;
+use model::{ClauseId, MoveId, RefusalKind};
 use rustc_hash::FxHashMap;
 
 /// The most combinations of ways, words and the like in one guard.

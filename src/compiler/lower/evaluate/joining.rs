@@ -4,12 +4,12 @@ use super::Evaluator;
 use super::expressions::Members;
 use super::occurrences::Occurrence;
 use super::value::Value;
-use crate::compiler::ir::{Candidate, GuardStep, Term, VarKind};
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::Primitive;
-use crate::language::check::tree::{Act, Binder, Statement, StatementKind};
-use crate::model::source::Span;
-use crate::model::{MoveId, RefusalKind};
+use crate::ir::{Candidate, GuardStep, Term, VarKind};
+use crate::lower::halt::Lowering;
+use language::check::Primitive;
+use language::check::tree::{Act, Binder, Statement, StatementKind};
+use model::source::Span;
+use model::{MoveId, RefusalKind};
 
 /// A look through one candidate's effects.
 struct Joining<'a> {

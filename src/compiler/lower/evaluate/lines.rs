@@ -2,12 +2,12 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::compiler::ir::{Node, Term};
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::Sort;
-use crate::machine::program::Ray;
-use crate::model::Cell;
-use crate::model::board::Way;
+use crate::ir::{Node, Term};
+use crate::lower::halt::Lowering;
+use language::check::Sort;
+use machine::program::Ray;
+use model::Cell;
+use model::board::Way;
 
 impl Evaluator<'_> {
     fn lines_of_graph(&mut self, ways: u8) -> Vec<(Cell, Cell)> {

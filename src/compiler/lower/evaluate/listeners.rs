@@ -3,12 +3,12 @@
 use super::Evaluator;
 use super::occurrences::Occurrence;
 use super::value::{Case, Value};
-use crate::compiler::ir::Term;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::Primitive;
-use crate::language::check::rulebook::{Given, Hook, Timing};
-use crate::language::check::tree::{GroupId, Local, Verb};
-use crate::model::ClauseId;
+use crate::ir::Term;
+use crate::lower::halt::Lowering;
+use language::check::Primitive;
+use language::check::rulebook::{Given, Hook, Timing};
+use language::check::tree::{GroupId, Local, Verb};
+use model::ClauseId;
 
 /// A hook, with the values that it is given.
 pub struct Listener<'a> {

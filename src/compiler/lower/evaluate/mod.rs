@@ -24,11 +24,11 @@ mod words;
 
 use super::ground::Ground;
 use super::halt::{Lowering, ill_typed, refuse_with_hint};
-use crate::compiler::ir::{Term, Terms};
-use crate::language::check::Rulebook;
-use crate::language::check::tree::Local;
-use crate::model::ClauseId;
-use crate::model::source::Span;
+use crate::ir::{Term, Terms};
+use language::check::Rulebook;
+use language::check::tree::Local;
+use model::ClauseId;
+use model::source::Span;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use value::Value;
@@ -189,7 +189,7 @@ impl<'a> Evaluator<'a> {
     /// Runs one step of the work, if the budgets allow it.
     fn step<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> Lowering<T>) -> Lowering<T> {
         let outer = self.begin_step(span)?;
-        let result = crate::model::with_room_to_recurse(|| step(self));
+        let result = model::with_room_to_recurse(|| step(self));
         self.end_step(outer, result)
     }
 

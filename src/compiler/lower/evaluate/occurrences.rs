@@ -3,11 +3,11 @@
 use super::Evaluator;
 use super::counts::Item;
 use super::value::{Case, Value};
-use crate::compiler::ir::Term;
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::tree::{Act, Verb};
-use crate::language::check::{Primitive, Sort};
-use crate::model::MoveId;
+use crate::ir::Term;
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::tree::{Act, Verb};
+use language::check::{Primitive, Sort};
+use model::MoveId;
 
 /// One action, move or event, with its values.
 #[derive(Clone)]

@@ -3,11 +3,11 @@
 use super::Evaluator;
 use super::expressions::Members;
 use super::value::{Piece, Record, Value};
-use crate::compiler::ir::{Term, Terms};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse};
-use crate::language::check::tree::{Expr, ExprKind, Infix, Prefix};
-use crate::language::check::{BuiltIn, Sort};
-use crate::machine::program::Arithmetic;
+use crate::ir::{Term, Terms};
+use crate::lower::halt::{Lowering, ill_typed, refuse};
+use language::check::tree::{Expr, ExprKind, Infix, Prefix};
+use language::check::{BuiltIn, Sort};
+use machine::program::Arithmetic;
 
 impl Evaluator<'_> {
     pub(super) fn prefix(&mut self, prefix: Prefix, operand: &Expr) -> Lowering<Value> {

@@ -2,9 +2,9 @@
 
 use super::Evaluator;
 use super::value::{Likeness, Piece, Record, Value};
-use crate::compiler::ir::{Node, Term, Var};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::machine::program::Arithmetic;
+use crate::ir::{Node, Term, Var};
+use crate::lower::halt::{Lowering, ill_typed};
+use machine::program::Arithmetic;
 
 /// A piece, or a set of pieces, in scope.
 #[derive(Clone)]

@@ -2,10 +2,10 @@
 
 use super::Evaluator;
 use super::value::Value;
-use crate::compiler::ir::Term;
-use crate::compiler::lower::halt::{Lowering, refuse_with_hint};
-use crate::model::Cell;
-use crate::model::board::Place;
+use crate::ir::Term;
+use crate::lower::halt::{Lowering, refuse_with_hint};
+use model::Cell;
+use model::board::Place;
 
 #[derive(Clone, Copy)]
 pub struct StackTables {

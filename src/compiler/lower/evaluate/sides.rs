@@ -2,11 +2,11 @@
 
 use super::Evaluator;
 use super::value::Value;
-use crate::compiler::ir::Term;
-use crate::compiler::lower::ground::Origin;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::tree::Expr;
-use crate::machine::program::Arithmetic;
+use crate::ir::Term;
+use crate::lower::ground::Origin;
+use crate::lower::halt::Lowering;
+use language::check::tree::Expr;
+use machine::program::Arithmetic;
 
 impl Evaluator<'_> {
     /// The players who are not on my side.

@@ -2,11 +2,11 @@
 
 use super::Evaluator;
 use super::value::Value;
-use crate::compiler::ir::Term;
-use crate::compiler::lower::halt::{Lowering, refuse, refuse_with_hint};
-use crate::machine::program::Arithmetic;
-use crate::model::Cell;
-use crate::model::board::Way;
+use crate::ir::Term;
+use crate::lower::halt::{Lowering, refuse, refuse_with_hint};
+use machine::program::Arithmetic;
+use model::Cell;
+use model::board::Way;
 
 struct Track {
     cells: Vec<Cell>,

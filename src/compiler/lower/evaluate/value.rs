@@ -1,7 +1,7 @@
 //! What an expression stands for: a shape known now, around terms that may be known only in play.
 
-use crate::compiler::ir::Term;
-use crate::model::board::Shape;
+use crate::ir::Term;
+use model::board::Shape;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]

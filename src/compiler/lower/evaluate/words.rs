@@ -2,11 +2,11 @@
 
 use super::Evaluator;
 use super::value::{Case, Value, WordValue};
-use crate::compiler::ir::Term;
-use crate::compiler::lower::ground::Origin;
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::Sort;
-use crate::model::board::Way;
+use crate::ir::Term;
+use crate::lower::ground::Origin;
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::Sort;
+use model::board::Way;
 use rustc_hash::FxHashMap;
 
 impl Evaluator<'_> {

@@ -1,16 +1,16 @@
 //! Builds the board.
 
 use super::{fixed_cells, fixed_within, missing};
-use crate::compiler::lower::evaluate::Evaluator;
-use crate::compiler::lower::evaluate::value::Value;
-use crate::compiler::lower::ground::Ground;
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse};
-use crate::language::check::rulebook::BoardPlan;
-use crate::language::check::tree::Expr;
-use crate::language::check::{Rulebook, Type};
-use crate::model::NameKind;
-use crate::model::board::{Board, Fittings, MAX_CELLS, Shape};
-use crate::model::source::Span;
+use crate::lower::evaluate::Evaluator;
+use crate::lower::evaluate::value::Value;
+use crate::lower::ground::Ground;
+use crate::lower::halt::{Lowering, ill_typed, refuse};
+use language::check::rulebook::BoardPlan;
+use language::check::tree::Expr;
+use language::check::{Rulebook, Type};
+use model::NameKind;
+use model::board::{Board, Fittings, MAX_CELLS, Shape};
+use model::source::Span;
 use std::sync::Arc;
 
 /// A game of stores and variables alone needs none.

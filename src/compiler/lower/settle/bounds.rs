@@ -1,12 +1,12 @@
 //! Warns of a number that a count or a variable can never hold.
 
-use crate::compiler::lower::evaluate::Evaluator;
-use crate::compiler::lower::ground::Ground;
-use crate::language::check::tree::{Act, Expr, ExprKind, Infix, NameId, Prefix, StatementKind, Verb};
-use crate::language::check::{Primitive, Rulebook, Type};
-use crate::machine::program::Domain;
-use crate::model::NameKind;
-use crate::model::source::Diagnostic;
+use crate::lower::evaluate::Evaluator;
+use crate::lower::ground::Ground;
+use language::check::tree::{Act, Expr, ExprKind, Infix, NameId, Prefix, StatementKind, Verb};
+use language::check::{Primitive, Rulebook, Type};
+use machine::program::Domain;
+use model::NameKind;
+use model::source::Diagnostic;
 use std::ops::RangeInclusive;
 
 /// Whether a number makes sense for a count with this range.

@@ -3,13 +3,12 @@
 use super::equipment::equipment;
 use super::sides::event_of;
 use super::{fixed_cells, names_in};
-use crate::compiler::lower::evaluate::Evaluator;
-use crate::compiler::lower::evaluate::value::Value;
-use crate::compiler::lower::ground::Ground;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::Rulebook;
-use crate::model::{Info, Look, NameKind, OptionInfo, Player, Region};
-use crate::model::{Interruption, MoveId, MoveInfo};
+use crate::lower::evaluate::Evaluator;
+use crate::lower::evaluate::value::Value;
+use crate::lower::ground::Ground;
+use crate::lower::halt::Lowering;
+use language::check::Rulebook;
+use model::{Info, Interruption, Look, MoveId, MoveInfo, NameKind, OptionInfo, Player, Region};
 use std::collections::BTreeMap;
 
 pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> Lowering<Info> {

@@ -1,10 +1,10 @@
 //! Says what a game is played with.
 
-use crate::compiler::lower::ground::{Ground, Origin};
-use crate::language::check::Rulebook;
-use crate::language::check::rulebook::{Deck, Face};
-use crate::model::equipment::{BoardStyle, Card, Equipment, StoreStyle};
-use crate::model::{NameKind, Word};
+use crate::lower::ground::{Ground, Origin};
+use language::check::Rulebook;
+use language::check::rulebook::{Deck, Face};
+use model::equipment::{BoardStyle, Card, Equipment, StoreStyle};
+use model::{NameKind, Word};
 
 pub fn equipment(ground: &Ground, book: &Rulebook) -> Equipment {
     let board = &ground.board;

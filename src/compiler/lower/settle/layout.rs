@@ -1,17 +1,17 @@
 //! Lays out the state: a place among the registers for everything that the rules declare.
 
 use super::{fixed_cells, fixed_within, names_in};
-use crate::compiler::ir::VarKind;
-use crate::compiler::lower::evaluate::Evaluator;
-use crate::compiler::lower::evaluate::value::Value;
-use crate::compiler::lower::ground::{Ground, Origin};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
-use crate::language::check::rulebook::Declaration;
-use crate::language::check::tree::{Expr, NameId, StatementKind, Verb};
-use crate::language::check::{Primitive, Rulebook};
-use crate::machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable};
-use crate::model::ordering::Arrange;
-use crate::model::{Lifetime, NameKind, Player, Word};
+use crate::ir::VarKind;
+use crate::lower::evaluate::Evaluator;
+use crate::lower::evaluate::value::Value;
+use crate::lower::ground::{Ground, Origin};
+use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
+use language::check::rulebook::Declaration;
+use language::check::tree::{Expr, NameId, StatementKind, Verb};
+use language::check::{Primitive, Rulebook};
+use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable};
+use model::ordering::Arrange;
+use model::{Lifetime, NameKind, Player, Word};
 use rustc_hash::FxHashMap;
 
 const MAX_COUNT: i64 = 1_000_000;

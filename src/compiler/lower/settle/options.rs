@@ -1,13 +1,13 @@
 //! Gives each option its value.
 
-use crate::compiler::lower::evaluate::Evaluator;
-use crate::compiler::lower::evaluate::value::Value;
-use crate::compiler::lower::ground::{Ground, Origin, Setting};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::Rulebook;
-use crate::language::check::rulebook::OptionDeclaration;
-use crate::model::OptionInfo;
-use crate::model::source::{Diagnostic, Span};
+use crate::lower::evaluate::Evaluator;
+use crate::lower::evaluate::value::Value;
+use crate::lower::ground::{Ground, Origin, Setting};
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::Rulebook;
+use language::check::rulebook::OptionDeclaration;
+use model::OptionInfo;
+use model::source::{Diagnostic, Span};
 use std::collections::BTreeMap;
 
 /// What an option can be.

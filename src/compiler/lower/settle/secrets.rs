@@ -1,9 +1,9 @@
 //! Makes a decision secret where something that it chose goes only into what is hidden.
 
-use crate::compiler::lower::ground::{Ground, Origin};
-use crate::language::check::{Flow, Rulebook, Sink};
-use crate::model::source::Diagnostic;
-use crate::model::{Info, Word};
+use crate::lower::ground::{Ground, Origin};
+use language::check::{Flow, Rulebook, Sink};
+use model::source::Diagnostic;
+use model::{Info, Word};
 
 /// It warns of the choices that it cannot be sure about.
 pub fn follow_the_data(ground: &Ground, book: &Rulebook, info: &mut Info) {

@@ -1,14 +1,14 @@
 //! Who plays with whom, and which of the players' own endings the rules have a say in.
 
 use super::names_in;
-use crate::compiler::lower::evaluate::Evaluator;
-use crate::compiler::lower::ground::{Ground, Origin};
-use crate::compiler::lower::halt::{Lowering, refuse};
-use crate::language::check::rulebook::Subject;
-use crate::language::check::tree::Verb;
-use crate::language::check::{Primitive, Rulebook};
-use crate::model::ordering::Arrange;
-use crate::model::{Interruption, Player, Side};
+use crate::lower::evaluate::Evaluator;
+use crate::lower::ground::{Ground, Origin};
+use crate::lower::halt::{Lowering, refuse};
+use language::check::rulebook::Subject;
+use language::check::tree::Verb;
+use language::check::{Primitive, Rulebook};
+use model::ordering::Arrange;
+use model::{Interruption, Player, Side};
 
 /// In the order of their first players. A team whose players all sit this game out is no side.
 pub fn sides(ground: &Ground, book: &Rulebook) -> Lowering<Vec<Side>> {

@@ -3,16 +3,16 @@
 use super::Weaver;
 use super::places::Change;
 use super::routines::Part;
-use crate::compiler::ir::{Label, Statement, Term};
-use crate::compiler::lower::evaluate::counts::Item;
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::evaluate::value::{Piece, Value};
-use crate::compiler::lower::ground::Demand;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::tree::{Act, Expr, ExprKind, NameId, StatementKind, Verb};
-use crate::language::check::{BuiltIn, Primitive};
-use crate::machine::program::{Arithmetic, Traced};
-use crate::model::source::Span;
+use crate::ir::{Label, Statement, Term};
+use crate::lower::evaluate::counts::Item;
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::evaluate::value::{Piece, Value};
+use crate::lower::ground::Demand;
+use crate::lower::halt::Lowering;
+use language::check::tree::{Act, Expr, ExprKind, NameId, StatementKind, Verb};
+use language::check::{BuiltIn, Primitive};
+use machine::program::{Arithmetic, Traced};
+use model::source::Span;
 
 impl Weaver<'_> {
     pub(super) fn act(&mut self, act: &Act, span: Span) -> Lowering<()> {

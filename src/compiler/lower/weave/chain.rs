@@ -3,14 +3,14 @@
 use super::Weaver;
 use super::continuing::{Carrier, Continuation, Leg, carried_values};
 use super::offering::{Destination, Prospect};
-use crate::compiler::ir::{Label, Statement, Term};
-use crate::compiler::lower::evaluate::guards::{Fixed, Guard};
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::tree::{GroupId, Offered, PlayMode, StatementKind};
-use crate::language::check::{Primitive, Rulebook};
-use crate::machine::program::{Arithmetic, Obligation, Site};
-use crate::model::{Decision, Lifetime, MoveId};
+use crate::ir::{Label, Statement, Term};
+use crate::lower::evaluate::guards::{Fixed, Guard};
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::halt::Lowering;
+use language::check::tree::{GroupId, Offered, PlayMode, StatementKind};
+use language::check::{Primitive, Rulebook};
+use machine::program::{Arithmetic, Obligation, Site};
+use model::{Decision, Lifetime, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 

@@ -2,12 +2,12 @@
 
 use super::Weaver;
 use super::chain::Offering;
-use crate::compiler::ir::{Label, Statement, Term, Var, VarKind};
-use crate::compiler::lower::evaluate::guards::Fixed;
-use crate::compiler::lower::evaluate::value::{Piece, Value, WordValue};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse_with_hint};
-use crate::language::check::tree::{Expr, ExprKind, GroupId, Offered, PlayMode};
-use crate::language::check::{Rulebook, Type};
+use crate::ir::{Label, Statement, Term, Var, VarKind};
+use crate::lower::evaluate::guards::Fixed;
+use crate::lower::evaluate::value::{Piece, Value, WordValue};
+use crate::lower::halt::{Lowering, ill_typed, refuse_with_hint};
+use language::check::tree::{Expr, ExprKind, GroupId, Offered, PlayMode};
+use language::check::{Rulebook, Type};
 use std::rc::Rc;
 
 /// The move under way.

@@ -2,13 +2,13 @@
 
 use super::Weaver;
 use super::routines::Part;
-use crate::compiler::ir::{Label, Node, Statement, Term};
-use crate::compiler::lower::evaluate::listeners::Listener;
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::rulebook::{Hook, Timing};
-use crate::machine::program::Traced;
-use crate::model::ClauseId;
+use crate::ir::{Label, Node, Statement, Term};
+use crate::lower::evaluate::listeners::Listener;
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::halt::Lowering;
+use language::check::rulebook::{Hook, Timing};
+use machine::program::Traced;
+use model::ClauseId;
 
 /// Does the thing itself, or jumps to the label that it is given if it cannot.
 type Core<'a, 'b> = &'b mut dyn FnMut(&mut Weaver<'a>, Label) -> Lowering<()>;

@@ -2,9 +2,9 @@
 //!
 //! It goes by the text alone, so the plain and the optimised program are cut the same way.
 
-use crate::language::check::tree::{GroupId, Statement, StatementKind, Verb, walk_block};
-use crate::language::check::{Primitive, Rulebook};
-use crate::model::{ClauseId, ClauseRole, MoveId};
+use language::check::tree::{GroupId, Statement, StatementKind, Verb, walk_block};
+use language::check::{Primitive, Rulebook};
+use model::{ClauseId, ClauseRole, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A game is copied whole if all the copies come to no more statements than this.
@@ -124,7 +124,7 @@ impl<'a> Measure<'a> {
                 return;
             }
             self.size += 1;
-            crate::model::with_room_to_recurse(|| self.statement(statement));
+            model::with_room_to_recurse(|| self.statement(statement));
         }
     }
 

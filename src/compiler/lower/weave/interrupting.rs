@@ -1,12 +1,12 @@
 //! Resigning, running out of time and agreeing a draw, where the rules have a say in them.
 
 use super::Weaver;
-use crate::compiler::ir::{Label, Statement, Term, Var};
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::compiler::lower::settle::sides::event_of;
-use crate::language::check::Primitive;
-use crate::model::Interruption;
+use crate::ir::{Label, Statement, Term, Var};
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::halt::{Lowering, ill_typed};
+use crate::lower::settle::sides::event_of;
+use language::check::Primitive;
+use model::Interruption;
 
 impl Weaver<'_> {
     /// If the game goes on, so does the decision that was waiting, unless a handler has asked one of its own.

@@ -1,12 +1,12 @@
 //! `for each` and `repeat`.
 
 use super::Weaver;
-use crate::compiler::ir::{Fold, Label, Node, Statement as Ir, Term, Var, VarKind};
-use crate::compiler::lower::evaluate::expressions::Members;
-use crate::compiler::lower::evaluate::value::{Case, Value};
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::tree::{Binder, Expr, Local, Statement};
-use crate::model::Cell;
+use crate::ir::{Fold, Label, Node, Statement as Ir, Term, Var, VarKind};
+use crate::lower::evaluate::expressions::Members;
+use crate::lower::evaluate::value::{Case, Value};
+use crate::lower::halt::Lowering;
+use language::check::tree::{Binder, Expr, Local, Statement};
+use model::Cell;
 
 type Body<'a, 'b> = &'b mut dyn FnMut(&mut Weaver<'a>, Value) -> Lowering<()>;
 

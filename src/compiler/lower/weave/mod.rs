@@ -25,13 +25,13 @@ use super::evaluate::value::Value;
 use super::evaluate::{Evaluator, too_large};
 use super::ground::Ground;
 use super::halt::Lowering;
-use crate::compiler::Form;
-use crate::compiler::ir::{Code, Label, Lowered, Statement, Term, Var, VarKind};
-use crate::language::check::Rulebook;
-use crate::language::check::tree::Local;
-use crate::machine::program::{Trace, Traced};
-use crate::model::ClauseId;
-use crate::model::source::Span;
+use crate::Form;
+use crate::ir::{Code, Label, Lowered, Statement, Term, Var, VarKind};
+use language::check::Rulebook;
+use language::check::tree::Local;
+use machine::program::{Trace, Traced};
+use model::ClauseId;
+use model::source::Span;
 use std::rc::Rc;
 
 const MAX_STATEMENTS: usize = 1_500_000;
@@ -144,7 +144,7 @@ impl Weaver<'_> {
             return too_large();
         }
         let outer = self.values.begin_step(span)?;
-        let result = crate::model::with_room_to_recurse(|| step(self));
+        let result = model::with_room_to_recurse(|| step(self));
         self.values.end_step(outer, result)
     }
 

@@ -1,13 +1,13 @@
 //! The code that gathers a decision's choices: loops, tests and offers, shared between candidates where they agree.
 
 use super::Weaver;
-use crate::compiler::ir::{Candidate, Chosen, GuardStep, Interval, Label, Statement, Term, Var, VarKind};
-use crate::compiler::lower::evaluate::value::{Value, WordValue};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::compiler::optimise::{rotation_of, shared_condition, vectorise};
-use crate::language::check::tree::{GuardItem, Question};
-use crate::machine::program::{Offer, Site, Source};
-use crate::model::{ClauseId, Decision, MoveId, Player};
+use crate::ir::{Candidate, Chosen, GuardStep, Interval, Label, Statement, Term, Var, VarKind};
+use crate::lower::evaluate::value::{Value, WordValue};
+use crate::lower::halt::{Lowering, ill_typed};
+use crate::optimise::{rotation_of, shared_condition, vectorise};
+use language::check::tree::{GuardItem, Question};
+use machine::program::{Offer, Site, Source};
+use model::{ClauseId, Decision, MoveId, Player};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 

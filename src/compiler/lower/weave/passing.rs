@@ -1,8 +1,8 @@
 //! Takes values apart into terms for a call, and puts them together again in the routine.
 
 use super::Weaver;
-use crate::compiler::ir::{Interval, Term, Var, VarKind};
-use crate::compiler::lower::evaluate::value::{Case, Likeness, Value, WordValue};
+use crate::ir::{Interval, Term, Var, VarKind};
+use crate::lower::evaluate::value::{Case, Likeness, Value, WordValue};
 use std::rc::Rc;
 
 /// What a routine knows of a value without being told.

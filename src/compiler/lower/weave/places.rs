@@ -1,15 +1,15 @@
 //! `set`, `clear`, and `add` or `take` with a number: the statements that name a place to write to.
 
 use super::Weaver;
-use crate::compiler::ir::{Node, Statement, Term, Var};
-use crate::compiler::lower::evaluate::counts::Item;
-use crate::compiler::lower::evaluate::value::{Case, Value};
-use crate::compiler::lower::halt::{Lowering, ill_typed, refuse};
-use crate::language::check::BuiltIn;
-use crate::language::check::tree::{Expr, ExprKind, Prefix};
-use crate::machine::program::{Arithmetic, Counter, Domain, Global, Traced};
-use crate::model::board::{Bits, ones};
-use crate::model::{Lifetime, NameKind, Word};
+use crate::ir::{Node, Statement, Term, Var};
+use crate::lower::evaluate::counts::Item;
+use crate::lower::evaluate::value::{Case, Value};
+use crate::lower::halt::{Lowering, ill_typed, refuse};
+use language::check::BuiltIn;
+use language::check::tree::{Expr, ExprKind, Prefix};
+use machine::program::{Arithmetic, Counter, Domain, Global, Traced};
+use model::board::{Bits, ones};
+use model::{Lifetime, NameKind, Word};
 
 enum Place {
     Variable(usize),

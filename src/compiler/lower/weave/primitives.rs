@@ -2,14 +2,14 @@
 
 use super::Weaver;
 use super::places::Change;
-use crate::compiler::ir::{Label, Node, Statement, Term, Var};
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::evaluate::value::{Record, Value};
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::Primitive;
-use crate::language::check::tree::Verb;
-use crate::machine::program::{Global, Traced};
-use crate::model::Lifetime;
+use crate::ir::{Label, Node, Statement, Term, Var};
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::evaluate::value::{Record, Value};
+use crate::lower::halt::Lowering;
+use language::check::Primitive;
+use language::check::tree::Verb;
+use machine::program::{Global, Traced};
+use model::Lifetime;
 
 impl Weaver<'_> {
     /// Jumps to `skipped` if the action cannot be done, so that no `after` fires.

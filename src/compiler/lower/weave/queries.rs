@@ -1,12 +1,12 @@
 //! The code that answers questions about a state: checks, scores, payoffs and sight.
 
 use super::Weaver;
-use crate::compiler::ir::{Label, Statement as Ir, Term, Var};
-use crate::compiler::lower::evaluate::value::Value;
-use crate::compiler::lower::halt::Lowering;
-use crate::machine::program::Query;
-use crate::model::Player;
-use crate::model::source::Span;
+use crate::ir::{Label, Statement as Ir, Term, Var};
+use crate::lower::evaluate::value::Value;
+use crate::lower::halt::Lowering;
+use machine::program::Query;
+use model::Player;
+use model::source::Span;
 
 impl Weaver<'_> {
     /// All that can be asked about me, but for my checks and my score.

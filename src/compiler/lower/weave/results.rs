@@ -1,13 +1,13 @@
 //! How a game ends: one winner, several or none, and players who are put out on the way.
 
 use super::Weaver;
-use crate::compiler::ir::{Label, Statement, Term, Var};
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::evaluate::value::{Case, Value, WordValue};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::tree::Verb;
-use crate::language::check::{Primitive, Sort};
-use crate::machine::program::{Arithmetic, Schema, Traced};
+use crate::ir::{Label, Statement, Term, Var};
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::evaluate::value::{Case, Value, WordValue};
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::tree::Verb;
+use language::check::{Primitive, Sort};
+use machine::program::{Arithmetic, Schema, Traced};
 
 impl Weaver<'_> {
     /// A result for a list of players. Its handlers are given the first winner, or `nobody` if all have lost.

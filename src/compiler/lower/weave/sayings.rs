@@ -1,14 +1,14 @@
 //! `say` and `because`, which only the plain program reports.
 
 use super::Weaver;
-use crate::compiler::ir::Term;
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::evaluate::value::{Piece, Value};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::Primitive;
-use crate::language::check::tree::{Act, Saying};
-use crate::machine::program::{Spoken, Traced};
-use crate::model::source::Span;
+use crate::ir::Term;
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::evaluate::value::{Piece, Value};
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::Primitive;
+use language::check::tree::{Act, Saying};
+use machine::program::{Spoken, Traced};
+use model::source::Span;
 
 impl Weaver<'_> {
     pub(super) fn say(&mut self, saying: &Saying) -> Lowering<()> {

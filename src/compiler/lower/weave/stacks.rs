@@ -1,9 +1,9 @@
 //! Keeps each stack whole, with its top piece on the cell itself.
 
 use super::Weaver;
-use crate::compiler::ir::{Label, Statement, Term, VarKind};
-use crate::compiler::lower::halt::Lowering;
-use crate::machine::program::Traced;
+use crate::ir::{Label, Statement, Term, VarKind};
+use crate::lower::halt::Lowering;
+use machine::program::Traced;
 
 impl Weaver<'_> {
     /// `piece` must be one that is followed.

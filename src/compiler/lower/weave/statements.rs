@@ -1,11 +1,11 @@
 //! Blocks of effects.
 
 use super::Weaver;
-use crate::compiler::ir::{Label, Statement as Ir, Term};
-use crate::compiler::lower::evaluate::Mask;
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::Sort;
-use crate::language::check::tree::{Expr, Statement, StatementKind};
+use crate::ir::{Label, Statement as Ir, Term};
+use crate::lower::evaluate::Mask;
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::Sort;
+use language::check::tree::{Expr, Statement, StatementKind};
 use std::ops::ControlFlow;
 
 impl Weaver<'_> {

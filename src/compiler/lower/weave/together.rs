@@ -1,10 +1,10 @@
 //! `together`: everybody chooses, unseen, before anything comes of any choice.
 
 use super::Weaver;
-use crate::compiler::ir::{Statement as Ir, Term, VarKind};
-use crate::compiler::lower::halt::{Lowering, ill_typed};
-use crate::language::check::tree::{Statement, StatementKind};
-use crate::model::MAX_ARGS;
+use crate::ir::{Statement as Ir, Term, VarKind};
+use crate::lower::halt::{Lowering, ill_typed};
+use language::check::tree::{Statement, StatementKind};
+use model::MAX_ARGS;
 
 impl Weaver<'_> {
     pub(super) fn together(&mut self, block: &[Statement]) -> Lowering<()> {

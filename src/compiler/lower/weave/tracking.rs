@@ -3,10 +3,10 @@
 //! Each action updates the names that are in scope. Updates that nothing reads are dropped later.
 
 use super::Weaver;
-use crate::compiler::ir::{Node, Statement, Term, Terms, Var, VarKind};
-use crate::compiler::lower::evaluate::pieces::{Remains, Tracked};
-use crate::compiler::lower::evaluate::value::{Piece, Record, Value, WordValue};
-use crate::machine::program::{Arithmetic, PieceChange};
+use crate::ir::{Node, Statement, Term, Terms, Var, VarKind};
+use crate::lower::evaluate::pieces::{Remains, Tracked};
+use crate::lower::evaluate::value::{Piece, Record, Value, WordValue};
+use machine::program::{Arithmetic, PieceChange};
 
 impl Weaver<'_> {
     /// The value as it is now.

@@ -2,15 +2,15 @@
 
 use super::Weaver;
 use super::chain::Offering;
-use crate::compiler::ir::{Code, Label, Statement as Ir, Term, Var};
-use crate::compiler::lower::evaluate::occurrences::Occurrence;
-use crate::compiler::lower::ground::Ground;
-use crate::compiler::lower::halt::Lowering;
-use crate::language::check::rulebook::Script;
-use crate::language::check::tree::PlayMode;
-use crate::language::check::{Primitive, Rulebook};
-use crate::machine::program::{Entries, Traced};
-use crate::model::{ClauseId, Lifetime, Player};
+use crate::ir::{Code, Label, Statement as Ir, Term, Var};
+use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::ground::Ground;
+use crate::lower::halt::Lowering;
+use language::check::rulebook::Script;
+use language::check::tree::PlayMode;
+use language::check::{Primitive, Rulebook};
+use machine::program::{Entries, Traced};
+use model::{ClauseId, Lifetime, Player};
 
 /// The labels that are needed before their code is written.
 pub struct Outline {

@@ -1,7 +1,7 @@
 //! Loads the rules that others need, where they ship with the game.
 
 use super::{Gathered, Gatherer, pick};
-use crate::language::syntax::ast::{self, ClauseKind, Relation};
+use language::syntax::ast::{self, ClauseKind, Relation};
 use std::collections::BTreeSet;
 
 /// What one rule says of others.

@@ -1,10 +1,10 @@
 //! What `--with` takes: one house rule, or a pack of them in a folder or a preset.
 
 use super::{Gathered, Gatherer};
-use crate::game::load::location::{Location, typed_form};
-use crate::game::load::preset::{self, Preset, Request};
-use crate::game::load::{Sources, has_extension};
-use crate::model::source::Diagnostic;
+use crate::load::location::{Location, typed_form};
+use crate::load::preset::{self, Preset, Request};
+use crate::load::{Sources, has_extension};
+use model::source::Diagnostic;
 
 impl Gatherer<'_> {
     /// Adds a preset's house rules, and then its other choices, which go before any made so far.

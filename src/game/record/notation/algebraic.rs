@@ -3,8 +3,9 @@
 use super::fit::journey;
 use super::typed::{TypedWord, WordKind};
 use super::{Alphabet, Misread, standard_forms};
-use crate::game::record::Match;
-use crate::{Cell, Decision, PieceInfo, Viewer, Word};
+use crate::Viewer;
+use crate::record::Match;
+use model::{Cell, Decision, PieceInfo, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Algebraic {

@@ -1,7 +1,7 @@
 //! The letters of a game's kinds and players, and the numbers of its cells.
 
-use crate::model::ordering::Arrange;
-use crate::{Cell, Info, NameKind, Player, Word};
+use model::ordering::Arrange;
+use model::{Cell, Info, NameKind, Player, Word};
 
 pub struct Alphabet<'a> {
     pub info: &'a Info,

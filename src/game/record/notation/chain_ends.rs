@@ -2,8 +2,9 @@
 
 use super::fit::journey;
 use super::{Alphabet, Misread};
-use crate::game::record::fault;
-use crate::{Cell, Decision, Game, Happening, State, Status};
+use crate::record::fault;
+use crate::{Game, State, Status};
+use model::{Cell, Decision, Happening};
 
 /// How many legs may be tried out for one move.
 const BUDGET: usize = 5_000;

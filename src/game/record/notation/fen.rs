@@ -1,8 +1,8 @@
 //! Positions in FEN: row by row, as chess has them, or as lists of cells, as draughts has them.
 
 use super::Alphabet;
-use crate::model::FenField;
-use crate::{Cell, Grid, Info, NameKind, Player, Position, Word};
+use crate::Position;
+use model::{Cell, FenField, Grid, Info, NameKind, Player, Word};
 
 /// Whether a text sets out to be a FEN, and not JSON.
 pub fn is_one(text: &str) -> bool {

@@ -12,13 +12,13 @@ mod typed;
 mod typist;
 mod writing;
 
-pub(crate) use alphabet::Alphabet;
-pub(crate) use fit::{is_way, journey};
+pub use alphabet::Alphabet;
+pub use fit::{is_way, journey};
 pub use short::short_forms;
 pub use typed::Typed;
 pub(crate) use typed::without_number;
 pub use typist::Typist;
-pub(crate) use writing::{Phrase, phrases, sign_of, standard_forms};
+pub use writing::{Phrase, phrases, sign_of, standard_forms};
 
 use crate::Fault;
 use std::fmt;
@@ -29,7 +29,7 @@ pub enum Misread {
     /// It holds something that is no cell, move or word of this game.
     Unknown { word: String, suggestion: Option<String> },
     /// Nothing legal fits `rest`, once the decisions `after` have been made. `explain::why` can say more.
-    Illegal { after: Vec<crate::Decision>, rest: Typed },
+    Illegal { after: Vec<model::Decision>, rest: Typed },
     /// It fits several moves. Each candidate is a line that fits one.
     Ambiguous { text: String, candidates: Vec<String> },
     /// A rule failed while the line was tried out.

@@ -3,9 +3,10 @@
 use super::fit::{Fit, cost, fits, without_ways};
 use super::typed::{TypedWord, WordKind};
 use super::{Misread, Typed};
-use crate::game::record::fault;
-use crate::model::ordering::Arrange;
-use crate::{Cell, Decision, Event, Game, Happening, Player, Prompt, Refusal, Seat, State, Status};
+use crate::record::fault;
+use crate::{Game, Prompt, State, Status};
+use model::ordering::Arrange;
+use model::{Cell, Decision, Event, Happening, Player, Refusal, Seat};
 
 /// How many decisions may be tried out for one line.
 const BUDGET: usize = 20_000;

@@ -2,8 +2,9 @@
 
 use super::Typed;
 use super::fit::{fits, has_destination, without_ways, word_of};
-use crate::game::record::narrate::Names;
-use crate::{Arg, Cell, Decision, Game, View};
+use crate::record::narrate::Names;
+use crate::{Game, View};
+use model::{Arg, Cell, Decision};
 
 /// Each form is checked against every other decision, so longer lists keep their exact texts.
 const MOST_SHORTENED: usize = 1000;

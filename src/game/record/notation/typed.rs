@@ -2,9 +2,9 @@
 
 use super::algebraic::Algebraic;
 use super::{Alphabet, Misread};
-use crate::model::faces::card_typed;
-use crate::model::source::suggest;
-use crate::{Cell, Info, Word};
+use model::faces::card_typed;
+use model::source::suggest;
+use model::{Cell, Info, Word};
 use std::fmt;
 
 const LONGEST_LINE: usize = 20_000;

@@ -6,8 +6,9 @@ use super::fit::{fits, journey};
 use super::reading::{Cursor, made_at_once, read};
 use super::typed::{TypedWord, WordKind};
 use super::{Misread, Typed};
-use crate::game::record::Match;
-use crate::{Cell, Decision, Prompt, Status};
+use crate::record::Match;
+use crate::{Prompt, Status};
+use model::{Cell, Decision};
 use std::collections::VecDeque;
 
 /// Give it a line with [`Typist::enter`]. Then, whenever a person must decide, play what [`Typist::next`] gives
@@ -29,7 +30,8 @@ pub struct Typist {
 
 impl Typist {
     /// For a game's record, where nobody can be asked what they meant.
-    pub(crate) fn strict() -> Self {
+    #[doc(hidden)]
+    pub fn strict() -> Self {
         Self { is_strict: true, ..Self::default() }
     }
 
@@ -49,7 +51,8 @@ impl Typist {
     }
 
     /// Plays as much of the line as it can, without drawing for chance.
-    pub(crate) fn play_up_to_chance(&mut self, played: &mut Match) -> Result<(), Misread> {
+    #[doc(hidden)]
+    pub fn play_up_to_chance(&mut self, played: &mut Match) -> Result<(), Misread> {
         while let Some(decision) = self.next(played)? {
             played.push(&decision)?;
         }
@@ -57,7 +60,8 @@ impl Typist {
     }
 
     /// The next part of the line that is still to be played.
-    pub(crate) fn unplayed(&self) -> Option<Typed> {
+    #[doc(hidden)]
+    pub fn unplayed(&self) -> Option<Typed> {
         let begun = self.part.get(self.cursor.at..).filter(|rest| !rest.is_empty());
         begun.or(self.waiting.front().map(Vec::as_slice)).map(|tokens| Typed(tokens.to_vec()))
     }
@@ -80,7 +84,7 @@ impl Typist {
                     continue;
                 } else if !self.spells_out_what_was_made(played, self.cursor.at) {
                     let rest = Typed(self.part[self.cursor.at..].to_vec());
-                    return Err(Misread::Fault(crate::game::record::fault(format!(
+                    return Err(Misread::Fault(crate::record::fault(format!(
                         "{rest} was not played: the turn was over by then"
                     ))));
                 }

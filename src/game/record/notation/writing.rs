@@ -2,8 +2,9 @@
 
 use super::fit::{has_destination, journey, without_ways, word_of};
 use super::{Alphabet, short_forms};
-use crate::game::record::{Match, PlayedTurn, TurnPart};
-use crate::{Arg, Cell, Decision, Game, Happening, Info, PieceInfo, Saying, View, Viewer};
+use crate::record::{Match, PlayedTurn, TurnPart};
+use crate::{Game, View, Viewer};
+use model::{Arg, Cell, Decision, Happening, Info, PieceInfo, Saying};
 
 pub enum Phrase {
     /// A move, or a chain of them, that cells and letters can tell.

@@ -1,7 +1,7 @@
 //! Cuts a file into games, and those into headers and moves. Comments, variations and opinions are left out.
 
-use crate::Info;
-use crate::game::record::notation::without_number;
+use crate::record::notation::without_number;
+use model::Info;
 
 pub(super) const RESULTS: [&str; 10] = ["1-0", "0-1", "1/2-1/2", "1/2", "½-½", "2-0", "0-2", "1-1", "0-0", "*"];
 /// A game keeps each of its positions.

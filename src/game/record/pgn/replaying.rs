@@ -1,9 +1,10 @@
 //! Plays a record's moves under a game's rules.
 
 use super::reading::{GameRecord, RecordedWord};
-use crate::game::record::notation::{Misread, Typist, fen};
-use crate::game::record::{Match, fault};
-use crate::{Decision, Fault, Game, Position, Status};
+use crate::record::notation::{Misread, Typist, fen};
+use crate::record::{Match, fault};
+use crate::{Fault, Game, Position, Status};
+use model::Decision;
 
 /// The most words that one move is taken to have.
 const LONGEST_MOVE: usize = 40;

@@ -2,9 +2,10 @@
 
 use super::reading::RESULTS;
 use super::replaying::RecordPlayer;
-use crate::game::record::notation::{Alphabet, Phrase, fen, phrases};
-use crate::game::record::{Match, PlayedTurn};
-use crate::{Decision, Fault, Outcome, Position, Viewer};
+use crate::record::notation::{Alphabet, Phrase, fen, phrases};
+use crate::record::{Match, PlayedTurn};
+use crate::{Fault, Outcome, Position, Viewer};
+use model::Decision;
 
 const WIDTH: usize = 79;
 

@@ -1,13 +1,14 @@
 //! What a person can type besides a move.
 
 use super::session::{Session, say};
-use crate::authoring::explain::{self, Ruling};
-use crate::display::words::{self, PlayersRulebook};
-use crate::game::record::notation::{Typist, standard_forms};
-use crate::game::record::{Ending, Match};
 use crate::hosts::cli::Failure;
 use crate::hosts::cli::save_file::{SaveFile, is_same_file};
-use crate::{Game, MoveId, Prompt, Seat, Viewer};
+use authoring::explain::{self, Ruling};
+use display::words::{self, PlayersRulebook};
+use game::record::notation::{Typist, standard_forms};
+use game::record::{Ending, Match};
+use game::{Game, Prompt, Viewer};
+use model::{MoveId, Seat};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl PlayCommand {
 }
 
 pub fn suggest(word: &str) -> Option<String> {
-    crate::model::source::suggest(word, names().map(|(name, _)| name)).map(str::to_owned)
+    model::source::suggest(word, names().map(|(name, _)| name)).map(str::to_owned)
 }
 
 pub fn completions(played: &Match) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use crate::hosts::cli::input::Input;
 use crate::hosts::cli::{Failure, output};
-use crate::model::source::{clean, printable};
+use model::source::{clean, printable};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;

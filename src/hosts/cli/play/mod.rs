@@ -11,7 +11,7 @@ use super::game_args::Changes;
 use super::programs::Programs;
 use super::save_file::{SaveFile, is_same_file};
 use super::{Failure, GameArgs, output, stored};
-use crate::game::record::{Save, Seating, TimeControl};
+use game::record::{Save, Seating, TimeControl};
 
 use refusals::Refusals;
 use seats::{Seats, Sitter};

@@ -1,9 +1,10 @@
 //! What is shown to whom. People who share a screen see each other's secrets never, and their own one at a time.
 
 use super::keyboard::Keyboard;
-use crate::game::record::Match;
 use crate::hosts::cli::{Failure, output, story};
-use crate::{Seat, Viewer};
+use game::Viewer;
+use game::record::Match;
+use model::Seat;
 
 pub struct Screen {
     people: Vec<Seat>,

@@ -1,11 +1,12 @@
 //! The people and bots at the table, and their clocks.
 
-use crate::bots::guest::{Entrant, Guest, Launcher, Reply};
-use crate::bots::{Bot, BotSpec, Limits, Observations};
-use crate::game::record::{Clocks, Match, Seating};
 use crate::hosts::cli::Failure;
 use crate::hosts::cli::programs::Programs;
-use crate::{Decision, Fault, Random, Seat};
+use bots::guest::{Entrant, Guest, Launcher, Reply};
+use bots::{Bot, BotSpec, Limits, Observations};
+use game::Fault;
+use game::record::{Clocks, Match, Seating};
+use model::{Decision, Random, Seat};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -153,7 +154,7 @@ impl Seats {
             }
             *moments_seen += 1;
         }
-        bot.choose(log, &Limits { clock, ..Limits::default() })
+        bot.choose_on(&crate::hosts::system::System, log, &Limits { clock, ..Limits::default() })
     }
 
     /// After the history or the rules have changed, bots start afresh, and programs are told it all again.

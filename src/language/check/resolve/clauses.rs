@@ -2,17 +2,17 @@
 
 use super::Resolver;
 use super::hooks::{Hooked, Written};
-use crate::language::check::built_in::{BuiltIn, Primitive};
-use crate::language::check::names::Space;
-use crate::language::check::rulebook::{
+use crate::check::built_in::{BuiltIn, Primitive};
+use crate::check::names::Space;
+use crate::check::rulebook::{
     Action, Afterwards, Appearance, BoardPlan, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must,
     OptionDeclaration, Parameter, Script, SetupTurn, Side, Subject,
 };
-use crate::language::check::tree::{NameId, Verb};
-use crate::language::syntax::ast::{self, ClauseKind, Declared};
-use crate::model::board::Way;
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{Lifetime, Look};
+use crate::check::tree::{NameId, Verb};
+use crate::syntax::ast::{self, ClauseKind, Declared};
+use model::board::Way;
+use model::source::{Diagnostic, Span};
+use model::{Lifetime, Look};
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn clause(&mut self, written: &'a ast::Clause) {

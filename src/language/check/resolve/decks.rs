@@ -1,9 +1,9 @@
 //! Gives the names of a `cards` clause their meanings.
 
 use super::Resolver;
-use crate::language::check::rulebook::{Declaration, Declared, Face, Layer, LayerChange};
-use crate::language::check::tree::{ExprKind, Local, NameId};
-use crate::model::Lifetime;
+use crate::check::rulebook::{Declaration, Declared, Face, Layer, LayerChange};
+use crate::check::tree::{ExprKind, Local, NameId};
+use model::Lifetime;
 
 impl Resolver<'_, '_> {
     pub(super) fn deck(&mut self) {

@@ -1,15 +1,15 @@
 //! Names and calls in expressions.
 
 use super::Resolver;
-use crate::language::check::built_in::BuiltIn;
-use crate::language::check::findings::wrong_count;
-use crate::language::check::names::{Space, is_recent};
-use crate::language::check::rulebook::Meant;
-use crate::language::check::tree::{Binder, Expr, ExprId, ExprKind, NameId, Offered, Prefix};
-use crate::language::check::types::Type;
-use crate::language::syntax::ast::{self, ClauseKind};
-use crate::model::NameKind;
-use crate::model::source::{Diagnostic, Span};
+use crate::check::built_in::BuiltIn;
+use crate::check::findings::wrong_count;
+use crate::check::names::{Space, is_recent};
+use crate::check::rulebook::Meant;
+use crate::check::tree::{Binder, Expr, ExprId, ExprKind, NameId, Offered, Prefix};
+use crate::check::types::Type;
+use crate::syntax::ast::{self, ClauseKind};
+use model::NameKind;
+use model::source::{Diagnostic, Span};
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn node(&mut self, kind: ExprKind, span: Span) -> Expr {

@@ -1,12 +1,12 @@
 //! Links each handler and forbid to the verbs that it hooks, and its names to the values that those give.
 
 use super::Resolver;
-use crate::language::check::built_in::Primitive;
-use crate::language::check::rulebook::{Given, Hook, HookText};
-use crate::language::check::tree::{ExprKind, GroupId, Verb};
-use crate::language::syntax::ast::{self, EventPattern, Timing};
-use crate::model::MoveId;
-use crate::model::source::Diagnostic;
+use crate::check::built_in::Primitive;
+use crate::check::rulebook::{Given, Hook, HookText};
+use crate::check::tree::{ExprKind, GroupId, Verb};
+use crate::syntax::ast::{self, EventPattern, Timing};
+use model::MoveId;
+use model::source::Diagnostic;
 use std::sync::Arc;
 
 /// What an event's name stands for.

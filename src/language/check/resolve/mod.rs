@@ -17,9 +17,9 @@ use super::select::Selection;
 use super::summary::Summary;
 use super::tree::{GroupId, Local, NameId};
 use super::types::Type;
-use crate::language::syntax::ast;
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{ClauseId, MoveId};
+use crate::syntax::ast;
+use model::source::{Diagnostic, Span};
+use model::{ClauseId, MoveId};
 use rustc_hash::FxHashMap;
 
 struct Resolver<'a, 'b> {

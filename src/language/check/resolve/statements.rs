@@ -1,17 +1,15 @@
 //! Statements, guards and calls of actions.
 
 use super::Resolver;
-use crate::language::check::built_in::Primitive;
-use crate::language::check::describe;
-use crate::language::check::findings::wrong_count;
-use crate::language::check::names::Space;
-use crate::language::check::rulebook::Meant;
-use crate::language::check::tree::{
-    Act, Block, GuardItem, NameId, Offered, PlayMode, Question, Statement, StatementKind, Verb,
-};
-use crate::language::syntax::ast::{self, ClauseKind};
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{ClauseId, ClauseInfo, ClauseRole, MAX_ARGS, MoveId, NameKind};
+use crate::check::built_in::Primitive;
+use crate::check::describe;
+use crate::check::findings::wrong_count;
+use crate::check::names::Space;
+use crate::check::rulebook::Meant;
+use crate::check::tree::{Act, Block, GuardItem, NameId, Offered, PlayMode, Question, Statement, StatementKind, Verb};
+use crate::syntax::ast::{self, ClauseKind};
+use model::source::{Diagnostic, Span};
+use model::{ClauseId, ClauseInfo, ClauseRole, MAX_ARGS, MoveId, NameKind};
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn block(&mut self, block: &'a [ast::Statement]) -> Block {

@@ -1,12 +1,12 @@
 //! The errors about names that mean nothing, with what was probably meant.
 
 use super::Resolver;
-use crate::language::check::built_in::{BuiltIn, Primitive};
-use crate::language::check::names::Space;
-use crate::language::check::rulebook::Meant;
-use crate::language::syntax::ast::{self, ClauseKind};
-use crate::model::NameKind;
-use crate::model::source::{Diagnostic, Span};
+use crate::check::built_in::{BuiltIn, Primitive};
+use crate::check::names::Space;
+use crate::check::rulebook::Meant;
+use crate::syntax::ast::{self, ClauseKind};
+use model::NameKind;
+use model::source::{Diagnostic, Span};
 
 impl Resolver<'_, '_> {
     pub(super) fn unknown_value(&mut self, name: &str, span: Span) {

@@ -1,14 +1,14 @@
 //! The names in `say`, `because` and `write`.
 
 use super::Resolver;
-use crate::language::check::Primitive;
-use crate::language::check::names::Space;
-use crate::language::check::rulebook::Subject;
-use crate::language::check::tree::{Act, Saying, Verb};
-use crate::language::syntax::ast::{self, Writing};
-use crate::model::board::Way;
-use crate::model::source::{Diagnostic, Span};
-use crate::model::{Corner, FenField, NameKind, Spelling};
+use crate::check::Primitive;
+use crate::check::names::Space;
+use crate::check::rulebook::Subject;
+use crate::check::tree::{Act, Saying, Verb};
+use crate::syntax::ast::{self, Writing};
+use model::board::Way;
+use model::source::{Diagnostic, Span};
+use model::{Corner, FenField, NameKind, Spelling};
 use std::ops::RangeInclusive;
 
 /// The first two fields of a FEN are the pieces and the player to move.

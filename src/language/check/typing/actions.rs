@@ -3,11 +3,11 @@
 use super::expressions::covering;
 use super::wanted::Typed;
 use super::{Context, Typer};
-use crate::language::check::built_in::{BuiltIn, Primitive};
-use crate::language::check::tree::{Act, Expr, ExprKind, Local, NameId, Prefix, Verb};
-use crate::language::check::types::{Sort, Sorts, Type};
-use crate::model::NameKind;
-use crate::model::source::Span;
+use crate::check::built_in::{BuiltIn, Primitive};
+use crate::check::tree::{Act, Expr, ExprKind, Local, NameId, Prefix, Verb};
+use crate::check::types::{Sort, Sorts, Type};
+use model::NameKind;
+use model::source::Span;
 
 const KINDS: Sorts = Sorts::of(&[Sort::Kind, Sort::Nobody]);
 

@@ -2,8 +2,8 @@
 
 use super::Typer;
 use super::wanted::Typed;
-use crate::language::check::built_in::BuiltIn;
-use crate::language::check::types::{Sort, Sorts, Type};
+use crate::check::built_in::BuiltIn;
+use crate::check::types::{Sort, Sorts, Type};
 
 impl Typer<'_> {
     /// There are as many arguments as the built-in takes.

@@ -3,11 +3,11 @@
 use super::actions::given_by;
 use super::wanted::Typed;
 use super::{Context, Typer};
-use crate::language::check::rulebook::{Declaration, Given, Hook, OptionDeclaration, Script, Subject};
-use crate::language::check::tree::{Local, NameId, Verb};
-use crate::language::check::types::{Sort, Sorts, Type};
-use crate::language::syntax::ast::Declared;
-use crate::model::{ClauseId, NameKind};
+use crate::check::rulebook::{Declaration, Given, Hook, OptionDeclaration, Script, Subject};
+use crate::check::tree::{Local, NameId, Verb};
+use crate::check::types::{Sort, Sorts, Type};
+use crate::syntax::ast::Declared;
+use model::{ClauseId, NameKind};
 use std::collections::BTreeSet;
 
 impl Typer<'_> {

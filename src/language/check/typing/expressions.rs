@@ -2,10 +2,10 @@
 
 use super::wanted::Typed;
 use super::{Context, Typer};
-use crate::language::check::rulebook::{Face, LayerChange};
-use crate::language::check::tree::{Binder, Expr, ExprKind, NameId};
-use crate::language::check::types::{Sort, Sorts, Type};
-use crate::model::source::{Diagnostic, Span};
+use crate::check::rulebook::{Face, LayerChange};
+use crate::check::tree::{Binder, Expr, ExprKind, NameId};
+use crate::check::types::{Sort, Sorts, Type};
+use model::source::{Diagnostic, Span};
 
 /// A definition under its first few layers, given values of some types.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -15,7 +15,7 @@ use super::findings::Findings;
 use super::rulebook::Rulebook;
 use super::tree::{Local, NameId, Verb};
 use super::types::Type;
-use crate::model::source::{Diagnostic, Span};
+use model::source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Past these, the rest is taken on trust. Lowering then refuses the rules as too large, if it reaches them.
@@ -87,7 +87,7 @@ impl Typer<'_> {
             self.context.source = span;
         }
         self.depth += 1;
-        let result = crate::model::with_room_to_recurse(|| inside(self));
+        let result = model::with_room_to_recurse(|| inside(self));
         self.depth -= 1;
         self.context.source = outer;
         Some(result)

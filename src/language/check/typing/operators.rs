@@ -3,9 +3,9 @@
 use super::Typer;
 use super::expressions::belonging;
 use super::wanted::Typed;
-use crate::language::check::tree::{Expr, Infix, Prefix};
-use crate::language::check::types::{Sort, Sorts, Type};
-use crate::model::source::Span;
+use crate::check::tree::{Expr, Infix, Prefix};
+use crate::check::types::{Sort, Sorts, Type};
+use model::source::Span;
 
 /// A lone word of these sorts is its pieces or its cells, and not a list of one.
 const THINGS: Sorts = Sorts::of(&[Sort::Kind, Sort::Tag, Sort::Mark]);

@@ -2,8 +2,8 @@
 
 use super::Typer;
 use super::wanted::Typed;
-use crate::language::check::tree::{GuardItem, Offered, Saying, Statement, StatementKind, Verb};
-use crate::language::check::types::{Sort, Sorts, Type};
+use crate::check::tree::{GuardItem, Offered, Saying, Statement, StatementKind, Verb};
+use crate::check::types::{Sort, Sorts, Type};
 
 impl Typer<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) {

@@ -1,10 +1,10 @@
 //! Reads a type as the one that its place calls for, or says why it cannot be.
 
 use super::Typer;
-use crate::language::check::rulebook::{Layer, LayerChange};
-use crate::language::check::tree::{Expr, ExprKind};
-use crate::language::check::types::{Sort, Sorts, Type};
-use crate::model::source::{Diagnostic, Span};
+use crate::check::rulebook::{Layer, LayerChange};
+use crate::check::tree::{Expr, ExprKind};
+use crate::check::types::{Sort, Sorts, Type};
+use model::source::{Diagnostic, Span};
 
 /// A type, and the text that has it.
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder};
-use crate::language::syntax::ast::{Amendment, MoveAmendment};
-use crate::language::syntax::grammar::Rule;
-use crate::model::source::Diagnostic;
+use crate::syntax::ast::{Amendment, MoveAmendment};
+use crate::syntax::grammar::Rule;
+use model::source::Diagnostic;
 
 impl TreeBuilder<'_> {
     pub(super) fn amendment(&mut self, pair: Pair) -> Built<Amendment> {

@@ -2,14 +2,14 @@
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
-use crate::language::syntax::ast::{
+use crate::syntax::ast::{
     Aspect, BoardClause, Clause, ClauseKind, Declaration, Declared, EventPattern, Goes, MoveClause, Name, Param,
     PatternParam, PlayerEntry, Relation, Timing, Trigger,
 };
-use crate::language::syntax::grammar::Rule;
-use crate::model::Lifetime;
-use crate::model::board::Fittings;
-use crate::model::equipment::{BoardStyle, StoreStyle};
+use crate::syntax::grammar::Rule;
+use model::Lifetime;
+use model::board::Fittings;
+use model::equipment::{BoardStyle, StoreStyle};
 
 impl TreeBuilder<'_> {
     /// The clauses between a pair's braces.

@@ -2,9 +2,9 @@
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, check_depth, text};
-use crate::language::syntax::ast::{Argument, Binder, Call, Expr, ExprKind, Infix, Name, Prefix};
-use crate::language::syntax::grammar::Rule;
-use crate::model::source::{Diagnostic, Span};
+use crate::syntax::ast::{Argument, Binder, Call, Expr, ExprKind, Infix, Name, Prefix};
+use crate::syntax::grammar::Rule;
+use model::source::{Diagnostic, Span};
 use pest::iterators::Pairs;
 
 /// How tightly an operator binds, from the loosest.

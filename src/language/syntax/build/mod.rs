@@ -11,7 +11,7 @@ use super::MAX_TREE_DEPTH;
 use super::ast::{self, File, GameHeader, Name, Test};
 use super::grammar::Rule;
 use super::mend::Prepared;
-use crate::model::source::{Diagnostic, Span, printable};
+use model::source::{Diagnostic, Span, printable};
 use parts::{Pair, Parts};
 use pest::iterators::Pairs;
 use std::collections::HashMap;

@@ -1,6 +1,6 @@
 //! Finds the parts of a pair by what they are, or by the keyword before them.
 
-use crate::language::syntax::grammar::Rule;
+use crate::syntax::grammar::Rule;
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 

@@ -2,11 +2,11 @@
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
-use crate::language::syntax::ast::{
+use crate::syntax::ast::{
     Argument, Binder, Block, Call, DEALT, Expr, ExprKind, Name, PlayMode, Statement, StatementKind,
 };
-use crate::language::syntax::grammar::Rule;
-use crate::model::source::{Diagnostic, Span};
+use crate::syntax::grammar::Rule;
+use model::source::{Diagnostic, Span};
 
 impl TreeBuilder<'_> {
     /// The block among the parts.

@@ -2,9 +2,9 @@
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text, unescaped};
-use crate::language::syntax::ast::{ClauseKind, Saying, Writing};
-use crate::language::syntax::grammar::Rule;
-use crate::model::source::Diagnostic;
+use crate::syntax::ast::{ClauseKind, Saying, Writing};
+use crate::syntax::grammar::Rule;
+use model::source::Diagnostic;
 
 impl TreeBuilder<'_> {
     pub(super) fn look(&self, parts: &Parts) -> Built<ClauseKind> {

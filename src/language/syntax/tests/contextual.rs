@@ -1,7 +1,7 @@
 //! Every keyword, as a name in every place that takes one.
 
 use super::{meaning, parse};
-use crate::language::syntax::grammar;
+use crate::syntax::grammar;
 
 /// `NAME` stands for the keyword.
 const PLACES: &[&str] = &[

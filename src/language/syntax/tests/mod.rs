@@ -2,7 +2,8 @@ use super::ast::{Binder, Call, ClauseKind, Expr, ExprKind};
 use super::highlight::Class;
 use super::token::{TokenKind, tokens};
 use super::{format, highlight};
-use crate::{Diagnostic, Random};
+use model::Random;
+use model::source::Diagnostic;
 
 mod contextual;
 mod recovery;
@@ -84,7 +85,7 @@ fn keywords_are_names_where_no_operand_follows() {
 
 #[test]
 fn every_shipped_file_parses() {
-    for file in crate::game::load::shipped_files().iter().filter(|file| file.name.ends_with(".rules")) {
+    for file in game::load::shipped_files().iter().filter(|file| file.name.ends_with(".rules")) {
         assert_eq!(parse(&file.text, 0).err(), None, "{}", file.name);
     }
 }
@@ -132,7 +133,7 @@ fn meaning(text: &str) -> String {
 fn formatting_keeps_the_tree_and_the_comments_and_is_idempotent() {
     let comments = |text: &str| tokens(text).into_iter().filter(|token| token.kind == TokenKind::Comment).count();
     let mut random = Random::new(7);
-    let files = crate::game::load::shipped_files();
+    let files = game::load::shipped_files();
     let rule_files = files.iter().filter(|file| file.name.ends_with(".rules"));
     let mut tried = 0;
     for file in rule_files.flat_map(|file| [file; 4]) {

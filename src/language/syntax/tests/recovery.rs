@@ -1,9 +1,9 @@
 //! What is left of a file with mistakes.
 
-use crate::Random;
-use crate::language::syntax::ast::{Clause, ClauseKind, File};
-use crate::language::syntax::token::tokens;
-use crate::language::syntax::{highlight, parse};
+use crate::syntax::ast::{Clause, ClauseKind, File};
+use crate::syntax::token::tokens;
+use crate::syntax::{highlight, parse};
+use model::Random;
 
 /// Each clause's first two words, with those of its statements.
 fn outline(text: &str, tree: &File) -> String {
@@ -68,7 +68,7 @@ fn a_mistake_after_a_missing_brace_is_told_in_its_place() {
 #[test]
 fn a_damaged_game_gives_a_tree_and_errors_that_point_into_its_text() {
     let mut random = Random::new(11);
-    for file in crate::game::load::shipped_files().iter().filter(|file| file.name.ends_with(".rules")) {
+    for file in game::load::shipped_files().iter().filter(|file| file.name.ends_with(".rules")) {
         let whole = tokens(&file.text);
         for insertion in ["", "{", "}", "(", "]", "\"", "\"\"\"", "é?"] {
             let token = whole[random.below(whole.len() as u32) as usize];

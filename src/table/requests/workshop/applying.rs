@@ -1,8 +1,8 @@
 //! Putting edited rules into play.
 
 use super::workbench::Workbench;
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::Drafts;
+use crate::denial::{Denial, Reply};
+use crate::project::Drafts;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -2,11 +2,11 @@
 
 use super::checking::utf16_offset;
 use super::workbench::Workbench;
-use crate::authoring::assist::{Analysis, Completions, reference};
-use crate::authoring::explain;
-use crate::model::source::{SourceFile, Span, clean};
-use crate::table::denial::Reply;
-use crate::table::project::Drafts;
+use crate::denial::Reply;
+use crate::project::Drafts;
+use authoring::assist::{Analysis, Completions, reference};
+use authoring::explain;
+use model::source::{SourceFile, Span, clean};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

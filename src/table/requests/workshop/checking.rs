@@ -1,11 +1,11 @@
 //! Colours, errors and warnings for the editor, which counts in UTF-16 as JavaScript does.
 
 use super::workbench::Workbench;
-use crate::authoring::lint;
-use crate::language::syntax;
-use crate::model::source::{Diagnostic, Diagnostics, Severity, SourceFile};
-use crate::table::denial::Reply;
-use crate::table::project::Drafts;
+use crate::denial::Reply;
+use crate::project::Drafts;
+use authoring::lint;
+use language::syntax;
+use model::source::{Diagnostic, Diagnostics, Severity, SourceFile};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -2,11 +2,11 @@
 
 use super::snapshots;
 use super::workbench::Workbench;
-use crate::game::load::{has_extension, typed_form};
-use crate::language::syntax;
-use crate::table::denial::{Denial, Reply};
-use crate::table::drafts::Draft;
-use crate::table::project::shipped_text_at;
+use crate::denial::{Denial, Reply};
+use crate::drafts::Draft;
+use crate::project::shipped_text_at;
+use game::load::{has_extension, typed_form};
+use language::syntax;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

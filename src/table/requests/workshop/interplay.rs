@@ -1,12 +1,12 @@
 //! Short games in which the rule being edited meets each of the others, and opening one on the board.
 
 use super::workbench::Workbench;
-use crate::authoring::interplay::{self, Inquiry, Party};
-use crate::game::record::{Match, Written};
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::Drafts;
-use crate::table::requests::opening;
-use crate::table::state::Table;
+use crate::denial::{Denial, Reply};
+use crate::project::Drafts;
+use crate::requests::opening;
+use crate::state::Table;
+use authoring::interplay::{self, Inquiry, Party};
+use game::record::{Match, Written};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::time::Duration;

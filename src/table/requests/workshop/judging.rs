@@ -1,12 +1,12 @@
 //! A verdict on the rule that is being edited.
 
 use super::workbench::Workbench;
-use crate::lab::judge::{self, Case, Judgement, Terms};
-use crate::lab::{Plan, Run};
-use crate::language::syntax;
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::Drafts;
-use crate::{Game, Recipe};
+use crate::denial::{Denial, Reply};
+use crate::project::Drafts;
+use game::{Game, Recipe};
+use lab::judge::{self, Case, Judgement, Terms};
+use lab::{Plan, Run};
+use language::syntax;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

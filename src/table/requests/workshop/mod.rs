@@ -19,8 +19,8 @@ mod workbench;
 pub use naming::new_game;
 
 use super::json::reply;
-use crate::table::denial::{Denial, Reply};
-use crate::table::lobby::{Lobby, Visitor};
+use crate::denial::{Denial, Reply};
+use crate::lobby::{Lobby, Visitor};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use workbench::Workbench;

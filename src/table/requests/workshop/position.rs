@@ -1,15 +1,15 @@
 //! Setting up a position under the edited rules, and playing from it.
 
 use super::workbench::Workbench;
-use crate::display::opening::dealt;
-use crate::display::picture::{self, Framing, Legend};
-use crate::display::places;
-use crate::game::CountedPart;
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::Drafts;
-use crate::table::requests::opening;
-use crate::table::scene;
-use crate::{Extras, Game, Player, Position, Word};
+use crate::denial::{Denial, Reply};
+use crate::project::Drafts;
+use crate::requests::opening;
+use crate::scene;
+use display::opening::dealt;
+use display::picture::{self, Framing, Legend};
+use display::places;
+use game::{CountedPart, Extras, Game, Position};
+use model::{Player, Word};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -64,7 +64,7 @@ pub fn play(bench: &Workbench, PositionRequest { drafts, position, .. }: Positio
     let (game, project) = bench.edited(&drafts)?;
     let played =
         project.start(&game, bench.lobby.new_seed()?, position).map_err(|fault| Denial::fault(&game, fault))?;
-    if let Some(verdict) = crate::display::words::verdict(&played) {
+    if let Some(verdict) = display::words::verdict(&played) {
         return Err(Denial::input(format!("The game would be over before its first move: {verdict}")));
     }
     let seats = game.info().players.len();

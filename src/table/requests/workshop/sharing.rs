@@ -1,9 +1,9 @@
 //! Packing the edited rules for a friend.
 
 use super::workbench::Workbench;
-use crate::table::denial::{Denial, Reply};
-use crate::table::parcel::Parcel;
-use crate::table::project::Drafts;
+use crate::denial::{Denial, Reply};
+use crate::parcel::Parcel;
+use crate::project::Drafts;
 use serde::Deserialize;
 
 #[derive(Deserialize)]

@@ -1,10 +1,10 @@
 //! A few seconds of bots playing the edited rules.
 
 use super::workbench::Workbench;
-use crate::bots::{BotSpec, Limits};
-use crate::lab::{self, Report};
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::Drafts;
+use crate::denial::{Denial, Reply};
+use crate::project::Drafts;
+use bots::{BotSpec, Limits};
+use lab::{self, Report};
 use serde::Deserialize;
 use std::time::Duration;
 

@@ -1,11 +1,11 @@
 //! Accepting snapshots one at a time. Those of a file that is being edited wait in its draft.
 
 use super::workbench::Workbench;
-use crate::authoring::testing::{SnapshotChanges, with_changes};
-use crate::table::denial::{Denial, Reply};
-use crate::table::drafts::Draft;
-use crate::table::folder::ServedFolder;
-use crate::table::project::shipped_text_at;
+use crate::denial::{Denial, Reply};
+use crate::drafts::Draft;
+use crate::folder::ServedFolder;
+use crate::project::shipped_text_at;
+use authoring::testing::{SnapshotChanges, with_changes};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};

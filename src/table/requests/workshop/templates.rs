@@ -1,14 +1,15 @@
 //! The house rules that a new one can start from.
 
 use super::workbench::Workbench;
-use crate::authoring::template;
-use crate::authoring::testing::{self, TestSettings};
-use crate::game::load::{GameChoice, Template};
-use crate::language::syntax;
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::Drafts;
-use crate::table::scene::Named;
-use crate::{Game, SourceFile};
+use crate::denial::{Denial, Reply};
+use crate::project::Drafts;
+use crate::scene::Named;
+use authoring::template;
+use authoring::testing::{self, TestSettings};
+use game::Game;
+use game::load::{GameChoice, Template};
+use language::syntax;
+use model::source::SourceFile;
 use serde_json::{Value, json};
 
 /// The game's own, and then the one that fits any game.

@@ -3,15 +3,16 @@
 use super::snapshots::add_to_draft;
 use super::testing::edited_workspace;
 use super::workbench::Workbench;
-use crate::authoring::testing::{self, Remedy, SnapshotChanges, TestSettings, TestStyle};
-use crate::game::load::{GameChoice, has_extension};
-use crate::game::record::Match;
-use crate::language::syntax;
-use crate::table::denial::{Denial, Reply};
-use crate::table::drafts::Draft;
-use crate::table::project::{Drafts, Project};
-use crate::table::scene;
-use crate::{Decision, Game};
+use crate::denial::{Denial, Reply};
+use crate::drafts::Draft;
+use crate::project::{Drafts, Project};
+use crate::scene;
+use authoring::testing::{self, Remedy, SnapshotChanges, TestSettings, TestStyle};
+use game::Game;
+use game::load::{GameChoice, has_extension};
+use game::record::Match;
+use language::syntax;
+use model::Decision;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -3,12 +3,12 @@
 use super::checking::utf16_offset;
 use super::snapshots;
 use super::workbench::Workbench;
-use crate::authoring::testing::{self, Exhibit, Remedy, TestFailure, TestSettings};
-use crate::game::load::Workspace;
-use crate::model::ordering::IntoTree;
-use crate::model::source::clean;
-use crate::table::denial::{Denial, Reply};
-use crate::table::project::{Drafts, shipped_texts};
+use crate::denial::{Denial, Reply};
+use crate::project::{Drafts, shipped_texts};
+use authoring::testing::{self, Exhibit, Remedy, TestFailure, TestSettings};
+use game::load::Workspace;
+use model::ordering::IntoTree;
+use model::source::clean;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;

@@ -1,11 +1,11 @@
 //! The rules that a workshop's request is about.
 
-use crate::model::source::Diagnostics;
-use crate::table::denial::{Denial, Reply};
-use crate::table::folder::ServedFolder;
-use crate::table::lobby::{Lobby, Visitor};
-use crate::table::project::{ChosenRules, Drafts, Project};
-use crate::{Game, Recipe};
+use crate::denial::{Denial, Reply};
+use crate::folder::ServedFolder;
+use crate::lobby::{Lobby, Visitor};
+use crate::project::{ChosenRules, Drafts, Project};
+use game::{Game, Recipe};
+use model::source::Diagnostics;
 
 /// It holds copies, so that a table is free while they are worked on.
 pub struct Workbench<'a> {

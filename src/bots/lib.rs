@@ -2,24 +2,23 @@
 
 mod bot;
 mod effort;
-pub(crate) mod guest;
+pub mod guest;
 mod learning;
 mod limits;
 mod observations;
 mod pick;
 mod search;
 mod select;
-pub(crate) mod solve;
+pub mod solve;
 mod spec;
 mod think;
 mod tree;
 mod worlds;
-pub(crate) mod worth;
+pub mod worth;
 
 pub use bot::Bot;
-pub(crate) use effort::Effort;
-pub(crate) use learning::{Lesson, Mobility, Schooling, lesson};
-pub use limits::Limits;
-pub(crate) use limits::Means;
+pub use effort::Effort;
+pub use learning::{Lesson, Mobility, Schooling, lesson};
+pub use limits::{Limits, Means};
 pub use observations::Observations;
 pub use spec::{BotSpec, Level};

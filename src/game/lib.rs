@@ -1,16 +1,14 @@
 //! The library's API: compile a game, list its decisions, apply them, and look at the result.
 
 mod account;
-pub(crate) mod compile;
+pub mod compile;
 mod interrupting;
-pub(crate) mod load;
-#[cfg(feature = "python")]
-pub(crate) mod numeric;
+pub mod load;
+pub mod numeric;
 mod parts;
 mod position;
 mod probe;
-#[cfg(feature = "cli")]
-pub(crate) mod profile;
+pub mod profile;
 mod reading;
 pub mod record;
 mod result;
@@ -20,11 +18,11 @@ mod state;
 mod turns;
 mod view;
 
-pub(crate) use account::Account;
+pub use account::Account;
 pub use compile::Recipe;
-pub(crate) use parts::CountedPart;
+pub use parts::CountedPart;
 pub use position::{Extras, Position, SetupProgress};
-pub(crate) use probe::scramble;
+pub use probe::scramble;
 pub use result::GameResult;
 pub(crate) use result::Standings;
 pub use runner::{Playout, Runner};
@@ -32,13 +30,13 @@ pub use state::{Fault, Outcome, Prompt, State, Status};
 pub use turns::{Step, Turn};
 pub use view::{MarkInfo, View, Viewer};
 
-use crate::compiler::Form;
-use crate::language::check::Rulebook;
-use crate::machine::Engine;
-use crate::machine::interpreter::{Goal, MAX_CHOICES, Machine};
-use crate::machine::program::Program;
-use crate::model::source::Diagnostics;
-use crate::model::{Arg, Decision, Event, Info, Random, Refusal};
+use compiler::Form;
+use language::check::Rulebook;
+use machine::Engine;
+use machine::interpreter::{Goal, MAX_CHOICES, Machine};
+use machine::program::Program;
+use model::source::Diagnostics;
+use model::{Arg, Decision, Event, Info, Random, Refusal};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A compiled game. Cloning is cheap, and it can be shared between threads.
@@ -96,7 +94,8 @@ impl Game {
         self.start_with_account(from).map(|account| (account.state, account.events))
     }
 
-    pub(crate) fn start_with_account(&self, from: Option<&Position>) -> Result<Account, Fault> {
+    #[doc(hidden)]
+    pub fn start_with_account(&self, from: Option<&Position>) -> Result<Account, Fault> {
         let (state, mut runner) = (self.state_before_turn(from)?, self.runner());
         let log = runner.logging(|runner| runner.resume(&state, Goal::Decision).map(drop))?;
         Ok(Account::new(self, &runner, log))
@@ -146,7 +145,8 @@ impl Game {
         self.apply_with_account(state, decision).map(|account| (account.state, account.events))
     }
 
-    pub(crate) fn apply_with_account(&self, state: &State, decision: &Decision) -> Result<Account, Fault> {
+    #[doc(hidden)]
+    pub fn apply_with_account(&self, state: &State, decision: &Decision) -> Result<Account, Fault> {
         if let Some(interrupted) = self.interrupt(state, decision) {
             return interrupted;
         }

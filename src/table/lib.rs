@@ -21,7 +21,6 @@ mod storage;
 pub use denial::{Denial, Reply};
 pub use folder::ServedFolder;
 pub use lobby::{Lobby, LobbySettings};
-#[cfg(feature = "web")]
 pub use locking::lock;
 pub use parcel::Parcel;
 pub use platform::{Job, TablePlatform};
@@ -30,5 +29,5 @@ pub use storage::{NoStorage, Storage};
 
 /// The page's files.
 #[derive(rust_embed::Embed)]
-#[folder = "src/table/page"]
+#[folder = "page"]
 pub struct PageFiles;

@@ -1,6 +1,5 @@
 //! A compiled game, and what runs it. Nothing here knows the rule language.
 
-#[cfg(feature = "cli")]
 pub mod costs;
 mod engine;
 pub mod interpreter;

@@ -1,31 +1,31 @@
 //! The nouns that the compiler, the machine and their clients share.
 
-pub(crate) mod board;
+pub mod board;
 mod decision;
-pub(crate) mod equipment;
+pub mod equipment;
 mod event;
-pub(crate) mod faces;
+pub mod faces;
 mod info;
 mod lifetime;
 mod notation;
-pub(crate) mod ordering;
-pub(crate) mod platform;
+pub mod ordering;
+pub mod platform;
 mod random;
 mod recursion;
 mod saying;
-pub(crate) mod source;
+pub mod source;
 
 pub use decision::{Arg, Decision, MAX_ARGS};
 pub use event::{Event, Happening, PieceInfo, Refusal, RefusalKind};
 pub use info::{
     CellInfo, ClauseInfo, ClauseRole, Grid, Info, Look, MoveInfo, NameInfo, NameKind, OptionInfo, Region, RuleInfo,
 };
-pub(crate) use info::{Interruption, Side};
-pub(crate) use lifetime::Lifetime;
-pub(crate) use notation::{Corner, FenField, Notation, Spelling};
+pub use info::{Interruption, Side};
+pub use lifetime::Lifetime;
+pub use notation::{Corner, FenField, Notation, Spelling};
 pub use random::Random;
-pub(crate) use recursion::{with_deep_stack, with_room_to_recurse};
-pub(crate) use saying::Quoted;
+pub use recursion::{with_deep_stack, with_room_to_recurse};
+pub use saying::Quoted;
 pub use saying::{Reason, Saying};
 
 macro_rules! index_type {

@@ -8,11 +8,11 @@ mod optimise;
 
 pub use lower::settle::plain_spelling;
 
-use crate::language::check::Rulebook;
-use crate::machine::program::Program;
-use crate::model::Info;
-use crate::model::source::{Diagnostic, Severity};
+use language::check::Rulebook;
 use lower::Halt;
+use machine::program::Program;
+use model::Info;
+use model::source::{Diagnostic, Severity};
 use std::collections::BTreeMap;
 
 /// Which of a game's programs to make. They all mean the same.

@@ -28,11 +28,11 @@ pub use results::{Played, ResultsReader, header_line, record_line};
 pub use run::Run;
 pub use tally::Tally;
 
-use crate::bots::{BotSpec, Limits};
-use crate::game::Game;
-use crate::game::load::FileError;
-use crate::model::platform::Platform;
-use crate::model::source::Diagnostics;
+use bots::{BotSpec, Limits};
+use game::Game;
+use game::load::FileError;
+use model::platform::Platform;
+use model::source::Diagnostics;
 
 /// Why a run could not start, or could not go on.
 #[derive(Debug, thiserror::Error)]
