@@ -10,6 +10,7 @@ mod docs;
 mod drawing;
 mod dropping_out;
 mod editing;
+mod editions;
 mod equipment;
 mod explaining;
 mod first_release;

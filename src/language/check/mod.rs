@@ -34,6 +34,7 @@ pub use rulebook::Rulebook;
 pub use summary::{Flow, Sink};
 pub use types::{Sort, Type};
 
+use crate::edition::{Change, Edition};
 use crate::syntax::ast::File;
 use findings::Findings;
 use model::source::{Diagnostic, SourceFile};
@@ -54,7 +55,7 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
     let mut findings = Findings::default();
     let mut book = Rulebook {
         header: selection.header.clone(),
-        language: trees[0].language,
+        edition: Edition::of_prelude(trees[0].language),
         files: files::roles(sources, trees),
         rules: selection.rules.clone(),
         relations: relations::mentions(trees),
@@ -73,8 +74,10 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
     recursion::find(&mut book, &mut findings);
     typing::check_types(&mut book, &mut findings);
     flows::find(&mut book);
-    if book.language >= 2 {
+    if book.edition.has(Change::LeapsJumpOver) {
         leaps::complete(&mut book, &mut findings);
+    }
+    if book.edition.has(Change::HistoriesSeeLaterVariables) {
         histories::find_later_variables(&mut book);
     }
     announcers::set_apart(&mut book);

@@ -6,6 +6,7 @@ use super::relations::Mention;
 use super::summary::Summary;
 use super::tree::{Block, Expr, GroupId, GuardItem, Local, NameId, Verb};
 use super::types::Type;
+use crate::edition::{Change, Edition};
 use crate::syntax::ast::GameHeader;
 pub use crate::syntax::ast::{Declared, Timing};
 use model::board::Fittings;
@@ -20,8 +21,7 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Rulebook {
     pub header: GameHeader,
-    /// The prelude's version of the language. A save holds its prelude, and so keeps the meaning that it had.
-    pub language: u64,
+    pub edition: Edition,
     pub files: Vec<FileRole>,
     pub rules: Vec<RuleInfo>,
     pub relations: Vec<Mention>,
@@ -347,7 +347,9 @@ impl Rulebook {
     /// Whether a verb ends the game for a player, and so can be given several.
     pub fn names_a_result(&self, verb: Verb) -> bool {
         match verb {
-            Verb::Action(name) => self.language >= 2 && [self.win, self.lose].contains(&Some(name)),
+            Verb::Action(name) => {
+                self.edition.has(Change::ResultsTakeLists) && [self.win, self.lose].contains(&Some(name))
+            }
             _ => verb == Verb::Primitive(Primitive::Finish),
         }
     }

@@ -22,12 +22,13 @@ pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
 pub use unread::may_follow_from_mistakes;
 
+use crate::edition::Edition;
 use model::ordering::Arrange;
 use model::source::{Diagnostic, SourceFile, Span, megabytes};
 use token::{Token, TokenKind};
 
 /// The newest version of the language that this program reads.
-const LANGUAGE_VERSION: u64 = 2;
+const LANGUAGE_VERSION: u64 = Edition::TODAY.language();
 /// The size of the largest rule file.
 pub const MAX_FILE_BYTES: usize = 1_200_000;
 /// The most files in one game, and their greatest size together.

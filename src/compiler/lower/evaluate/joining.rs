@@ -8,6 +8,7 @@ use crate::ir::{Candidate, GuardStep, Term, VarKind};
 use crate::lower::halt::Lowering;
 use language::check::Primitive;
 use language::check::tree::{Act, Binder, Statement, StatementKind};
+use language::edition::Change;
 use model::source::Span;
 use model::{MoveId, RefusalKind};
 
@@ -25,7 +26,10 @@ impl Evaluator<'_> {
         (self.scope.own_move, self.scope.by) = (self.terms.number(id.0.into()), made.by);
         let effects = &self.book.moves[&id].effects;
         self.join_block(effects, Term::TRUE, &mut Joining { candidate, guarded: Some(guarded) })?;
-        if self.book.language >= 2 && self.book.may_forbid_an_action() && !candidate.is_dead() {
+        if self.book.edition.has(Change::FutileMovesAreRefused)
+            && self.book.may_forbid_an_action()
+            && !candidate.is_dead()
+        {
             self.refuse_if_futile(effects, guarded, candidate)?;
         }
         Ok(())

@@ -7,6 +7,7 @@ use crate::lower::halt::{Lowering, refuse};
 use language::check::rulebook::Subject;
 use language::check::tree::Verb;
 use language::check::{Primitive, Rulebook};
+use language::edition::Change;
 use model::ordering::Arrange;
 use model::{Interruption, Player, Side};
 
@@ -45,6 +46,8 @@ pub fn interruptions(ground: &Ground, book: &Rulebook) -> Vec<Interruption> {
     let others_play_on = |interruption| ground.sides.len() > 2 && interruption != Interruption::AgreeDraw;
     let is_hooked = |interruption| !book.hooks_on(Verb::Primitive(event_of(interruption))).is_empty();
     let all = [Interruption::Resign, Interruption::OutOfTime, Interruption::AgreeDraw].into_iter();
-    all.filter(|&interruption| book.language >= 2 && (others_play_on(interruption) || is_hooked(interruption)))
-        .collect()
+    all.filter(|&interruption| {
+        book.edition.has(Change::PeopleRaiseEvents) && (others_play_on(interruption) || is_hooked(interruption))
+    })
+    .collect()
 }

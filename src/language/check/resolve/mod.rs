@@ -17,6 +17,7 @@ use super::select::Selection;
 use super::summary::Summary;
 use super::tree::{GroupId, Local, NameId};
 use super::types::Type;
+use crate::edition::Change;
 use crate::syntax::ast;
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
@@ -136,7 +137,8 @@ impl<'a> Resolver<'a, '_> {
 
     /// A declared action or move. A stranger's does not take a recent built-in name from a rule that means the built-in.
     fn find_verb(&mut self, name: &ast::Name, values_named: &[&str]) -> Option<NameId> {
-        let recent = Primitive::named(&name.text).filter(|primitive| primitive.is_recent() && self.book.language >= 2);
+        let recent = Primitive::named(&name.text)
+            .filter(|primitive| primitive.is_recent() && self.book.edition.has(Change::PeopleRaiseEvents));
         if let Some(primitive) = recent
             && let Some(found) = self.declared.names.find(self.book, Space::Verb, &name.text, self.scope.rule)
             && self.declared.names.nearness(self.book, found.name, self.scope.rule) == Nearness::Stranger
