@@ -1,8 +1,9 @@
-//! From a checked rulebook to a program: `lower` makes statements and terms of it, with help from `optimise`, and
-//! `emit` makes instructions of those.
+//! From a checked rulebook to a program: `lower` makes statements and terms of it, `optimise` rewrites those to work on
+//! whole sets, and `emit` makes instructions of them.
 
 mod emit;
 mod ir;
+mod lift;
 mod lower;
 mod optimise;
 
@@ -37,8 +38,11 @@ pub fn compile(
     form: Form,
 ) -> Result<Compilation, Vec<Diagnostic>> {
     let (ground, info) = lower::settle::settle(book, options).map_err(|halt| errors(book, halt))?;
-    let lowered = lower::weave::weave(book, &ground, form).map_err(|halt| errors(book, halt))?;
-    let effort = lowered.effort;
+    let mut lowered = lower::weave::weave(book, &ground, form).map_err(|halt| errors(book, halt))?;
+    if !form.is_plain {
+        optimise::optimise(&mut lowered).map_err(|error| vec![error])?;
+    }
+    let effort = lowered.effort.max(lowered.terms.effort());
     let program = emit::emit(lowered).map_err(|error| vec![error])?;
     Ok(Compilation { effort: effort.max(emit::effort(&program)), program, info })
 }

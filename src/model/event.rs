@@ -96,7 +96,7 @@ pub struct Refusal {
     pub kind: RefusalKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RefusalKind {
     /// A `need` failed.
     Need,

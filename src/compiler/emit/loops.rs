@@ -6,13 +6,18 @@ use machine::program::{Arithmetic, Instruction, Op};
 
 impl Emitter<'_> {
     pub(super) fn fold(&mut self, fold: Fold, var: Var, over: Term, body: Term) -> Instruction<Var> {
+        if fold == Fold::Filter {
+            let cell = self.terms.var(var);
+            let kept = self.terms.select(body, cell, Term::NO_CELLS);
+            return self.fold(Fold::Union, var, over, kept);
+        }
         let total = self.temporary(self.terms.is_set(body));
         let (exit, so_far) = (self.new_label(), self.terms.var(total));
         let start = if fold == Fold::Least { self.terms.number(i64::MAX) } else { self.terms.nothing_like(body) };
         self.compute(start, total);
         self.for_each_cell(var, over, body, exit, |this, value| {
             let step = match fold {
-                Fold::Union => this.union(so_far, value),
+                Fold::Filter | Fold::Union => this.union(so_far, value),
                 Fold::Sum => this.arithmetic(Arithmetic::Plus, so_far, value),
                 Fold::Least => this.arithmetic(Arithmetic::Min, so_far, value),
             };

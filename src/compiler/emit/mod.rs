@@ -1,6 +1,7 @@
 //! From statements and terms to instructions and registers.
 
 mod emitter;
+mod gathering;
 mod jumps;
 mod knowledge;
 mod line;
@@ -18,6 +19,7 @@ use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 pub fn emit(mut lowered: Lowered) -> Result<Program, Diagnostic> {
+    gathering::write_out(&mut lowered)?;
     let mut emitter = Emitter {
         lines: Vec::new(),
         source: Span::default(),

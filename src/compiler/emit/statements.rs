@@ -56,6 +56,7 @@ impl Emitter<'_> {
         let bare = |op: Op| Instruction::new(op, &[]);
         let instruction = match *statement {
             Statement::Nothing | Statement::Source(_) | Statement::Label(_) => return,
+            Statement::Gather(_) => unreachable!("gatherings have been written out"),
             Statement::Entry(_) | Statement::Loop { .. } => return,
             Statement::Goto(label) => return self.jump(label),
             Statement::Branch(condition, label) => {

@@ -3,7 +3,7 @@
 use super::emitter::Emitter;
 use super::knowledge::{learn, recall};
 use crate::ir::{Label, Node, Term, Var, VarKind};
-use crate::optimise::tabulate_shifts;
+use crate::lift::tabulate_shifts;
 use machine::program::{Arithmetic, Instruction, Op, Ray};
 
 impl Emitter<'_> {

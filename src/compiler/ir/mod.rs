@@ -8,7 +8,7 @@ mod sets;
 mod statement;
 mod terms;
 
-pub use guard::{Candidate, Chosen, GuardStep};
+pub use guard::{Candidate, Chosen, Destination, Gathering, GuardStep, Prospect};
 pub use interval::Interval;
-pub use statement::{CallSite, Code, Followed, Label, Lowered, Statement};
-pub use terms::{DEAR, Fold, Node, Term, Terms, Var, VarKind};
+pub use statement::{CallSite, Code, Followed, Lowered, MAX_STATEMENTS, Statement, too_large};
+pub use terms::{DEAR, Fold, Label, MAX_DEPTH, Node, Term, Terms, Var, VarKind};

@@ -138,7 +138,9 @@ impl Terms {
             Node::Var(var) => self.singles.contains(&var),
             Node::Cells(ref bits) => bits.iter().nth(1).is_none(),
             Node::First(..) => true,
-            Node::Shift(part, ..) | Node::Difference(part, _) => is_single(part),
+            Node::Shift(part, ..) | Node::Difference(part, _) | Node::Fold { fold: Fold::Filter, over: part, .. } => {
+                is_single(part)
+            }
             Node::Intersection(a, b) => is_single(a) || is_single(b),
             Node::If(_, a, b) => is_single(a) && is_single(b),
             _ => false,
@@ -229,6 +231,9 @@ impl Terms {
     }
 
     pub fn fold(&mut self, fold: Fold, var: Var, over: Term, body: Term) -> Term {
+        if fold == Fold::Filter && (self.is_constant(body) || over == Term::NO_CELLS) {
+            return self.select(body, over, Term::NO_CELLS);
+        }
         let nothing = self.nothing_like(body);
         if fold != Fold::Least && (over == Term::NO_CELLS || body == nothing) {
             return nothing;

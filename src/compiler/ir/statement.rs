@@ -1,13 +1,13 @@
 //! Statements: what changes the state, asks for a decision, or jumps.
 
-use super::{Term, Terms, Var};
+use super::guard::Gathering;
+use super::terms::{Label, Term, Terms, Var};
 use machine::program::{Entries, Offer, PieceChange, Schema, Site, Trace};
-use model::source::Span;
+use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
 use std::collections::BTreeSet;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Label(pub u32);
+pub const MAX_STATEMENTS: usize = 1_500_000;
 
 /// A game as the lowering leaves it.
 pub struct Lowered {
@@ -124,6 +124,8 @@ pub enum Statement {
 
     /// Starts to gather the choices of a site. A state pauses here.
     Ask(u32),
+    /// Stands for the loops, tests and offers that find these choices, until they are written out.
+    Gather(Box<Gathering>),
     /// Saves a chosen cell or number for the next offer or refusal.
     Keep(Term),
     /// Offers one choice for each of the cells, or just one.
@@ -160,6 +162,29 @@ pub enum Statement {
         a: Term,
         b: Term,
     },
+}
+
+pub fn too_large(span: impl Into<Option<Span>>) -> Diagnostic {
+    Diagnostic::error(span, "these rules grow too large when they are worked out")
+        .hint("a definition is copied to each place that uses it; look for some that multiply")
+}
+
+impl Statement {
+    /// The terms that it works out, a gathering's aside.
+    pub fn terms_mut(&mut self) -> [Option<&mut Term>; 2] {
+        use Statement::*;
+        match self {
+            Branch(a, _) | Assign(_, a) | Assume(a) | Remove(a) | Finish(a) | Keep(a) | Weigh(a) | Answer(a) => {
+                [Some(a), None]
+            }
+            Put { cells: a, .. } | Snapshot { cell: a, .. } | Attempt { times: a, .. } => [Some(a), None],
+            FollowInCallers { a, b, .. } | Go { from: a, to: b, .. } | Swap(a, b) | Trace { a, b, .. } => {
+                [Some(a), Some(b)]
+            }
+            Offer { cells, .. } => [cells.as_mut(), None],
+            _ => [None, None],
+        }
+    }
 }
 
 impl Code {

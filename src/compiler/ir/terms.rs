@@ -12,6 +12,9 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u32);
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
 /// A part of the state, or a temporary. Variable 0 is the set of occupied cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(pub u32);
@@ -98,6 +101,8 @@ pub enum Node {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {
+    /// The cells for which the body holds.
+    Filter,
     Union,
     Sum,
     Least,
@@ -111,9 +116,12 @@ struct Facts {
     depth: u32,
     cost: u32,
     can_fail: bool,
+    has_loop: bool,
     interval: Interval,
 }
 
+const MAX_TERMS: usize = 1_000_000;
+pub const MAX_DEPTH: usize = 2_000;
 /// Work above this is skipped with a jump when its result is not needed.
 const COSTLY: u32 = 8;
 /// Work above this is worth a test that may save it, or a variable that keeps it.
@@ -130,6 +138,8 @@ pub struct Terms {
     pub singles: FxHashSet<Var>,
     /// For a variable that stands for each cell in turn, the text that goes through them.
     pub loop_sources: FxHashMap<Var, Span>,
+    /// Groups of terms that are all needed if any is.
+    pub needed_together: Vec<Vec<Term>>,
     /// Terms that are worked out together when the first of them is needed, since each is then needed many times.
     pub companions: FxHashMap<Term, Rc<[Term]>>,
     /// Variables below this are the planes that a piece takes along; each is a subset of variable 0.
@@ -141,7 +151,7 @@ pub struct Terms {
     pub number_tables: Vec<Vec<i64>>,
     /// The table made for each term of one cell, if one could be.
     pub tabulated: FxHashMap<Term, Option<u16>>,
-    pub deepest: u32,
+    deepest: u32,
     facts: Vec<Facts>,
     index: FxHashMap<Node, Term>,
 }
@@ -164,6 +174,7 @@ impl Terms {
             intervals: FxHashMap::default(),
             singles: FxHashSet::default(),
             loop_sources: FxHashMap::default(),
+            needed_together: Vec::new(),
             companions: FxHashMap::default(),
             piece_planes: 0,
             players: 0,
@@ -191,9 +202,9 @@ impl Terms {
         var
     }
 
-    /// Notes that the dear ones among some terms are all needed if any is.
-    pub fn need_together(&mut self, terms: impl Iterator<Item = Term>) {
-        let dear: Rc<[Term]> = terms.filter(|&term| self.cost(term) > DEAR && !self.can_fail(term)).collect();
+    pub fn make_companions(&mut self, terms: Vec<Term>) {
+        let dear: Rc<[Term]> =
+            terms.into_iter().filter(|&term| self.cost(term) > DEAR && !self.can_fail(term)).collect();
         self.companions.extend(dear.iter().map(|&term| (term, dear.clone())));
     }
 
@@ -213,8 +224,13 @@ impl Terms {
         self.vars[var.0 as usize].0
     }
 
-    pub fn count_made(&self) -> usize {
-        self.facts.len()
+    /// The share of their budget that they take.
+    pub fn effort(&self) -> f64 {
+        self.facts.len() as f64 / MAX_TERMS as f64
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.facts.len() > MAX_TERMS || self.deepest as usize > MAX_DEPTH
     }
 
     pub fn node(&self, term: Term) -> &Node {
@@ -236,6 +252,10 @@ impl Terms {
     /// Whether it can divide by zero or overflow, and so must not run before the conditions that protect it.
     pub fn can_fail(&self, term: Term) -> bool {
         self.facts[term.0 as usize].can_fail
+    }
+
+    pub fn has_loop(&self, term: Term) -> bool {
+        self.facts[term.0 as usize].has_loop
     }
 
     pub fn is_constant(&self, term: Term) -> bool {
@@ -307,6 +327,7 @@ impl Terms {
             depth,
             cost,
             can_fail,
+            has_loop: matches!(node, Node::Fold { .. }) || node.children().any(|child| self.has_loop(child)),
             interval: self.interval_of_new(&node),
         });
         self.index.insert(node, term);
@@ -316,6 +337,7 @@ impl Terms {
     fn yields_set(&self, node: &Node) -> bool {
         match *node {
             Node::Var(var) => self.var_is_set(var),
+            Node::Fold { fold: Fold::Filter, .. } => true,
             Node::If(_, value, _) | Node::Fold { body: value, .. } => self.is_set(value),
             Node::Cells(_) | Node::Intersection(..) | Node::Union(..) | Node::Difference(..) | Node::Shift(..) => true,
             Node::ExclusiveUnion(..) | Node::Spread { .. } => true,
@@ -339,16 +361,22 @@ impl Terms {
         if witness.is_some_and(|var| !self.depends(term, var)) {
             return term;
         }
-        let node = self.node(term).clone();
-        let old: Vec<Term> = node.children().collect();
-        let new: Vec<Term> = old.iter().map(|&child| self.replace_remembering(child, witness, done)).collect();
-        let rebuilt = if old == new { term } else { self.rebuild(node, &new) };
+        let rebuilt = self.with_parts(term, |terms, part| terms.replace_remembering(part, witness, done));
         done.insert(term, rebuilt);
         rebuilt
     }
 
-    fn rebuild(&mut self, node: Node, parts: &[Term]) -> Term {
-        let [a, b, c] = [0, 1, 2].map(|index| parts.get(index).copied().unwrap_or(Term::ZERO));
+    /// The term with each of its parts changed, and simplified again.
+    pub fn with_parts(&mut self, term: Term, mut change: impl FnMut(&mut Self, Term) -> Term) -> Term {
+        let (mut parts, mut is_changed) = ([Term::ZERO; 3], false);
+        for (part, old) in parts.iter_mut().zip(self.node(term).children()) {
+            *part = model::with_room_to_recurse(|| change(self, old));
+            is_changed |= *part != old;
+        }
+        if is_changed { self.rebuild(self.node(term).clone(), parts) } else { term }
+    }
+
+    fn rebuild(&mut self, node: Node, [a, b, c]: [Term; 3]) -> Term {
         match node {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => self.intern(node),
             Node::Repeats { .. } | Node::IsLegal { .. } | Node::IsRunning(_) => self.intern(node),

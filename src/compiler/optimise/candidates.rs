@@ -3,9 +3,8 @@
 //! A cell that is one step from an earlier one needs no loop of its own. Once those are gone, each condition is lifted
 //! into the set of the last cell that it mentions.
 
-use super::lift::{conjuncts, factors, intersect_all, lift, rotation_of};
-use super::tables::tabulate;
 use crate::ir::{Candidate, Chosen, DEAR, Fold, GuardStep, Node, Term, Terms, Var};
+use crate::lift::{conjuncts, factors, intersect_all, lift, rotation_of, tabulate};
 
 /// A union of more shifts than this is offered as one set for each piece, and not as one set for each shift.
 const MOST_SHIFTS: usize = 8;
@@ -107,16 +106,7 @@ fn picked_vars(steps: &[GuardStep]) -> Vec<Var> {
 
 fn replace(terms: &mut Terms, candidate: &mut Candidate, first_step: usize, old: Term, new: Term) {
     let mut swap = |term: &mut Term| *term = terms.replace(*term, old, new);
-    for step in &mut candidate.steps[first_step..] {
-        match step {
-            GuardStep::Pick { from: term, .. }
-            | GuardStep::Need(term)
-            | GuardStep::Explained { condition: term, .. } => {
-                swap(term);
-            }
-            GuardStep::Count { low, high, .. } => [low, high].into_iter().for_each(&mut swap),
-        }
-    }
+    candidate.steps[first_step..].iter_mut().flat_map(GuardStep::terms_mut).for_each(&mut swap);
     for arg in &mut candidate.args {
         if let Chosen::Cell(term) | Chosen::Piece(term) = arg {
             swap(term);

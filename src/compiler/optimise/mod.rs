@@ -1,13 +1,57 @@
-//! Turns guards that go cell by cell into guards that work on whole sets.
+//! The pass that turns what goes cell by cell into work on whole sets. The plain program skips it.
 
 mod candidates;
-mod digits;
-mod lift;
+mod loops;
 mod sharing;
-mod tables;
 
-pub use candidates::vectorise;
-pub use digits::sum_over;
-pub use lift::{filter, rotation_of, union_over};
-pub use sharing::shared_condition;
-pub use tables::tabulate_shifts;
+use crate::ir::{Gathering, Lowered, Prospect, Statement, Terms, Var, too_large};
+use candidates::vectorise;
+use loops::Loops;
+use model::MoveId;
+use model::source::{Diagnostic, Span};
+use std::collections::BTreeSet;
+
+pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
+    let Lowered { terms, code, schema, .. } = lowered;
+    let counters = schema.tags.iter().chain(&schema.marks);
+    let rare: Vec<Var> = counters.flat_map(|counter| &counter.planes).map(|plane| Var(plane.var)).collect();
+    let (mut loops, mut source) = (Loops::default(), Span::default());
+    for statement in &mut code.statements {
+        match statement {
+            Statement::Source(span) => source = *span,
+            Statement::Gather(gathering) => {
+                offer_sets(terms, &mut loops, gathering, &rare, &mut code.one_by_one);
+                sharing::keep_shared_conditions(terms, gathering);
+            }
+            _ => statement.terms_mut().into_iter().flatten().for_each(|term| *term = loops.lifted(terms, *term)),
+        }
+        if terms.is_too_large() {
+            return Err(too_large(source));
+        }
+    }
+    for group in std::mem::take(&mut terms.needed_together) {
+        let group: Vec<_> = group.into_iter().map(|term| loops.lifted(terms, term)).collect();
+        terms.make_companions(group);
+    }
+    Ok(())
+}
+
+fn offer_sets(
+    terms: &mut Terms,
+    loops: &mut Loops,
+    gathering: &mut Gathering,
+    rare: &[Var],
+    one_by_one: &mut BTreeSet<MoveId>,
+) {
+    for Prospect { mut candidate, destination, attempts, .. } in std::mem::take(&mut gathering.prospects) {
+        if terms.is_too_large() {
+            return;
+        }
+        candidate.terms_mut().for_each(|term| *term = loops.lifted(terms, *term));
+        for form in vectorise(terms, candidate, rare) {
+            one_by_one.extend(form.one_by_one.then_some(destination.action));
+            let (candidate, offered, destination) = (form.candidate, form.offered, destination.clone());
+            gathering.prospects.push(Prospect { candidate, offered, destination, attempts });
+        }
+    }
+}

@@ -3,9 +3,8 @@
 use super::Evaluator;
 use super::guards::Fixed;
 use super::value::Value;
-use crate::ir::{Candidate, GuardStep, Node, Term};
+use crate::ir::{GuardStep, Node, Term};
 use crate::lower::halt::Lowering;
-use crate::optimise::vectorise;
 use language::check::tree::{Expr, Offered};
 
 impl Evaluator<'_> {
@@ -21,7 +20,7 @@ impl Evaluator<'_> {
                 let mut can = Term::FALSE;
                 for candidate in self.as_player(player, |this| this.move_guard(id))?.candidates {
                     let candidate = self.fix(candidate, &fixed)?;
-                    let exists = self.exists(candidate)?;
+                    let exists = self.completes(&candidate.steps)?;
                     let exists = self.terms.both(is_it, exists);
                     can = self.terms.either(can, exists);
                 }
@@ -35,21 +34,8 @@ impl Evaluator<'_> {
         Ok(Value::Truth(any))
     }
 
-    fn exists(&mut self, candidate: Candidate) -> Lowering<Term> {
-        if self.is_plain {
-            return self.completes(&candidate.steps, Term::TRUE);
-        }
-        let mut any = Term::FALSE;
-        for form in vectorise(&mut self.terms, candidate, &[]) {
-            let last = form.offered.map_or(Term::TRUE, |offered| self.terms.any(offered.1));
-            let exists = self.completes(&form.candidate.steps, last)?;
-            any = self.terms.either(any, exists);
-        }
-        Ok(any)
-    }
-
-    fn completes(&mut self, steps: &[GuardStep], last: Term) -> Lowering<Term> {
-        steps.iter().try_rfold(last, |rest, step| match *step {
+    fn completes(&mut self, steps: &[GuardStep]) -> Lowering<Term> {
+        steps.iter().try_rfold(Term::TRUE, |rest, step| match *step {
             GuardStep::Need(condition) | GuardStep::Explained { condition, .. } => Ok(self.terms.both(condition, rest)),
             GuardStep::Pick { var, from } => {
                 let members = self.filter(var, from, rest);

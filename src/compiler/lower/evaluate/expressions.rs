@@ -3,9 +3,9 @@
 use super::Evaluator;
 use super::value::{Case, Value, WordValue};
 use crate::ir::{Fold, Term, Var, VarKind};
+use crate::lift::over_cells;
 use crate::lower::ground::{Origin, Setting};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
-use crate::optimise::{filter, sum_over, union_over};
 use language::check::Sort;
 use language::check::tree::{Binder, Expr, ExprKind, Local, NameId};
 use machine::program::Domain;
@@ -185,14 +185,8 @@ impl Evaluator<'_> {
         Ok((least..=most).map(case).collect())
     }
 
-    /// The plain program goes cell by cell, unless the answer is fixed by the board alone.
     pub fn filter(&mut self, var: Var, set: Term, passes: Term) -> Term {
-        if !self.is_plain || self.terms.reads(passes).iter().all(|&read| read == var) {
-            return filter(&mut self.terms, var, set, passes);
-        }
-        let cell = self.terms.var(var);
-        let kept = self.terms.select(passes, cell, Term::NO_CELLS);
-        self.terms.fold(Fold::Union, var, set, kept)
+        over_cells(&mut self.terms, Fold::Filter, var, set, passes)
     }
 
     /// Evaluates something with a local standing for any one cell.
@@ -216,13 +210,8 @@ impl Evaluator<'_> {
         let (total, is_pieces) = match self.filtered(binder, true)? {
             Members::Cells { set, is_pieces } => {
                 let (var, (body, is_pieces)) = self.for_one_cell(binder.local, is_pieces, part)?;
-                let total = match self.terms.is_set(body) {
-                    true if !self.is_plain => union_over(&mut self.terms, var, set, body),
-                    true => self.terms.fold(Fold::Union, var, set, body),
-                    false if !self.is_plain => sum_over(&mut self.terms, var, set, body),
-                    false => self.terms.fold(Fold::Sum, var, set, body),
-                };
-                (total, is_pieces)
+                let fold = if self.terms.is_set(body) { Fold::Union } else { Fold::Sum };
+                (over_cells(&mut self.terms, fold, var, set, body), is_pieces)
             }
             Members::Numbers(..) => unreachable!("the range was unrolled"),
             Members::Listed(items) => {

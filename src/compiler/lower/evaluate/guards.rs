@@ -189,7 +189,13 @@ impl Evaluator<'_> {
     pub(super) fn require(&mut self, candidate: &mut Candidate, condition: Term, clause: ClauseId, kind: RefusalKind) {
         if condition != Term::TRUE && !candidate.is_dead() {
             candidate.steps.push(match self.is_plain {
-                true => GuardStep::Explained { condition, clause, kind, chosen: candidate.args.clone() },
+                true => GuardStep::Explained {
+                    condition,
+                    clause,
+                    source: self.book.span_of(clause),
+                    kind,
+                    chosen: candidate.args.clone(),
+                },
                 false => GuardStep::Need(condition),
             });
         }

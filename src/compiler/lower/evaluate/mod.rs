@@ -23,8 +23,8 @@ pub mod value;
 mod words;
 
 use super::ground::Ground;
-use super::halt::{Lowering, ill_typed, refuse_with_hint};
-use crate::ir::{Term, Terms};
+use super::halt::{Lowering, ill_typed};
+use crate::ir::{self, MAX_DEPTH, Term, Terms};
 use language::check::Rulebook;
 use language::check::tree::Local;
 use model::ClauseId;
@@ -33,10 +33,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use value::Value;
 
-/// The budgets of one compilation.
+/// The budget of one compilation.
 const MAX_STEPS: usize = 3_000_000;
-const MAX_TERMS: usize = 1_000_000;
-const MAX_DEPTH: usize = 2_000;
 
 pub struct Evaluator<'a> {
     pub book: &'a Rulebook,
@@ -196,7 +194,7 @@ impl<'a> Evaluator<'a> {
     /// Gives the source to come back to.
     pub fn begin_step(&mut self, span: Span) -> Lowering<Span> {
         self.work.steps += 1;
-        if self.effort() > 1.0 || self.work.depth.max(self.terms.deepest as usize) > MAX_DEPTH {
+        if self.work.steps > MAX_STEPS || self.work.depth > MAX_DEPTH || self.terms.is_too_large() {
             return too_large();
         }
         let outer = self.scope.source;
@@ -213,11 +211,10 @@ impl<'a> Evaluator<'a> {
 
     /// The largest share of a budget that has been used.
     pub fn effort(&self) -> f64 {
-        f64::max(self.work.steps as f64 / MAX_STEPS as f64, self.terms.count_made() as f64 / MAX_TERMS as f64)
+        f64::max(self.work.steps as f64 / MAX_STEPS as f64, self.terms.effort())
     }
 }
 
 pub fn too_large<T>() -> Lowering<T> {
-    let hint = "a definition is copied to each place that uses it; look for some that multiply";
-    refuse_with_hint(None, "these rules grow too large when they are worked out", hint)
+    Err(ir::too_large(None).into())
 }

@@ -55,7 +55,7 @@ impl Evaluator<'_> {
             let score = self.as_player(player, |this| this.evaluate(expr))?;
             scores.push(self.score_parts(&score)?);
         }
-        self.terms.need_together(scores.iter().filter_map(|parts| parts.first().copied()));
+        self.terms.needed_together.push(scores.iter().filter_map(|parts| parts.first().copied()).collect());
         let mut leader = self.word_from(Origin::Nobody);
         for (player, ours) in (0..self.ground.player_count()).zip(&scores).rev() {
             let is_out = self.is_out(player);

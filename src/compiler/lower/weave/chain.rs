@@ -2,8 +2,8 @@
 
 use super::Weaver;
 use super::continuing::{Carrier, Continuation, Leg, carried_values};
-use super::offering::{Destination, Prospect};
-use crate::ir::{Label, Statement, Term};
+use super::offering::Receiver;
+use crate::ir::{Label, Prospect, Statement, Term};
 use crate::lower::evaluate::guards::{Fixed, Guard};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::Lowering;
@@ -55,7 +55,7 @@ pub struct Offering {
 
 #[derive(Clone)]
 struct MoveBody {
-    destination: Rc<Destination>,
+    receiver: Rc<Receiver>,
     /// For a free move, the decision that is made again.
     returns_to: Option<Label>,
 }
@@ -169,18 +169,18 @@ impl Weaver<'_> {
         let (mut prospects, mut seen) = (Prospects::default(), FxHashSet::default());
         for offering in &junction.offers {
             for &id in self.book.members(offering.group).iter().filter(|&&id| seen.insert(id)) {
-                let (guard, destination) = self.guard_and_destination(id, junction)?;
+                let (guard, receiver) = self.guard_and_receiver(id, junction)?;
                 let list = if self.book.moves[&id].is_free { &mut prospects.free } else { &mut prospects.ordinary };
                 for candidate in guard.candidates.iter().cloned() {
                     let candidate = self.values.fix(candidate, &offering.fixed)?;
-                    list.extend(self.prospects(candidate, &destination));
+                    list.extend(self.prospects(candidate, &receiver.destination));
                 }
             }
         }
         Ok(prospects)
     }
 
-    fn guard_and_destination(&mut self, id: MoveId, junction: &Junction) -> Lowering<(Rc<Guard>, Rc<Destination>)> {
+    fn guard_and_receiver(&mut self, id: MoveId, junction: &Junction) -> Lowering<(Rc<Guard>, Rc<Receiver>)> {
         let guard = match self.chains.innermost().guards.get(&id).cloned() {
             Some(guard) => guard,
             None => Rc::new(self.values.move_guard(id)?),
@@ -188,15 +188,15 @@ impl Weaver<'_> {
         let (chain, returns_to) = (self.chains.innermost(), self.book.moves[&id].is_free.then_some(junction.label));
         chain.guards.insert(id, guard.clone());
         if let Some(body) =
-            chain.bodies.iter().find(|body| (body.destination.action, body.returns_to) == (id, returns_to))
+            chain.bodies.iter().find(|body| (body.receiver.destination.action, body.returns_to) == (id, returns_to))
         {
-            return Ok((guard, body.destination.clone()));
+            return Ok((guard, body.receiver.clone()));
         }
-        let destination = Rc::new(self.destination(id, &guard.candidates)?);
+        let receiver = Rc::new(self.receiver(id, &guard.candidates)?);
         if guard.candidates.iter().any(|candidate| !candidate.is_dead()) {
-            self.chains.innermost().bodies.push(MoveBody { destination: destination.clone(), returns_to });
+            self.chains.innermost().bodies.push(MoveBody { receiver: receiver.clone(), returns_to });
         }
-        Ok((guard, destination))
+        Ok((guard, receiver))
     }
 
     fn junction(&mut self, junction: &Junction) -> Lowering<()> {
@@ -215,7 +215,7 @@ impl Weaver<'_> {
         self.emit(Statement::Entry(junction.label));
         self.ask(site.clone());
         self.skip_if_out(exit);
-        self.offer_ordinary(&ordinary, &site, obliged)?;
+        self.offer_ordinary(&ordinary, &site, obliged);
         if is_optional {
             if continues_chain && free.is_empty() {
                 self.emit(Statement::BranchOnOffers { any: false, label: exit });
@@ -225,7 +225,7 @@ impl Weaver<'_> {
             self.emit(Statement::BranchOnOffers { any: false, label: nothing });
         }
         self.emit(Statement::Label(obliged));
-        self.offer_all(free.iter().collect(), 0, false)?;
+        self.offer_all(free.iter().collect(), false);
         self.emit(Statement::Decide { by_player: true, nothing });
         self.emit(Statement::Label(nothing));
         let is_main =
@@ -238,27 +238,26 @@ impl Weaver<'_> {
     }
 
     /// Jumps to `obliged` if an obligation takes hold.
-    fn offer_ordinary(&mut self, prospects: &[Prospect], site: &Site<Label>, obliged: Label) -> Lowering<()> {
+    fn offer_ordinary(&mut self, prospects: &[Prospect], site: &Site<Label>, obliged: Label) {
         let attempted = prospects.iter().fold(0, |all, prospect| all | prospect.attempts);
         let looks_ahead = site.obligations.iter().any(Obligation::looks_ahead);
         let rivals = if looks_ahead { site.obligations.len() as u32 } else { attempted.count_ones() };
         if !site.checks.is_empty() || rivals > u32::from(!self.values.is_plain) {
-            self.offer_all(prospects.iter().collect(), 0, false)?;
-            self.emit(Statement::Narrow { obliged });
-            return Ok(());
+            self.offer_all(prospects.iter().collect(), false);
+            return self.emit(Statement::Narrow { obliged });
         }
         // With one obligation, the other moves need not be worked out unless it cannot be met.
         let is_through =
             |action| site.obligations.iter().any(|obligation| obligation.looks_through(action, site.continues_chain));
         let (meeting, others) =
             prospects.iter().partition(|prospect| prospect.attempts != 0 || is_through(prospect.destination.action));
-        self.offer_all(meeting, 0, false)?;
+        self.offer_all(meeting, false);
         if looks_ahead {
             self.emit(Statement::Narrow { obliged });
         } else if attempted != 0 {
             self.emit(Statement::BranchOnOffers { any: true, label: obliged });
         }
-        self.offer_all(others, 0, false)
+        self.offer_all(others, false);
     }
 
     fn stuck(&mut self, site: Site<Label>, free: &[Prospect], exit: Label) -> Lowering<()> {
@@ -273,26 +272,26 @@ impl Weaver<'_> {
         self.ask(Site { checks: Vec::new(), obligations: Vec::new(), ..site });
         self.skip_if_out(exit);
         self.offer_bare(Decision::PASS, passed);
-        self.offer_all(free.iter().collect(), 0, false)?;
+        self.offer_all(free.iter().collect(), false);
         self.emit(Statement::Decide { by_player: true, nothing: passed });
         self.emit(Statement::Entry(passed));
         self.perform(&Occurrence::event(Primitive::Pass), false, &mut |_, _| Ok(()))
     }
 
     fn move_body(&mut self, body: &MoveBody) -> Lowering<()> {
-        let id = body.destination.action;
+        let id = body.receiver.destination.action;
         let (declared, place) = (&self.book.moves[&id], self.chains.open.len() - 1);
         let chain = self.chains.innermost();
         let (guarded, carriers, exit) =
             (chain.guards[&id].guarded.as_slice().into(), chain.carriers.clone(), chain.exit);
         self.in_clause(declared.clause, [], |this| {
-            this.emit(Statement::Entry(body.destination.body));
+            this.emit(Statement::Entry(body.receiver.destination.body));
             this.emit_source();
             this.values.scope.calling.push(declared.clause);
             (this.values.scope.own_move, this.values.scope.by) = (Term::ZERO, None);
             let leg = body.returns_to.is_none().then(|| this.begin_leg(Some(place), carriers));
             (this.context.leg, this.context.situation.in_move) = (leg.clone(), true);
-            this.receive(&declared.guard, &body.destination)?;
+            this.receive(&declared.guard, &body.receiver)?;
             this.trace_fired(declared.clause);
             let made = this.values.move_occurrence(id)?;
             let amounts: Vec<Term> = this.amounts()?.into_iter().map(|(_, amount)| this.keep_term(amount)).collect();

@@ -60,17 +60,6 @@ impl<'a> Weaver<'a> {
         let terms = &mut self.values.terms;
         let counter = terms.new_number(VarKind::Changing, terms.interval(low).cover(terms.interval(high)));
         self.expect_removals();
-        self.counting(counter, low, high, body)
-    }
-
-    /// Runs `body` with `counter` at each number from `low` to `high`.
-    pub(super) fn counting(
-        &mut self,
-        counter: Var,
-        low: Term,
-        high: Term,
-        body: impl FnOnce(&mut Self, Term, Label) -> Lowering<()>,
-    ) -> Lowering<()> {
         let (high, number) = (self.keep_term(high), self.values.terms.var(counter));
         self.assign(counter, low);
         self.looping(|this, exit| {

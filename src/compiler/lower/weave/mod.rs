@@ -26,15 +26,13 @@ use super::evaluate::{Evaluator, too_large};
 use super::ground::Ground;
 use super::halt::Lowering;
 use crate::Form;
-use crate::ir::{Code, Label, Lowered, Statement, Term, Var, VarKind};
+use crate::ir::{Code, Label, Lowered, MAX_STATEMENTS, Statement, Term, Var, VarKind};
 use language::check::Rulebook;
 use language::check::tree::Local;
 use machine::program::{Trace, Traced};
 use model::ClauseId;
 use model::source::Span;
 use std::rc::Rc;
-
-const MAX_STATEMENTS: usize = 1_500_000;
 
 struct Weaver<'a> {
     book: &'a Rulebook,

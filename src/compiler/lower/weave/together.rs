@@ -14,22 +14,22 @@ impl Weaver<'_> {
             let (has_chosen, end) = (self.temporary(VarKind::Changing, Term::FALSE), self.code.label());
             let room = self.code.statements.len();
             self.code.statements.extend(std::iter::repeat_n(Ir::Nothing, MAX_ARGS));
-            if let Some(destination) = self.as_player(player, |this| this.put_question(question, end))? {
+            if let Some(receiver) = self.as_player(player, |this| this.put_question(question, end))? {
                 // A player who chooses nothing must not bring old values into a paused state.
-                for (place, var) in (room..).zip(destination.vars()) {
+                for (place, var) in (room..).zip(receiver.destination.vars.iter().copied()) {
                     let value = self.values.terms.var(var);
                     self.code.statements[place] = Ir::Assign(var, self.values.terms.nothing_like(value));
                 }
                 self.assign(has_chosen, Term::TRUE);
-                answers.push((player, self.values.terms.var(has_chosen), destination));
+                answers.push((player, self.values.terms.var(has_chosen), receiver));
             }
             self.emit(Ir::Label(end));
         }
         // Every chosen piece is followed from here on, whoever moves it.
         let mut chosen = Vec::new();
-        for (_, _, destination) in &answers {
+        for (_, _, receiver) in &answers {
             let outer = self.values.locals.len();
-            self.receive(&question.guard, destination)?;
+            self.receive(&question.guard, receiver)?;
             chosen.push(self.values.locals.split_off(outer));
         }
         answers.into_iter().zip(chosen).try_for_each(|((player, has_chosen, _), locals)| {

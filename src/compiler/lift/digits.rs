@@ -1,6 +1,6 @@
 //! A number for every cell at once, held as one set for each binary digit, the lowest first.
 
-use super::lift::Lifter;
+use super::conditions::Lifter;
 use crate::ir::{Fold, Node, Term, Terms, Var};
 use machine::program::{Arithmetic, Ray};
 use model::board::Way;

@@ -1,0 +1,172 @@
+//! Writes out each gathering of choices as loops, tests and offers, shared between candidates where they agree.
+
+use crate::ir::{
+    Chosen, Code, Destination, Gathering, GuardStep, Label, Lowered, MAX_STATEMENTS, Node, Prospect, Statement, Term,
+    Terms, Var, VarKind, too_large,
+};
+use crate::lift::rotation_of;
+use machine::program::{Offer, Source};
+use model::source::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+struct Gatherer<'a> {
+    terms: &'a mut Terms,
+    code: &'a mut Code,
+    is_weighed: bool,
+    /// Whether a profile is to put the cost of finding a move's choices on the move.
+    names_moves: bool,
+}
+
+pub fn write_out(lowered: &mut Lowered) -> Result<(), Diagnostic> {
+    let Lowered { terms, code, is_plain, .. } = lowered;
+    for statement in std::mem::take(&mut code.statements) {
+        let Statement::Gather(gathering) = statement else {
+            code.statements.push(statement);
+            continue;
+        };
+        let Gathering { kept, prospects, is_weighed, source } = *gathering;
+        code.statements.extend(kept.into_iter().map(|(var, term)| Statement::Assign(var, term)));
+        Gatherer { terms, code, is_weighed, names_moves: !*is_plain }.offer_all(prospects.iter().collect(), 0);
+        code.statements.extend((!*is_plain).then_some(Statement::Source(source)));
+        if code.statements.len() > MAX_STATEMENTS {
+            return Err(too_large(source));
+        }
+    }
+    Ok(())
+}
+
+impl Gatherer<'_> {
+    /// The prospects agree on their first `depth` steps.
+    fn offer_all(&mut self, prospects: Vec<&Prospect>, depth: usize) {
+        let (mut groups, mut places) = (Vec::<Vec<&Prospect>>::new(), FxHashMap::default());
+        for prospect in prospects {
+            let Some(step) = prospect.candidate.steps.get(depth) else {
+                self.offer(prospect);
+                continue;
+            };
+            // A refusal names its move, so two moves cannot share one.
+            let refused = matches!(step, GuardStep::Explained { .. }).then_some(prospect.destination.action);
+            let place = *places.entry((step, refused)).or_insert(groups.len());
+            groups.resize(groups.len().max(place + 1), Vec::new());
+            groups[place].push(prospect);
+        }
+        for group in groups {
+            if self.code.statements.len() > MAX_STATEMENTS {
+                return;
+            }
+            let first = group[0];
+            self.step(&first.candidate.steps[depth], &first.destination, |this| {
+                model::with_room_to_recurse(|| this.offer_all(group, depth + 1));
+            });
+        }
+    }
+
+    fn step(&mut self, step: &GuardStep, destination: &Destination, inside: impl FnOnce(&mut Self)) {
+        self.name_move(destination.source);
+        match *step {
+            GuardStep::Need(condition) => self.when(condition, inside),
+            GuardStep::Count { var, low, high } => {
+                let (high, number) = (self.fixed(high), self.terms.var(var));
+                let (is_past, next) = (self.terms.less(high, number), self.terms.plus(number, Term::ONE));
+                self.emit(Statement::Assign(var, low));
+                self.looping(|this, exit| {
+                    this.code.statements.extend([Statement::Branch(is_past, exit), Statement::Tick]);
+                    inside(this);
+                    this.emit(Statement::Assign(var, next));
+                });
+            }
+            GuardStep::Pick { var, from } => {
+                let rest = self.terms.new_var(true, VarKind::Changing);
+                self.emit(Statement::Assign(rest, from));
+                self.looping(|this, exit| {
+                    this.emit(Statement::Next { cell: var, rest, exit });
+                    inside(this);
+                });
+            }
+            GuardStep::Explained { condition, clause, source, kind, ref chosen } => {
+                let done = self.code.label();
+                self.emit(Statement::Source(source));
+                self.when(condition, |this| {
+                    inside(this);
+                    this.emit(Statement::Goto(done));
+                });
+                let refused = self.describe(destination, chosen, None);
+                let offer =
+                    self.code.add_offer(Offer { refusal: Some((clause, kind)), deliveries: Vec::new(), ..refused });
+                self.code.statements.extend([Statement::Refuse { offer }, Statement::Label(done)]);
+            }
+        }
+    }
+
+    fn offer(&mut self, prospect: &Prospect) {
+        let (picked, cells) = prospect.offered.unzip();
+        self.name_move(prospect.destination.source);
+        let offer = self.describe(&prospect.destination, &prospect.candidate.args, picked);
+        let offer = self.code.add_offer(Offer { attempts: prospect.attempts, ..offer });
+        self.emit(Statement::Offer { offer, cells });
+        if self.is_weighed && prospect.candidate.weight != Term::ONE {
+            self.emit(Statement::Weigh(prospect.candidate.weight));
+        }
+    }
+
+    /// Says how to recover each chosen value, and keeps the loop variables that are needed for that.
+    fn describe(&mut self, destination: &Destination, chosen: &[Chosen], picked: Option<Var>) -> Offer<Var, Label> {
+        let (terms, mut kept) = (&mut *self.terms, Vec::new());
+        let mut keep = |term: Term| {
+            kept.iter().position(|&other| other == term).unwrap_or_else(|| {
+                kept.push(term);
+                kept.len() - 1
+            }) as u8
+        };
+        let source = |&arg: &Chosen| match arg {
+            Chosen::Word(word) => Source::Word(word),
+            Chosen::Number(number) => match terms.as_number(number) {
+                Some(number) => Source::Number(number as i32),
+                None => Source::KeptNumber(keep(number)),
+            },
+            Chosen::Cell(cell) | Chosen::Piece(cell) => match rotation_of(terms, cell, &|_| true) {
+                Some((var, rotation)) if Some(var) == picked => Source::Picked(rotation),
+                Some((var, rotation)) => Source::KeptCell { index: keep(terms.var(var)), rotation },
+                None => Source::KeptCell { index: keep(cell), rotation: 0 },
+            },
+        };
+        let args: Vec<Source> = chosen.iter().map(source).collect();
+        let deliveries = args.iter().copied().zip(destination.vars.iter().copied()).collect();
+        self.code.statements.extend(kept.iter().map(|&term| Statement::Keep(term)));
+        Offer { args, deliveries, kept: kept.len() as u8, ..destination.bare_offer() }
+    }
+
+    fn name_move(&mut self, source: Option<Span>) {
+        self.code.statements.extend(source.filter(|_| self.names_moves).map(Statement::Source));
+    }
+
+    fn fixed(&mut self, number: Term) -> Term {
+        if matches!(self.terms.node(number), Node::Number(_) | Node::Var(_)) {
+            return number;
+        }
+        let var = self.terms.new_number(VarKind::Fixed, self.terms.interval(number));
+        self.emit(Statement::Assign(var, number));
+        self.terms.var(var)
+    }
+
+    fn when(&mut self, condition: Term, inside: impl FnOnce(&mut Self)) {
+        if condition == Term::FALSE {
+            return;
+        }
+        let (skip, fails) = (self.code.label(), self.terms.not(condition));
+        self.code.statements.extend((condition != Term::TRUE).then_some(Statement::Branch(fails, skip)));
+        inside(self);
+        self.emit(Statement::Label(skip));
+    }
+
+    fn looping(&mut self, inside: impl FnOnce(&mut Self, Label)) {
+        let (top, exit) = (self.code.label(), self.code.label());
+        self.emit(Statement::Loop { top, exit });
+        inside(self, exit);
+        self.code.statements.extend([Statement::Goto(top), Statement::Label(exit)]);
+    }
+
+    fn emit(&mut self, statement: Statement) {
+        self.code.statements.push(statement);
+    }
+}
