@@ -16,6 +16,8 @@ move play(end in my pieces, to in empty) in moves {
   add my secret to to; then may play(end)
 }
 after play(by: set) when has is no { show(a, b); clear free }
+store cup as dice for each player up to 5 of 1..6
+rule late for chess \"Late\" { forbid go because \"no\" when 6 of cup > 1 and (a or b) of me = mine }
 test \"a # text\" { play move, expect; expect test on a1 }
 ";
 

@@ -1,12 +1,14 @@
 //! Gives an id to everything that the rules declare, and puts each move in its groups.
 
+use super::built_in::BuiltIn;
 use super::findings::Findings;
 use super::names::{Names, Nearness, Space, declared_twice};
+use super::resolve::looks_like_cell;
 use super::rulebook::{Attribute, Deck, Face, Group, Name, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, NameId};
 use super::{decks, describe};
-use crate::syntax::ast::{self, ClauseKind, Declared, ExprKind, Relation};
+use crate::syntax::ast::{self, Amendment, ClauseKind, Declared, ExprKind, Relation};
 use model::board::Way;
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId, NameKind};
@@ -49,6 +51,11 @@ pub fn declare<'a>(book: &mut Rulebook, selection: &Selection<'a>, findings: &mu
         if let ClauseKind::Option { name, values, .. } = &clause.kind {
             declarer.check_option_name(id, name);
             declarer.option_values(id, values);
+        }
+    }
+    for (id, clause) in selection.numbered() {
+        if let ClauseKind::Declare(declared) | ClauseKind::Amend(Amendment::Declare(declared)) = &clause.kind {
+            declarer.held_words(id, declared);
         }
     }
     declarer.declared
@@ -207,6 +214,20 @@ impl<'a> Declarer<'a, '_> {
             let is_built_in = matches!(word.as_str(), "true" | "false" | "nobody") || Way::named(word).is_some();
             if !is_built_in {
                 self.word(clause, word, item.span);
+            }
+        }
+    }
+
+    /// What a variable or a store lists, and nothing else gives a meaning, is a word of its own.
+    fn held_words(&mut self, clause: ClauseId, declared: &ast::Declaration) {
+        let Some(ExprKind::List(items)) = declared.values.as_ref().map(|values| &values.kind) else { return };
+        let kind = if declared.what == Declared::Store { NameKind::Token } else { NameKind::OptionValue };
+        for item in items {
+            let ExprKind::Name(word) = &item.kind else { continue };
+            let is_declared = |space| !self.declared.names.all(space, word).is_empty();
+            let is_built_in = BuiltIn::named(word).is_some() || looks_like_cell(word);
+            if !(is_declared(Space::Value) || is_declared(Space::Option) || is_built_in) {
+                self.add(self.new_name(clause, word, item.span, kind));
             }
         }
     }

@@ -252,7 +252,7 @@ pub struct PlayerEntry {
 }
 
 /// `WORD NAME, NAME of|in VALUES up to N = INITIAL for each player for the LIFETIME as bookkeeping`.
-/// The parts after the names are optional, and the two `for` parts come in either order.
+/// The parts after the names are optional, and come in any order.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub what: Declared,
@@ -426,6 +426,10 @@ pub enum ExprKind {
     /// `my X`, `enemy X`, `empty X`, `forward X`, `backward X`, `not X`, `any X`, `no X`, `-X`
     Prefix(Prefix, Box<Expr>),
     Infix(Infix, Box<Expr>, Box<Expr>),
+    /// `A is B`. It is `A = B`, unless `B` describes each member of `A`, as in `row(1) is empty`.
+    Is(Box<Expr>, Box<Expr>),
+    /// `A of B`, where `A` is more than a name
+    Of(Box<Expr>, Box<Expr>),
     /// `if COND then A else B`
     If(Box<[Expr; 3]>),
     /// `NAME in DOMAIN where COND`. In `DOMAIN where COND` the name is `it`.

@@ -196,7 +196,11 @@ fn known_slip(mistake: &Mistake) -> Option<&'static str> {
         {
             "this word could be a keyword here: if it is a name, put the value that it starts in `( )`"
         }
-        (_, ")", "of") => "`of` follows a plain name: give the part before it a name with `let`",
+        ("var", _, "default") => "a variable's starting value follows `=`",
+        ("choose", "random", "where" | ",") | ("choose", "at", "random") => "`at random` goes at the end of the line",
+        ("add" | "take", _, _) if follows_number && kind == Some(TokenKind::Word) => {
+            "for several at once, name the count, as in `add 2 to wood of my bag`"
+        }
         (_, _, "(") if expects(Rule::operator) => "leave no space between a name and its `(`",
         (_, _, "{") if mistake.expects_value() && matches!(last.as_str(), "=" | "in" | "of") => "a list goes in `[ ]`",
         _ if expects(Rule::kw_else) && expects(Rule::operator) => "a value that starts with `if` needs an `else` too",

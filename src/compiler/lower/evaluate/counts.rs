@@ -157,6 +157,17 @@ impl<'a> Evaluator<'a> {
         Ok(count)
     }
 
+    /// `ITEMS of HOLDER`: their counts together.
+    pub(super) fn sum_in(&mut self, items: &Value, holder: &Value) -> Lowering<Term> {
+        let mut sum = Term::ZERO;
+        for (item, is_listed) in self.items(items, holder)? {
+            let count = self.count_of(item, holder, true)?;
+            let count = self.terms.select(is_listed, count, Term::ZERO);
+            sum = self.terms.plus(sum, count);
+        }
+        Ok(sum)
+    }
+
     pub fn count_of(&mut self, item: Item, holder: &Value, is_masked: bool) -> Lowering<Term> {
         if let (Item::Token(token), Value::Store(stores)) = (item, holder) {
             return Ok(self.stored(stores, token));

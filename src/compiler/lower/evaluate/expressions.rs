@@ -125,6 +125,7 @@ impl Evaluator<'_> {
                 self.count_in(&item, &holder).map(Value::Number)
             }
             item @ (Value::Word(_) | Value::Mark(_)) => self.count_in(&item, &holder).map(Value::Number),
+            items @ (Value::List(_) | Value::Range(..)) => self.sum_in(&items, &holder).map(Value::Number),
             _ => ill_typed(),
         }
     }

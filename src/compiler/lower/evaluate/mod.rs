@@ -4,6 +4,7 @@ mod built_ins;
 mod can;
 mod cards;
 mod coerce;
+mod collections;
 pub mod counts;
 mod definitions;
 pub mod expressions;

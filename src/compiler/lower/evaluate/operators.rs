@@ -1,6 +1,7 @@
 //! Prefix and infix operators.
 
 use super::Evaluator;
+use super::collections::{are_compared_whole, are_numbers};
 use super::expressions::Members;
 use super::value::{Piece, Record, Value};
 use crate::ir::{Term, Terms};
@@ -93,9 +94,13 @@ impl Evaluator<'_> {
             let b = if a == settles { a } else { self.condition(right)? };
             return Ok(Value::Truth(if infix == Infix::And { self.terms.both(a, b) } else { self.terms.either(a, b) }));
         }
-        let b = self.operand(right, narrows)?;
+        // To equal `empty` is to be all of its cells, and no more.
+        let b = self.operand(right, narrows && (infix != Infix::Is || a.is_single()))?;
         let operation = match infix {
             Infix::And | Infix::Or | Infix::Except => return self.join(infix, &a, &b),
+            Infix::Is | Infix::In if are_compared_whole(&a, &b) => {
+                return self.compare_whole(&a, &b, infix == Infix::Is).map(Value::Truth);
+            }
             Infix::Is | Infix::In => return self.is_among(&a, &b).map(Value::Truth),
             Infix::Has => return self.has(&a, &b).map(Value::Truth),
             Infix::Less | Infix::AtMost | Infix::Greater | Infix::AtLeast => {
@@ -151,6 +156,9 @@ impl Evaluator<'_> {
 
     /// `and`, `or` or `except`, on lists of words or on sets.
     fn join(&mut self, infix: Infix, a: &Value, b: &Value) -> Lowering<Value> {
+        if are_numbers(a) {
+            return self.join_numbers(infix, a, b);
+        }
         // Two lone kinds or tags are their pieces: `king and mine`. With a list, or with ways, they are words.
         let is_list = |value: &Value| !matches!(self.sort_of(value), Some(Sort::Kind | Sort::Tag | Sort::Mark));
         if a.is_words() && b.is_words() && (is_list(a) || (infix == Infix::Or && is_list(b))) {
@@ -219,6 +227,10 @@ impl Evaluator<'_> {
     fn has(&mut self, holder: &Value, item: &Value) -> Lowering<Term> {
         match holder {
             Value::Store(_) if item.is_words() => self.share_a_word(holder, item),
+            Value::Store(_) if are_numbers(item) => {
+                let held = self.join_numbers(Infix::And, item, holder)?;
+                self.any(&held)
+            }
             Value::Store(_) => self.is_among(item, holder),
             Value::List(_) if item.is_words() && holder.is_words() => self.share_a_word(holder, item),
             Value::Cell(_) | Value::Piece(_) => self.is_among(holder, item),

@@ -13,7 +13,7 @@ use model::board::{Board, Fittings, MAX_CELLS, Shape};
 use model::source::Span;
 use std::sync::Arc;
 
-/// A game of stores and variables alone needs none.
+/// A game with no pieces, marks or cells needs none.
 pub fn build(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
     let Some(plan) = book.boards.last() else {
         return if needs_board(book) { missing(book, "board", "board square(8)") } else { Ok(()) };
@@ -36,10 +36,7 @@ fn needs_board(book: &Rulebook) -> bool {
     book.walk_exprs(&mut |expr| {
         speaks_of_cells |= expr.span.file != 0 && matches!(book.type_of(expr), Type::Cell | Type::Cells)
     });
-    speaks_of_cells
-        || declares(NameKind::Kind)
-        || declares(NameKind::Mark)
-        || !(declares(NameKind::Store) || declares(NameKind::Variable))
+    speaks_of_cells || declares(NameKind::Kind) || declares(NameKind::Mark)
 }
 
 fn cut_down(ground: &Ground, book: &Rulebook, plan: &BoardPlan) -> Lowering<Result<Shape, String>> {

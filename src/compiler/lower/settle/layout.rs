@@ -199,6 +199,7 @@ impl Layout<'_> {
             },
             Value::Cells(all) if all == self.values.own_cells() || all == self.values.links() => Ok(Domain::Cell),
             Value::Cells(_) => refuse(values.span, "a variable that holds a cell can hold any: write `in cells`"),
+            Value::List(items) if matches!(items.first(), Some((Value::Truth(_), _))) => Ok(Domain::Truth),
             Value::List(ref items) if value.is_words() && !items.is_empty() => {
                 let (mut words, nobody) = (self.fixed_words(values)?, self.values.ground.words.nobody);
                 if words.iter().all(|word| word.0 < nobody) {

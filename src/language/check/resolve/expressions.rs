@@ -5,7 +5,7 @@ use crate::check::built_in::BuiltIn;
 use crate::check::findings::wrong_count;
 use crate::check::names::{Space, is_recent};
 use crate::check::rulebook::Meant;
-use crate::check::tree::{Binder, Expr, ExprId, ExprKind, NameId, Offered, Prefix};
+use crate::check::tree::{Binder, Expr, ExprId, ExprKind, Infix, NameId, Offered, Prefix};
 use crate::check::types::Type;
 use crate::syntax::ast::{self, ClauseKind};
 use model::NameKind;
@@ -37,6 +37,13 @@ impl<'a> Resolver<'a, '_> {
                 ExprKind::Prefix(*prefix, operand.into())
             }
             ast::ExprKind::Infix(infix, a, b) => ExprKind::Infix(*infix, self.expr(a).into(), self.expr(b).into()),
+            ast::ExprKind::Is(a, b) => {
+                let (a, b) = (self.expr(a), self.expr(b));
+                ExprKind::Infix(if self.describes_places(&b) { Infix::In } else { Infix::Is }, a.into(), b.into())
+            }
+            ast::ExprKind::Of(thing, holder) => {
+                ExprKind::Of { thing: self.place(thing).into(), holder: self.expr(holder).into() }
+            }
             ast::ExprKind::If(parts) => ExprKind::If(parts.each_ref().map(|part| self.expr(part)).into()),
             ast::ExprKind::Filter(binder) => self.scoped(|this| ExprKind::Filter(this.binder(binder).into())),
             ast::ExprKind::Total(value, binder) => self.scoped(|this| {
@@ -53,6 +60,18 @@ impl<'a> Resolver<'a, '_> {
             }
         };
         self.node(kind, expr.span)
+    }
+
+    /// Whether it says what a cell or a piece is like, so that it holds of a set if it does of each member.
+    fn describes_places(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::BuiltIn(built_in, _) => matches!(built_in, BuiltIn::Empty | BuiltIn::Mine | BuiltIn::Enemy),
+            ExprKind::Word(name) => {
+                matches!(self.book.name(*name).kind, NameKind::Kind | NameKind::Tag | NameKind::Mark | NameKind::Player)
+            }
+            ExprKind::Prefix(Prefix::My | Prefix::Enemy, inner) => self.describes_places(inner),
+            _ => false,
+        }
     }
 
     fn can(&mut self, player: &'a ast::Expr, offered: Option<Offered>, legally: bool) -> ExprKind {
@@ -226,7 +245,7 @@ impl<'a> Resolver<'a, '_> {
 }
 
 /// A link's name ends in a point of the compass.
-fn looks_like_cell(name: &str) -> bool {
+pub fn looks_like_cell(name: &str) -> bool {
     let name =
         ["ne", "nw", "se", "sw", "n", "e", "s", "w"].iter().find_map(|way| name.strip_suffix(way)).unwrap_or(name);
     let column = name.trim_end_matches(|letter: char| letter.is_ascii_digit());

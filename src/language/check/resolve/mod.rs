@@ -8,6 +8,8 @@ mod statements;
 mod unknown;
 mod wording;
 
+pub(super) use expressions::looks_like_cell;
+
 use super::built_in::Primitive;
 use super::declare::Declarations;
 use super::findings::Findings;

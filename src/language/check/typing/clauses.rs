@@ -4,9 +4,10 @@ use super::actions::given_by;
 use super::wanted::Typed;
 use super::{Context, Typer};
 use crate::check::rulebook::{Declaration, Given, Hook, OptionDeclaration, Script, Subject};
-use crate::check::tree::{Local, NameId, Verb};
+use crate::check::tree::{Expr, ExprKind, Local, NameId, Verb};
 use crate::check::types::{Sort, Sorts, Type};
 use crate::syntax::ast::Declared;
+use model::source::Span;
 use model::{ClauseId, NameKind};
 use std::collections::BTreeSet;
 
@@ -201,6 +202,13 @@ impl Typer<'_> {
         }
     }
 
+    /// In a variable's list, the first name that is something other than a word.
+    fn taken_word(&self, declared: &Declaration) -> Option<Span> {
+        let ExprKind::List(items) = &declared.values.as_ref()?.kind else { return None };
+        let is_word = |item: &&Expr| self.types[item.id.index()].is_some_and(|is| is.sorts().is_some());
+        items.iter().find(is_word).and(items.iter().find(|item| !is_word(item))).map(|item| item.span)
+    }
+
     fn declaration(&mut self, name: NameId, declared: &Declaration) -> Type {
         let values = declared.values.as_ref().map(|values| self.typed(values));
         let holds = match (declared.what, values) {
@@ -215,6 +223,15 @@ impl Typer<'_> {
             }
             (Declared::Var, Some(values)) => match values.is {
                 Type::Range => Type::Number,
+                Type::Truths => Type::Truth,
+                Type::Numbers => {
+                    let hint = "write a range from the lowest to the highest, as in `1..8`";
+                    self.error_with_hint(values.span, "a variable that holds a number can hold any in a range", hint)
+                }
+                Type::Jumble | Type::Cells if let Some(word) = self.taken_word(declared) => {
+                    let message = "this has a meaning already, so it cannot be one of the variable's words";
+                    self.error_with_hint(word, message, "use another word")
+                }
                 Type::Cells => Type::Cell,
                 Type::Words { sorts, .. } if sorts.has(Sort::Player) => Type::word(sorts.or(Sorts::PLAYERS)),
                 Type::Words { sorts, .. } if sorts != Sorts::NONE => Type::word(sorts),

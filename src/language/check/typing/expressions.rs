@@ -128,10 +128,14 @@ impl Typer<'_> {
         match (item.is, holder.is) {
             (_, Type::Word { sorts, .. }) if sorts.meets(Sorts::PLAYERS) => belonging(item.is),
             (Type::Unknown, _) | (_, Type::Unknown) => Type::Unknown,
-            (Type::Word { .. } | Type::Mark(_), _) | (Type::Number, Type::Store { .. }) => {
+            (Type::Word { .. } | Type::Words { .. } | Type::Mark(_), _)
+            | (Type::Number | Type::Numbers | Type::Range, Type::Store { .. }) => {
                 self.reads_position = true;
                 self.item_in(item, holder);
                 Type::Number
+            }
+            (Type::Number, _) if matches!(thing.kind, ExprKind::Number(_)) => {
+                self.mismatch(holder, "a store of numbers")
             }
             _ => self.mismatch(holder, &format!("a player after `{} of`", self.name_in(thing))),
         }
@@ -145,7 +149,8 @@ impl Typer<'_> {
             }
             ExprKind::BuiltIn(built_in, _) => built_in.name(),
             ExprKind::Cell(name) => name,
-            _ => "usual",
+            ExprKind::Usual(_) => "usual",
+            _ => "...",
         }
     }
 

@@ -69,6 +69,7 @@ impl Typer<'_> {
         let is_unsure = |found: Type| matches!(found, Type::Word { sorts, .. } if sorts.are_mixed());
         match (a.is.sorts(), b.is.sorts()) {
             _ if a.is == Type::Unknown || b.is == Type::Unknown || is_unsure(a.is) => Type::Unknown,
+            _ if are_numbers(a.is) && (are_numbers(b.is) || b.is == Type::Number) => Type::Numbers,
             _ if b.is == Type::Truth => self.error_with_hint(
                 a.span,
                 format!("expected a condition, but this is {}", a.is.describe()),
@@ -96,12 +97,24 @@ impl Typer<'_> {
             (Type::Number, Type::Store { holds: Sorts::NUMBERS, .. }) => {}
             (Type::Word { .. }, Type::Word { .. } | Type::Words { .. } | Type::Store { .. }) => self.share_a_word(a, b),
             (Type::Cell | Type::Piece, _) => _ = self.set(b),
-            (Type::Cells | Type::Pieces, _) => {
-                let message = format!("this is {}, but `is` and `in` ask about one thing", a.is.describe());
-                let hint = "ask with `any` or `no`, as in `no my pieces` or `any (A and B)`";
-                self.error_with_hint(a.span, message, hint);
-            }
             (_, Type::Unknown) => {}
+            (Type::Cells | Type::Pieces | Type::Store { .. }, Type::Number) => self.uncounted(a),
+            (Type::Cells | Type::Pieces | Type::Mark(_), _) => _ = self.set(b),
+            (Type::Word { .. } | Type::Words { .. }, Type::Cells | Type::Pieces | Type::Mark(_))
+                if a.is.sorts().is_some_and(|sorts| sorts.are_within(THINGS)) => {}
+            (Type::Words { .. } | Type::Store { .. }, Type::Word { .. } | Type::Words { .. } | Type::Store { .. })
+                if a.is.is_numeric() == b.is.is_numeric() =>
+            {
+                self.share_a_word(a, b)
+            }
+            (ours, theirs)
+                if [ours, theirs]
+                    .iter()
+                    .all(|&is| is != Type::Number && (is.is_numeric() || is == Type::EMPTY_LIST)) => {}
+            (Type::Store { .. }, Type::Cells) => {
+                let hint = "to ask whether it holds nothing, put `no` before it";
+                self.error_with_hint(a.span, "a store cannot be compared with cells", hint);
+            }
             _ => self.incomparable(a, b),
         }
     }
@@ -122,6 +135,7 @@ impl Typer<'_> {
             Type::Unknown => {}
             Type::Store { .. } | Type::Words { .. } if item.is == Type::Unknown => {}
             Type::Store { .. } | Type::Words { .. } if item.is.sorts().is_some() => self.share_a_word(holder, item),
+            Type::Store { holds: Sorts::NUMBERS, .. } if are_numbers(item.is) => {}
             Type::Store { holds: Sorts::NUMBERS, .. } => _ = self.number(item),
             Type::Cell | Type::Piece => self.is_among(holder, item),
             found if found.is_player() && item.is.sorts() == Some(Sorts::of(&[Sort::Token])) => {
@@ -139,10 +153,7 @@ impl Typer<'_> {
         match (a.is, b.is) {
             (Type::Unknown, _) | (_, Type::Unknown) | (Type::Word { .. }, Type::Word { .. }) => {}
             (Type::Cell | Type::Piece, Type::Cell | Type::Piece) => {}
-            (Type::Cells | Type::Pieces | Type::Store { .. }, Type::Number) => {
-                let message = format!("expected a number, but this is {}", a.is.describe());
-                self.error_with_hint(a.span, message, "to count them, put `count of` before it");
-            }
+            (Type::Cells | Type::Pieces | Type::Store { .. }, Type::Number) => self.uncounted(a),
             _ => {
                 self.number(a);
                 self.number(b);
@@ -150,8 +161,17 @@ impl Typer<'_> {
         }
     }
 
+    fn uncounted(&mut self, several: Typed) {
+        let message = format!("expected a number, but this is {}", several.is.describe());
+        self.error_with_hint(several.span, message, "to count them, put `count of` before it");
+    }
+
     fn incomparable(&mut self, a: Typed, b: Typed) {
         let span = if a.span.file == b.span.file && a.span.start <= b.span.start { a.span.to(b.span) } else { b.span };
         self.error(span, format!("{} cannot be compared with {}", a.is.describe(), b.is.describe()));
     }
+}
+
+fn are_numbers(found: Type) -> bool {
+    matches!(found, Type::Range | Type::Numbers)
 }

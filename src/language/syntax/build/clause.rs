@@ -3,13 +3,14 @@
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
 use crate::syntax::ast::{
-    Aspect, BoardClause, Clause, ClauseKind, Declaration, Declared, EventPattern, Goes, MoveClause, Name, Param,
-    PatternParam, PlayerEntry, Relation, Timing, Trigger,
+    Aspect, BoardClause, Clause, ClauseKind, Declaration, Declared, EventPattern, Expr, ExprKind, Goes, Infix,
+    MoveClause, Name, Param, PatternParam, PlayerEntry, Prefix, Relation, Timing, Trigger,
 };
 use crate::syntax::grammar::Rule;
 use model::Lifetime;
 use model::board::Fittings;
 use model::equipment::{BoardStyle, StoreStyle};
+use model::source::Diagnostic;
 
 impl TreeBuilder<'_> {
     /// The clauses between a pair's braces.
@@ -36,6 +37,7 @@ impl TreeBuilder<'_> {
     fn clause_kind(&mut self, rule: Rule, parts: &Parts) -> Built<ClauseKind> {
         let name = |builder: &Self| builder.name(parts.get(Rule::name));
         let reason = parts.after(Rule::kw_because).map(text);
+        self.once_each(parts, &[&[Rule::kw_when]])?;
         Ok(match rule {
             Rule::players => {
                 ClauseKind::Players(parts.all(Rule::player).map(|entry| self.player(entry)).collect::<Built<_>>()?)
@@ -59,7 +61,7 @@ impl TreeBuilder<'_> {
                 name: name(self),
                 params: self.names(parts),
                 when: self.value_after(parts, Rule::kw_when)?,
-                value: self.expression(parts.last())?,
+                value: self.value_after(parts, Rule::kw_as)?.expect("the grammar demands a value"),
             },
             Rule::extension => ClauseKind::Extend { items: self.names(parts), list: name(self) },
             Rule::move_clause => ClauseKind::Move(MoveClause {
@@ -89,7 +91,7 @@ impl TreeBuilder<'_> {
                 trigger: self.trigger(parts.get(Rule::trigger))?,
                 body: self.body(parts)?,
             },
-            Rule::forbid => ClauseKind::Forbid { trigger: self.trigger(parts.get(Rule::trigger))?, reason },
+            Rule::forbid => ClauseKind::Forbid { trigger: self.forbidden(parts)?, reason },
             Rule::must => {
                 ClauseKind::Must { action: name(self), through: self.names(parts), most: parts.has(Rule::kw_most) }
             }
@@ -124,7 +126,20 @@ impl TreeBuilder<'_> {
         })
     }
 
+    /// Its `when` may follow its reason.
+    fn forbidden(&mut self, parts: &Parts) -> Built<Trigger> {
+        let trigger = self.trigger(parts.get(Rule::trigger))?;
+        if let Some(again) = parts.find(Rule::kw_when).filter(|_| trigger.when.is_some()) {
+            return Err(Diagnostic::error(self.span(&again), "`when` is given twice"));
+        }
+        Ok(Trigger { when: self.value_after(parts, Rule::kw_when)?.or(trigger.when), ..trigger })
+    }
+
     fn board(&mut self, parts: &Parts) -> Built<BoardClause> {
+        self.once_each(
+            parts,
+            &[&[Rule::kw_only], &[Rule::kw_without], &[Rule::kw_with, Rule::kw_stacked], &[Rule::kw_drawn]],
+        )?;
         let fittings = [(Rule::kw_links, Fittings::Links), (Rule::kw_sides, Fittings::Sides)];
         let styles = [(Rule::kw_crossings, BoardStyle::Crossings), (Rule::kw_points, BoardStyle::Points)];
         Ok(BoardClause {
@@ -139,6 +154,7 @@ impl TreeBuilder<'_> {
 
     fn player(&mut self, entry: Pair) -> Built<PlayerEntry> {
         let parts = Parts::of(&entry);
+        self.once_each(&parts, &[&[Rule::kw_facing], &[Rule::kw_when]])?;
         Ok(PlayerEntry {
             name: self.name(parts.first()),
             facing: parts.after(Rule::kw_facing).map(|way| self.name(way)),
@@ -147,6 +163,19 @@ impl TreeBuilder<'_> {
     }
 
     pub(super) fn declaration(&mut self, parts: &Parts) -> Built<Declaration> {
+        use Rule::{equals, kw_cards, kw_chain, kw_dice, kw_each, kw_game, kw_in, kw_match, kw_of, kw_turn, kw_up};
+        let lifetimes = [kw_chain, kw_turn, kw_game, kw_match];
+        self.once_each(parts, &[&[kw_of, kw_in], &[kw_up], &[equals], &[kw_each], &lifetimes, &[kw_cards, kw_dice]])?;
+        let mut values = self.value_after(parts, if parts.has(kw_of) { kw_of } else { kw_in })?;
+        let initial = match self.value_after(parts, equals)? {
+            Some(Expr { kind: ExprKind::Infix(Infix::In, first, among), .. })
+                if values.is_none() && is_plainly_among(&first, &among) =>
+            {
+                values = Some(*among);
+                Some(*first)
+            }
+            initial => initial,
+        };
         Ok(Declaration {
             what: match parts.first().as_str().trim_end_matches('s') {
                 "piece" => Declared::Piece,
@@ -158,9 +187,9 @@ impl TreeBuilder<'_> {
                 _ => Declared::History,
             },
             names: self.names(parts),
-            values: self.value_after(parts, if parts.has(Rule::kw_of) { Rule::kw_of } else { Rule::kw_in })?,
+            values,
             up_to: self.value_after(parts, Rule::kw_to)?,
-            initial: self.value_after(parts, Rule::equals)?,
+            initial,
             per_player: parts.has(Rule::kw_player),
             is_bookkeeping: parts.has(Rule::kw_bookkeeping),
             style: parts.choice(&[(Rule::kw_cards, StoreStyle::Cards), (Rule::kw_dice, StoreStyle::Dice)]),
@@ -196,5 +225,18 @@ impl TreeBuilder<'_> {
             let sides = Parts::of(&pair);
             (self.name(sides.first()), sides.after(Rule::colon).map(|second| self.name(second)))
         })
+    }
+}
+
+/// Whether `= FIRST in AMONG` is a starting value and what the variable holds. As a condition it would ask nothing.
+fn is_plainly_among(first: &Expr, among: &Expr) -> bool {
+    match (&first.kind, &among.kind) {
+        (ExprKind::Number(_), _) => true,
+        (ExprKind::Prefix(Prefix::Minus, number), _) => matches!(number.kind, ExprKind::Number(_)),
+        (ExprKind::Name(_), ExprKind::Name(all)) => matches!(all.as_str(), "players" | "cells"),
+        (ExprKind::Name(word), ExprKind::List(items)) => {
+            items.iter().any(|item| matches!(&item.kind, ExprKind::Name(listed) if listed == word))
+        }
+        _ => false,
     }
 }

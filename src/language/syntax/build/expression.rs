@@ -14,6 +14,7 @@ enum Level {
     Or,
     And,
     Comparison,
+    Except,
     Range,
     Sum,
     Product,
@@ -109,8 +110,13 @@ impl TreeBuilder<'_> {
         }
         let right = self.climb(run, level_of(&operator).tighter())?;
         let (infix, is_negated) = meaning(operator.as_str());
-        let span = left.span.to(right.span);
-        let plain = Expr { kind: ExprKind::Infix(infix, Box::new(left), Box::new(right)), span };
+        let (span, left, right) = (left.span.to(right.span), Box::new(left), Box::new(right));
+        let kind = match operator.as_str().split(' ').next() {
+            Some("of") => ExprKind::Of(left, right),
+            Some("is") => ExprKind::Is(left, right),
+            _ => ExprKind::Infix(infix, left, right),
+        };
+        let plain = Expr { kind, span };
         Ok(if is_negated { Expr { kind: ExprKind::Prefix(Prefix::Not, Box::new(plain)), span } } else { plain })
     }
 
@@ -170,7 +176,7 @@ impl TreeBuilder<'_> {
     /// What follows `any` or `no`: a set, with or without a binder and a `where`.
     fn quantified(&mut self, run: &mut OperandRun) -> Built<Expr> {
         if !run.opens_with_binder() {
-            let set = self.climb(run, Level::Range)?;
+            let set = self.climb(run, Level::Except)?;
             return Ok(match self.filter(run)? {
                 Some(condition) => filtered(set, false, condition),
                 None => set,
@@ -182,7 +188,7 @@ impl TreeBuilder<'_> {
         let next_claim = run.rest.clone().find(|pair| matches!(pair.as_str(), "where" | "any" | "no"));
         let binder = match next_claim.is_some_and(|pair| pair.as_str() == "where") {
             true => self.bind(name, run)?,
-            false => Binder { name, domain: self.climb(run, Level::Range)?, filter: self.filter(run)? },
+            false => Binder { name, domain: self.climb(run, Level::Except)?, filter: self.filter(run)? },
         };
         Ok(Expr { span: binder.name.span.to(end_of(&binder)), kind: ExprKind::Filter(Box::new(binder)) })
     }
@@ -203,7 +209,8 @@ impl Level {
             Self::Where => Self::Or,
             Self::Or => Self::And,
             Self::And => Self::Comparison,
-            Self::Comparison => Self::Range,
+            Self::Comparison => Self::Except,
+            Self::Except => Self::Range,
             Self::Range => Self::Sum,
             Self::Sum => Self::Product,
             Self::Product | Self::Prefix => Self::Prefix,
@@ -217,7 +224,9 @@ fn level_of(operator: &Pair) -> Level {
         "or" => Level::Or,
         "and" => Level::And,
         ".." => Level::Range,
-        "+" | "-" | "except" => Level::Sum,
+        "except" => Level::Except,
+        "of" => Level::Prefix,
+        "+" | "-" => Level::Sum,
         "*" | "/" | "mod" => Level::Product,
         _ => Level::Comparison,
     }

@@ -84,10 +84,11 @@ impl TreeBuilder<'_> {
                     let error = Diagnostic::error(name.span, "a file holds only one game");
                     return Err(error.note(first.name.span, "the first is here").hint("give each game its own file"));
                 }
+                self.once_each(&parts, &[&[Rule::kw_by], &[Rule::kw_extends]])?;
                 tree.game = Some(GameHeader {
                     doc: self.doc(span),
                     name,
-                    title: parts.after(Rule::name).filter(|next| next.as_rule() == Rule::text).map(text),
+                    title: self.title(&parts)?,
                     credit: parts.after(Rule::kw_by).map(text),
                     extends: parts.after(Rule::kw_extends).map(|base| self.name(base)),
                 });
@@ -96,7 +97,7 @@ impl TreeBuilder<'_> {
             Rule::named_rule => tree.rules.push(ast::Rule {
                 doc: self.doc(span),
                 name: self.name(parts.get(Rule::name)),
-                title: parts.after(Rule::name).filter(|next| next.as_rule() == Rule::text).map(text),
+                title: self.once_each(&parts, &[&[Rule::kw_by], &[Rule::kw_for]]).and_then(|()| self.title(&parts))?,
                 credit: parts.after(Rule::kw_by).map(text),
                 game: parts.after(Rule::kw_for).map(|game| self.name(game)),
                 clauses: self.clauses_in(item),
@@ -110,6 +111,27 @@ impl TreeBuilder<'_> {
             _ => tree.clauses.extend(self.clause(item)?),
         }
         Ok(())
+    }
+
+    fn title(&self, parts: &Parts) -> Built<Option<String>> {
+        let mut titles = parts.bare(Rule::text, Rule::kw_by);
+        match (titles.next(), titles.next()) {
+            (_, Some(second)) => {
+                Err(Diagnostic::error(self.span(&second), "this is a second title")
+                    .hint("an author's name follows `by`"))
+            }
+            (title, None) => Ok(title.map(text)),
+        }
+    }
+
+    /// Refuses a part that is given twice. Each list holds the keywords that exclude each other.
+    fn once_each(&self, parts: &Parts, kinds: &[&[Rule]]) -> Built<()> {
+        let Some((first, again)) = kinds.iter().find_map(|keywords| parts.repeated(keywords)) else { return Ok(()) };
+        let message = match first.as_rule() == again.as_rule() {
+            true => format!("`{}` is given twice", again.as_str()),
+            false => format!("`{}` cannot go with `{}`", again.as_str(), first.as_str()),
+        };
+        Err(Diagnostic::error(self.span(&again), message))
     }
 
     /// A pair's place, without the spaces that pest skips in search of an optional part.

@@ -40,6 +40,18 @@ impl<'a> Parts<'a> {
         self.0.iter().skip_while(|pair| pair.as_rule() != keyword).nth(1).cloned()
     }
 
+    /// The parts of a kind that do not follow a keyword.
+    pub fn bare(&self, rule: Rule, keyword: Rule) -> impl Iterator<Item = Pair<'a>> {
+        let is_bare = move |pair: &&[Pair]| pair[0].as_rule() != keyword && pair[1].as_rule() == rule;
+        self.0.windows(2).filter(is_bare).map(|pair| pair[1].clone())
+    }
+
+    /// The first two parts that are among these keywords.
+    pub fn repeated(&self, keywords: &[Rule]) -> Option<(Pair<'a>, Pair<'a>)> {
+        let mut found = self.0.iter().filter(|pair| keywords.contains(&pair.as_rule())).cloned();
+        found.next().zip(found.next())
+    }
+
     /// The meaning of the first of these keywords that is present.
     pub fn choice<T: Copy>(&self, meanings: &[(Rule, T)]) -> Option<T> {
         meanings.iter().find(|(keyword, _)| self.has(*keyword)).map(|&(_, meaning)| meaning)

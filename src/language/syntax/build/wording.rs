@@ -4,14 +4,10 @@ use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text, unescaped};
 use crate::syntax::ast::{ClauseKind, Saying, Writing};
 use crate::syntax::grammar::Rule;
-use model::source::Diagnostic;
 
 impl TreeBuilder<'_> {
     pub(super) fn look(&self, parts: &Parts) -> Built<ClauseKind> {
-        let keywords = [Rule::kw_symbol, Rule::kw_color, Rule::kw_name, Rule::kw_hidden];
-        if let Some(again) = keywords.into_iter().find_map(|keyword| parts.all(keyword).nth(1)) {
-            return Err(Diagnostic::error(self.span(&again), format!("`{}` is given twice", again.as_str())));
-        }
+        self.once_each(parts, &[&[Rule::kw_symbol], &[Rule::kw_color], &[Rule::kw_name], &[Rule::kw_hidden]])?;
         Ok(ClauseKind::Look {
             name: self.name(parts.get(Rule::name)),
             symbol: parts.after(Rule::kw_symbol).map(text),

@@ -35,6 +35,8 @@ fn show(expr: &Expr) -> String {
         ExprKind::Call(inner) => call(inner),
         ExprKind::Prefix(prefix, operand) => format!("({prefix:?} {})", show(operand)),
         ExprKind::Infix(infix, left, right) => format!("({} {infix:?} {})", show(left), show(right)),
+        ExprKind::Is(left, right) => format!("({} Is {})", show(left), show(right)),
+        ExprKind::Of(left, right) => format!("({} Of {})", show(left), show(right)),
         ExprKind::If(parts) => format!("(If {})", parts.iter().map(show).collect::<Vec<_>>().join(" ")),
         ExprKind::Filter(inner) => binder(inner),
         ExprKind::Total(value, inner) => format!("(Total {} {})", show(value), binder(inner)),
