@@ -41,7 +41,7 @@ fn what_silences<'a>(book: &'a Rulebook, verb: Verb, hook: &Hook) -> Option<(&'a
     let within = hook.within.iter().find_map(|group| dropped(book.groups[group.index()].own_move?));
     match verb {
         Verb::Move(id) if hook.is_direct => dropped(id),
-        Verb::Action(name) if !live_clauses(book).any(|clause| book.summary(clause).raises.contains(&verb)) => {
+        Verb::Action(name) if !live_clauses(book).any(|clause| book.own_effects(clause).raises.contains(&verb)) => {
             let name = &book.name(name).written;
             let called_it =
                 |mention: &&Mention| matches!(&mention.manner, Manner::Overrides(calls) if calls.contains(name));
@@ -55,7 +55,7 @@ fn what_silences<'a>(book: &'a Rulebook, verb: Verb, hook: &Hook) -> Option<(&'a
 fn live_clauses(book: &Rulebook) -> impl Iterator<Item = ClauseId> {
     let dropped: Vec<ClauseId> =
         book.moves.values().filter(|declared| declared.is_dropped).map(|declared| declared.clause).collect();
-    (0..book.summaries.len() as u16).map(ClauseId).filter(move |clause| !dropped.contains(clause))
+    book.clause_ids().filter(move |clause| !dropped.contains(clause))
 }
 
 pub fn unreached_moves(book: &Rulebook) -> Vec<Diagnostic> {
@@ -66,8 +66,8 @@ pub fn unreached_moves(book: &Rulebook) -> Vec<Diagnostic> {
     let mut unreached: Vec<MoveId> =
         book.moves.iter().filter(|(_, declared)| !declared.is_dropped).map(|(&id, _)| id).collect();
     while !(sources.is_empty() && groups.is_empty()) {
-        for summary in sources.drain(..).map(|clause| book.summary(clause)) {
-            groups.extend(summary.plays.iter().chain(&summary.goes_on_to).chain(&summary.asks_about));
+        for own in sources.drain(..).map(|clause| book.own_effects(clause)) {
+            groups.extend(own.plays.iter().chain(&own.goes_on_to).chain(&own.asks_about));
         }
         for id in groups.drain(..).flat_map(|group| book.members(group)) {
             sources.extend(unreached.extract_if(.., |other| other == id).map(|id| book.moves[&id].clause));

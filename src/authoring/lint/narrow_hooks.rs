@@ -5,7 +5,8 @@ use language::check::rulebook::Hook;
 use language::check::tree::{GroupId, GuardItem, Verb};
 use language::check::{Primitive, Rulebook};
 use model::source::{Diagnostic, Span};
-use model::{ClauseId, MoveId};
+use model::{ClauseId, ClauseRole, MoveId};
+use std::collections::BTreeSet;
 
 /// What a hook misses.
 struct Miss {
@@ -65,14 +66,19 @@ fn shared_group(book: &Rulebook, one: MoveId, other: MoveId) -> Option<&str> {
 }
 
 fn twin_move(files: &FileFacts, book: &Rulebook, hooked: MoveId, hook: &Hook) -> Option<Miss> {
-    let raises = |id: MoveId| &book.summary(book.moves[&id].clause).raises;
+    // A rule's own action is only a way to write its move.
+    let raises = |id: MoveId| -> BTreeSet<Verb> {
+        let own_rule = book.name(book.moves[&id].name).rule;
+        let is_shared = |verb: &Verb| !matches!(verb, Verb::Action(name) if book.name(*name).rule == own_rule);
+        book.effects(book.moves[&id].clause).raises.iter().copied().filter(is_shared).collect()
+    };
     let is_own = book.clauses[book.moves[&hooked].clause.index()].rule == book.clauses[hook.clause.index()].rule;
     // Moves that take a piece somewhere are alike whatever else they choose.
     let choices =
         |id: MoveId| book.moves[&id].guard.iter().filter(|item| matches!(item, GuardItem::Choose(..))).count();
     let travels = raises(hooked).contains(&Verb::Primitive(Primitive::Go));
     let is_alike = |&other: &MoveId| {
-        let does_the_same = !raises(hooked).is_empty() && raises(hooked).is_subset(raises(other));
+        let does_the_same = !raises(hooked).is_empty() && raises(hooked).is_subset(&raises(other));
         !is_own && does_the_same && (travels || choices(other) == choices(hooked))
     };
     overlooked(book, hook).filter(is_alike).find_map(|other| {
@@ -91,7 +97,7 @@ fn twin_move(files: &FileFacts, book: &Rulebook, hooked: MoveId, hook: &Hook) ->
 fn twin_in_group(book: &Rulebook, verb: Verb, hook: &Hook) -> Option<Miss> {
     let is_covered = |id: &MoveId| hook.within.iter().any(|&group| book.members(group).contains(id));
     let mut others = overlooked(book, hook)
-        .filter(|id| !is_covered(id) && book.summary(book.moves[id].clause).raises.contains(&verb));
+        .filter(|id| !is_covered(id) && book.effects(book.moves[id].clause).raises.contains(&verb));
     others.find_map(|other| {
         let named = hook.within.iter().filter_map(|group| book.groups[group.index()].own_move);
         named.into_iter().find_map(|hooked| {
@@ -105,9 +111,12 @@ fn twin_in_group(book: &Rulebook, verb: Verb, hook: &Hook) -> Option<Miss> {
 fn swapper(book: &Rulebook, hook: &Hook) -> Option<Miss> {
     let (swap, rule_of) = (Verb::Primitive(Primitive::Swap), |clause: ClauseId| book.clauses[clause.index()].rule);
     let has_thought_of_it = book.hooks_on(swap).iter().any(|other| rule_of(other.clause) == rule_of(hook.clause));
-    let swaps =
-        |&clause: &ClauseId| rule_of(clause) != rule_of(hook.clause) && book.summary(clause).raises.contains(&swap);
-    let other = (0..book.summaries.len() as u16).map(ClauseId).find(swaps).filter(|_| !has_thought_of_it)?;
+    let swaps = |&clause: &ClauseId| {
+        rule_of(clause) != rule_of(hook.clause)
+            && book.clauses[clause.index()].role != ClauseRole::Action
+            && book.effects(clause).raises.contains(&swap)
+    };
+    let other = book.clause_ids().find(swaps).filter(|_| !has_thought_of_it)?;
     Some(Miss {
         hooked: "go".into(),
         other,

@@ -20,13 +20,13 @@ fn is_in_no_group(book: &Rulebook, id: MoveId) -> bool {
 }
 
 fn warning(book: &Rulebook, own: &[MoveId], id: MoveId) -> Option<Diagnostic> {
-    let (declared, summary) = (&book.moves[&id], book.summary(book.moves[&id].clause));
-    let hooks = summary.raises.iter().flat_map(|&verb| book.hooks_on(verb));
+    let (declared, effects) = (&book.moves[&id], book.effects(book.moves[&id].clause));
+    let hooks = effects.raises.iter().flat_map(|&verb| book.hooks_on(verb));
     let mut missed = hooks.filter(|hook| hook.within.iter().all(|&group| !book.members(group).contains(&id)));
     missed.find_map(|hook| {
         let mut groups = hook.within.iter().filter(|group| book.groups[group.index()].own_move.is_none());
         let (group, hallmark) = groups.find_map(|&group| {
-            Some((group, *summary.reads.iter().find(|&&name| is_hallmark(book, own, group, name))?))
+            Some((group, effects.names_read().find(|&name| is_hallmark(book, own, group, name))?))
         })?;
         let (name, group) = (book.name(declared.name), &book.groups[group.index()].name);
         let rule = &book.rules[book.clauses[hook.clause.index()].rule].name;
@@ -42,7 +42,7 @@ fn warning(book: &Rulebook, own: &[MoveId], id: MoveId) -> Option<Diagnostic> {
 
 /// Whether a definition is used by each of the game's own moves in a group, and by none of its others.
 fn is_hallmark(book: &Rulebook, own: &[MoveId], group: GroupId, name: NameId) -> bool {
-    let uses_it = |id: &MoveId| book.summary(book.moves[id].clause).reads.contains(&name);
+    let uses_it = |id: &MoveId| book.effects(book.moves[id].clause).reads_name(name);
     book.definitions.contains_key(&name)
         && own.iter().any(uses_it)
         && own.iter().all(|id| uses_it(id) == book.members(group).contains(id))

@@ -6,13 +6,11 @@ use crate::naming::is_hidden;
 use crate::opening;
 use game::record::Match;
 use game::{Game, View, Viewer};
+use language::check::Rulebook;
 use language::check::rulebook::Timing;
 use language::check::tree::Verb;
-use language::check::{Primitive, Rulebook};
 use model::{ClauseId, ClauseInfo, ClauseRole, Happening, NameKind, Word};
 use std::collections::{BTreeMap, BTreeSet};
-
-const ENDINGS: [&str; 4] = ["win", "lose", "draw", "count_up"];
 
 pub struct PlayersRulebook<'a> {
     pub wording: Wording<'a>,
@@ -222,7 +220,7 @@ fn paragraphs(doc: &str) -> Vec<String> {
 
 fn section_of(book: &Rulebook, id: ClauseId) -> Section {
     let is_played_in_the_setup = || {
-        let groups = book.setup_turns.iter().flat_map(|turn| &book.summary(turn.script.clause).plays);
+        let groups = book.setup_turns.iter().flat_map(|turn| &book.effects(turn.script.clause).plays);
         let mut moves = groups.flat_map(|&group| book.members(group));
         moves.any(|member| book.moves[member].clause == id && !book.members(Rulebook::MOVES).contains(member))
     };
@@ -231,15 +229,13 @@ fn section_of(book: &Rulebook, id: ClauseId) -> Section {
         ClauseRole::Move if is_played_in_the_setup() => Section::Setup,
         ClauseRole::Move | ClauseRole::Turn => Section::Moves,
         ClauseRole::Ending | ClauseRole::Stuck => Section::Ending,
-        _ if endings_raised(book, id).next().is_some() => Section::Ending,
+        _ if book.effects(id).raises.iter().any(|&verb| book.special.is_ending(verb)) => Section::Ending,
         _ => Section::Play,
     }
 }
 
 fn endings_raised(book: &Rulebook, id: ClauseId) -> impl Iterator<Item = Verb> {
-    let is_ending =
-        |verb: &Verb| *verb == Verb::Primitive(Primitive::Finish) || ENDINGS.contains(&book.verb_name(*verb));
-    book.summary(id).raises.iter().copied().filter(is_ending)
+    book.own_effects(id).raises.iter().copied().filter(|&verb| book.special.is_ending(verb))
 }
 
 /// Those that always replace a result which a clause gives.

@@ -97,7 +97,7 @@ impl<'a> Declarer<'a, '_> {
 
     fn new_name(&self, clause: ClauseId, text: &str, span: Span, kind: NameKind) -> Name {
         let rule = self.book.clauses[clause.index()].rule;
-        Name { text: text.into(), written: text.into(), span, kind, clause, rule }
+        Name { text: text.into(), written: text.into(), span, kind, clause, rule, is_used: false }
     }
 
     /// The tag, or the list of tags or marks, whose bound a declaration with `up to` would raise.

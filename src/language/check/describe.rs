@@ -2,7 +2,7 @@
 
 use super::built_in::{BuiltIn, Primitive};
 use super::rulebook::Rulebook;
-use super::tree::{Local, NameId, Verb};
+use super::tree::{Local, NameId};
 use crate::syntax::ast::{Binder, Clause, ClauseKind, DEALT, MoveClause, Name, Timing, Trigger};
 use model::{ClauseInfo, ClauseRole, Lifetime, MoveInfo, NameInfo, NameKind, RuleInfo};
 use std::collections::BTreeMap;
@@ -141,12 +141,8 @@ impl Rulebook {
         use NameKind::{Move, OptionValue, Player, Region};
         // These have a use without being mentioned: they are played, chosen or drawn.
         let needs_no_mention = |kind| matches!(kind, Player | OptionValue | Region | Move);
-        let mut is_used: Vec<bool> = self.names.iter().map(|name| needs_no_mention(name.kind)).collect();
-        for summary in &self.summaries {
-            let actions =
-                summary.raises.iter().filter_map(|verb| if let Verb::Action(id) = verb { Some(id) } else { None });
-            summary.reads.iter().chain(actions).for_each(|name| is_used[name.index()] = true);
-        }
+        let mut is_used: Vec<bool> =
+            self.names.iter().map(|name| name.is_used || needs_no_mention(name.kind)).collect();
         for deck in &self.decks {
             let made = deck.attributes.iter().flat_map(|attribute| [attribute.getter, attribute.list]);
             made.for_each(|name| is_used[name.index()] = true);

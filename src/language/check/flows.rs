@@ -2,11 +2,31 @@
 
 use super::built_in::Primitive;
 use super::rulebook::Rulebook;
-use super::summary::{Flow, Sink};
 use super::tree::{Act, Expr, ExprKind, GuardItem, Local, NameId, Statement, StatementKind, Verb};
 use super::types::Type;
+use model::MoveId;
 use model::source::Span;
-use model::{ClauseId, MoveId};
+
+#[derive(Clone, Debug)]
+pub struct Flow {
+    pub decision: MoveId,
+    pub choice: Local,
+    /// Each with the statement that puts it there.
+    pub sinks: Vec<(Sink, Span)>,
+}
+
+/// Where a value leaves a trace.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sink {
+    /// In a kind, tag, mark, store or variable, which may be hidden.
+    Named(NameId),
+    /// In the kind, tag or mark that the decision chose at this place.
+    ChosenWord(usize),
+    TakenFrom(Box<Sink>),
+    /// Where all can see it, as on the board.
+    Open,
+    Unknown,
+}
 
 /// One chosen value on its way.
 struct Trace<'a> {
@@ -20,27 +40,25 @@ struct Trace<'a> {
     sinks: Vec<(Sink, Span)>,
 }
 
-/// Fills in what each clause reveals.
+/// Fills in where each chosen value goes, in a game that hides something.
 pub fn find(book: &mut Rulebook) {
-    let mut found: Vec<(ClauseId, Flow)> = Vec::new();
+    let mut found: Vec<Flow> = Vec::new();
     for (&id, declared) in &book.moves {
-        found.extend(flows(book, id, &declared.guard, &declared.effects).map(|flow| (declared.clause, flow)));
+        found.extend(flows(book, id, &declared.guard, &declared.effects));
     }
-    for (clause, block) in book.blocks() {
+    for (_, block) in book.blocks() {
         let mut waiting = vec![block];
         while let Some(block) = waiting.pop() {
             for (place, statement) in block.iter().enumerate() {
                 waiting.extend(statement.blocks());
                 if let StatementKind::Choose(question) = &statement.kind {
                     let flows = flows(book, question.id, &question.guard, &block[place + 1..]);
-                    found.extend(flows.map(|flow| (clause, flow)));
+                    found.extend(flows);
                 }
             }
         }
     }
-    for (clause, flow) in found {
-        book.summaries[clause.index()].reveals.push(flow);
-    }
+    book.flows = found;
 }
 
 fn flows<'a>(

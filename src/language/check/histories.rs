@@ -40,26 +40,14 @@ fn clocks(book: &Rulebook) -> FxHashSet<NameId> {
         }
     }
     let mut read_by_endings: FxHashSet<NameId> = FxHashSet::default();
-    for (clause, summary) in book.clauses.iter().zip(&book.summaries) {
+    for (id, clause) in book.clause_ids().zip(&book.clauses) {
+        let own = book.own_effects(id);
+        let named: Vec<NameId> = own.names_read().chain(own.names_written()).collect();
         match clause.role {
-            ClauseRole::Ending => read_by_endings.extend(&summary.reads),
-            ClauseRole::Move | ClauseRole::Forbid | ClauseRole::Afterwards => {
-                counted.retain(|name| !summary.reads.contains(name))
-            }
-            _ if summary.raises.iter().any(|&verb| ends_game(book, verb)) => read_by_endings.extend(&summary.reads),
+            ClauseRole::Move | ClauseRole::Forbid | ClauseRole::Afterwards => counted.retain(|it| !named.contains(it)),
+            role if role == ClauseRole::Ending || !own.ends.is_empty() => read_by_endings.extend(named),
             _ => {}
         }
     }
     &counted & &read_by_endings
-}
-
-/// `finish`, or one of the prelude's names for it.
-fn ends_game(book: &Rulebook, verb: Verb) -> bool {
-    match verb {
-        Verb::Action(name) if book.name(name).span.file == 0 => {
-            let summary = book.summary(book.name(name).clause);
-            !summary.is_recursive && summary.raises.iter().any(|&inner| ends_game(book, inner))
-        }
-        _ => verb == Verb::Primitive(Primitive::Finish),
-    }
 }

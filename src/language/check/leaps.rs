@@ -20,11 +20,10 @@ struct Journey {
 }
 
 pub fn complete(book: &mut Rulebook, findings: &mut Findings) {
-    let leaps =
-        book.groups.iter().find(|group| group.name == "leaps").map_or(Vec::new(), |group| group.members.clone());
+    let leaps = book.special.leaps.map_or(Vec::new(), |group| book.members(group).to_vec());
     for id in book.moves.keys().copied().collect::<Vec<_>>() {
         let journey = journey(&book.moves[&id]);
-        if leaps.contains(&id) && !book.summary(book.moves[&id].clause).raises.contains(&JUMP_OVER) {
+        if leaps.contains(&id) && !book.own_effects(book.moves[&id].clause).raises.contains(&JUMP_OVER) {
             say_what_it_passes(book, id, &journey, findings);
         }
         if let (Some(to), Some(declared)) = (journey.to, book.moves.get_mut(&id)) {
@@ -64,7 +63,7 @@ fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &Journey, findin
         let args = vec![reference(local, span, &mut book.types)];
         let by = journey.piece.map(|piece| reference(piece, span, &mut book.types));
         statements.push(Statement { kind: StatementKind::Act(Act { verb: JUMP_OVER, args, by, reason: None }), span });
-        book.summaries[clause.index()].raises.insert(JUMP_OVER);
+        book.accounts.add_raise(clause, JUMP_OVER);
     }
     book.moves.entry(id).and_modify(|declared| drop(declared.effects.splice(0..0, statements)));
 }

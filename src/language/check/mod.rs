@@ -1,8 +1,8 @@
 //! Stacks the files of a recipe into one rulebook, and checks all of its text, whatever the options.
 //!
 //! `select` says which rules count, `declare` which names there are, `resolve` what each use of a name means, and
-//! `typing` what each expression is. The smaller passes each settle one thing about the tree that those have made. A
-//! mistake leaves an `Invalid` node, so there is a tree for an editor to work on.
+//! `typing` what each expression is. `effects` says what each clause does. The smaller passes each settle one thing about
+//! the tree that those have made. A mistake leaves an `Invalid` node, so there is a tree for an editor to work on.
 
 mod amend;
 mod announcers;
@@ -10,6 +10,7 @@ mod built_in;
 mod decks;
 mod declare;
 mod describe;
+pub mod effects;
 mod files;
 mod findings;
 mod flows;
@@ -22,7 +23,7 @@ pub mod relations;
 mod resolve;
 pub mod rulebook;
 mod select;
-mod summary;
+mod special;
 pub mod tree;
 mod types;
 mod typing;
@@ -30,8 +31,8 @@ mod walk;
 mod yielding;
 
 pub use built_in::{BuiltIn, Primitive};
+pub use flows::{Flow, Sink};
 pub use rulebook::Rulebook;
-pub use summary::{Flow, Sink};
 pub use types::{Sort, Type};
 
 use crate::edition::{Change, Edition};
@@ -68,11 +69,13 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
     let selection = amended.put_into(selection);
     let declared = declare::declare(&mut book, &selection, &mut findings);
     check_size(&book)?;
+    book.special = special::Special::find(&book);
     resolve::resolve(&mut book, &selection, declared, &mut findings);
     check_size(&book)?;
     order::settle(&mut book, &selection, &mut findings);
-    recursion::find(&mut book, &mut findings);
     typing::check_types(&mut book, &mut findings);
+    effects::find(&mut book);
+    recursion::find(&mut book, &mut findings);
     flows::find(&mut book);
     if book.edition.has(Change::LeapsJumpOver) {
         leaps::complete(&mut book, &mut findings);

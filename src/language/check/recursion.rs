@@ -2,7 +2,6 @@
 
 use super::findings::Findings;
 use super::rulebook::Rulebook;
-use super::tree::Verb;
 use model::source::Diagnostic;
 use model::{ClauseId, ClauseRole};
 
@@ -15,8 +14,8 @@ enum Visit {
 
 /// Marks at least one clause of every circle.
 pub fn find(book: &mut Rulebook, findings: &mut Findings) {
-    let mut visits = vec![Visit::NotYet; book.summaries.len()];
-    for start in (0..book.summaries.len()).map(|index| ClauseId(index as u16)) {
+    let mut visits = vec![Visit::NotYet; book.clauses.len()];
+    for start in book.clause_ids() {
         let mut path: Vec<(ClauseId, Vec<ClauseId>)> = vec![(start, vec![start])];
         while let Some((clause, waiting)) = path.last_mut() {
             let user = *clause;
@@ -30,10 +29,7 @@ pub fn find(book: &mut Rulebook, findings: &mut Findings) {
                     visits[next.index()] = Visit::UnderWay;
                     path.push((next, used_by(book, next)));
                 }
-                Visit::UnderWay if !book.summary(next).is_recursive => {
-                    book.summaries[next.index()].is_recursive = true;
-                    findings.add(circle(book, next, user));
-                }
+                Visit::UnderWay if book.circles.insert(next) => findings.add(circle(book, next, user)),
                 _ => {}
             }
         }
@@ -41,15 +37,9 @@ pub fn find(book: &mut Rulebook, findings: &mut Findings) {
 }
 
 fn used_by(book: &Rulebook, clause: ClauseId) -> Vec<ClauseId> {
-    let summary = book.summary(clause);
-    let definitions = summary.reads.iter().filter_map(|name| book.definitions.get(name));
-    let layers = definitions.flat_map(|definition| &definition.layers).map(|layer| layer.clause);
-    let actions = summary.raises.iter().filter_map(|verb| match verb {
-        Verb::Action(name) => Some(book.actions[name].clause),
-        _ => None,
-    });
-    let moves = summary.plays.iter().flat_map(|&group| book.members(group)).map(|id| book.moves[id].clause);
-    layers.chain(actions).chain(moves).collect()
+    let own = book.own_effects(clause);
+    let moves = own.plays.iter().flat_map(|&group| book.members(group)).map(|id| book.moves[id].clause);
+    book.clauses_used(own).chain(moves).collect()
 }
 
 fn circle(book: &Rulebook, clause: ClauseId, user: ClauseId) -> Diagnostic {

@@ -1,9 +1,11 @@
 //! A game's rules as stacked and checked. Every later stage reads this, and none reads the syntax tree.
 
 use super::built_in::Primitive;
+use super::effects::Accounts;
+use super::flows::Flow;
 use super::order::Order;
 use super::relations::Mention;
-use super::summary::Summary;
+use super::special::Special;
 use super::tree::{Block, Expr, GroupId, GuardItem, Local, NameId, Verb};
 use super::types::Type;
 use crate::edition::{Change, Edition};
@@ -14,7 +16,7 @@ use model::board::Way;
 use model::equipment::{BoardStyle, StoreStyle};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, ClauseInfo, Lifetime, Look, MoveId, MoveInfo, NameKind, Notation, RuleInfo};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Each list is in the order in which its members take effect.
@@ -61,18 +63,14 @@ pub struct Rulebook {
     pub endings: Vec<Ending>,
     pub when_stuck: Vec<Script>,
     pub afterwards: Vec<Afterwards>,
-    /// The prelude's `score`.
-    pub score: Option<NameId>,
-    /// And its `payoff`, `visible`, `win` and `lose`.
-    pub payoff: Option<NameId>,
-    pub visible: Option<NameId>,
-    pub win: Option<NameId>,
-    pub lose: Option<NameId>,
+    pub special: Special,
 
     /// By expression. One in a definition that is used with several types has the type that covers them all.
     pub types: Vec<Type>,
-    /// By clause.
-    pub summaries: Vec<Summary>,
+    pub(super) accounts: Accounts,
+    pub flows: Vec<Flow>,
+    /// At least one clause of every circle of definitions, actions or moves that lead back to themselves.
+    pub circles: BTreeSet<ClauseId>,
     /// Errors that stop the game only if it reaches them, and warnings. `check` shows them all.
     pub findings: Vec<Diagnostic>,
 }
@@ -96,6 +94,8 @@ pub struct Name {
     pub kind: NameKind,
     pub clause: ClauseId,
     pub rule: usize,
+    /// Whether any text uses it as a value, or calls it.
+    pub is_used: bool,
 }
 
 #[derive(Debug)]
@@ -348,7 +348,8 @@ impl Rulebook {
     pub fn names_a_result(&self, verb: Verb) -> bool {
         match verb {
             Verb::Action(name) => {
-                self.edition.has(Change::ResultsTakeLists) && [self.win, self.lose].contains(&Some(name))
+                self.edition.has(Change::ResultsTakeLists)
+                    && [self.special.win, self.special.lose].contains(&Some(name))
             }
             _ => verb == Verb::Primitive(Primitive::Finish),
         }
@@ -369,8 +370,8 @@ impl Rulebook {
         self.types[expr.id.index()]
     }
 
-    pub fn summary(&self, clause: ClauseId) -> &Summary {
-        &self.summaries[clause.index()]
+    pub fn clause_ids(&self) -> impl Iterator<Item = ClauseId> + use<> {
+        (0..self.clauses.len() as u16).map(ClauseId)
     }
 
     pub fn verb_name(&self, verb: Verb) -> &str {
@@ -410,6 +411,15 @@ impl Definition {
         match self.layers.first().map(|layer| &layer.change) {
             Some(LayerChange::Meaning { params, .. }) => params,
             _ => &[],
+        }
+    }
+}
+
+impl LayerChange {
+    pub fn values(&self) -> Vec<&Expr> {
+        match self {
+            Self::Meaning { when, value, .. } => when.iter().chain([value]).collect(),
+            Self::Addition { items, .. } => items.iter().collect(),
         }
     }
 }

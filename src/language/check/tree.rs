@@ -45,14 +45,14 @@ pub enum Verb {
     Move(MoveId),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     pub id: ExprId,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Number(i64),
     Text(String),
@@ -96,7 +96,7 @@ pub enum ExprKind {
 }
 
 /// `NAME in DOMAIN where FILTER`
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Binder {
     pub local: Local,
     pub domain: Expr,
@@ -104,7 +104,7 @@ pub struct Binder {
 }
 
 /// A group of moves, with the first values that they must choose.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Offered {
     pub group: GroupId,
     pub args: Vec<Expr>,
@@ -197,6 +197,13 @@ pub struct Act {
 pub struct Saying {
     pub parts: Vec<String>,
     pub values: Vec<Expr>,
+}
+
+/// Two expressions are equal if they say the same, wherever they stand.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
 }
 
 impl Expr {

@@ -1,6 +1,6 @@
 //! Goes through all the text of a rulebook.
 
-use super::rulebook::{LayerChange, Rulebook};
+use super::rulebook::Rulebook;
 use super::tree::{Expr, GuardItem, Statement, walk_block};
 use model::ClauseId;
 
@@ -22,19 +22,25 @@ impl Rulebook {
         }
     }
 
+    /// Every expression that is worked out in play and stands in no block, with its clause.
+    pub fn values(&self) -> impl Iterator<Item = (ClauseId, &Expr)> {
+        let mut all: Vec<(ClauseId, &Expr)> = Vec::new();
+        for declared in self.moves.values() {
+            all.extend(declared.guard.iter().flat_map(GuardItem::exprs).map(|value| (declared.clause, value)));
+        }
+        for layer in self.definitions.values().flat_map(|definition| &definition.layers) {
+            all.extend(layer.change.values().into_iter().map(|value| (layer.clause, value)));
+        }
+        all.extend(self.hooks.values().flatten().filter_map(|hook| Some((hook.clause, hook.text.when.as_ref()?))));
+        all.extend(self.endings.iter().map(|ending| (ending.script.clause, &ending.condition)));
+        all.extend(self.afterwards.iter().map(|afterwards| (afterwards.clause, &afterwards.condition)));
+        all.extend(self.musts.iter().filter_map(|must| Some((must.clause, must.amount.as_ref()?))));
+        all.into_iter()
+    }
+
     /// Every expression that is worked out in play, and each part of it.
     pub fn walk_exprs<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
-        let mut whole: Vec<&Expr> = Vec::new();
-        self.walk_statements(&mut |_, statement| whole.extend(statement.exprs()));
-        whole.extend(self.moves.values().flat_map(|declared| &declared.guard).flat_map(GuardItem::exprs));
-        whole.extend(self.hooks.values().flatten().flat_map(|hook| &hook.text.when));
-        whole.extend(self.endings.iter().map(|ending| &ending.condition));
-        whole.extend(self.afterwards.iter().map(|afterwards| &afterwards.condition));
-        for layer in self.definitions.values().flat_map(|definition| &definition.layers) {
-            if let LayerChange::Meaning { when, value, .. } = &layer.change {
-                whole.extend(when.iter().chain([value]));
-            }
-        }
-        whole.into_iter().for_each(|expr| expr.walk(visit));
+        self.walk_statements(&mut |_, statement| statement.exprs().into_iter().for_each(|expr| expr.walk(visit)));
+        self.values().for_each(|(_, expr)| expr.walk(visit));
     }
 }

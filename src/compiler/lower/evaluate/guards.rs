@@ -48,7 +48,7 @@ struct Fork {
 impl Evaluator<'_> {
     pub fn move_guard(&mut self, id: MoveId) -> Lowering<Guard> {
         let declared = &self.book.moves[&id];
-        if self.scope.calling.contains(&declared.clause) && !self.book.summary(declared.clause).is_recursive {
+        if self.scope.calling.contains(&declared.clause) && !self.book.circles.contains(&declared.clause) {
             let message = format!("`{}` depends on itself", self.book.name(declared.name).written);
             return refuse_with_hint(None, message, "to let a move be made again, use `then`");
         }

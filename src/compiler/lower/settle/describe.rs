@@ -55,7 +55,7 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
 }
 
 fn payoff_bound(values: &mut Evaluator) -> Lowering<Option<i64>> {
-    let Some((name, _)) = values.book.redefined(values.book.payoff) else { return Ok(None) };
+    let Some((name, _)) = values.book.redefined(values.book.special.payoff) else { return Ok(None) };
     let mut bound = 1;
     for (player, outcome) in
         (0..values.ground.player_count()).flat_map(|player| [-1, 0, 1].map(|outcome| (player, outcome)))

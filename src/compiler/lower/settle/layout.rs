@@ -84,7 +84,7 @@ impl Layout<'_> {
         self.schema.eliminated = eliminates.then(|| self.part(false, "eliminated players", true));
         self.schema.winners = lists_winners.then(|| self.reserve(false, 1));
         self.schema.is_interrupted = (!ground.interruptions.is_empty()).then(|| self.reserve(false, 1));
-        self.schema.sight = book.redefined(book.visible).map(|_| self.reserve(true, ground.board.width));
+        self.schema.sight = book.redefined(book.special.visible).map(|_| self.reserve(true, ground.board.width));
     }
 
     fn reserve(&mut self, is_set: bool, words: usize) -> Global {

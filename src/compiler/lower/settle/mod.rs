@@ -139,14 +139,14 @@ fn demands(book: &Rulebook) -> Lowering<Vec<Demand>> {
 
 /// The moves that may lead to more attempts than their guards foresee.
 fn onward_moves(book: &Rulebook, demand: &Demand) -> Vec<MoveId> {
-    let mut clauses = book.clauses.iter().zip(&book.summaries);
-    let any_may_go_on =
-        clauses.any(|(clause, summary)| clause.role != ClauseRole::Move && !summary.goes_on_to.is_empty());
+    let mut others =
+        book.clause_ids().filter(|id| !matches!(book.clauses[id.index()].role, ClauseRole::Move | ClauseRole::Action));
+    let any_may_go_on = others.any(|id| !book.effects(id).goes_on_to.is_empty());
     let leads_on = |declared: &Move| {
-        let summary = book.summary(declared.clause);
+        let effects = book.effects(declared.clause);
         let attempts = demand.amount.is_some()
-            || demand.obligation.most && demand.verbs.iter().any(|verb| summary.raises.contains(verb));
-        attempts || !summary.goes_on_to.is_empty() || !summary.plays.is_empty()
+            || demand.obligation.most && demand.verbs.iter().any(|verb| effects.raises.contains(verb));
+        attempts || !effects.goes_on_to.is_empty() || !effects.plays.is_empty()
     };
     book.moves.iter().filter(|(_, declared)| any_may_go_on || leads_on(declared)).map(|(&id, _)| id).collect()
 }

@@ -11,7 +11,7 @@ pub fn follow_the_data(ground: &Ground, book: &Rulebook, info: &mut Info) {
         .filter(|&word| matches!(ground.words.origin(word), Origin::Declared(name) if ground.hidden.contains(&name)))
         .map(Word)
         .collect();
-    let flows = || book.summaries.iter().flat_map(|summary| &summary.reveals);
+    let flows = || book.flows.iter();
     for flow in flows().filter(|flow| !flow.sinks.iter().any(|(sink, _)| is_open(ground, sink))) {
         let declared = &mut info.moves[flow.decision.index()];
         let mut places = flow

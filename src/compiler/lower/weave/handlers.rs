@@ -107,10 +107,10 @@ impl<'a> Weaver<'a> {
 
     /// A handler never fires while it is running. In a routine, it may be running in one of the callers.
     pub(super) fn is_idle(&mut self, handler: ClauseId) -> Term {
-        let summary = self.book.summary(handler);
+        let own = self.book.own_effects(handler);
         if self.context.running_handlers.contains(&handler) {
             Term::FALSE
-        } else if !self.context.situation.in_routine || (summary.raises.is_empty() && summary.plays.is_empty()) {
+        } else if !self.context.situation.in_routine || (own.raises.is_empty() && own.plays.is_empty()) {
             Term::TRUE
         } else {
             let is_running = self.values.terms.intern(Node::IsRunning(handler));

@@ -42,9 +42,10 @@ impl Inlining {
             copy.is_over()
         };
         // A circle of actions must be copied to be found, and the prelude's take on the clause that calls them.
-        let has_circle = (book.clauses.iter().zip(&book.summaries)).any(|(clause, summary)| {
-            summary.is_recursive && matches!(clause.role, ClauseRole::Action | ClauseRole::Move)
-        });
+        let has_circle = book
+            .circles
+            .iter()
+            .any(|id| matches!(book.clauses[id.index()].role, ClauseRole::Action | ClauseRole::Move));
         let can_call =
             |verb: &Verb| matches!(verb, Verb::Action(name) if book.name(*name).span.file != 0 && !has_circle);
         let verbs = || sites.keys().copied();
@@ -157,7 +158,7 @@ impl<'a> Measure<'a> {
                 self.size += CALL_SIZE * declared.guard.len();
                 self.hooks(Verb::Move(id));
                 self.block(&declared.effects);
-                groups.extend(&self.book.summary(declared.clause).goes_on_to);
+                groups.extend(&self.book.effects(declared.clause).goes_on_to);
             }
         }
         self.in_move = was_in_move;
@@ -171,9 +172,9 @@ pub fn chain_statements(book: &Rulebook, verb: Verb) -> Vec<&Statement> {
         let hooks = book.hooks_set_off_by(verb).map(|hook| (hook.clause, &hook.text.body));
         let action = if let Verb::Action(name) = verb { Some(&book.actions[&name]) } else { None };
         for (clause, body) in hooks.chain(action.map(|action| (action.clause, &action.body))) {
-            let summary = book.summary(clause);
-            waiting.extend(summary.raises.iter().filter(|&&raised| seen.insert(raised)));
-            if summary.ends_chain || !summary.goes_on_to.is_empty() {
+            let own = book.own_effects(clause);
+            waiting.extend(own.raises.iter().filter(|&&raised| seen.insert(raised)));
+            if own.ends_chain || !own.goes_on_to.is_empty() {
                 walk_block(body, &mut |statement| {
                     if matches!(statement.kind, StatementKind::Then { .. } | StatementKind::NoMoreMoves) {
                         found.push(statement);

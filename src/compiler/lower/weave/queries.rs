@@ -16,7 +16,7 @@ impl Weaver<'_> {
             queries.push((query, this.code.label()));
             queries[queries.len() - 1].1
         };
-        if let Some((name, clause)) = book.redefined(book.payoff) {
+        if let Some((name, clause)) = book.redefined(book.special.payoff) {
             for outcome in [-1, 0, 1] {
                 let given = Value::Number(self.values.terms.number(outcome.into()));
                 let payoff = self.in_clause(clause, [], |this| this.values.definition(name, &[given]))?;
@@ -24,7 +24,7 @@ impl Weaver<'_> {
                 self.answer(label, self.values.number(&payoff)?, book.span_of(clause));
             }
         }
-        if let (Some((name, clause)), Some(sight)) = (book.redefined(book.visible), ground.schema.sight) {
+        if let (Some((name, clause)), Some(sight)) = (book.redefined(book.special.visible), ground.schema.sight) {
             let visible = self.in_clause(clause, [], |this| this.values.definition(name, &[]))?;
             let (visible, label) = (self.values.cells(&visible)?, entry(self, Query::Sight(player)));
             let source = Ir::Source(book.span_of(clause));
@@ -70,7 +70,7 @@ impl Weaver<'_> {
 
     /// No code where the game keeps no score, or where the score would give away a secret.
     pub(super) fn answer_score(&mut self) -> Lowering<Vec<Label>> {
-        let Some((name, clause)) = self.book.redefined(self.book.score) else { return Ok(Vec::new()) };
+        let Some((name, clause)) = self.book.redefined(self.book.special.score) else { return Ok(Vec::new()) };
         let parts = self.in_clause(clause, [], |this| {
             let score = this.values.definition(name, &[])?;
             this.values.score_parts(&score)

@@ -14,7 +14,7 @@ impl Weaver<'_> {
     pub(super) fn result_for_list(&mut self, whole: Occurrence) -> Lowering<()> {
         let Some(listed) = self.ground.schema.winners else { return ill_typed() };
         let given = self.values.cases_of(&whole.args[0], &[Sort::Player, Sort::Nobody, Sort::OptionValue])?;
-        let are_losers = self.book.lose.is_some_and(|lose| whole.verb == Verb::Action(lose));
+        let are_losers = self.book.special.lose.is_some_and(|lose| whole.verb == Verb::Action(lose));
         let wins = |player| {
             let is_given = given.iter().find(|case| case.0 == player).map_or(Term::FALSE, |case| case.1);
             (player, if are_losers { self.values.terms.not(is_given) } else { is_given })
@@ -23,7 +23,7 @@ impl Weaver<'_> {
         let bits = self.bits_of(&winners, Schema::LISTED);
         let first = self.first_of(&winners);
         self.assign(Var(listed.var), bits);
-        let verb = self.book.win.filter(|_| are_losers).map_or(whole.verb, Verb::Action);
+        let verb = self.book.special.win.filter(|_| are_losers).map_or(whole.verb, Verb::Action);
         self.act_on_one(Occurrence { verb, args: vec![first], ..whole }, false)?;
         self.reset(listed);
         Ok(())

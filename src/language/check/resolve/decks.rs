@@ -22,7 +22,7 @@ impl Resolver<'_, '_> {
             };
             self.book.declarations.insert(card, token);
         }
-        self.summary().reads.extend(&cards);
+        cards.iter().for_each(|&card| self.note_use(card));
         self.define_list(self.book.decks[deck].list, cards.into_iter().map(Face::Word).collect());
         for attribute in 0..self.book.decks[deck].attributes.len() {
             let declared = &self.book.decks[deck].attributes[attribute];

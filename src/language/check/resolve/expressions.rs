@@ -77,7 +77,6 @@ impl<'a> Resolver<'a, '_> {
     fn can(&mut self, player: &'a ast::Expr, offered: Option<Offered>, legally: bool) -> ExprKind {
         let player = self.expr(player).into();
         let Some(offered) = offered else { return ExprKind::Invalid };
-        self.summary().asks_about.insert(offered.group);
         ExprKind::Can { player, offered, legally }
     }
 
@@ -155,7 +154,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     fn declared_value(&mut self, id: NameId, span: Span) -> ExprKind {
-        self.summary().reads.insert(id);
+        self.note_use(id);
         match self.book.name(id) {
             name if name.is_word() => ExprKind::Word(id),
             name if name.is_definition() => self.definition(id, Vec::new(), span),
@@ -191,7 +190,7 @@ impl<'a> Resolver<'a, '_> {
         match (declared.filter(hides_function), BuiltIn::named(name).filter(is_function)) {
             (Some(id), _) if !self.params_of(id).is_empty() => {
                 self.find(Space::Value, name, call.name.span);
-                self.summary().reads.insert(id);
+                self.note_use(id);
                 let args = self.arguments(call);
                 self.definition(id, args, span)
             }

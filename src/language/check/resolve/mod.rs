@@ -16,7 +16,6 @@ use super::findings::Findings;
 use super::names::{Nearness, Space};
 use super::rulebook::{LocalName, Meant, Rulebook};
 use super::select::Selection;
-use super::summary::Summary;
 use super::tree::{GroupId, Local, NameId};
 use super::types::Type;
 use crate::edition::Change;
@@ -55,12 +54,6 @@ pub fn resolve<'a>(
     declared: Declarations<'a>,
     findings: &mut Findings,
 ) {
-    book.summaries = vec![Summary::default(); book.clauses.len()];
-    let in_prelude =
-        |space, text| declared.names.all(space, text).first().copied().filter(|&id| book.name(id).span.file == 0);
-    let [score, payoff, visible] = ["score", "payoff", "visible"].map(|text| in_prelude(Space::Value, text));
-    [book.win, book.lose] = ["win", "lose"].map(|text| in_prelude(Space::Verb, text));
-    (book.score, book.payoff, book.visible) = (score, payoff, visible);
     let scope = Scope::new(ClauseId(0), 0);
     let (guard_ids, question_ids) = Default::default();
     let amendments = selection.clauses.iter().filter(|(_, clause)| matches!(clause.kind, ast::ClauseKind::Amend(_)));
@@ -98,8 +91,8 @@ impl<'a> Resolver<'a, '_> {
         self.scope.rule = amendment.map_or(self.book.clauses[self.scope.clause.index()].rule, |&(_, rule)| rule);
     }
 
-    fn summary(&mut self) -> &mut Summary {
-        &mut self.book.summaries[self.scope.clause.index()]
+    fn note_use(&mut self, name: NameId) {
+        self.book.names[name.index()].is_used = true;
     }
 
     fn bind(&mut self, name: &'a ast::Name) -> Local {

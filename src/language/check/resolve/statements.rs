@@ -69,19 +69,13 @@ impl<'a> Resolver<'a, '_> {
                 StatementKind::Without { tags: self.expr(tags), piece: self.expr(piece), body: self.block(body) }
             }
             ast::StatementKind::Play { offers, mode } => {
-                let offers = self.offers(offers);
-                self.summary().plays.extend(offers.iter().map(|offered| offered.group));
-                StatementKind::Play { offers, mode: *mode }
+                StatementKind::Play { offers: self.offers(offers), mode: *mode }
             }
             ast::StatementKind::Then { offers, optional } => {
-                let offers = self.offers(offers);
-                self.summary().goes_on_to.extend(offers.iter().map(|offered| offered.group));
-                StatementKind::Then { offers, mode: if *optional { PlayMode::May } else { PlayMode::Must } }
+                let mode = if *optional { PlayMode::May } else { PlayMode::Must };
+                StatementKind::Then { offers: self.offers(offers), mode }
             }
-            ast::StatementKind::NoMoreMoves => {
-                self.summary().ends_chain = true;
-                StatementKind::NoMoreMoves
-            }
+            ast::StatementKind::NoMoreMoves => StatementKind::NoMoreMoves,
         }
     }
 
@@ -154,7 +148,9 @@ impl<'a> Resolver<'a, '_> {
             self.arguments(call);
             return None;
         };
-        self.summary().raises.insert(verb);
+        if let Verb::Action(action) = verb {
+            self.note_use(action);
+        }
         let place = match verb {
             Verb::Primitive(Primitive::Set | Primitive::Clear) => Some(0),
             Verb::Primitive(Primitive::Add | Primitive::Take) => {

@@ -160,11 +160,11 @@ impl Typer<'_> {
             let value = Typed { is: self.definition(name, args, declared.span), span: self.context.source };
             if declared.kind == NameKind::Region {
                 self.set(value);
-            } else if self.book.score == Some(name) {
+            } else if self.book.special.score == Some(name) {
                 self.score(value);
-            } else if self.book.payoff == Some(name) {
+            } else if self.book.special.payoff == Some(name) {
                 self.number(value);
-            } else if self.book.visible == Some(name) {
+            } else if self.book.special.visible == Some(name) {
                 self.set(value);
             } else if self.book.teams.contains(&name) {
                 self.words_of(value, Sorts::PLAYERS, "a list of players");

@@ -1,0 +1,208 @@
+//! What each clause reads, writes, raises, reveals and ends. Whatever needs to know asks here, and never the text.
+//!
+//! An account says what some text may do, whatever the options and whichever way its conditions go.
+
+mod gather;
+mod writes;
+
+pub use writes::{Change, Owner, Target, Write};
+
+use super::rulebook::Rulebook;
+use super::tree::{Expr, GroupId, GuardItem, NameId, Statement, Verb};
+use model::ClauseId;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+/// Something that a rule can read or change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// Anything that is declared: a kind, tag, mark, token, store, variable, history, option or definition.
+    Named(NameId),
+    /// Where the pieces stand, and their owners and kinds.
+    Pieces,
+    /// Who plays next, who is still in play, and who has which seat.
+    Turns,
+    /// Which player the text runs as.
+    Me,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// Somebody wins, loses or is put out.
+    Decisive,
+    Drawn,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// To add to a count is to read it. To set or clear it is not.
+    pub reads: BTreeSet<Part>,
+    pub writes: BTreeSet<Part>,
+    /// The cells that it names.
+    pub cells: BTreeSet<String>,
+    /// The actions that it calls. A change to a count is an `add` or a `take`, however it is spelt.
+    pub raises: BTreeSet<Verb>,
+    /// The groups that it offers with `play`.
+    pub plays: BTreeSet<GroupId>,
+    /// The groups that it offers with `then`.
+    pub goes_on_to: BTreeSet<GroupId>,
+    /// The groups that it asks about with `can`.
+    pub asks_about: BTreeSet<GroupId>,
+    /// Whether it has a `choose` among its effects, for a player or for chance.
+    pub chooses: bool,
+    /// What a `say`, a reason or a `show` may make known. A `show` reveals the pieces.
+    pub reveals: BTreeSet<Part>,
+    /// Whether it has a `say`.
+    pub speaks: bool,
+    pub ends_chain: bool,
+    /// The ways in which it ends the game.
+    pub ends: BTreeSet<Outcome>,
+}
+
+/// By clause.
+#[derive(Default)]
+pub struct Accounts {
+    own: Vec<Effects>,
+    whole: Vec<OnceLock<Effects>>,
+}
+
+pub fn find(book: &mut Rulebook) {
+    let mut own = vec![Effects::default(); book.clauses.len()];
+    book.values().for_each(|(clause, value)| own[clause.index()].add_value(book, value));
+    book.blocks().for_each(|(clause, block)| own[clause.index()].add_block(book, block));
+    // A call of one of these has said how it ends the game, which their text cannot.
+    book.special.endings().for_each(|name| own[book.name(name).clause.index()].ends.clear());
+    book.accounts = Accounts { whole: own.iter().map(|_| OnceLock::new()).collect(), own };
+}
+
+impl Accounts {
+    /// For a statement that the checker adds.
+    pub(super) fn add_raise(&mut self, clause: ClauseId, verb: Verb) {
+        self.own[clause.index()].raises.insert(verb);
+        self.whole[clause.index()].take();
+    }
+}
+
+impl Effects {
+    pub fn reads_name(&self, name: NameId) -> bool {
+        self.reads.contains(&Part::Named(name))
+    }
+
+    pub fn names_read(&self) -> impl Iterator<Item = NameId> {
+        self.reads.iter().filter_map(|part| part.name())
+    }
+
+    pub fn names_written(&self) -> impl Iterator<Item = NameId> {
+        self.writes.iter().filter_map(|part| part.name())
+    }
+
+    /// The declared actions among those that it calls.
+    pub fn actions(&self) -> impl Iterator<Item = NameId> {
+        self.raises.iter().filter_map(|verb| if let Verb::Action(name) = verb { Some(*name) } else { None })
+    }
+
+    /// Whether it has a say in which decision comes next.
+    pub fn steers_play(&self) -> bool {
+        self.ends_chain || !self.plays.is_empty() || !self.goes_on_to.is_empty()
+    }
+
+    fn include(&mut self, other: &Self) {
+        self.reads.extend(&other.reads);
+        self.writes.extend(&other.writes);
+        self.cells.extend(other.cells.iter().cloned());
+        self.raises.extend(&other.raises);
+        self.plays.extend(&other.plays);
+        self.goes_on_to.extend(&other.goes_on_to);
+        self.asks_about.extend(&other.asks_about);
+        self.chooses |= other.chooses;
+        self.reveals.extend(&other.reveals);
+        self.speaks |= other.speaks;
+        self.ends_chain |= other.ends_chain;
+        self.ends.extend(&other.ends);
+    }
+}
+
+impl Part {
+    pub fn name(self) -> Option<NameId> {
+        if let Self::Named(name) = self { Some(name) } else { None }
+    }
+}
+
+impl Rulebook {
+    /// What a clause does, through its conditions and the actions, definitions and `can` that it uses. The handlers that
+    /// it sets off and the moves that it offers are clauses of their own.
+    pub fn effects(&self, clause: ClauseId) -> &Effects {
+        self.accounts.whole[clause.index()].get_or_init(|| self.followed(self.own_effects(clause).clone(), false))
+    }
+
+    /// What a clause's own text does. Two spellings of one rule differ in this, so most questions are for `effects`.
+    pub fn own_effects(&self, clause: ClauseId) -> &Effects {
+        &self.accounts.own[clause.index()]
+    }
+
+    /// As [`Self::effects`], and through the handlers and forbids on what it raises, and so on.
+    pub fn effects_with_handlers(&self, clause: ClauseId) -> Effects {
+        self.followed(self.own_effects(clause).clone(), true)
+    }
+
+    /// As [`Self::effects`], for one value. What its locals were made from is not counted.
+    pub fn effects_of_expr(&self, expr: &Expr) -> Effects {
+        let mut own = Effects::default();
+        own.add_value(self, expr);
+        self.followed(own, false)
+    }
+
+    /// As [`Self::effects`], for some statements.
+    pub fn effects_of_block(&self, block: &[Statement]) -> Effects {
+        let mut own = Effects::default();
+        own.add_block(self, block);
+        self.followed(own, false)
+    }
+
+    /// The clauses of the actions that some text calls, and of each layer of the definitions that it reads.
+    pub fn clauses_used<'a>(&'a self, effects: &'a Effects) -> impl Iterator<Item = ClauseId> {
+        let definitions = effects.names_read().filter_map(|name| self.definitions.get(&name));
+        let layers = definitions.flat_map(|definition| &definition.layers).map(|layer| layer.clause);
+        layers.chain(effects.actions().map(|name| self.actions[&name].clause))
+    }
+
+    /// What `can` reads: the guards of a group's moves, and the forbids that may join them.
+    fn guards_of(&self, group: GroupId) -> Effects {
+        let mut read = Effects::default();
+        for (id, declared) in self.members(group).iter().filter_map(|id| self.moves.get_key_value(id)) {
+            let verbs = self.own_effects(declared.clause).raises.iter().copied().chain([Verb::Move(*id)]);
+            let forbids = verbs.flat_map(|verb| self.hooks_set_off_by(verb)).filter(|hook| hook.timing.is_none());
+            let guard = declared.guard.iter().flat_map(GuardItem::exprs);
+            guard.chain(forbids.flat_map(|hook| &hook.text.when)).for_each(|value| read.add_value(self, value));
+        }
+        read
+    }
+
+    fn followed(&self, mut whole: Effects, has_handlers: bool) -> Effects {
+        let next = |effects: &Effects| -> Vec<ClauseId> {
+            let hooks = effects.raises.iter().filter(|_| has_handlers).flat_map(|&verb| self.hooks_set_off_by(verb));
+            self.clauses_used(effects).chain(hooks.map(|hook| hook.clause)).collect()
+        };
+        let (mut waiting, mut seen, mut asked) = (next(&whole), FxHashSet::default(), BTreeSet::new());
+        loop {
+            if let Some(clause) = waiting.pop() {
+                if seen.insert(clause) {
+                    whole.include(self.own_effects(clause));
+                    waiting.extend(next(self.own_effects(clause)));
+                }
+            } else if let Some(group) = whole.asks_about.iter().copied().find(|&group| asked.insert(group)) {
+                let guards = self.guards_of(group);
+                whole.include(&guards);
+                waiting.extend(next(&guards));
+            } else {
+                break;
+            }
+        }
+        if whole.reveals.iter().any(|part| part.name().is_some_and(|name| self.definitions.contains_key(&name))) {
+            let told = Effects { reads: whole.reveals.clone(), ..Effects::default() };
+            whole.reveals = self.followed(told, false).reads;
+        }
+        whole
+    }
+}
