@@ -84,8 +84,8 @@ pub mod internal {
     pub use game::compile::in_gear;
     pub use game::record::notation::fen::{read as read_fen, write as write_fen};
     pub use game::record::notation::{Misread, Typist, short_forms};
-    pub use game::record::pgn::{read as read_pgn, replay as replay_pgn, write as write_pgn};
+    pub use game::record::pgn::{Replayer, read as read_pgn, write as write_pgn};
     pub use language::syntax::{Class, format, highlight};
     pub use machine::Gear;
-    pub use model::source::decode;
+    pub use game::load::{decode};
 }

@@ -14,6 +14,7 @@ pub mod record;
 mod result;
 mod runner;
 mod sight;
+mod skimming;
 mod state;
 mod turns;
 mod view;
@@ -150,11 +151,14 @@ impl Game {
         if let Some(interrupted) = self.interrupt(state, decision) {
             return interrupted;
         }
-        let mut runner = self.loaded(state)?;
+        self.take_in(&mut self.loaded(state)?, decision)
+    }
+
+    fn take_in(&self, runner: &mut Runner, decision: &Decision) -> Result<Account, Fault> {
         let illegal = || Fault::new(format!("`{}` is not legal here", self.decision_text(decision)));
         let index = runner.find(decision).ok_or_else(illegal)?;
         let log = runner.logging(|runner| runner.take(index))?;
-        Ok(Account::new(self, &runner, log))
+        Ok(Account::new(self, runner, log))
     }
 
     /// The candidates that were tried and refused at this decision. Only the plain program reports them.

@@ -46,6 +46,9 @@ pub struct Extras {
     pub histories: BTreeMap<String, Vec<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<SetupProgress>,
+    /// The number that the next move has on a score sheet, as a FEN gives it. It is no part of a state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
     /// How often the seats have been swapped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seats_swapped: Option<u8>,
@@ -127,6 +130,7 @@ impl Game {
                 marks: marks.filter(is_filled).into_tree(),
                 histories: histories.filter(|history| !history.1.is_empty()).into_tree(),
                 setup: self.setup_turn(state).map(|turn| SetupProgress { turn: turn.into(), taken }),
+                round: None,
                 seats_swapped: Some(header.rotation).filter(|&rotation| rotation > 0),
             },
         }

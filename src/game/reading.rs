@@ -2,9 +2,9 @@
 
 use super::position::{ALL_LOST, VERSION};
 use super::{Extras, Fault, Game, Position, State};
-use machine::interpreter::Header;
-use machine::program::{Counter, Domain, Global, Variable};
-use model::Word;
+use machine::interpreter::{Goal, Header, Pause};
+use machine::program::{Counter, Domain, Global, Query, Variable};
+use model::{Player, Word};
 use model::source::suggest;
 use serde_json::Value;
 
@@ -42,6 +42,19 @@ impl Game {
         }
         self.read_extras(&position.state, &mut state.words)?;
         Ok(state)
+    }
+
+    /// The places, among the notation's warnings, of those whose conditions hold in a position.
+    pub(crate) fn warnings_that_hold(&self, position: &Position) -> Vec<usize> {
+        let Ok(state) = self.state_before_turn(Some(position)) else { return Vec::new() };
+        let holds = |&index: &usize| {
+            let entry = self.0.program.entries.of(Query::Warning { player: Player(state.header.turn.into()), index });
+            let mut runner = self.runner();
+            let machine = runner.machine_mut();
+            machine.restore(Header { result: Some(0), resume: 0, ..state.header }, &state.words, None);
+            entry.is_some_and(|entry| matches!(machine.run(entry, Goal::Decision), Ok(Pause::Answer(1..))))
+        };
+        (0..self.info().notation.warnings.len()).filter(holds).collect()
     }
 
     fn read_header(&self, position: &Position, words: &mut [u64]) -> Result<Header, Fault> {

@@ -6,7 +6,7 @@ use super::LabError;
 use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::plan::{Plan, Shard};
-use model::source::{LineError, Lines};
+use game::load::{LineError, Lines};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -99,7 +99,7 @@ impl<'a> ResultsReader<'a> {
         let path = self.lines.path.display();
         if self.shard != shard {
             Err(LabError::Input(format!("{path} holds shard {}, not {shard}", self.shard)))
-        } else if self.lines.lines.is_utf16 {
+        } else if !self.lines.lines.is_utf8() {
             Err(LabError::Input(format!("{path} is in UTF-16; to go on with it, save it as UTF-8")))
         } else {
             Ok(())

@@ -1,5 +1,6 @@
 //! A game's standard notation, as its `write` clauses give it.
 
+use super::Cell;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,10 @@ pub struct Notation {
     pub unlettered: Option<Vec<String>>,
     /// `None` unless cells are written by number.
     pub numbered_from: Option<Corner>,
+    /// By player, the cells that can be typed by their distance from the last. It is empty in most games.
+    pub routes: Vec<Vec<Cell>>,
+    /// What may be said of a FEN.
+    pub warnings: Vec<String>,
     /// Capitals, by the name of a kind or a player.
     pub letters: BTreeMap<String, char>,
     pub spellings: Vec<Spelling>,

@@ -3,7 +3,8 @@
 use super::Workspace;
 use super::location::{Embedded, Location, typed_form};
 use language::syntax::{self, ast};
-use model::source::{SourceFile, decode};
+use model::source::{SourceFile};
+use super::{decode};
 
 /// A game that can be chosen by name.
 #[derive(Clone, Debug)]

@@ -3,7 +3,8 @@
 use super::Workspace;
 use super::files::{Cause, has_extension};
 use model::ordering::IntoTree;
-use model::source::{SourceFile, clean, decode};
+use model::source::{SourceFile, clean};
+use super::{decode};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

@@ -3,11 +3,15 @@
 mod catalog;
 mod files;
 mod gather;
+mod lines;
 mod location;
 mod preset;
 mod templates;
+mod text;
 mod workspace;
 
+pub use lines::{LineError, Lines};
+pub use text::{DecodeError, decode, plain_text};
 pub use catalog::{HouseRule, ShippedGame, shipped_files};
 pub use files::{EntryKind, FileError, FileSource, FolderEntry, has_extension};
 pub use location::{is_test_or_template, typed_form};

@@ -30,6 +30,8 @@ pub struct Match {
     /// gives them. No match that the library hands out is lean.
     #[doc(hidden)]
     pub is_lean: bool,
+    /// Whether moments leave out which rules refused other moves, which takes most of the time to find out.
+    pub(super) is_skimmed: bool,
 }
 
 /// The game at its start, or just after one decision.
@@ -113,7 +115,7 @@ impl Match {
         })?;
         let state = start.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
         let Account { state: plain_state, events, shaping } = plain.start_with_account(start.as_ref())?;
-        let number = TurnNumber::first(&game, &state, &events, start.is_some());
+        let number = TurnNumber::first(&game, &state, &events, start.as_ref());
         let moments =
             vec![Moment { decision: None, prompt: None, state, plain_state, events, shaping, draws: 0, number }];
         Ok(Self {
@@ -127,6 +129,7 @@ impl Match {
             ending: None,
             time_control: None,
             is_lean: false,
+            is_skimmed: false,
         })
     }
 
@@ -242,9 +245,9 @@ impl Match {
             }
             _ => prompt,
         });
-        let state = self.game.apply(&now.state, decision)?;
-        let Account { state: plain_state, events, shaping } =
-            self.plain.apply_with_account(&now.plain_state, decision)?;
+        let apply = if self.is_skimmed && ending.is_none() { Game::apply_skimming } else { Game::apply_with_account };
+        let state = apply(&self.game, &now.state, decision)?.state;
+        let Account { state: plain_state, events, shaping } = apply(&self.plain, &now.plain_state, decision)?;
         let draws = now.draws + u32::from(prompt.is_none());
         let number = now.number.after(&self.game, &state, &events);
         self.moments.push(Moment {

@@ -1,7 +1,7 @@
 //! A match's events, sorted into numbered turns.
 
-use super::{Ending, Match};
-use crate::{Game, State};
+use super::{Ending, Match, Moment};
+use crate::{Game, Position, State};
 use model::{ClauseId, ClauseRole, Decision, Event, Happening, Info, Player};
 use std::ops::Range;
 
@@ -40,10 +40,14 @@ pub struct MadeDecision {
 }
 
 impl TurnNumber {
-    pub(super) fn first(game: &Game, state: &State, events: &[Event], is_from_a_position: bool) -> Self {
+    pub(super) fn first(game: &Game, state: &State, events: &[Event], start: Option<&Position>) -> Self {
         let setup = Self { game: 1, round: 0, player: Player(0), have_moved: 0 };
         let mut first = setup.after(game, state, events);
-        if is_from_a_position {
+        if let Some(start) = start {
+            if start.state.setup.is_none() {
+                let player = start.turn.as_ref().and_then(|name| game.info().player_named(name)).unwrap_or(first.player);
+                first = Self { round: start.state.round.unwrap_or(1).max(1), player, have_moved: 1u32.rotate_left(player.0.into()), ..first };
+            }
             first.have_moved |= first.have_moved.saturating_sub(1);
         }
         first
@@ -65,7 +69,7 @@ impl TurnNumber {
         if game.setup_turn(state).is_some() {
             Self { round: 0, player, ..self }
         } else if self.round == 0 || self.have_moved & bit != 0 {
-            Self { round: self.round + 1, player, have_moved: bit, ..self }
+            Self { round: self.round.saturating_add(1), player, have_moved: bit, ..self }
         } else {
             Self { player, have_moved: self.have_moved | bit, ..self }
         }
@@ -108,6 +112,19 @@ impl Match {
         turns.push(turn);
         turns.retain(|turn| !turn.parts.is_empty());
         turns
+    }
+
+    /// That of the turn which is under way at a moment or, where the last turn ended the game, which would have come next.
+    #[doc(hidden)]
+    pub fn turn_to_play(&self, moment: usize) -> TurnNumber {
+        let (Moment { number, state, .. }, events) = (&self.moments[moment], self.all_events_at(moment));
+        let mut latest = events.iter().rev().take_while(|event| !matches!(event.what, Happening::Decided { .. }));
+        let has_begun = latest.any(|event| matches!(event.what, Happening::TurnBegan(_)));
+        if moment == 0 || has_begun || state.header.result.is_none() {
+            return *number;
+        }
+        let player = Player((number.player.0 + 1) % self.game().info().players.len() as u16);
+        TurnNumber { player, round: number.round.saturating_add((player.0 == 0).into()), ..*number }
     }
 
     /// The clause that asks for the present decision.

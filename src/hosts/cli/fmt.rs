@@ -6,7 +6,8 @@ use authoring::line_diff::LineDiff;
 use authoring::testing;
 use game::load;
 use language::syntax;
-use model::source::{Diagnostics, SourceFile, decode, printable};
+use model::source::{Diagnostics, SourceFile, printable};
+use game::load::{decode};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

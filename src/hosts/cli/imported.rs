@@ -1,16 +1,17 @@
 //! Games that other programs wrote, for `replay --game`.
 
 use super::game_args::ChosenGame;
-use super::replay::Heading;
+use super::replay::Origin;
 use super::{Failure, output, story};
 use crate::hosts::system::disk::DISK;
 use authoring::explain;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use game::load::FileError;
 use game::record::notation::Misread;
-use game::record::pgn::{self, GameRecord, RefusedMove, Replayed, Unreadable};
+use game::record::pgn::{self, Flaw, RefusedMove, Replayed, Replayer, ScoreSheet};
 use game::record::{Match, Save};
 use game::{Game, Viewer};
-use model::source::{self, DecodeError, megabytes};
+use model::source::{megabytes, printable};
 use std::io::Read;
 use std::path::Path;
 
@@ -21,7 +22,7 @@ pub fn replay_each(
     chosen: &ChosenGame,
     path: &Path,
     only: Option<usize>,
-    show: impl Fn(&Match, &Heading) -> Result<(), Failure>,
+    show: impl Fn(&Match, &Origin) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let (game, text) = (&chosen.game, read(path)?);
     let name = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
@@ -30,37 +31,54 @@ pub fn replay_each(
         let played = played.replayed_under(game.clone()).map_err(|fault| Failure::fault(game, fault))?;
         return show(
             &played,
-            &Heading { title: story::title(game).into(), players: seating.players, ..Heading::default() },
+            &Origin { title: story::title(game).into(), players: seating.players, sheet: None },
         );
     }
     if chosen.opening.is_some() {
         return Err(Failure::usage("a record holds all of its moves, so it cannot follow an opening"));
     }
-    let records = pgn::read(game.info(), &text);
-    let records =
-        records.map_err(|Unreadable { line, problem }| Failure::input(format!("{name}:{line}: {problem}")))?;
-    let wanted: Vec<_> = (1..).zip(&records).filter(|(number, _)| only.is_none_or(|only| only == *number)).collect();
+    let mut sheets = pgn::read(game.info(), &text);
+    if sheets.iter().any(|sheet| !sheet.headers.is_empty()) {
+        let mut replayer = Replayer::new(game);
+        let mut is_playable = |sheet: &_| replayer.replay(sheet, chosen.seed).is_ok_and(|it| it.refused.is_none());
+        for remark in sheets.extract_if(.., |sheet| sheet.is_bare() && (sheet.flaw.is_some() || !is_playable(sheet))) {
+            output::warning(&format!("{name}:{}: this text is in no game, and is skipped", remark.line));
+        }
+    }
+    let wanted: Vec<_> = (1..).zip(&sheets).filter(|(number, _)| only.is_none_or(|only| only == *number)).collect();
     if wanted.is_empty() {
-        return Err(Failure::input(match records.len() {
+        return Err(Failure::input(match sheets.len() {
             0 => format!("{name} holds no moves"),
             count => format!("--number must be from 1 to {count}, the number of games in {name}"),
         }));
     }
-    let mut refused_games = 0;
-    for &(number, record) in &wanted {
-        let which = if records.len() > 1 { format!("game {number}, ") } else { String::new() };
-        let problem = match pgn::replay(game, record, chosen.seed) {
-            Ok(Replayed { played, refused: None }) => {
-                show(&played, &heading(game, record, Some(number).filter(|_| records.len() > 1)))?;
-                continue;
+    let (mut replayer, mut refused_games) = (Replayer::new(game), 0);
+    for &(number, sheet) in &wanted {
+        let number = Some(number).filter(|_| sheets.len() > 1);
+        let at = |line| format!("{name}:{line}: {}", number.map(|it| format!("game {it}, ")).unwrap_or_default());
+        if let Some(Flaw { line, problem }) = &sheet.flaw {
+            output::error(&format!("{}{problem}", at(*line)));
+            refused_games += 1;
+            continue;
+        }
+        match replayer.replay(sheet, chosen.seed) {
+            Ok(Replayed { played, refused, warnings, unclaimed }) => {
+                warnings.iter().for_each(|warning| output::warning(&format!("{}{warning}", at(sheet.line))));
+                for rule in unclaimed {
+                    output::note(printable(&format!("note: {}nobody claimed the draw by {rule}", at(sheet.line))));
+                }
+                let Some(refused) = refused else {
+                    show(&played, &origin(game, sheet, number))?;
+                    continue;
+                };
+                output::error(&format!("{}{}", at(refused.line), refusal(&played, &refused)));
             }
-            Ok(Replayed { played, refused: Some(refused) }) => {
-                format!("{name}:{}: {which}{}{}", refused.line, refusal(&played, &refused), other_rules(game, record))
+            Err(fault) if fault.span.is_some() => {
+                output::error(&format!("{}a rule failed", at(sheet.line)));
+                Failure::fault(game, fault).report();
             }
-            Err(fault) if fault.span.is_some() => return Err(Failure::fault(game, fault)),
-            Err(fault) => format!("{name}:{}: {which}{fault}{}", record.line, other_rules(game, record)),
-        };
-        output::error(&problem);
+            Err(fault) => output::error(&format!("{}{fault}", at(sheet.line))),
+        }
         refused_games += 1;
     }
     if wanted.len() > 1 {
@@ -69,34 +87,28 @@ pub fn replay_each(
     if refused_games > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// PGN's own encoding is Latin-1, so what is not Unicode is read as that.
+/// Other programs write records in whatever encoding their system has.
 fn read(path: &Path) -> Result<String, Failure> {
     let unreadable = |error| FileError::new("read", path, error);
     let file = if path == Path::new("-") { Box::new(std::io::stdin()) } else { DISK.open(path).map_err(unreadable)? };
     let mut bytes = Vec::new();
     file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    let decoded = match source::decode(&bytes) {
-        _ if bytes.len() > MOST_BYTES => Err(format!("it is larger than {}", megabytes(MOST_BYTES))),
-        Err(DecodeError::LegacyEncoding(_)) => {
-            Ok(source::clean(&bytes.iter().map(|&it| char::from(it)).collect::<String>()))
-        }
-        decoded => decoded.map_err(|error| error.to_string()),
-    };
-    decoded.map_err(|problem| Failure::input(format!("cannot read {}: {problem}", path.display())))
+    let refuse = |problem: String| Failure::input(format!("cannot read {}: {problem}", path.display()));
+    if bytes.len() > MOST_BYTES {
+        return Err(refuse(format!("it is larger than {}", megabytes(MOST_BYTES))));
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    game::load::plain_text(&detector.guess(None, Utf8Detection::Allow).decode(&bytes).0).map_err(|error| refuse(error.to_string()))
 }
 
-fn heading(game: &Game, record: &GameRecord, number: Option<usize>) -> Heading {
-    let known = |name: &str| record.header(name).filter(|value| value.contains(char::is_alphanumeric));
+fn origin<'a>(game: &Game, sheet: &'a ScoreSheet, number: Option<usize>) -> Origin<'a> {
+    let known = |name: &str| sheet.header(name).filter(|value| value.contains(char::is_alphanumeric));
     let players: Vec<&str> = game.info().players.iter().filter_map(|player| known(player)).collect();
     let about = [Some(players.join(" v ")).filter(|it| !it.is_empty()), known("Event").map(str::to_owned)];
     let about: String = about.into_iter().flatten().map(|part| format!(", {part}")).collect();
     let number = number.map(|number| format!(", game {number}")).unwrap_or_default();
-    Heading {
-        title: format!("{}{number}{about}", story::title(game)),
-        players: Vec::new(),
-        result: record.result.as_deref().or(record.header("Result")).filter(|it| *it != "*").map(str::to_owned),
-        headers: record.headers.clone(),
-    }
+    Origin { title: format!("{}{number}{about}", story::title(game)), players: Vec::new(), sheet: Some(sheet) }
 }
 
 /// `move 12 (white: Nf3): g1-f3 is refused: ... (chess.rules:126), by the rule king_safety`
@@ -111,17 +123,8 @@ fn refusal(played: &Match, refused: &RefusedMove) -> String {
         "move {} ({}{}){}: {}",
         refused.number.unwrap_or(turn.round),
         player.unwrap_or_default(),
-        refused.text.chars().take(60).collect::<String>(),
+        if refused.is_null() { "a null move".to_owned() } else { refused.text.chars().take(60).collect() },
         rule.map(|rule| format!(" breaks the rule {}", rule.name)).unwrap_or_default(),
         explained.map_or_else(|| refused.misread.to_string(), |explained| explained.to_string())
     )
-}
-
-/// A hint, where the headers say that the game was played under other rules than these may be.
-fn other_rules(game: &Game, record: &GameRecord) -> String {
-    let differs = |(name, value): &&(String, String)| match game.info().notation.headers.get(name) {
-        Some(own) => value.split(',').next() != Some(own),
-        None => name == "HouseRules" || (name == "Variant" && !value.eq_ignore_ascii_case("standard")),
-    };
-    record.headers.iter().filter(differs).map(|(name, value)| format!("\nIts {name} header says: {value}")).collect()
 }

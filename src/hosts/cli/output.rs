@@ -36,6 +36,11 @@ pub fn error(message: &str) {
     note(format_args!("{style}error{style:#}: {}", printable(message)));
 }
 
+pub fn warning(message: &str) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    note(format_args!("{style}warning{style:#}: {}", printable(message)));
+}
+
 /// Writes errors and warnings about rule files to standard error.
 pub fn diagnostics(diagnostics: &Diagnostics) {
     note(diagnostics.colored().trim_end());

@@ -53,46 +53,41 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         let Save { played, seating } = stored::save(&args.file)?;
         let title = format!("{}, seed {}", story::title(played.game()), played.seed());
-        return args.show(&played, &Heading { title, players: seating.players, ..Heading::default() });
+        return args.show(&played, &Origin { title, players: seating.players, sheet: None });
     };
     let chosen = GameArgs { game, changes: args.changes.clone() }.load()?;
-    imported::replay_each(&chosen, &args.file, args.number, |played, heading| args.show(played, heading))
+    imported::replay_each(&chosen, &args.file, args.number, |played, origin| args.show(played, origin))
 }
 
 /// What is known of a game besides its moves.
-#[derive(Default)]
-pub struct Heading {
+pub struct Origin<'a> {
     pub title: String,
     /// By seat.
     pub players: Vec<String>,
-    /// The result and the headers of the record that it came from.
-    pub result: Option<String>,
-    pub headers: Vec<(String, String)>,
+    pub sheet: Option<&'a pgn::ScoreSheet>,
 }
 
 impl Args {
-    fn show(&self, played: &Match, heading: &Heading) -> Result<(), Failure> {
+    fn show(&self, played: &Match, origin: &Origin) -> Result<(), Failure> {
         let (game, last) = (played.game(), played.decisions_made());
         let turn = |moment: usize| game.turns_played(&played.moments()[moment].state);
         if self.export {
-            let record = pgn::write(played, &heading.players, &heading.headers);
+            let record = pgn::write(played, &origin.players, origin.sheet);
             return output::line(printable(&record.map_err(|fault| Failure::fault(game, fault))?));
         } else if self.position || self.fen {
             let is_of_last_turn =
                 |&moment: &usize| turn(moment) == turn(last) && played.moments()[moment].state.is_in_a_turn();
             let asked = (0..=last).rev().take_while(is_of_last_turn).last().unwrap_or(last);
-            let moment = &played.moments()
-                [if matches!(game.status(&played.now().state), Status::Over(_)) { last } else { asked }];
-            let position = game.position(&moment.state);
-            let (to_move, round) = (moment.number.player, moment.number.round);
+            let moment = if matches!(game.status(&played.now().state), Status::Over(_)) { last } else { asked };
+            let (position, turn) = (game.position(&played.moments()[moment].state), played.turn_to_play(moment));
             return if self.fen {
-                output::line(fen::write(game.info(), &position, to_move, round))
+                output::line(fen::write(game.info(), &position, turn.player, turn.round))
             } else {
                 output::json(&position)
             };
         }
         let viewer = if self.secrets || played.is_decided() { Viewer::Referee } else { Viewer::Onlooker };
-        output::line(printable(&heading.title))?;
+        output::line(printable(&origin.title))?;
         let moments: Vec<usize> = (1..=last).collect();
         for run in moments.chunk_by(|&one, &next| !self.boards || turn(one - 1) == turn(next - 1)) {
             if self.boards {
@@ -103,7 +98,7 @@ impl Args {
         output::text(story::board(played, last, &played.view_at(last, viewer), viewer))?;
         let waiting = played.prompt().map(|prompt| {
             let player = Wording::new(game).player(prompt.player);
-            match &heading.result {
+            match origin.sheet.and_then(|sheet| sheet.result_text(game.info())) {
                 Some(result) => format!("The record ends with {player} to play, and gives the result {result}."),
                 None => format!("The game is not over: {player} to play."),
             }

@@ -1,6 +1,6 @@
 //! Positions and saves in files.
 
-use super::Failure;
+use super::{Failure, output};
 use super::input::Input;
 use crate::hosts::system::disk;
 use game::record::Save;
@@ -14,11 +14,11 @@ use std::path::Path;
 /// stand in place of a file's name.
 pub fn position(game: &Game, path: &Path) -> Result<Position, Failure> {
     // A missing file is still reported as one.
-    let is_typed =
-        |text: &&str| fen::is_one(text) && !text.trim_end_matches('.').contains(['.', '\\']) && !text.starts_with('/');
+    let is_a_path = |word: &str| word.trim_end_matches('.').contains(['.', '\\']) || word.starts_with('/');
+    let is_typed = |text: &&str| fen::is_one(text) && !text.split(' ').take(4).any(is_a_path);
     let typed = path.to_str().filter(|_| !path.exists());
     let (name, text) = if let Some(text) = typed.filter(is_typed) {
-        return read_fen(game, text).map_err(|problem| Failure::input(format!("--position: {problem}")));
+        return read_fen(game, "--position", text);
     } else if path == Path::new("-") {
         let (mut input, mut text) = (Input::open(path)?, String::new());
         while let Some(line) = input.next()?.filter(|_| text.len() < LONGEST_POSITION) {
@@ -36,7 +36,7 @@ const LONGEST_POSITION: usize = 16 << 20;
 /// Reads a position whose text starts on some line of a file.
 pub fn parse_position(game: &Game, file: &str, line: usize, text: &str) -> Result<Position, Failure> {
     if fen::is_one(text) {
-        return read_fen(game, text).map_err(|problem| Failure::input(format!("{file}:{line}: {problem}")));
+        return read_fen(game, &format!("{file}:{line}"), text);
     }
     let position =
         serde_json::from_str::<DistinctKeys>(text).and_then(|_| serde_json::from_str(text)).map_err(|error| {
@@ -58,11 +58,16 @@ pub fn parse_position(game: &Game, file: &str, line: usize, text: &str) -> Resul
     }
 }
 
-fn read_fen(game: &Game, text: &str) -> Result<Position, String> {
-    let position =
-        fen::read(game.info(), text).map_err(|problem| format!("this FEN does not fit the game: {problem}"))?;
+fn read_fen(game: &Game, place: &str, text: &str) -> Result<Position, Failure> {
+    let refuse = |problem: &str| Failure::input(format!("{place}: {problem}"));
+    let position = fen::read(game.info(), text);
+    let position = position.map_err(|problem| refuse(&format!("this FEN does not fit the game: {problem}")))?;
+    if position.turn.is_none() {
+        return Err(refuse("this FEN leaves open who is to move: put that player's initial for the `?`"));
+    }
+    fen::doubts(game, &position).iter().for_each(|doubt| output::warning(&format!("{place}: {doubt}")));
     match game.start_from(&position) {
-        Err(fault) if fault.span.is_none() => Err(fault.message),
+        Err(fault) if fault.span.is_none() => Err(refuse(&fault.message)),
         _ => Ok(position),
     }
 }

@@ -57,6 +57,9 @@ pub struct Rulebook {
     /// The handlers that only `say` things. No program but the plain one has them.
     pub announcers: BTreeMap<Verb, Vec<Hook>>,
     pub notation: Notation,
+    /// The track of a `write cells along`, and the condition of each `write warning`.
+    pub route: Option<(ClauseId, Expr)>,
+    pub warnings: Vec<(ClauseId, Expr)>,
     pub musts: Vec<Must>,
     pub setups: Vec<Script>,
     pub setup_turns: Vec<SetupTurn>,

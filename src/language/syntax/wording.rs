@@ -16,6 +16,10 @@ pub enum Writing {
     Moves { unlettered: Option<Vec<Name>> },
     /// `cells by number from CORNER`, or with `None`, `cells by name`
     Cells { corner: Option<Name> },
+    /// `cells along TRACK`
+    Route(Expr),
+    /// `warning "TEXT" when COND`
+    Warning { text: String, condition: Expr },
     /// `header "NAME" as "VALUE"`
     Header { name: String, value: String },
     /// `no NAME in field N as "K" on CELL, "Q" on CELL`

@@ -15,6 +15,10 @@ pub struct Core {
     pub header: Header,
     pub offers: Offers,
     pub log: Log,
+    /// Whether a turn's first choices are judged only until one passes. Some that are left may then be illegal.
+    pub is_skimming: bool,
+    /// How many of the first choices on offer that has left unjudged.
+    pub(super) unjudged: u32,
     pub(crate) goal: Goal,
     pub(crate) exit: Exit,
     /// The index of the choice that a run begins by taking.
@@ -53,6 +57,8 @@ impl Core {
             header: Header::default(),
             offers: Offers::new(program.board.width),
             log: Log::default(),
+            is_skimming: false,
+            unjudged: 0,
             decisions: 0,
             goal: Goal::Decision,
             exit: Exit::Paused(Pause::Finished),

@@ -102,6 +102,15 @@ impl Machine {
         self.run(self.linked.take_address(), goal)
     }
 
+    /// Whether a choice that was gathered while skimming is legal.
+    pub fn passes_checks(&mut self, index: u32) -> Result<bool, Breakdown> {
+        if index >= self.core.unjudged {
+            return Ok(true);
+        }
+        let (checks, choice) = (&self.linked.program.site_at(self.core.header.resume).checks, self.core.offers.locate(index));
+        Ok(self.core.passes(&self.linked, &mut self.registers, choice, checks)? == 1)
+    }
+
     /// Takes a choice, and then decides at random until `last_turn` turns have been played. Counts the decisions.
     pub fn playout(&mut self, index: u32, random: &mut Random, last_turn: u32) -> Result<u64, Breakdown> {
         (self.core.random, self.core.last_turn, self.core.decisions) = (random.clone(), last_turn, 1);
@@ -150,7 +159,7 @@ impl Machine {
             self.registers[usize::from(register)] = word;
         }
         calls.clone_into(&mut self.core.calls.0);
-        (self.core.header, self.core.depth) = (header, 0);
+        (self.core.header, self.core.depth, self.core.unjudged) = (header, 0, 0);
         self.core.offers.clear();
         match turn_start {
             Some(start) => self.core.turn_start.clone_from(start),

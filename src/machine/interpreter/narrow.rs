@@ -37,6 +37,14 @@ impl Core {
         if picks_next && self.keep_one_that_uses_all(linked, registers, site)? {
             return Ok(address + 1);
         }
+        if self.is_skimming && self.depth == 0 && site.obligations.is_empty() && !is_made_at_once(1, site.player.is_some(), self.header.progress) {
+            for index in 0..self.offers.total {
+                if self.passes(linked, registers, self.offers.locate(index), &site.checks)? == 1 {
+                    self.unjudged = self.offers.total;
+                    return Ok(address + 1);
+                }
+            }
+        }
         let is_obliged = self.withdraw_refused(linked, registers, site, site.obligations.len())?;
         Ok(if is_obliged { program.code[address as usize].wide } else { address + 1 })
     }
@@ -127,7 +135,7 @@ impl Core {
     }
 
     /// 1 if the checks all hold after a choice, and otherwise 0.
-    fn passes(
+    pub(super) fn passes(
         &mut self,
         linked: &Linked,
         registers: &mut Registers,

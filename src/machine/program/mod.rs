@@ -68,6 +68,8 @@ pub enum Query {
     Sight(Player),
     /// What is left of the amount that an obligation wants used up.
     Amount { player: Player, obligation: usize },
+    /// Whether a `write warning`, by its place among them, holds with this player to move.
+    Warning { player: Player, index: usize },
     /// It answers only if the decision that was interrupted is to be asked again.
     Interruption(Interruption, Player),
 }

@@ -1,13 +1,11 @@
 //! Rule files as text, places in them, and what is said about those places.
 
 mod diagnostic;
-mod lines;
 mod render;
 mod text;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, suggest};
-pub use lines::{LineError, Lines};
-pub use text::{DecodeError, clean, decode, escape_markup, megabytes, printable};
+pub use text::{clean, escape_markup, megabytes, printable};
 
 use serde::{Deserialize, Serialize};
 

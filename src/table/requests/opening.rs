@@ -73,7 +73,7 @@ pub fn close(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
 impl ResumeRequest {
     fn read(&self) -> Reply<Save> {
         let Self { name, bytes, .. } = self;
-        let text = source::decode(bytes).map_err(|error| Denial::input(format!("cannot read {name}: {error}")))?;
+        let text = game::load::decode(bytes).map_err(|error| Denial::input(format!("cannot read {name}: {error}")))?;
         let mut save = Save::read(name, &text).map_err(Denial::input)?;
         save.played.resume();
         save.seating.players.resize(save.played.game().info().players.len(), "human".into());

@@ -166,7 +166,7 @@ pub fn record(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
         (table.played.clone(), table.seating().players)
     };
     let info = played.game().info();
-    let text = pgn::write(&played, &players, &[]).map_err(|fault| Denial::fault(played.game(), fault))?;
+    let text = pgn::write(&played, &players, None).map_err(|fault| Denial::fault(played.game(), fault))?;
     let extension = if info.notation.is_standard && info.notation.unlettered.is_none() { "pdn" } else { "pgn" };
     Ok(json!({ "name": format!("{}.{extension}", info.name), "text": text }))
 }

@@ -78,6 +78,11 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The cells of a track, in order.
+    pub fn cells_along(&mut self, list: &Value) -> Lowering<Vec<Cell>> {
+        Ok(self.track(list)?.cells)
+    }
+
     /// So many steps on, or back. Past an end there is no cell.
     pub(super) fn along_track(&mut self, from: &Value, track: &Value, steps: &Value) -> Lowering<Value> {
         let (Track { cells, is_ring }, set, mut steps) = (self.track(track)?, self.cells(from)?, self.number(steps)?);

@@ -8,7 +8,7 @@ use crate::lower::evaluate::value::Value;
 use crate::lower::ground::Ground;
 use crate::lower::halt::Lowering;
 use language::check::Rulebook;
-use model::{Info, Interruption, Look, MoveId, MoveInfo, NameKind, OptionInfo, Player, Region};
+use model::{Cell, Notation, Info, Interruption, Look, MoveId, MoveInfo, NameKind, OptionInfo, Player, Region};
 use std::collections::BTreeMap;
 
 pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> Lowering<Info> {
@@ -36,7 +36,7 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
         regions: regions(&mut values)?,
         words: ground.words.names.clone(),
         looks: looks(&mut values),
-        notation: book.notation.clone(),
+        notation: Notation { routes: routes(&mut values)?, ..book.notation.clone() },
         options,
         rules: book.rules.clone(),
         clauses: book.clauses.clone(),
@@ -66,6 +66,16 @@ fn payoff_bound(values: &mut Evaluator) -> Lowering<Option<i64>> {
         bound = bound.max(range.low.saturating_abs()).max(range.high.saturating_abs());
     }
     Ok(Some(bound))
+}
+
+fn routes(values: &mut Evaluator) -> Lowering<Vec<Vec<Cell>>> {
+    let (book, players) = (values.book, values.ground.player_count());
+    let Some((_, track)) = &book.route else { return Ok(Vec::new()) };
+    let route = |player| {
+        let list = values.as_player(player, |values| values.evaluate(track));
+        list.and_then(|list| values.cells_along(&list)).map_err(|halt| halt.at(track.span))
+    };
+    (0..players).map(route).collect()
 }
 
 fn regions(values: &mut Evaluator) -> Lowering<Vec<Region>> {

@@ -39,6 +39,11 @@ impl Weaver<'_> {
             let label = entry(self, Query::Amount { player, obligation });
             self.answer(label, amount, book.span_of(ground.demands[obligation].obligation.clause));
         }
+        for (index, (clause, condition)) in book.warnings.iter().enumerate() {
+            let holds = self.in_clause(*clause, [], |this| this.values.condition(condition))?;
+            let label = entry(self, Query::Warning { player, index });
+            self.answer(label, holds, condition.span);
+        }
         for &interruption in &ground.interruptions {
             queries.push((
                 Query::Interruption(interruption, player),

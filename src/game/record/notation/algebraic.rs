@@ -2,10 +2,10 @@
 
 use super::fit::journey;
 use super::typed::{TypedWord, WordKind};
-use super::{Alphabet, Misread, standard_forms};
+use super::{Alphabet, DASHES, Misread, standard_forms};
 use crate::Viewer;
 use crate::record::Match;
-use model::{Cell, Decision, PieceInfo, Word};
+use model::{Cell, ClauseRole, Decision, Happening, PieceInfo, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Algebraic {
@@ -27,7 +27,7 @@ impl Algebraic {
         };
         let (column_starts, _) = without_digits(text).char_indices().next_back()?;
         let to = alphabet.info.cell_named(&text[column_starts..].to_lowercase())?;
-        let mover = text[..column_starts].trim_end_matches(['x', 'X', '×', ':', '-', '–']);
+        let mover = text[..column_starts].trim_end_matches(['x', 'X', '×', ':']).trim_end_matches(DASHES);
         let (letters, row) = mover.split_at(without_digits(mover).len());
         let row = if row.is_empty() { None } else { Some(row.parse().ok()?) };
         let is_column = |letter: char| alphabet.info.cells.iter().any(|cell| cell.name.starts_with(letter));
@@ -60,7 +60,7 @@ fn without_digits(text: &str) -> &str {
 /// piece that came nearest to it, so that the refusal can be explained.
 ///
 /// Unless `is_strict`, a lone cell may also be where a lettered piece goes, and `bc4` a move of a kind with the letter B.
-pub fn spell_out(played: &Match, words: &[TypedWord], is_strict: bool) -> Result<Vec<TypedWord>, Misread> {
+pub fn spell_out(played: &Match, legal: &[Decision], words: &[TypedWord], is_strict: bool) -> Result<Vec<TypedWord>, Misread> {
     let (game, info) = (played.game(), played.game().info());
     let (Some((first, rest)), Some(prompt), Some(_)) =
         (words.split_first(), played.prompt(), &info.notation.unlettered)
@@ -72,9 +72,9 @@ pub fn spell_out(played: &Match, words: &[TypedWord], is_strict: bool) -> Result
         WordKind::Cell(to) if rest.iter().all(|word| word.cell().is_none()) => {
             Algebraic { kind: None, column: None, row: None, to }
         }
-        _ => return Ok(words.to_vec()),
+        _ => return Ok(onto_partner(played, legal, words).unwrap_or_else(|| words.to_vec())),
     };
-    let (alphabet, view, legal) = (Alphabet::new(info), played.view(Viewer::Seat(prompt.seat)), played.legal()?);
+    let (alphabet, view) = (Alphabet::new(info), played.view(Viewer::Seat(prompt.seat)));
     let starts = |typed: Algebraic, decision: &Decision| {
         let (from, _) = journey(info, decision).filter(|&(_, to)| to == typed.to)?;
         view.pieces.iter().any(|piece| piece.cell == from && typed.is_made_by(&alphabet, piece)).then_some(from)
@@ -91,7 +91,7 @@ pub fn spell_out(played: &Match, words: &[TypedWord], is_strict: bool) -> Result
         match origins.first() {
             Some(&from) if origins.iter().all(|&other| other == from) => return Ok(spelled(from)),
             Some(_) => {
-                let forms = legal.iter().zip(standard_forms(game, &view, &legal));
+                let forms = legal.iter().zip(standard_forms(game, &view, legal));
                 let candidates = forms.filter(|(it, _)| starts(typed, it).is_some()).map(|(_, form)| form).collect();
                 return Err(Misread::Ambiguous { text: first.text.clone(), candidates });
             }
@@ -110,4 +110,22 @@ pub fn spell_out(played: &Match, words: &[TypedWord], is_strict: bool) -> Result
     let only = pieces.next().filter(|_| pieces.next().is_none()).map(|piece| piece.cell);
     let unspelled = || [&[TypedWord { kind: WordKind::Algebraic(typed), ..first.clone() }], rest].concat();
     Ok(refused.or(only).filter(|&from| from != typed.to).map_or_else(unspelled, spelled))
+}
+
+/// A move of two pieces may be typed as the one going onto the other, as `e1h1` is for castling.
+fn onto_partner(played: &Match, legal: &[Decision], words: &[TypedWord]) -> Option<Vec<TypedWord>> {
+    let ([first, second], info, mover) = (words, played.game().info(), played.prompt()?.player) else { return None };
+    let (from, partner) = (first.cell()?, second.cell()?);
+    let journeys = || legal.iter().filter_map(|it| Some((it, journey(info, it).filter(|ends| ends.0 == from)?.1)));
+    if from == partner || journeys().any(|(_, to)| to == partner) {
+        return None;
+    }
+    let moves_partner = |(decision, _): &(&Decision, Cell)| {
+        let events = played.plain().apply_traced(&played.now().plain_state, decision).into_iter().flat_map(|it| it.1);
+        let mut own = events.filter(|event| info.clauses[event.clause.index()].role == ClauseRole::Move);
+        own.any(|it| matches!(it.what, Happening::Moved { piece, .. } if (piece.cell, piece.owner) == (partner, mover)))
+    };
+    let [(_, to)] = journeys().filter(moves_partner).collect::<Vec<_>>()[..] else { return None };
+    let text = info.cells[to.index()].name.clone();
+    Some(vec![first.clone(), TypedWord { kind: WordKind::Cell(to), text, ..second.clone() }])
 }

@@ -79,6 +79,10 @@ impl<'a> Alphabet<'a> {
         self.numbered.get(digits.parse::<usize>().ok()?.checked_sub(1)?).copied()
     }
 
+    pub fn cell_at(&self, x: i32, y: i32) -> Option<Cell> {
+        self.info.own_cells().iter().position(|cell| (cell.x, cell.y) == (x, y)).map(|index| Cell(index as u16))
+    }
+
     /// Its number, or else its name.
     pub fn cell_text(&self, cell: Cell) -> String {
         let place = self.numbered.iter().position(|&other| other == cell);

@@ -1,8 +1,11 @@
 //! Positions in FEN: row by row, as chess has them, or as lists of cells, as draughts has them.
 
-use super::Alphabet;
-use crate::Position;
+use super::{Alphabet, DASHES};
+use crate::{Game, Position};
 use model::{Cell, FenField, Grid, Info, NameKind, Player, Word};
+
+/// The field of the half-move clock, which EPD gives as an operation.
+const CLOCK_FIELD: usize = 5;
 
 /// Whether a text sets out to be a FEN, and not JSON.
 pub fn is_one(text: &str) -> bool {
@@ -18,14 +21,21 @@ fn bare(text: &str) -> &str {
     inside.trim().trim_matches('"').trim()
 }
 
-/// What a FEN does not tell has its starting value.
+/// What a FEN does not tell has its starting value. One that has `?` for the player to move gives no `turn`.
 pub fn read(info: &Info, text: &str) -> Result<Position, String> {
     let (text, mut reader) = (bare(text), FenReader { alphabet: Alphabet::new(info), position: Position::default() });
     if text.contains('\n') {
         return Err("a FEN is one line".to_owned());
     }
-    if text.contains(':') { reader.lists(text) } else { reader.rows(text) }?;
+    let (text, has_rows) = (text.replace(DASHES, "-"), text.split(':').next().is_some_and(|it| it.contains('/')));
+    if text.contains(':') && !has_rows { reader.lists(&text) } else { reader.rows(&text) }?;
     Ok(reader.position)
+}
+
+/// What the game's `write warning` clauses say of a position.
+pub fn doubts(game: &Game, position: &Position) -> Vec<String> {
+    let holding = game.warnings_that_hold(position).into_iter();
+    holding.map(|index| format!("its position cannot arise: {}", game.info().notation.warnings[index])).collect()
 }
 
 struct FenReader<'a> {
@@ -42,7 +52,10 @@ impl FenReader<'_> {
             let (initial, list) = field.split_at(field.ceil_char_boundary(1));
             let owner = match self.player(initial) {
                 // Some programs add the counts of half and full moves.
-                Err(_) if ["H", "F"].contains(&initial) && list.parse::<u32>().is_ok() => continue,
+                Err(_) if ["H", "F"].contains(&initial) && list.parse::<u32>().is_ok() => {
+                    self.set_round(if initial == "F" { list } else { "1" })?;
+                    continue;
+                }
                 owner => owner?,
             };
             for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
@@ -67,12 +80,13 @@ impl FenReader<'_> {
         }
     }
 
-    /// `rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1`
+    /// `rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1`. EPD has operations, such as `bm Ra8#;`, in
+    /// place of the last two fields.
     fn rows(&mut self, text: &str) -> Result<(), String> {
         let info = self.alphabet.info;
         let (columns, rows) = extent(info).ok_or("rows of letters fit only a square grid with one or two players")?;
-        let fields: Vec<&str> = text.split_whitespace().collect();
-        let written: Vec<&str> = fields.first().unwrap_or(&"").split('/').collect();
+        let mut fields: Vec<&str> = text.split_whitespace().collect();
+        let written: Vec<&str> = fields.first().unwrap_or(&"").trim_end_matches('/').split('/').collect();
         if written.len() != rows as usize {
             return Err(format!("it has {} rows, and the board has {rows}", written.len()));
         }
@@ -84,7 +98,7 @@ impl FenReader<'_> {
                     (x, row) = (x.saturating_add(run.parse().unwrap_or(i32::MAX)), rest);
                     continue;
                 }
-                let cell = cell_at(info, x, y).ok_or(format!("row {} has a piece where there is no cell", y + 1))?;
+                let cell = self.alphabet.cell_at(x, y).ok_or_else(|| format!("row {} has a piece where there is no cell", y + 1))?;
                 let owner = Player(u16::from(letter.is_lowercase()).min(info.players.len() as u16 - 1));
                 self.put(owner, self.kind(letter)?, cell)?;
                 (x, row) = (x + 1, &row[letter.len_utf8()..]);
@@ -94,8 +108,27 @@ impl FenReader<'_> {
             }
         }
         self.turn(fields.get(1).ok_or("it does not say who is to move")?)?;
-        let mut declared = info.notation.fields.iter();
-        declared.try_for_each(|(number, field)| self.field(field, fields.get(number - 1).unwrap_or(&"-")))
+        let operand = |name: &str| {
+            let pair = fields.windows(2).find(|pair| pair[0].rsplit(';').next() == Some(name));
+            pair.map_or("-", |pair| pair[1])
+        };
+        let last_field = last_field(info);
+        let is_operation = |field: &&str| field.starts_with(|it: char| it.is_alphabetic() || it == ';');
+        if last_field == CLOCK_FIELD && fields.get(CLOCK_FIELD - 1).is_some_and(is_operation) {
+            let counts = [operand("hmvc"), operand("fmvn")];
+            fields.splice(CLOCK_FIELD - 1.., counts);
+        }
+        let field = |number: usize| fields.get(number - 1).and_then(|it| it.split(';').next()).unwrap_or("-");
+        self.set_round(field(last_field + 1))?;
+        info.notation.fields.iter().try_for_each(|(&number, declared)| self.field(declared, field(number)))
+    }
+
+    fn set_round(&mut self, text: &str) -> Result<(), String> {
+        if text.starts_with(|first: char| first.is_ascii_digit()) {
+            let round: u16 = text.parse().map_err(|_| format!("`{text}` should be the number of the move"))?;
+            self.position.state.round = self.position.state.round.or((round > 1).then_some(round.into()));
+        }
+        Ok(())
     }
 
     fn field(&mut self, field: &FenField, text: &str) -> Result<(), String> {
@@ -124,7 +157,9 @@ impl FenReader<'_> {
     }
 
     fn turn(&mut self, initial: &str) -> Result<(), String> {
-        self.position.turn = Some(self.alphabet.info.players[self.player(initial)?.index()].clone());
+        if initial != "?" {
+            self.position.turn = Some(self.alphabet.info.players[self.player(initial)?.index()].clone());
+        }
         Ok(())
     }
 
@@ -178,21 +213,25 @@ pub fn write(info: &Info, position: &Position, to_move: Player, round: u32) -> S
     };
     let row = |y: i32| {
         let letter = |x: i32| {
-            let (owner, kind) = piece_on(cell_at(info, x, y)?)?;
+            let (owner, kind) = piece_on(alphabet.cell_at(x, y)?)?;
             alphabet.letter(kind).map(|letter| if owner.0 == 0 { letter } else { letter.to_ascii_lowercase() })
         };
         let letters: Vec<Option<char>> = (0..columns).map(letter).collect();
         let runs = letters.chunk_by(|one, next| one.is_none() && next.is_none());
         runs.map(|run| run[0].map_or(run.len().to_string(), String::from)).collect::<String>()
     };
-    let last_field = info.notation.fields.keys().next_back().map_or(0, |&last| last).max(5);
     let field = |number| match info.notation.fields.get(&number) {
         Some(field) => field_text(info, position, field),
-        None => if number == 5 { "0" } else { "-" }.to_owned(),
+        None => if number == CLOCK_FIELD { "0" } else { "-" }.to_owned(),
     };
-    let fields: Vec<String> = (3..=last_field).map(field).collect();
+    let fields: Vec<String> = (3..=last_field(info)).map(field).collect();
     let (rows, turn) = ((0..rows).rev().map(row).collect::<Vec<_>>(), alphabet.initial(to_move).to_ascii_lowercase());
     format!("{} {turn} {} {}", rows.join("/"), fields.join(" "), round.max(1))
+}
+
+/// The one before the number of the move.
+fn last_field(info: &Info) -> usize {
+    info.notation.fields.keys().next_back().map_or(0, |&last| last).max(CLOCK_FIELD)
 }
 
 fn field_text(info: &Info, position: &Position, field: &FenField) -> String {
@@ -214,8 +253,4 @@ fn is_variable(info: &Info, field: &FenField) -> bool {
 fn extent(info: &Info) -> Option<(i32, i32)> {
     let extent = info.own_cells().iter().fold((0, 0), |(x, y), cell| (x.max(cell.x + 1), y.max(cell.y + 1)));
     (info.grid == Grid::Square && info.players.len() <= 2).then_some(extent)
-}
-
-fn cell_at(info: &Info, x: i32, y: i32) -> Option<Cell> {
-    info.own_cells().iter().position(|cell| (cell.x, cell.y) == (x, y)).map(|index| Cell(index as u16))
 }

@@ -28,6 +28,10 @@ pub struct Fit {
 /// Each way in which the first tokens can stand for a decision. `reached` is where the line's last move ended.
 pub fn fits(info: &Info, decision: &Decision, tokens: &[TypedWord], reached: Option<Cell>) -> Vec<Fit> {
     let action = &info.moves[decision.action.index()];
+    let could_be = |cell, arg: &Arg| *arg == Arg::Cell(cell) || matches!(arg, Arg::Number(_));
+    if tokens.first().and_then(TypedWord::cell).is_some_and(|cell| !decision.args().iter().any(|it| could_be(cell, it))) {
+        return Vec::new();
+    }
     let cells: Vec<Cell> = decision.cells().collect();
     let mut words: Vec<String> = decision.args().iter().filter_map(|arg| word_of(info, arg)).collect();
     let mut needed: Vec<String> = without_ways(info, decision).filter_map(|arg| word_of(info, arg)).collect();

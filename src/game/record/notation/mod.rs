@@ -16,7 +16,7 @@ pub use alphabet::Alphabet;
 pub use fit::{is_way, journey};
 pub use short::short_forms;
 pub use typed::Typed;
-pub(crate) use typed::without_number;
+pub(crate) use typed::{DASHES, without_number};
 pub use typist::Typist;
 pub use writing::{Phrase, phrases, sign_of, standard_forms};
 

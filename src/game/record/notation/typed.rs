@@ -8,7 +8,7 @@ use model::{Cell, Info, Word};
 use std::fmt;
 
 const LONGEST_LINE: usize = 20_000;
-const DASHES: [char; 5] = ['-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}'];
+pub const DASHES: [char; 7] = ['-', '\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2014}', '\u{2212}'];
 
 /// What somebody typed as a move, whether or not it is legal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,8 @@ pub(super) enum WordKind {
     Cell(Cell),
     /// Which cells it means depends on the position.
     Algebraic(Algebraic),
+    /// So many steps from the end of the mover's route.
+    Point(usize),
     /// A move's name, a word or a number.
     Name,
     /// A `;`, after which the line may go on for another player or in another turn.
@@ -46,9 +48,7 @@ impl Typed {
         for segment in line.split(|letter: char| letter == ';' || (is_numbered && letter.is_whitespace())) {
             let segment = if is_numbered { without_number(segment) } else { segment };
             segment.split_whitespace().try_for_each(|word| reader.word(word))?;
-            if reader.tokens.last().is_some_and(|last| last.kind != WordKind::Break) {
-                reader.push(WordKind::Break, ";");
-            }
+            reader.end_part();
         }
         reader.tokens.pop();
         Ok(Self(reader.tokens))
@@ -105,8 +105,10 @@ impl<'a> MoveReader<'a> {
     fn word(&mut self, word: &str) -> Result<(), Misread> {
         let notation = &self.info.notation;
         let word = if notation.is_standard { self.without_remarks(word) } else { word };
-        let alike = |text: &str| text.to_lowercase().replace('0', "o").replace(DASHES, "");
-        if let Some(spelling) = notation.spellings.iter().rfind(|spelling| alike(&spelling.text) == alike(word)) {
+        if word.is_empty() || self.points(word).is_some() || self.drop(word).is_some() {
+            return Ok(());
+        }
+        if let Some(spelling) = notation.spellings.iter().rfind(|spelling| are_alike(&spelling.text, word)) {
             [&spelling.name].into_iter().chain(&spelling.words).for_each(|name| self.push(WordKind::Name, name));
             return Ok(());
         }
@@ -114,15 +116,58 @@ impl<'a> MoveReader<'a> {
         // `B2c3` is a bishop's move, and `B2C3` and `b2c3` are two cells.
         let has_a_letter = algebraic.is_some_and(|(it, _)| it.kind.is_some()) && word.contains(char::is_lowercase);
         let length = self.tokens.len();
-        let plainly = word.to_lowercase().split([',', '/', '=', ':']).try_for_each(|chunk| self.chunk(chunk));
-        let Some((typed, becomes)) = algebraic.filter(|_| has_a_letter || plainly.is_err()) else {
-            return plainly;
+        let mut plainly = || word.to_lowercase().split([',', '/', '=', ':']).try_for_each(|chunk| self.chunk(chunk));
+        let (typed, becomes) = match algebraic {
+            Some(algebraic) if has_a_letter || plainly().is_err() => algebraic,
+            Some(_) => return Ok(()),
+            None => return plainly().map_err(|odd| unknown(self.info, &odd)),
         };
         self.tokens.truncate(length);
         self.joint = None;
         self.push(WordKind::Algebraic(typed), word);
         becomes.into_iter().for_each(|kind| self.push(WordKind::Name, &self.info.words[kind.index()]));
         Ok(())
+    }
+
+    /// `13/7`, `bar/22*/18` or `6/off(2)`. Each is a part of its own.
+    fn points(&mut self, word: &str) -> Option<()> {
+        let (length, word) = (self.info.notation.routes.first()?.len(), word.trim_end_matches(',').to_lowercase());
+        let (path, times) = word.trim_end_matches('*').trim_end_matches(')').split_once('(').unwrap_or((&word, "1"));
+        let number = |text: &str| match text {
+            "bar" => length.checked_sub(1),
+            "off" => Some(0),
+            digits => digits.parse().ok().filter(|&number| number < length),
+        };
+        let texts = path.split('/').map(|text| text.trim_end_matches('*'));
+        let points: Vec<_> = texts.map(|text| Some((number(text)?, text))).collect::<Option<_>>()?;
+        for _ in 0..times.parse::<u8>().ok().filter(|&times| times > 0 && points.len() > 1)? {
+            self.end_part();
+            for (index, &(number, text)) in points.iter().enumerate() {
+                self.joint = (index > 0).then_some('-');
+                self.push(WordKind::Point(number), text);
+            }
+        }
+        Some(())
+    }
+
+    /// `N@f6`, or `@e4` for the kind that has no letter.
+    fn drop(&mut self, word: &str) -> Option<()> {
+        let (letter, cell) = word.split_once('@')?;
+        let kind = match letter.chars().collect::<Vec<_>>()[..] {
+            [] => self.info.notation.unlettered.as_ref()?.first()?,
+            [letter] => &self.info.words[self.alphabet.kind(letter)?.index()],
+            _ => return None,
+        };
+        let found = self.info.cell_named(&cell.to_lowercase()).or_else(|| self.alphabet.cell_numbered(cell))?;
+        self.push(WordKind::Name, kind);
+        self.push(WordKind::Cell(found), cell);
+        Some(())
+    }
+
+    fn end_part(&mut self) {
+        if self.tokens.last().is_some_and(|last| last.kind != WordKind::Break) {
+            self.push(WordKind::Break, ";");
+        }
     }
 
     /// Without the signs and opinions that may follow a move.
@@ -135,7 +180,8 @@ impl<'a> MoveReader<'a> {
         endings.find_map(|ending| word.strip_suffix(ending)).unwrap_or(word).trim_end_matches(is_remark)
     }
 
-    fn chunk(&mut self, chunk: &str) -> Result<(), Misread> {
+    /// The error is the part that is no word of the game's.
+    fn chunk(&mut self, chunk: &str) -> Result<(), String> {
         if let Some(cell) = self.alphabet.cell_numbered(chunk) {
             self.push(WordKind::Cell(cell), chunk);
             return Ok(());
@@ -154,7 +200,7 @@ impl<'a> MoveReader<'a> {
             }
             match self.name(part).filter(|_| part != "x") {
                 Some(name) => self.push(WordKind::Name, name),
-                None => self.cells(&part.replace('×', "x")).map_err(|odd| unknown(self.info, odd.unwrap_or(part)))?,
+                None => self.cells(&part.replace('×', "x")).map_err(|odd| odd.unwrap_or(part).to_owned())?,
             }
         }
         Ok(())
@@ -184,7 +230,8 @@ impl<'a> MoveReader<'a> {
     }
 
     fn name(&self, lowercase: &str) -> Option<&'a str> {
-        vocabulary(self.info).find(|name| name.to_lowercase() == lowercase).or_else(|| card_typed(self.info, lowercase))
+        let is_it = |name: &&str| name.eq_ignore_ascii_case(lowercase) || (!name.is_ascii() && name.to_lowercase() == lowercase);
+        vocabulary(self.info).find(is_it).or_else(|| card_typed(self.info, lowercase))
     }
 
     fn push(&mut self, kind: WordKind, text: &str) {
@@ -196,6 +243,15 @@ impl<'a> MoveReader<'a> {
 pub fn without_number(text: &str) -> &str {
     let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
     if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { text }
+}
+
+/// `O-O`, `0–0` and `oo` are one spelling.
+fn are_alike(one: &str, other: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let letters = text.chars().filter(|letter| !DASHES.contains(letter)).flat_map(char::to_lowercase);
+        letters.map(|letter| if letter == '0' { 'o' } else { letter })
+    }
+    letters(one).eq(letters(other))
 }
 
 fn vocabulary(info: &Info) -> impl Iterator<Item = &str> {

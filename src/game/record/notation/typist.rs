@@ -1,14 +1,14 @@
 //! Turns typed lines into decisions, one at a time, as a game goes on around them.
 
 use super::algebraic::spell_out;
-use super::chain_ends::chain_through;
+use super::chain_ends::{chain_through, trip_through};
 use super::fit::{fits, journey};
 use super::reading::{Cursor, made_at_once, read};
 use super::typed::{TypedWord, WordKind};
 use super::{Misread, Typed};
 use crate::record::Match;
-use crate::{Prompt, Status};
-use model::{Cell, Decision};
+use crate::{Fault, Prompt, Status};
+use model::{Cell, Decision, Info};
 use std::collections::VecDeque;
 
 /// Give it a line with [`Typist::enter`]. Then, whenever a person must decide, play what [`Typist::next`] gives
@@ -24,6 +24,8 @@ pub struct Typist {
     planned: VecDeque<Decision>,
     /// The last moment that the plan accounts for.
     foreseen: usize,
+    /// Whether the plan was made without a look at what the engine goes on to decide.
+    is_untried: bool,
     /// Whether a move in standard notation must be whole, and mean what it does there.
     is_strict: bool,
 }
@@ -36,7 +38,15 @@ impl Typist {
     }
 
     pub fn enter(&mut self, played: &Match, line: &str) -> Result<(), Misread> {
-        let Typed(tokens) = Typed::parse(played.game().info(), line)?;
+        let (info, mover) = (played.game().info(), played.prompt().map_or(played.now().number.player, |it| it.player));
+        let Typed(mut tokens) = Typed::parse(info, line)?;
+        for token in &mut tokens {
+            if let WordKind::Point(number) = token.kind
+                && let Some(&cell) = info.notation.routes[mover.index()].iter().nth_back(number)
+            {
+                (token.kind, token.text) = (WordKind::Cell(cell), info.cells[cell.index()].name.clone());
+            }
+        }
         let parts = tokens.split(|token| token.kind == WordKind::Break).filter(|part| !part.is_empty());
         self.waiting.extend(parts.map(<[TypedWord]>::to_vec));
         Ok(())
@@ -74,7 +84,10 @@ impl Typist {
                 }
                 return Ok(Some(decision));
             }
-            let Some(prompt) = played.prompt() else { return Ok(None) };
+            let Some(prompt) = played.prompt() else {
+                self.skip_what_was_made(played);
+                return Ok(None);
+            };
             let is_same_turn = self.author.is_some_and(|(_, turn)| turn == played.turns_played());
             let is_author = is_same_turn && self.author.is_some_and(|(author, _)| author.seat == prompt.seat);
             self.catch_up(played);
@@ -90,7 +103,7 @@ impl Typist {
                 }
                 self.cursor.at = self.part.len();
             }
-            let legal = played.legal()?;
+            let legal = if played.game().may_stop(&played.now().state) { played.legal()? } else { Vec::new() };
             let chain_was_typed_whole = is_author && prompt.continues_chain && self.cursor.further_legs > 0;
             let may_decline = legal.contains(&Decision::STOP) && (prompt.is_afterthought || chain_was_typed_whole);
             let Some(part) = self.waiting.pop_front() else {
@@ -117,7 +130,14 @@ impl Typist {
 
     fn plan(&mut self, played: &Match) -> Result<(), Misread> {
         let (plain, state, at) = (played.plain(), &played.now().plain_state, self.cursor.at);
-        let part = [&self.part[..at], &spell_out(played, &self.part[at..], self.is_strict)?].concat();
+        let legal = &legal_near(played, &self.part[at..])?;
+        let part = [&self.part[..at], &spell_out(played, legal, &self.part[at..], self.is_strict)?].concat();
+        if let Some(decision) = self.sole_fit(plain.info(), legal, &part) {
+            self.cursor = Cursor { at: part.len(), reached: decision.cells().next_back(), ..Cursor::default() };
+            (self.planned, self.part, self.is_untried) = ([decision].into(), part, true);
+            self.foreseen = played.decisions_made();
+            return Ok(());
+        }
         let reading = read(plain, state, &part, self.cursor.clone());
         let may_be_ends = match &reading {
             Ok(reading) => {
@@ -129,14 +149,47 @@ impl Typist {
         };
         let cells: Vec<Cell> = part.iter().filter_map(TypedWord::cell).collect();
         let is_path = at == 0 && cells.len() == part.len() && cells.len() > 1;
-        let looks_ahead = may_be_ends && is_path && plain.info().notation.is_standard && !plain.info().has_secrets;
-        (self.planned, self.cursor) = match looks_ahead.then(|| chain_through(plain, state, &cells)).transpose()? {
-            Some(Some(decisions)) => (decisions.into(), Cursor { at: part.len(), ..Cursor::default() }),
-            _ => reading.map(|reading| (reading.decisions.into(), reading.cursor))?,
+        let notation = &plain.info().notation;
+        let chain = match reading {
+            _ if !is_path || plain.info().has_secrets => None,
+            Err(Misread::Illegal { .. } | Misread::Ambiguous { .. }) if !notation.routes.is_empty() => {
+                trip_through(plain, state, &cells)?
+            }
+            _ if may_be_ends && notation.is_standard => chain_through(plain, state, &cells)?,
+            _ => None,
+        };
+        self.is_untried = chain.is_some();
+        (self.planned, self.cursor) = match chain {
+            Some(decisions) => (decisions.into(), Cursor { at: part.len(), ..Cursor::default() }),
+            None => reading.map(|reading| (reading.decisions.into(), reading.cursor))?,
         };
         self.part = part;
         self.foreseen = played.decisions_made();
         Ok(())
+    }
+
+    /// Most parts fit one decision and no other, and then nothing need be tried out. An `x` may stand for a whole chain.
+    fn sole_fit(&self, info: &Info, legal: &[Decision], part: &[TypedWord]) -> Option<Decision> {
+        let is_plain = part.iter().skip(1).all(|word| word.cell().is_none() || word.joint == Some('-'));
+        if self.cursor.at > 0 || !is_plain || legal.contains(&Decision::STOP) {
+            return None;
+        }
+        let mut all = legal.iter().flat_map(|it| fits(info, it, part, None).into_iter().map(move |fit| (*it, fit)));
+        all.next().filter(|(_, fit)| fit.length == part.len() && all.next().is_none()).map(|(decision, _)| decision)
+    }
+
+    /// Drops the parts that only name what was made at once, where the turn went to chance or the game ended with it.
+    fn skip_what_was_made(&mut self, played: &Match) {
+        while self.cursor.at >= self.part.len() && !self.waiting.is_empty() && !played.game().info().has_secrets {
+            let mut skipped = self.clone();
+            skipped.catch_up(played);
+            skipped.part = skipped.waiting.pop_front().unwrap_or_default();
+            if !skipped.spells_out_what_was_made(played, 0) {
+                return;
+            }
+            skipped.cursor.at = skipped.part.len();
+            *self = skipped;
+        }
     }
 
     fn is_interrupted(&self, played: &Match) -> bool {
@@ -150,7 +203,7 @@ impl Typist {
     /// Another person decides in the middle of this line, from a line of their own. A mistake costs only theirs.
     fn interruption(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
         let Some(part) = self.waiting.pop_front() else { return Ok(None) };
-        let part = spell_out(played, &part, self.is_strict)?;
+        let part = spell_out(played, &played.legal()?, &part, self.is_strict)?;
         let reading = read(played.plain(), &played.now().plain_state, &part, Cursor::default())?;
         self.planned = reading.decisions.into();
         Ok(self.planned.pop_front())
@@ -160,7 +213,8 @@ impl Typist {
     fn catch_up(&mut self, played: &Match) {
         let Some((author, _)) = self.author else { return };
         // With secrets the plan could not try its last decision out.
-        let is_untried = played.game().info().has_secrets && self.cursor.made_at_once.is_empty();
+        let is_untried = std::mem::take(&mut self.is_untried) || played.game().info().has_secrets;
+        let is_untried = is_untried && self.cursor.made_at_once.is_empty();
         for moment in played.moments().iter().skip(self.foreseen + usize::from(!is_untried)) {
             self.cursor.made_at_once.extend(made_at_once(&moment.events, author.player));
         }
@@ -185,4 +239,13 @@ impl Typist {
         }
         at == self.part.len()
     }
+}
+
+/// The legal decisions that some words could be about.
+fn legal_near(played: &Match, words: &[TypedWord]) -> Result<Vec<Decision>, Fault> {
+    let cell = |word: &TypedWord| if let WordKind::Algebraic(typed) = word.kind { Some(typed.to) } else { word.cell() };
+    let cells: Vec<Cell> = words.iter().filter_map(cell).collect();
+    let is_named = words.first().is_some_and(|first| first.kind == WordKind::Name);
+    let is_near = |it: &Decision| is_named || it.cells().next().is_none() || it.cells().any(|own| cells.contains(&own));
+    played.game().legal_among(&played.now().state, is_near)
 }

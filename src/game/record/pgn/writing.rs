@@ -1,43 +1,43 @@
 //! Writes a game out, with the headers and the notation that its rules give.
 
-use super::reading::RESULTS;
-use super::replaying::RecordPlayer;
+use super::playing::RecordPlayer;
+use super::reading::ScoreSheet;
+use super::results::StatedResult;
+use super::{headers, pdn};
 use crate::record::notation::{Alphabet, Phrase, fen, phrases};
 use crate::record::{Match, PlayedTurn};
-use crate::{Fault, Outcome, Position, Viewer};
+use crate::{Fault, Position, Viewer};
 use model::Decision;
 
 const WIDTH: usize = 79;
 
-/// It holds every secret. `players` says who sat in each seat, and `kept` has the headers of the record that the game
-/// came from. Either may be empty.
-pub fn write(played: &Match, players: &[String], kept: &[(String, String)]) -> Result<String, Fault> {
-    let mut headers = headers(played, players)?;
-    for (name, value) in kept.iter().filter(|(name, _)| name != "Result" || !played.is_over()) {
-        match headers.iter_mut().find(|(own, _)| own == name) {
-            Some((_, own)) => own.clone_from(value),
-            None => headers.push((name.clone(), value.clone())),
+/// It holds every secret. `players` says who sat in each seat, and may be empty. `source` is the record that the game
+/// came from, whose headers are kept, and whose result is unless the rules give one.
+pub fn write(played: &Match, players: &[String], source: Option<&ScoreSheet>) -> Result<String, Fault> {
+    let (info, mut headers) = (played.game().info(), headers(played, players)?);
+    let stated = source.and_then(|sheet| sheet.result_text(info)).filter(|_| !played.is_over());
+    let kept = source.iter().flat_map(|sheet| &sheet.headers).map(|(name, value)| (name.as_str(), value.as_str()));
+    let kept = kept.filter(|(name, _)| !name.eq_ignore_ascii_case("Result"));
+    for (name, value) in kept.chain(stated.map(|result| ("Result", result))) {
+        match headers.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+            Some((_, own)) => *own = value.to_owned(),
+            None => headers.push((name.to_owned(), value.to_owned())),
         }
     }
-    let result = headers.iter().find(|(name, value)| name == "Result" && RESULTS.contains(&value.as_str()));
+    // PDN ends every game with a `*`, as a result can be taken for a move.
+    let result = headers.iter().find(|(name, _)| name == "Result").filter(|_| pdn::game_type(info).is_none());
+    let last_word = result.and_then(|(_, text)| StatedResult::parse(text)).map_or("*", |result| result.text(info));
     let escaped = |value: &str| value.replace('\\', r"\\").replace('"', "\\\"");
     let header = |(name, value): &(String, String)| format!("[{name} \"{}\"]\n", escaped(value));
     let mut text: String = headers.iter().map(header).collect();
     let mut column = WIDTH;
-    for word in moves(played)?.iter().map(String::as_str).chain([result.map_or("*", |(_, value)| value)]) {
+    for word in moves(played)?.iter().map(String::as_str).chain([last_word]) {
         let fits = column + 1 + word.len() <= WIDTH;
         column = word.len() + if fits { column + 1 } else { 0 };
-        text += &format!("{}{word}", if fits { ' ' } else { '\n' });
+        text.push(if fits { ' ' } else { '\n' });
+        text += word;
     }
     Ok(text + "\n")
-}
-
-fn result(played: &Match) -> &'static str {
-    match played.outcome() {
-        Some(Outcome::Draw) => "1/2-1/2",
-        Some(Outcome::Win { player, .. }) if played.game().info().players.len() <= 2 => ["1-0", "0-1"][player.index()],
-        _ => "*",
-    }
 }
 
 fn headers(played: &Match, players: &[String]) -> Result<Vec<(String, String)>, Fault> {
@@ -53,24 +53,18 @@ fn headers(played: &Match, players: &[String]) -> Result<Vec<(String, String)>, 
         let (initial, rest) = name.split_at(name.ceil_char_boundary(1));
         add(&(initial.to_uppercase() + rest), sitter.map_or("?", String::as_str));
     }
-    add("Result", result(played));
+    add("Result", StatedResult::of(played).text(info));
     info.notation.headers.iter().for_each(|(name, value)| add(name, value));
-    let book = game.rulebook();
-    let added =
-        info.rules.iter().filter(|rule| rule.span.file > 0 && !book.files[usize::from(rule.span.file)].is_of_game);
-    let changes = (added.filter(|rule| !rule.is_top_level).map(|rule| format!("with {}", rule.name)))
-        .chain(game.recipe().without.iter().map(|rule| format!("without {rule}")))
-        .chain(game.recipe().options.iter().map(|(option, value)| format!("{option}={value}")));
-    let changes: Vec<String> = changes.collect();
+    let changes = headers::house_rules(game);
     if !changes.is_empty() {
-        add("HouseRules", &changes.join(", "));
+        add("HouseRules", &changes);
     }
     if played.moments().iter().any(|moment| moment.decision.is_some() && moment.prompt.is_none()) && played.is_decided()
     {
         add("Seed", &played.seed().to_string());
     }
     if let Some(start) = played.start() {
-        let text = fen::write(info, start, played.moments()[0].number.player, 1);
+        let text = fen::write(info, start, played.moments()[0].number.player, start.state.round.unwrap_or(1));
         let in_full = |position: &Position| game.start_from(position).map(|state| game.position(&state));
         add("SetUp", "1");
         add("FEN", &text);
@@ -99,20 +93,29 @@ fn moves(played: &Match) -> Result<Vec<String>, Fault> {
             Phrase::Path(text) => text,
             Phrase::Other { decision, .. } => exact(&decision),
         };
-        let mut short: Vec<String> = phrases(played, &alphabet, &turn, Viewer::Referee).into_iter().map(word).collect();
+        let short: Vec<String> = phrases(played, &alphabet, &turn, Viewer::Referee).into_iter().map(word).collect();
+        let is_capture = matches!(&short[..], [only] if only.contains('x'));
+        let captures = is_capture.then(|| pdn::capture_forms(&alphabet, &turn)).flatten();
+        let mut forms = captures.into_iter().flatten().map(|form| vec![form]).chain([short]);
         let known = reader.played.decisions_made().min(end);
         // The seed of a game that goes on would foretell its draws, so they are spelled out instead.
         let hides_a_draw =
             !played.is_decided() && played.moments()[known + 1..=end].iter().any(|it| it.prompt.is_none());
-        let reads_back = reader.attempt(|reader| {
-            short.iter().try_for_each(|word| reader.play(word).map_err(drop))?;
-            let made = &reader.played.moments()[known + 1..];
-            let is_true = made.iter().enumerate().all(|(at, it)| it.decision.as_ref() == decisions.get(known + at));
-            let mut left = decisions.get(known + made.len()..end).into_iter().flatten();
-            (is_true && !hides_a_draw && left.all(|it| *it == Decision::STOP)).then_some(()).ok_or(())
-        });
-        if reads_back.is_err() {
-            short = decisions[known..end].iter().map(exact).collect();
+        let read_back = |form: Vec<String>| {
+            let mut is_as_good = false;
+            let is_true = reader.attempt(|reader| {
+                form.iter().try_for_each(|word| reader.play(word).map_err(drop))?;
+                is_as_good = reader.played.now().state == played.moments()[end].state;
+                let made = &reader.played.moments()[known + 1..];
+                let is_true = made.iter().enumerate().all(|(at, it)| it.decision.as_ref() == decisions.get(known + at));
+                let mut left = decisions.get(known + made.len()..end).into_iter().flatten();
+                (is_true && left.all(|it| *it == Decision::STOP)).then_some(()).ok_or(())
+            });
+            (is_true.is_ok() || (is_as_good && is_capture)).then_some((form, is_true.is_ok()))
+        };
+        let found = if hides_a_draw { None } else { forms.find_map(read_back) };
+        let (mut short, is_played) = found.unwrap_or_else(|| (decisions[known..end].iter().map(exact).collect(), false));
+        if !is_played {
             decisions[known..end].iter().try_for_each(|decision| reader.play_exactly(decision))?;
         }
         if turn.number.round != last_round && turn.number.round > 0 {

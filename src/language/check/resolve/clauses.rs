@@ -96,7 +96,7 @@ impl<'a> Resolver<'a, '_> {
                     self.book.hidings.extend(hiding);
                 }
             }
-            ClauseKind::Write(writing) => self.writing(writing, written.span),
+            ClauseKind::Write(writing) => self.writing(writing, clause, written.span),
             ClauseKind::Look { name, symbol, color, title, is_hidden } => {
                 let look =
                     Look { name: title.clone(), is_hidden: *is_hidden, ..self.look(symbol, color, written.span) };

@@ -8,7 +8,7 @@ use crate::check::tree::{Act, Saying, Verb};
 use crate::syntax::ast::{self, Writing};
 use model::board::Way;
 use model::source::{Diagnostic, Span};
-use model::{Corner, FenField, NameKind, Spelling};
+use model::{ClauseId, Corner, FenField, NameKind, Spelling};
 use std::ops::RangeInclusive;
 
 /// The first two fields of a FEN are the pieces and the player to move.
@@ -34,7 +34,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    pub(super) fn writing(&mut self, writing: &Writing, span: Span) {
+    pub(super) fn writing(&mut self, writing: &'a Writing, clause: ClauseId, span: Span) {
         self.book.notation.is_standard |= matches!(writing, Writing::Moves { .. } | Writing::Cells { .. });
         match writing {
             Writing::Moves { unlettered } => {
@@ -44,6 +44,12 @@ impl<'a> Resolver<'a, '_> {
                 self.book.notation.unlettered = unlettered.as_ref().map(kinds);
             }
             Writing::Cells { corner } => self.book.notation.numbered_from = corner.as_ref().map(|it| self.corner(it)),
+            Writing::Route(track) => self.book.route = Some((clause, self.expr(track))),
+            Writing::Warning { text, condition } => {
+                let condition = self.expr(condition);
+                self.book.warnings.push((clause, condition));
+                self.book.notation.warnings.push(text.clone());
+            }
             Writing::Header { name, .. } if name.is_empty() || !name.chars().all(char::is_alphanumeric) => {
                 self.findings.refuse(Diagnostic::error(span, "a header's name is one word"));
             }

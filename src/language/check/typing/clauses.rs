@@ -38,6 +38,15 @@ impl Typer<'_> {
             self.enter(afterwards.clause);
             self.condition(&afterwards.condition);
         }
+        for (clause, condition) in &book.warnings {
+            self.enter(*clause);
+            self.condition(condition);
+        }
+        if let Some((clause, track)) = &book.route {
+            self.enter(*clause);
+            let track = self.typed(track);
+            self.set(track);
+        }
         for must in &book.musts {
             self.enter(must.clause);
             let amount = must.amount.as_ref().map(|amount| self.typed(amount));

@@ -105,7 +105,7 @@ impl TreeBuilder<'_> {
                 only_contents: parts.has(Rule::kw_contents),
             },
             Rule::look => self.look(parts)?,
-            Rule::write => ClauseKind::Write(self.writing(&parts.last())),
+            Rule::write => ClauseKind::Write(self.writing(&parts.last())?),
             Rule::relation => ClauseKind::Relation {
                 relation: parts
                     .choice(&[(Rule::kw_needs, Relation::Needs), (Rule::kw_excludes, Relation::Excludes)])

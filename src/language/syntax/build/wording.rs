@@ -26,7 +26,18 @@ impl TreeBuilder<'_> {
         })
     }
 
-    pub(super) fn writing(&self, pair: &Pair) -> Writing {
+    pub(super) fn writing(&mut self, pair: &Pair) -> Built<Writing> {
+        let parts = Parts::of(pair);
+        Ok(match pair.as_rule() {
+            Rule::write_route => Writing::Route(self.first_value(&parts)?),
+            Rule::write_warning => {
+                Writing::Warning { text: text(parts.get(Rule::text)), condition: self.first_value(&parts)? }
+            }
+            _ => self.writing_of_names(pair),
+        })
+    }
+
+    fn writing_of_names(&self, pair: &Pair) -> Writing {
         let parts = Parts::of(pair);
         let letter = |lettered: Pair| {
             let sides = Parts::of(&lettered);

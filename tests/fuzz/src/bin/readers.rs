@@ -2,7 +2,7 @@
 #![no_main]
 
 use houserules::Player;
-use houserules::internal::{Typist, read_fen, read_pgn, replay_pgn, write_fen, write_pgn};
+use houserules::internal::{Replayer, Typist, read_fen, read_pgn, write_fen, write_pgn};
 use houserules::load::{self, GameChoice};
 use houserules::record::{Match, Save, Seating};
 use houserules_fuzz::{Choices, play_on};
@@ -35,11 +35,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
         }
         1..3 => {
-            let text = damaged(write_pgn(&played, &[], &[]).unwrap(), choices);
-            for record in read_pgn(game.info(), &text).into_iter().flatten() {
-                let Ok(replayed) = replay_pgn(&game, &record, 1) else { continue };
+            let text = damaged(write_pgn(&played, &[], None).unwrap(), choices);
+            for record in read_pgn(game.info(), &text) {
+                let Ok(replayed) = Replayer::new(&game).replay(&record, 1) else { continue };
                 if replayed.refused.is_none() {
-                    write_pgn(&replayed.played, &[], &record.headers).unwrap();
+                    write_pgn(&replayed.played, &[], Some(&record)).unwrap();
                 }
             }
         }
