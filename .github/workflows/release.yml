@@ -42,14 +42,15 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x86_64, runner: ubuntu-22.04 }
-          - { platform: linux-aarch64, runner: ubuntu-22.04-arm }
+          - { platform: linux-x86_64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { platform: linux-aarch64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { platform: macos-x86_64, runner: macos-15-intel }
           - { platform: macos-aarch64, runner: macos-15 }
           - { platform: windows-x86_64, runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
     env:
       PLATFORM: ${{ matrix.platform }}
+      TARGET: ${{ matrix.target }}
     steps:
       # The shipped games are built in, and must be the same everywhere.
       - run: git config --global core.autocrlf false
@@ -64,7 +65,14 @@ jobs:
       - run: rustup update stable
       - name: Build the program, with the page inside it
         run: |
-          cargo build --release --locked --features page
+          if [ "$RUNNER_OS" = Linux ]; then
+            # Linked against the same glibc as the wheel, and not the runner's, so that it runs on older systems.
+            python -m pip install cargo-zigbuild
+            cargo zigbuild --release --locked --features page --target "$TARGET.2.28"
+            cp "target/$TARGET/release/houserules" target/release/
+          else
+            cargo build --release --locked --features page
+          fi
           target/release/houserules test
           mkdir dist "houserules-$PLATFORM"
           cp README.md LICENSE-* "houserules-$PLATFORM"

@@ -10,10 +10,7 @@ exports.activate = async function (context) {
     "houserules",
     "Houserules",
     { command, args: ["lsp"] },
-    {
-      documentSelector: [{ language: "houserules" }],
-      synchronize: { fileEvents: vscode.workspace.createFileSystemWatcher("**/*.rules") },
-    },
+    { documentSelector: [{ language: "houserules" }] },
   );
   context.subscriptions.push(client);
   await client.start();

@@ -98,6 +98,8 @@ impl Guest {
         let nobody = result.map(|result| if result.is_draw { "draw" } else { "nobody" });
         message["result"] = winners.first().copied().or(nobody).into();
         message["winners"] = winners.into();
+        let payoffs = result.map(|result| game.info().players.iter().zip(&result.payoffs).collect::<BTreeMap<_, _>>());
+        message["payoffs"] = json!(payoffs);
         self.channel.tell(message.to_string());
     }
 

@@ -4,6 +4,7 @@ import pickle
 
 import pyspiel
 import pytest
+from open_spiel.python import observation
 from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, minimax
 from pettingzoo.test import api_test, seed_test
 
@@ -67,3 +68,36 @@ def test_cfr_finds_the_value_of_kuhn_poker() -> None:
     value = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)[0]
     assert value == pytest.approx(-1 / 18, abs=1e-3)
     assert exploitability.exploitability(game, policy) < 1e-2
+
+
+def seen_of_deals(**kind: object) -> list[tuple[str, list[float]]]:
+    """What the first seat observes of the deals jack-queen, jack-king and queen-king."""
+    game = houserules.open_spiel.game("kuhn-poker")
+    observer = observation.make_observation(game, pyspiel.IIGObservationType(**{"perfect_recall": False, **kind}))
+    seen = []
+    for picks in ((0, 0), (0, 1), (1, 1)):
+        state = game.new_initial_state()
+        for pick in picks:
+            state.apply_action(state.legal_actions()[pick])
+        observer.set_from(state, 0)
+        seen.append((observer.string_from(state, 0), [] if observer.tensor is None else observer.tensor.tolist()))
+    return seen
+
+
+@pytest.mark.parametrize("recalls", [False, True])
+def test_an_observation_holds_the_hands_that_it_is_asked_for(recalls: bool) -> None:
+    private = pyspiel.PrivateInfoType
+    one, same_hand, other_hand = seen_of_deals(perfect_recall=recalls, private_info=private.NONE)
+    assert one == same_hand == other_hand
+    one, same_hand, other_hand = seen_of_deals(perfect_recall=recalls, private_info=private.SINGLE_PLAYER)
+    assert one == same_hand != other_hand
+    one, same_hand, other_hand = seen_of_deals(perfect_recall=recalls, private_info=private.ALL_PLAYERS)
+    assert one != same_hand != other_hand
+
+
+def test_a_private_observation_holds_nothing_that_is_public() -> None:
+    one, same_hand, other_hand = seen_of_deals(public_info=False)
+    assert one == same_hand != other_hand
+    assert sum(one[1]) == 2, "whose view it is, and one card"
+    nothing = seen_of_deals(public_info=False, private_info=pyspiel.PrivateInfoType.NONE)[0]
+    assert (nothing[0], any(nothing[1])) == ("", False)

@@ -33,6 +33,7 @@ fn the_example_plays_whole_games_and_is_told_the_result() {
     );
     let last = lines.last().unwrap();
     assert!(last["legal"].is_null() && last["result"] == "cross");
+    assert_eq!(last["payoffs"], serde_json::json!({ "cross": 1, "nought": -1 }));
 
     let call = "simulate checkers --players 'run:sh first.sh,random' --swap-seats --games 2 --json";
     let report: Value = serde_json::from_str(&folder.run(call).success()).unwrap();

@@ -116,7 +116,7 @@ fn killing_play_leaves_a_save_that_replays() {
 fn a_failed_write_leaves_the_save_as_it_was() {
     let folder = folder_with_a_save();
     let before = folder.read("game.save");
-    let script = "trap '' XFSZ; ulimit -f 1; echo d2xf4 | \"$0\" play --resume game.save";
+    let script = "ulimit -f 1; echo d2xf4 | \"$0\" play --resume game.save";
     let mut shell = std::process::Command::new("sh");
     let output =
         shell.args(["-c", script, env!("CARGO_BIN_EXE_houserules")]).current_dir(folder.path("")).output().unwrap();

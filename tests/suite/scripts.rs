@@ -75,3 +75,20 @@ fn csv_is_marked_as_utf_8_where_it_has_accents() {
     assert!(csv("a.rules").starts_with("\u{feff}rules,") && csv("a.rules").contains("été"));
     assert!(csv("tic-tac-toe").starts_with("rules,"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+    let script = "trap '' INT; exec \"$0\" play tic-tac-toe --players human,human";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_houserules")]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut game = shell.spawn().unwrap();
+    let mut shown = BufReader::new(game.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(shown.any(|line| line.ends_with('>')));
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", game.id())]).status().unwrap().success());
+    game.stdin.take().unwrap().write_all(b"b2\n").unwrap();
+    assert!(shown.collect::<String>().contains("Cross: b2"));
+    assert!(game.wait().unwrap().success());
+}

@@ -69,6 +69,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_houserules"));
         command.args(words).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
         command.env("HOUSERULES_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("lessons"));
+        command.env("XDG_DATA_HOME", self.path("user-data"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

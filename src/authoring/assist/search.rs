@@ -20,12 +20,22 @@ pub struct Place {
     pub range: Range<usize>,
 }
 
+impl Place {
+    /// A file inside the program is one with its copy on disk.
+    fn is_in_file_of(&self, other: &Self) -> bool {
+        match (&self.path, &other.path) {
+            (Some(one), Some(other)) => one == other,
+            _ => self.source.text == other.source.text,
+        }
+    }
+}
+
 /// What is the same about a symbol in every analysis that has it.
 #[derive(PartialEq)]
 pub(super) struct Identity<'a> {
     word: &'a str,
-    /// The text of the file that declares it, and where.
-    declared: Option<(&'a str, u32)>,
+    /// The short name and the text of the file that declares it, and where.
+    declared: Option<(String, &'a str, u32)>,
     is_a_verb: bool,
 }
 
@@ -57,10 +67,7 @@ impl Analysis {
         let (wanted, mut places) = (self.identity(span, symbol), Vec::new());
         for analysis in [self].into_iter().chain(&self.neighbours(workspace, self.text(span))) {
             for place in find(analysis, &analysis.uses_of(&wanted)).into_iter().map(|span| analysis.place(span)) {
-                if !places
-                    .iter()
-                    .any(|known: &Place| known.range == place.range && known.source.text == place.source.text)
-                {
+                if !places.iter().any(|known: &Place| known.range == place.range && known.is_in_file_of(&place)) {
                     places.push(place);
                 }
             }
@@ -72,7 +79,7 @@ impl Analysis {
         let declared = self.declaration_of(symbol).filter(|_| !matches!(symbol, Symbol::Group(_)));
         Identity {
             word: self.text(span),
-            declared: declared.map(|span| (self.source(span.file).text.as_str(), span.start)),
+            declared: declared.map(|span| (short_name(&self.source(span.file).name), self.source(span.file).text.as_str(), span.start)),
             is_a_verb: matches!(symbol, Symbol::Group(_) | Symbol::Primitive(_)),
         }
     }
@@ -88,20 +95,22 @@ impl Analysis {
     /// The files that have a word and are for this game, but are not loaded with it.
     pub(super) fn neighbours(&self, workspace: &Workspace, word: &str) -> Vec<Analysis> {
         let mut seen: BTreeSet<String> = self.files.iter().map(|file| file.text.clone()).into_tree();
-        let mut is_wanted = |text: &str| has_word(text, word) && seen.insert(text.to_owned());
+        let real_path = |path: &Path| workspace.files.real_path(&workspace.folder.join(path));
+        let mut visited: BTreeSet<_> = self.paths.iter().flatten().filter_map(|path| real_path(path)).into_tree();
         let folders: BTreeSet<&Path> = self.paths.iter().flatten().filter_map(|path| path.parent()).into_tree();
         let mut found = Vec::new();
         for path in folders.into_iter().flat_map(|folder| context::rule_files_near(workspace, folder)) {
             if let Some(text) = context::read(workspace, &path)
                 && has_word(&text, word)
+                && real_path(&path).is_none_or(|real| visited.insert(real))
                 && self.is_family(workspace, &path, &text)
-                && is_wanted(&text)
             {
+                seen.insert(text.clone());
                 found.push(Analysis::of_path(workspace, &path, &text));
             }
         }
         for file in self.shipped_house_rules().filter(|file| !load::is_test_or_template(&file.name)) {
-            if is_wanted(&file.text) {
+            if has_word(&file.text, word) && seen.insert(file.text.clone()) {
                 let choice = GameChoice { with: vec![short_name(&file.name)], ..GameChoice::named(&self.choice.game) };
                 found.push(Analysis::new(workspace.sources_so_far(&choice), file));
             }

@@ -50,7 +50,7 @@ impl Features {
     }
 
     /// `unsettled` holds the decisions that the seat has narrowed its choice to, if it has begun to.
-    pub fn of(&self, info: &Info, view: &View, seat: Seat, unsettled: &[Decision]) -> Vec<f32> {
+    pub fn of(&self, info: &Info, view: &View, seat: Option<Seat>, unsettled: &[Decision]) -> Vec<f32> {
         let mut on_cells = vec![0.0; self.planes.len() * self.cells];
         let mut add = |plane: &str, cell: Cell, amount: f32| {
             self.plane_index
@@ -73,13 +73,13 @@ impl Features {
         on_cells
     }
 
-    fn singles_of(&self, info: &Info, view: &View, seat: Seat) -> Vec<f32> {
+    fn singles_of(&self, info: &Info, view: &View, seat: Option<Seat>) -> Vec<f32> {
         let mut singles = vec![0.0; self.singles.len()];
         let mut set =
             |name: &str, value: f32| self.single_index.get(name).into_iter().for_each(|&at| singles[at] = value);
         let deciding = if let Status::Decide(prompt) = view.status { Some(prompt.player) } else { None };
         for (what, player) in
-            [("me", Some(view.seats[seat.index()])), ("turn", Some(view.turn)), ("deciding", deciding)]
+            [("me", seat.map(|seat| view.seats[seat.index()])), ("turn", Some(view.turn)), ("deciding", deciding)]
         {
             player.into_iter().for_each(|player| set(&format!("{what}={}", info.players[player.index()]), 1.0));
         }

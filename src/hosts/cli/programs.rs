@@ -31,7 +31,7 @@ struct Process {
 impl Launcher for Programs {
     fn launch(&self, command: &str) -> Result<Box<dyn Channel>, String> {
         let failed = |cause: &dyn std::fmt::Display| format!("cannot start `{command}`: {cause}");
-        let words = shlex::split(command).ok_or_else(|| failed(&"a quote is not closed"))?;
+        let words = words_of(command, cfg!(windows)).ok_or_else(|| failed(&"a quote is not closed"))?;
         let (program, arguments) = words.split_first().ok_or_else(|| failed(&"it names no program"))?;
         let spawned = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| failed(&error))?;
@@ -44,6 +44,20 @@ impl Launcher for Programs {
         thread::Builder::new().spawn(move || read_lines(output, answered)).map_err(|error| failed(&error))?;
         Ok(Box::new(process))
     }
+}
+
+/// On Windows a backslash parts the folders of a path, and only double quotes group words.
+fn words_of(command: &str, is_windows: bool) -> Option<Vec<String>> {
+    if !is_windows {
+        return shlex::split(command);
+    }
+    let mut is_quoted = false;
+    let words = command.split(|letter: char| {
+        is_quoted ^= letter == '"';
+        letter.is_whitespace() && !is_quoted
+    });
+    let words = words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect();
+    (!is_quoted).then_some(words)
 }
 
 fn write_lines(mut input: ChildStdin, lines: Receiver<String>) -> std::io::Result<()> {
@@ -100,5 +114,18 @@ impl Drop for Process {
         if self.close().is_none() {
             let _ = self.child.kill().and_then(|()| self.child.wait());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::words_of;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let words = words_of(r#""C:\Program Files\py.exe"  \\pc\O'Neil\bot.py --in="a b\" """#, true);
+        assert_eq!(words.unwrap(), [r"C:\Program Files\py.exe", r"\\pc\O'Neil\bot.py", r"--in=a b\", ""]);
+        assert_eq!(words_of(r#""C:\bot"#, true), None);
+        assert_eq!(words_of(r"my\ bot 'a b'", false).unwrap(), ["my bot", "a b"]);
     }
 }

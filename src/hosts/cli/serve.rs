@@ -59,14 +59,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let seed = args.changes.seed.or(sources.as_ref().and_then(|sources| sources.seed));
     sources.map(|sources| Game::compile(sources.recipe)).transpose()?;
 
-    let storage = storage_in(&folder);
+    let (storage, kept_in) = storage_in(&folder);
     let listener = listen(args.listen, args.port, &*storage)?;
     let served = printable(&folder.root().to_string_lossy());
     let failure = |error| Failure::input(format!("cannot serve: {error}"));
     let server = Server::new(listener, LobbySettings { folder, storage, featured, seed }, args.allow_host, STACK_BYTES)
         .map_err(failure)?;
     for problem in server.restore() {
-        output::note(printable(&format!("warning: {PRIVATE_FOLDER}/{problem}")));
+        output::note(printable(&format!("warning: {kept_in}/{problem}")));
     }
     output::note(format_args!(
         "Serving {served} until Ctrl-C. Open this link, and keep it to yourself: it can edit the rule files there."
@@ -94,14 +94,19 @@ fn from_folder(folder: &ServedFolder, mut choice: GameChoice) -> GameChoice {
     choice
 }
 
-/// A folder that cannot be written to can still be served.
-fn storage_in(folder: &ServedFolder) -> Arc<dyn Storage> {
+/// With its name, for messages. A folder for which nothing can be kept can still be served.
+fn storage_in(folder: &ServedFolder) -> (Arc<dyn Storage>, String) {
     match PrivateFolder::claim(folder.root()) {
-        Ok(private) => Arc::new(private),
+        Ok(private) if private.path() == folder.root().join(PRIVATE_FOLDER) => (Arc::new(private), PRIVATE_FOLDER.into()),
+        Ok(private) => {
+            let path = printable(&private.path().to_string_lossy());
+            output::note(format_args!("Games and drafts are kept in {path}, as this folder has no private place for them."));
+            (Arc::new(private), path)
+        }
         Err(error) => {
             let cause = format!("the folder {PRIVATE_FOLDER} cannot be used: {error}");
             output::note(format_args!("warning: games and drafts will be lost when this stops, as {cause}"));
-            Arc::new(NoStorage(cause))
+            (Arc::new(NoStorage(cause)), PRIVATE_FOLDER.into())
         }
     }
 }

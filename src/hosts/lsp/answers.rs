@@ -3,10 +3,11 @@
 use super::background::RUN_TEST;
 use super::documents::{Document, Documents};
 use super::encoding;
-use super::places::{LineIndex, Position};
+use super::places::LineIndex;
 use authoring::assist::{self, Analysis, Category, Heading, Place};
 use language::syntax;
 use lsp_server::ErrorCode;
+use lsp_types::{Position, PositionEncodingKind, TextDocumentSyncKind};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -28,10 +29,9 @@ struct Question<'a> {
 type Answer = Result<Value, Refusal>;
 
 pub fn capabilities() -> Value {
-    const WHOLE_TEXT: u8 = 1;
     json!({
-        "positionEncoding": "utf-16",
-        "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
+        "positionEncoding": PositionEncodingKind::UTF16,
+        "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::FULL, "save": true },
         "completionProvider": { "triggerCharacters": ["("] },
         "hoverProvider": true,
         "definitionProvider": true,
@@ -63,7 +63,7 @@ pub fn answer(documents: &Documents, method: &str, params: &Value) -> Answer {
         "formatting" => formatting,
         "codeLens" => test_lenses,
         "codeAction" => test_actions,
-        "semanticTokens/full" => |asked| Ok(json!({ "data": encoding::tokens(&asked.document.text) })),
+        "semanticTokens/full" => |asked| Ok(json!(encoding::tokens(&asked.document.text))),
         _ => return Err(Refusal { code: ErrorCode::MethodNotFound, message: format!("There is no method {method}.") }),
     };
     let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
@@ -108,7 +108,7 @@ impl Question<'_> {
 fn completion(asked: &Question) -> Answer {
     let completions = asked.analysis().completions(asked.offset()?);
     let range = asked.lines.range(completions.word);
-    Ok(completions.items.iter().enumerate().map(|(rank, item)| encoding::completion(item, rank, &range)).collect())
+    Ok(completions.items.iter().enumerate().map(|(rank, item)| encoding::completion(item, rank, range)).collect())
 }
 
 fn hover(asked: &Question) -> Answer {
@@ -136,7 +136,7 @@ fn references(asked: &Question) -> Answer {
 }
 
 fn prepare_rename(asked: &Question) -> Answer {
-    Ok(asked.lines.span(asked.analysis().renameable(asked.offset()?).map_err(failed)?))
+    Ok(json!(asked.lines.span(asked.analysis().renameable(asked.offset()?).map_err(failed)?)))
 }
 
 fn rename(asked: &Question) -> Answer {

@@ -6,6 +6,8 @@ use super::places::LineIndex;
 use authoring::assist::{self, Category, Place};
 use authoring::testing::{self, TestSettings};
 use lsp_server::{ErrorCode, Message, Request, Response};
+use lsp_types::notification::{Notification as _, PublishDiagnostics, ShowMessage};
+use lsp_types::{DiagnosticSeverity, MessageType, Range};
 use model::source::{Diagnostic, Severity, SourceFile, Span};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,11 +17,6 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 pub const RUN_TEST: &str = "houserules.runTest";
-
-/// How the protocol numbers the gravity of a diagnostic or a message.
-const ERROR: u8 = 1;
-const WARNING: u8 = 2;
-const INFORMATION: u8 = 3;
 
 type Outbox = Arc<dyn Fn(Message) + Send + Sync>;
 
@@ -77,21 +74,21 @@ impl Background {
             };
             let details = failure_of(&documents, document, test);
             let message = match &details {
-                None => json!({ "type": INFORMATION, "message": format!("\"{test}\" passed.") }),
-                Some(_) => json!({ "type": ERROR, "message": format!("\"{test}\" failed. Its first line says how.") }),
+                None => json!({ "type": MessageType::INFO, "message": format!("\"{test}\" passed.") }),
+                Some(_) => json!({ "type": MessageType::ERROR, "message": format!("\"{test}\" failed. Its first line says how.") }),
             };
             let failure =
-                details.as_ref().map(|details| json!({ "range": line, "severity": ERROR, "message": details }));
+                details.as_ref().map(|details| json!({ "range": line, "severity": DiagnosticSeverity::ERROR, "message": details }));
             let version = document.version.clone();
             let _ = news.send(News::Tested { uri: uri.into(), version, test: test.into(), failure });
-            outbox(notification("window/showMessage", message));
+            outbox(notification(ShowMessage::METHOD, message));
             outbox(Response::new_ok(request.id, json!({ "passed": details.is_none(), "details": details })).into());
         };
         thread::Builder::new().stack_size(self.stack_bytes).spawn(run).map(drop)
     }
 }
 
-fn line_of_test(document: &Document, test: &str) -> Option<Value> {
+fn line_of_test(document: &Document, test: &str) -> Option<Range> {
     let mut headings = assist::outline(&document.text).into_iter();
     let found = headings.find(|heading| heading.category == Category::Test && heading.title == test)?;
     Some(LineIndex::new(&document.text).span(found.name))
@@ -124,7 +121,7 @@ impl Checker {
 
     fn publish(&mut self) {
         let Some(documents) = &self.documents else { return };
-        let send = |params| (self.outbox)(notification("textDocument/publishDiagnostics", params));
+        let send = |params| (self.outbox)(notification(PublishDiagnostics::METHOD, params));
         for closed in self.shown.iter().filter(|uri| !documents.open.contains_key(*uri)) {
             send(json!({ "uri": closed, "diagnostics": [] }));
         }
@@ -151,7 +148,7 @@ fn diagnostic(documents: &Documents, files: &[SourceFile], problem: &Diagnostic)
     let hint = problem.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
     json!({
         "range": LineIndex::new(&files[0].text).span(problem.span.unwrap_or_default()),
-        "severity": if problem.severity == Severity::Error { ERROR } else { WARNING },
+        "severity": if problem.severity == Severity::Error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING },
         "source": "houserules",
         "message": format!("{}{hint}", problem.message),
         "relatedInformation": problem.notes.iter().filter_map(note).collect::<Value>(),

@@ -1,45 +1,39 @@
-//! The answers, in the protocol's own shapes and numbers.
+//! The answers, in the protocol's own shapes.
 
 use super::places::LineIndex;
 use authoring::assist::{Category, Completion, Heading, Hover};
 use language::syntax::{self, Class};
+use lsp_types::{CompletionItemKind, MarkupKind, Range, SemanticToken, SemanticTokenType, SemanticTokens, SymbolKind};
 use serde_json::{Value, json};
 
-pub const TOKEN_TYPES: [(Class, &str); 7] = [
-    (Class::Keyword, "keyword"),
-    (Class::Name, "variable"),
-    (Class::Call, "function"),
-    (Class::Number, "number"),
-    (Class::Text, "string"),
-    (Class::Comment, "comment"),
-    (Class::Doc, "comment"),
+pub const TOKEN_TYPES: [(Class, SemanticTokenType); 7] = [
+    (Class::Keyword, SemanticTokenType::KEYWORD),
+    (Class::Name, SemanticTokenType::VARIABLE),
+    (Class::Call, SemanticTokenType::FUNCTION),
+    (Class::Number, SemanticTokenType::NUMBER),
+    (Class::Text, SemanticTokenType::STRING),
+    (Class::Comment, SemanticTokenType::COMMENT),
+    (Class::Doc, SemanticTokenType::COMMENT),
 ];
 
-/// A `CompletionItemKind` and a `SymbolKind`.
-struct Icons {
-    completion: u8,
-    symbol: u8,
+fn icons(category: Category) -> (CompletionItemKind, SymbolKind) {
+    match category {
+        Category::Game => (CompletionItemKind::MODULE, SymbolKind::MODULE),
+        Category::Rule => (CompletionItemKind::CLASS, SymbolKind::CLASS),
+        Category::Word => (CompletionItemKind::ENUM_MEMBER, SymbolKind::ENUM_MEMBER),
+        Category::Variable => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
+        Category::Definition => (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT),
+        Category::Action | Category::Test => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
+        Category::Move => (CompletionItemKind::METHOD, SymbolKind::METHOD),
+        Category::Event => (CompletionItemKind::EVENT, SymbolKind::EVENT),
+        Category::Keyword => (CompletionItemKind::KEYWORD, SymbolKind::KEY),
+    }
 }
 
-fn icons(category: Category) -> Icons {
-    let (completion, symbol) = match category {
-        Category::Game => (9, 2),
-        Category::Rule => (7, 5),
-        Category::Word => (20, 22),
-        Category::Variable => (6, 13),
-        Category::Definition => (21, 14),
-        Category::Action | Category::Test => (3, 12),
-        Category::Move => (2, 6),
-        Category::Event => (23, 24),
-        Category::Keyword => (14, 20),
-    };
-    Icons { completion, symbol }
-}
-
-pub fn completion(item: &Completion, rank: usize, range: &Value) -> Value {
+pub fn completion(item: &Completion, rank: usize, range: Range) -> Value {
     json!({
         "label": item.word,
-        "kind": icons(item.category).completion,
+        "kind": icons(item.category).0,
         "detail": item.detail,
         "documentation": item.doc,
         "sortText": format!("{rank:05}"),
@@ -51,7 +45,7 @@ pub fn symbol(heading: &Heading, lines: &LineIndex) -> Value {
     json!({
         // The protocol forbids an empty name.
         "name": if heading.title.trim().is_empty() { "\"\"" } else { &heading.title },
-        "kind": icons(heading.category).symbol,
+        "kind": icons(heading.category).1,
         "range": lines.span(heading.whole),
         "selectionRange": lines.span(heading.name),
         "children": heading.parts.iter().map(|part| symbol(part, lines)).collect::<Value>(),
@@ -66,7 +60,7 @@ pub fn hover(hover: &Hover) -> Value {
     let hooks = if hooks.is_empty() { hooks } else { format!("Hooked by:\n{hooks}") };
     let mut parts = vec![code, as_text(&hover.doc), as_text(&hover.summary), hooks];
     parts.retain(|part| !part.is_empty());
-    json!({ "kind": "markdown", "value": parts.join("\n\n") })
+    json!({ "kind": MarkupKind::Markdown, "value": parts.join("\n\n") })
 }
 
 /// Only `code` keeps its meaning, so that a rule's text can make no link or picture.
@@ -80,19 +74,19 @@ fn as_text(text: &str) -> String {
     written.collect()
 }
 
-/// Five numbers for each line of each token, counted from the one before.
-pub fn tokens(text: &str) -> Vec<usize> {
+/// One for each line of each token, placed by the one before.
+pub fn tokens(text: &str) -> SemanticTokens {
     let lines = LineIndex::new(text);
-    let (mut numbers, mut last) = (Vec::new(), lines.position(0));
+    let (mut data, mut last) = (Vec::new(), lines.position(0));
     for (range, class) in syntax::highlight(text) {
         let Some(kind) = TOKEN_TYPES.iter().position(|(known, _)| *known == class) else { continue };
         let mut start = range.start;
         for part in text[range].split('\n') {
             let here = lines.position(start);
             let column = here.character - if here.line == last.line { last.character } else { 0 };
-            numbers.extend([here.line - last.line, column, part.encode_utf16().count(), kind, 0]);
+            data.push(SemanticToken { delta_line: here.line - last.line, delta_start: column, length: part.encode_utf16().count() as u32, token_type: kind as u32, token_modifiers_bitset: 0 });
             (last, start) = (here, start + part.len() + 1);
         }
     }
-    numbers
+    SemanticTokens { result_id: None, data }
 }

@@ -2,10 +2,10 @@
 
 use bots::Observations;
 use game::numeric::Numbering;
-use game::{Fault, Game, Position, State};
-use model::{Decision, Event, Seat};
+use game::{Fault, Game, Position, State, Status, Viewer};
+use model::{Decision, Event, Happening, Seat};
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -27,6 +27,8 @@ struct Secrets {
     state: State,
     /// By seat, a hash of all that it has observed.
     memories: Vec<u64>,
+    /// The same for what everybody has.
+    public_memory: u64,
 }
 
 impl Progress {
@@ -36,7 +38,7 @@ impl Progress {
         if game.info().has_secrets {
             let plain = game.plain().map_err(|errors| Fault { message: errors.to_string(), span: None })?;
             let traced = plain.start_traced(from.as_ref())?;
-            secrets = Some(Secrets::witness(&plain, traced, &vec![0; game.info().players.len()])?);
+            secrets = Some(Secrets::witness(&plain, traced, None)?);
         }
         let (decisions, actions, unsettled) = Default::default();
         Ok(Self { state, start: from.map(Arc::new), decisions, actions, unsettled, secrets })
@@ -44,7 +46,7 @@ impl Progress {
 
     pub fn after(&self, game: &Game, decision: Decision) -> Result<Self, Fault> {
         let follow =
-            |old: &Secrets| Secrets::witness(&old.plain, old.plain.apply_traced(&old.state, &decision)?, &old.memories);
+            |old: &Secrets| Secrets::witness(&old.plain, old.plain.apply_traced(&old.state, &decision)?, Some(old));
         Ok(Self {
             state: game.apply(&self.state, &decision)?,
             start: self.start.clone(),
@@ -86,20 +88,35 @@ impl Progress {
     }
 
     /// `None` in a game without secrets, where the decisions tell everything.
-    pub fn memory(&self, seat: Seat) -> Option<u64> {
-        self.secrets.as_ref().map(|secrets| secrets.memories[seat.index()])
+    pub fn memory(&self, seat: Option<Seat>) -> Option<u64> {
+        self.secrets.as_ref().map(|secrets| seat.map_or(secrets.public_memory, |seat| secrets.memories[seat.index()]))
     }
 }
 
 impl Secrets {
-    fn witness(plain: &Game, (state, events): (State, Vec<Event>), memories: &[u64]) -> Result<Self, Fault> {
-        let remember = |(seat, memory): (u16, &u64)| {
+    fn witness(plain: &Game, (state, events): (State, Vec<Event>), before: Option<&Self>) -> Result<Self, Fault> {
+        let remember = |seat: u16| {
             let (mut seen, mut hasher) = (Observations::empty(Seat(seat)), DefaultHasher::new());
             seen.witness(plain, &state, &events)?;
-            (memory, seen).hash(&mut hasher);
+            (before.map(|before| before.memories[usize::from(seat)]), seen).hash(&mut hasher);
             Ok(hasher.finish())
         };
-        let memories = (0..).zip(memories).map(remember).collect::<Result<_, Fault>>()?;
-        Ok(Self { plain: plain.clone(), state, memories })
+        let memories = (0..plain.info().players.len() as u16).map(remember).collect::<Result<_, Fault>>()?;
+        let public_memory = publicly_remembered(plain, &state, &events, before.map_or(0, |it| it.public_memory));
+        Ok(Self { plain: plain.clone(), state, memories, public_memory })
     }
+}
+
+/// Whether a decision was asked for or made at once can depend on a secret, so each counts by itself.
+fn publicly_remembered(plain: &Game, state: &State, events: &[Event], before: u64) -> u64 {
+    fn and(memory: u64, fact: impl Hash) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((memory, fact))
+    }
+    let decided = |memory, event: Event| match event.what {
+        Happening::Decided { by, decision, .. } => and(memory, (by, decision)),
+        _ => memory,
+    };
+    let memory = plain.visible_events(state, events, Viewer::Onlooker).into_iter().fold(before, decided);
+    let begins_turn = matches!(plain.status(state), Status::Decide(prompt) if prompt.starts_turn);
+    if begins_turn { and(memory, plain.view(state, Viewer::Onlooker)) } else { memory }
 }

@@ -201,19 +201,21 @@ impl PyState {
         to_python(py, &self.rules().position(&self.progress.state))
     }
 
-    fn observation<'py>(&self, py: Python<'py>, seat: usize) -> PyResult<Bound<'py, PyAny>> {
-        let unsettled = if self.seat() == Some(seat) { &self.progress.unsettled[..] } else { &[] };
-        let view = self.view_of(Some(seat))?;
-        let numbers = self.owner.get().features.of(self.rules().info(), &view, Seat(seat as u16), unsettled);
+    #[pyo3(signature = (seat = None))]
+    fn observation<'py>(&self, py: Python<'py>, seat: Option<usize>) -> PyResult<Bound<'py, PyAny>> {
+        let unsettled = if seat.is_some() && self.seat() == seat { &self.progress.unsettled[..] } else { &[] };
+        let (view, seat) = (self.view_of(seat)?, seat.map(|seat| Seat(seat as u16)));
+        let numbers = self.owner.get().features.of(self.rules().info(), &view, seat, unsettled);
         let bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_ne_bytes).collect();
         py.import("array")?.call_method1("array", ("f", bytes))
     }
 
-    fn information_state(&self, seat: usize) -> PyResult<String> {
-        let memory = self.progress.memory(self.seat_numbered(seat)?);
-        let mut text =
-            format!("seat {seat}: {}", memory.map_or_else(|| self.moves().join("; "), |it| format!("{it:016x}")));
-        if self.seat() == Some(seat) && !self.progress.actions.is_empty() {
+    #[pyo3(signature = (seat = None))]
+    fn information_state(&self, seat: Option<usize>) -> PyResult<String> {
+        let memory = self.progress.memory(seat.map(|seat| self.seat_numbered(seat)).transpose()?);
+        let whose = seat.map_or("everybody".to_owned(), |seat| format!("seat {seat}"));
+        let mut text = format!("{whose}: {}", memory.map_or_else(|| self.moves().join("; "), |it| format!("{it:016x}")));
+        if seat.is_some() && self.seat() == seat && !self.progress.actions.is_empty() {
             text += &format!(", choosing {:?}", self.progress.actions);
         }
         Ok(text)

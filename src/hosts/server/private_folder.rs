@@ -1,6 +1,8 @@
 //! The hidden folder in which one server keeps its tables, keys and drafts.
 
 use crate::hosts::system::disk;
+use etcetera::BaseStrategy;
+use sha2::{Digest, Sha256};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,20 +18,46 @@ pub struct PrivateFolder {
 }
 
 impl PrivateFolder {
+    /// It lies in the served folder or, where nothing can be private or locked there, among the user's own data.
     pub fn claim(served: &Path) -> io::Result<Self> {
-        let path = served.join(PRIVATE_FOLDER);
-        make_private(&path)?;
-        let lock = File::open(write_if_missing(&path, "lock", "")?)?;
+        let (inside, apart) = (served.join(PRIVATE_FOLDER), path_apart(served));
+        if let Some(apart) = apart.as_ref().filter(|apart| apart.is_dir() && !inside.exists()) {
+            return Self::claim_at(apart);
+        }
+        match (Self::claim_at(&inside), apart) {
+            (Err(error), Some(apart)) if error.kind() != io::ErrorKind::ResourceBusy => {
+                // It goes only if it is empty.
+                let _ = fs::remove_dir(&inside);
+                Self::claim_at(&apart).map_err(|later| if later.kind() == io::ErrorKind::ResourceBusy { later } else { error })
+            }
+            (claimed, _) => claimed,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn claim_at(path: &Path) -> io::Result<Self> {
+        make_private(path)?;
+        // NFS locks only a file that is open for writing.
+        let lock = File::options().write(true).open(write_if_missing(path, "lock", "")?)?;
         lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => io::Error::other("another `houserules serve` is using it"),
+            TryLockError::WouldBlock => io::Error::new(io::ErrorKind::ResourceBusy, "another `houserules serve` is using it"),
             TryLockError::Error(error) => error,
         })?;
-        write_if_missing(&path, ".gitignore", "*\n")?;
-        let folder = Self { path, _lock: lock };
+        write_if_missing(path, ".gitignore", "*\n")?;
+        let folder = Self { path: path.to_owned(), _lock: lock };
         // These are left where a server was killed in the middle of a write.
         folder.names().iter().filter(|name| name.starts_with(UNFINISHED)).try_for_each(|name| folder.remove(name))?;
         Ok(folder)
     }
+}
+
+fn path_apart(served: &Path) -> Option<PathBuf> {
+    let digest = Sha256::digest(served.as_os_str().as_encoded_bytes());
+    let name: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    Some(etcetera::choose_base_strategy().ok()?.data_dir().join("houserules").join("served").join(name))
 }
 
 impl Storage for PrivateFolder {

@@ -12,11 +12,29 @@ static WRITING: Mutex<()> = Mutex::new(());
 #[cfg(feature = "cli")]
 pub fn hold_during_writes() {
     use signal_hook::{consts, flag};
-    for signal in [consts::SIGINT, consts::SIGTERM] {
+    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)) {
         // Failing that, the signal ends the program at once, which still loses no file.
         let _ = flag::register_conditional_default(signal, IS_IDLE.clone())
             .and_then(|_| flag::register_usize(signal, HELD.clone(), signal as usize));
     }
+    // With any handler, a write past the limit on a file's size fails as one to a full disk does.
+    #[cfg(unix)]
+    let _ = flag::register(consts::SIGXFSZ, Arc::default());
+}
+
+/// A shell has its background jobs ignore Ctrl-C, and that must stay so.
+#[cfg(all(feature = "cli", unix))]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: zeroes make a valid `sigaction`, and with no new action the call only writes the present one there.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(all(feature = "cli", not(unix)))]
+fn is_ignored(_signal: i32) -> bool {
+    false
 }
 
 pub fn uninterrupted(write: impl FnOnce() -> std::io::Result<()>) -> std::io::Result<()> {

@@ -38,11 +38,21 @@ pub struct Executable {
     module: Mutex<Option<JITModule>>,
 }
 
+fn new_module() -> Option<JITModule> {
+    let flags = [
+        // The translation folds constants and keeps values itself. Cranelift's optimiser adds time and no speed.
+        ("opt_level", "none"),
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ("unwind_info", "false"),
+        // Windows grows a stack only as each page is touched in turn, and a frame may span several.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ];
+    Some(JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names()).ok()?))
+}
+
 pub fn compile(linked: &Linked, plan: &Plan) -> Option<Executable> {
-    let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-    // The translation folds constants and keeps values itself. Cranelift's optimiser adds time and no speed.
-    let flags = [("opt_level", "none"), ("enable_verifier", verifies), ("unwind_info", "false")];
-    let mut module = JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names()).ok()?);
+    let mut module = new_module()?;
     let mut context = module.make_context();
     let (entries, tables) = translate(&mut context.func, linked, plan);
     let id = module.declare_anonymous_function(&context.func.signature).ok()?;
@@ -116,5 +126,26 @@ impl Drop for Executable {
             // SAFETY: the code runs only within `advance`, which borrows `self`.
             unsafe { module.free_memory() };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Module, new_module};
+    use cranelift_codegen::cursor::{Cursor, FuncCursor};
+    use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind};
+
+    #[test]
+    fn a_frame_touches_each_of_its_pages() {
+        let code_for = |frame_bytes: u32| {
+            let module = new_module().unwrap();
+            let mut context = module.make_context();
+            context.func.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, frame_bytes, 3));
+            let block = context.func.dfg.make_block();
+            context.func.layout.append_block(block);
+            FuncCursor::new(&mut context.func).at_bottom(block).ins().return_(&[]);
+            context.compile(module.isa(), &mut Default::default()).unwrap().code_buffer().len()
+        };
+        assert!(code_for(9_536) > code_for(5_440));
     }
 }

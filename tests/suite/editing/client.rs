@@ -19,10 +19,14 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(folder: Folder) -> Self {
+        Self::that_can(folder, json!({}))
+    }
+
+    pub fn that_can(folder: Folder, capabilities: Value) -> Self {
         let mut server = folder.command("lsp").spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { folder, server, output, last_number: 0, here: json!({}) };
-        editor.ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": {} })).unwrap();
+        editor.ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities })).unwrap();
         editor.tell("initialized", json!({}));
         editor
     }
@@ -89,8 +93,12 @@ impl Editor {
     /// Whether the server ended well.
     pub fn quit(&mut self) -> bool {
         self.ask("shutdown", Value::Null).unwrap();
+        self.exit() == Some(0)
+    }
+
+    pub fn exit(&mut self) -> Option<i32> {
         self.tell("exit", Value::Null);
-        self.server.wait().unwrap().success()
+        self.server.wait().unwrap().code()
     }
 
     fn write(&mut self, message: Value) {
@@ -98,7 +106,7 @@ impl Editor {
         write!(self.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
     }
 
-    fn read(&mut self) -> Value {
+    pub fn read(&mut self) -> Value {
         let mut header = String::new();
         while !header.ends_with("\r\n\r\n") {
             assert_ne!(self.output.read_line(&mut header).unwrap(), 0, "the server has stopped");

@@ -167,6 +167,41 @@ fn renaming_reaches_house_rules_and_tests_and_changes_no_meaning() {
 }
 
 #[test]
+fn renaming_tells_files_with_the_same_text_apart() {
+    let mut editor = editor();
+    editor.folder.write("duel/copy.rules", TIRING);
+    let mut changed = |name: &str, text: String, new: &str| {
+        let changes = editor.open(name, &text).rename(new).unwrap()["changes"].take();
+        Vec::from_iter(changes.as_object().unwrap().keys().map(|uri| uri.rsplit('/').next().unwrap().to_owned()))
+    };
+    let all = changed("duel.rules", with_cursor(DUEL, "pieces kni"), "paladin");
+    assert_eq!(all, ["duel.rules", "copy.rules", "tiring%20rule.rules"]);
+    assert_eq!(changed("duel/copy.rules", with_cursor(TIRING, "tag ti"), "weary"), ["copy.rules"]);
+}
+
+#[test]
+fn an_editor_that_can_watch_files_is_asked_to() {
+    let capabilities = json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut editor = Editor::that_can(Folder::new().with("duel.rules", DUEL), capabilities);
+    let registration = editor.read()["params"]["registrations"][0].take();
+    assert_eq!(registration["method"], "workspace/didChangeWatchedFiles");
+    assert!(editor.open("mine.rules", TIRING).diagnostics().is_empty());
+    editor.folder.write("duel.rules", DUEL.replace("walk", "stroll"));
+    editor.tell("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert!(editor.diagnostics()[0]["message"].as_str().unwrap().contains("walk"));
+}
+
+#[test]
+fn the_status_says_whether_shutdown_came_before_exit() {
+    assert_eq!(editor().exit(), Some(1));
+    let mut editor = editor();
+    editor.ask("shutdown", Value::Null).unwrap();
+    editor.tell("textDocument/didClose", json!({}));
+    assert!(editor.ask("textDocument/hover", json!({})).unwrap_err().contains("shut down"));
+    assert_eq!(editor.exit(), Some(0));
+}
+
+#[test]
 fn symbols_formatting_and_colours() {
     let mut editor = editor();
     let symbols = editor.open("mine.rules", TIRING).at_cursor("documentSymbol");

@@ -118,8 +118,30 @@ fn only_the_user_can_read_what_is_kept_and_a_folder_that_is_not_private_is_not_t
     std::fs::set_permissions(planted.path("served/.houserules"), std::fs::Permissions::from_mode(0o755)).unwrap();
     let other = Served::new(planted);
     assert_ne!(other.owner, served.owner);
-    let warning = other.table("checkers", ["here", "here"]).scene()["warning"].to_string();
-    assert!(warning.contains("will be lost when the server stops"), "{warning}");
+
+    let host = other.table("checkers", ["here", "here"]);
+    host.play("b6-a5");
+    let before = host.scene();
+    other.restart(|| {});
+    assert!(before["warning"].is_null() && host.scene()["picture"] == before["picture"]);
+    assert_eq!(other.folder.path("served/.houserules").read_dir().unwrap().count(), 1);
+    let apart = other.folder.path("user-data/houserules/served").read_dir().unwrap().next().unwrap().unwrap();
+    assert_eq!(apart.metadata().unwrap().permissions().mode() & 0o077, 0);
+    assert!(other.kill().contains(&format!("kept in {}", apart.path().display())));
+}
+
+/// NFS locks no other.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_lock_is_held_by_a_file_that_is_open_for_writing() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new().with("served/a.txt", "");
+    let (mut server, _) = start(&folder);
+    let mut open = std::fs::read_dir(format!("/proc/{}/fd", server.id())).unwrap().map(|entry| entry.unwrap().path());
+    let lock = open.find(|path| path.read_link().is_ok_and(|file| file.ends_with(".houserules/lock")));
+    let mode = lock.and_then(|link| link.symlink_metadata().ok()).map(|link| link.permissions().mode());
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert_ne!(mode.unwrap() & 0o200, 0);
 }
 
 #[test]

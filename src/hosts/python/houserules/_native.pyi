@@ -113,11 +113,11 @@ class State:
     def position(self) -> dict[str, Any]:
         """The whole truth, in the form that the command line reads and writes."""
 
-    def observation(self, seat: int) -> array[float]:
-        """What a seat sees now. `Game.planes` and `Game.features` name the numbers."""
+    def observation(self, seat: int | None = None) -> array[float]:
+        """What a seat or, with none, everybody sees now. `Game.planes` and `Game.features` name the numbers."""
 
-    def information_state(self, seat: int) -> str:
-        """The same for two states exactly if the seat cannot tell them apart, by all that it has seen."""
+    def information_state(self, seat: int | None = None) -> str:
+        """The same for two states exactly if the seat, or with none an onlooker, cannot tell them apart by all it saw."""
 
     def text(self, seat: int | None = None) -> str:
         """The board as a seat sees it or, with none, as everybody does."""

@@ -25,6 +25,7 @@ ACTIONS_PER_TURN = 100
 """OpenSpiel needs a bound on a game's length in actions. A game that averages more is cut short."""
 TRIAL_GAMES = 32
 Type = pyspiel.GameType
+Private = pyspiel.PrivateInfoType
 
 
 def game(
@@ -128,7 +129,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None) -> "Observer":
         if params:
             raise ValueError(f"an observation takes no parameters, but was given {params}")
-        return Observer(self.rules, recalls=bool(iig_obs_type and iig_obs_type.perfect_recall))
+        return Observer(self.rules, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -170,23 +171,43 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class Observer:
-    """A seat's view; or, if it `recalls`, all that the seat has seen, which has no tensor."""
+    """The view of an onlooker, of one seat or of each seat. With perfect recall it has no tensor."""
 
-    def __init__(self, game: Game, recalls: bool) -> None:
-        self.recalls = recalls
-        shape = (len(game.planes), len(game.cells))
+    def __init__(self, game: Game, kind: Any) -> None:
+        self.recalls: bool = kind.perfect_recall
+        self.is_public: bool = kind.public_info
+        self.whose, self.seats = kind.private_info, len(game.players)
+        if self.recalls and not self.is_public and game.has_secrets and self.whose != Private.NONE:
+            raise ValueError("what a seat recalls cannot be parted from what is public; ask for `public_info` too")
+        views, shape = len(self._viewers(0)), (len(game.planes), len(game.cells))
         on_cells = shape[0] * shape[1]
-        self.tensor = None if recalls else np.zeros(on_cells + len(game.features), np.float32)
+        self.tensor = None if self.recalls else np.zeros(views * (on_cells + len(game.features)), np.float32)
         self.dict = {}
         if self.tensor is not None:
-            self.dict = {"planes": self.tensor[:on_cells].reshape(shape), "features": self.tensor[on_cells:]}
+            each = (views,) if views > 1 else ()
+            planes, features = self.tensor[: views * on_cells], self.tensor[views * on_cells :]
+            self.dict = {"planes": planes.reshape(*each, *shape), "features": features.reshape(*each, -1)}
+
+    def _viewers(self, player: int) -> list[int | None]:
+        if self.whose == Private.ALL_PLAYERS:
+            return list(range(self.seats))
+        return [None] if self.whose == Private.NONE else [player]
 
     def set_from(self, state: SpielState, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = state.state.observation(player)
+            views = np.array([state.state.observation(viewer) for viewer in self._viewers(player)])
+            if not self.is_public:
+                views[views == np.asarray(state.state.observation())] = 0
+            planes, features = np.hsplit(views, [self.dict["planes"].size // len(views)])
+            self.tensor[:] = np.concatenate([planes.ravel(), features.ravel()])
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return state.state.information_state(player) if self.recalls else state.state.text(player)
+        told = state.state.information_state if self.recalls else state.state.text
+        if self.is_public:
+            return "\n".join(told(viewer) for viewer in self._viewers(player))
+        public = told(None).splitlines()
+        lines = (line for viewer in self._viewers(player) for line in told(viewer).splitlines())
+        return "" if self.recalls else "\n".join(line for line in lines if line not in public)
 
 
 pyspiel.register_game(_game_type("Houserules", range(1, 17), True, True, Type.Utility.GENERAL_SUM), SpielGame)
