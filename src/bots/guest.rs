@@ -1,7 +1,7 @@
 //! Somebody's own program in a seat. It is sent a line of JSON at each of its decisions, and answers with a line.
 
 use super::spec::BotSpec;
-use game::record::narrate::sentence;
+use display::words::transcript::sentence;
 use game::{Fault, Game, GameResult, Position, State, View, Viewer};
 use model::source::printable;
 use model::{Decision, Event, Happening, Player, Seat};

@@ -4,7 +4,6 @@ use super::english::{capitalised, possessive};
 use super::naming::spoken;
 use super::piles::{bare_name, owner_of, style_of};
 use game::View;
-use game::record::narrate::Names;
 use model::faces::usual_suit;
 use model::{Info, Player};
 

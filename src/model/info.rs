@@ -2,7 +2,7 @@
 
 use super::board::Place;
 use super::equipment::Equipment;
-use super::{Arg, Cell, Decision, MoveId, Notation, Player, Word};
+use super::{Arg, Cell, Decision, MoveId, Notation, PieceInfo, Player, Word};
 use crate::source::{Diagnostic, Span};
 use std::collections::BTreeMap;
 
@@ -70,6 +70,27 @@ impl Info {
         told == decision
             || Some(told.action) == self.unseen_move
             || (told.action == decision.action && told.args().is_empty())
+    }
+
+    #[doc(hidden)]
+    pub fn player(&self, player: Player) -> &str {
+        &self.players[player.index()]
+    }
+
+    #[doc(hidden)]
+    pub fn word(&self, word: Word) -> &str {
+        &self.words[word.index()]
+    }
+
+    #[doc(hidden)]
+    pub fn cell(&self, cell: Cell) -> &str {
+        &self.cells[cell.index()].name
+    }
+
+    /// `south's blue`, or `south's piece` where the kind is hidden.
+    #[doc(hidden)]
+    pub fn piece(&self, piece: &PieceInfo) -> String {
+        format!("{}'s {}", self.player(piece.owner), piece.kind.map_or("piece", |kind| self.word(kind)))
     }
 
     pub fn cell_named(&self, name: &str) -> Option<Cell> {

@@ -2,7 +2,6 @@
 
 use super::citation::{arg_text, place, quote, reason};
 use game::record::Match;
-use game::record::narrate::Names;
 use game::record::notation::{Misread, Typed, standard_forms};
 use game::{Fault, Game, Prompt, State, Status, View, Viewer};
 use model::source::printable;

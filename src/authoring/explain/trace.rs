@@ -2,7 +2,7 @@
 
 use super::citation::{place, quote};
 use game::Game;
-use game::record::narrate::sentence;
+use display::words::transcript::sentence;
 use model::{ClauseId, Event, Happening};
 
 /// One line for each clause that ran, with its effects indented under it.

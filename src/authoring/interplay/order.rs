@@ -2,7 +2,7 @@
 
 use super::line::PlayedLine;
 use super::party::{Party, source};
-use game::record::narrate::sentences;
+use display::words::transcript::sentences;
 use game::{Game, Position, Recipe, State};
 use model::{Decision, Event};
 use std::collections::{BTreeMap, BTreeSet};

@@ -7,7 +7,7 @@ use super::search::Example;
 use super::{Inquiry, luck};
 use crate::explain::{place, quote};
 use display::terminal::{self, Extras};
-use game::record::narrate::{Names, sentence};
+use display::words::transcript::sentence;
 use game::record::notation::short_forms;
 use game::{Fault, Game, Prompt, Status, Viewer};
 use model::{ClauseId, Decision, Happening};

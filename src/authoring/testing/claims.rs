@@ -5,7 +5,7 @@ use super::steps::{Claim, PieceDescription};
 use super::table::{Stumble, TestTable};
 use crate::explain::{self, Ruling};
 use display::words::{self, Wording};
-use game::record::narrate::{Names, sentences};
+use display::words::transcript::sentences;
 use game::record::notation::Misread;
 use game::{Status, Viewer};
 use language::syntax::ast::Name;

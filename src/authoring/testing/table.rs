@@ -7,7 +7,7 @@ use super::{drawing, facts, given};
 use crate::explain::why_not;
 use game::record::Ending;
 use game::record::Match;
-use game::record::narrate::sentences;
+use display::words::transcript::sentences;
 use game::record::notation::{Misread, Typed, Typist, short_forms};
 use game::{Fault, Game, Position, Status, Viewer};
 use language::syntax::ast::Name;

@@ -3,7 +3,6 @@
 use super::tabletop::has_seats;
 use crate::facts;
 use game::View;
-use game::record::narrate::Names;
 use model::Info;
 
 /// What the page shows beside the board: stores, variables, scores, and how the players stand.

@@ -7,7 +7,6 @@ use crate::english::possessive;
 use crate::naming::spoken;
 use crate::{facts, piles, places};
 use game::View;
-use game::record::narrate::Names;
 use model::board::Place;
 use model::equipment::{BoardStyle, StoreStyle};
 use model::ordering::IntoTree;

@@ -2,7 +2,6 @@
 
 use super::ink::{BOLD, DIM, Ink, chip};
 use anstyle::Style;
-use game::record::narrate::Names;
 use game::{MarkInfo, View};
 use model::{Cell, Info, NameKind, PieceInfo};
 use std::collections::BTreeMap;

@@ -1,9 +1,10 @@
 //! A game in its players' words: the log, the result, the question being asked, and the rulebook.
 //!
 //! They come from `say`, `because` and `look`, or else from doc comments and names. Tests and snapshots tell the same
-//! events in the rule files' own terms, through `game::record::narrate`.
+//! sentences in the rule files' own terms, through [`transcript`].
 
 mod captures;
+mod narrator;
 mod notes;
 mod numbers;
 mod question;
@@ -11,6 +12,7 @@ mod result;
 mod rulebook;
 mod rulebook_html;
 mod story;
+pub mod transcript;
 mod wording;
 
 use super::english;

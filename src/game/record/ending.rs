@@ -1,7 +1,6 @@
 //! The ways in which people, rather than rules, end a game.
 
 use super::Match;
-use super::narrate::Names;
 use crate::{GameResult, Outcome, Standings};
 use model::{Decision, Interruption, Player, Seat};
 

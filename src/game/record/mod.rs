@@ -1,11 +1,9 @@
-//! A game as people play it: its history, its save, the moves that they type and the story that they are told.
+//! A game as people play it: its history, its save, and the moves that they type.
 //! Nothing here does I/O.
 
 mod clocks;
 mod ending;
 mod history;
-#[doc(hidden)]
-pub mod narrate;
 #[doc(hidden)]
 pub mod notation;
 mod opening;

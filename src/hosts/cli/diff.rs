@@ -4,7 +4,7 @@ use super::{Failure, GameArgs, output};
 use crate::hosts::system::load::{self, GameChoice};
 use authoring::explain::{self, ChangeKind, DiffSide, Difference, wrapped};
 use display::terminal::{self, Extras};
-use game::record::narrate::{Names, sentences};
+use display::words::transcript::sentences;
 use game::record::notation::short_forms;
 use game::{Fault, Game, Outcome, State, Status, Viewer};
 use model::Event;

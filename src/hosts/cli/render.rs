@@ -9,7 +9,6 @@ use display::picture::{self, Framing};
 use display::words;
 use game::Viewer;
 use game::record::Match;
-use game::record::narrate::Names;
 use model::{Player, Seat};
 use std::path::PathBuf;
 

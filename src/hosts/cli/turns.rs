@@ -2,7 +2,6 @@
 
 use super::input::Input;
 use super::{Failure, GameArgs, output, stored};
-use game::record::narrate::Names;
 use game::{Game, Position, Step, Turn};
 use serde::Serialize;
 use std::path::PathBuf;

@@ -3,7 +3,6 @@
 use display::piles::{Pile, piles};
 use display::places;
 use game::View;
-use game::record::narrate::Names;
 use model::equipment::StoreStyle;
 use model::ordering::Arrange;
 use model::{Arg, Decision, Info, MoveId, Player};

@@ -4,7 +4,6 @@ use super::viewpoint::Viewpoint;
 use super::{Named, named_rule};
 use display::words::{self, Passage, Wording};
 use game::Viewer;
-use game::record::narrate::Names;
 use game::record::notation::short_forms;
 use model::{Event, Happening, Info};
 use serde::Serialize;

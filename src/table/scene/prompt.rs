@@ -5,7 +5,6 @@ use super::{Named, emblem, named_rule};
 use display::picture::{self, Emblem, Legend};
 use display::words::{self, Wording};
 use game::record::Match;
-use game::record::narrate::Names;
 use game::record::notation::is_way;
 use game::{Fault, Prompt, Status, View};
 use model::{Arg, Decision, Happening, NameKind, Player};

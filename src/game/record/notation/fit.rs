@@ -1,7 +1,6 @@
 //! How well the start of a typed line fits one decision.
 
 use super::typed::{TypedWord, WordKind};
-use crate::record::narrate::Names;
 use model::{Arg, Cell, Decision, Info};
 
 /// The costs of the liberties that a reading may take. The cheapest reading of a line wins.

@@ -2,7 +2,6 @@
 
 use super::Typed;
 use super::fit::{fits, has_destination, without_ways, word_of};
-use crate::record::narrate::Names;
 use crate::{Game, View};
 use model::{Arg, Cell, Decision};
 
