@@ -1,7 +1,9 @@
 //! A view of a game, as people see it.
 
+mod color;
 mod english;
 pub mod facts;
+mod legend;
 mod naming;
 pub mod opening;
 pub mod picture;

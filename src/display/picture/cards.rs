@@ -2,8 +2,9 @@
 
 use super::block::Block;
 use super::layout::Point;
-use super::legend::{Legend, abbreviation};
-use super::paint::{Color, INK, PAPER, fitting_size, text, title};
+use crate::legend::{Legend, abbreviation};
+use super::paint::{fitting_size, text, title};
+use crate::color::{Color, INK, PAPER};
 use super::pieces::{draw_count, times};
 use crate::facts::label;
 use crate::piles::{MOST_ALIKE, Pile};

@@ -1,8 +1,9 @@
 //! Stacks on cells, seen from the side so that every piece shows.
 
 use super::layout::Point;
-use super::legend::Legend;
-use super::paint::{Color, fitting_size, text, title};
+use crate::legend::Legend;
+use super::paint::{fitting_size, text, title};
+use crate::color::{Color};
 use super::pieces;
 use model::PieceInfo;
 

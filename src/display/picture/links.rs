@@ -2,8 +2,9 @@
 
 use super::board::clickable;
 use super::layout::{BoardLayout, LINK_HALF_WIDTH, Point, aside, between, segment};
-use super::legend::Legend;
-use super::paint::{Color, INK, PAPER, fitting_size, text, title};
+use crate::legend::Legend;
+use super::paint::{fitting_size, text, title};
+use crate::color::{Color, INK, PAPER};
 use super::pieces::{self, times};
 use crate::places::{self, Link};
 use game::{MarkInfo, View};

@@ -1,8 +1,9 @@
 //! What lies on cells: a symbol, or a heap that can be counted.
 
 use super::layout::BoardLayout;
-use super::legend::Legend;
-use super::paint::{Color, INK, fitting_size, text, title};
+use crate::legend::Legend;
+use super::paint::{fitting_size, text, title};
+use crate::color::{Color, INK};
 use super::pieces::{draw_count, times};
 use crate::places;
 use game::{MarkInfo, View};

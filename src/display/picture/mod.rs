@@ -10,7 +10,6 @@ mod cards;
 mod columns;
 mod last_move;
 mod layout;
-mod legend;
 mod lines;
 mod links;
 mod marks;
@@ -21,7 +20,7 @@ mod tabletop;
 
 pub use captions::captions;
 pub use layout::BoardLayout;
-pub use legend::{Emblem, Legend};
+pub use crate::legend::{Emblem, Legend};
 
 use super::places;
 use game::View;
@@ -30,7 +29,7 @@ use model::source::escape_markup;
 use model::{Cell, Event, Info, PieceInfo, Player, Word};
 
 use layout::CELL;
-use paint::INK;
+use crate::color::{INK};
 use tabletop::Tabletop;
 
 const FONTS: &str = "system-ui, 'DejaVu Sans', sans-serif";

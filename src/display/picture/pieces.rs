@@ -1,8 +1,9 @@
 //! Pieces, with their tags as badges.
 
 use super::layout::Point;
-use super::legend::{Emblem, Legend, is_vivid};
-use super::paint::{Color, INK, PAPER, fitting_size, text, title};
+use crate::legend::{Emblem, Legend, is_vivid};
+use super::paint::{fitting_size, text, title};
+use crate::color::{Color, INK, PAPER};
 use model::equipment::BoardStyle;
 use model::ordering::Arrange;
 use model::source::escape_markup;
@@ -50,7 +51,7 @@ pub fn body(legend: &Legend, piece: &PieceInfo) -> String {
 
 /// Its owner and kind, and a line for each tag.
 pub fn explanation(legend: &Legend, piece: &PieceInfo) -> String {
-    let kind = kind_of(legend, piece).unwrap_or("piece").replace('_', " ");
+    let kind = piece.kind.map_or("piece".to_owned(), |kind| legend.badge(kind).name);
     let tags = tags(legend, piece).into_iter().map(|(tag, count)| format!("\n{}{}", times(count), tag.explanation()));
     format!("{} {kind}{}", legend.player(piece.owner).name, tags.collect::<String>())
 }

@@ -2,8 +2,9 @@
 
 use super::board::{self, LIGHT, WOOD};
 use super::layout::{BoardLayout, FRAME, Point};
-use super::legend::Legend;
-use super::paint::{Color, INK, fitting_size, text, title};
+use crate::legend::Legend;
+use super::paint::{fitting_size, text, title};
+use crate::color::{Color, INK};
 use super::pieces;
 use model::{Cell, Info, PieceInfo, Region};
 use std::collections::BTreeMap;

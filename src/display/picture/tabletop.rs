@@ -3,8 +3,8 @@
 use super::block::Block;
 use super::cards::{self, Room};
 use super::layout::Point;
-use super::legend::Legend;
-use super::paint::{Color, PAPER};
+use crate::legend::Legend;
+use crate::color::{Color, PAPER};
 use crate::facts::{self, Fact, label};
 use crate::piles::{Pile, piles};
 use game::{Status, View};

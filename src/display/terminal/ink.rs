@@ -1,5 +1,6 @@
 //! Styled text that knows its width.
 
+use crate::color::{Color, INK};
 use anstyle::{Ansi256Color, Style};
 use model::source::printable;
 use unicode_width::UnicodeWidthStr;
@@ -53,12 +54,12 @@ impl Ink {
 }
 
 /// Black or white on a colour, which shows on a dark terminal and on a light one.
-pub fn chip([red, green, blue]: [u8; 3]) -> Style {
-    let is_light = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) > 140_000;
+pub fn chip(color: Color) -> Style {
+    let (Color([red, green, blue]), is_light) = (color, color.ink() == INK);
     // The 6x6x6 cube is the most that every terminal has. Its levels are 0, 95, 135, 175, 215 and 255.
     let level = |part: u8| if part < 48 { 0 } else { (part.max(75) - 35) / 40 };
     let background = match (level(red), level(green), level(blue)) {
-        (0, 0, 0) => 237,
+        (0..=1, 0..=1, 0..=1) if red.max(green).max(blue) < 64 => 237,
         (red, green, blue) => 16 + 36 * red + 6 * green + blue,
     };
     Ansi256Color(if is_light { 16 } else { 231 }).on(Ansi256Color(background)).bold()

@@ -92,12 +92,11 @@ fn legend(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
     }
     let entry = |name: &str| symbols.of(name).then(Ink::plain(&format!(" {}", spoken(info, name))));
     let kinds = view.pieces.iter().filter_map(|piece| piece.kind).filter(|_| symbols.shows_kinds);
-    let tags = view.pieces.iter().flat_map(|piece| piece.tags.iter().copied());
     let are_strokes = lattice::has_one_kind_of_wall(info, view);
-    let (piles, marks): (Vec<_>, Vec<_>) =
-        view.marks.iter().filter(|_| !are_strokes).partition(|mark| symbols.piles_up(mark));
-    let words: BTreeSet<Word> = kinds.chain(tags).chain(marks.iter().map(|mark| mark.mark)).into_tree();
-    let piles: BTreeSet<&str> = piles.iter().map(|mark| info.word(mark.mark)).into_tree();
+    let has_no_symbol = |word: Word| view.marks.iter().any(|it| it.mark == word && (are_strokes || symbols.piles_up(it)));
+    let (piles, signs): (Vec<_>, Vec<_>) = symbols.legend.signs_in(view).into_iter().partition(|&it| has_no_symbol(it));
+    let words: BTreeSet<Word> = kinds.chain(signs).into_tree();
+    let piles: BTreeSet<&str> = piles.iter().filter(|_| !are_strokes).map(|&mark| info.word(mark)).into_tree();
     let regions: BTreeSet<&str> =
         (0..info.cells.len()).filter_map(|cell| symbols.region(Cell(cell as u16))).into_tree();
     let names = info.players.iter().map(String::as_str).chain(words.iter().map(|&word| info.word(word)));

@@ -1,16 +1,20 @@
-//! The symbol, colour and explanation of each player, kind, tag, mark and region: its `look`, or else a default.
+//! The name, symbol, colour and explanation of each player, kind, tag, mark and region: its `look`, or else a default.
+//! The terminal, the picture and the page all go by it.
 
-use super::paint::{Color, PAPER};
+use crate::color::{Color, PAPER};
+use crate::english::possessive;
+use crate::naming::spoken;
+use game::View;
 use model::equipment::BoardStyle;
 use model::ordering::IntoTree;
 use model::{Info, NameInfo, NameKind, Player, Region, Word};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Legend<'a> {
-    pub(super) info: &'a Info,
+    pub(crate) info: &'a Info,
     /// The kinds of piece, in the order declared.
-    pub(super) kinds: Vec<&'a str>,
+    pub(crate) kinds: Vec<&'a str>,
     declarations: BTreeMap<&'a str, &'a NameInfo>,
 }
 
@@ -67,9 +71,15 @@ impl<'a> Legend<'a> {
         let label = region.name.replace('_', " ").to_uppercase();
         let mut emblem = self.emblem(&region.name, label, self.color(&region.name).unwrap_or(fallback));
         if let Some(owner) = region.owner {
-            emblem.name = format!("{}'s {}", self.info.players[owner.index()], emblem.name);
+            emblem.name = format!("{} {}", possessive(&self.player(owner).name), emblem.name);
         }
         emblem
+    }
+
+    /// The tags and marks that are on the board.
+    pub fn signs_in(&self, view: &View) -> BTreeSet<Word> {
+        let tags = view.pieces.iter().flat_map(|piece| piece.tags.iter().copied());
+        tags.chain(view.marks.iter().map(|mark| mark.mark)).into_tree()
     }
 
     /// Whether a word is a kind, tag, mark or token, and so has a badge.
@@ -87,23 +97,23 @@ impl<'a> Legend<'a> {
     }
 
     /// Whether the cells are pits, as they hold nothing but marks.
-    pub(super) fn has_pits(&self) -> bool {
+    pub(crate) fn has_pits(&self) -> bool {
         self.kinds.is_empty()
             && self.info.equipment.board == BoardStyle::Cells
             && self.info.cells.len() == self.info.own_cells().len()
     }
 
-    pub(super) fn color(&self, name: &str) -> Option<Color> {
+    pub(crate) fn color(&self, name: &str) -> Option<Color> {
         self.info.looks.get(name)?.color.map(Color)
     }
 
-    pub(super) fn symbol(&self, name: &str) -> Option<&'a str> {
+    pub(crate) fn symbol(&self, name: &str) -> Option<&'a str> {
         self.info.looks.get(name)?.symbol.as_deref()
     }
 
     fn emblem(&self, name: &str, default_symbol: String, color: Color) -> Emblem {
         let symbol = self.symbol(name).map_or(default_symbol, str::to_string);
-        Emblem { name: name.replace('_', " "), symbol, color, ink: color.ink(), doc: self.doc(name) }
+        Emblem { name: spoken(self.info, name), symbol, color, ink: color.ink(), doc: self.doc(name) }
     }
 
     /// A name's own documentation, or else that of the rule which declares it.
@@ -123,18 +133,18 @@ impl<'a> Legend<'a> {
 
 impl Emblem {
     /// The name, with the documentation if there is any.
-    pub(super) fn explanation(&self) -> String {
+    pub(crate) fn explanation(&self) -> String {
         if self.doc.is_empty() { self.name.clone() } else { format!("{}: {}", self.name, self.doc) }
     }
 }
 
-pub(super) fn is_vivid(color: &Color) -> bool {
+pub(crate) fn is_vivid(color: &Color) -> bool {
     let [red, green, blue] = color.0;
     red.max(green).max(blue) - red.min(green).min(blue) > 60
 }
 
 /// `Sh` for `shield`, and `LB` for `long_bow`.
-pub(super) fn abbreviation(name: &str) -> String {
+pub(crate) fn abbreviation(name: &str) -> String {
     let capital = name.chars().take(1).flat_map(char::to_uppercase);
     match name.split_once('_') {
         Some((_, rest)) => capital.chain(rest.chars().take(1).flat_map(char::to_uppercase)).collect(),
