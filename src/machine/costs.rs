@@ -1,6 +1,6 @@
 //! From a profile to the rule text that the work was done for.
 
-use super::interpreter::{Profile, Record};
+use super::interpreter::{Profile, InstructionCounts};
 use super::program::{Instruction, Op, Operand, Program};
 use model::source::Span;
 
@@ -22,7 +22,7 @@ pub struct CellsVisited {
 }
 
 pub fn costs(program: &Program, profile: &Profile) -> Vec<InstructionCost> {
-    let cost = |(address, (instruction, record)): (usize, (&Instruction<u16>, &Record))| {
+    let cost = |(address, (instruction, record)): (usize, (&Instruction<u16>, &InstructionCounts))| {
         let work = record.runs * work_of(program, instruction.op, instruction.small) + record.surprises * SURPRISE;
         let count = match instruction.op {
             Op::Next | Op::First => record.runs - record.jumps,

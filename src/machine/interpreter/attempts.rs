@@ -1,7 +1,7 @@
 //! Searches a chain for the attempts that an obligation wants.
 
 use super::control::{Breakdown, Goal, Pause};
-use super::core::{Core, Tally};
+use super::core::{Core, AttemptCount};
 use super::linked::Linked;
 use super::offers::Choice;
 use super::set::Registers;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 /// Most lines are shorter than this, and are spared the cost of watching for circles.
 const DEPTH_OF_CIRCLES: u32 = 6;
 
-struct Search<'a> {
+struct AttemptSearch<'a> {
     linked: &'a Linked,
     site: &'a Site<u32>,
     obligation: &'a Obligation,
@@ -19,11 +19,11 @@ struct Search<'a> {
     number: usize,
     /// No line can do better than this.
     enough: u32,
-    visited: FxHashSet<Visit>,
+    visited: FxHashSet<SearchedState>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Visit {
+struct SearchedState {
     address: u32,
     attempts: u32,
     words: Box<[u64]>,
@@ -44,15 +44,15 @@ impl Core {
         if offer.attempts >> number & 1 == 0 && !obligation.looks_through(offer.action, false) {
             return Ok(0);
         }
-        let outer = std::mem::replace(&mut self.tally, Tally { obligation: number as u16, attempts: 0 });
-        let mut search = Search { linked, site, obligation, number, enough, visited: FxHashSet::default() };
+        let outer = std::mem::replace(&mut self.tally, AttemptCount { obligation: number as u16, attempts: 0 });
+        let mut search = AttemptSearch { linked, site, obligation, number, enough, visited: FxHashSet::default() };
         let attempts = search.follow(self, registers, choice, 0);
         self.tally = outer;
         attempts
     }
 }
 
-impl Search<'_> {
+impl AttemptSearch<'_> {
     /// The attempts of the best line that goes on with a choice. `foreseen` counts the moves before it whose guards
     /// showed an attempt: such a move counts even if a handler replaces it.
     fn follow(
@@ -118,6 +118,6 @@ impl Search<'_> {
     #[cold]
     fn is_new(&mut self, core: &Core, registers: &Registers, attempts: u32) -> bool {
         let words = core.paused_words(&self.linked.program, registers);
-        self.visited.insert(Visit { address: core.header.resume, attempts, words })
+        self.visited.insert(SearchedState { address: core.header.resume, attempts, words })
     }
 }

@@ -34,7 +34,7 @@ pub struct Core {
     /// How many look-aheads are under way.
     pub(super) depth: u32,
     pub(super) is_asking_legality: bool,
-    pub(crate) tally: Tally,
+    pub(crate) tally: AttemptCount,
     pub(super) turn_start: TurnStart,
     pub(crate) flood_memory: Vec<u64>,
     pub(super) saved_registers: Vec<u64>,
@@ -46,7 +46,7 @@ pub struct Core {
 
 /// The count that `Attempt` instructions keep, for the one obligation that is being searched for.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct AttemptCount {
     pub obligation: u16,
     pub attempts: u32,
 }
@@ -71,7 +71,7 @@ impl Core {
             fuel: FUEL,
             depth: 0,
             is_asking_legality: false,
-            tally: Tally::default(),
+            tally: AttemptCount::default(),
             turn_start: TurnStart::default(),
             flood_memory: vec![0; 3 * program.floods * program.board.width],
             saved_registers: Vec::new(),

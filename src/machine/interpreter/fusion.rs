@@ -7,9 +7,9 @@ use super::{deciding::*, operations::*};
 use crate::program::{Instruction, Op};
 use std::marker::PhantomData;
 
-struct Pair<A, B>(PhantomData<(A, B)>);
+struct Fused<A, B>(PhantomData<(A, B)>);
 
-impl<A: Operation, B: Operation> Operation for Pair<A, B> {
+impl<A: Operation, B: Operation> Operation for Fused<A, B> {
     const LENGTH: usize = A::LENGTH + B::LENGTH;
 
     #[inline(always)]
@@ -35,7 +35,7 @@ macro_rules! pairs {
             $(if is(first, Op::$first, &[$($first_when)?]) {
                 type Leading = $first $(<$first_when>)?;
                 $(if is(second, Op::$second, &[$($second_when)?]) {
-                    return Some(build.handler::<W, Pair<Leading, $second $(<$second_when>)?>>());
+                    return Some(build.handler::<W, Fused<Leading, $second $(<$second_when>)?>>());
                 })*
             })*
             None

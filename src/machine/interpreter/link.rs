@@ -4,9 +4,9 @@ use super::deciding::*;
 use super::fusion;
 use super::geometry::Geometry;
 use super::history::Keys;
-use super::linked::{Delivery, Handler, Linked, Slot};
+use super::linked::{Delivery, Handler, Linked, LinkedInstruction};
 use super::operations::*;
-use super::order::Order;
+use super::order::BitOrder;
 use super::processor::Portable;
 use super::threading::{self, Build, Operation};
 use crate::program::{Instruction, Op, Program, with_opcodes};
@@ -58,7 +58,7 @@ fn link_with<const W: usize>(program: Arc<Program>, build: impl Build) -> Linked
             .unwrap_or_else(|| general_handler::<W>(build, &program, program.code[address]))
     };
     let fused = |address: usize| fusion::handler::<W, _>(build, &program.code[address..]);
-    let others = Others {
+    let others = ExtraHandlers {
         take: build.handler::<W, Take>(),
         decide: build.handler::<W, Decide>(),
         deliver: build.handler::<W, Deliver>(),
@@ -67,7 +67,7 @@ fn link_with<const W: usize>(program: Arc<Program>, build: impl Build) -> Linked
 }
 
 /// The handlers that no opcode names.
-struct Others {
+struct ExtraHandlers {
     take: Handler,
     decide: Handler,
     deliver: Handler,
@@ -77,14 +77,14 @@ fn assemble(
     program: &Arc<Program>,
     unfused: &dyn Fn(usize) -> Handler,
     fused: &dyn Fn(usize) -> Option<Handler>,
-    others: Others,
+    others: ExtraHandlers,
 ) -> Linked {
     let unfused: Vec<Handler> = (0..program.code.len()).map(unfused).chain([others.take]).collect();
     let handler = |address: usize| fused(address).unwrap_or(unfused[address]);
-    let slot = |(address, &instruction)| Slot { handler: handler(address as usize), instruction, address };
-    let mut slots: Vec<Slot> = (0..).zip(&program.code).map(slot).collect();
+    let slot = |(address, &instruction)| LinkedInstruction { handler: handler(address as usize), instruction, address };
+    let mut slots: Vec<LinkedInstruction> = (0..).zip(&program.code).map(slot).collect();
     let (window, address) = (threading::window(program.board.width), slots.len() as u32);
-    let take = Slot { handler: others.take, address, ..slots[0] };
+    let take = LinkedInstruction { handler: others.take, address, ..slots[0] };
     slots.resize(slots.len() + window, take);
     Linked {
         slots,
@@ -101,11 +101,11 @@ fn assemble(
     }
 }
 
-fn orders(program: &Program) -> Vec<Order> {
+fn orders(program: &Program) -> Vec<BitOrder> {
     let firsts = program.code.iter().filter(|instruction| instruction.op == Op::First);
     let used: FxHashSet<usize> = firsts.map(|instruction| instruction.small.into()).collect();
     let order = |(table, places): (usize, &Vec<i64>)| {
-        if used.contains(&table) { Order::new(&program.board, places) } else { Order::default() }
+        if used.contains(&table) { BitOrder::new(&program.board, places) } else { BitOrder::default() }
     };
     program.number_tables.iter().enumerate().map(order).collect()
 }

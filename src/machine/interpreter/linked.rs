@@ -3,16 +3,16 @@
 use super::core::Core;
 use super::geometry::Geometry;
 use super::history::Keys;
-use super::order::Order;
+use super::order::BitOrder;
 use super::set::Registers;
 use crate::program::{Instruction, Offer, Program, Source};
 use std::sync::{Arc, OnceLock};
 
-pub type Handler = fn(&[Slot], &mut Registers, &mut Core, &Linked);
+pub type Handler = fn(&[LinkedInstruction], &mut Registers, &mut Core, &Linked);
 
 /// An instruction, with the handler that does it.
 #[derive(Clone, Copy)]
-pub struct Slot {
+pub struct LinkedInstruction {
     pub handler: Handler,
     pub instruction: Instruction<u16>,
     pub address: u32,
@@ -28,7 +28,7 @@ pub trait Shortcut: Send + Sync {
 pub struct Linked {
     pub program: Arc<Program>,
     /// One for each instruction, then a window's worth that take the choice from outside.
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<LinkedInstruction>,
     /// For each slot, a handler that does no more than its one instruction.
     pub(super) unfused: Vec<Handler>,
     pub shortcut: OnceLock<Box<dyn Shortcut>>,
@@ -41,7 +41,7 @@ pub struct Linked {
     pub(super) deliveries: Vec<Delivery>,
     pub(crate) geometry: Geometry,
     /// One for each table of numbers. Only those that `First` uses are filled in.
-    pub(crate) orders: Vec<Order>,
+    pub(crate) orders: Vec<BitOrder>,
 }
 
 /// What most moves need of their choice: a few cells, each a fixed way from the one that was picked.

@@ -1,7 +1,7 @@
 //! Plays ahead to answer a question, and puts everything back.
 
 use super::control::{Breakdown, Goal, Header, Pause, Progress, Trouble};
-use super::core::{Core, Tally};
+use super::core::{Core, AttemptCount};
 use super::linked::Linked;
 use super::offers::{Choice, Offers};
 use super::set::Registers;
@@ -13,15 +13,15 @@ const MAX_DEPTH: u32 = 200;
 const LOOK_AHEAD_FUEL: i64 = 8;
 
 /// What a look-ahead has put aside. Its registers and calls are in [`Core::saved_registers`], from `mark` on.
-struct Trial {
+struct SavedRun {
     header: Header,
-    tally: Tally,
+    tally: AttemptCount,
     mark: usize,
     offers: Offers,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum CheckOutcome {
     Fails,
     Passes,
     /// It passes, and the run is now at the start of the next turn.
@@ -119,18 +119,18 @@ impl Core {
         registers: &mut Registers,
         choice: Choice,
         checks: &[(ClauseId, u32)],
-    ) -> Result<Verdict, Breakdown> {
+    ) -> Result<CheckOutcome, Breakdown> {
         let mut offers = self.spare_offers(&linked.program);
         offers.copy_one(&self.offers, choice, &linked.program);
         let trial = self.begin_trial(&linked.program, registers, offers)?;
         self.chosen = 0;
         let pause = self.run(linked, registers, linked.take_address(), Goal::Ask)?;
         let verdict = match self.all_hold(linked, registers, checks)? {
-            true if pause == Pause::Turn => Verdict::Played,
-            true => Verdict::Passes,
-            false => Verdict::Fails,
+            true if pause == Pause::Turn => CheckOutcome::Played,
+            true => CheckOutcome::Passes,
+            false => CheckOutcome::Fails,
         };
-        if verdict == Verdict::Played {
+        if verdict == CheckOutcome::Played {
             // All is now as if `Decide` had drawn this one choice, and its move had run as far as the `Turn`.
             (self.header.turns, self.header.progress) = (trial.header.turns, Progress::PlayerHasDecided);
             self.decisions += 1;
@@ -159,7 +159,7 @@ impl Core {
     }
 
     #[inline(always)]
-    fn begin_trial(&mut self, program: &Program, registers: &Registers, offers: Offers) -> Result<Trial, Breakdown> {
+    fn begin_trial(&mut self, program: &Program, registers: &Registers, offers: Offers) -> Result<SavedRun, Breakdown> {
         self.fuel -= LOOK_AHEAD_FUEL;
         if self.depth == MAX_DEPTH || self.fuel < 0 {
             return Err(Breakdown { trouble: Trouble::Endless, address: self.header.resume });
@@ -170,11 +170,11 @@ impl Core {
             self.saved_registers.extend_from_slice(&self.calls.0);
         }
         self.depth += 1;
-        Ok(Trial { header: self.header, tally: self.tally, mark, offers: std::mem::replace(&mut self.offers, offers) })
+        Ok(SavedRun { header: self.header, tally: self.tally, mark, offers: std::mem::replace(&mut self.offers, offers) })
     }
 
     #[inline(always)]
-    fn undo(&mut self, program: &Program, registers: &mut Registers, trial: &Trial) {
+    fn undo(&mut self, program: &Program, registers: &mut Registers, trial: &SavedRun) {
         let (saved, calls) = self.saved_registers[trial.mark..].split_at(program.changing);
         registers[..program.changing].copy_from_slice(saved);
         if !program.calls.is_empty() {
@@ -184,7 +184,7 @@ impl Core {
     }
 
     #[inline(always)]
-    fn end_trial(&mut self, trial: Trial) {
+    fn end_trial(&mut self, trial: SavedRun) {
         (self.depth, self.tally) = (self.depth - 1, trial.tally);
         self.spare_offers.push(std::mem::replace(&mut self.offers, trial.offers));
         self.saved_registers.truncate(trial.mark);

@@ -32,7 +32,7 @@ pub use link::link;
 pub use linked::Linked;
 pub use log::Log;
 pub use offers::{Choice, Offers};
-pub use profile::{Profile, Record};
+pub use profile::{Profile, InstructionCounts};
 pub use set::Set;
 pub use waypoint::Waypoint;
 

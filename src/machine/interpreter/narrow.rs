@@ -3,7 +3,7 @@
 use super::control::{Breakdown, Goal, is_made_at_once};
 use super::core::Core;
 use super::linked::Linked;
-use super::look_ahead::Verdict;
+use super::look_ahead::CheckOutcome;
 use super::offers::Choice;
 use super::set::Registers;
 use crate::program::{Obligation, Op, Program, Site};
@@ -32,7 +32,7 @@ impl Core {
             && !is_made_at_once(1, true, self.header.progress)
         {
             let verdict = self.keep_one_at_random(linked, registers, site)?;
-            return Ok(if verdict == Verdict::Played { self.header.resume } else { address + 1 });
+            return Ok(if verdict == CheckOutcome::Played { self.header.resume } else { address + 1 });
         }
         if picks_next && self.keep_one_that_uses_all(linked, registers, site)? {
             return Ok(address + 1);
@@ -91,20 +91,20 @@ impl Core {
         linked: &Linked,
         registers: &mut Registers,
         site: &Site<u32>,
-    ) -> Result<Verdict, Breakdown> {
+    ) -> Result<CheckOutcome, Breakdown> {
         while self.offers.total > 0 {
             let choice = self.offers.locate(self.random.below(self.offers.total));
             let verdict = self.play_if_it_passes(linked, registers, choice, &site.checks)?;
-            if verdict == Verdict::Played {
+            if verdict == CheckOutcome::Played {
                 return Ok(verdict);
             }
-            if verdict == Verdict::Passes {
+            if verdict == CheckOutcome::Passes {
                 self.keep_only(&linked.program, choice);
                 return Ok(verdict);
             }
             self.offers.withdraw_and_renumber(choice);
         }
-        Ok(Verdict::Fails)
+        Ok(CheckOutcome::Fails)
     }
 
     /// In a playout: a choice that uses up the whole amount is as good as any, so the others need not be searched.

@@ -5,13 +5,13 @@ use model::board::Board;
 
 /// The order, cut into stretches along which the bits only rise or only fall.
 #[derive(Default)]
-pub struct Order {
+pub struct BitOrder {
     /// A set for each stretch.
     pub stretches: Vec<u64>,
     pub rises: Vec<bool>,
 }
 
-impl Order {
+impl BitOrder {
     /// `places` gives each bit's place in the order.
     pub fn new(board: &Board, places: &[i64]) -> Self {
         let mut bits: Vec<usize> = board.cells().map(|cell| board.bit(cell)).collect();

@@ -5,13 +5,13 @@ use crate::program::Program;
 
 pub struct Profile {
     /// By address. One more at the end stands for the taking of a choice from outside.
-    pub records: Vec<Record>,
+    pub records: Vec<InstructionCounts>,
     /// How many instructions ran in all.
     pub steps: u64,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Record {
+pub struct InstructionCounts {
     pub runs: u64,
     /// How often it went anywhere but to the next instruction.
     pub jumps: u64,
@@ -25,7 +25,7 @@ pub struct Record {
 
 impl Profile {
     pub fn new(program: &Program) -> Self {
-        Self { records: vec![Record::default(); program.code.len() + 1], steps: 0 }
+        Self { records: vec![InstructionCounts::default(); program.code.len() + 1], steps: 0 }
     }
 
     pub(super) fn record(&mut self, address: u32, exit: Exit) {

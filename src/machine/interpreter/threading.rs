@@ -5,7 +5,7 @@
 
 use super::control::{Breakdown, Exit, Pause, Trouble};
 use super::core::Core;
-use super::linked::{Handler, Linked, Slot};
+use super::linked::{Handler, Linked, LinkedInstruction};
 use super::processor::{Portable, Processor};
 use super::set::{Registers, Set};
 use crate::program::Instruction;
@@ -53,7 +53,7 @@ pub fn window(width: usize) -> usize {
 #[inline(always)]
 pub fn handle<const W: usize, P: Processor, O: Operation>(
     processor: P,
-    slots: &[Slot],
+    slots: &[LinkedInstruction],
     registers: &mut Registers,
     core: &mut Core,
     linked: &Linked,
@@ -79,7 +79,7 @@ pub fn handle<const W: usize, P: Processor, O: Operation>(
 pub struct At<'a, const W: usize, P: Processor> {
     pub processor: P,
     /// This instruction's slot comes first.
-    pub slots: &'a [Slot],
+    pub slots: &'a [LinkedInstruction],
     pub registers: &'a mut Registers,
     pub core: &'a mut Core,
     pub linked: &'a Linked,

@@ -1,14 +1,14 @@
 //! Handlers for x86 processors that have bit and vector instructions. All the interpreter's `unsafe` is here.
 
 use super::core::Core;
-use super::linked::{Handler, Linked, Slot};
+use super::linked::{Handler, Linked, LinkedInstruction};
 use super::processor::Processor;
 use super::set::Registers;
 use super::threading::{Build, Operation, handle};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-type UnsafeHandler = unsafe fn(&[Slot], &mut Registers, &mut Core, &Linked);
+type UnsafeHandler = unsafe fn(&[LinkedInstruction], &mut Registers, &mut Core, &Linked);
 
 /// Proof that the processor has them: only `detect`, and code that is already using them, can make one.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Build for BitInstructions {
 
 #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
 fn with_features<const W: usize, O: Operation>(
-    slots: &[Slot],
+    slots: &[LinkedInstruction],
     registers: &mut Registers,
     core: &mut Core,
     linked: &Linked,

@@ -10,7 +10,7 @@ use cranelift_codegen::ir::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word {
+pub enum Scalar {
     Known(u64),
     Held(Value),
 }
@@ -31,15 +31,15 @@ pub enum Size {
     U64,
 }
 
-pub const ZERO: Word = Word::Known(0);
-pub const ONE: Word = Word::Known(1);
-pub const FULL: Word = Word::Known(u64::MAX);
+pub const ZERO: Scalar = Scalar::Known(0);
+pub const ONE: Scalar = Scalar::Known(1);
+pub const FULL: Scalar = Scalar::Known(u64::MAX);
 
 pub struct Builder<'a>(FuncCursor<'a>);
 
 impl<'a> Builder<'a> {
     /// Begins a function from so many words to one, and gives those.
-    pub fn new<const N: usize>(function: &'a mut Function) -> (Self, [Word; N]) {
+    pub fn new<const N: usize>(function: &'a mut Function) -> (Self, [Scalar; N]) {
         let mut builder = Self(FuncCursor::new(function));
         builder.0.func.signature = builder.signature(N);
         let (start, parameters) = builder.block_taking(N);
@@ -52,10 +52,10 @@ impl<'a> Builder<'a> {
         Signature { params: vec![word; parameters], returns: vec![word], call_conv }
     }
 
-    fn value(&mut self, word: Word) -> Value {
+    fn value(&mut self, word: Scalar) -> Value {
         match word {
-            Word::Known(number) => self.0.ins().iconst(I64, number as i64),
-            Word::Held(value) => value,
+            Scalar::Known(number) => self.0.ins().iconst(I64, number as i64),
+            Scalar::Held(value) => value,
         }
     }
 
@@ -66,26 +66,26 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn unary(&mut self, opcode: Opcode, word: Word, known: fn(u64) -> u64) -> Word {
+    fn unary(&mut self, opcode: Opcode, word: Scalar, known: fn(u64) -> u64) -> Scalar {
         match word {
-            Word::Known(number) => Word::Known(known(number)),
-            Word::Held(value) => {
+            Scalar::Known(number) => Scalar::Known(known(number)),
+            Scalar::Held(value) => {
                 let (instruction, graph) = self.0.ins().Unary(opcode, I64, value);
-                Word::Held(graph.first_result(instruction))
+                Scalar::Held(graph.first_result(instruction))
             }
         }
     }
 
-    fn binary(&mut self, opcode: Opcode, a: Word, b: Word, known: fn(u64, u64) -> u64) -> Word {
-        if let (Word::Known(a), Word::Known(b)) = (a, b) {
-            return Word::Known(known(a, b));
+    fn binary(&mut self, opcode: Opcode, a: Scalar, b: Scalar, known: fn(u64, u64) -> u64) -> Scalar {
+        if let (Scalar::Known(a), Scalar::Known(b)) = (a, b) {
+            return Scalar::Known(known(a, b));
         }
         let (a, b) = (self.value(a), self.value(b));
         let (instruction, graph) = self.0.ins().Binary(opcode, I64, a, b);
-        Word::Held(graph.first_result(instruction))
+        Scalar::Held(graph.first_result(instruction))
     }
 
-    pub fn and(&mut self, a: Word, b: Word) -> Word {
+    pub fn and(&mut self, a: Scalar, b: Scalar) -> Scalar {
         match (a, b) {
             (ZERO, _) | (_, ZERO) => ZERO,
             (FULL, other) | (other, FULL) => other,
@@ -94,7 +94,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn or(&mut self, a: Word, b: Word) -> Word {
+    pub fn or(&mut self, a: Scalar, b: Scalar) -> Scalar {
         match (a, b) {
             (ZERO, other) | (other, ZERO) => other,
             _ if a == b => a,
@@ -102,47 +102,47 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn xor(&mut self, a: Word, b: Word) -> Word {
+    pub fn xor(&mut self, a: Scalar, b: Scalar) -> Scalar {
         match (a, b) {
             (ZERO, other) | (other, ZERO) => other,
             _ => self.binary(Opcode::Bxor, a, b, |a, b| a ^ b),
         }
     }
 
-    pub fn without(&mut self, a: Word, b: Word) -> Word {
+    pub fn without(&mut self, a: Scalar, b: Scalar) -> Scalar {
         let others = self.unary(Opcode::Bnot, b, |word| !word);
         self.and(a, others)
     }
 
-    pub fn add(&mut self, a: Word, b: Word) -> Word {
+    pub fn add(&mut self, a: Scalar, b: Scalar) -> Scalar {
         match (a, b) {
             (ZERO, other) | (other, ZERO) => other,
             _ => self.binary(Opcode::Iadd, a, b, u64::wrapping_add),
         }
     }
 
-    pub fn subtract(&mut self, a: Word, b: Word) -> Word {
+    pub fn subtract(&mut self, a: Scalar, b: Scalar) -> Scalar {
         if b == ZERO { a } else { self.binary(Opcode::Isub, a, b, u64::wrapping_sub) }
     }
 
-    pub fn multiply(&mut self, a: Word, b: Word) -> Word {
+    pub fn multiply(&mut self, a: Scalar, b: Scalar) -> Scalar {
         match b {
-            Word::Known(factor) if factor.is_power_of_two() => self.shift_left(a, Word::Known(factor.ilog2().into())),
+            Scalar::Known(factor) if factor.is_power_of_two() => self.shift_left(a, Scalar::Known(factor.ilog2().into())),
             _ => self.binary(Opcode::Imul, a, b, u64::wrapping_mul),
         }
     }
 
     /// The upper half of the product.
-    pub fn multiply_high(&mut self, a: Word, b: Word) -> Word {
+    pub fn multiply_high(&mut self, a: Scalar, b: Scalar) -> Scalar {
         let known = |a, b| ((u128::from(a) * u128::from(b)) >> 64) as u64;
         if b == ONE { ZERO } else { self.binary(Opcode::Umulhi, a, b, known) }
     }
 
     /// The quotient and the remainder, without signs. `b` must not be 0 when it runs.
-    pub fn divide(&mut self, a: Word, b: Word) -> (Word, Word) {
+    pub fn divide(&mut self, a: Scalar, b: Scalar) -> (Scalar, Scalar) {
         let quotient = match b {
-            Word::Known(divisor) if divisor.is_power_of_two() => {
-                self.shift_right(a, Word::Known(divisor.ilog2().into()))
+            Scalar::Known(divisor) if divisor.is_power_of_two() => {
+                self.shift_right(a, Scalar::Known(divisor.ilog2().into()))
             }
             _ => self.binary(Opcode::Udiv, a, b, |a, b| a.checked_div(b).unwrap_or(0)),
         };
@@ -151,70 +151,70 @@ impl<'a> Builder<'a> {
     }
 
     /// A signed sum, difference or product, and whether it overflowed.
-    pub fn checked(&mut self, opcode: Opcode, a: Word, b: Word) -> (Word, Truth) {
+    pub fn checked(&mut self, opcode: Opcode, a: Scalar, b: Scalar) -> (Scalar, Truth) {
         let (a, b) = (self.value(a), self.value(b));
         let (instruction, graph) = self.0.ins().Binary(opcode, I64, a, b);
         let results = graph.inst_results(instruction);
-        (Word::Held(results[0]), Truth::Held(results[1]))
+        (Scalar::Held(results[0]), Truth::Held(results[1]))
     }
 
-    pub fn least(&mut self, a: Word, b: Word) -> Word {
+    pub fn least(&mut self, a: Scalar, b: Scalar) -> Scalar {
         self.binary(Opcode::Smin, a, b, |a, b| (a as i64).min(b as i64) as u64)
     }
 
-    pub fn most(&mut self, a: Word, b: Word) -> Word {
+    pub fn most(&mut self, a: Scalar, b: Scalar) -> Scalar {
         self.binary(Opcode::Smax, a, b, |a, b| (a as i64).max(b as i64) as u64)
     }
 
     /// Like the other shifts, it takes the amount modulo 64.
-    pub fn shift_left(&mut self, word: Word, by: Word) -> Word {
+    pub fn shift_left(&mut self, word: Scalar, by: Scalar) -> Scalar {
         self.shift(Opcode::Ishl, word, by, |word, by| word << (by % 64))
     }
 
-    pub fn shift_right(&mut self, word: Word, by: Word) -> Word {
+    pub fn shift_right(&mut self, word: Scalar, by: Scalar) -> Scalar {
         self.shift(Opcode::Ushr, word, by, |word, by| word >> (by % 64))
     }
 
-    pub fn shift_right_signed(&mut self, word: Word, by: Word) -> Word {
+    pub fn shift_right_signed(&mut self, word: Scalar, by: Scalar) -> Scalar {
         self.shift(Opcode::Sshr, word, by, |word, by| (word as i64 >> (by % 64)) as u64)
     }
 
-    pub fn rotate_left(&mut self, word: Word, by: Word) -> Word {
+    pub fn rotate_left(&mut self, word: Scalar, by: Scalar) -> Scalar {
         self.shift(Opcode::Rotl, word, by, |word, by| word.rotate_left(by as u32))
     }
 
-    pub fn rotate_right(&mut self, word: Word, by: Word) -> Word {
+    pub fn rotate_right(&mut self, word: Scalar, by: Scalar) -> Scalar {
         self.shift(Opcode::Rotr, word, by, |word, by| word.rotate_right(by as u32))
     }
 
-    fn shift(&mut self, opcode: Opcode, word: Word, by: Word, known: fn(u64, u64) -> u64) -> Word {
+    fn shift(&mut self, opcode: Opcode, word: Scalar, by: Scalar, known: fn(u64, u64) -> u64) -> Scalar {
         if word == ZERO || by == ZERO { word } else { self.binary(opcode, word, by, known) }
     }
 
-    pub fn count_ones(&mut self, word: Word) -> Word {
+    pub fn count_ones(&mut self, word: Scalar) -> Scalar {
         self.unary(Opcode::Popcnt, word, |word| word.count_ones().into())
     }
 
-    pub fn trailing_zeros(&mut self, word: Word) -> Word {
+    pub fn trailing_zeros(&mut self, word: Scalar) -> Scalar {
         self.unary(Opcode::Ctz, word, |word| word.trailing_zeros().into())
     }
 
-    pub fn leading_zeros(&mut self, word: Word) -> Word {
+    pub fn leading_zeros(&mut self, word: Scalar) -> Scalar {
         self.unary(Opcode::Clz, word, |word| word.leading_zeros().into())
     }
 
-    pub fn negate(&mut self, word: Word) -> Word {
+    pub fn negate(&mut self, word: Scalar) -> Scalar {
         self.unary(Opcode::Ineg, word, u64::wrapping_neg)
     }
 
-    pub fn compare(&mut self, a: Word, comparison: Comparison, b: Word) -> Truth {
+    pub fn compare(&mut self, a: Scalar, comparison: Comparison, b: Scalar) -> Truth {
         if let (Some((inner, [a, b])), ZERO, Comparison::Equal | Comparison::NotEqual) =
             (self.as_comparison(a), b, comparison)
         {
             let inner = if comparison == Comparison::Equal { inner.complement() } else { inner };
             return Truth::Held(self.0.ins().icmp(inner, a, b));
         }
-        let (Word::Known(a), Word::Known(b)) = (a, b) else {
+        let (Scalar::Known(a), Scalar::Known(b)) = (a, b) else {
             let (a, b) = (self.value(a), self.value(b));
             return Truth::Held(self.0.ins().icmp(comparison, a, b));
         };
@@ -233,14 +233,14 @@ impl<'a> Builder<'a> {
     }
 
     /// The comparison that a word is the 1 or 0 of.
-    fn as_comparison(&self, word: Word) -> Option<(Comparison, [Value; 2])> {
-        let (Word::Held(value), graph) = (word, &self.0.func.dfg) else { return None };
+    fn as_comparison(&self, word: Scalar) -> Option<(Comparison, [Value; 2])> {
+        let (Scalar::Held(value), graph) = (word, &self.0.func.dfg) else { return None };
         let maker = |value| graph.value_def(value).inst().map(|instruction| graph.insts[instruction]);
         let InstructionData::Unary { opcode: Opcode::Uextend, arg } = maker(value)? else { return None };
         if let InstructionData::IntCompare { cond, args, .. } = maker(arg)? { Some((cond, args)) } else { None }
     }
 
-    pub fn is_zero(&mut self, word: Word, wanted: bool) -> Truth {
+    pub fn is_zero(&mut self, word: Scalar, wanted: bool) -> Truth {
         self.compare(word, if wanted { Comparison::Equal } else { Comparison::NotEqual }, ZERO)
     }
 
@@ -261,28 +261,28 @@ impl<'a> Builder<'a> {
     }
 
     /// 1 or 0.
-    pub fn number(&mut self, truth: Truth) -> Word {
+    pub fn number(&mut self, truth: Truth) -> Scalar {
         match truth {
-            Truth::Known(truth) => Word::Known(truth.into()),
-            Truth::Held(value) => Word::Held(self.0.ins().uextend(I64, value)),
+            Truth::Known(truth) => Scalar::Known(truth.into()),
+            Truth::Held(value) => Scalar::Held(self.0.ins().uextend(I64, value)),
         }
     }
 
-    pub fn select(&mut self, condition: Truth, then: Word, otherwise: Word) -> Word {
+    pub fn select(&mut self, condition: Truth, then: Scalar, otherwise: Scalar) -> Scalar {
         match condition {
             Truth::Known(false) => otherwise,
             Truth::Held(condition) if then != otherwise => {
                 let (then, otherwise) = (self.value(then), self.value(otherwise));
-                Word::Held(self.0.ins().select(condition, then, otherwise))
+                Scalar::Held(self.0.ins().select(condition, then, otherwise))
             }
             _ => then,
         }
     }
 
-    pub fn load(&mut self, size: Size, address: Word, offset: i32) -> Word {
+    pub fn load(&mut self, size: Size, address: Scalar, offset: i32) -> Scalar {
         let (address, flags) = (self.value(address), MemFlagsData::trusted());
         let instruction = self.0.ins();
-        Word::Held(match size {
+        Scalar::Held(match size {
             Size::U8 => instruction.uload8(I64, flags, address, offset),
             Size::U16 => instruction.uload16(I64, flags, address, offset),
             Size::U32 => instruction.uload32(flags, address, offset),
@@ -291,9 +291,9 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub fn store(&mut self, size: Size, address: Word, offset: i32, word: Word) {
+    pub fn store(&mut self, size: Size, address: Scalar, offset: i32, word: Scalar) {
         let (address, flags) = (self.value(address), MemFlagsData::trusted());
-        if let Word::Known(number) = word {
+        if let Scalar::Known(number) = word {
             // Only a constant of the place's own size goes into the instruction.
             let (kind, number) = match size {
                 Size::U8 => (I8, i64::from(number as u8)),
@@ -315,21 +315,21 @@ impl<'a> Builder<'a> {
         };
     }
 
-    pub fn call(&mut self, function: u64, arguments: &[Word]) -> Word {
+    pub fn call(&mut self, function: u64, arguments: &[Scalar]) -> Scalar {
         let signature = self.signature(arguments.len());
-        let (signature, function) = (self.0.func.import_signature(signature), self.value(Word::Known(function)));
+        let (signature, function) = (self.0.func.import_signature(signature), self.value(Scalar::Known(function)));
         let arguments: Vec<Value> = arguments.iter().map(|&word| self.value(word)).collect();
         let call = self.0.ins().call_indirect(signature, function, &arguments);
-        Word::Held(self.0.func.dfg.first_result(call))
+        Scalar::Held(self.0.func.dfg.first_result(call))
     }
 
     pub fn block(&mut self) -> Block {
         self.0.func.dfg.make_block()
     }
 
-    pub fn block_taking(&mut self, count: usize) -> (Block, Vec<Word>) {
+    pub fn block_taking(&mut self, count: usize) -> (Block, Vec<Scalar>) {
         let block = self.block();
-        (block, (0..count).map(|_| Word::Held(self.0.func.dfg.append_block_param(block, I64))).collect())
+        (block, (0..count).map(|_| Scalar::Held(self.0.func.dfg.append_block_param(block, I64))).collect())
     }
 
     /// Moves it out of the way of the common paths.
@@ -348,7 +348,7 @@ impl<'a> Builder<'a> {
         self.0.current_block().expect("a block has been entered")
     }
 
-    pub fn jump(&mut self, block: Block, words: &[Word]) {
+    pub fn jump(&mut self, block: Block, words: &[Scalar]) {
         let arguments: Vec<BlockArg> = words.iter().map(|&word| self.value(word).into()).collect();
         self.0.ins().jump(block, &arguments);
     }
@@ -359,7 +359,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The number must be that of one of the blocks.
-    pub fn jump_by_number(&mut self, number: Word, blocks: &[Block]) {
+    pub fn jump_by_number(&mut self, number: Scalar, blocks: &[Block]) {
         let calls: Vec<_> = blocks.iter().map(|&block| self.0.func.dfg.block_call(block, &[])).collect();
         let table = self.0.func.create_jump_table(JumpTableData::new(calls[0], &calls));
         let number = self.value(number);
@@ -367,7 +367,7 @@ impl<'a> Builder<'a> {
         self.0.ins().br_table(number, table);
     }
 
-    pub fn give_back(&mut self, word: Word) {
+    pub fn give_back(&mut self, word: Scalar) {
         let word = self.value(word);
         self.0.ins().return_(&[word]);
     }

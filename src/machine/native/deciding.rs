@@ -1,10 +1,10 @@
 //! The turns and the players' decisions of a playout. In any other run they are the interpreter's.
 
-use super::builder::{Comparison, ONE, Size, Truth, Word, ZERO};
+use super::builder::{Comparison, ONE, Size, Truth, Scalar, ZERO};
 use super::executable::Surroundings;
 use super::flow::Edge;
-use super::offering::{BEFORE, KEPT, OFFER, Row};
-use super::places::{DECISIONS, FUEL_LEFT, GOAL, KEPT_COUNT, LAST_TURN, PHASE, PROGRESS, Place};
+use super::offering::{BEFORE, KEPT, OFFER, OfferRow};
+use super::places::{DECISIONS, FUEL_LEFT, GOAL, KEPT_COUNT, LAST_TURN, PHASE, PROGRESS, WordPlace};
 use super::places::{RANDOM_HIGH, RANDOM_LOW, RESUME, ROWS, TOTAL, TURN, TURNS};
 use super::plan::SPARE_ROWS;
 use super::translator::Translator;
@@ -26,11 +26,11 @@ impl Translator<'_> {
         self.hand_over_if(is_last, address);
         let instruction = self.instruction(address);
         self.write_now(TURNS, turns);
-        self.write_now(TURN, Word::Known(instruction.small.into()));
-        self.write_now(PHASE, Word::Known(instruction.wide.into()));
-        self.write_later(RESUME, Word::Known(address.into()));
-        self.write_later(FUEL_LEFT, Word::Known(FUEL as u64));
-        self.write_later(PROGRESS, Word::Known(Progress::Begun as u64));
+        self.write_now(TURN, Scalar::Known(instruction.small.into()));
+        self.write_now(PHASE, Scalar::Known(instruction.wide.into()));
+        self.write_later(RESUME, Scalar::Known(address.into()));
+        self.write_later(FUEL_LEFT, Scalar::Known(FUEL as u64));
+        self.write_later(PROGRESS, Scalar::Known(Progress::Begun as u64));
     }
 
     pub fn decide(&mut self, address: u32) {
@@ -50,14 +50,14 @@ impl Translator<'_> {
         let (decisions, asked) = (self.read(DECISIONS), self.code.number(is_asked));
         let decisions = self.code.add(decisions, asked);
         self.write_now(DECISIONS, decisions);
-        self.write_later(PROGRESS, Word::Known(Progress::PlayerHasDecided as u64));
+        self.write_later(PROGRESS, Scalar::Known(Progress::PlayerHasDecided as u64));
 
         let index = self.random_below(total);
         let (row, offers) = match self.path.rows.take().filter(|rows| !rows.is_empty()) {
             Some(rows) => {
                 let offers = rows
                     .iter()
-                    .filter_map(|row| if let Word::Known(offer) = row.offer { Some(offer as u32) } else { None });
+                    .filter_map(|row| if let Scalar::Known(offer) = row.offer { Some(offer as u32) } else { None });
                 (self.row_in_hand(&rows, index), offers.collect())
             }
             None => (self.stored_row(index), self.offers_of_site(address)),
@@ -70,22 +70,22 @@ impl Translator<'_> {
     fn need_playout(&mut self, address: u32) {
         let is_other = self.is(GOAL, Comparison::NotEqual, Goal::Playout as u64);
         self.hand_over_if(is_other, address);
-        self.know(GOAL, Word::Known(Goal::Playout as u64));
+        self.know(GOAL, Scalar::Known(Goal::Playout as u64));
     }
 
-    fn is(&mut self, place: Place, comparison: Comparison, number: u64) -> Truth {
+    fn is(&mut self, place: WordPlace, comparison: Comparison, number: u64) -> Truth {
         let word = self.read(place);
-        self.code.compare(word, comparison, Word::Known(number))
+        self.code.compare(word, comparison, Scalar::Known(number))
     }
 
-    fn random_below(&mut self, bound: Word) -> Word {
+    fn random_below(&mut self, bound: Scalar) -> Scalar {
         let (low, high, code) = (self.read(RANDOM_LOW), self.read(RANDOM_HIGH), &mut self.code);
-        let [factor_low, factor_high] = [0, 64].map(|shift| Word::Known((MULTIPLIER >> shift) as u64));
+        let [factor_low, factor_high] = [0, 64].map(|shift| Scalar::Known((MULTIPLIER >> shift) as u64));
         let parts =
             [code.multiply_high(low, factor_low), code.multiply(low, factor_high), code.multiply(high, factor_low)];
         let (low, high) =
             (code.multiply(low, factor_low), parts.into_iter().fold(ZERO, |sum, part| code.add(sum, part)));
-        let (folded, turn) = (code.xor(low, high), code.shift_right(high, Word::Known(58)));
+        let (folded, turn) = (code.xor(low, high), code.shift_right(high, Scalar::Known(58)));
         let bits = code.rotate_right(folded, turn);
         self.write_now(RANDOM_LOW, low);
         self.write_now(RANDOM_HIGH, high);
@@ -93,12 +93,12 @@ impl Translator<'_> {
     }
 
     /// The last row that has no more than `index` choices before it.
-    fn row_in_hand(&mut self, rows: &[Row], index: Word) -> Row {
+    fn row_in_hand(&mut self, rows: &[OfferRow], index: Scalar) -> OfferRow {
         let [_, _, ..] = rows else { return rows[0].clone() };
         let (earlier, later) = rows.split_at(rows.len() / 2);
         let (earlier, found) = (self.row_in_hand(earlier, index), self.row_in_hand(later, index));
         let is_later = self.code.compare(later[0].before, Comparison::UnsignedLessThanOrEqual, index);
-        Row {
+        OfferRow {
             offer: self.code.select(is_later, found.offer, earlier.offer),
             before: self.code.select(is_later, found.before, earlier.before),
             kept: self.code.select(is_later, found.kept, earlier.kept),
@@ -107,13 +107,13 @@ impl Translator<'_> {
     }
 
     /// Looks at every fourth row and then at three more, so that the number of rounds seldom changes.
-    fn stored_row(&mut self, index: Word) -> Row {
+    fn stored_row(&mut self, index: Scalar) -> OfferRow {
         let ((base, words), bytes) = (self.next_row(), self.row_bytes());
         let (first, width, code) = (self.around(offset_of!(Surroundings, rows)), self.width, &mut self.code);
-        let end = code.add(base, Word::Known(8 * words as u64));
+        let end = code.add(base, Scalar::Known(8 * words as u64));
         (0..SPARE_ROWS as i32)
-            .for_each(|spare| code.store(Size::U32, end, spare * bytes + BEFORE, Word::Known(u32::MAX.into())));
-        let stride = Word::Known((SPARE_ROWS as u64 + 1) * bytes as u64);
+            .for_each(|spare| code.store(Size::U32, end, spare * bytes + BEFORE, Scalar::Known(u32::MAX.into())));
+        let stride = Scalar::Known((SPARE_ROWS as u64 + 1) * bytes as u64);
         let second = code.add(first, stride);
         let group = code.repeat(
             &[first, second],
@@ -127,13 +127,13 @@ impl Translator<'_> {
         let found = (1..=SPARE_ROWS as i32).fold(group, |found, later| {
             let (before, row) = (
                 code.load(Size::U32, group, later * bytes + BEFORE),
-                code.add(group, Word::Known((later * bytes) as u64)),
+                code.add(group, Scalar::Known((later * bytes) as u64)),
             );
             let is_reached = code.compare(before, Comparison::UnsignedLessThanOrEqual, index);
             code.select(is_reached, row, found)
         });
         let [offer, before, kept] = [OFFER, BEFORE, KEPT].map(|field| code.load(Size::U32, found, field));
-        Row { offer, before, kept, cells: code.load_set(found, HEAD, width) }
+        OfferRow { offer, before, kept, cells: code.load_set(found, HEAD, width) }
     }
 
     fn offers_of_site(&self, address: u32) -> Vec<u32> {

@@ -2,10 +2,10 @@
 //!
 //! Offers that lead to one body differ only in numbers, which are read from a table so that no branch depends on them.
 
-use super::builder::{Comparison, ONE, Size, Truth, Word, ZERO};
+use super::builder::{Comparison, ONE, Size, Truth, Scalar, ZERO};
 use super::executable::Surroundings;
-use super::offering::Row;
-use super::sets::Set;
+use super::offering::OfferRow;
+use super::sets::SetWords;
 use super::translator::{TableName, Translator};
 use crate::interpreter::inside::bit_picker;
 use crate::program::{Offer, Operand, Program, Source};
@@ -15,16 +15,16 @@ use std::mem::offset_of;
 
 /// A row of the table.
 #[repr(C, align(128))]
-struct Delivery {
+struct DeliveryRow {
     /// The first offer that has the same body and registers.
     likeness: i32,
-    values: [Recipe; MAX_ARGS],
+    values: [ValueSource; MAX_ARGS],
 }
 
 /// A value is `constant`, plus either a kept value or, for a cell, the bit that was picked.
 #[derive(Clone, Copy, Default, PartialEq)]
 #[repr(C)]
-struct Recipe {
+struct ValueSource {
     /// How far before the end of the row's kept values; 0 if it is not one of them.
     back: i32,
     constant: i32,
@@ -33,21 +33,21 @@ struct Recipe {
 /// The bit that was drawn.
 #[derive(Clone, Copy)]
 struct Picked {
-    word: Word,
-    index: Word,
+    word: Scalar,
+    index: Scalar,
 }
 
 /// What is known of the choice as its values are worked out.
 struct Drawn {
     picked: Picked,
-    /// The address of its [`Delivery`].
-    delivery: Word,
-    kept: Word,
+    /// The address of its [`DeliveryRow`].
+    delivery: Scalar,
+    kept: Scalar,
 }
 
 impl Translator<'_> {
     /// `offers` are those that the row may be of.
-    pub fn deliver(&mut self, address: u32, row: &Row, index: Word, offers: &[u32]) {
+    pub fn deliver(&mut self, address: u32, row: &OfferRow, index: Scalar, offers: &[u32]) {
         let program = self.program;
         let mut groups: Vec<(usize, Vec<&Offer<u16, u32>>)> = Vec::new();
         for offer in offers.iter().map(|&offer| &program.offers[offer as usize]) {
@@ -62,27 +62,27 @@ impl Translator<'_> {
         let rank = self.code.subtract(index, row.before);
         let picked = if is_picked { self.pick(&row.cells, rank) } else { Picked { word: ZERO, index: ZERO } };
         let table = self.table(TableName::Deliveries, || {
-            program.offers.iter().map(|offer| Delivery::new(program, offer)).collect()
+            program.offers.iter().map(|offer| DeliveryRow::new(program, offer)).collect()
         });
-        let drawn = Drawn { picked, delivery: self.code.row(table, row.offer, size_of::<Delivery>()), kept: row.kept };
+        let drawn = Drawn { picked, delivery: self.code.row(table, row.offer, size_of::<DeliveryRow>()), kept: row.kept };
         let Some(((_, last), others)) = groups.split_last() else { return self.hand_over(address) };
         let drawn_likeness = if others.is_empty() { ZERO } else { self.code.load(Size::I32, drawn.delivery, 0) };
         for (likeness, group) in others {
-            let is_it = self.code.compare(drawn_likeness, Comparison::Equal, Word::Known(*likeness as u64));
+            let is_it = self.code.compare(drawn_likeness, Comparison::Equal, Scalar::Known(*likeness as u64));
             self.aside(is_it, false, |this| this.enter_body(group, &drawn));
         }
         self.enter_body(last, &drawn);
     }
 
     /// The bit that has `rank` others below it.
-    fn pick(&mut self, cells: &[Word], rank: Word) -> Picked {
+    fn pick(&mut self, cells: &[Scalar], rank: Scalar) -> Picked {
         let (mut picked, mut passed, mut before) = (Picked { word: cells[0], index: ZERO }, ZERO, ZERO);
         for index in 1..cells.len() {
             let ones = self.code.count_ones(cells[index - 1]);
             passed = self.code.add(passed, ones);
             let is_later = self.code.compare(passed, Comparison::UnsignedLessThanOrEqual, rank);
             picked.word = self.code.select(is_later, cells[index], picked.word);
-            picked.index = self.code.select(is_later, Word::Known(index as u64), picked.index);
+            picked.index = self.code.select(is_later, Scalar::Known(index as u64), picked.index);
             before = self.code.select(is_later, passed, before);
         }
         let rank = self.code.subtract(rank, before);
@@ -92,18 +92,18 @@ impl Translator<'_> {
 
     fn enter_body(&mut self, group: &[&Offer<u16, u32>], drawn: &Drawn) {
         for (place, &(source, register)) in group[0].deliveries.iter().enumerate() {
-            let recipes: Vec<Recipe> =
-                group.iter().map(|offer| Recipe::new(offer, offer.deliveries[place].0)).collect();
-            let start = offset_of!(Delivery, values) + place * size_of::<Recipe>();
-            let mut part = |offset: usize, of: fn(&Recipe) -> i32| match recipes
+            let recipes: Vec<ValueSource> =
+                group.iter().map(|offer| ValueSource::new(offer, offer.deliveries[place].0)).collect();
+            let start = offset_of!(DeliveryRow, values) + place * size_of::<ValueSource>();
+            let mut part = |offset: usize, of: fn(&ValueSource) -> i32| match recipes
                 .iter()
                 .all(|recipe| of(recipe) == of(&recipes[0]))
             {
-                true => Word::Known(i64::from(of(&recipes[0])) as u64),
+                true => Scalar::Known(i64::from(of(&recipes[0])) as u64),
                 false => self.code.load(Size::I32, drawn.delivery, (start + offset) as i32),
             };
-            let back = part(offset_of!(Recipe, back), |recipe| recipe.back);
-            let constant = part(offset_of!(Recipe, constant), |recipe| recipe.constant);
+            let back = part(offset_of!(ValueSource, back), |recipe| recipe.back);
+            let constant = part(offset_of!(ValueSource, constant), |recipe| recipe.constant);
             let is_kept = match recipes.iter().all(|recipe| recipe.back > 0) {
                 true => Truth::Known(true),
                 false => self.code.is_zero(back, false),
@@ -119,13 +119,13 @@ impl Translator<'_> {
     }
 
     /// With a `back` of 0 it reads the spare room, and the value goes unused.
-    fn kept_value(&mut self, count: Word, back: Word) -> Word {
+    fn kept_value(&mut self, count: Scalar, back: Scalar) -> Scalar {
         let (kept, index) = (self.around(offset_of!(Surroundings, kept)), self.code.subtract(count, back));
         let address = self.code.row(kept, index, 4);
         self.code.load(Size::I32, address, 0)
     }
 
-    fn delivered_cell(&mut self, picked: Picked, is_kept: Truth, kept: Word, rotation: Word) -> Set {
+    fn delivered_cell(&mut self, picked: Picked, is_kept: Truth, kept: Scalar, rotation: Scalar) -> SetWords {
         let code = &mut self.code;
         if self.width == 1 {
             let kept = code.shift_left(ONE, kept);
@@ -143,15 +143,15 @@ impl Translator<'_> {
     }
 }
 
-impl Delivery {
+impl DeliveryRow {
     fn new(program: &Program, offer: &Offer<u16, u32>) -> Self {
-        let mut values = [Recipe::default(); MAX_ARGS];
-        values.iter_mut().zip(&offer.deliveries).for_each(|(value, &(source, _))| *value = Recipe::new(offer, source));
+        let mut values = [ValueSource::default(); MAX_ARGS];
+        values.iter_mut().zip(&offer.deliveries).for_each(|(value, &(source, _))| *value = ValueSource::new(offer, source));
         Self { likeness: likeness(program, offer) as i32, values }
     }
 }
 
-impl Recipe {
+impl ValueSource {
     fn new(offer: &Offer<u16, u32>, source: Source) -> Self {
         let back = |index: u8| i32::from(offer.kept - index);
         match source {

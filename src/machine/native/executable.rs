@@ -2,7 +2,7 @@
 //!
 //! Cranelift writes the code into memory that cannot run, and then makes that memory runnable and read-only.
 
-use super::plan::{Plan, Room};
+use super::plan::{NativePlan, OfferRoom};
 use super::translator::{Tables, translate};
 use crate::interpreter::inside::{Core, Exit, HEAD, Registers, Shortcut};
 use crate::interpreter::{Linked, MAX_CHOICES};
@@ -32,7 +32,7 @@ pub struct Executable {
     function: Function,
     /// For each address, the number of the entry there.
     entries: Vec<Option<u16>>,
-    room: Room,
+    room: OfferRoom,
     /// The code holds their addresses.
     _tables: Tables,
     module: Mutex<Option<JITModule>>,
@@ -51,7 +51,7 @@ fn new_module() -> Option<JITModule> {
     Some(JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names()).ok()?))
 }
 
-pub fn compile(linked: &Linked, plan: &Plan) -> Option<Executable> {
+pub fn compile(linked: &Linked, plan: &NativePlan) -> Option<Executable> {
     let mut module = new_module()?;
     let mut context = module.make_context();
     let (entries, tables) = translate(&mut context.func, linked, plan);

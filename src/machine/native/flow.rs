@@ -3,10 +3,10 @@
 //! Where paths meet, each stores what it holds and jumps to a shared block. But the commonest path goes on in a copy of
 //! its own, so that a usual turn is one straight run that keeps its values in the processor's registers.
 
-use super::builder::{Block, Truth, Word};
+use super::builder::{Block, Truth, Scalar};
 use super::executable::{STOPPED, handler_caller};
-use super::places::{FUEL_LEFT, GOAL, Place};
-use super::translator::{Path, Translator, Waiting};
+use super::places::{FUEL_LEFT, GOAL, WordPlace};
+use super::translator::{CodePath, Translator, PendingBlock};
 use crate::program::{Op, Operand, Source};
 
 /// How many paths may each have their own end of a site, so as to choose among rows that were never stored.
@@ -37,7 +37,7 @@ impl Translator<'_> {
                     self.begin_body(address);
                 }
             }
-            while let Some(Waiting { address, block, path }) =
+            while let Some(PendingBlock { address, block, path }) =
                 self.order.pop().and_then(|(_, place)| self.waiting[place].take())
             {
                 self.code.enter(block);
@@ -90,7 +90,7 @@ impl Translator<'_> {
         self.shared[address as usize] = Some(block);
         // One that a common path has a copy of matters less.
         let runs = if self.copies[address as usize] > 0 { runs / 4 } else { runs };
-        self.postpone(runs, Waiting { address, block, path: Path { is_from_outside, ..Path::default() } });
+        self.postpone(runs, PendingBlock { address, block, path: CodePath { is_from_outside, ..CodePath::default() } });
         block
     }
 
@@ -108,24 +108,24 @@ impl Translator<'_> {
         self.shared[address as usize] = Some(shared);
         self.bodies.insert(address, (block, registers.clone()));
         self.code.enter(shared);
-        self.path = Path::default();
+        self.path = CodePath::default();
         self.jump_to_body(address);
         for (register, word) in registers.into_iter().zip(words) {
-            self.write_later(Place::Register(register), word);
+            self.write_later(WordPlace::Register(register), word);
         }
         let path = std::mem::take(&mut self.path);
-        self.postpone(self.plan.record(address).runs, Waiting { address, block, path });
+        self.postpone(self.plan.record(address).runs, PendingBlock { address, block, path });
     }
 
     pub fn jump_to_body(&mut self, address: u32) {
         let Some((block, registers)) = self.bodies.get(&address).cloned() else { return self.jump_to_shared(address) };
-        let words: Vec<Word> = registers.iter().map(|&register| self.number(register)).collect();
-        self.forget(|place| matches!(place, Place::Register(register) if registers.contains(&register)));
+        let words: Vec<Scalar> = registers.iter().map(|&register| self.number(register)).collect();
+        self.forget(|place| matches!(place, WordPlace::Register(register) if registers.contains(&register)));
         self.store_all(address);
         self.code.jump(block, &words);
     }
 
-    fn postpone(&mut self, runs: u64, waiting: Waiting) {
+    fn postpone(&mut self, runs: u64, waiting: PendingBlock) {
         self.order.push((runs, self.waiting.len()));
         self.waiting.push(Some(waiting));
     }
@@ -159,7 +159,7 @@ impl Translator<'_> {
             if this.goes_on_alone(from, edge) {
                 this.postpone(
                     edge.runs,
-                    Waiting { address: edge.to, block: this.code.here(), path: this.path.clone() },
+                    PendingBlock { address: edge.to, block: this.code.here(), path: this.path.clone() },
                 );
             } else {
                 this.jump_to_shared(edge.to);
@@ -188,7 +188,7 @@ impl Translator<'_> {
     /// Leaves the code, for the interpreter to do the instruction at an address.
     pub fn hand_over(&mut self, address: u32) {
         self.store_all(address);
-        self.code.give_back(Word::Known(address.into()));
+        self.code.give_back(Scalar::Known(address.into()));
     }
 
     pub fn hand_over_if(&mut self, condition: Truth, address: u32) {
@@ -203,12 +203,12 @@ impl Translator<'_> {
         let result = instruction.to..instruction.to + self.width as u16;
         self.forget(|place| match place {
             _ if !instruction.op.is_pure() => place != GOAL,
-            Place::Register(register) => result.contains(&register),
-            Place::Field(..) => place == FUEL_LEFT,
+            WordPlace::Register(register) => result.contains(&register),
+            WordPlace::Field(..) => place == FUEL_LEFT,
         });
-        let arguments = [self.registers, self.core, self.surroundings, Word::Known(address.into())];
+        let arguments = [self.registers, self.core, self.surroundings, Scalar::Known(address.into())];
         let answer = self.code.call(handler_caller(), &arguments);
         let has_stopped = self.code.is_zero(answer, false);
-        self.aside(has_stopped, true, |this| this.code.give_back(Word::Known(STOPPED)));
+        self.aside(has_stopped, true, |this| this.code.give_back(Scalar::Known(STOPPED)));
     }
 }

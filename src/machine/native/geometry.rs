@@ -1,8 +1,8 @@
 //! Rays, floods, lines and tables, with the board's directions as constants.
 
-use super::builder::{Builder, FULL, ONE, Size, Word, ZERO};
+use super::builder::{Builder, FULL, ONE, Size, Scalar, ZERO};
 use super::executable::Surroundings;
-use super::sets::{Set, known};
+use super::sets::{SetWords, known};
 use super::translator::{TableName, Translator};
 use crate::program::{Instruction, Op};
 use model::board::{Board, Way};
@@ -13,7 +13,7 @@ const WIDEST: usize = 2;
 const MOST_STRETCHES: usize = 3;
 
 impl Translator<'_> {
-    pub fn geometric_set(&mut self, address: u32) -> Option<Set> {
+    pub fn geometric_set(&mut self, address: u32) -> Option<SetWords> {
         let instruction = self.instruction(address);
         if self.width > WIDEST {
             return None;
@@ -27,7 +27,7 @@ impl Translator<'_> {
         }
     }
 
-    pub fn geometric_number(&mut self, address: u32) -> Option<Word> {
+    pub fn geometric_number(&mut self, address: u32) -> Option<Scalar> {
         let (Instruction { op, a, b, small, .. }, program) = (self.instruction(address), self.program);
         let places = 64 * self.width + 1;
         match op {
@@ -53,12 +53,12 @@ impl Translator<'_> {
         }
     }
 
-    pub fn bit_of(&mut self, register: u16) -> Word {
+    pub fn bit_of(&mut self, register: u16) -> Scalar {
         let cell = self.set(register);
         self.code.lowest_bit(&cell)
     }
 
-    fn ray(&mut self, instruction: Instruction<u16>) -> Set {
+    fn ray(&mut self, instruction: Instruction<u16>) -> SetWords {
         let Instruction { op, a, b, small, wide, .. } = instruction;
         let is_same = |other: &Instruction<u16>| (other.op, other.a, other.b, other.small) == (op, a, b, small);
         if let Some((_, cells)) = self.path.rays.iter().find(|(other, _)| is_same(other)) {
@@ -79,7 +79,7 @@ impl Translator<'_> {
     }
 
     /// From one cell, each line to the edge is looked up and cut after its nearest blocker.
-    fn ray_by_spokes(&mut self, op: Op, from: &[Word], through: &[Word], ways: u8) -> Set {
+    fn ray_by_spokes(&mut self, op: Op, from: &[Scalar], through: &[Scalar], ways: u8) -> SetWords {
         let (geometry, board, width) = (&self.linked.geometry, &*self.program.board, self.width);
         let table = self.table(TableName::Spokes, || {
             let spokes = geometry.spokes.iter().chain([&[0; 8]]).flatten();
@@ -99,7 +99,7 @@ impl Translator<'_> {
                 }
                 let blockers = code.or(blockers, ONE);
                 let zeros = code.leading_zeros(blockers);
-                code.shift_right_signed(Word::Known(1 << 63), zeros)
+                code.shift_right_signed(Scalar::Known(1 << 63), zeros)
             });
             let mut sight = code.intersection(&spoke, &near);
             if op == Op::Past {
@@ -112,7 +112,7 @@ impl Translator<'_> {
     }
 
     /// It shares its memory of the last flood with the handler.
-    fn flood(&mut self, instruction: Instruction<u16>) -> Set {
+    fn flood(&mut self, instruction: Instruction<u16>) -> SetWords {
         let (from, through) = (self.set(instruction.a), self.set(instruction.b));
         let (memory, board, width) = (self.around(offset_of!(Surroundings, floods)), &*self.program.board, self.width);
         let (code, first) = (&mut self.code, 3 * width * instruction.wide as usize);
@@ -141,11 +141,11 @@ impl Translator<'_> {
         code.intersection(&last[..width], &through)
     }
 
-    fn map(&mut self, Instruction { a, small, wide, .. }: Instruction<u16>) -> Set {
+    fn map(&mut self, Instruction { a, small, wide, .. }: Instruction<u16>) -> SetWords {
         let (rows, width) = (&self.program.set_tables[usize::from(small)], self.width);
         let (table, cells) =
             (self.table(TableName::Sets(small), || [&rows[..], &vec![0; width]].concat()), self.set(a));
-        let look_up = |code: &mut Builder, cells: &[Word]| {
+        let look_up = |code: &mut Builder, cells: &[Scalar]| {
             let bit = code.lowest_bit(cells);
             let row = code.row(table, bit, 8 * width);
             code.load_set(row, 0, width)
@@ -165,7 +165,7 @@ impl Translator<'_> {
         last[..width].to_vec()
     }
 
-    fn first(&mut self, Instruction { a, small, .. }: Instruction<u16>) -> Option<Set> {
+    fn first(&mut self, Instruction { a, small, .. }: Instruction<u16>) -> Option<SetWords> {
         let order =
             Some(&self.linked.orders[usize::from(small)]).filter(|order| order.rises.len() <= MOST_STRETCHES)?;
         let (cells, mut first) = (self.set(a), None);
@@ -173,12 +173,12 @@ impl Translator<'_> {
             let there = self.code.intersection(&cells, &known(stretch));
             let cell = if rises { self.code.lowest_cell(&there) } else { self.code.highest_cell(&there) };
             let is_there = self.code.is_empty(&there, false);
-            first = Some(first.map_or(cell.clone(), |later: Set| self.code.select_set(is_there, &cell, &later)));
+            first = Some(first.map_or(cell.clone(), |later: SetWords| self.code.select_set(is_there, &cell, &later)));
         }
         first
     }
 
-    fn has_line(&mut self, register: u16, length: usize) -> Word {
+    fn has_line(&mut self, register: u16, length: usize) -> Scalar {
         let (cells, board, code) = (self.set(register), &*self.program.board, &mut self.code);
         let mut all = vec![ZERO; cells.len()];
         for way in Way::among(0b1111) {
@@ -198,17 +198,17 @@ impl Translator<'_> {
     }
 }
 
-fn step(code: &mut Builder, board: &Board, cells: &[Word], way: Way) -> Set {
+fn step(code: &mut Builder, board: &Board, cells: &[Scalar], way: Way) -> SetWords {
     let stride = board.stride(way);
     code.shifted(cells, stride.amount.into(), &known(stride.landings.words()))
 }
 
 /// With no mask.
-fn steps(code: &mut Builder, board: &Board, cells: &[Word], way: Way, count: usize) -> Set {
+fn steps(code: &mut Builder, board: &Board, cells: &[Scalar], way: Way, count: usize) -> SetWords {
     code.shifted(cells, usize::from(board.stride(way).amount) * count % (64 * board.width), &vec![FULL; board.width])
 }
 
-fn ray_by_doubling(code: &mut Builder, board: &Board, op: Op, from: &[Word], through: &[Word], way: Way) -> Set {
+fn ray_by_doubling(code: &mut Builder, board: &Board, op: Op, from: &[Scalar], through: &[Scalar], way: Way) -> SetWords {
     let line = |cell| std::iter::successors(board.neighbour(cell, way), |&cell| board.neighbour(cell, way));
     let ends = board.cells().filter(|&cell| board.neighbour(cell, way.opposite()).is_none());
     // A run that reaches the edge has nothing after it, so its last cell adds nothing to the other rays.

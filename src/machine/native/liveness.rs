@@ -4,13 +4,13 @@ use crate::program::{Op, Operand, Program};
 use std::ops::Range;
 
 /// For each address, a bit for each register among the temporaries.
-pub struct Liveness {
+pub struct LiveRegisters {
     first: usize,
     words: usize,
     bits: Vec<u64>,
 }
 
-impl Liveness {
+impl LiveRegisters {
     /// `gathering` gives the code of the site that each address is in.
     pub fn new(program: &Program, gathering: &[Option<Range<u32>>]) -> Self {
         let first = program.schema.initial.len();

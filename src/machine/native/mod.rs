@@ -22,7 +22,7 @@ mod translator;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
 use model::Random;
-use plan::Plan;
+use plan::NativePlan;
 use std::sync::Arc;
 
 /// With wider sets the interpreter's own work hardly counts.
@@ -41,7 +41,7 @@ pub fn install(linked: &Arc<Linked>) {
     if program.board.width > WIDEST || program.code.len() > MOST_INSTRUCTIONS {
         return;
     }
-    let plan = Plan::new(program, sample(linked));
+    let plan = NativePlan::new(program, sample(linked));
     if let Some(code) = executable::compile(linked, &plan) {
         linked.shortcut.get_or_init(|| Box::new(code));
     }

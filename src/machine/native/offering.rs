@@ -1,10 +1,10 @@
 //! Gathering choices. A site with no loops holds its rows in hand, and stores them only if the interpreter needs them.
 
-use super::builder::{Builder, Comparison, ONE, Size, Word, ZERO};
+use super::builder::{Builder, Comparison, ONE, Size, Scalar, ZERO};
 use super::executable::Surroundings;
 use super::flow::Edge;
 use super::places::{GOAL, KEPT_COUNT, RESUME, ROWS, TOTAL};
-use super::sets::Set;
+use super::sets::SetWords;
 use super::translator::Translator;
 use crate::interpreter::Goal;
 use crate::interpreter::inside::HEAD;
@@ -19,23 +19,23 @@ pub const KEPT: i32 = 8;
 const WEIGHT: i32 = 12;
 
 #[derive(Clone)]
-pub struct Row {
-    pub offer: Word,
+pub struct OfferRow {
+    pub offer: Scalar,
     /// How many choices the earlier rows have.
-    pub before: Word,
+    pub before: Scalar,
     /// How many values had been kept.
-    pub kept: Word,
-    pub cells: Set,
+    pub kept: Scalar,
+    pub cells: SetWords,
 }
 
 impl Translator<'_> {
     pub fn ask(&mut self, address: u32) {
         let goal = self.read(GOAL);
         for pausing in [Goal::Ask, Goal::Choices] {
-            let pauses = self.code.compare(goal, Comparison::Equal, Word::Known(pausing as u64));
+            let pauses = self.code.compare(goal, Comparison::Equal, Scalar::Known(pausing as u64));
             self.hand_over_if(pauses, address);
         }
-        self.write_later(RESUME, Word::Known(address.into()));
+        self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();
         let mut site = self.plan.gathering[address as usize].clone().into_iter().flatten().skip(1);
@@ -75,7 +75,7 @@ impl Translator<'_> {
         self.write_later(TOTAL, total);
         let is_kept_for = self.program.offers[instruction.wide as usize].kept > 0;
         let kept = if is_kept_for { self.read(KEPT_COUNT) } else { ZERO };
-        let row = Row { offer: Word::Known(instruction.wide.into()), before, kept, cells };
+        let row = OfferRow { offer: Scalar::Known(instruction.wide.into()), before, kept, cells };
         match &mut self.path.rows {
             Some(rows) if rows.len() < MOST_ROWS_IN_HAND => rows.push(row),
             _ => {
@@ -91,8 +91,8 @@ impl Translator<'_> {
         let value =
             if instruction.op == Op::KeepCell { self.bit_of(instruction.a) } else { self.number(instruction.a) };
         if instruction.op == Op::KeepNumber {
-            let raised = self.code.add(value, Word::Known(1 << 31));
-            let is_too_large = self.code.compare(raised, Comparison::UnsignedGreaterThan, Word::Known(u32::MAX.into()));
+            let raised = self.code.add(value, Scalar::Known(1 << 31));
+            let is_too_large = self.code.compare(raised, Comparison::UnsignedGreaterThan, Scalar::Known(u32::MAX.into()));
             self.hand_over_if(is_too_large, address);
         }
         let (kept, count) = (self.around(offset_of!(Surroundings, kept)), self.read(KEPT_COUNT));
@@ -106,7 +106,7 @@ impl Translator<'_> {
         self.store_rows();
         let weight = self.number(register);
         let raised = self.code.most(weight, ONE);
-        let bounded = self.code.least(raised, Word::Known(u32::MAX.into()));
+        let bounded = self.code.least(raised, Scalar::Known(u32::MAX.into()));
         let (less_one, (base, words)) = (self.code.subtract(bounded, ONE), self.next_row());
         self.code.store(Size::U32, base, 8 * words as i32 - self.row_bytes() + WEIGHT, less_one);
     }
@@ -115,7 +115,7 @@ impl Translator<'_> {
         self.path.rows.take().iter().flatten().for_each(|row| self.store_row(row));
     }
 
-    fn store_row(&mut self, row: &Row) {
+    fn store_row(&mut self, row: &OfferRow) {
         let (base, words) = self.next_row();
         let start = 8 * words as i32;
         self.code.store(Size::U32, base, start + BEFORE, row.before);
@@ -128,7 +128,7 @@ impl Translator<'_> {
         self.write_later(ROWS, rows);
     }
 
-    pub fn next_row(&mut self) -> (Word, usize) {
+    pub fn next_row(&mut self) -> (Scalar, usize) {
         let next = self.path.next_row.unwrap_or_else(|| {
             let (first, rows) = (self.around(offset_of!(Surroundings, rows)), self.read(ROWS));
             (self.code.row(first, rows, self.row_bytes() as usize), 0)
@@ -152,7 +152,7 @@ impl Translator<'_> {
             return;
         }
         let (rows, kept) = (self.read(ROWS), self.read(KEPT_COUNT));
-        let words = self.code.multiply(rows, Word::Known((HEAD + self.width) as u64));
+        let words = self.code.multiply(rows, Scalar::Known((HEAD + self.width) as u64));
         for (used, most) in
             [(words, offset_of!(Surroundings, most_row_words)), (kept, offset_of!(Surroundings, most_kept))]
         {
@@ -191,10 +191,10 @@ impl Translator<'_> {
     /// Only the interpreter looks ahead.
     pub fn narrow(&mut self, address: u32) {
         let (goal, total) = (self.read(GOAL), self.read(TOTAL));
-        let pauses = self.code.compare(goal, Comparison::Equal, Word::Known(Goal::Offers as u64));
+        let pauses = self.code.compare(goal, Comparison::Equal, Scalar::Known(Goal::Offers as u64));
         if self.one_choice_is_obliged(address) {
-            let goes_on = self.code.compare(goal, Comparison::NotEqual, Word::Known(Goal::Offers as u64));
-            let is_alone = self.code.compare(total, Comparison::Equal, Word::Known(1));
+            let goes_on = self.code.compare(goal, Comparison::NotEqual, Scalar::Known(Goal::Offers as u64));
+            let is_alone = self.code.compare(total, Comparison::Equal, Scalar::Known(1));
             let (is_settled, obliged) = (self.code.both(goes_on, is_alone), self.instruction(address).wide);
             self.aside(is_settled, false, |this| this.jump_to_shared(obliged));
         }

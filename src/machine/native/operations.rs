@@ -1,9 +1,9 @@
 //! The translation of each opcode. `interpreter/operations.rs` says what they mean.
 
-use super::builder::{Builder, Comparison, ONE, Truth, Word, ZERO};
+use super::builder::{Builder, Comparison, ONE, Truth, Scalar, ZERO};
 use super::flow::Edge;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
-use super::sets::Set;
+use super::sets::SetWords;
 use super::translator::Translator;
 use crate::program::{Arithmetic, Instruction, Op};
 use cranelift_codegen::ir::Opcode;
@@ -62,7 +62,7 @@ impl Translator<'_> {
             }
             Op::Attempt => {
                 let (obligation, attempts, times) = (self.read(OBLIGATION), self.read(ATTEMPTS), self.number(a));
-                let is_counted = self.code.compare(obligation, Comparison::Equal, Word::Known(small.into()));
+                let is_counted = self.code.compare(obligation, Comparison::Equal, Scalar::Known(small.into()));
                 let times = self.code.select(is_counted, times, ZERO);
                 let attempts = self.code.add(attempts, times);
                 self.write_now(ATTEMPTS, attempts);
@@ -76,7 +76,7 @@ impl Translator<'_> {
         Some(())
     }
 
-    fn set_from(&mut self, address: u32) -> Option<Set> {
+    fn set_from(&mut self, address: u32) -> Option<SetWords> {
         let instruction = self.instruction(address);
         let Instruction { op, a, b, c, .. } = instruction;
         Some(match op {
@@ -108,7 +108,7 @@ impl Translator<'_> {
         })
     }
 
-    fn number_from(&mut self, address: u32) -> Option<Word> {
+    fn number_from(&mut self, address: u32) -> Option<Scalar> {
         let Instruction { op, a, b, c, small, wide, .. } = self.instruction(address);
         Some(match op {
             Op::Copy => self.number(a),
@@ -135,13 +135,13 @@ impl Translator<'_> {
                 // Bounding it first leaves nothing to overflow.
                 let (number, amount) = (self.number(a), i64::from(wide as i32));
                 let mut moved = |register| match self.number(register) {
-                    Word::Known(bound) => Some(Word::Known((bound as i64).checked_sub(amount)? as u64)),
-                    Word::Held(_) => None,
+                    Scalar::Known(bound) => Some(Scalar::Known((bound as i64).checked_sub(amount)? as u64)),
+                    Scalar::Held(_) => None,
                 };
                 let (least, most) = (moved(b)?, moved(c)?);
                 let raised = self.code.most(number, least);
                 let bounded = self.code.least(raised, most);
-                self.code.add(bounded, Word::Known(amount as u64))
+                self.code.add(bounded, Scalar::Known(amount as u64))
             }
             Op::Select => {
                 let (then, otherwise, condition) = (self.number(a), self.number(b), self.number(c));
@@ -152,7 +152,7 @@ impl Translator<'_> {
         })
     }
 
-    fn arithmetic(&mut self, address: u32) -> Word {
+    fn arithmetic(&mut self, address: u32) -> Scalar {
         let instruction = self.instruction(address);
         let (a, b, can_fail) = (self.number(instruction.a), self.number(instruction.b), instruction.wide == 0);
         let mut checked = |opcode| {
@@ -219,7 +219,7 @@ impl Translator<'_> {
         self.spend(self.width as i64, address);
         let cell = self.code.lowest_cell(&rest);
         let left = self.code.up_to_first(&rest, true, |code, word| {
-            let below = code.add(word, Word::Known(u64::MAX));
+            let below = code.add(word, Scalar::Known(u64::MAX));
             code.and(word, below)
         });
         let left = if self.width == 1 { left } else { self.code.wordwise(&rest, &cell, Builder::xor) };
@@ -241,7 +241,7 @@ impl Translator<'_> {
     }
 
     pub fn spend(&mut self, amount: i64, address: u32) {
-        let (fuel, amount) = (self.read(FUEL_LEFT), Word::Known(amount as u64));
+        let (fuel, amount) = (self.read(FUEL_LEFT), Scalar::Known(amount as u64));
         let is_short = self.code.compare(fuel, Comparison::SignedLessThan, amount);
         self.hand_over_if(is_short, address);
         let left = self.code.subtract(fuel, amount);
@@ -256,12 +256,12 @@ impl Translator<'_> {
     }
 
     /// The cells that an instruction acts on: none, if it is being skipped.
-    fn affected(&mut self, register: u16) -> Set {
+    fn affected(&mut self, register: u16) -> SetWords {
         let cells = self.set(register);
         self.code.only_if(self.is_running, &cells)
     }
 
-    fn change(&mut self, plane: u16, new: impl FnOnce(&mut Builder, &[Word]) -> Set) {
+    fn change(&mut self, plane: u16, new: impl FnOnce(&mut Builder, &[Scalar]) -> SetWords) {
         let old = self.set(plane);
         let new = new(&mut self.code, &old);
         self.assign_always(plane, &new);
@@ -269,12 +269,12 @@ impl Translator<'_> {
 }
 
 impl<'a> Translator<'a> {
-    pub fn joined(&mut self, a: u16, b: u16, join: fn(&mut Builder<'a>, Word, Word) -> Word) -> Set {
+    pub fn joined(&mut self, a: u16, b: u16, join: fn(&mut Builder<'a>, Scalar, Scalar) -> Scalar) -> SetWords {
         let (a, b) = (self.set(a), self.set(b));
         self.code.wordwise(&a, &b, join)
     }
 
-    fn shifted(&mut self, instruction: Instruction<u16>) -> Set {
+    fn shifted(&mut self, instruction: Instruction<u16>) -> SetWords {
         let (set, mask) = (self.set(instruction.a), self.set(instruction.c));
         self.code.shifted(&set, instruction.small.into(), &mask)
     }
@@ -283,8 +283,8 @@ impl<'a> Translator<'a> {
     pub fn with_shifted(
         &mut self,
         instruction: Instruction<u16>,
-        join: fn(&mut Builder<'a>, Word, Word) -> Word,
-    ) -> Set {
+        join: fn(&mut Builder<'a>, Scalar, Scalar) -> Scalar,
+    ) -> SetWords {
         let (shifted, other) = (self.shifted(instruction), self.set(instruction.b));
         self.code.wordwise(&other, &shifted, join)
     }
@@ -295,7 +295,7 @@ fn is_always_handed_over(op: Op) -> bool {
 }
 
 /// `both` is the cell that is left and the one that is reached.
-fn follow(code: &mut Builder, pieces: &[Word], from: &[Word], both: &[Word]) -> Set {
+fn follow(code: &mut Builder, pieces: &[Scalar], from: &[Scalar], both: &[Scalar]) -> SetWords {
     let (moved, is_among) = (code.wordwise(pieces, both, Builder::xor), code.meets(pieces, from));
     code.select_set(is_among, &moved, pieces)
 }

@@ -1,16 +1,16 @@
 //! What the translation needs to know of a whole program before it begins.
 
-use super::liveness::Liveness;
-use crate::interpreter::{Profile, Record};
+use super::liveness::LiveRegisters;
+use crate::interpreter::{Profile, InstructionCounts};
 use crate::program::{Instruction, Op, Program, Query};
 use std::ops::Range;
 
 /// Rows past the last that the search for a choice writes to.
 pub const SPARE_ROWS: usize = 3;
 
-pub struct Plan {
-    pub records: Vec<Record>,
-    pub liveness: Liveness,
+pub struct NativePlan {
+    pub records: Vec<InstructionCounts>,
+    pub liveness: LiveRegisters,
     /// For each address from an `Ask` to its `Decide`, that stretch.
     pub gathering: Vec<Option<Range<u32>>>,
     /// How many instructions lead to each.
@@ -18,19 +18,19 @@ pub struct Plan {
     pub is_loop_top: Vec<bool>,
     /// Where the interpreter can hand a run back.
     pub is_entry: Vec<bool>,
-    pub room: Room,
+    pub room: OfferRoom,
 }
 
 /// The most that any site adds without looping.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct OfferRoom {
     pub rows: usize,
     pub kept: usize,
 }
 
-impl Plan {
+impl NativePlan {
     pub fn new(program: &Program, profile: Profile) -> Self {
-        let (length, mut room) = (program.code.len(), Room { rows: SPARE_ROWS, kept: 1 });
+        let (length, mut room) = (program.code.len(), OfferRoom { rows: SPARE_ROWS, kept: 1 });
         let mut gathering = vec![None; length];
         for site in sites(program) {
             let code = &program.code[site.start as usize..site.end as usize];
@@ -51,11 +51,11 @@ impl Plan {
         let mut is_entry = vec![false; length + 1];
         entries(program, &profile).for_each(|address| is_entry[address as usize] = true);
         is_entry.pop();
-        let liveness = Liveness::new(program, &gathering);
+        let liveness = LiveRegisters::new(program, &gathering);
         Self { records: profile.records, liveness, gathering, ways_in, is_loop_top, is_entry, room }
     }
 
-    pub fn record(&self, address: u32) -> Record {
+    pub fn record(&self, address: u32) -> InstructionCounts {
         self.records[address as usize]
     }
 }

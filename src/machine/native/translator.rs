@@ -1,10 +1,10 @@
 //! The state of a translation, and the loop that works through the paths.
 
-use super::builder::{Block, Builder, Size, Truth, Word};
-use super::offering::Row;
+use super::builder::{Block, Builder, Size, Truth, Scalar};
+use super::offering::OfferRow;
 use super::places::Held;
-use super::plan::Plan;
-use super::sets::Set;
+use super::plan::NativePlan;
+use super::sets::SetWords;
 use crate::interpreter::Linked;
 use crate::program::{Instruction, Program};
 use cranelift_codegen::ir::Function;
@@ -16,14 +16,14 @@ pub type Tables = Vec<Box<dyn Send + Sync>>;
 pub struct Translator<'a> {
     pub linked: &'a Linked,
     pub program: &'a Program,
-    pub plan: &'a Plan,
+    pub plan: &'a NativePlan,
     pub width: usize,
     pub code: Builder<'a>,
     /// The function's three pointers.
-    pub registers: Word,
-    pub core: Word,
-    pub surroundings: Word,
-    pub path: Path,
+    pub registers: Scalar,
+    pub core: Scalar,
+    pub surroundings: Scalar,
+    pub path: CodePath,
     /// Within a stretch that has no branches: whether the present instruction counts, and the jumps that pass over it.
     pub is_running: Truth,
     pub skipping: Vec<(u32, Truth)>,
@@ -34,7 +34,7 @@ pub struct Translator<'a> {
     /// For each address, how many paths have gone on through it although others lead there too.
     pub copies: Vec<u8>,
     /// Paths still to be written, and their places in that list with the commonest first.
-    pub waiting: Vec<Option<Waiting>>,
+    pub waiting: Vec<Option<PendingBlock>>,
     pub order: BinaryHeap<(u64, usize)>,
     tables: Tables,
     table_addresses: FxHashMap<TableName, u64>,
@@ -42,24 +42,24 @@ pub struct Translator<'a> {
 
 /// What is known on one path through the code, since it left a shared block.
 #[derive(Clone, Default)]
-pub struct Path {
+pub struct CodePath {
     pub held: Vec<Held>,
     /// How many instructions it has passed.
     pub length: u32,
     /// Every row that has been offered, if none of them is stored.
-    pub rows: Option<Vec<Row>>,
+    pub rows: Option<Vec<OfferRow>>,
     /// Where the next row goes: an address, and so many words on.
-    pub next_row: Option<(Word, usize)>,
+    pub next_row: Option<(Scalar, usize)>,
     /// Rays over parts of the state that have not changed since.
-    pub rays: Vec<(Instruction<u16>, Set)>,
+    pub rays: Vec<(Instruction<u16>, SetWords)>,
     /// Whether only the interpreter leads to it.
     pub is_from_outside: bool,
 }
 
-pub struct Waiting {
+pub struct PendingBlock {
     pub address: u32,
     pub block: Block,
-    pub path: Path,
+    pub path: CodePath,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -72,7 +72,7 @@ pub enum TableName {
 }
 
 /// Gives the number of the entry at each address, and the tables that the code reads.
-pub fn translate(function: &mut Function, linked: &Linked, plan: &Plan) -> (Vec<Option<u16>>, Tables) {
+pub fn translate(function: &mut Function, linked: &Linked, plan: &NativePlan) -> (Vec<Option<u16>>, Tables) {
     let (program, (code, [registers, core, surroundings, entry])) = (&*linked.program, Builder::new(function));
     let mut translator = Translator {
         linked,
@@ -83,7 +83,7 @@ pub fn translate(function: &mut Function, linked: &Linked, plan: &Plan) -> (Vec<
         registers,
         core,
         surroundings,
-        path: Path::default(),
+        path: CodePath::default(),
         is_running: Truth::Known(true),
         skipping: Vec::new(),
         shared: vec![None; program.code.len()],
@@ -111,8 +111,8 @@ pub fn translate(function: &mut Function, linked: &Linked, plan: &Plan) -> (Vec<
 
 impl Translator<'_> {
     /// The address of a table, which is made on its first use.
-    pub fn table<T: Send + Sync + 'static>(&mut self, name: TableName, make: impl FnOnce() -> Vec<T>) -> Word {
-        Word::Known(*self.table_addresses.entry(name).or_insert_with(|| {
+    pub fn table<T: Send + Sync + 'static>(&mut self, name: TableName, make: impl FnOnce() -> Vec<T>) -> Scalar {
+        Scalar::Known(*self.table_addresses.entry(name).or_insert_with(|| {
             let table = make();
             let address = table.as_ptr().expose_provenance() as u64;
             self.tables.push(Box::new(table));
@@ -121,7 +121,7 @@ impl Translator<'_> {
     }
 
     /// A field of the `Surroundings`.
-    pub fn around(&mut self, offset: usize) -> Word {
+    pub fn around(&mut self, offset: usize) -> Scalar {
         self.code.load(Size::U64, self.surroundings, offset as i32)
     }
 

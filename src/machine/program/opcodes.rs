@@ -120,7 +120,7 @@ pub enum Operand {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
+enum Purity {
     /// It changes nothing but its result.
     Pure,
     Acts,
@@ -140,11 +140,11 @@ enum Control {
     Ends,
 }
 
-struct Row {
+struct OpcodeRow {
     name: &'static str,
     reads: &'static [Operand],
     gives: &'static [Operand],
-    effect: Effect,
+    effect: Purity,
     control: Control,
 }
 
@@ -156,11 +156,11 @@ macro_rules! declare {
             $($(#[$doc])* $name,)*
         }
 
-        static ROWS: &[Row] = &[$(Row {
+        static ROWS: &[OpcodeRow] = &[$(OpcodeRow {
             name: stringify!($name),
             reads: &[$(Operand::$reads),*],
             gives: &[$(Operand::$gives)?],
-            effect: Effect::$effect,
+            effect: Purity::$effect,
             control: Control::$control,
         }),*];
     };
@@ -168,7 +168,7 @@ macro_rules! declare {
 with_opcodes!(declare);
 
 impl Op {
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static OpcodeRow {
         &ROWS[self as usize]
     }
 
@@ -188,12 +188,12 @@ impl Op {
 
     /// Whether it changes nothing but its result.
     pub fn is_pure(self) -> bool {
-        self.row().effect == Effect::Pure
+        self.row().effect == Purity::Pure
     }
 
     /// Whether `wide` names one of the program's offers, which it makes.
     pub fn offers(self) -> bool {
-        self.row().effect == Effect::Offers
+        self.row().effect == Purity::Offers
     }
 
     /// Whether `wide` is a place that it may jump to.
