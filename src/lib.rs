@@ -82,10 +82,10 @@ pub mod internal {
     pub use authoring::testing::{TestSettings, run as run_suite, write_test};
     pub use game::compile::compile_with_calls;
     pub use game::compile::in_gear;
+    pub use game::load::decode;
     pub use game::record::notation::fen::{read as read_fen, write as write_fen};
     pub use game::record::notation::{Misread, Typist, short_forms};
     pub use game::record::pgn::{Replayer, read as read_pgn, write as write_pgn};
     pub use language::syntax::{Class, format, highlight};
     pub use machine::Gear;
-    pub use game::load::{decode};
 }

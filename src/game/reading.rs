@@ -4,8 +4,8 @@ use super::position::{ALL_LOST, VERSION};
 use super::{Extras, Fault, Game, Position, State};
 use machine::interpreter::{Goal, Header, Pause};
 use machine::program::{Counter, Domain, Global, Query, Variable};
-use model::{Player, Word};
 use model::source::suggest;
+use model::{Player, Word};
 use serde_json::Value;
 
 impl Game {

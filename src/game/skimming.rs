@@ -10,7 +10,11 @@ impl Game {
     }
 
     /// Some of the legal decisions, sorted.
-    pub(crate) fn legal_among(&self, state: &State, is_wanted: impl Fn(&Decision) -> bool) -> Result<Vec<Decision>, Fault> {
+    pub(crate) fn legal_among(
+        &self,
+        state: &State,
+        is_wanted: impl Fn(&Decision) -> bool,
+    ) -> Result<Vec<Decision>, Fault> {
         self.skimming(state, |runner| {
             let wanted: Vec<_> = (0..).zip(runner.decisions()).filter(|(_, decision)| is_wanted(decision)).collect();
             let mut legal = Vec::new();

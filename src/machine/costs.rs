@@ -1,6 +1,6 @@
 //! From a profile to the rule text that the work was done for.
 
-use super::interpreter::{Profile, InstructionCounts};
+use super::interpreter::{InstructionCounts, Profile};
 use super::program::{Instruction, Op, Operand, Program};
 use model::source::Span;
 

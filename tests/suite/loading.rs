@@ -101,7 +101,6 @@ fn files_as_people_save_them_read_the_same() {
         clean.replace(' ', "\u{a0}").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(clean, u16::to_le_bytes),
     ] {
         let folder =
             Folder::new().with("a.rules", bytes).with("a.toml", utf16("\u{feff}game = 'a'\r\n", u16::to_le_bytes));

@@ -35,6 +35,7 @@ mod programs;
 mod properties;
 mod publishing;
 mod random_rules;
+mod records;
 mod rendering;
 mod results;
 mod routines;

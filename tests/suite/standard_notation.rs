@@ -1,9 +1,6 @@
-//! SAN, UCI, draughts numbers, FEN, PGN and PDN.
+//! SAN, UCI, draughts numbers, points, FEN and EPD.
 
-use crate::support::{Folder, repository, run, shipped_games_and_house_rules, variants};
-use houserules::Random;
-use houserules::internal::{read_pgn, replay_pgn, write_pgn};
-use houserules::record::Match;
+use crate::support::{Folder, run};
 
 /// The log's text for one typed move, or else why it is refused.
 fn typing(game: &str, fen: &str, typed: &str) -> String {
@@ -18,8 +15,8 @@ fn typing(game: &str, fen: &str, typed: &str) -> String {
 fn chess_moves_are_read_in_every_usual_form_and_logged_in_san() {
     let fen = "r3k3/1P6/8/3pP3/8/2N3N1/8/R3K2R w KQq d6 0 1";
     let forms = [
-        ("O-O", &["O-O", "0-0", "e1g1"][..]),
-        ("O-O-O", &["o-o-o"]),
+        ("O-O", &["O-O", "0-0", "0–0", "O−O", "e1g1", "e1h1"][..]),
+        ("O-O-O", &["o-o-o", "e1a1"]),
         ("exd6", &["exd6 e.p.", "ed6"]),
         ("bxa8=Q+", &["bxa8=Q+", "b7a8q", "ba8Q!?"]),
         ("Nce4", &["Nce4", "Nc3-e4", "♘ce4"]),
@@ -74,86 +71,53 @@ fn a_bad_fen_says_what_is_wrong() {
     }
 }
 
-const TWO_GAMES: &str = r#"% A line for another program
-[Event "Club \"night\""]
-[White "Zoë"] [Black "Max"]
-[Result "1-0"]
-
-1.e4 {a comment ( that
-goes on} e5 $1 2. Bc4 (2. Nf3 {a ) in one} 2... Nc6 (2... d6)) 2... Nc6 ; the rest of the line
-3. Qh5!? Nf6?? +- 4. Qxf7# 1-0
-
-[Event "Second"]
-
-1. d4 d5 2. Nf3 Nf6 3. g3 g6 4. Bg2 Bg7 5. 0-0 O-O 1/2-1/2
-"#;
-
 #[test]
-fn pgn_is_read_as_programs_write_it() {
-    let replay = |bytes: Vec<u8>| Folder::new().with("games.pgn", bytes).run("replay --game chess games.pgn").success();
-    let told = replay(TWO_GAMES.into());
-    let wanted = [
-        "Chess, game 1, Zoë v Max, Club \"night\"",
-        "White wins: checkmate.",
-        "5. Black: O-O",
-        "gives the result 1/2-1/2",
+fn a_fen_that_no_game_can_reach_draws_a_warning() {
+    let warnings = |fen: &str| run(&format!("perft chess 0 --position '{fen}'")).stderr;
+    let cases = [
+        ("6k1/8/8/8/8/8/2K3R1/8 w - - 0 1", "the player who has just moved is in check"),
+        ("8/8/8/8/8/8/2K3R1/8 w - - 0 1", "exactly one king"),
+        ("k6k/8/8/8/8/8/2K3R1/8 b - - 0 1", "exactly one king"),
+        ("k6P/8/8/8/8/8/2K5/8 b - - 0 1", "first or last row"),
+        ("k7/8/8/8/8/8/2K2P2/8 w - e6 0 1", "en passant"),
     ];
-    assert!(wanted.iter().all(|part| told.contains(part)), "{told}");
-    let latin_1 = TWO_GAMES.chars().map(|letter| letter as u8).collect();
-    for (name, bytes) in variants(TWO_GAMES).into_iter().chain([("Latin-1", latin_1)]) {
-        assert_eq!(replay(bytes), told, "{name}");
+    for (fen, wanted) in cases {
+        assert!(warnings(fen).starts_with("warning: --position: ") && warnings(fen).contains(wanted), "{fen}");
     }
+    assert_eq!(warnings("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1"), "");
+    assert_eq!(warnings("4k3/8/8/8/8/8/8/R3K3 w - - 120 90"), "");
+    assert!(run("perft checkers 1 --position ?:W21:B1").failure(1).contains("leaves open who is to move"));
 }
 
 #[test]
-fn pdn_and_plain_lists_are_read() {
-    let fen =
-        |game: &str, text: &str| Folder::new().run_with_input(&format!("replay --game {game} - --fen"), text).success();
-    let pdn = "[GameType \"20\"]\n1.32-28 19 - 23 2. 28x19* 14x23 (!) 3. 37-32 10-14 4. 41-37 5-10 2-0";
-    assert!(fen("international-draughts", pdn).starts_with("W:W31,32,33,34,35,36,37,38,39,40,42,"));
-    assert_eq!(fen("chess", "e2e4\ne7e5\ng1f3\n"), fen("chess", "1 e4 e5 2 Nf3"));
-    assert_eq!(fen("tic-tac-toe", "a1 b2 c3"), fen("tic-tac-toe", "place a1\n# a comment\nb2; c3"));
+fn epd_is_a_fen_with_operations() {
+    let rows = "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -";
+    let turns = |line: String| Folder::new().with("a.epd", line).run("turns chess --json --positions a.epd").success();
+    assert_eq!(turns(format!("{rows} bm Ra8#; id \"No. 1: a/b\";")), turns(format!("{rows} 0 1")));
+    assert_eq!(turns(format!("{rows} ;D1 20 ;D2 152")), turns(format!("{rows} 0 1")));
+    assert_eq!(turns(format!("{rows} hmvc 7; fmvn 30;")), turns(format!("{rows} 7 30")));
+    assert_eq!(run(&format!("perft chess 1 --position '{rows} id \"BK.01\";'")).success(), "20\n");
 }
 
 #[test]
-fn an_illegal_move_is_named_with_its_rule_and_the_other_games_are_still_read() {
-    let text = "1. e4 e5 2. Nf3 d6 3. Bb5+\na6 *\n1. e4 e5 2. f3 *\n1. e4 d5 2. e2 *\n1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 *";
-    let ran = Folder::new().with("games.pgn", text).run("replay --game chess games.pgn");
-    assert!(ran.stdout.contains("2. White: f3"), "{ran}");
-    let errors = ran.failure(1);
-    let wanted = [
-        "games.pgn:2: game 1, move 3 (black: a6) breaks the rule king_safety",
-        "game 3, move 2 (white: e2)",
-        "game 4, move 5 (e4) breaks the rule repetition",
-        "1 of 4 games",
-    ];
-    assert!(wanted.iter().all(|part| errors.contains(part)), "{errors}");
-    for (text, wanted) in
-        [("1. e4 {e5", "x:1: this comment has no `}`"), ("1. e4\n(e5", "x:2: this variation"), ("", "holds no moves")]
-    {
-        assert!(Folder::new().with("x", text).run("replay --game chess x").failure(1).contains(wanted), "{text}");
-    }
+fn a_game_from_a_fen_keeps_its_move_numbers() {
+    let folder = Folder::new();
+    let call = "play chess --players human,human --save a.save --position '6k1/5ppp/8/8/8/8/5PPP/R5K1 b - - 3 27'";
+    assert!(folder.run_with_input(call, "h6\nRa8\n").success().contains("28. White: Ra8+"));
+    assert_eq!(folder.run("replay a.save --fen").success(), "R5k1/5pp1/7p/8/8/8/5PPP/6K1 b - - 1 28\n");
 }
 
 #[test]
-fn every_shipped_game_reads_back_as_it_was_written() {
-    for (name, game) in shipped_games_and_house_rules() {
-        let (mut played, mut random) = (Match::new(game.clone(), 7, None).unwrap(), Random::new(7));
-        while !played.is_over() && played.decisions_made() < 40 {
-            played.play(&game.random_decision(&played.now().state, &mut random).unwrap()).unwrap();
-        }
-        let text = write_pgn(&played, &[], &[]).unwrap();
-        let replayed = replay_pgn(&game, &read_pgn(game.info(), &text).unwrap()[0], 8).unwrap();
-        assert!(replayed.refused.is_none(), "{name}:\n{text}");
-        let (read, written) = (replayed.played.written(), played.written());
-        let (shorter, longer) = if read.len() < written.len() { (read, written) } else { (written, read) };
-        let is_only_declining = longer[shorter.len()..].iter().all(|decision| decision.text == "stop");
-        assert!(longer.starts_with(&shorter) && is_only_declining, "{name}:\n{text}");
-    }
+fn a_drop_is_written_with_its_letter() {
+    let rule = "rule drops for chess { move drop { choose sort in [pawn, knight], to in empty; put sort on to } }";
+    let folder = Folder::new().with("drops.rules", rule).with("a.pgn", "1. N@f6+ exf6 2. @e7 P@e4 *");
+    assert!(folder.run("replay --game drops.rules a.pgn --export").success().contains("1. N@f6+ exf6 2. P@e7 P@e4 *"));
 }
 
 #[test]
-fn a_record_of_version_1_replays() {
-    let folder = Folder::new().with("hats.pdn", std::fs::read(repository("tests/compat/play/record-1.pdn")).unwrap());
-    assert!(folder.run("replay --game magic-hats hats.pdn").success().contains("draws a"));
+fn check_reports_each_test_that_cannot_be_read() {
+    let bad = "test \"nonsense\" {\n  game chess\n  expect white wins by a mile\n}\n";
+    let folder = Folder::new().with("a.rules", format!("rule a for chess {{ }}\n{bad}")).with("b.test.rules", bad);
+    assert!(folder.run("check a.rules").failure(1).contains("a.rules:4:"));
+    assert!(folder.run("check b.test.rules").failure(1).contains("b.test.rules:3:"));
 }

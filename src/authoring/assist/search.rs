@@ -79,7 +79,9 @@ impl Analysis {
         let declared = self.declaration_of(symbol).filter(|_| !matches!(symbol, Symbol::Group(_)));
         Identity {
             word: self.text(span),
-            declared: declared.map(|span| (short_name(&self.source(span.file).name), self.source(span.file).text.as_str(), span.start)),
+            declared: declared.map(|span| {
+                (short_name(&self.source(span.file).name), self.source(span.file).text.as_str(), span.start)
+            }),
             is_a_verb: matches!(symbol, Symbol::Group(_) | Symbol::Primitive(_)),
         }
     }

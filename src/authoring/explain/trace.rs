@@ -1,8 +1,8 @@
 //! Which rules fired, in order, with what each did.
 
 use super::citation::{place, quote};
-use game::Game;
 use display::words::transcript::sentence;
+use game::Game;
 use model::{ClauseId, Event, Happening};
 
 /// One line for each clause that ran, with its effects indented under it.

@@ -1,8 +1,8 @@
 //! Drawings that know their size, so that they can be set in rows and columns.
 
 use super::layout::Point;
-use super::paint::{text};
-use crate::color::{Color};
+use super::paint::text;
+use crate::color::Color;
 use model::source::escape_markup;
 use unicode_width::UnicodeWidthStr;
 

@@ -1,9 +1,9 @@
 //! The empty board: its frame, cells, regions and coordinates.
 
 use super::layout::{BoardLayout, CELL, FRAME, Point};
-use crate::legend::Legend;
 use super::paint::{fitting_size, text, title};
 use crate::color::{Color, INK, PAPER};
+use crate::legend::Legend;
 use crate::places;
 use model::ordering::Arrange;
 use model::source::escape_markup;

@@ -2,11 +2,11 @@
 
 use super::block::Block;
 use super::layout::Point;
-use crate::legend::{Legend, abbreviation};
 use super::paint::{fitting_size, text, title};
-use crate::color::{Color, INK, PAPER};
 use super::pieces::{draw_count, times};
+use crate::color::{Color, INK, PAPER};
 use crate::facts::label;
+use crate::legend::{Legend, abbreviation};
 use crate::piles::{MOST_ALIKE, Pile};
 use model::Word;
 use model::equipment::StoreStyle;

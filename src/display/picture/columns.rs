@@ -1,10 +1,10 @@
 //! Stacks on cells, seen from the side so that every piece shows.
 
 use super::layout::Point;
-use crate::legend::Legend;
 use super::paint::{fitting_size, text, title};
-use crate::color::{Color};
 use super::pieces;
+use crate::color::Color;
+use crate::legend::Legend;
 use model::PieceInfo;
 
 const RADIUS: f32 = 22.0;

@@ -2,9 +2,9 @@
 
 use super::board::{self, Dressing};
 use super::layout::{BoardLayout, CELL, Point, circle, segment};
-use crate::legend::Legend;
 use super::paint::{text, title};
 use crate::color::{Color, INK};
+use crate::legend::Legend;
 use model::board::Way;
 use model::equipment::BoardStyle;
 use model::{Cell, CellInfo, Grid, Info, Region};

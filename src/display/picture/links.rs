@@ -2,10 +2,10 @@
 
 use super::board::clickable;
 use super::layout::{BoardLayout, LINK_HALF_WIDTH, Point, aside, between, segment};
-use crate::legend::Legend;
 use super::paint::{fitting_size, text, title};
-use crate::color::{Color, INK, PAPER};
 use super::pieces::{self, times};
+use crate::color::{Color, INK, PAPER};
+use crate::legend::Legend;
 use crate::places::{self, Link};
 use game::{MarkInfo, View};
 use model::source::escape_markup;

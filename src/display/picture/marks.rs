@@ -1,10 +1,10 @@
 //! What lies on cells: a symbol, or a heap that can be counted.
 
 use super::layout::BoardLayout;
-use crate::legend::Legend;
 use super::paint::{fitting_size, text, title};
-use crate::color::{Color, INK};
 use super::pieces::{draw_count, times};
+use crate::color::{Color, INK};
+use crate::legend::Legend;
 use crate::places;
 use game::{MarkInfo, View};
 use model::ordering::Arrange;

@@ -18,9 +18,9 @@ mod pieces;
 mod points;
 mod tabletop;
 
+pub use crate::legend::{Emblem, Legend};
 pub use captions::captions;
 pub use layout::BoardLayout;
-pub use crate::legend::{Emblem, Legend};
 
 use super::places;
 use game::View;
@@ -28,8 +28,8 @@ use model::equipment::BoardStyle;
 use model::source::escape_markup;
 use model::{Cell, Event, Info, PieceInfo, Player, Word};
 
+use crate::color::INK;
 use layout::CELL;
-use crate::color::{INK};
 use tabletop::Tabletop;
 
 const FONTS: &str = "system-ui, 'DejaVu Sans', sans-serif";

@@ -1,9 +1,9 @@
 //! Pieces, with their tags as badges.
 
 use super::layout::Point;
-use crate::legend::{Emblem, Legend, is_vivid};
 use super::paint::{fitting_size, text, title};
 use crate::color::{Color, INK, PAPER};
+use crate::legend::{Emblem, Legend, is_vivid};
 use model::equipment::BoardStyle;
 use model::ordering::Arrange;
 use model::source::escape_markup;

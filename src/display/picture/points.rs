@@ -2,10 +2,10 @@
 
 use super::board::{self, LIGHT, WOOD};
 use super::layout::{BoardLayout, FRAME, Point};
-use crate::legend::Legend;
 use super::paint::{fitting_size, text, title};
-use crate::color::{Color, INK};
 use super::pieces;
+use crate::color::{Color, INK};
+use crate::legend::Legend;
 use model::{Cell, Info, PieceInfo, Region};
 use std::collections::BTreeMap;
 

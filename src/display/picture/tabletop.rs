@@ -3,9 +3,9 @@
 use super::block::Block;
 use super::cards::{self, Room};
 use super::layout::Point;
-use crate::legend::Legend;
 use crate::color::{Color, PAPER};
 use crate::facts::{self, Fact, label};
+use crate::legend::Legend;
 use crate::piles::{Pile, piles};
 use game::{Status, View};
 use model::equipment::{BoardStyle, StoreStyle};

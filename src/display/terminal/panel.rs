@@ -93,7 +93,8 @@ fn legend(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
     let entry = |name: &str| symbols.of(name).then(Ink::plain(&format!(" {}", spoken(info, name))));
     let kinds = view.pieces.iter().filter_map(|piece| piece.kind).filter(|_| symbols.shows_kinds);
     let are_strokes = lattice::has_one_kind_of_wall(info, view);
-    let has_no_symbol = |word: Word| view.marks.iter().any(|it| it.mark == word && (are_strokes || symbols.piles_up(it)));
+    let has_no_symbol =
+        |word: Word| view.marks.iter().any(|it| it.mark == word && (are_strokes || symbols.piles_up(it)));
     let (piles, signs): (Vec<_>, Vec<_>) = symbols.legend.signs_in(view).into_iter().partition(|&it| has_no_symbol(it));
     let words: BTreeSet<Word> = kinds.chain(signs).into_tree();
     let piles: BTreeSet<&str> = piles.iter().filter(|_| !are_strokes).map(|&mark| info.word(mark)).into_tree();

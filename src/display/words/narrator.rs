@@ -53,11 +53,15 @@ impl Narrator<'_> {
         let of = |piece: &PieceInfo| About::Piece(piece.clone());
         let gains = |change: i64| if change > 0 { ["gains", "gain"] } else { ["loses", "lose"] };
         Some(match &event.what {
-            Happening::Moved { piece, to } if for_players => about(of(piece), ["moves", "move"], &format!("to {}", self.cell(*to))),
+            Happening::Moved { piece, to } if for_players => {
+                about(of(piece), ["moves", "move"], &format!("to {}", self.cell(*to)))
+            }
             Happening::Moved { piece, to } => {
                 plain(format!("{} moves from {} to {}", self.piece(piece), self.cell(piece.cell), self.cell(*to)))
             }
-            Happening::Swapped(one, other) => about(of(one), ["changes", "change"], &format!("places with {}", self.on(other))),
+            Happening::Swapped(one, other) => {
+                about(of(one), ["changes", "change"], &format!("places with {}", self.on(other)))
+            }
             Happening::Placed(piece) if for_players => about(of(piece), ["comes", "come"], "into play"),
             Happening::Placed(piece) => plain(format!("{} is put on {}", self.piece(piece), self.cell(piece.cell))),
             Happening::Removed(piece) if was_captured(piece.cell) => about(of(piece), ["is", "are"], "captured"),
@@ -76,7 +80,8 @@ impl Narrator<'_> {
             }
             Happening::Stored { store, token, change } if !(for_players && is_hidden(info, store)) => {
                 let verb = if change.abs() == 1 || !for_players { "goes" } else { "go" };
-                let (way, article) = (if *change > 0 { "into" } else { "out of" }, if store.contains('.') { "" } else { "the " });
+                let (way, article) =
+                    (if *change > 0 { "into" } else { "out of" }, if store.contains('.') { "" } else { "the " });
                 let store = if for_players { self.wording.name(store) } else { store.replacen('.', "'s ", 1) };
                 plain(format!("{} {verb} {way} {article}{store}", self.counted(*token, *change)?))
             }

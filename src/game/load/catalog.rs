@@ -1,10 +1,10 @@
 //! The list of shipped games and their house rules.
 
 use super::Workspace;
+use super::decode;
 use super::location::{Embedded, Location, typed_form};
 use language::syntax::{self, ast};
-use model::source::{SourceFile};
-use super::{decode};
+use model::source::SourceFile;
 
 /// A game that can be chosen by name.
 #[derive(Clone, Debug)]

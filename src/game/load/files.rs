@@ -1,8 +1,8 @@
 //! Files, as a host lends them to the core, and the text in them.
 
-use language::syntax::MAX_FILE_BYTES;
-use model::source::{megabytes};
 use super::{DecodeError, decode};
+use language::syntax::MAX_FILE_BYTES;
+use model::source::megabytes;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! Reads a stream a line at a time, in the encodings that [`super::decode`] takes.
 
 use super::text::{DecodeError, plain_text};
-use model::source::megabytes;
 use encoding_rs::{Decoder, UTF_8};
+use model::source::megabytes;
 use std::io::{self, BufRead, BufReader, Read};
 
 /// The most bytes in a line. It is above the size of the largest rules.

@@ -1,10 +1,10 @@
 //! Where a file or a folder is: among the shipped games, or on the user's disk.
 
 use super::Workspace;
+use super::decode;
 use super::files::{Cause, has_extension};
 use model::ordering::IntoTree;
 use model::source::{SourceFile, clean};
-use super::{decode};
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

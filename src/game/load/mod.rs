@@ -10,12 +10,12 @@ mod templates;
 mod text;
 mod workspace;
 
-pub use lines::{LineError, Lines};
-pub use text::{DecodeError, decode, plain_text};
 pub use catalog::{HouseRule, ShippedGame, shipped_files};
 pub use files::{EntryKind, FileError, FileSource, FolderEntry, has_extension};
+pub use lines::{LineError, Lines};
 pub use location::{is_test_or_template, typed_form};
 pub use templates::Template;
+pub use text::{DecodeError, decode, plain_text};
 pub use workspace::Workspace;
 
 use crate::Recipe;

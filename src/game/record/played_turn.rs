@@ -45,8 +45,14 @@ impl TurnNumber {
         let mut first = setup.after(game, state, events);
         if let Some(start) = start {
             if start.state.setup.is_none() {
-                let player = start.turn.as_ref().and_then(|name| game.info().player_named(name)).unwrap_or(first.player);
-                first = Self { round: start.state.round.unwrap_or(1).max(1), player, have_moved: 1u32.rotate_left(player.0.into()), ..first };
+                let player =
+                    start.turn.as_ref().and_then(|name| game.info().player_named(name)).unwrap_or(first.player);
+                first = Self {
+                    round: start.state.round.unwrap_or(1).max(1),
+                    player,
+                    have_moved: 1u32.rotate_left(player.0.into()),
+                    ..first
+                };
             }
             first.have_moved |= first.have_moved.saturating_sub(1);
         }

@@ -6,6 +6,7 @@ use super::{Failure, GameArgs, output};
 use crate::hosts::system::disk::{self, DISK};
 use crate::hosts::system::{System, load};
 use authoring::lint::{self, TrialPlan};
+use authoring::testing::editing;
 use game::load::typed_form;
 use language::syntax;
 use language::syntax::ast;
@@ -115,6 +116,11 @@ fn rules_without_a_game(path: &Path) -> Result<Option<ast::File>, Failure> {
     let Ok(text) = DISK.read_rule_file(path) else { return Ok(None) };
     let syntax::Parsed { tree, errors } = syntax::parse(&text, 0);
     let is_only_tests = tree.rules.is_empty() && (tree.clauses.is_empty() || path.ends_with("prelude.rules"));
+    let unreadable_tests = if errors.is_empty() { editing::mistakes(&tree) } else { Vec::new() };
+    if !unreadable_tests.is_empty() {
+        let files = vec![SourceFile { name: path.display().to_string(), text }];
+        return Err(Diagnostics { files, list: unreadable_tests }.into());
+    }
     // Any other file's mistakes are told when it is loaded, with its other errors.
     if !errors.is_empty() && tree.game.is_none() && (is_only_tests || tree.is_outline_unread) {
         let files = vec![SourceFile { name: path.display().to_string(), text }];

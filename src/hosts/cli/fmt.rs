@@ -5,9 +5,9 @@ use crate::hosts::system::disk::{self, DISK};
 use authoring::line_diff::LineDiff;
 use authoring::testing;
 use game::load;
+use game::load::decode;
 use language::syntax;
 use model::source::{Diagnostics, SourceFile, printable};
-use game::load::{decode};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

@@ -29,10 +29,7 @@ pub fn replay_each(
     if Save::is_one(&text) {
         let Save { played, seating } = Save::read_lean(&name, &text).map_err(Failure::Input)?;
         let played = played.replayed_under(game.clone()).map_err(|fault| Failure::fault(game, fault))?;
-        return show(
-            &played,
-            &Origin { title: story::title(game).into(), players: seating.players, sheet: None },
-        );
+        return show(&played, &Origin { title: story::title(game).into(), players: seating.players, sheet: None });
     }
     if chosen.opening.is_some() {
         return Err(Failure::usage("a record holds all of its moves, so it cannot follow an opening"));
@@ -99,7 +96,8 @@ fn read(path: &Path) -> Result<String, Failure> {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes, true);
-    game::load::plain_text(&detector.guess(None, Utf8Detection::Allow).decode(&bytes).0).map_err(|error| refuse(error.to_string()))
+    game::load::plain_text(&detector.guess(None, Utf8Detection::Allow).decode(&bytes).0)
+        .map_err(|error| refuse(error.to_string()))
 }
 
 fn origin<'a>(game: &Game, sheet: &'a ScoreSheet, number: Option<usize>) -> Origin<'a> {

@@ -3,7 +3,7 @@
 use super::Failure;
 use crate::hosts::system::disk::DISK;
 use game::load::FileError;
-use game::load::{Lines};
+use game::load::Lines;
 use std::io;
 use std::path::Path;
 

@@ -97,10 +97,14 @@ fn from_folder(folder: &ServedFolder, mut choice: GameChoice) -> GameChoice {
 /// With its name, for messages. A folder for which nothing can be kept can still be served.
 fn storage_in(folder: &ServedFolder) -> (Arc<dyn Storage>, String) {
     match PrivateFolder::claim(folder.root()) {
-        Ok(private) if private.path() == folder.root().join(PRIVATE_FOLDER) => (Arc::new(private), PRIVATE_FOLDER.into()),
+        Ok(private) if private.path() == folder.root().join(PRIVATE_FOLDER) => {
+            (Arc::new(private), PRIVATE_FOLDER.into())
+        }
         Ok(private) => {
             let path = printable(&private.path().to_string_lossy());
-            output::note(format_args!("Games and drafts are kept in {path}, as this folder has no private place for them."));
+            output::note(format_args!(
+                "Games and drafts are kept in {path}, as this folder has no private place for them."
+            ));
             (Arc::new(private), path)
         }
         Err(error) => {

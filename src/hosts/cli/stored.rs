@@ -1,7 +1,7 @@
 //! Positions and saves in files.
 
-use super::{Failure, output};
 use super::input::Input;
+use super::{Failure, output};
 use crate::hosts::system::disk;
 use game::record::Save;
 use game::record::notation::fen;

@@ -75,10 +75,13 @@ impl Background {
             let details = failure_of(&documents, document, test);
             let message = match &details {
                 None => json!({ "type": MessageType::INFO, "message": format!("\"{test}\" passed.") }),
-                Some(_) => json!({ "type": MessageType::ERROR, "message": format!("\"{test}\" failed. Its first line says how.") }),
+                Some(_) => {
+                    json!({ "type": MessageType::ERROR, "message": format!("\"{test}\" failed. Its first line says how.") })
+                }
             };
-            let failure =
-                details.as_ref().map(|details| json!({ "range": line, "severity": DiagnosticSeverity::ERROR, "message": details }));
+            let failure = details
+                .as_ref()
+                .map(|details| json!({ "range": line, "severity": DiagnosticSeverity::ERROR, "message": details }));
             let version = document.version.clone();
             let _ = news.send(News::Tested { uri: uri.into(), version, test: test.into(), failure });
             outbox(notification(ShowMessage::METHOD, message));

@@ -84,7 +84,13 @@ pub fn tokens(text: &str) -> SemanticTokens {
         for part in text[range].split('\n') {
             let here = lines.position(start);
             let column = here.character - if here.line == last.line { last.character } else { 0 };
-            data.push(SemanticToken { delta_line: here.line - last.line, delta_start: column, length: part.encode_utf16().count() as u32, token_type: kind as u32, token_modifiers_bitset: 0 });
+            data.push(SemanticToken {
+                delta_line: here.line - last.line,
+                delta_start: column,
+                length: part.encode_utf16().count() as u32,
+                token_type: kind as u32,
+                token_modifiers_bitset: 0,
+            });
             (last, start) = (here, start + part.len() + 1);
         }
     }

@@ -67,7 +67,11 @@ pub fn serve(stack_bytes: usize) -> Result<(), Box<dyn Error>> {
 fn request_to_watch() -> Request {
     let options = json!({ "watchers": [{ "globPattern": WATCHED }] });
     let registration = json!({ "id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": options });
-    Request::new("watch".to_owned().into(), RegisterCapability::METHOD.into(), json!({ "registrations": [registration] }))
+    Request::new(
+        "watch".to_owned().into(),
+        RegisterCapability::METHOD.into(),
+        json!({ "registrations": [registration] }),
+    )
 }
 
 /// If answering panics, only this request fails.

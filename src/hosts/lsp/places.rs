@@ -1,8 +1,8 @@
 //! Files and offsets as the protocol writes them: addresses, and lines and columns of UTF-16.
 
+use lsp_types::Position;
 use model::source::Span;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use lsp_types::Position;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 

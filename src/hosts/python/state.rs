@@ -214,7 +214,8 @@ impl PyState {
     fn information_state(&self, seat: Option<usize>) -> PyResult<String> {
         let memory = self.progress.memory(seat.map(|seat| self.seat_numbered(seat)).transpose()?);
         let whose = seat.map_or("everybody".to_owned(), |seat| format!("seat {seat}"));
-        let mut text = format!("{whose}: {}", memory.map_or_else(|| self.moves().join("; "), |it| format!("{it:016x}")));
+        let mut text =
+            format!("{whose}: {}", memory.map_or_else(|| self.moves().join("; "), |it| format!("{it:016x}")));
         if seat.is_some() && self.seat() == seat && !self.progress.actions.is_empty() {
             text += &format!(", choosing {:?}", self.progress.actions);
         }

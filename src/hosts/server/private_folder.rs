@@ -28,7 +28,8 @@ impl PrivateFolder {
             (Err(error), Some(apart)) if error.kind() != io::ErrorKind::ResourceBusy => {
                 // It goes only if it is empty.
                 let _ = fs::remove_dir(&inside);
-                Self::claim_at(&apart).map_err(|later| if later.kind() == io::ErrorKind::ResourceBusy { later } else { error })
+                Self::claim_at(&apart)
+                    .map_err(|later| if later.kind() == io::ErrorKind::ResourceBusy { later } else { error })
             }
             (claimed, _) => claimed,
         }
@@ -43,7 +44,9 @@ impl PrivateFolder {
         // NFS locks only a file that is open for writing.
         let lock = File::options().write(true).open(write_if_missing(path, "lock", "")?)?;
         lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => io::Error::new(io::ErrorKind::ResourceBusy, "another `houserules serve` is using it"),
+            TryLockError::WouldBlock => {
+                io::Error::new(io::ErrorKind::ResourceBusy, "another `houserules serve` is using it")
+            }
             TryLockError::Error(error) => error,
         })?;
         write_if_missing(path, ".gitignore", "*\n")?;

@@ -1,7 +1,7 @@
 //! Searches a chain for the attempts that an obligation wants.
 
 use super::control::{Breakdown, Goal, Pause};
-use super::core::{Core, AttemptCount};
+use super::core::{AttemptCount, Core};
 use super::linked::Linked;
 use super::offers::Choice;
 use super::set::Registers;

@@ -1,7 +1,7 @@
 //! Plays ahead to answer a question, and puts everything back.
 
 use super::control::{Breakdown, Goal, Header, Pause, Progress, Trouble};
-use super::core::{Core, AttemptCount};
+use super::core::{AttemptCount, Core};
 use super::linked::Linked;
 use super::offers::{Choice, Offers};
 use super::set::Registers;
@@ -170,7 +170,12 @@ impl Core {
             self.saved_registers.extend_from_slice(&self.calls.0);
         }
         self.depth += 1;
-        Ok(SavedRun { header: self.header, tally: self.tally, mark, offers: std::mem::replace(&mut self.offers, offers) })
+        Ok(SavedRun {
+            header: self.header,
+            tally: self.tally,
+            mark,
+            offers: std::mem::replace(&mut self.offers, offers),
+        })
     }
 
     #[inline(always)]

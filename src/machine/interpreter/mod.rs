@@ -32,7 +32,7 @@ pub use link::link;
 pub use linked::Linked;
 pub use log::Log;
 pub use offers::{Choice, Offers};
-pub use profile::{Profile, InstructionCounts};
+pub use profile::{InstructionCounts, Profile};
 pub use set::Set;
 pub use waypoint::Waypoint;
 
@@ -107,7 +107,8 @@ impl Machine {
         if index >= self.core.unjudged {
             return Ok(true);
         }
-        let (checks, choice) = (&self.linked.program.site_at(self.core.header.resume).checks, self.core.offers.locate(index));
+        let (checks, choice) =
+            (&self.linked.program.site_at(self.core.header.resume).checks, self.core.offers.locate(index));
         Ok(self.core.passes(&self.linked, &mut self.registers, choice, checks)? == 1)
     }
 

@@ -37,7 +37,11 @@ impl Core {
         if picks_next && self.keep_one_that_uses_all(linked, registers, site)? {
             return Ok(address + 1);
         }
-        if self.is_skimming && self.depth == 0 && site.obligations.is_empty() && !is_made_at_once(1, site.player.is_some(), self.header.progress) {
+        if self.is_skimming
+            && self.depth == 0
+            && site.obligations.is_empty()
+            && !is_made_at_once(1, site.player.is_some(), self.header.progress)
+        {
             for index in 0..self.offers.total {
                 if self.passes(linked, registers, self.offers.locate(index), &site.checks)? == 1 {
                     self.unjudged = self.offers.total;

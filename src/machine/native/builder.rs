@@ -127,7 +127,9 @@ impl<'a> Builder<'a> {
 
     pub fn multiply(&mut self, a: Scalar, b: Scalar) -> Scalar {
         match b {
-            Scalar::Known(factor) if factor.is_power_of_two() => self.shift_left(a, Scalar::Known(factor.ilog2().into())),
+            Scalar::Known(factor) if factor.is_power_of_two() => {
+                self.shift_left(a, Scalar::Known(factor.ilog2().into()))
+            }
             _ => self.binary(Opcode::Imul, a, b, u64::wrapping_mul),
         }
     }

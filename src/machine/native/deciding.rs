@@ -1,6 +1,6 @@
 //! The turns and the players' decisions of a playout. In any other run they are the interpreter's.
 
-use super::builder::{Comparison, ONE, Size, Truth, Scalar, ZERO};
+use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
 use super::executable::Surroundings;
 use super::flow::Edge;
 use super::offering::{BEFORE, KEPT, OFFER, OfferRow};

@@ -2,7 +2,7 @@
 //!
 //! Offers that lead to one body differ only in numbers, which are read from a table so that no branch depends on them.
 
-use super::builder::{Comparison, ONE, Size, Truth, Scalar, ZERO};
+use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
 use super::executable::Surroundings;
 use super::offering::OfferRow;
 use super::sets::SetWords;
@@ -64,7 +64,8 @@ impl Translator<'_> {
         let table = self.table(TableName::Deliveries, || {
             program.offers.iter().map(|offer| DeliveryRow::new(program, offer)).collect()
         });
-        let drawn = Drawn { picked, delivery: self.code.row(table, row.offer, size_of::<DeliveryRow>()), kept: row.kept };
+        let drawn =
+            Drawn { picked, delivery: self.code.row(table, row.offer, size_of::<DeliveryRow>()), kept: row.kept };
         let Some(((_, last), others)) = groups.split_last() else { return self.hand_over(address) };
         let drawn_likeness = if others.is_empty() { ZERO } else { self.code.load(Size::I32, drawn.delivery, 0) };
         for (likeness, group) in others {
@@ -146,7 +147,10 @@ impl Translator<'_> {
 impl DeliveryRow {
     fn new(program: &Program, offer: &Offer<u16, u32>) -> Self {
         let mut values = [ValueSource::default(); MAX_ARGS];
-        values.iter_mut().zip(&offer.deliveries).for_each(|(value, &(source, _))| *value = ValueSource::new(offer, source));
+        values
+            .iter_mut()
+            .zip(&offer.deliveries)
+            .for_each(|(value, &(source, _))| *value = ValueSource::new(offer, source));
         Self { likeness: likeness(program, offer) as i32, values }
     }
 }

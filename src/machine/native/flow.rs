@@ -3,10 +3,10 @@
 //! Where paths meet, each stores what it holds and jumps to a shared block. But the commonest path goes on in a copy of
 //! its own, so that a usual turn is one straight run that keeps its values in the processor's registers.
 
-use super::builder::{Block, Truth, Scalar};
+use super::builder::{Block, Scalar, Truth};
 use super::executable::{STOPPED, handler_caller};
 use super::places::{FUEL_LEFT, GOAL, WordPlace};
-use super::translator::{CodePath, Translator, PendingBlock};
+use super::translator::{CodePath, PendingBlock, Translator};
 use crate::program::{Op, Operand, Source};
 
 /// How many paths may each have their own end of a site, so as to choose among rows that were never stored.

@@ -1,6 +1,6 @@
 //! Rays, floods, lines and tables, with the board's directions as constants.
 
-use super::builder::{Builder, FULL, ONE, Size, Scalar, ZERO};
+use super::builder::{Builder, FULL, ONE, Scalar, Size, ZERO};
 use super::executable::Surroundings;
 use super::sets::{SetWords, known};
 use super::translator::{TableName, Translator};
@@ -208,7 +208,14 @@ fn steps(code: &mut Builder, board: &Board, cells: &[Scalar], way: Way, count: u
     code.shifted(cells, usize::from(board.stride(way).amount) * count % (64 * board.width), &vec![FULL; board.width])
 }
 
-fn ray_by_doubling(code: &mut Builder, board: &Board, op: Op, from: &[Scalar], through: &[Scalar], way: Way) -> SetWords {
+fn ray_by_doubling(
+    code: &mut Builder,
+    board: &Board,
+    op: Op,
+    from: &[Scalar],
+    through: &[Scalar],
+    way: Way,
+) -> SetWords {
     let line = |cell| std::iter::successors(board.neighbour(cell, way), |&cell| board.neighbour(cell, way));
     let ends = board.cells().filter(|&cell| board.neighbour(cell, way.opposite()).is_none());
     // A run that reaches the edge has nothing after it, so its last cell adds nothing to the other rays.

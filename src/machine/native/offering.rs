@@ -1,6 +1,6 @@
 //! Gathering choices. A site with no loops holds its rows in hand, and stores them only if the interpreter needs them.
 
-use super::builder::{Builder, Comparison, ONE, Size, Scalar, ZERO};
+use super::builder::{Builder, Comparison, ONE, Scalar, Size, ZERO};
 use super::executable::Surroundings;
 use super::flow::Edge;
 use super::places::{GOAL, KEPT_COUNT, RESUME, ROWS, TOTAL};
@@ -92,7 +92,8 @@ impl Translator<'_> {
             if instruction.op == Op::KeepCell { self.bit_of(instruction.a) } else { self.number(instruction.a) };
         if instruction.op == Op::KeepNumber {
             let raised = self.code.add(value, Scalar::Known(1 << 31));
-            let is_too_large = self.code.compare(raised, Comparison::UnsignedGreaterThan, Scalar::Known(u32::MAX.into()));
+            let is_too_large =
+                self.code.compare(raised, Comparison::UnsignedGreaterThan, Scalar::Known(u32::MAX.into()));
             self.hand_over_if(is_too_large, address);
         }
         let (kept, count) = (self.around(offset_of!(Surroundings, kept)), self.read(KEPT_COUNT));

@@ -1,6 +1,6 @@
 //! The translation of each opcode. `interpreter/operations.rs` says what they mean.
 
-use super::builder::{Builder, Comparison, ONE, Truth, Scalar, ZERO};
+use super::builder::{Builder, Comparison, ONE, Scalar, Truth, ZERO};
 use super::flow::Edge;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
 use super::sets::SetWords;

@@ -2,7 +2,7 @@
 //!
 //! A change to the state is stored at once. A temporary or a count is stored only where paths meet or the code is left.
 
-use super::builder::{Size, Truth, Scalar};
+use super::builder::{Scalar, Size, Truth};
 use super::sets::SetWords;
 use super::translator::Translator;
 use crate::interpreter::inside::Core;

@@ -1,7 +1,7 @@
 //! What the translation needs to know of a whole program before it begins.
 
 use super::liveness::LiveRegisters;
-use crate::interpreter::{Profile, InstructionCounts};
+use crate::interpreter::{InstructionCounts, Profile};
 use crate::program::{Instruction, Op, Program, Query};
 use std::ops::Range;
 

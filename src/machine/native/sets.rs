@@ -1,6 +1,6 @@
 //! Work on sets of cells, word by word.
 
-use super::builder::{Builder, Comparison, ONE, Size, Truth, Scalar, ZERO};
+use super::builder::{Builder, Comparison, ONE, Scalar, Size, Truth, ZERO};
 
 pub type SetWords = Vec<Scalar>;
 
@@ -81,7 +81,12 @@ impl Builder<'_> {
     }
 
     /// Changes each word, in the order given, as far as the first whose `stops` is not 0. The later ones become 0.
-    pub fn up_to_first(&mut self, stops: &[Scalar], rises: bool, change: impl Fn(&mut Self, Scalar) -> Scalar) -> SetWords {
+    pub fn up_to_first(
+        &mut self,
+        stops: &[Scalar],
+        rises: bool,
+        change: impl Fn(&mut Self, Scalar) -> Scalar,
+    ) -> SetWords {
         let (mut set, mut earlier) = (vec![ZERO; stops.len()], ZERO);
         for step in 0..stops.len() {
             let index = if rises { step } else { stops.len() - 1 - step };

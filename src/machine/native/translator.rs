@@ -1,6 +1,6 @@
 //! The state of a translation, and the loop that works through the paths.
 
-use super::builder::{Block, Builder, Size, Truth, Scalar};
+use super::builder::{Block, Builder, Scalar, Size, Truth};
 use super::offering::OfferRow;
 use super::places::Held;
 use super::plan::NativePlan;

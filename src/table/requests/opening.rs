@@ -8,7 +8,6 @@ use crate::state::{Occupant, Table};
 use bots::BotSpec;
 use display::picture::Legend;
 use game::record::{Match, Save, TimeControl};
-use model::source;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::time::Duration;

@@ -5,7 +5,7 @@ use crate::lobby::Lobby;
 use crate::parcel::{Parcel, Unpacked};
 use crate::project::ChosenRules;
 use game::Game;
-use game::load::{decode};
+use game::load::decode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::Path;

@@ -8,7 +8,7 @@ use crate::lower::evaluate::value::Value;
 use crate::lower::ground::Ground;
 use crate::lower::halt::Lowering;
 use language::check::Rulebook;
-use model::{Cell, Notation, Info, Interruption, Look, MoveId, MoveInfo, NameKind, OptionInfo, Player, Region};
+use model::{Cell, Info, Interruption, Look, MoveId, MoveInfo, NameKind, Notation, OptionInfo, Player, Region};
 use std::collections::BTreeMap;
 
 pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> Lowering<Info> {

@@ -60,7 +60,12 @@ fn without_digits(text: &str) -> &str {
 /// piece that came nearest to it, so that the refusal can be explained.
 ///
 /// Unless `is_strict`, a lone cell may also be where a lettered piece goes, and `bc4` a move of a kind with the letter B.
-pub fn spell_out(played: &Match, legal: &[Decision], words: &[TypedWord], is_strict: bool) -> Result<Vec<TypedWord>, Misread> {
+pub fn spell_out(
+    played: &Match,
+    legal: &[Decision],
+    words: &[TypedWord],
+    is_strict: bool,
+) -> Result<Vec<TypedWord>, Misread> {
     let (game, info) = (played.game(), played.game().info());
     let (Some((first, rest)), Some(prompt), Some(_)) =
         (words.split_first(), played.prompt(), &info.notation.unlettered)

@@ -82,7 +82,9 @@ fn trips_from(plain: &Game, state: &State, from: Cell) -> Result<Vec<Trip>, Misr
             next.decisions.push(decision);
             for event in events {
                 match event.what {
-                    Happening::Decided { by: Some(_), decision, .. } => next.path.extend(landing(&next.path, &decision)),
+                    Happening::Decided { by: Some(_), decision, .. } => {
+                        next.path.extend(landing(&next.path, &decision))
+                    }
                     Happening::Moved { piece, .. } | Happening::Removed(piece) => {
                         next.hits += usize::from(piece.owner != asked.player);
                     }

@@ -98,7 +98,10 @@ impl FenReader<'_> {
                     (x, row) = (x.saturating_add(run.parse().unwrap_or(i32::MAX)), rest);
                     continue;
                 }
-                let cell = self.alphabet.cell_at(x, y).ok_or_else(|| format!("row {} has a piece where there is no cell", y + 1))?;
+                let cell = self
+                    .alphabet
+                    .cell_at(x, y)
+                    .ok_or_else(|| format!("row {} has a piece where there is no cell", y + 1))?;
                 let owner = Player(u16::from(letter.is_lowercase()).min(info.players.len() as u16 - 1));
                 self.put(owner, self.kind(letter)?, cell)?;
                 (x, row) = (x + 1, &row[letter.len_utf8()..]);

@@ -28,7 +28,8 @@ pub struct Fit {
 pub fn fits(info: &Info, decision: &Decision, tokens: &[TypedWord], reached: Option<Cell>) -> Vec<Fit> {
     let action = &info.moves[decision.action.index()];
     let could_be = |cell, arg: &Arg| *arg == Arg::Cell(cell) || matches!(arg, Arg::Number(_));
-    if tokens.first().and_then(TypedWord::cell).is_some_and(|cell| !decision.args().iter().any(|it| could_be(cell, it))) {
+    if tokens.first().and_then(TypedWord::cell).is_some_and(|cell| !decision.args().iter().any(|it| could_be(cell, it)))
+    {
         return Vec::new();
     }
     let cells: Vec<Cell> = decision.cells().collect();

@@ -230,7 +230,9 @@ impl<'a> MoveReader<'a> {
     }
 
     fn name(&self, lowercase: &str) -> Option<&'a str> {
-        let is_it = |name: &&str| name.eq_ignore_ascii_case(lowercase) || (!name.is_ascii() && name.to_lowercase() == lowercase);
+        let is_it = |name: &&str| {
+            name.eq_ignore_ascii_case(lowercase) || (!name.is_ascii() && name.to_lowercase() == lowercase)
+        };
         vocabulary(self.info).find(is_it).or_else(|| card_typed(self.info, lowercase))
     }
 

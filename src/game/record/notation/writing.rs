@@ -30,7 +30,9 @@ pub fn phrases(played: &Match, alphabet: &Alphabet, turn: &PlayedTurn, viewer: V
                 _ => {
                     let other =
                         Phrase::Other { decision, follows_on: reached.is_some() && reached == decision.cells().next() };
-                    let is_put = |cell| part.events.iter().any(|it| matches!(&it.what, Happening::Placed(piece) if piece.cell == cell));
+                    let is_put = |cell| {
+                        part.events.iter().any(|it| matches!(&it.what, Happening::Placed(piece) if piece.cell == cell))
+                    };
                     let text = placing(alphabet, &decision).or_else(|| dropping(alphabet, &decision, is_put));
                     phrases.push(text.map_or(other, Phrase::Path));
                 }
@@ -52,8 +54,10 @@ pub fn phrases(played: &Match, alphabet: &Alphabet, turn: &PlayedTurn, viewer: V
             }
             _ => {
                 let needs_rivals = info.notation.unlettered.is_some() && !made.at_once;
-                let is_rival = |other: &Decision| journey(info, other).is_some_and(|ends| ends.1 == to && ends.0 != from);
-                let legal = needs_rivals.then(|| game.legal_among(&played.moments()[before].state, is_rival).ok()).flatten();
+                let is_rival =
+                    |other: &Decision| journey(info, other).is_some_and(|ends| ends.1 == to && ends.0 != from);
+                let legal =
+                    needs_rivals.then(|| game.legal_among(&played.moments()[before].state, is_rival).ok()).flatten();
                 let leg = Leg { decision, from, to, mover, captures };
                 phrases.push(Phrase::Path(leg.text(alphabet, &view, legal.as_deref())));
             }
@@ -167,7 +171,9 @@ fn placing(alphabet: &Alphabet, decision: &Decision) -> Option<String> {
 
 /// `N@f6`, for a move that chooses a kind and a cell, and puts a piece there.
 fn dropping(alphabet: &Alphabet, decision: &Decision, is_put: impl Fn(Cell) -> bool) -> Option<String> {
-    let (&[Arg::Word(kind), Arg::Cell(cell)] | &[Arg::Cell(cell), Arg::Word(kind)]) = decision.args() else { return None };
+    let (&[Arg::Word(kind), Arg::Cell(cell)] | &[Arg::Cell(cell), Arg::Word(kind)]) = decision.args() else {
+        return None;
+    };
     let letter = alphabet.letter(kind).filter(|_| alphabet.info.notation.unlettered.is_some() && is_put(cell))?;
     Some(format!("{letter}@{}", alphabet.cell_text(cell)))
 }

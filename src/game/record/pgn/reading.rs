@@ -125,7 +125,8 @@ fn header_at(text: &str) -> Option<(usize, &str, String)> {
     const QUOTES: [char; 3] = ['"', '“', '”'];
     let (name, rest) = text.strip_prefix('[')?.lines().next()?.split_once(QUOTES)?;
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_-+#=:".contains(it));
-    let mut ends = rest.match_indices(']').filter_map(|(at, _)| Some((at, rest[..at].trim_end().strip_suffix(QUOTES)?)));
+    let mut ends =
+        rest.match_indices(']').filter_map(|(at, _)| Some((at, rest[..at].trim_end().strip_suffix(QUOTES)?)));
     let is_unescaped = |value: &str| (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2);
     let (end, value) = ends.clone().find(|(_, value)| is_unescaped(value)).or_else(|| ends.next_back())?;
     let parts: Vec<String> = value.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect();
@@ -190,7 +191,11 @@ impl<'a> SheetReader<'a> {
         let is_repeated = |name: &str| (follows_gap || name == "Event") && self.sheet.header(name).is_some();
         let begins_game = match &header {
             Some((_, name, _)) => !self.sheet.words.is_empty() || is_repeated(name),
-            None => !self.sheet.words.is_empty() && starts_line && self.rest.lines().next().is_some_and(|it| it.contains('"')),
+            None => {
+                !self.sheet.words.is_empty()
+                    && starts_line
+                    && self.rest.lines().next().is_some_and(|it| it.contains('"'))
+            }
         };
         if begins_game {
             self.end_game();
@@ -249,10 +254,14 @@ impl<'a> SheetReader<'a> {
             self.is_apart = true;
         }
         let bare = text.trim_end_matches(['!', '?']);
-        let is_null = NULL_MOVES.contains(&bare) || (bare.chars().count() == 2 && bare.chars().all(|it| DASHES.contains(&it)));
-        let is_opinion = !text.contains(char::is_alphanumeric) || text.starts_with('$') || (self.info.notation.unlettered.is_some() && is_remark(text));
+        let is_null =
+            NULL_MOVES.contains(&bare) || (bare.chars().count() == 2 && bare.chars().all(|it| DASHES.contains(&it)));
+        let is_opinion = !text.contains(char::is_alphanumeric)
+            || text.starts_with('$')
+            || (self.info.notation.unlettered.is_some() && is_remark(text));
         let goes_on = self.is_inside_a_move()
-            || (text.strip_prefix(is_joint).is_some_and(|it| !it.contains(['+', '/', '-'])) && self.last_numbered_move().is_some());
+            || (text.strip_prefix(is_joint).is_some_and(|it| !it.contains(['+', '/', '-']))
+                && self.last_numbered_move().is_some());
         if let Some(last) = self.sheet.words.last_mut().filter(|_| goes_on) {
             last.text += text;
         } else if self.sheet.words.len() >= MOST_WORDS {

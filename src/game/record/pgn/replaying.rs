@@ -95,7 +95,12 @@ impl Replayer {
             let mut player = RecordPlayer::new(game, seed, start.clone())?;
             let refused = player.play_all(&sheet.words);
             let early = player.early_number.map(|number| format!("a move seems to be missing before move {number}"));
-            Ok::<_, Fault>(Replayed { played: player.played, refused, warnings: Vec::from_iter(early), unclaimed: Vec::new() })
+            Ok::<_, Fault>(Replayed {
+                played: player.played,
+                refused,
+                warnings: Vec::from_iter(early),
+                unclaimed: Vec::new(),
+            })
         };
         let has_a_winner = matches!(sheet.result(), StatedResult::FirstWins | StatedResult::SecondWins);
         let (mut best, mut leniency) = (play(&self.game)?, Leniency::default());

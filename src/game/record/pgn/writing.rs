@@ -114,7 +114,8 @@ fn moves(played: &Match) -> Result<Vec<String>, Fault> {
             (is_true.is_ok() || (is_as_good && is_capture)).then_some((form, is_true.is_ok()))
         };
         let found = if hides_a_draw { None } else { forms.find_map(read_back) };
-        let (mut short, is_played) = found.unwrap_or_else(|| (decisions[known..end].iter().map(exact).collect(), false));
+        let (mut short, is_played) =
+            found.unwrap_or_else(|| (decisions[known..end].iter().map(exact).collect(), false));
         if !is_played {
             decisions[known..end].iter().try_for_each(|decision| reader.play_exactly(decision))?;
         }
