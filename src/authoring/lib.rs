@@ -5,5 +5,7 @@ pub mod explain;
 pub mod interplay;
 pub mod line_diff;
 pub mod lint;
+mod promises;
+mod silenced;
 pub mod template;
 pub mod testing;

@@ -23,6 +23,8 @@ pub struct Form {
     pub is_plain: bool,
     /// Calls handlers and actions even where a copy would be small, to test the calls.
     pub calls_everything: bool,
+    /// Whether the plain program also reads the promises. No game that is played for its own sake does.
+    pub checks_promises: bool,
 }
 
 pub struct Compilation {

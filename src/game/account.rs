@@ -1,8 +1,8 @@
 //! What the plain program reports of one run.
 
-use super::{Game, Runner, State};
+use super::{Fault, Game, Runner, State};
 use machine::interpreter::Log;
-use model::{ClauseId, Event, RefusalKind};
+use model::{ClauseId, Event, PromiseReading, RefusalKind};
 
 pub struct Account {
     pub state: State,
@@ -10,10 +10,11 @@ pub struct Account {
     /// The prohibitions, obligations and redefinitions that applied. They leave no event, and count even where they
     /// left nothing to decide.
     pub shaping: Box<[ClauseId]>,
+    pub readings: Box<[PromiseReading]>,
 }
 
 impl Account {
-    pub(super) fn new(game: &Game, runner: &Runner, log: Log) -> Self {
+    pub(super) fn new(game: &Game, runner: &Runner, log: Log) -> Result<Self, Fault> {
         let by_rules =
             log.refusals.iter().filter(|refusal| !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice));
         let mut shaping = log.notes;
@@ -22,7 +23,8 @@ impl Account {
         shaping.extend(game.clauses_in_payoffs(&state));
         shaping.sort_unstable();
         shaping.dedup();
+        let readings = [log.readings, game.last_readings(&state, log.events.len())?].concat().into();
         // A match keeps these for every decision, so they are copied into just the room that they need.
-        Self { state, events: log.events.to_vec(), shaping: shaping[..].into() }
+        Ok(Self { state, events: log.events.to_vec(), shaping: shaping[..].into(), readings })
     }
 }

@@ -61,6 +61,15 @@ impl Game {
         self.0.plain.get_or_init(build).clone()
     }
 
+    /// The same game, but that its plain program reads the promises. This one must not be plain itself.
+    #[doc(hidden)]
+    pub fn checking_promises(&self) -> Game {
+        if self.0.book.promises.is_empty() || self.0.form.checks_promises {
+            return self.clone();
+        }
+        with_same_program(self, Form { checks_promises: true, ..self.0.form }, Gear::Native)
+    }
+
     /// Its rules as they were checked.
     #[doc(hidden)]
     pub fn rulebook(&self) -> &Rulebook {
@@ -100,11 +109,15 @@ pub fn compile_with_calls(recipe: Recipe) -> Result<Game, Diagnostics> {
 
 /// The same program in another gear, for tests. The two games share their states.
 pub fn in_gear(game: &Game, gear: Gear) -> Game {
-    let Compiled { recipe, book, form, info, program, fingerprint, .. } = &*game.0;
+    with_same_program(game, game.0.form, gear)
+}
+
+fn with_same_program(game: &Game, form: Form, gear: Gear) -> Game {
+    let Compiled { recipe, book, info, program, fingerprint, .. } = &*game.0;
     Game(Arc::new(Compiled {
         recipe: recipe.clone(),
         book: book.clone(),
-        form: *form,
+        form,
         info: info.clone(),
         program: program.clone(),
         fingerprint: *fingerprint,

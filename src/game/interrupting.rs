@@ -29,7 +29,7 @@ impl Game {
                 let what = Happening::Decided { by: Some(player), decision: *decision, at_once: false };
                 log.events.insert(0, Event { clause: ClauseId(0), what });
             }
-            Ok(Account::new(self, &runner, log))
+            Account::new(self, &runner, log)
         }))
     }
 

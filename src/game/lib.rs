@@ -9,6 +9,7 @@ mod parts;
 mod position;
 mod probe;
 pub mod profile;
+mod promises;
 mod reading;
 pub mod record;
 mod result;
@@ -99,7 +100,7 @@ impl Game {
     pub fn start_with_account(&self, from: Option<&Position>) -> Result<Account, Fault> {
         let (state, mut runner) = (self.state_before_turn(from)?, self.runner());
         let log = runner.logging(|runner| runner.resume(&state, Goal::Decision).map(drop))?;
-        Ok(Account::new(self, &runner, log))
+        Account::new(self, &runner, log)
     }
 
     /// Who is to decide, or how the game ended.
@@ -158,7 +159,7 @@ impl Game {
         let illegal = || Fault::new(format!("`{}` is not legal here", self.decision_text(decision)));
         let index = runner.find(decision).ok_or_else(illegal)?;
         let log = runner.logging(|runner| runner.take(index))?;
-        Ok(Account::new(self, runner, log))
+        Account::new(self, runner, log)
     }
 
     /// The candidates that were tried and refused at this decision. Only the plain program reports them.

@@ -10,6 +10,7 @@ mod lifetime;
 mod notation;
 pub mod ordering;
 pub mod platform;
+mod promise_reading;
 mod random;
 mod recursion;
 mod saying;
@@ -23,6 +24,7 @@ pub use info::{
 pub use info::{Interruption, Side};
 pub use lifetime::Lifetime;
 pub use notation::{Corner, FenField, Notation, Spelling};
+pub use promise_reading::PromiseReading;
 pub use random::Random;
 pub use recursion::{with_deep_stack, with_room_to_recurse};
 pub use saying::Quoted;

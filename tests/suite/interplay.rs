@@ -223,3 +223,37 @@ fn a_game_lists_the_legs_that_were_forced() {
         folder.run("interplay corridor.rules --with bounding.rules --with tiring.rules --against bounding").success();
     assert!(told.contains("(forced on red: bound a2 a3)"), "{told}");
 }
+
+#[test]
+fn a_rule_that_should_have_acted_and_did_not_is_flagged() {
+    let dash = "move dash(piece in my pieces) { choose to in empty within(piece, 2); go(piece, to) }";
+    let folder = corridor(&[
+        ("bog", "forbid walk when to is a2"),
+        ("toll", "tag paid\nafter walk { add paid to piece }"),
+        ("alarm", "tag seen\nafter arrive(piece) { add seen to piece }"),
+        ("dash", dash),
+        ("mercy", "instead of capture { }"),
+        ("relic", "mark bones\nafter remove(piece) { add bones to cell of piece }"),
+    ]);
+    let call = "corridor.rules --with bog --with toll --with alarm --with dash --effort 300";
+    let found = pairs(&folder, call);
+    let what = |found: &[Value], other| against(found, other)["omissions"][0]["what"].as_str().unwrap_or("").to_owned();
+    assert!(what(&found, "bog").ends_with("but lets dash a1 a2 through."), "{}", what(&found, "bog"));
+    assert!(what(&found, "toll").starts_with("toll would answer walk"), "{}", what(&found, "toll"));
+    assert_eq!(what(&found, "alarm"), "");
+    assert!(folder.run(&format!("interplay {call} --write-tests")).success().contains("dash SLIPS PAST toll"));
+    assert!(folder.read("dash-interplay.test.rules").contains("test \"dash SLIPS PAST bog\""));
+
+    let found = pairs(&folder, "corridor.rules --with relic --with mercy --effort 300");
+    assert!(what(&found, "relic").starts_with("But for mercy, relic would act here"), "{}", what(&found, "relic"));
+}
+
+#[test]
+fn a_rule_that_owns_the_turn_has_not_thereby_met_everybody() {
+    let folder = corridor(&[
+        ("scar", "tag scarred\nbefore walk { add scarred to piece }"),
+        ("twice", "turn { play moves; play moves }"),
+    ]);
+    let found = pairs(&folder, "corridor.rules --with scar --with twice --effort 500");
+    assert_eq!(against(&found, "scar")["met"], false);
+}

@@ -66,3 +66,14 @@ fn phrase(doc: &str) -> String {
     let mut letters = line.trim_end_matches('.').chars();
     letters.next().map_or(String::new(), |first| first.to_lowercase().chain(letters).collect())
 }
+
+/// A rule's name. The clauses of a house rule's file that stand outside any rule go by that file's name.
+pub fn name_of(game: &Game, rule: usize) -> String {
+    let rule = &game.info().rules[rule];
+    let file = usize::from(rule.span.file);
+    if !rule.is_top_level || rule.name != "house_rules" {
+        return rule.name.clone();
+    }
+    let stem = std::path::Path::new(&game.recipe().files[file].name).file_stem().unwrap_or_default();
+    stem.to_string_lossy().replace('-', "_")
+}

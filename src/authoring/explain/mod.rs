@@ -9,7 +9,7 @@ mod trace;
 mod verdict;
 mod wrap;
 
-pub use citation::{headline, place, quote};
+pub use citation::{headline, name_of, place, quote};
 pub use diff::{ChangeKind, DiffSide, Difference, diff};
 pub use refusal::{Refused, why_not};
 pub use rulebook::{hooks, rulebook};

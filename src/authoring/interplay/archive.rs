@@ -1,7 +1,7 @@
 //! The lines that are worth going on from: for each thing that has been seen, the shortest line that shows it.
 
 use super::fingerprint;
-use super::line::{Headway, PlayedLine};
+use super::line::PlayedLine;
 use model::{Happening, Random};
 use std::collections::BTreeMap;
 
@@ -9,8 +9,13 @@ use std::collections::BTreeMap;
 const SHELF_SIZE: usize = 300;
 
 /// A stage that few lines have reached is picked as often as one that many have, so rare acts are followed up.
-#[derive(Default)]
-pub struct Archive(BTreeMap<Headway, Shelf>);
+pub struct Archive<Stage>(BTreeMap<Stage, Shelf>);
+
+impl<Stage> Default for Archive<Stage> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
 
 #[derive(Default)]
 struct Shelf {
@@ -19,10 +24,10 @@ struct Shelf {
     shortest: BTreeMap<u64, usize>,
 }
 
-impl Archive {
+impl<Stage: Ord> Archive<Stage> {
     /// Keeps a line that has just ended a turn, if that turn showed something new or showed it sooner.
-    pub fn offer(&mut self, line: &PlayedLine, random: &mut Random) {
-        let shelf = self.0.entry(line.last().progress).or_default();
+    pub fn offer(&mut self, stage: Stage, line: &PlayedLine, random: &mut Random) {
+        let shelf = self.0.entry(stage).or_default();
         let mut is_new = false;
         for novelty in novelties(line) {
             let shortest = shelf.shortest.entry(novelty).or_insert(usize::MAX);
@@ -38,13 +43,25 @@ impl Archive {
 
     /// A line that has come far in few decisions, more often than not.
     pub fn pick(&self, random: &mut Random) -> Option<&PlayedLine> {
-        let mut two_below = |count: usize| [(); 2].map(|()| random.below(count as u32) as usize);
-        let shelf = self.0.values().nth(two_below(self.0.len()).into_iter().max()?)?;
-        two_below(shelf.lines.len())
-            .into_iter()
-            .filter_map(|index| shelf.lines.get(index))
-            .min_by_key(|line| line.0.len())
+        self.0.values().nth(two_below(self.0.len(), random).into_iter().max()?)?.pick(random)
     }
+
+    /// One of the lines that have come furthest.
+    pub fn pick_best(&self, random: &mut Random) -> Option<&PlayedLine> {
+        let from_the_top = two_below(self.0.len().min(3), random).into_iter().min()?;
+        self.0.values().nth_back(from_the_top)?.pick(random)
+    }
+}
+
+impl Shelf {
+    fn pick(&self, random: &mut Random) -> Option<&PlayedLine> {
+        let lines = two_below(self.lines.len(), random).into_iter().filter_map(|index| self.lines.get(index));
+        lines.min_by_key(|line| line.0.len())
+    }
+}
+
+fn two_below(count: usize, random: &mut Random) -> [usize; 2] {
+    [(); 2].map(|()| random.below(count as u32) as usize)
 }
 
 /// Who holds the rules' tags and tokens, where each kind of piece went in the last turn, and where each clause acted.

@@ -27,7 +27,7 @@ impl Cues {
     /// A line's decisions from one ply on.
     pub fn of(line: &PlayedLine, first: usize) -> Self {
         let cues =
-            line.0[first..].iter().filter_map(|ply| Some(Cue { decision: ply.decision?, walk: None, matters: false }));
+            line.0[first..].iter().filter_map(|ply| Some(Cue { decision: ply.chosen()?, walk: None, matters: false }));
         Self { cues: cues.collect(), is_hurried: false }
     }
 
@@ -36,7 +36,7 @@ impl Cues {
         let mut cues = VecDeque::new();
         let mut cast = Vec::new();
         for pair in line.0[first - 1..].windows(2) {
-            let Some(decision) = pair[1].decision else { continue };
+            let Some(decision) = pair[1].chosen() else { continue };
             let named = || decision.cells().filter_map(|cell| pair[0].roster.on(cell)).map(|piece| piece.id);
             let now = |id: u32| pair[1].roster.pieces.iter().find(|piece| piece.id == id).map(|piece| (id, piece.cell));
             let walk = named().next().and_then(now).filter(|&(_, to)| decision.cells().next() != Some(to));

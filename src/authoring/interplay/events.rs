@@ -1,10 +1,12 @@
 //! Tells from the events of one decision what the two rules did.
 
 use super::act::{ActKind, RuleAct};
-use super::party::{Profile, source, words_in};
+use super::party::{Profile, owners};
 use super::pieces::{Roster, Spot};
 use game::{Game, State};
-use model::{ClauseId, ClauseInfo, ClauseRole, Decision, Event, Happening};
+use language::check::effects::Part;
+use model::{ClauseId, ClauseInfo, ClauseRole, Decision, Event, Happening, NameKind};
+use std::cell::OnceCell;
 
 pub struct EventReader<'a> {
     pub game: &'a Game,
@@ -28,13 +30,13 @@ impl EventReader<'_> {
     pub fn read(&self, events: &[Event], roster: &mut Roster, mut turn: u64) -> EventSummary {
         let info = self.game.info();
         let mut summary = EventSummary::default();
-        let mut changed = None;
+        let changed = OnceCell::new();
         // Where the last thing happened, which is what an `after` handler answers.
         let mut last_spots: Vec<Spot> = Vec::new();
         // Calls whose first effect is yet to come.
         let mut calls: Vec<RuleAct> = Vec::new();
         for (index, event) in events.iter().enumerate() {
-            let mut spots = roster.follow(&event.what, self.profiles);
+            let mut spots = roster.follow(&event.what, owners(self.profiles));
             let mut side = self.profiles.iter().position(|profile| profile.owns(info, event.clause));
             let clause = info.clauses.get(event.clause.index());
             let is_answer = clause.is_some_and(|clause| clause.role == ClauseRole::After);
@@ -45,19 +47,17 @@ impl EventReader<'_> {
                     continue;
                 }
                 Happening::Fired => {
-                    let (Some(side), Some(handler)) = (side, clause.filter(|clause| is_handler(clause))) else {
-                        continue;
-                    };
+                    let Some(side) = side.filter(|_| clause.is_some_and(is_handler)) else { continue };
                     let act = |kind, spots| RuleAct { side, kind, turn, ply: self.ply, spots };
                     let is_words = |event: &&Event| matches!(event.what, Happening::Said(_) | Happening::Ending { .. });
                     let later = if self.idle.contains(&index) { &[] } else { &events[index + 1..] };
                     // A forbid on `arrive` or `leave` stops an action that it does not name.
                     let stopped = later.first().filter(|next| matches!(next.what, Happening::Skipped(_)));
-                    let called = || self.called_by(handler, later.iter().find(|it| !is_words(it)));
+                    let called = || self.called_by(event.clause, later.iter().find(|it| !is_words(it)));
                     if let Some(action) = stopped.map(|next| next.clause).or_else(called) {
                         let kind = ActKind::Calls { handler: event.clause, action, event: index };
                         calls.push(act(kind, if is_answer { last_spots.clone() } else { Vec::new() }));
-                    } else if self.works_unseen(handler, changed.get_or_insert_with(|| self.changed_variables())) {
+                    } else if self.works_unseen(event.clause, &changed) {
                         summary.acts.push(act(ActKind::RunsUnseen(event.clause), Vec::new()));
                     }
                     continue;
@@ -66,8 +66,9 @@ impl EventReader<'_> {
                     continue;
                 }
                 Happening::Decided { decision, .. } => {
-                    side =
-                        self.profiles.iter().position(|profile| profile.own_moves.contains(&decision.action)).or(side);
+                    // A `turn` offers everybody's moves, and makes none of them its own.
+                    let offers_it = side.filter(|_| clause.is_none_or(|clause| clause.role != ClauseRole::Turn));
+                    side = self.profiles.iter().position(|it| it.own_moves.contains(&decision.action)).or(offers_it);
                     ActKind::Causes(event.clause, index)
                 }
                 Happening::Marked { mark, .. } if self.is_fleeting(&info.words[mark.index()]) => {
@@ -101,13 +102,15 @@ impl EventReader<'_> {
     }
 
     /// The action that a handler began with, or the clause that caught that action, going by the next event.
-    fn called_by(&self, handler: &ClauseInfo, next: Option<&Event>) -> Option<ClauseId> {
+    fn called_by(&self, handler: ClauseId, next: Option<&Event>) -> Option<ClauseId> {
         use ClauseRole::{Action, Before, Forbid, Instead};
         let next = next.filter(|next| matches!(next.what, Happening::Fired | Happening::Skipped(_)))?;
         let clause = self.game.info().clauses.get(next.clause.index())?;
         // What the handler hooks may just be going ahead.
+        let book = self.game.rulebook();
         let is_called = |action: &String| {
-            !handler.subjects.contains(action) && words_in(self.game, handler.span).any(|word| word == action)
+            !book.clauses[handler.index()].subjects.contains(action)
+                && book.own_effects(handler).raises.iter().any(|verb| book.verb_name(*verb) == action)
         };
         (matches!(clause.role, Action | Before | Forbid | Instead) && clause.subjects.iter().any(is_called))
             .then_some(next.clause)
@@ -125,9 +128,14 @@ impl EventReader<'_> {
     }
 
     /// Whether a handler that ran has done something for which there is no event.
-    fn works_unseen(&self, handler: &ClauseInfo, changed: &[String]) -> bool {
-        let is_changed = |word: &str| word == "next_player" || changed.iter().any(|name| name == word);
-        words_in(self.game, handler.span).any(is_changed) || source(self.game, handler.span).contains("no more moves")
+    fn works_unseen(&self, handler: ClauseId, changed: &OnceCell<Vec<String>>) -> bool {
+        let book = self.game.rulebook();
+        let effects = book.effects(handler);
+        let mut variables =
+            effects.names_written().map(|name| book.name(name)).filter(|name| name.kind == NameKind::Variable);
+        effects.ends_chain
+            || effects.writes.contains(&Part::Turns)
+            || variables.any(|name| changed.get_or_init(|| self.changed_variables()).contains(&name.text))
     }
 }
 

@@ -37,11 +37,15 @@ fn pair(encounter: &Encounter) -> Value {
         "skips": story.is_some_and(|story| story.closeness == Some(Closeness::Skip)),
         "order_matters": other_order.is_some(),
         "other_order": other_order,
+        "omissions": Vec::from_iter(encounter.omissions.iter().map(|it| {
+            let (rule, story) = (&encounter.names[it.side], &it.story);
+            json!({ "rule": rule, "what": it.sentence, "moves": moves(story), "opening": story.opening(), "seed": story.seed })
+        })),
         "cut_short": encounter.was_cut_short,
     })
 }
 
-fn moves(story: &Story) -> Vec<Value> {
+pub(super) fn moves(story: &Story) -> Vec<Value> {
     story.decisions().map(|decision| json!({ "by": decision.by, "move": decision.exact })).collect()
 }
 

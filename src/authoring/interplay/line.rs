@@ -2,10 +2,10 @@
 
 use super::act::{ActKind, Closeness, Meeting, RuleAct};
 use super::events::EventReader;
-use super::party::Profile;
+use super::party::{Profile, owners};
 use super::pieces::{Roster, Spot};
-use game::{Fault, Game, Runner, State, Status};
-use model::{ClauseId, Decision, Event, Happening, Refusal, RefusalKind};
+use game::{Account, Fault, Game, Runner, State, Status};
+use model::{ClauseId, Decision, Event, Happening, PromiseReading, Refusal, RefusalKind};
 use std::rc::Rc;
 
 /// A rule may refuse hundreds of candidates at once, and each is held against every act of the other.
@@ -23,10 +23,14 @@ pub struct Ply {
     pub decision: Option<Decision>,
     pub state: State,
     pub events: Vec<Event>,
+    pub readings: Vec<PromiseReading>,
     pub roster: Roster,
     pub acts: Vec<RuleAct>,
     /// What the two rules refuse at the next decision.
-    refusals: Vec<Refusal>,
+    pub refusals: Vec<Refusal>,
+    /// Set once a seed has decided for chance.
+    luck: Option<Luck>,
+    is_drawn: bool,
     /// How many turns had been completed before the decision.
     pub turn: u64,
     /// The index of the ply at which the decision's turn began.
@@ -37,6 +41,20 @@ pub struct Ply {
     pub progress: Headway,
     /// How many events of other house rules there have been, which a reader must see past.
     clutter: usize,
+}
+
+/// What fixes chance's next outcome.
+#[derive(Clone, Copy)]
+pub struct Luck {
+    pub seed: u64,
+    pub draws: u64,
+}
+
+impl Ply {
+    /// Its decision, unless a seed made it.
+    pub fn chosen(&self) -> Option<Decision> {
+        self.decision.filter(|_| !self.is_drawn)
+    }
 }
 
 /// How far a line has come towards a meeting. Further compares greater.
@@ -58,6 +76,15 @@ impl PlayedLine {
         self.0.iter().filter_map(|ply| ply.decision)
     }
 
+    pub fn before(&self, ply: usize) -> Self {
+        Self(self.0[..ply].to_vec())
+    }
+
+    /// The seed that has decided for chance, if any has.
+    pub fn seed(&self) -> Option<u64> {
+        self.last().luck.map(|luck| luck.seed)
+    }
+
     /// How much there is to read.
     pub fn bulk(&self) -> usize {
         2 * self.0.len() + self.last().clutter
@@ -65,6 +92,15 @@ impl PlayedLine {
 
     pub fn acts(&self) -> impl Iterator<Item = &RuleAct> {
         self.0.iter().flat_map(|ply| &ply.acts)
+    }
+
+    /// Whether an act is the making of one of its rule's moves, and not an answer to something.
+    pub fn is_move(&self, act: &RuleAct) -> bool {
+        match act.kind {
+            ActKind::Allows(_) => true,
+            ActKind::Causes(_, at) => matches!(self.0[act.ply].events[at].what, Happening::Decided { .. }),
+            _ => false,
+        }
     }
 
     /// The index of the ply at which the turn of the next decision began.
@@ -78,24 +114,35 @@ pub struct Watcher<'a> {
     game: &'a Game,
     profiles: &'a [Profile; 2],
     pub runner: Runner,
+    /// For a line in which chance has not yet decided. With none, chance's outcomes are chosen like any others.
+    pub seed: Option<u64>,
+    /// How many candidates and events it has gone through.
+    pub looked_at: u64,
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(plain: &'a Game, profiles: &'a [Profile; 2]) -> Self {
-        Self { game: plain, profiles, runner: plain.runner() }
+    pub fn new(plain: &'a Game, profiles: &'a [Profile; 2], seed: Option<u64>) -> Self {
+        Self { game: plain, profiles, runner: plain.runner(), seed, looked_at: 0 }
+    }
+
+    pub fn next_luck(&self, line: &PlayedLine) -> Option<Luck> {
+        line.last().luck.or(self.seed.map(|seed| Luck { seed, draws: 0 }))
     }
 
     /// Laying out the pieces is no act.
     pub fn start(&mut self) -> Result<PlayedLine, Fault> {
-        let (state, events) = self.game.start_traced(None)?;
+        let Account { state, events, readings, .. } = self.game.start_with_account(None)?;
         let mut roster = Roster::default();
-        events.iter().for_each(|event| drop(roster.follow(&event.what, self.profiles)));
+        events.iter().for_each(|event| drop(roster.follow(&event.what, owners(self.profiles))));
         roster.handed_out = [0; 2];
         let refusals = self.refusals_at(&state)?;
         Ok(PlayedLine(vec![Rc::new(Ply {
             decision: None,
             state,
             events,
+            readings: readings.into(),
+            luck: None,
+            is_drawn: false,
             roster,
             acts: Vec::new(),
             refusals,
@@ -112,8 +159,11 @@ impl<'a> Watcher<'a> {
     pub fn extend(&mut self, line: &mut PlayedLine, index: u32) -> Result<(), Fault> {
         let (before, number) = (line.last(), line.0.len());
         let (decision, turn) = (self.runner.decision(index), self.runner.turns_played());
-        let log = self.runner.logging(|runner| runner.take(index))?;
+        let drawn = self.next_luck(line).filter(|_| self.runner.status() == Status::Chance);
+        let mut log = self.runner.logging(|runner| runner.take(index))?;
         let state = self.runner.state();
+        log.readings.extend(self.game.last_readings(&state, log.events.len())?);
+        self.looked_at += u64::from(self.runner.choices()) + (log.refusals.len() + log.events.len()) as u64;
         let mut on_the_way = self.own_refusals(log.refusals);
         let refusals = if on_the_way.is_empty() { Vec::new() } else { self.refusals_at(&state)? };
         on_the_way.retain(|refusal| !refusals.contains(refusal));
@@ -122,6 +172,9 @@ impl<'a> Watcher<'a> {
             ends_turn: self.runner.turns_played() > turn || matches!(self.runner.status(), Status::Over(_)),
             state,
             events: log.events,
+            readings: log.readings,
+            luck: drawn.map(|luck| Luck { draws: luck.draws + 1, ..luck }).or(before.luck),
+            is_drawn: drawn.is_some(),
             roster: before.roster.clone(),
             acts: Vec::new(),
             refusals,

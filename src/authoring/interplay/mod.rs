@@ -1,16 +1,21 @@
 //! Finds short games in which two rules meet: both act on the same piece, cell or turn.
 //!
-//! Each pair has a search of its own (`search`), which plays lines of decisions (`line`) that lean towards the two
-//! rules (`steer`), notes what each does (`events`, `act`), and tries them in the other load order (`order`). `story` puts the
-//! best lines into words, for `text`, `json` and `test_file`.
+//! Each pair has a search of its own (`search`), which plays lines of decisions (`explorer`, `line`) that lean towards the
+//! two rules (`steer`), notes what each does (`events`, `act`) and fails to do (`omissions`), and tries them in the other
+//! load order (`order`). `story` puts the best lines into words, for `text`, `json` and `test_file`. `hunt` plays such lines
+//! to break promises, and `broken` tells of those.
 
 mod act;
 mod archive;
+mod broken;
 mod cues;
 mod events;
+mod explorer;
+mod hunt;
 mod json;
 mod line;
 mod luck;
+mod omissions;
 mod order;
 mod party;
 mod pieces;
@@ -21,6 +26,8 @@ mod story;
 mod test_file;
 mod text;
 
+pub use broken::HuntReport;
+pub use hunt::{Hunt, hunt};
 pub use json::json;
 pub use party::{Party, pairs, parties};
 pub use test_file::test_file;
@@ -28,7 +35,9 @@ pub use text::text;
 
 use game::{Fault, Game};
 use model::platform::{Deadline, Platform};
+use model::source::Diagnostic;
 use model::{Decision, Random};
+use omissions::Omission;
 use order::{OtherOrder, Reordering};
 use party::Profile;
 use search::{Example, PairSearch};
@@ -58,6 +67,7 @@ pub struct Encounter {
     story: Result<Story, Miss>,
     /// Set where the load order changes the outcome.
     order: Option<OrderFinding>,
+    omissions: Vec<OmissionFinding>,
     /// Whether the time ran out before the effort did.
     was_cut_short: bool,
 }
@@ -78,16 +88,33 @@ struct OrderFinding {
     other: OtherOrder,
 }
 
+/// A game in which the rule on one side might have been expected to act.
+struct OmissionFinding {
+    side: usize,
+    title: String,
+    sentence: String,
+    story: Story,
+}
+
 /// A rule failed as it ran, at the last of these decisions.
 pub struct Mishap {
     pub fault: Fault,
     pub decisions: Vec<Decision>,
+    /// The likeliest to give the same luck.
+    seed: u64,
 }
 
 impl Mishap {
+    /// Its error, with the way to see it again.
+    pub fn error(self, game: &Game) -> Diagnostic {
+        let hint = self.flags(game).map(|flags| format!("to reproduce it, play with {flags}"));
+        let error = Diagnostic::error(self.fault.span, self.fault.message);
+        hint.into_iter().fold(error, Diagnostic::hint)
+    }
+
     /// The `--seed` and `--opening` that lead to it, unless it took rare luck.
-    pub fn flags(&self, game: &Game) -> Option<String> {
-        let replay = luck::replay(game, &self.decisions, 0)?;
+    fn flags(&self, game: &Game) -> Option<String> {
+        let replay = luck::replay(game, &self.decisions, self.seed)?;
         let moves: Vec<_> = replay.by_players.iter().map(|decision| game.decision_text(decision)).collect();
         Some(format!("--seed {} --opening \"{}\"", replay.seed, moves.join("; ")))
     }
@@ -95,7 +122,7 @@ impl Mishap {
 
 impl Encounter {
     pub fn has_a_game(&self) -> bool {
-        self.games().next().is_some()
+        self.games().next().is_some() || !self.omissions.is_empty()
     }
 
     /// None, one or two, each with how it goes in the other load order if that differs.
@@ -112,17 +139,27 @@ pub fn search(
     platform: &dyn Platform,
     on_progress: &(dyn Fn() + Sync),
 ) -> Result<Vec<Encounter>, Mishap> {
-    let workers = platform.cores().min(inquiry.pairs.len());
+    let rounds = inquiry.pairs.len().div_ceil(platform.cores().max(1));
     let deadline = Deadline::never(platform).within(inquiry.time);
-    let results: Vec<_> = inquiry.pairs.iter().map(|_| OnceLock::new()).collect();
+    in_parallel(platform, inquiry.pairs.len(), |number| {
+        let share = inquiry.time.map(|time| time / rounds as u32);
+        encounter(inquiry, inquiry.pairs[number], deadline.within(share)).inspect(|_| on_progress())
+    })
+}
+
+/// The results of some jobs, in their order.
+fn in_parallel<T: Send + Sync>(
+    platform: &dyn Platform,
+    count: usize,
+    job: impl Fn(usize) -> Result<T, Mishap> + Sync,
+) -> Result<Vec<T>, Mishap> {
+    let results: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
-    platform.run_jobs(workers, &|_| {
+    platform.run_jobs(platform.cores().min(count), &|_| {
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
-            let Some(&pair) = inquiry.pairs.get(number) else { return };
-            let share = inquiry.time.map(|time| time / inquiry.pairs.len().div_ceil(workers) as u32);
-            results[number].get_or_init(|| encounter(inquiry, pair, deadline.within(share)));
-            on_progress();
+            let Some(result) = results.get(number) else { return };
+            result.get_or_init(|| job(number));
         }
     });
     results.into_iter().filter_map(OnceLock::into_inner).collect()
@@ -133,15 +170,18 @@ fn encounter(inquiry: &Inquiry, pair: [&Party; 2], deadline: Deadline) -> Result
     let profiles = pair.map(|party| Profile::of(inquiry.game, party));
     if let Some(side) = profiles.iter().position(|profile| !profile.can_act) {
         let story = Err(Miss::CannotAct(side));
-        return Ok(Encounter { names, story, order: None, was_cut_short: false });
+        return Ok(Encounter { names, story, order: None, omissions: Vec::new(), was_cut_short: false });
     }
     let reordering = Reordering::of(inquiry.game, pair).filter(|_| profiles.iter().all(|one| one.has_ordered_clauses));
     // A pair gets the same games whatever other pairs are asked about.
     let random = Random::stream(inquiry.seed, fingerprint(names.iter().flat_map(|name| name.bytes())));
-    let found = PairSearch::new(inquiry, &profiles, reordering.as_ref(), random)?.run(deadline)?;
+    let found = PairSearch::new(inquiry, pair, &profiles, reordering.as_ref(), random)?.run(deadline)?;
     let tell = |example: &Example| {
-        Story::of(inquiry, &profiles, example)
-            .map_err(|fault| Mishap { fault, decisions: example.line.decisions().collect() })
+        Story::of(inquiry.plain, &profiles, example, inquiry.seed).map_err(|fault| Mishap {
+            fault,
+            decisions: example.line.decisions().collect(),
+            seed: inquiry.seed,
+        })
     };
     let (mut closest, mut order) = (found.closest.as_ref(), None);
     if let (Some(witness), Some(reordering)) = (&found.order_witness, &reordering) {
@@ -153,7 +193,14 @@ fn encounter(inquiry: &Inquiry, pair: [&Party; 2], deadline: Deadline) -> Result
     let idle = found.has_acted.map(|has_acted| !has_acted);
     let miss = if idle.contains(&true) { Miss::NeverActed(idle) } else { Miss::Apart };
     let story = closest.map(tell).transpose()?.ok_or(miss);
-    Ok(Encounter { names, story, order, was_cut_short: found.was_cut_short })
+    let omission = |(omission, example): &(Omission, Example)| {
+        let (title, sentence) = (omission.title(&names), omission.sentence(inquiry.plain, &names));
+        Ok(OmissionFinding { side: omission.side, title, sentence, story: tell(example)? })
+    };
+    // Where the load order matters, the game that shows it has shown one rule holding the other back.
+    let is_news = |(omission, _): &&(Omission, Example)| order.is_none() || !omission.sort().1;
+    let omissions = found.omissions.values().filter(is_news).map(omission).collect::<Result<_, _>>()?;
+    Ok(Encounter { names, story, order, omissions, was_cut_short: found.was_cut_short })
 }
 
 /// The same number for the same items, on every platform.

@@ -103,14 +103,18 @@ impl Reloaded {
 fn replay(game: &Game, original: &Game, line: &PlayedLine) -> Option<(Upshot, Vec<Vec<Event>>)> {
     let (mut state, mut events) = (game.start().ok()?, Vec::new());
     for decision in line.decisions() {
-        let text = original.decision_text(&decision);
-        let is_it = |other: &Decision| other.cells().eq(decision.cells()) && game.decision_text(other) == text;
-        let same = game.legal(&state).ok()?.into_iter().find(is_it);
-        let Some((next, caused)) = same.and_then(|same| game.apply_traced(&state, &same).ok()) else { break };
+        let Some((next, caused)) = make_again(game, &state, original, &decision) else { break };
         state = next;
         events.push(caused);
     }
     Some((upshot(game, &state, events.len()), events))
+}
+
+/// Makes one game's decision in another, if it is legal there.
+pub fn make_again(game: &Game, state: &State, original: &Game, decision: &Decision) -> Option<(State, Vec<Event>)> {
+    let text = original.decision_text(decision);
+    let is_it = |other: &Decision| other.cells().eq(decision.cells()) && game.decision_text(other) == text;
+    game.apply_traced(state, &game.legal(state).ok()?.into_iter().find(is_it)?).ok()
 }
 
 fn upshot(game: &Game, state: &State, played: usize) -> Upshot {

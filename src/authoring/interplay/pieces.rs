@@ -1,7 +1,6 @@
 //! Follows each piece from cell to cell, which events alone do not.
 
 use super::fingerprint;
-use super::party::Profile;
 use model::{Cell, Happening, PieceInfo, Player, Word};
 
 /// How many of the cells that the rules have marked are kept in mind.
@@ -48,8 +47,7 @@ impl Roster {
     }
 
     /// Brings the roster up to date with an event, and gives the spots that it touched.
-    pub fn follow(&mut self, what: &Happening, profiles: &[Profile; 2]) -> Vec<Spot> {
-        let owns = |word: &Word| [0, 1].map(|side| profiles[side].own_words.contains(word));
+    pub fn follow(&mut self, what: &Happening, owns: impl Fn(&Word) -> [bool; 2] + Copy) -> Vec<Spot> {
         let alone = |spot| vec![spot];
         match what {
             Happening::Decided { decision, .. } => decision.cells().map(|cell| self.spot(cell)).collect(),

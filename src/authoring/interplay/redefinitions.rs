@@ -1,9 +1,9 @@
 //! A redefinition leaves no event. It takes effect in a turn that would go otherwise without it.
 
 use super::act::ActKind;
-use super::party::source;
 use game::{Fault, Game, Position, Runner};
-use model::{ClauseInfo, Decision};
+use language::check::rulebook::LayerChange;
+use model::Decision;
 
 /// A game, and the same game without one rule's redefinitions.
 pub struct Redefinitions {
@@ -18,16 +18,26 @@ pub struct Effect {
 }
 
 impl Redefinitions {
-    /// `None` if the clauses hold no redefinition, or the game cannot do without it.
-    pub fn among(game: &Game, clauses: &[&ClauseInfo]) -> Option<Self> {
-        let mut recipe = game.recipe().clone();
-        for span in clauses.iter().map(|clause| clause.span).filter(|&span| source(game, span).starts_with("redefine"))
-        {
+    /// `None` if the rule has no redefinition, or the game cannot do without it.
+    pub fn of(game: &Game, rule: usize) -> Option<Self> {
+        let (book, mut recipe) = (game.rulebook(), game.recipe().clone());
+        let layers = book.definitions.values().flat_map(|definition| definition.layers.iter().skip(1));
+        let meanings = layers.filter(|layer| matches!(layer.change, LayerChange::Meaning { .. }));
+        let clauses = meanings.map(|layer| &book.clauses[layer.clause.index()]);
+        for span in clauses.filter(|clause| clause.rule == rule).map(|clause| clause.span) {
             let range = span.start as usize..span.end as usize;
             recipe.files[usize::from(span.file)].text.replace_range(range.clone(), &" ".repeat(range.len()));
         }
         let without = (recipe != *game.recipe()).then(|| Game::compile(recipe).ok())??;
         Some(Self { with: game.clone(), without })
+    }
+
+    /// The decisions that would open a turn but for the redefinitions.
+    pub fn withheld_at(&self, start: &Position) -> Vec<Decision> {
+        let legal = |game: &Game| game.start_from(start).and_then(|state| game.legal(&state)).unwrap_or_default();
+        let (allowed, mut withheld) = (legal(&self.with), legal(&self.without));
+        withheld.retain(|decision| allowed.binary_search(decision).is_err());
+        withheld
     }
 
     /// Plays one whole turn under both sets of rules. Either may fail to, and then nothing is known.

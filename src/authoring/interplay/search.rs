@@ -1,35 +1,29 @@
-//! The search for one pair. Each attempt takes a line that got somewhere, and lengthens, alters or shortens it.
+//! The search for one pair: it keeps the lines in which the two meet, depend on their order, or fail to act.
 
-use super::act::{Closeness, Meeting};
+use super::act::{Closeness, Meeting, RuleAct};
 use super::archive::Archive;
-use super::cues::Cues;
-use super::line::{PlayedLine, Watcher};
+use super::explorer::{Attempt, Explorer};
+use super::line::{Headway, PlayedLine};
+use super::omissions::{Omission, OmissionFinder};
 use super::order::Reordering;
-use super::party::Profile;
-use super::steer::{Compass, Leanings};
+use super::party::{Party, Profile};
 use super::{Inquiry, Mishap};
-use game::Fault;
 use model::platform::Deadline;
-use model::{ClauseId, Decision, Random};
+use model::{Cell, ClauseId, Random};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A longer game would be no use as an example.
-const LONGEST_LINE: usize = 400;
-/// How often each kind of act is sure to be tried in the other load order.
-const ORDER_TRIALS: u32 = 8;
+/// How often each question is sure to be asked of each kind of act.
+const SURE_TRIALS: u32 = 8;
 
 pub struct PairSearch<'a> {
     inquiry: &'a Inquiry<'a>,
-    watcher: Watcher<'a>,
-    compass: Compass<'a>,
+    explorer: Explorer<'a>,
+    finder: OmissionFinder<'a>,
     reordering: Option<&'a Reordering>,
-    random: Random,
-    /// The opening, which every line starts with.
-    root: PlayedLine,
-    archive: Archive,
-    order_trials: BTreeMap<Occasion, u32>,
-    /// Decisions tried so far, and by the time that an example was last bettered.
-    spent: u64,
+    archive: Archive<Headway>,
+    /// How often in a row each occasion has shown nothing.
+    trials: BTreeMap<Occasion, u32>,
+    /// Decisions tried by the time that an example was last bettered.
     spent_at_best: u64,
     haul: Haul,
 }
@@ -39,6 +33,8 @@ pub struct Haul {
     /// The closest meeting, and the plainest game that goes otherwise in the other load order.
     pub closest: Option<Example>,
     pub order_witness: Option<Example>,
+    /// By [`Omission::sort`].
+    pub omissions: BTreeMap<(usize, bool), (Omission, Example)>,
     pub has_acted: [bool; 2],
     pub was_cut_short: bool,
 }
@@ -50,24 +46,24 @@ pub struct Example {
     pub meeting: Option<Meeting>,
 }
 
-/// A kind of act that may depend on the load order.
+/// What takes more play to find out about a turn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Question {
+    Order,
+    Slip,
+    HoldingBack,
+}
+
+/// A kind of act about which a question is asked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Occasion {
+    question: Question,
+    side: usize,
+    cell: Option<Cell>,
     clause: Option<ClauseId>,
     /// Whether it is on a piece that concerns the other rule, which it may have kept from acting.
     concerns_the_other: bool,
     closeness: Option<Closeness>,
-}
-
-/// How to play on from the part of an old line that is kept.
-struct Retry {
-    line: PlayedLine,
-    /// Whether the first decision is chosen afresh.
-    is_altered: bool,
-    cues: Cues,
-    /// How many turns to play after the cues.
-    more_turns: u32,
-    most_plies: usize,
 }
 
 impl Example {
@@ -84,44 +80,45 @@ impl Example {
 impl<'a> PairSearch<'a> {
     pub fn new(
         inquiry: &'a Inquiry,
+        pair: [&'a Party; 2],
         profiles: &'a [Profile; 2],
         reordering: Option<&'a Reordering>,
         random: Random,
     ) -> Result<Self, Mishap> {
-        let mut watcher = Watcher::new(inquiry.plain, profiles);
-        let root = watcher.start().map_err(|fault| Mishap { fault, decisions: Vec::new() })?;
         let mut search = Self {
             inquiry,
-            watcher,
-            compass: Compass::new(inquiry.plain.info(), profiles),
+            explorer: Explorer::new(inquiry.plain, profiles, random, None)?,
+            finder: OmissionFinder::new(inquiry.plain, pair, profiles),
             reordering,
-            random,
-            root: root.clone(),
             archive: Archive::default(),
-            order_trials: BTreeMap::new(),
-            spent: 0,
+            trials: BTreeMap::new(),
             spent_at_best: 0,
             haul: Haul::default(),
         };
-        let mut line = root;
+        let mut line = search.explorer.root.clone();
         for decision in inquiry.opening {
-            let Some(index) = search.watcher.runner.find(decision) else { break };
-            search.decide(&mut line, index)?;
+            if !search.explorer.follow(&mut line, decision)? {
+                break;
+            }
+            search.take_stock(&line)?;
         }
         // An example must hold the whole opening.
         for example in search.haul.closest.iter_mut().chain(&mut search.haul.order_witness) {
             example.line = line.clone();
         }
+        search.haul.omissions.retain(|_, (_, example)| example.line.0.len() == line.0.len());
         search.archive = Archive::default();
-        search.root = line;
+        search.explorer.root = line;
         Ok(search)
     }
 
     pub fn run(mut self, deadline: Deadline) -> Result<Haul, Mishap> {
         while !self.is_done() && !self.haul.was_cut_short {
-            let retry = self.vary();
-            self.spent += 1;
-            self.play(retry, deadline)?;
+            let mut attempt = self.vary();
+            while !deadline.has_passed() && self.explorer.advance(&mut attempt)? {
+                self.take_stock(&attempt.line)?;
+            }
+            self.haul.was_cut_short = deadline.has_passed();
         }
         Ok(self.haul)
     }
@@ -130,96 +127,33 @@ impl<'a> PairSearch<'a> {
     fn is_done(&self) -> bool {
         let effort = self.inquiry.effort;
         let is_closest = self.haul.closest.as_ref().and_then(Example::closeness) >= Some(Closeness::Piece);
-        let is_order_known = self.haul.order_witness.is_some() || self.reordering.is_none() || self.spent > effort / 2;
-        self.spent >= effort || is_closest && is_order_known && self.spent - self.spent_at_best > effort / 4
+        let is_order_known =
+            self.haul.order_witness.is_some() || self.reordering.is_none() || self.explorer.spent > effort / 2;
+        self.explorer.spent >= effort
+            || is_closest && is_order_known && self.explorer.spent - self.spent_at_best > effort / 4
     }
 
-    fn vary(&mut self) -> Retry {
-        let random = &mut self.random;
-        let is_late = self.spent > self.inquiry.effort / 5 * 4;
-        let examples: Vec<_> = self.haul.closest.iter().chain(&self.haul.order_witness).collect();
+    fn vary(&mut self) -> Attempt {
+        let is_late = self.explorer.spent > self.inquiry.effort / 5 * 4;
+        let random = &mut self.explorer.random;
+        let omissions = self.haul.omissions.values().map(|(_, example)| example);
+        let examples: Vec<_> = self.haul.closest.iter().chain(&self.haul.order_witness).chain(omissions).collect();
         let example =
             examples.get(random.below(examples.len() as u32) as usize).filter(|_| is_late || random.below(4) == 0);
         let old = example
             .map(|example| &example.line)
             .or_else(|| (random.below(8) > 0).then(|| self.archive.pick(random))?);
-        let most_plies = self.root.0.len() + LONGEST_LINE;
-        let from = |line| Retry { line, is_altered: false, cues: Cues::default(), more_turns: 0, most_plies };
-        let Some(old) = old.filter(|old| old.0.len() > self.root.0.len()) else {
-            let longest = if random.below(10) == 0 { 150 } else { 20 };
-            return Retry { more_turns: 4 + random.below(longest), ..from(self.root.clone()) };
-        };
-        let free = self.root.0.len()..old.0.len();
-        let any_ply = free.start + random.below(free.len() as u32) as usize;
-        let before = |ply: usize| from(PlayedLine(old.0[..ply].to_vec()));
-        match (example, random.below(10)) {
-            (Some(example), 0..=4) => {
-                let first = if random.below(2) == 0 { free.start } else { any_ply };
-                let cues = Cues::hurried(old, first, example.turns_that_matter(), random);
-                Retry { cues, most_plies: free.end, ..before(first) }
-            }
-            (Some(_), 5 | 6) => {
-                let mut cues = Cues::of(old, any_ply + 1);
-                (0..random.below(3)).for_each(|_| cues.drop_one(random));
-                Retry { cues, most_plies: free.end, ..before(any_ply) }
-            }
-            (_, 7) => {
-                // One more decision just before an act may bring the other rule into it.
-                let ply = free.end.saturating_sub(1 + random.below(3) as usize).max(free.start);
-                Retry { is_altered: true, cues: Cues::of(old, ply), more_turns: random.below(2), ..before(ply) }
-            }
-            (_, 0..=6) => {
-                let kept = free.end.saturating_sub(random.below(6) as usize).max(free.start);
-                Retry { more_turns: 1 + random.below(8), ..before(kept) }
-            }
-            _ => {
-                // Giving a rule's tag to another piece often makes the same moves meet.
-                let hands_out = |ply: &usize| old.0[*ply].decision.is_some_and(|it| self.compass.names_own_word(&it));
-                let handing: Vec<usize> = free.filter(hands_out).collect();
-                let ply = handing.get(random.below(2 * handing.len() as u32) as usize).copied().unwrap_or(any_ply);
-                Retry { is_altered: true, cues: Cues::of(old, ply + 1), more_turns: random.below(3), ..before(ply) }
-            }
-        }
+        self.explorer.vary(old, example.map(|example| example.turns_that_matter()))
     }
 
-    fn play(&mut self, retry: Retry, deadline: Deadline) -> Result<(), Mishap> {
-        let Retry { mut line, mut is_altered, mut cues, mut more_turns, most_plies } = retry;
-        let info = self.inquiry.plain.info();
-        let mut leanings =
-            if cues.is_hurried { Leanings::IDLE } else { Leanings::draw(&mut self.random, info.cells.len()) };
-        self.watcher.runner.load(&line.last().state).map_err(|fault| mishap(fault, &line, None))?;
-        self.haul.was_cut_short = deadline.has_passed();
-        while self.watcher.runner.choices() > 0 && line.0.len() < most_plies && !deadline.has_passed() {
-            // A rule that works only once may have to wait for its moment.
-            if !cues.is_hurried && self.random.below(8) == 0 {
-                leanings = Leanings::draw(&mut self.random, info.cells.len());
-            }
-            let (runner, roster) = (&self.watcher.runner, &line.last().roster);
-            let cued = if std::mem::take(&mut is_altered) { None } else { cues.next(runner, roster) };
-            let index = cued.unwrap_or_else(|| {
-                let singled_out =
-                    if cues.is_hurried { cues.cast(roster) } else { recent_movers(&line, info.players.len()) };
-                self.compass.choose(runner, roster, &singled_out, &leanings, &mut self.random)
-            });
-            self.decide(&mut line, index)?;
-            if line.last().ends_turn && cues.is_empty() {
-                let Some(left) = more_turns.checked_sub(1) else { break };
-                more_turns = left;
-            }
-        }
-        Ok(())
-    }
-
-    fn decide(&mut self, line: &mut PlayedLine, index: u32) -> Result<(), Mishap> {
-        let decision = self.watcher.runner.decision(index);
-        self.watcher.extend(line, index).map_err(|fault| mishap(fault, line, Some(decision)))?;
-        self.spent += 1;
+    fn take_stock(&mut self, line: &PlayedLine) -> Result<(), Mishap> {
         let last = line.last();
         last.acts.iter().for_each(|act| self.haul.has_acted[act.side] = true);
         if last.ends_turn {
-            self.archive.offer(line, &mut self.random);
+            self.archive.offer(last.progress, line, &mut self.explorer.random);
             self.keep_if_closest(line);
             self.keep_if_order_matters(line);
+            (0..2).try_for_each(|side| self.keep_if_omitted(line, side))?;
         }
         Ok(())
     }
@@ -232,54 +166,86 @@ impl<'a> PairSearch<'a> {
         };
         if self.haul.closest.as_ref().is_none_or(is_bettered) {
             self.haul.closest = Some(Example { line: line.clone(), meeting: Some(meeting) });
-            self.spent_at_best = self.spent;
+            self.spent_at_best = self.explorer.spent;
         }
     }
 
     /// The two need not both act: the one that goes first may leave the other nothing to do.
     fn keep_if_order_matters(&mut self, line: &PlayedLine) {
-        let (Some(reordering), meeting) = (self.reordering, line.last().meeting) else { return };
+        let Some(reordering) = self.reordering else { return };
         let witness = self.haul.order_witness.as_ref();
         if witness.is_some_and(|witness| witness.line.bulk() <= line.bulk()) {
             return;
         }
-        let acts = line.0[line.last().turn_began + 1..].iter().flat_map(|ply| &ply.acts);
-        let occasions: Vec<_> = acts
-            .map(|act| Occasion {
-                clause: act.kind.clause(),
-                concerns_the_other: act
-                    .spots
-                    .iter()
-                    .filter_map(|spot| spot.piece)
-                    .any(|piece| piece.concerns[1 - act.side]),
-                closeness: meeting.map(|meeting| meeting.closeness),
-            })
-            .collect();
-        let trials = |occasion: &Occasion| self.order_trials.get(occasion).copied().unwrap_or_default();
-        // An occasion that has shown nothing is tried ever more rarely.
-        let Some(fewest) = occasions.iter().map(trials).min() else { return };
-        if self.random.below(1 + fewest.saturating_sub(ORDER_TRIALS).pow(2)) > 0 {
+        let occasions = occasions(line, Question::Order, |_| true);
+        if !self.is_worth_trying(&occasions) {
             return;
         }
-        self.spent += line.0.len() as u64 / 2;
+        self.explorer.spent += line.0.len() as u64 / 2;
         let matters = reordering.changes(self.inquiry.plain, line);
-        for occasion in BTreeSet::from_iter(occasions) {
-            let trials = self.order_trials.entry(occasion).or_default();
-            *trials = if matters { 0 } else { (*trials + 1).min(u16::MAX.into()) };
-        }
+        self.note_trial(occasions, matters);
         if matters {
-            self.haul.order_witness = Some(Example { line: line.clone(), meeting });
-            self.spent_at_best = self.spent;
+            self.haul.order_witness = Some(Example { line: line.clone(), meeting: line.last().meeting });
+        }
+    }
+
+    /// Looks for what the rule on one side fails to do in a turn in which the other acts.
+    fn keep_if_omitted(&mut self, line: &PlayedLine, side: usize) -> Result<(), Mishap> {
+        for is_held_back in [false, true] {
+            let known = self.haul.omissions.get(&(side, is_held_back));
+            if known.is_some_and(|(_, example)| example.line.bulk() <= line.bulk()) {
+                continue;
+            }
+            let is_cause =
+                |act: &RuleAct| act.side != side && !act.kind.prevents() && line.is_move(act) != is_held_back;
+            let occasions =
+                occasions(line, if is_held_back { Question::HoldingBack } else { Question::Slip }, is_cause);
+            if !self.is_worth_trying(&occasions) {
+                continue;
+            }
+            self.explorer.spent += 1;
+            let kind = match is_held_back {
+                true => self.finder.holding_back(line, side),
+                false => self.finder.slip(&mut self.explorer, line, side)?,
+            };
+            self.explorer.stand_at(line)?;
+            self.note_trial(occasions, kind.is_some());
+            if let Some(kind) = kind {
+                let example = Example { line: line.clone(), meeting: None };
+                self.haul.omissions.insert((side, is_held_back), (Omission { side, kind }, example));
+            }
+        }
+        Ok(())
+    }
+
+    /// An occasion that has shown nothing is tried ever more rarely.
+    fn is_worth_trying(&mut self, occasions: &BTreeSet<Occasion>) -> bool {
+        let fewest = occasions.iter().map(|occasion| self.trials.get(occasion).copied().unwrap_or_default()).min();
+        fewest.is_some_and(|fewest| self.explorer.random.below(1 + fewest.saturating_sub(SURE_TRIALS).pow(2)) == 0)
+    }
+
+    fn note_trial(&mut self, occasions: BTreeSet<Occasion>, has_found: bool) {
+        for occasion in occasions {
+            let trials = self.trials.entry(occasion).or_default();
+            *trials = if has_found { 0 } else { (*trials + 1).min(u16::MAX.into()) };
+        }
+        if has_found {
+            self.spent_at_best = self.explorer.spent;
         }
     }
 }
 
-/// The pieces that the last few decisions named first.
-fn recent_movers(line: &PlayedLine, count: usize) -> Vec<u32> {
-    let movers = line.0.windows(2).rev().filter_map(|pair| pair[0].roster.on(pair[1].decision?.cells().next()?));
-    movers.take(count).map(|piece| piece.id).collect()
-}
-
-fn mishap(fault: Fault, line: &PlayedLine, last: Option<Decision>) -> Mishap {
-    Mishap { fault, decisions: line.decisions().chain(last).collect() }
+/// For some of the acts in a line's last turn.
+fn occasions(line: &PlayedLine, question: Question, is_wanted: impl Fn(&RuleAct) -> bool) -> BTreeSet<Occasion> {
+    let (last, turn) = (line.last(), line.last().turn_began + 1..line.0.len());
+    let occasion = |act: &RuleAct| Occasion {
+        question,
+        side: act.side,
+        clause: act.kind.clause(),
+        concerns_the_other: act.spots.iter().filter_map(|spot| spot.piece).any(|piece| piece.concerns[1 - act.side]),
+        closeness: last.meeting.map(|meeting| meeting.closeness),
+        // A slip shows only beside another move, so each place is an occasion of its own.
+        cell: act.spots.last().map(|spot| spot.cell).filter(|_| question == Question::Slip),
+    };
+    line.0[turn].iter().flat_map(|ply| &ply.acts).filter(|act| is_wanted(act)).map(occasion).collect()
 }

@@ -2,9 +2,9 @@
 
 use super::act::{ActKind, Closeness, RuleAct};
 use super::line::Ply;
+use super::luck;
 use super::party::Profile;
 use super::search::Example;
-use super::{Inquiry, luck};
 use crate::explain::{place, quote};
 use display::terminal::{self, Extras};
 use display::words::transcript::sentence;
@@ -60,10 +60,10 @@ pub struct Remark {
 }
 
 impl Story {
-    pub fn of(inquiry: &Inquiry, profiles: &[Profile; 2], example: &Example) -> Result<Self, Fault> {
+    pub fn of(game: &Game, profiles: &[Profile; 2], example: &Example, favoured_seed: u64) -> Result<Self, Fault> {
         let (line, closeness) = (&example.line, example.closeness());
         let is_shown = |act: &&RuleAct| act.kind.shows() || closeness.is_none_or(|it| it == Closeness::Unseen);
-        let (game, info) = (inquiry.plain, inquiry.plain.info());
+        let info = game.info();
         let mut turns: Vec<ToldTurn> = Vec::new();
         for (number, pair) in (1..).zip(line.0.windows(2)) {
             let (before, ply) = (&*pair[0], &*pair[1]);
@@ -94,7 +94,7 @@ impl Story {
             meeting_turns: example.turns_that_matter().map(|completed| completed + 1),
             turns,
             board: terminal::draw(info, &view, &Extras { changed, ..Extras::default() }),
-            seed: luck::replay(inquiry.game, &Vec::from_iter(line.decisions()), inquiry.seed).map(|replay| replay.seed),
+            seed: luck::replay(game, &Vec::from_iter(line.decisions()), favoured_seed).map(|replay| replay.seed),
         })
     }
 

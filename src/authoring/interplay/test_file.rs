@@ -15,17 +15,22 @@ const HEADING: &str = "\
 pub fn test_file(encounters: &[Encounter], choice: &GameChoice) -> String {
     let tests =
         encounters.iter().flat_map(|one| one.games().map(|(story, other)| test(&one.names, story, other, choice)));
-    tests.fold(HEADING.to_owned(), |text, test| format!("{text}\n{test}"))
+    let omissions = encounters.iter().flat_map(|one| {
+        one.omissions
+            .iter()
+            .map(|it| format!("# {}\n{}", it.sentence, block(&it.title, &steps(&it.story, choice, true))))
+    });
+    tests.chain(omissions).fold(HEADING.to_owned(), |text, test| format!("{text}\n{test}"))
 }
 
-fn test(names: &[String; 2], story: &Story, other_order: Option<&OtherOrder>, choice: &GameChoice) -> String {
+pub(super) fn steps(story: &Story, choice: &GameChoice, takes_snapshots: bool) -> Vec<String> {
     let mut steps = choice_steps(choice);
     // A test declines an afterthought unless it is on the same line as the move before it.
     let is_afterthought = |turn: &ToldTurn| turn.decisions[0].prompt.is_some_and(|prompt| prompt.is_afterthought);
     for turns in story.turns.chunk_by(|_, next| is_afterthought(next)) {
         let decisions = || turns.iter().flat_map(|turn| &turn.decisions);
         // A move that could not be made shows only in the list of legal ones.
-        let is_meeting = turns.iter().any(|turn| story.meeting_turns.contains(&turn.number));
+        let is_meeting = takes_snapshots && turns.iter().any(|turn| story.meeting_turns.contains(&turn.number));
         if is_meeting && decisions().flat_map(|decision| &decision.remarks).any(|remark| remark.prevents) {
             steps.push("snapshot".to_owned());
         }
@@ -40,7 +45,11 @@ fn test(names: &[String; 2], story: &Story, other_order: Option<&OtherOrder>, ch
             });
         }
     }
-    steps.push("snapshot".to_owned());
+    steps.extend(takes_snapshots.then(|| "snapshot".to_owned()));
+    steps
+}
+
+fn test(names: &[String; 2], story: &Story, other_order: Option<&OtherOrder>, choice: &GameChoice) -> String {
     let (note, finding) = match other_order {
         Some(OtherOrder { first, second, .. }) => (
             format!("# This goes otherwise if {first} is loaded before {second}.\n"),
@@ -48,6 +57,9 @@ fn test(names: &[String; 2], story: &Story, other_order: Option<&OtherOrder>, ch
         ),
         None => (String::new(), format!("meet {}", story.closeness.map_or("", |closeness| closeness.manner()))),
     };
-    let name = format!("{} {finding}", names.join(" and ")).replace(['"', '\\'], "");
-    format!("{note}test \"{name}\" {{\n  {}\n}}\n", steps.join("\n  "))
+    note + &block(&format!("{} {finding}", names.join(" and ")), &steps(story, choice, true))
+}
+
+pub(super) fn block(name: &str, steps: &[String]) -> String {
+    format!("test \"{}\" {{\n  {}\n}}\n", name.replace(['"', '\\'], ""), steps.join("\n  "))
 }

@@ -17,8 +17,15 @@ pub fn text(encounters: &[Encounter], call: &str) -> String {
     let (flagged, others): (Vec<_>, Vec<_>) = encounters.iter().partition(|encounter| encounter.depends_on_order());
     for encounter in flagged.into_iter().chain(others) {
         for (story, other_order) in encounter.games() {
+            let flag = if other_order.is_some() { ": the load order matters" } else { "" };
+            lines.extend(heading(&format!("{}{flag}", encounter.names.join(" and "))));
+            lines.push(where_they_meet(story));
             lines.extend(chapter(&encounter.names, story, other_order, call));
-            lines.push(String::new());
+        }
+        for omission in &encounter.omissions {
+            lines.extend(heading(&omission.title));
+            lines.extend(wrapped(&omission.sentence, WIDTH));
+            lines.extend(chapter(&encounter.names, &omission.story, None, call));
         }
     }
     lines.extend(summary(encounters));
@@ -48,10 +55,7 @@ fn heading(title: &str) -> [String; 2] {
 }
 
 fn chapter(names: &[String; 2], story: &Story, other_order: Option<&OtherOrder>, call: &str) -> Vec<String> {
-    let [rule, other] = names;
-    let flag = if other_order.is_some() { ": the load order matters" } else { "" };
-    let mut lines = heading(&format!("{rule} and {other}{flag}")).to_vec();
-    lines.extend([where_they_meet(story), String::new()]);
+    let mut lines = vec![String::new()];
     let player_width = story.turns.iter().map(|turn| turn.player.width()).max().unwrap_or_default();
     for (index, turn) in story.turns.iter().enumerate() {
         let is_last = index + 1 == story.turns.len();
@@ -74,6 +78,7 @@ fn chapter(names: &[String; 2], story: &Story, other_order: Option<&OtherOrder>,
         lines.extend([String::new(), "To play on from there:".to_owned()]);
         lines.push(format!("  houserules play {call} --seed {seed} --opening \"{}\"", story.opening()));
     }
+    lines.push(String::new());
     lines
 }
 
@@ -127,7 +132,11 @@ fn summary(encounters: &[Encounter]) -> Vec<String> {
     let width = encounters.iter().map(|encounter| label(encounter).width()).max().unwrap_or_default();
     let mut sorted: Vec<_> = encounters.iter().collect();
     sorted.sort_by_key(|it| {
-        std::cmp::Reverse((it.depends_on_order(), it.story.as_ref().ok().and_then(|story| story.closeness)))
+        std::cmp::Reverse((
+            it.depends_on_order(),
+            !it.omissions.is_empty(),
+            it.story.as_ref().ok().and_then(|story| story.closeness),
+        ))
     });
     for encounter in sorted {
         let finding = match encounter.story.as_ref().ok().and_then(|story| story.closeness) {
@@ -135,7 +144,8 @@ fn summary(encounters: &[Encounter]) -> Vec<String> {
             None => format!("NEVER MET: {}", encounter.excuse().unwrap_or_default()),
         };
         let flag = if encounter.depends_on_order() { "; THE LOAD ORDER MATTERS" } else { "" };
-        lines.push(format!("  {}  {finding}{flag}", padded(&label(encounter), width)));
+        let idle: String = encounter.omissions.iter().map(|it| format!("; {}", it.title)).collect();
+        lines.push(format!("  {}  {finding}{flag}{idle}", padded(&label(encounter), width)));
     }
     let count =
         |is_counted: fn(&Encounter) -> bool| encounters.iter().filter(|encounter| is_counted(encounter)).count();

@@ -48,6 +48,8 @@ pub fn judge(table: &TestTable, claim: &Claim) -> Result<FactCheck, Stumble> {
         Claim::AllLose => {
             about_status(view.result.as_ref().is_some_and(|result| !result.is_draw && result.winners.is_empty()))
         }
+        // A broken one has failed the test already.
+        Claim::PromisesKept => (!played.game().rulebook().promises.is_empty(), "this game makes no promise".into()),
         Claim::Out { player, wanted } => {
             let is_out = view.eliminated.contains(&words.player(player)?);
             (is_out == *wanted, format!("{} is {}out", player.text, if is_out { "" } else { "not " }))

@@ -22,8 +22,7 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(workspace: &'a Workspace, runs_shipped: bool) -> Self {
-        let shipped =
-            load::shipped_files().into_iter().map(|file| (Path::new(SHIPPED_FOLDER).join(file.name), file.text));
+        let shipped = load::shipped_files().into_iter().map(|file| (shipped_path(&file.name), file.text));
         Self { workspace, shipped: shipped.into_tree(), runs_shipped }
     }
 
@@ -49,6 +48,13 @@ impl<'a> Files<'a> {
         let mut seen = BTreeSet::new();
         let identity = |path: &PathBuf| self.real_path(path).unwrap_or_else(|| path.clone());
         Ok(found.into_iter().filter(|path| seen.insert(identity(path))).collect())
+    }
+
+    /// The files in and under a folder, on disk or inside the program.
+    pub fn in_folder(&self, folder: &Path) -> Vec<PathBuf> {
+        let shipped = self.shipped.keys().filter(|path| self.runs_shipped && path.starts_with(folder)).cloned();
+        let on_disk = self.workspace.may_open(folder).then(|| self.workspace.files_under(folder)).into_iter().flatten();
+        shipped.chain(on_disk.take(MOST_FILES_SEARCHED)).into_tree::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn exists(&self, path: &Path) -> bool {
@@ -131,6 +137,11 @@ impl<'a> Files<'a> {
         };
         all.into_iter().filter(is_orphan).collect()
     }
+}
+
+/// The path that a file inside the program would have on disk.
+pub fn shipped_path(name: &str) -> PathBuf {
+    Path::new(SHIPPED_FOLDER).join(name)
 }
 
 pub fn snapshot_path(rules: &Path) -> PathBuf {

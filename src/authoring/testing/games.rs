@@ -121,6 +121,7 @@ type Loaded = Result<Game, Diagnostics>;
 #[derive(Default)]
 pub struct Games {
     by_choice: Vec<(GameChoice, Loaded)>,
+    recipes: Vec<(GameChoice, Option<Recipe>)>,
     by_recipe: Vec<(Recipe, Loaded)>,
     /// The files on disk that went into them.
     pub paths: BTreeSet<PathBuf>,
@@ -141,21 +142,39 @@ impl Games {
         self.load_from(Workspace { loads_needed_rules: false, ..files.workspace.clone() }, files, &choice)
     }
 
-    fn load_from(&mut self, mut workspace: Workspace, files: &Files, choice: &GameChoice) -> Loaded {
+    fn load_from(&mut self, workspace: Workspace, files: &Files, choice: &GameChoice) -> Loaded {
+        self.read(workspace, files, choice).and_then(|recipe| self.compile(recipe))
+    }
+
+    /// A choice's files, which need not be compiled.
+    pub fn recipe(&mut self, files: &Files, choice: &GameChoice) -> Option<Recipe> {
+        if let Some((_, recipe)) = self.recipes.iter().find(|(known, _)| known == choice) {
+            return recipe.clone();
+        }
+        let recipe = self.read(files.workspace.clone(), files, choice).ok();
+        self.recipes.push((choice.clone(), recipe.clone()));
+        recipe
+    }
+
+    fn read(&mut self, mut workspace: Workspace, files: &Files, choice: &GameChoice) -> Result<Recipe, Diagnostics> {
         for name in choice.with.iter().chain([&choice.game]) {
             workspace.overrides.extend(files.unsaved(Path::new(name)).map(|text| (name.clone(), text.clone())));
         }
-        workspace.sources(choice).and_then(|sources| {
-            self.paths.extend(sources.paths.into_iter().flatten());
-            self.compile(sources.recipe)
-        })
+        let sources = workspace.sources(choice)?;
+        self.paths.extend(sources.paths.into_iter().flatten());
+        Ok(sources.recipe)
     }
 
-    fn compile(&mut self, recipe: Recipe) -> Loaded {
+    /// How many games have been compiled.
+    pub fn count(&self) -> usize {
+        self.by_recipe.len()
+    }
+
+    pub fn compile(&mut self, recipe: Recipe) -> Loaded {
         if let Some((_, loaded)) = self.by_recipe.iter().find(|(known, _)| *known == recipe) {
             return loaded.clone();
         }
-        let loaded = Game::compile(recipe.clone());
+        let loaded = Game::compile(recipe.clone()).map(|game| game.checking_promises());
         self.by_recipe.push((recipe, loaded.clone()));
         loaded
     }

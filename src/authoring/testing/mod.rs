@@ -13,6 +13,7 @@ mod parse;
 mod report;
 mod script;
 mod snapshots;
+pub mod stack;
 mod steps;
 mod suite;
 mod syntax_error;

@@ -116,6 +116,7 @@ fn claim(node: &StepPart) -> Result<Claim, Diagnostic> {
     let wanted = !node.has(Rule::word_not);
     Ok(match node.rule {
         Rule::drawn => Claim::Drawn,
+        Rule::kept => Claim::PromisesKept,
         Rule::lost => Claim::AllLose,
         Rule::is_out => Claim::Out { player: node.name(Rule::name), wanted },
         Rule::unseen => Claim::SeesCells { viewer: node.name(Rule::name), cells: node.cells(), wanted },

@@ -13,6 +13,8 @@ use std::path::PathBuf;
 pub struct TestReport {
     pub passed: usize,
     pub failures: Vec<TestFailure>,
+    /// How many of those that passed could not be held against the rules that were added.
+    pub set_aside: usize,
     /// The snapshot files that were written.
     pub updated: Vec<PathBuf>,
     /// The snapshot files that were removed, as their rule files had gone.
@@ -48,6 +50,10 @@ impl fmt::Display for TestReport {
         if let Some((all, missed)) = &self.coverage {
             lines.extend(missed.iter().map(|clause| format!("never fired: {clause}")));
             lines.push(format!("{} of {all} clauses fired", all - missed.len()));
+        }
+        if self.set_aside > 0 {
+            let why = "they are for another game, or it plainly changes what they test";
+            lines.push(format!("{} ran only without what --with adds: {why}", self.set_aside));
         }
         lines.push(format!("{} passed, {} failed", self.passed, self.failures.len()));
         writeln!(out, "{}", printable(&lines.join("\n")))

@@ -9,6 +9,7 @@ use super::snapshots::Snapshot;
 use super::steps::{Claim, Fact, TestScript, TestStep};
 use super::table::{Stumble, TestTable};
 use super::vocabulary::KnownFact;
+use crate::promises;
 use game::{Game, View, Viewer};
 use language::syntax::ast::Test;
 use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
@@ -62,11 +63,14 @@ impl<'a> TestRun<'a> {
     fn play(&mut self, game: &Game, script: &TestScript, coverage: Option<&mut Coverage>) -> Result<(), Stumble> {
         let mut table = TestTable::set_up(game, script, &self.source.text)?;
         // The board as it stood at the last thing that went wrong.
-        let mut board = Vec::new();
+        let (mut board, mut unread) = (Vec::new(), 0);
         for step in &script.steps {
             let known = self.problems.len();
             let done = self.step(&mut table, &step.what, step.span);
-            let stops = done.is_err() && !matches!(step.what, TestStep::Expect(_));
+            let broken = promises::broken_since(&table.played, unread);
+            unread = table.played.moments().len();
+            let stops = broken.is_some() || done.is_err() && !matches!(step.what, TestStep::Expect(_));
+            broken.into_iter().for_each(|error| self.broke_promise(game, error, step.span));
             done.unwrap_or_else(|stumble| self.stumbled(game, stumble));
             if self.problems.len() > known {
                 if board.is_empty() {
@@ -147,6 +151,12 @@ impl<'a> TestRun<'a> {
                 self.problems.push(Diagnostics { files: game.recipe().files.clone(), list }.to_string());
             }
         }
+    }
+
+    fn broke_promise(&mut self, game: &Game, error: Diagnostic, step: Span) {
+        let files = [&game.recipe().files[..], std::slice::from_ref(self.source)].concat();
+        let list = vec![error.note(Span { file: files.len() as u16 - 1, ..step }, "by this step")];
+        self.problems.push(Diagnostics { files, list }.to_string());
     }
 
     pub fn error(&mut self, error: Diagnostic) {

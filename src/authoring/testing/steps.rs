@@ -89,6 +89,7 @@ pub enum Claim {
     Wins(Name),
     Drawn,
     AllLose,
+    PromisesKept,
     Out { player: Name, wanted: bool },
     SeesCells { viewer: Name, cells: Vec<Name>, wanted: bool },
     Unfinished,

@@ -8,6 +8,7 @@ use super::parse::parse;
 use super::report::{TestFailure, TestReport, diff};
 use super::script::{TakenSnapshot, TestRun};
 use super::snapshots::{Snapshot, Snapshots};
+use super::stack::{self, WrittenTest};
 use super::steps::TestScript;
 use game::load::Workspace;
 use language::syntax::{self, ast};
@@ -25,6 +26,8 @@ pub struct TestSettings {
     /// Writes the snapshots in place of comparing them.
     pub update: bool,
     pub coverage: bool,
+    /// House rules beside which each test that passes is run again.
+    pub with: Vec<String>,
 }
 
 /// Runs the tests in and under some paths from the workspace's folder; with no path, those of the shipped games.
@@ -38,6 +41,7 @@ pub fn run(workspace: &Workspace, paths: &[PathBuf], settings: &TestSettings) ->
         settings,
         coverage,
         games: Games::default(),
+        request: stack::Request::default(),
         tested: BTreeSet::new(),
         report: TestReport::default(),
     };
@@ -54,7 +58,9 @@ pub fn run(workspace: &Workspace, paths: &[PathBuf], settings: &TestSettings) ->
     if settings.filter.is_none() && settings.only.is_none() {
         suite.files.orphaned_snapshots(paths).into_iter().for_each(|path| suite.settle_orphan(path));
     }
+    suite.request.complaint().map_or(Ok(()), Err)?;
     Ok(TestReport {
+        set_aside: suite.request.set_aside,
         coverage: suite.uncovered(),
         fired: suite.coverage.unwrap_or_default(),
         read: suite.games.paths,
@@ -66,6 +72,7 @@ struct Suite<'a> {
     files: Files<'a>,
     settings: &'a TestSettings,
     games: Games,
+    request: stack::Request,
     coverage: Option<Coverage>,
     /// The files whose clauses should be covered.
     tested: BTreeSet<PathBuf>,
@@ -110,7 +117,7 @@ impl Suite<'_> {
             if chosen[index] && tree.tests[..index].iter().any(|earlier| earlier.name == test.name) {
                 trial.error(Diagnostic::error(test.span, "an earlier test in this file has the same name"));
             } else if chosen[index] {
-                self.run_test(&subject, test, &mut trial);
+                self.run_test(&subject, &source, test, &mut trial);
             }
             if chosen[index] && trial.problems.is_empty() {
                 kept.0.extend(self.check_snapshots(&mut trial, &stored));
@@ -150,7 +157,7 @@ impl Suite<'_> {
         self.report.failures.push(failure);
     }
 
-    fn run_test(&mut self, subject: &TestSubject, test: &ast::Test, trial: &mut TestRun) {
+    fn run_test(&mut self, subject: &TestSubject, source: &SourceFile, test: &ast::Test, trial: &mut TestRun) {
         let script = match parse(test) {
             Ok(script) => script,
             Err(errors) => return errors.into_iter().for_each(|error| trial.error(error)),
@@ -159,7 +166,20 @@ impl Suite<'_> {
             Some(choice) if !script.load_errors.is_empty() => {
                 trial.run(&script, self.games.load_as_named(&self.files, choice), None)
             }
-            Some(choice) => trial.run(&script, self.games.load(&self.files, choice), self.coverage.as_mut()),
+            Some(choice) => {
+                trial.run(&script, self.games.load(&self.files, choice.clone()), self.coverage.as_mut());
+                if trial.problems.is_empty() && !self.settings.with.is_empty() {
+                    let (written, with) = (WrittenTest { source, test, script: &script }, &self.settings.with);
+                    trial.problems.extend(self.request.try_test(
+                        written,
+                        subject,
+                        choice,
+                        with,
+                        &self.files,
+                        &mut self.games,
+                    ));
+                }
+            }
             None => {
                 trial.error(Diagnostic::error(test.span, "this test has no game").hint("start it with `game NAME`"))
             }

@@ -48,6 +48,9 @@ pub struct Moment {
     /// What led here, secrets included. [`Match::events_at`] gives what one viewer may know.
     pub events: Vec<Event>,
     shaping: Box<[ClauseId]>,
+    /// Empty unless the game checks promises.
+    #[doc(hidden)]
+    pub readings: Box<[model::PromiseReading]>,
     /// How many decisions chance has made so far.
     draws: u32,
     /// That of the turn under way.
@@ -114,10 +117,19 @@ impl Match {
             None => fault("the rules cannot be traced"),
         })?;
         let state = start.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
-        let Account { state: plain_state, events, shaping } = plain.start_with_account(start.as_ref())?;
+        let Account { state: plain_state, events, shaping, readings } = plain.start_with_account(start.as_ref())?;
         let number = TurnNumber::first(&game, &state, &events, start.as_ref());
-        let moments =
-            vec![Moment { decision: None, prompt: None, state, plain_state, events, shaping, draws: 0, number }];
+        let moments = vec![Moment {
+            decision: None,
+            prompt: None,
+            state,
+            plain_state,
+            events,
+            shaping,
+            readings,
+            draws: 0,
+            number,
+        }];
         Ok(Self {
             game,
             plain,
@@ -247,7 +259,7 @@ impl Match {
         });
         let apply = if self.is_skimmed && ending.is_none() { Game::apply_skimming } else { Game::apply_with_account };
         let state = apply(&self.game, &now.state, decision)?.state;
-        let Account { state: plain_state, events, shaping } = apply(&self.plain, &now.plain_state, decision)?;
+        let Account { state: plain_state, events, shaping, readings } = apply(&self.plain, &now.plain_state, decision)?;
         let draws = now.draws + u32::from(prompt.is_none());
         let number = now.number.after(&self.game, &state, &events);
         self.moments.push(Moment {
@@ -257,6 +269,7 @@ impl Match {
             plain_state,
             events,
             shaping,
+            readings,
             draws,
             number,
         });

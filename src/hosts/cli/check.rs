@@ -2,11 +2,12 @@
 
 use super::fmt::rule_files;
 use super::game_args::{Changes, ChosenGame};
+use super::promises::{self, Budget};
 use super::{Failure, GameArgs, output};
 use crate::hosts::system::disk::{self, DISK};
 use crate::hosts::system::{System, load};
 use authoring::lint::{self, TrialPlan};
-use authoring::testing::editing;
+use authoring::testing::{self, editing};
 use game::load::typed_form;
 use language::syntax;
 use language::syntax::ast;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 ///
 /// Reads the rules, runs the set-up and plays random games. Warns of a rule that never fired, an unused name, a game
 /// that never ended, two files that replace one action, and a move whose legality gives a secret away.
+/// Runs each rule's tests beside the other rules, and hunts for a game that breaks a promise.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -25,12 +27,18 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     changes: Changes,
-    /// Play at most this many random games; fewer once every rule has fired
+    /// Play at most this many random games; fewer once every rule has fired. With 0, no promise is hunted either
     #[arg(long, value_name = "N", default_value_t = 200)]
     games: u64,
     /// Give up on a game after this many turns
     #[arg(long, value_name = "N", default_value_t = 1000)]
     max_turns: u64,
+    /// Try about this many decisions to break each rule's promises [default: 100 for each of --games]
+    #[arg(long, value_name = "N")]
+    effort: Option<u64>,
+    /// Write each game that breaks a promise as a test, to NAME-promises.test.rules, which must not exist yet
+    #[arg(long)]
+    write_tests: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -77,22 +85,32 @@ impl Args {
             Some(tree) => add_needed_rules(&mut call, &tree),
             None => {}
         }
-        let ChosenGame { game, opening, .. } = call.load()?;
+        let chosen = ChosenGame { seed: seed.unwrap_or(1), ..call.load()? };
+        let ChosenGame { game, opening, .. } = &chosen;
         if self.program {
             return output::text(printable(&game.listing()));
         }
         let plan = TrialPlan {
             games: self.games,
             max_turns: self.max_turns,
-            seed: seed.unwrap_or(1),
+            seed: chosen.seed,
             opening: opening.as_ref(),
             choice: &call.choice(),
             workspace: &disk::workspace(),
             platform: &System,
             call: &call.command_line(),
         };
-        let (list, tally) = lint::check(&game, &plan);
-        let found = Diagnostics { files: game.recipe().files.clone(), list };
+        let (mut list, tally) = lint::check(game, &plan);
+        if self.games > 0 && list.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
+            let effort = self.effort.unwrap_or(self.games.saturating_mul(100));
+            let report = promises::hunt(&chosen, Budget { effort, max_turns: self.max_turns, time: None })?;
+            list.splice(..0, report.errors(plan.call));
+            if self.write_tests {
+                promises::write_tests(&report, &path.file_stem().unwrap_or_default().to_string_lossy(), &call)?;
+            }
+        }
+        let mut found = testing::stack::warnings(game, plan.choice, plan.workspace);
+        found.list.splice(..0, list);
         if found.list.iter().any(|diagnostic| self.strict || diagnostic.severity == Severity::Error) {
             return Err(found.into());
         }

@@ -88,6 +88,11 @@ impl ChosenGame {
         Ok(played)
     }
 
+    /// Chance's included. With no opening there are none, so that chance is still to decide.
+    pub fn opening_decisions(&self) -> Result<Vec<model::Decision>, Failure> {
+        Ok(if self.opening.is_some() { self.start(None)?.decisions().collect() } else { Vec::new() })
+    }
+
     /// The position that the opening leads to from another; that one itself if there is no opening.
     pub fn position_after_opening(&self, from: Option<Position>) -> Result<Option<Position>, Failure> {
         if self.opening.is_none() {

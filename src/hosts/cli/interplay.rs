@@ -1,21 +1,25 @@
 //! `houserules interplay`
 
+use super::promises::{self, Budget};
 use super::{Failure, GameArgs, bench, output};
 use crate::hosts::system::{System, disk, load};
-use authoring::interplay::{self, Encounter, Inquiry, Mishap, Party};
+use authoring::interplay::{self, Encounter, HuntReport, Inquiry, Party};
 use authoring::testing::{self, TestSettings};
 use game::Game;
 use game::load::{GameChoice, has_extension, typed_form};
 use indicatif::{ProgressBar, ProgressFinish};
-use model::Decision;
-use model::source::{Diagnostic, Diagnostics, printable, suggest};
+use model::source::{Diagnostics, printable, suggest};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// For the whole games at random that the hunt for broken promises plays.
+const MAX_TURNS: u64 = 1000;
 
 /// Find short games in which a rule meets each of the others, and show what both did
 ///
 /// For each other rule that is loaded, searches for a game in which both act on the same piece, cell or turn. Flags
-/// the pairs whose load order changes the outcome, and those that never met.
+/// the pairs whose load order changes the outcome, those in which a rule fails to act, and those that never met. It
+/// also hunts for broken promises, and runs each rule's tests beside the others.
 #[derive(clap::Args)]
 #[command(after_help = "The rule under study is that of the last --with.
 
@@ -56,17 +60,18 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let studied = args.studied(game, &parties)?;
     let others = if args.against.is_empty() { parties.iter().collect() } else { named(&args.against, &parties)? };
     let pairs = interplay::pairs(&studied, &others);
-    let test_path = PathBuf::from(match studied[..] {
-        [only] => format!("{}-interplay.test.rules", typed_form(&only.name)),
-        _ => format!("{}-interplay.test.rules", game.info().name),
-    });
+    let name = if let [only] = studied[..] { typed_form(&only.name) } else { game.info().name.clone() };
+    let test_path = PathBuf::from(format!("{name}-interplay.test.rules"));
     for path in [test_path.clone(), test_path.with_extension("snapshot")] {
         if args.write_tests && path.exists() {
             return Err(Failure::input(format!("{} exists already: move or delete it first", path.display())));
         }
     }
-    let opening: Vec<Decision> =
-        if chosen.opening.is_some() { chosen.start(None)?.decisions().collect() } else { Vec::new() };
+    let opening = chosen.opening_decisions()?;
+    // The promises get a part of the time.
+    let time = args.seconds.filter(|_| !game.rulebook().promises.is_empty()).map(|time| time / 4);
+    let hunted = promises::hunt(&chosen, Budget { effort: args.effort, max_turns: MAX_TURNS, time })?;
+    let stacked = testing::stack::check(game, &args.game.choice(), &disk::workspace());
     let plain = &game.plain()?;
     let inquiry = Inquiry {
         game,
@@ -75,18 +80,33 @@ pub fn run(args: Args) -> Result<(), Failure> {
         opening: &opening,
         effort: args.effort,
         seed: chosen.seed,
-        time: args.seconds,
+        time: args.seconds.map(|all| all - time.unwrap_or_default()),
     };
     let progress = ProgressBar::new(pairs.len() as u64).with_finish(ProgressFinish::AndClear);
     let found = interplay::search(&inquiry, &System, &|| progress.inc(1));
     drop(progress);
-    let encounters = found.map_err(|mishap| failure(game, mishap))?;
+    let encounters =
+        found.map_err(|mishap| Diagnostics { files: game.recipe().files.clone(), list: vec![mishap.error(game)] })?;
     // The tests come first, so that they are written even if nobody reads the report to its end.
-    let remark = args.write_tests.then(|| write_tests(&test_path, &encounters, &args.game.choice())).transpose()?;
-    match (args.json, encounters.is_empty()) {
-        (true, _) => output::json(&interplay::json(&encounters))?,
-        (false, true) => output::line("No other rule is loaded, so there is none to meet.")?,
-        (false, false) => output::text(printable(&interplay::text(&encounters, &args.game.command_line())))?,
+    if args.write_tests {
+        promises::write_tests(&hunted, &name, &args.game)?;
+    }
+    let remark =
+        args.write_tests.then(|| write_tests(&test_path, &encounters, &args.game.choice(), &hunted)).transpose()?;
+    let call = args.game.command_line();
+    if args.json {
+        let mut report = interplay::json(&encounters);
+        (report["promises"], report["tests"]) = (hunted.json(game).into(), stacked.json().into());
+        output::json(&report)?;
+    } else {
+        let mut found = stacked.warnings(game);
+        found.list.splice(..0, hunted.errors(&call));
+        let pairs = match encounters.is_empty() {
+            true => "No other rule is loaded, so there is none to meet.\n".to_owned(),
+            false => interplay::text(&encounters, &call),
+        };
+        let gap = if found.list.is_empty() { "" } else { "\n" };
+        output::text(printable(&format!("{pairs}{}{gap}{found}", hunted.summary(game))))?;
     }
     remark.inspect(|remark| output::note(printable(remark)));
     Ok(())
@@ -130,21 +150,21 @@ fn named<'a>(names: &[String], parties: &'a [Party]) -> Result<Vec<&'a Party>, F
     Ok(parties.iter().filter(|party| names.iter().any(|name| party.is_called(name))).collect())
 }
 
-fn failure(game: &Game, mishap: Mishap) -> Failure {
-    let hint = mishap.flags(game).map(|flags| format!("to reproduce it, play with {flags}"));
-    let list = vec![Diagnostic { hint, ..Diagnostic::error(mishap.fault.span, mishap.fault.message) }];
-    Diagnostics { files: game.recipe().files.clone(), list }.into()
-}
-
 /// Gives what to tell the user.
-fn write_tests(path: &Path, encounters: &[Encounter], choice: &GameChoice) -> Result<String, Failure> {
+fn write_tests(
+    path: &Path,
+    encounters: &[Encounter],
+    choice: &GameChoice,
+    hunted: &HuntReport,
+) -> Result<String, Failure> {
     if !encounters.iter().any(Encounter::has_a_game) {
         return Ok("No pair met, so no tests were written.".to_owned());
     }
     disk::write_new(path, &interplay::test_file(encounters, choice))?;
     let settings = TestSettings { update: true, ..TestSettings::default() };
     let report = testing::run(&disk::workspace(), &[path.to_owned()], &settings).map_err(Failure::Input)?;
-    if !report.failures.is_empty() {
+    // A game in which two rules meet may be one that breaks a promise.
+    if !report.failures.is_empty() && hunted.broken.is_empty() {
         return Err(Failure::input(format!("some of the tests in {} do not pass:\n{report}", path.display())));
     }
     let snapshots = path.with_extension("snapshot");

@@ -24,6 +24,7 @@ mod overwrite;
 mod perft;
 mod play;
 mod programs;
+mod promises;
 mod publish;
 mod render;
 mod replay;

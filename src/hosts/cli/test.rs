@@ -17,6 +17,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 #[command(after_help = "Examples:
   houserules test my-rule.rules
   houserules test my-rule.rules --update
+  houserules test my-rule.rules --with your-rule.rules
   houserules test . --watch
   houserules test --filter torus --coverage")]
 pub struct Args {
@@ -26,6 +27,9 @@ pub struct Args {
     /// Run only the tests whose name or file holds this text
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
+    /// Run each test again beside this house rule, and fail those that then go otherwise
+    #[arg(long, value_name = "RULE")]
+    with: Vec<String>,
     /// Write new and changed snapshots, and drop those that no test takes
     #[arg(long)]
     update: bool,
@@ -38,8 +42,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let settings =
-        TestSettings { filter: args.filter.clone(), update: args.update, coverage: args.coverage, only: None };
+    let settings = TestSettings {
+        filter: args.filter.clone(),
+        update: args.update,
+        coverage: args.coverage,
+        only: None,
+        with: args.with.clone(),
+    };
     let run_once = || testing::run(&disk::workspace(), &args.paths, &settings).map_err(Failure::Input);
     let seen = stamps(&args.paths);
     let report = run_once()?;

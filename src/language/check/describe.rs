@@ -39,6 +39,8 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         | ClauseKind::Board(_)
         | ClauseKind::Hide { .. }
         | ClauseKind::Write(_)
+        | ClauseKind::Promise(_)
+        | ClauseKind::Changes(_)
         | ClauseKind::Relation { .. }
         | ClauseKind::Goes(_)
         | ClauseKind::Yields(_) => (ClauseRole::Declaration, Vec::new()),

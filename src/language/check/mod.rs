@@ -18,6 +18,7 @@ mod histories;
 mod leaps;
 mod names;
 mod order;
+pub mod promises;
 mod recursion;
 pub mod relations;
 mod resolve;
@@ -30,6 +31,7 @@ mod typing;
 mod walk;
 mod yielding;
 
+pub use announcers::only_promises;
 pub use built_in::{BuiltIn, Primitive};
 pub use flows::{Flow, Sink};
 pub use rulebook::Rulebook;
@@ -74,6 +76,7 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
     check_size(&book)?;
     order::settle(&mut book, &selection, &mut findings);
     typing::check_types(&mut book, &mut findings);
+    announcers::set_promises_apart(&mut book);
     effects::find(&mut book);
     recursion::find(&mut book, &mut findings);
     flows::find(&mut book);

@@ -14,7 +14,7 @@ pub struct Mention {
 #[derive(PartialEq)]
 pub enum Manner {
     Needs,
-    /// By `goes` or `with`.
+    /// By `goes`, `with` or `changes`.
     Allows,
     /// With the names of the actions that the dropped rule or move called.
     Overrides(Vec<String>),
@@ -46,6 +46,7 @@ pub fn mentions(files: &[File]) -> Vec<Mention> {
             ClauseKind::Relation { relation: Relation::Overrides, rules } => {
                 rules.iter().for_each(|name| mention(name, Manner::Overrides(calls_in(name))));
             }
+            ClauseKind::Changes(changed) => changed.iter().for_each(|it| mention(&it.rule, Manner::Allows)),
             ClauseKind::Goes(goes) if goes.rules.is_empty() => {
                 mentions.push(Mention { other: None, span: clause.span, manner: Manner::Allows });
             }

@@ -4,6 +4,7 @@ use super::built_in::Primitive;
 use super::effects::Accounts;
 use super::flows::Flow;
 use super::order::Order;
+use super::promises::{IntendedChange, Promised};
 use super::relations::Mention;
 use super::special::Special;
 use super::tree::{Block, Expr, GroupId, GuardItem, Local, NameId, Verb};
@@ -54,7 +55,7 @@ pub struct Rulebook {
     pub actions: BTreeMap<NameId, Action>,
     pub moves: BTreeMap<MoveId, Move>,
     pub hooks: BTreeMap<Verb, Vec<Hook>>,
-    /// The handlers that only `say` things. No program but the plain one has them.
+    /// The handlers that only `say` or `promise` things. No program but the plain one has them.
     pub announcers: BTreeMap<Verb, Vec<Hook>>,
     pub notation: Notation,
     /// The track of a `write cells along`, and the condition of each `write warning`.
@@ -66,6 +67,11 @@ pub struct Rulebook {
     pub endings: Vec<Ending>,
     pub when_stuck: Vec<Script>,
     pub afterwards: Vec<Afterwards>,
+    /// Every promise, be it a statement or a clause.
+    pub promises: Vec<Promised>,
+    /// The promises that are clauses, each as one statement.
+    pub turn_promises: Vec<Script>,
+    pub changes: Vec<IntendedChange>,
     pub special: Special,
 
     /// By expression. One in a definition that is used with several types has the type that covers them all.

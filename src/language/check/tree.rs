@@ -169,6 +169,7 @@ pub enum StatementKind {
     },
     NoMoreMoves,
     Say(Saying),
+    Promise(Promise),
     /// A mistake, which has been reported.
     Invalid,
 }
@@ -197,6 +198,13 @@ pub struct Act {
 pub struct Saying {
     pub parts: Vec<String>,
     pub values: Vec<Expr>,
+}
+
+/// What should hold. No program has code for it but one that checks promises.
+#[derive(Debug)]
+pub struct Promise {
+    pub condition: Expr,
+    pub reason: Saying,
 }
 
 /// Two expressions are equal if they say the same, wherever they stand.
@@ -282,6 +290,7 @@ impl Statement {
                 act.args.iter().chain(&act.by).chain(act.reason.iter().flat_map(|reason| &reason.values)).collect()
             }
             StatementKind::Say(saying) => saying.values.iter().collect(),
+            StatementKind::Promise(it) => [&it.condition].into_iter().chain(&it.reason.values).collect(),
             StatementKind::ForEach { binder, order, .. } => binder.exprs().chain(order).collect(),
             StatementKind::Repeat { times, condition, .. } => [times].into_iter().chain(condition).collect(),
             StatementKind::Without { tags, piece, .. } => vec![tags, piece],

@@ -1,6 +1,6 @@
 //! The syntax tree of a rule file. `docs/language.md` gives the meaning.
 
-pub use super::wording::{Saying, Writing};
+pub use super::wording::{Changed, Promise, Saying, Writing};
 use model::Lifetime;
 use model::board::Fittings;
 use model::equipment::{BoardStyle, StoreStyle};
@@ -168,6 +168,9 @@ pub enum ClauseKind {
         is_hidden: bool,
     },
     Write(Writing),
+    Promise(Promise),
+    /// `changes RULE, RULE "WORDS"`
+    Changes(Vec<Changed>),
     /// `needs|excludes|overrides RULE, RULE`
     Relation {
         relation: Relation,
@@ -355,34 +358,71 @@ pub struct Statement {
 #[derive(Clone, Debug)]
 pub enum StatementKind {
     /// `let NAME = VALUE`
-    Let { name: Name, value: Expr },
+    Let {
+        name: Name,
+        value: Expr,
+    },
     /// `may secretly choose BINDERS at random`
-    Choose { binders: Vec<Binder>, optional: bool, secret: bool, random: bool },
+    Choose {
+        binders: Vec<Binder>,
+        optional: bool,
+        secret: bool,
+        random: bool,
+    },
     /// `need COND because "REASON"`
-    Need { condition: Expr, reason: Option<String> },
+    Need {
+        condition: Expr,
+        reason: Option<String>,
+    },
     /// `NAME` or `NAME(ARGUMENTS)`. These are calls too, with the first word as the name:
     /// `add A to B`, `take A from B`, `set A to B`, `clear A`, `make A B`, `put A on B`, `show A to B`.
     Call(Call),
     /// `if COND { } else { }`. An `else if` is an `otherwise` of one statement.
-    If { condition: Expr, then: Block, otherwise: Block },
+    If {
+        condition: Expr,
+        then: Block,
+        otherwise: Block,
+    },
     /// `for each BINDER by ORDER { BODY }`
-    ForEach { binder: Binder, order: Option<Expr>, body: Block },
+    ForEach {
+        binder: Binder,
+        order: Option<Expr>,
+        body: Block,
+    },
     /// `for each player { BODY }`
     ForEachPlayer(Block),
     /// `together { BODY }`, whose body begins with a secret `choose`.
     Together(Block),
     /// `repeat TIMES while COND { BODY }`
-    Repeat { times: Expr, condition: Option<Expr>, body: Block },
+    Repeat {
+        times: Expr,
+        condition: Option<Expr>,
+        body: Block,
+    },
     /// `as PLAYER { BODY }`
-    As { player: Expr, body: Block },
+    As {
+        player: Expr,
+        body: Block,
+    },
     /// `without TAGS on PIECE { BODY }`
-    Without { tags: Expr, piece: Expr, body: Block },
+    Without {
+        tags: Expr,
+        piece: Expr,
+        body: Block,
+    },
     /// `play A or B(ARGUMENTS)`, `may play ...` or `may also play ...`
-    Play { offers: Vec<Call>, mode: PlayMode },
+    Play {
+        offers: Vec<Call>,
+        mode: PlayMode,
+    },
     /// `then A or B(ARGUMENTS)` or `then may ...`
-    Then { offers: Vec<Call>, optional: bool },
+    Then {
+        offers: Vec<Call>,
+        optional: bool,
+    },
     /// `say "TEXT"`
     Say(Saying),
+    Promise(Promise),
     /// `no more moves`
     NoMoreMoves,
 }

@@ -6,7 +6,7 @@ use super::token::{Token, TokenKind};
 use model::source::{Diagnostic, suggest};
 
 /// Each word that opens a clause, and how that clause is written.
-const CLAUSES: [(&str, &str); 41] = [
+const CLAUSES: [(&str, &str); 43] = [
     ("language", "language 1"),
     ("game", r#"game NAME "Title" by "Credit" extends BASE"#),
     ("include", "include RULE, RULE"),
@@ -44,13 +44,15 @@ const CLAUSES: [(&str, &str); 41] = [
     ("needs", "needs RULE"),
     ("excludes", "excludes RULE"),
     ("overrides", "overrides RULE"),
+    ("changes", r#"changes RULE` or `changes RULE "a test's name""#),
+    ("promise", r#"promise CONDITION because "reason""#),
     ("goes", "goes before RULE` or `goes last"),
     ("with", "with RULE { ... }"),
     ("amend", "amend secret move NAME` or `amend setup turn NAME { ... }"),
     ("yields", "yields to changes in winning, moving, board"),
 ];
 
-const STATEMENTS: [(&str, &str); 19] = [
+const STATEMENTS: [(&str, &str); 20] = [
     ("let", "let NAME = VALUE"),
     ("choose", "choose NAME in SET where CONDITION"),
     ("may", "may choose NAME in SET` or `may play MOVE"),
@@ -69,6 +71,7 @@ const STATEMENTS: [(&str, &str); 19] = [
     ("make", "make PIECE KIND"),
     ("show", "show PIECES to PLAYER"),
     ("say", r#"say "{me} has {my score} points""#),
+    ("promise", r#"promise CONDITION because "reason""#),
     ("clear", "clear NAME"),
 ];
 

@@ -2,15 +2,21 @@
 
 use super::ast::{Binder, ExprKind, MoveClause, Statement, StatementKind};
 
-impl MoveClause {
-    /// Its guard and its effects.
-    pub fn split(&self) -> (&[Statement], &[Statement]) {
-        let is_guard = |statement: &&Statement| match statement.kind {
+impl Statement {
+    /// Whether it is part of a move's guard, if it comes before any effect.
+    pub(super) fn may_guard(&self) -> bool {
+        match self.kind {
             StatementKind::Choose { optional, secret, random, .. } => !(optional || secret || random),
             StatementKind::Let { .. } | StatementKind::Need { .. } => true,
             _ => false,
-        };
-        self.body.split_at(self.body.iter().take_while(is_guard).count())
+        }
+    }
+}
+
+impl MoveClause {
+    /// Its guard and its effects.
+    pub fn split(&self) -> (&[Statement], &[Statement]) {
+        self.body.split_at(self.body.iter().take_while(|statement| statement.may_guard()).count())
     }
 
     /// Everything that it chooses, in order.

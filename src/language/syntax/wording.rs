@@ -1,4 +1,4 @@
-//! The parts of the syntax tree that speak to players, and change nothing in the game.
+//! The parts of the syntax tree that speak to players or to other authors, and change nothing in the game.
 
 use super::ast::{Expr, Name};
 
@@ -7,6 +7,20 @@ use super::ast::{Expr, Name};
 pub struct Saying {
     pub parts: Vec<String>,
     pub values: Vec<Expr>,
+}
+
+/// `promise COND because "REASON"`
+#[derive(Clone, Debug)]
+pub struct Promise {
+    pub condition: Expr,
+    pub reason: Saying,
+}
+
+/// One of the rules after `changes`, with words of the name of one of its tests, or of the reason for a promise.
+#[derive(Clone, Debug)]
+pub struct Changed {
+    pub rule: Name,
+    pub words: Option<String>,
 }
 
 /// What follows `write`.

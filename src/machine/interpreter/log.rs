@@ -1,7 +1,7 @@
 //! What the plain program has written down.
 
 use crate::program::Spoken;
-use model::{Cell, ClauseId, Event, Happening, Quoted, Reason, Refusal, Saying, Word};
+use model::{Cell, ClauseId, Event, Happening, PromiseReading, Quoted, Reason, Refusal, Saying, Word};
 
 #[derive(Default)]
 pub struct Log {
@@ -12,6 +12,7 @@ pub struct Log {
     pub refusals: Vec<Refusal>,
     /// The redefinitions that applied.
     pub notes: Vec<ClauseId>,
+    pub readings: Vec<PromiseReading>,
     /// The values for the next text.
     quoted: Vec<Quoted>,
     /// Those of the calls that are running.
@@ -30,6 +31,14 @@ impl Log {
         match spoken {
             Spoken::Said(parts) => self.events.push(Event { clause, what: Happening::Said(saying(parts)) }),
             Spoken::Reason(parts) => self.reasons.push(Reason { clause, saying: saying(parts) }),
+            &Spoken::Promise { promise, opens_turn } => {
+                let (margin, events_before) = (number as i64, self.events.len());
+                self.readings.push(PromiseReading { promise, margin, opens_turn, broken: None, events_before });
+            }
+            Spoken::Broken(parts) => {
+                let reason = saying(parts);
+                self.readings.last_mut().into_iter().for_each(|reading| reading.broken = Some(reason.clone()));
+            }
             Spoken::Number => self.quoted.push(Quoted::Number(number as i64)),
             Spoken::Word => self.quoted.push(Quoted::Word(Word(number as u16))),
             Spoken::Cells => self.quoted.push(Quoted::Cells(cells.collect())),

@@ -72,6 +72,8 @@ pub enum Query {
     Warning { player: Player, index: usize },
     /// It answers only if the decision that was interrupted is to be asked again.
     Interruption(Interruption, Player),
+    /// Logs how the promises stand in a game that has ended in this player's turn.
+    Promises(Player),
 }
 
 impl Entries<u32> {
@@ -210,6 +212,13 @@ pub enum Spoken {
     Said(Vec<String>),
     Reason(Vec<String>),
     ReasonLapsed,
+    /// With the promise's margin.
+    Promise {
+        promise: Span,
+        opens_turn: bool,
+    },
+    /// The reason of the promise that was just read.
+    Broken(Vec<String>),
     Ending,
 }
 

@@ -6,6 +6,7 @@ use super::value::{Case, Value};
 use crate::ir::Term;
 use crate::lower::halt::Lowering;
 use language::check::Primitive;
+use language::check::only_promises;
 use language::check::rulebook::{Given, Hook, Timing};
 use language::check::tree::{GroupId, Local, Verb};
 use model::ClauseId;
@@ -50,7 +51,9 @@ impl<'a> Evaluator<'a> {
     /// The hooks on a verb that this program has.
     pub fn hooks_on(&self, verb: Verb) -> impl Iterator<Item = &'a Hook> + use<'a> {
         let announcers = if self.is_plain { self.book.announcers_on(verb) } else { &[] };
-        self.book.hooks_on(verb).iter().chain(announcers)
+        let checks_promises = self.checks_promises;
+        let is_wanted = move |hook: &&Hook| checks_promises || !only_promises(&hook.text.body);
+        self.book.hooks_on(verb).iter().chain(announcers.iter().filter(is_wanted))
     }
 
     /// Each event that an occurrence is, with the values that it gives.

@@ -11,6 +11,7 @@ mod offering;
 mod passing;
 mod places;
 mod primitives;
+mod promises;
 mod queries;
 mod results;
 mod routines;
@@ -30,8 +31,8 @@ use crate::ir::{Code, Label, Lowered, MAX_STATEMENTS, Statement, Term, Var, VarK
 use language::check::Rulebook;
 use language::check::tree::Local;
 use machine::program::{Trace, Traced};
-use model::ClauseId;
 use model::source::Span;
+use model::{ClauseId, ClauseRole};
 use std::rc::Rc;
 
 struct Weaver<'a> {
@@ -81,6 +82,7 @@ pub fn weave(book: &Rulebook, ground: &Ground, form: Form) -> Lowering<Lowered> 
         chains: chain::Chains::new(book),
         routines: routines::Routines::new(book, form.calls_everything),
     };
+    weaver.values.checks_promises = is_plain && form.checks_promises;
     let entries = weaver.whole_game()?;
     let Weaver { values, code, .. } = weaver;
     Ok(Lowered {
@@ -208,7 +210,10 @@ impl Weaver<'_> {
     }
 
     fn trace_fired(&mut self, clause: ClauseId) {
-        self.trace_clause(clause, Traced::Fired, Term::NO_CELLS, Term::ZERO);
+        // A handler that only promises leaves no trace.
+        if self.book.clauses[clause.index()].role != ClauseRole::Declaration {
+            self.trace_clause(clause, Traced::Fired, Term::NO_CELLS, Term::ZERO);
+        }
     }
 
     fn trace_done(&mut self, clause: ClauseId) {

@@ -44,6 +44,12 @@ impl Weaver<'_> {
             let label = entry(self, Query::Warning { player, index });
             self.answer(label, holds, condition.span);
         }
+        if self.values.checks_promises && !book.turn_promises.is_empty() {
+            let label = entry(self, Query::Promises(player));
+            self.emit(Ir::Entry(label));
+            self.turn_promises(false)?;
+            self.emit(Ir::Answer(Term::ZERO));
+        }
         for &interruption in &ground.interruptions {
             queries.push((
                 Query::Interruption(interruption, player),

@@ -40,7 +40,7 @@ impl Weaver<'_> {
         }
     }
 
-    fn quote(&mut self, saying: &Saying) -> Lowering<()> {
+    pub(super) fn quote(&mut self, saying: &Saying) -> Lowering<()> {
         for value in &saying.values {
             match self.values.evaluate(value)? {
                 Value::Number(number) => self.speak(Spoken::Number, number),
@@ -57,7 +57,7 @@ impl Weaver<'_> {
         Ok(())
     }
 
-    fn speak(&mut self, what: Spoken, number: Term) {
+    pub(super) fn speak(&mut self, what: Spoken, number: Term) {
         self.trace(Traced::Spoken(what), Term::NO_CELLS, number);
     }
 }

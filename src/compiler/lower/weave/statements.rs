@@ -5,6 +5,7 @@ use crate::ir::{Label, Statement as Ir, Term};
 use crate::lower::evaluate::Mask;
 use crate::lower::halt::{Lowering, ill_typed};
 use language::check::Sort;
+use language::check::only_promises;
 use language::check::tree::{Expr, Statement, StatementKind};
 use std::ops::ControlFlow;
 
@@ -12,8 +13,13 @@ impl Weaver<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) -> Lowering<()> {
         let end = self.code.label();
         self.scoped(|this| {
-            let is_plain = this.values.is_plain;
-            for statement in block.iter().filter(|statement| is_plain || !statement.only_speaks()) {
+            let (is_plain, checks_promises) = (this.values.is_plain, this.values.checks_promises);
+            let is_wanted = |statement: &&Statement| {
+                !statement.only_speaks()
+                    || checks_promises
+                    || is_plain && !only_promises(std::slice::from_ref(statement))
+            };
+            for statement in block.iter().filter(is_wanted) {
                 if statement.span.file != 0 {
                     this.emit(Ir::Source(statement.span));
                 }
@@ -42,6 +48,7 @@ impl Weaver<'_> {
                 self.jump_unless(condition, end);
             }
             StatementKind::Act(act) => self.scoped(|this| this.explained_act(act, statement.span))?,
+            StatementKind::Promise(promise) => self.promise(promise, statement.span)?,
             StatementKind::Say(saying) => self.say(saying)?,
             StatementKind::If { condition, then, otherwise } => {
                 let (condition, done) = (self.values.condition(condition)?, self.code.label());

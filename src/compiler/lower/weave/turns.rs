@@ -133,6 +133,7 @@ impl Weaver<'_> {
         let (book, phase) = (self.book, self.book.setup_turns.len());
         self.begin_turn(phase, self.turn_of_following_player());
         let mut about_next_player = vec![self.code.statements.len() - 1];
+        self.turn_promises(true)?;
         self.context.situation.in_turn = true;
         self.perform(&Occurrence::event(Primitive::Turn), false, &mut |this, _| match book.turns.last() {
             Some(script) => this.run_script(script),
@@ -143,6 +144,7 @@ impl Weaver<'_> {
             let holds = self.in_clause(ending.script.clause, [], |this| this.values.condition(&ending.condition))?;
             self.when(holds, |this| this.run_script(&ending.script))?;
         }
+        self.turn_promises(false)?;
         self.expire(Lifetime::Turn);
         let first_branch = self.code.statements.len();
         self.go_to_next_player(phase, self.following_player());

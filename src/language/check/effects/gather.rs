@@ -2,11 +2,13 @@
 
 use super::writes::held_by;
 use super::{Change, Effects, Outcome, Part, Write};
+use crate::check::announcers::only_promises;
 use crate::check::built_in::{BuiltIn, Primitive};
 use crate::check::rulebook::Rulebook;
 use crate::check::tree::{Act, Expr, ExprKind, Prefix, Statement, StatementKind, Verb, walk_block};
 use crate::check::types::Type;
 use model::NameKind;
+use model::source::Span;
 
 impl Effects {
     pub(super) fn add_value(&mut self, book: &Rulebook, value: &Expr) {
@@ -33,7 +35,14 @@ impl Effects {
     }
 
     pub(super) fn add_block(&mut self, book: &Rulebook, block: &[Statement]) {
+        // A promise changes no game, and neither does a branch or loop that only leads to one.
+        let mut promise: Option<Span> = None;
         walk_block(block, &mut |statement| {
+            promise = promise.filter(|promise| promise.contains(statement.span));
+            promise = promise.or_else(|| only_promises(std::slice::from_ref(statement)).then_some(statement.span));
+            if promise.is_some() {
+                return;
+            }
             match &statement.kind {
                 StatementKind::Act(act) => match book.write_of(act) {
                     Some(write) => return self.add_write(book, act, &write),

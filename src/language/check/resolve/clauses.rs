@@ -96,6 +96,8 @@ impl<'a> Resolver<'a, '_> {
                     self.book.hidings.extend(hiding);
                 }
             }
+            ClauseKind::Promise(promise) => self.turn_promise(promise, written.span),
+            ClauseKind::Changes(changed) => self.changes(changed),
             ClauseKind::Write(writing) => self.writing(writing, clause, written.span),
             ClauseKind::Look { name, symbol, color, title, is_hidden } => {
                 let look =

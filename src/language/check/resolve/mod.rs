@@ -4,6 +4,7 @@ mod clauses;
 mod decks;
 mod expressions;
 mod hooks;
+mod promises;
 mod statements;
 mod unknown;
 mod wording;

@@ -44,6 +44,7 @@ impl<'a> Resolver<'a, '_> {
                 let reason = statement.reason.as_ref().map(|reason| self.reason(reason, act.as_ref(), statement.span));
                 act.map_or(StatementKind::Invalid, |act| StatementKind::Act(Act { reason, ..act }))
             }
+            ast::StatementKind::Promise(promise) => self.promise(promise, statement.span, false),
             ast::StatementKind::Say(saying) => StatementKind::Say(self.saying(saying)),
             ast::StatementKind::If { condition, then, otherwise } => StatementKind::If {
                 condition: self.expr(condition),

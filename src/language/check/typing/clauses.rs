@@ -29,7 +29,7 @@ impl Typer<'_> {
         let setup_turns = book.setup_turns.iter().map(|turn| &turn.script);
         let endings = book.endings.iter().map(|ending| &ending.script);
         let scripts = book.setups.iter().chain(setup_turns).chain(&book.turns).chain(endings).chain(&book.when_stuck);
-        scripts.for_each(|script| self.script(script));
+        scripts.chain(&book.turn_promises).for_each(|script| self.script(script));
         for ending in &book.endings {
             self.enter(ending.script.clause);
             self.condition(&ending.condition);

@@ -22,6 +22,10 @@ impl Typer<'_> {
                 act.reason.iter().for_each(|reason| self.saying(reason));
             }
             StatementKind::Say(saying) => self.saying(saying),
+            StatementKind::Promise(promise) => {
+                self.condition(&promise.condition);
+                self.saying(&promise.reason);
+            }
             StatementKind::ForEach { binder, order, .. } => {
                 self.binder(binder);
                 order.iter().for_each(|order| self.number_expr(order));

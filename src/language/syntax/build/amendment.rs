@@ -9,7 +9,8 @@ use model::source::Diagnostic;
 impl TreeBuilder<'_> {
     pub(super) fn amendment(&mut self, pair: Pair) -> Built<Amendment> {
         let parts = Parts::of(&pair);
-        let body = parts.has(Rule::block).then(|| self.body(&parts)).transpose()?;
+        let read = if pair.as_rule() == Rule::amend_move { Self::move_body } else { Self::body };
+        let body = parts.has(Rule::block).then(|| read(self, &parts)).transpose()?;
         let manner = |keyword: Rule| {
             let said = parts.all(Rule::manner).map(|manner| Parts::of(&manner)).find(|manner| manner.has(keyword));
             said.map(|manner| !manner.has(Rule::kw_not))

@@ -36,7 +36,7 @@ impl TreeBuilder<'_> {
 
     fn clause_kind(&mut self, rule: Rule, parts: &Parts) -> Built<ClauseKind> {
         let name = |builder: &Self| builder.name(parts.get(Rule::name));
-        let reason = parts.after(Rule::kw_because).map(text);
+        let reason = parts.after(Rule::kw_because).filter(|reason| reason.as_rule() == Rule::text).map(text);
         self.once_each(parts, &[&[Rule::kw_when]])?;
         Ok(match rule {
             Rule::players => {
@@ -70,7 +70,7 @@ impl TreeBuilder<'_> {
                 is_secret: parts.has(Rule::kw_secret),
                 params: self.binders(parts)?,
                 groups: self.names(parts),
-                body: self.body(parts)?,
+                body: self.move_body(parts)?,
             }),
             Rule::action => ClauseKind::Action {
                 name: name(self),
@@ -106,6 +106,8 @@ impl TreeBuilder<'_> {
             },
             Rule::look => self.look(parts)?,
             Rule::write => ClauseKind::Write(self.writing(&parts.last())?),
+            Rule::promise => ClauseKind::Promise(self.promise(parts)?),
+            Rule::changes => ClauseKind::Changes(parts.all(Rule::changed).map(|pair| self.changed(pair)).collect()),
             Rule::relation => ClauseKind::Relation {
                 relation: parts
                     .choice(&[(Rule::kw_needs, Relation::Needs), (Rule::kw_excludes, Relation::Excludes)])

@@ -67,6 +67,7 @@ impl TreeBuilder<'_> {
                     .map(|value| Ok(Argument { label: None, value: self.expression(value)? }))
                     .collect::<Built<_>>()?,
             }),
+            Rule::promise => StatementKind::Promise(self.promise(parts)?),
             Rule::say => StatementKind::Say(self.saying(&parts.last())?),
             _ => StatementKind::Call(self.call(parts.first())?),
         };

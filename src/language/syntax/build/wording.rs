@@ -1,8 +1,8 @@
-//! Builds `look`, `write`, and the texts of `say` and `because`.
+//! Builds `look`, `write`, `promise`, `changes`, and the texts of `say` and `because`.
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text, unescaped};
-use crate::syntax::ast::{ClauseKind, Saying, Writing};
+use crate::syntax::ast::{Block, Changed, ClauseKind, Promise, Saying, StatementKind, Writing};
 use crate::syntax::grammar::Rule;
 
 impl TreeBuilder<'_> {
@@ -24,6 +24,24 @@ impl TreeBuilder<'_> {
             values: values.collect::<Built<_>>()?,
             parts: parts.all(Rule::wording).map(|wording| unescaped(wording.as_str())).collect(),
         })
+    }
+
+    pub(super) fn promise(&mut self, parts: &Parts) -> Built<Promise> {
+        Ok(Promise { condition: self.first_value(parts)?, reason: self.saying(&parts.last())? })
+    }
+
+    /// A promise must not cut a move's guard short, so one that stands in it is made once the move is chosen.
+    pub(super) fn move_body(&mut self, parts: &Parts) -> Built<Block> {
+        let mut body = self.body(parts)?;
+        let is_promise = |kind: &StatementKind| matches!(kind, StatementKind::Promise(_));
+        let guard = body.iter().take_while(|it| it.may_guard() || is_promise(&it.kind)).count();
+        body[..guard].sort_by_key(|it| is_promise(&it.kind));
+        Ok(body)
+    }
+
+    pub(super) fn changed(&self, pair: Pair) -> Changed {
+        let parts = Parts::of(&pair);
+        Changed { rule: self.name(parts.first()), words: parts.find(Rule::text).map(text) }
     }
 
     pub(super) fn writing(&mut self, pair: &Pair) -> Built<Writing> {

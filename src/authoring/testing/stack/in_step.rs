@@ -1,0 +1,95 @@
+//! Whether a stranger has put a test out of step, by changing something that the test only takes for granted.
+
+use super::replay::Replay;
+use game::record::Moment;
+use game::{Game, Outcome, Status, Viewer};
+use model::{ClauseId, ClauseRole, Event, Happening};
+
+/// What a game waits for.
+#[derive(PartialEq)]
+enum Stage {
+    Decision { player: Option<u16>, turns_played: u64 },
+    Over(Option<u16>),
+}
+
+/// A test as it goes at home, and beside some strangers.
+pub struct Comparison<'a> {
+    pub home: &'a Replay,
+    pub beside: &'a Replay,
+    /// Whether the tested rule has a say in who plays next.
+    pub is_about_turns: bool,
+}
+
+impl Comparison<'_> {
+    /// Whether the game is laid out otherwise. A test that gives its own position depends only on the board.
+    pub fn is_set_up_otherwise(&self, is_from_the_start: bool) -> bool {
+        let [home, beside] = [self.home, self.beside].map(|replay| replay.played.game());
+        let start = |game: &Game| {
+            let position = game.position(&game.start().ok()?);
+            Some((position.pieces, position.stores, position.state.marks))
+        };
+        home.info().cells != beside.info().cells
+            || home.info().players != beside.info().players
+            || is_from_the_start && start(home) != start(beside)
+    }
+
+    /// Whether, by the end of a step, a stranger has asked a question of its own, or changed the turns or the ending.
+    pub fn is_out_of_step(&self, step: usize) -> bool {
+        let (home, beside) = (self.home.played.game(), self.beside.played.game());
+        let moments = &self.beside.played.moments()[..self.beside.steps[step].moments];
+        for (ours, theirs) in self.home.played.moments().iter().zip(moments) {
+            let is_setting_up =
+                |game: &Game, moment: &Moment| game.view(&moment.state, Viewer::Referee).setup_turn.is_some();
+            return match (stage(home, ours), stage(beside, theirs)) {
+                _ if self.is_asked_by_stranger(ours, theirs) => true,
+                (usual, now) if usual == now => continue,
+                _ if is_setting_up(home, ours) || is_setting_up(beside, theirs) => true,
+                (Stage::Over(_), _) => self.is_result_changed(&theirs.events),
+                (_, Stage::Over(_)) => theirs.ending().is_some_and(|clause| self.is_strangers(clause)),
+                (Stage::Decision { turns_played: usual, .. }, Stage::Decision { turns_played, player }) => {
+                    turns_played < usual || player.is_none() || turns_played == usual && !self.is_about_turns
+                }
+            };
+        }
+        false
+    }
+
+    fn is_strangers(&self, clause: ClauseId) -> bool {
+        let file = self.beside.file_of(clause);
+        self.home.played.game().recipe().files.iter().all(|known| known.name != file)
+    }
+
+    /// Whether the stack waits for a decision that home has never heard of, in place of those that home offers.
+    fn is_asked_by_stranger(&self, ours: &Moment, theirs: &Moment) -> bool {
+        let (home, beside) = (self.home.played.game(), self.beside.played.game());
+        let asked = |game: &Game, moment: &Moment| -> Vec<String> {
+            let legal = game.legal(&moment.state).unwrap_or_default();
+            let named = legal.iter().filter(|decision| !decision.action.is_built_in());
+            named.map(|decision| game.info().moves[decision.action.index()].name.clone()).collect()
+        };
+        let is_new = |name: &String| home.info().moves.iter().all(|known| known.name != *name);
+        let is_mid_turn = !matches!(beside.status(&theirs.state), Status::Decide(prompt) if prompt.starts_turn);
+        let (usual, now) = (asked(home, ours), asked(beside, theirs));
+        !now.is_empty() && now.iter().all(is_new) && (is_mid_turn || !usual.is_empty())
+    }
+
+    /// Whether a stranger caught the game as it was about to end, as one that turns every result round does.
+    fn is_result_changed(&self, events: &[Event]) -> bool {
+        let info = self.beside.played.game().info();
+        let from_the_end = events.iter().skip_while(|event| !matches!(event.what, Happening::Ending { .. }));
+        from_the_end.filter(|event| self.is_strangers(event.clause)).any(|event| {
+            let role = info.clauses[event.clause.index()].role;
+            matches!(role, ClauseRole::Before | ClauseRole::Instead | ClauseRole::Forbid)
+        })
+    }
+}
+
+fn stage(game: &Game, moment: &Moment) -> Stage {
+    let turns_played = game.turns_played(&moment.state);
+    match game.status(&moment.state) {
+        Status::Decide(prompt) => Stage::Decision { player: Some(prompt.player.0), turns_played },
+        Status::Chance => Stage::Decision { player: None, turns_played },
+        Status::Over(Outcome::Win { player, .. }) => Stage::Over(Some(player.0)),
+        Status::Over(Outcome::Draw) => Stage::Over(None),
+    }
+}
