@@ -75,11 +75,17 @@ impl Clocks {
             let fallen =
                 (0..).map(Seat).zip(&mut self.left).filter(|(seat, left)| left.is_zero() && !played.is_out(*seat));
             fallen.for_each(|(_, left)| *left = control.allowance);
+            self.record(played);
         }
     }
 
-    /// Notes the times after a decision.
+    /// Notes the times after a decision. Each game of a series begins with the allowance for everybody.
     pub fn record(&mut self, played: &Match) {
+        let last = self.readings.last().and_then(|reading| played.moments().get(reading.moment));
+        let is_new_game = last.is_some_and(|last| last.number.game < played.now().number.game);
+        if let Some(control) = played.time_control.filter(|_| is_new_game) {
+            self.left.fill(control.allowance);
+        }
         self.readings.push(ClockReading { moment: played.decisions_made(), left: self.left.clone() });
     }
 

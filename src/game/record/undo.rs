@@ -9,7 +9,8 @@ const REPLAY_BUDGET: usize = 200_000;
 
 impl Match {
     /// Goes back to before the last move of a seat that `is_person`: to the start of the turn, if it was their turn.
-    /// After a resignation, a flag fall or an agreed draw, it takes back only that. The error says why it cannot be done.
+    /// After a resignation, a flag fall or an agreed draw, it takes back only that, and it never reaches back past one.
+    /// The error says why it cannot be done.
     pub fn undo(&mut self, is_person: impl Fn(Seat) -> bool) -> Result<(), Fault> {
         if self.ending.is_some() && self.is_decided() {
             if self.game().info().has_secrets {
@@ -20,7 +21,7 @@ impl Match {
             self.ending = None;
             return Ok(());
         }
-        let (kept, seat) = self.last_move_of(is_person).ok_or_else(|| fault("there is no move to undo"))?;
+        let (kept, seat) = self.undo_point(is_person)?;
         let undone = &self.moments[kept + 1..];
         if undone.iter().any(|moment| moment.prompt.is_none()) {
             return Err(fault("chance has had its say since that move, and undo gives no second draw"));
@@ -33,19 +34,29 @@ impl Match {
         Ok(())
     }
 
-    /// The moment before it, and who made it.
-    fn last_move_of(&self, is_person: impl Fn(Seat) -> bool) -> Option<(usize, Seat)> {
-        let is_move = |moment: &Moment| {
-            moment.decision != Some(Decision::STOP) && moment.prompt.is_some_and(|prompt| is_person(prompt.seat))
+    /// The moment to go back to, and the seat whose decision followed it.
+    fn undo_point(&self, is_person: impl Fn(Seat) -> bool) -> Result<(usize, Seat), Fault> {
+        let last_where = |is_it: &dyn Fn(Decision, Seat) -> bool| {
+            (self.opening + 1..self.moments.len()).rev().find_map(|index| {
+                let Moment { decision, prompt, .. } = self.moments[index];
+                is_it(decision?, prompt?.seat).then_some((index, prompt?.seat))
+            })
         };
-        let last = (self.opening + 1..self.moments.len()).rfind(|&index| is_move(&self.moments[index]))?;
-        let seat = self.moments[last].prompt?.seat;
+        let own = last_where(&|decision, seat| decision != Decision::STOP && is_person(seat));
+        let interruption = last_where(&|decision, _| self.game().info().interruption(decision.action).is_some());
+        if let Some((index, seat)) = interruption.filter(|&(index, _)| own.is_none_or(|(own, _)| own <= index)) {
+            let is_undoable = own == interruption || last_where(&|_, _| true) == interruption;
+            let too_late =
+                || fault("play has gone on since a resignation, a flag fall or an agreed draw, and undo stops there");
+            return is_undoable.then_some((index - 1, seat)).ok_or_else(too_late);
+        }
+        let (last, seat) = own.ok_or_else(|| fault("there is no move to undo"))?;
         let turn = |index: usize| self.game().turns_played(&self.moments[index - 1].state);
         let is_same_go = |&index: &usize| {
             turn(index) == turn(last) && self.moments[index].prompt.is_some_and(|prompt| prompt.seat == seat)
         };
-        let first = (self.opening + 1..=last).rev().take_while(is_same_go).last()?;
-        Some((first - 1, seat))
+        let floor = interruption.map_or(self.opening, |(index, _)| index);
+        Ok(((floor + 1..=last).rev().take_while(is_same_go).last().unwrap_or(last) - 1, seat))
     }
 
     /// Whether what followed a moment showed a secret, or would have looked otherwise had a secret been different.
