@@ -77,10 +77,6 @@ impl Analysis {
     }
 }
 
-pub(super) fn clauses_of(tree: &ast::File) -> impl Iterator<Item = &ast::Clause> {
-    tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses))
-}
-
 /// The rulebook, and how many errors it has. Where it cannot be said which rules count, what is in doubt is left out.
 fn check_anyway(files: &[SourceFile], trees: &[ast::File]) -> (Rulebook, usize) {
     let check = |trees: &[ast::File]| with_deep_stack(|| check::check(files, trees, &[]));

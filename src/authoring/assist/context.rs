@@ -1,6 +1,5 @@
 //! Works out which game an open file belongs to.
 
-use super::analysis::clauses_of;
 use crate::lint::needed_rules;
 use crate::testing::editing;
 use game::load::{self, GameChoice, Workspace, has_extension, typed_form};
@@ -95,4 +94,8 @@ fn likeliest_game(text: &str) -> String {
 pub fn has_word(text: &str, word: &str) -> bool {
     let code = text.lines().filter(|line| line.contains(word) && !line.trim_start().starts_with('#'));
     code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')).any(|own| own == word)
+}
+
+pub(super) fn clauses_of(tree: &ast::File) -> impl Iterator<Item = &ast::Clause> {
+    tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses))
 }

@@ -1,7 +1,7 @@
 //! What each word of a file stands for, and where that was declared.
 
-use super::analysis::{Analysis, clauses_of};
-use super::context::short_name;
+use super::analysis::Analysis;
+use super::context::{clauses_of, short_name};
 use crate::testing::editing;
 use game::load::typed_form;
 use language::check::rulebook::{Given, Meant, Move, Name};
