@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 /// 128 random bits, in hexadecimal.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(try_from = "String")]
 pub struct Key(String);
 

@@ -1,8 +1,9 @@
 //! The table and the workshop that a browser shows, and their page. There is no HTTP here, and no thread, clock or
-//! randomness: a host lends those as a [`TablePlatform`], and passes each request to a [`ApiCall`].
+//! randomness: a host lends those as a [`TablePlatform`], and passes each request to an [`ApiCall`].
 //!
 //! Each module imports only from those before it:
-//! `platform`, `storage`, `locking`, `denial`, `key`, `folder`, `drafts`, `project`, `parcel`, `state`, `scene`, `lobby`, `requests`.
+//! `platform`, `storage`, `locking`, `denial`, `key`, `folder`, `drafts`, `project`, `saved_rules`,
+//! `parcel`, `state`, `scene`, `lobby`, `workshop`, `requests`.
 
 mod denial;
 mod drafts;
@@ -14,9 +15,11 @@ mod parcel;
 mod platform;
 mod project;
 mod requests;
+mod saved_rules;
 mod scene;
 mod state;
 mod storage;
+mod workshop;
 
 pub use denial::{Denial, Reply};
 pub use folder::ServedFolder;

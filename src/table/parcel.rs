@@ -1,59 +1,51 @@
 //! A game with its house rules, packed to be sent in a link or a page. Shipped files go by name, and others whole.
 
 use super::folder::stamp;
-use super::project::{ChosenRules, Drafts, shipped_texts};
-use game::load::{GameChoice, Workspace, has_extension, typed_form};
+use super::project::{ChosenRules, TextsByName, shipped_texts, stem};
+use super::saved_rules::{Origin, choice_of};
+use game::load::{GameChoice, Workspace};
 use game::{Game, Recipe};
 use language::syntax;
 use model::source::SourceFile;
 use serde::{Deserialize, Serialize};
-use std::path::Path;
 
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Parcel {
     version: u32,
     pub title: String,
     /// It names its own files as if they were in the current folder.
     choice: ChosenRules,
-    files: Drafts,
+    files: TextsByName,
     /// Of all the rules, the shipped ones too.
     digest: String,
 }
 
 /// A parcel's files and choice, in a folder that is named for their text, so that they replace nothing.
 pub struct Unpacked {
-    pub files: Drafts,
+    pub files: TextsByName,
     pub choice: GameChoice,
 }
 
 impl Parcel {
     /// It is unpacked again, to be sure that it gives the same rules.
     pub fn pack(workspace: &Workspace, game: &Game, opening: Vec<String>) -> Result<Self, String> {
-        let Recipe { files: sources, without, options } = game.recipe().clone();
-        let mut choice = GameChoice { without, options, opening, ..GameChoice::default() };
-        let (mut files, mut is_sent) = (Drafts::new(), vec![false]);
-        for (index, (source, role)) in sources.iter().zip(&game.rulebook().files).enumerate().skip(1) {
+        let (mut files, mut origins, mut is_base_sent) = (TextsByName::new(), Vec::new(), false);
+        for (index, (source, role)) in game.recipe().files.iter().zip(&game.rulebook().files).enumerate().skip(1) {
+            let is_game = role.is_of_game && usize::from(role.head) == index;
             let shipped = shipped_texts().find(|(_, text)| *text == source.text).map(|(path, _)| path);
-            let (is_game, is_included) =
-                (role.is_of_game && usize::from(role.head) == index, usize::from(role.head) < index);
             // A shipped game would not find a base that was changed.
-            let shipped = shipped.filter(|_| !(is_game && has_extension(&choice.game, "rules")));
-            is_sent.push(shipped.is_none());
-            let name = match shipped {
-                Some(path) => stem(&path),
-                None => format!("{}.rules", stem(&source.name)),
-            };
-            if is_sent[index] && files.insert(name.clone(), source.text.clone()).is_some() {
+            let shipped = shipped.filter(|_| !(is_game && is_base_sent));
+            is_base_sent |= is_game && shipped.is_none();
+            let name = format!("{}.rules", stem(&source.name));
+            if shipped.is_none() && files.insert(name.clone(), source.text.clone()).is_some() {
                 return Err(format!("two of these files are named {name}; rename one"));
             }
-            if is_game {
-                choice.game = name;
-            } else if !is_included || (is_sent[index] && !is_sent[usize::from(role.head)]) {
-                choice.with.push(name);
-            }
+            origins.push(shipped.map_or(Origin::Own(name), Origin::Shipped));
         }
+        let choice = GameChoice { opening, ..choice_of(game, &origins) };
         let (title, digest) = (game.info().title.clone(), digest(game.recipe()));
         let parcel = Self { version: VERSION, title, choice: choice.into(), files, digest };
 
@@ -102,10 +94,6 @@ impl Parcel {
     fn folder(&self) -> String {
         format!("shared-{}", &stamp(&serde_json::json!(self.files).to_string())[..10])
     }
-}
-
-fn stem(path: &str) -> String {
-    typed_form(&Path::new(path).file_stem().unwrap_or_default().to_string_lossy())
 }
 
 fn digest(recipe: &Recipe) -> String {

@@ -10,6 +10,9 @@ pub trait TablePlatform: Platform {
     /// A number that nobody can guess.
     fn random(&self) -> io::Result<u64>;
 
+    /// Seconds since 1970.
+    fn date(&self) -> u64;
+
     /// Runs a job once the delay has passed: on another thread, or after the present work is done.
     fn run_later(&self, delay: Duration, job: Job);
 

@@ -4,6 +4,7 @@ use super::folder::ServedFolder;
 use game::load::{self, GameChoice, Sources, typed_form};
 use game::record::{Match, Opening};
 use game::{Fault, Game, Position, Recipe};
+use lab::judge::BLANK_PICKS_FILE;
 use model::ordering::IntoTree;
 use model::source::{Diagnostics, SourceFile, clean};
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// Texts from the editor, by file name.
-pub type Drafts = BTreeMap<String, String>;
+pub type TextsByName = BTreeMap<String, String>;
 
 const SHIPPED_FOLDER: &str = "games";
 
@@ -20,7 +21,7 @@ static SHIPPED_FILES: LazyLock<Vec<SourceFile>> = LazyLock::new(load::shipped_fi
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Project {
-    /// `None` for a game from a save, which has only its own copy of the rules.
+    /// `None` for a game from a save whose files cannot be traced, and which has only its own copy of the rules.
     pub choice: Option<ChosenRules>,
     /// As typed after `--opening`.
     pub opening: Option<String>,
@@ -32,6 +33,7 @@ pub struct Project {
 
 /// A [`GameChoice`], as pages send it and as it is kept.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct ChosenRules {
     pub game: String,
@@ -59,16 +61,25 @@ impl From<ChosenRules> for GameChoice {
 
 impl Project {
     /// Reads and compiles a choice of rules, with drafts in place of files.
-    pub fn load(folder: &ServedFolder, choice: GameChoice, drafts: Drafts) -> Result<(Game, Self), Diagnostics> {
+    pub fn load(folder: &ServedFolder, choice: GameChoice, drafts: TextsByName) -> Result<(Game, Self), Diagnostics> {
+        let (recipe, project) = Self::gather(folder, choice, drafts)?;
+        Ok((Game::compile(recipe)?, project))
+    }
+
+    pub fn gather(
+        folder: &ServedFolder,
+        choice: GameChoice,
+        drafts: TextsByName,
+    ) -> Result<(Recipe, Self), Diagnostics> {
         let Sources { recipe, paths, opening, .. } = folder.workspace(drafts).sources(&choice)?;
         let homes = homes_by_name(folder, &recipe, paths);
         let opening = (!opening.is_empty()).then(|| opening.join("; "));
-        Ok((Game::compile(recipe)?, Self { choice: Some(choice.into()), opening, homes, added: Vec::new() }))
+        Ok((recipe, Self { choice: Some(choice.into()), opening, homes, added: Vec::new() }))
     }
 
     /// The files of a choice of rules, as far as they can be found, whether or not they load.
     pub fn survey(folder: &ServedFolder, choice: GameChoice) -> (Recipe, Self) {
-        let (recipe, homes) = match folder.workspace(Drafts::new()).sources(&choice) {
+        let (recipe, homes) = match folder.workspace(TextsByName::new()).sources(&choice) {
             Ok(Sources { recipe, paths, .. }) => {
                 let homes = homes_by_name(folder, &recipe, paths);
                 (recipe, homes)
@@ -82,7 +93,7 @@ impl Project {
                     files.extend(unread.map(|read| SourceFile { name: name.clone(), text: read.text }));
                 }
                 let home_of = |file: &SourceFile| {
-                    let places = [PathBuf::from(&file.name), Path::new(SHIPPED_FOLDER).join(&file.name)];
+                    let places = [PathBuf::from(&file.name), shipped_path(&file.name)];
                     let holds_it =
                         |path: &PathBuf| folder.read(path).ok().flatten().is_some_and(|read| read.text == file.text);
                     Some((file.name.clone(), places.into_iter().find(holds_it)?))
@@ -94,15 +105,16 @@ impl Project {
         (recipe, Self { choice: Some(choice.into()), homes, ..Self::default() })
     }
 
-    /// The files in play but the prelude, then those that are yet to join them, which have no text in play.
+    /// The files in play that are for editing, then those that are yet to join them, which have no text in play.
     pub fn files(&self, in_play: &Recipe) -> Vec<SourceFile> {
-        let waiting = self.newcomers(in_play, &Drafts::new()).into_iter();
-        let playing = in_play.files.iter().filter(|file| file.name != "prelude.rules").cloned();
+        let waiting = self.newcomers(in_play, &TextsByName::new()).into_iter();
+        let playing =
+            in_play.files.iter().filter(|file| file.name != "prelude.rules" && file.name != BLANK_PICKS_FILE).cloned();
         playing.chain(waiting.map(|name| SourceFile { name, text: String::new() })).collect()
     }
 
     /// The new files, saved or drafted, that are not in play yet.
-    fn newcomers(&self, in_play: &Recipe, drafts: &Drafts) -> Vec<String> {
+    fn newcomers(&self, in_play: &Recipe, drafts: &TextsByName) -> Vec<String> {
         let drafted = drafts.keys().filter(|name| !self.added.contains(name));
         let names = self.added.iter().chain(drafted);
         names.filter(|name| in_play.files.iter().all(|file| file.name != **name)).cloned().collect()
@@ -115,12 +127,20 @@ impl Project {
         self.homes.insert(name, home);
     }
 
+    /// It says whether the file was one of this project's.
+    pub fn note_deleted(&mut self, home: &Path) -> bool {
+        let count = self.homes.len();
+        self.homes.retain(|_, other| other != home);
+        self.added.retain(|name| self.homes.contains_key(name));
+        self.homes.len() < count
+    }
+
     /// The game as its files and the drafts now have it. A new file is stacked on top, as a house rule.
     pub fn reload(
         &self,
         folder: &ServedFolder,
         in_play: &Recipe,
-        drafts: &Drafts,
+        drafts: &TextsByName,
     ) -> Result<(Game, Self), Diagnostics> {
         match self.edited_choice(in_play, drafts) {
             Some(choice) => Self::load(folder, choice, self.texts(folder, in_play, drafts)),
@@ -129,26 +149,27 @@ impl Project {
     }
 
     /// The files that [`Self::reload`] reads, whatever is wrong with them.
-    pub fn sources_so_far(&self, folder: &ServedFolder, in_play: &Recipe, drafts: &Drafts) -> Sources {
+    pub fn sources_so_far(&self, folder: &ServedFolder, in_play: &Recipe, drafts: &TextsByName) -> Sources {
         match self.edited_choice(in_play, drafts) {
             Some(choice) => folder.workspace(self.texts(folder, in_play, drafts)).sources_so_far(&choice),
             None => self.edited_copy(folder, in_play, drafts).into(),
         }
     }
 
-    fn edited_choice(&self, in_play: &Recipe, drafts: &Drafts) -> Option<GameChoice> {
+    fn edited_choice(&self, in_play: &Recipe, drafts: &TextsByName) -> Option<GameChoice> {
         let mut choice = self.choice.clone()?;
         choice.with.extend(self.newcomers(in_play, drafts));
         Some(choice.into())
     }
 
     /// For a game that has only its own copy of the rules.
-    fn edited_copy(&self, folder: &ServedFolder, in_play: &Recipe, drafts: &Drafts) -> Recipe {
+    fn edited_copy(&self, folder: &ServedFolder, in_play: &Recipe, drafts: &TextsByName) -> Recipe {
         let (texts, mut recipe) = (self.texts(folder, in_play, drafts), in_play.clone());
         let new_names = self.newcomers(in_play, drafts);
+        recipe.files.retain(|file| file.name != BLANK_PICKS_FILE);
         recipe.files.extend(new_names.into_iter().map(|name| SourceFile { name, text: String::new() }));
         for file in &mut recipe.files {
-            let on_disk = || folder.read(self.homes.get(&file.name)?).ok()?.map(|read| read.text);
+            let on_disk = || folder.read(&self.home(&file.name)).ok()?.map(|read| read.text);
             file.text = texts.get(&file.name).map(|text| clean(text)).or_else(on_disk).unwrap_or_default();
         }
         recipe
@@ -163,8 +184,8 @@ impl Project {
     }
 
     /// The drafts, and the files in play that are stored nowhere.
-    pub fn texts(&self, folder: &ServedFolder, in_play: &Recipe, drafts: &Drafts) -> Drafts {
-        let is_stored = |name: &str| folder.has(&self.home(name)) && self.homes.contains_key(name);
+    pub fn texts(&self, folder: &ServedFolder, in_play: &Recipe, drafts: &TextsByName) -> TextsByName {
+        let is_stored = |name: &str| folder.has(&self.home(name));
         let unstored =
             in_play.files.iter().filter(|file| !is_stored(&file.name) && self.shipped_text(&file.name).is_none());
         unstored.map(|file| (file.name.clone(), file.text.clone())).chain(drafts.clone()).into_tree()
@@ -184,16 +205,33 @@ impl Project {
         true
     }
 
+    /// Whether a file was added to the game as a house rule, so that it can be taken off again.
+    pub fn is_house_rule(&self, name: &str) -> bool {
+        let chosen = self.choice.iter().flat_map(|choice| choice.with.iter().chain(&self.added));
+        chosen.into_iter().any(|chosen| is_name_for(chosen, name))
+    }
+
+    /// Takes a house rule off, with the options that only it had.
+    pub fn take_off(&mut self, in_play: &Recipe, name: &str) {
+        let mut rest = in_play.clone();
+        rest.files.retain(|file| file.name != name);
+        self.added.retain(|added| added != name);
+        if let Some(choice) = &mut self.choice {
+            choice.with.retain(|chosen| !is_name_for(chosen, name));
+            let options = rest.less_stray_options().options;
+            choice.options.retain(|option, _| options.contains_key(option));
+        }
+    }
+
     /// The text inside the program, of a file that was read from there.
     pub fn shipped_text(&self, name: &str) -> Option<&'static str> {
         let is_shipped = self.choice.is_some() && !self.homes.contains_key(name);
-        shipped_text_at(&Path::new(SHIPPED_FOLDER).join(name)).filter(|_| is_shipped)
+        shipped_text_at(&shipped_path(name)).filter(|_| is_shipped)
     }
 
     /// Where a file is saved. A shipped one goes under `games`, where every command looks before it looks inside itself.
     pub fn home(&self, name: &str) -> PathBuf {
-        let elsewhere =
-            || if self.shipped_text(name).is_some() { Path::new(SHIPPED_FOLDER).join(name) } else { name.into() };
+        let elsewhere = || if self.shipped_text(name).is_some() { shipped_path(name) } else { name.into() };
         self.homes.get(name).cloned().unwrap_or_else(elsewhere)
     }
 }
@@ -201,6 +239,20 @@ impl Project {
 /// Every file inside the program, with the path from the served folder that it would be saved to.
 pub fn shipped_texts() -> impl Iterator<Item = (String, &'static str)> {
     SHIPPED_FILES.iter().map(|file| (format!("{SHIPPED_FOLDER}/{}", file.name), file.text.as_str()))
+}
+
+/// Where a shipped file is saved, from the served folder.
+pub fn shipped_path(name: &str) -> PathBuf {
+    Path::new(SHIPPED_FOLDER).join(name)
+}
+
+/// What a file is called where its path is not given.
+pub fn stem(path: &str) -> String {
+    typed_form(&Path::new(path).file_stem().unwrap_or_default().to_string_lossy())
+}
+
+fn is_name_for(chosen: &str, file: &str) -> bool {
+    chosen == file || typed_form(chosen) == stem(file)
 }
 
 pub fn shipped_text_at(path: &Path) -> Option<&'static str> {

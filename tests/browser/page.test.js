@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -32,6 +32,14 @@ async function play(person, seats = ["here", "here"]) {
   for (const [seat, occupant] of seats.entries()) await person.page.selectOption(`#seat-${seat}`, occupant);
   await person.press("Play");
   await person.page.locator(".table[data-version]").waitFor();
+  return person;
+}
+
+/** A link from a release whose shipped rules were other ones says so. */
+async function dismissWarning(person) {
+  await person.page.locator("dialog .primary:enabled").waitFor();
+  const warning = person.page.getByRole("dialog", { name: "Changed rules" });
+  if (await warning.count()) await warning.getByRole("button", { name: "Close" }).click();
   return person;
 }
 
@@ -143,6 +151,72 @@ test("a link in the first format opens, and a damaged link is explained", async 
     await person.page.goto(link);
     await person.sees("dialog", words);
   }
+});
+
+test("a link and the stored work of the third release open", async (t) => {
+  const sample = (path) => resolve(import.meta.dirname, "../compat/release-3", path);
+  const link = publish();
+  const friend = await play(
+    await club.visit(t, { link: link + readFileSync(sample("shared/link.txt"), "utf8").trim() }).then(dismissWarning),
+  );
+  await friend.play("b6-a5");
+  assert.equal(await friend.pieceOn("a5"), "black king");
+
+  const entriesIn = (folder, kind) =>
+    readdirSync(sample(folder)).map((name) => [
+      `houserules-1:${kind}:${name}`,
+      readFileSync(sample(`${folder}/${name}`), "utf8"),
+    ]);
+  const person = await club.visit(t, { link });
+  await person.sees(".card", "Checkers");
+  const store = (entries) => entries.forEach(([key, text]) => localStorage.setItem(key, text));
+  await person.page.evaluate(store, [...entriesIn("kept", "kept"), ...entriesIn("served", "file")]);
+  await person.page.goto(
+    `${link}#seat=${JSON.parse(readFileSync(sample("kept/keys.txt"), "utf8")).tables.drafted.host}`,
+  );
+  await person.page.reload();
+  await person.openWorkshop();
+  await person.press("Run tests");
+  await person.sees(".results", "0 failed");
+  assert.match(await person.editor.inputValue(), /Any man.*snapshot/s);
+});
+
+testOnBothScreens("work that is nowhere else is shown, and is downloaded with one press", async (t, screen) => {
+  club.write("no-centre.rules", NO_CENTRE);
+  const person = await club.visit(t, { ...screen, link: publish("tic-tac-toe", "--with", "no-centre.rules") });
+  await person.page.evaluate(() => (navigator.storage.persist = async () => (window.wasAskedToLast = true)));
+  await play(person);
+  const reminder = person.page.getByRole("button", { name: "Download my work" });
+  assert.equal(await reminder.count(), 0);
+  await person.play("a1");
+  await person.openWorkshop();
+  await person.press("Make a test");
+  await person.sees(".tools", "Download my work (2)");
+  assert.equal(await person.page.evaluate(() => window.wasAskedToLast), true);
+  await person.goToGallery();
+  await person.sees(".notice", /Only this browser has: .*no-centre.rules, 1 game/);
+
+  const archive = await downloaded(person, "Download it all");
+  execFileSync("python3", ["-m", "zipfile", "-e", archive, "unpacked"], { cwd: club.folder });
+  assert.match(run("test", "unpacked/unsaved edits"), /1 passed, 0 failed/);
+  assert.match(run("replay", "unpacked/saves/1-tic-tac-toe.save"), /a1/);
+  await person.page.goBack();
+  await person.page.reload();
+  await person.sees(".headline", "to move");
+  assert.equal(await reminder.count(), 0);
+  await person.play("a2");
+  await reminder.waitFor();
+});
+
+test("a reload gives no time back", async (t) => {
+  const person = await club.visit(t, { link: publish("tic-tac-toe") });
+  await person.page.selectOption("#clock", "300");
+  await play(person);
+  await person.play("a1");
+  await person.sees(".side.deciding time", /4:5[0-5]|4:[0-4]/);
+  await person.page.reload();
+  const [minutes, seconds] = (await person.page.locator(".side.deciding time").innerText()).split(":").map(Number);
+  assert.ok(60 * minutes + seconds < 299);
 });
 
 test("a second tab takes the games over from the first", async (t) => {

@@ -93,13 +93,17 @@ export class Club {
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on("request", (request) => isOurs(request.url()) || this.faults.push(request.url()));
     page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && this.faults.push(message.text()));
-    page.on("dialog", (dialog) => dialog.accept());
+    const person = new Person(page);
+    page.on("dialog", (dialog) => person.beforeConfirming().then(() => dialog.accept()));
     await page.goto(link);
-    return new Person(page);
+    return person;
   }
 }
 
 class Person {
+  /** What happens while the page waits for an answer to its question. */
+  beforeConfirming = async () => {};
+
   constructor(page) {
     this.page = page;
   }
@@ -118,6 +122,10 @@ class Person {
     await this.press("Play");
     await page.locator(".table[data-version]").waitFor();
     return this;
+  }
+
+  goToGallery() {
+    return this.page.getByRole("link", { name: "Houserules" }).click();
   }
 
   get editor() {

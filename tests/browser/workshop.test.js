@@ -94,6 +94,12 @@ testOnBothScreens("the move on the board becomes a test, whose changes are accep
   await person.press("Accept: expect black king on a5");
   await first.getByRole("button", { name: "Accept this snapshot" }).waitFor();
   assert.deepEqual(await onA5(), ["black man", "black king"]);
+  await first.getByRole("button", { name: "Enlarge" }).click();
+  const marked = await person.page
+    .locator("dialog .changed")
+    .evaluateAll((cells) => cells.map((it) => it.dataset.cell));
+  assert.deepEqual(marked, ["a5", "a5"]);
+  await person.press("Close");
   await person.press("Accept this snapshot");
   await person.sees(".results", "1 failed");
   await person.press("Save file");
@@ -108,6 +114,7 @@ testOnBothScreens("a game and its house rule are started from the gallery, and r
   await person.sees("dialog .notice", "There is a game named chess already");
   await person.name("River race");
   await person.sees(".sheet", 'game river_race "River race"');
+  await person.sees(".headline", "to move");
   await person.page.getByRole("link", { name: "Houserules" }).click();
   await person.press("New house rule");
   await person.page.getByLabel("For the game").selectOption("river-race.rules");

@@ -3,7 +3,7 @@
 use crate::hosts::system::System;
 use model::platform::Platform;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use table::{Job, TablePlatform, Wait};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
@@ -49,6 +49,10 @@ impl Platform for NativePlatform {
 impl TablePlatform for NativePlatform {
     fn random(&self) -> io::Result<u64> {
         getrandom::u64().map_err(|error| io::Error::other(format!("the system gives no random numbers: {error}")))
+    }
+
+    fn date(&self) -> u64 {
+        UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
     }
 
     fn run_later(&self, delay: Duration, job: Job) {

@@ -1,7 +1,7 @@
 //! The tables, on one thread that never waits: what must wait is kept, and the worker says when its time has come.
 
-use super::exports::{milliseconds, random_u32};
-use super::shelf::{ROOT, Shelf};
+use super::imports::{milliseconds, random_u32, seconds_since_1970};
+use super::storage::{BrowserStorage, ROOT};
 use model::platform::Platform;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -46,7 +46,7 @@ struct Answer {
 
 pub struct Engine {
     lobby: Arc<Lobby>,
-    shelf: Arc<Shelf>,
+    storage: Arc<BrowserStorage>,
     browser: Arc<Browser>,
     held: Vec<HeldRequest>,
 }
@@ -66,16 +66,16 @@ struct Browser {
 
 impl Engine {
     pub fn start(Settings { entries, seed }: Settings) -> (Self, Report) {
-        let (shelf, browser) = (Arc::new(Shelf::new(entries)), Arc::new(Browser::default()));
+        let (storage, browser) = (Arc::new(BrowserStorage::new(entries)), Arc::new(Browser::default()));
         let settings = LobbySettings {
-            folder: ServedFolder::new(shelf.clone(), ROOT.as_ref()).expect("a shelf has its root"),
-            storage: shelf.clone(),
+            folder: ServedFolder::new(storage.clone(), ROOT.as_ref()).expect("the storage has its root"),
+            storage: storage.clone(),
             featured: None,
             seed: seed.and_then(|seed| seed.parse().ok()),
         };
         let lobby = Lobby::new(browser.clone(), settings).expect("a browser has random numbers");
-        let report = Report { problems: lobby.restore(), changes: shelf.take_changes(), ..Report::default() };
-        (Self { lobby, shelf, browser, held: Vec::new() }, report)
+        let report = Report { problems: lobby.restore(), changes: storage.take_changes(), ..Report::default() };
+        (Self { lobby, storage, browser, held: Vec::new() }, report)
     }
 
     /// With no request, it runs the job that is most overdue.
@@ -95,7 +95,7 @@ impl Engine {
         let next_job = lock(&self.browser.jobs).iter().map(|&(due, _)| due).min();
         let next = self.held.iter().map(|held| held.until).chain(next_job).min();
         let wake_in_ms = next.map(|time| time.saturating_sub(self.browser.now()).as_secs_f64() * 1000.0);
-        Report { answers, changes: self.shelf.take_changes(), wake_in_ms, problems: Vec::new() }
+        Report { answers, changes: self.storage.take_changes(), wake_in_ms, problems: Vec::new() }
     }
 
     fn hold(&mut self, request: Request) -> Reply<()> {
@@ -150,6 +150,10 @@ impl Platform for Browser {
 impl TablePlatform for Browser {
     fn random(&self) -> io::Result<u64> {
         Ok(u64::from(random_u32()) << 32 | u64::from(random_u32()))
+    }
+
+    fn date(&self) -> u64 {
+        seconds_since_1970() as u64
     }
 
     fn run_later(&self, delay: Duration, job: Job) {

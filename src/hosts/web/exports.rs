@@ -1,16 +1,8 @@
-//! All that crosses between the WebAssembly and `page/worker.js`. It is little enough to need no binding tool.
+//! What `page/worker.js` calls in the WebAssembly. It is little enough to need no binding tool.
 
 use super::engine::Engine;
+use super::imports::deliver;
 use std::cell::RefCell;
-
-// SAFETY: `page/worker.js` supplies these, with these types. `deliver` only reads its bytes, before it returns.
-#[link(wasm_import_module = "page")]
-unsafe extern "C" {
-    /// Since some fixed moment.
-    pub safe fn milliseconds() -> f64;
-    pub safe fn random_u32() -> u32;
-    safe fn deliver(json: *const u8, length: usize);
-}
 
 thread_local! {
     static INBOX: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };

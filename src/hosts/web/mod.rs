@@ -8,4 +8,6 @@ mod engine;
 #[cfg(feature = "web")]
 mod exports;
 #[cfg(feature = "web")]
-mod shelf;
+mod imports;
+#[cfg(feature = "web")]
+mod storage;

@@ -15,7 +15,7 @@ mod sitting;
 mod tables;
 mod verdict;
 
-pub use question::Case;
+pub use question::{BLANK_PICKS_FILE, Case};
 pub use verdict::Verdict;
 
 use super::LabError;

@@ -8,6 +8,8 @@ use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
 use model::{Decision, Info, NameKind, Random};
 use std::collections::BTreeSet;
 
+/// The file that gives the holder's rivals picks which do nothing.
+pub const BLANK_PICKS_FILE: &str = "blank-picks.rules";
 /// How many set-ups are looked through for a pick.
 const SETUPS: u64 = 24;
 const LONGEST_SETUP: usize = 2000;
@@ -75,7 +77,7 @@ impl Question {
     fn take_as_pick(&mut self, names: BTreeSet<String>) {
         let with_blanks = |text: String| {
             let mut recipe = self.with.recipe().clone();
-            recipe.files.push(SourceFile { name: "blank-picks.rules".into(), text });
+            recipe.files.push(SourceFile { name: BLANK_PICKS_FILE.into(), text });
             let game = Game::compile(recipe).ok()?;
             rivals_of(&game, &names).ok()?.contains(BLANK).then_some(game)
         };

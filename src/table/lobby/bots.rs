@@ -42,8 +42,8 @@ impl Lobby {
         let pace = if room.summary().flag_falls.is_some() { Duration::ZERO } else { BOT_PACE };
         let earliest = self.platform.now() + pace;
         let answer = catch_unwind(AssertUnwindSafe(|| {
-            let question = room.table().question_for_bot();
-            question.map(|question| question.answer(&*self.platform))
+            let task = room.table().task_for_bot();
+            task.map(|task| task.think(&*self.platform))
         }));
         *lock(&room.bots) = BotActivity::Pausing;
         self.start_bots();

@@ -1,27 +1,31 @@
 //! The open tables, the keys that lead to them, and the bounds on the work that they may cause.
 
 mod bots;
+mod clocks;
 mod room;
 
 pub use room::{Room, TableGuard};
 
 use super::denial::{Denial, Reply};
-use super::drafts::DraftShelf;
+use super::drafts::Drafts;
 use super::folder::ServedFolder;
 use super::key::Key;
 use super::locking::lock;
 use super::platform::TablePlatform;
-use super::project::ChosenRules;
-use super::state::Table;
+use super::project::{ChosenRules, Project, TextsByName};
+use super::state::{KeptTable, Table};
 use super::storage::Storage;
+use game::Game;
 use game::load::{GameChoice, has_extension};
 use model::ordering::Arrange;
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 const OWNER_KEY: &str = "owner.json";
 const MOST_TABLES: usize = 32;
+/// How many closed tables can be opened again, until the server stops.
+const MOST_CLOSED: usize = 32;
 /// Hints, test runs and simulations.
 const MOST_LONG_JOBS: usize = 2;
 
@@ -37,15 +41,20 @@ pub struct LobbySettings {
 pub struct Lobby {
     pub(super) platform: Arc<dyn TablePlatform>,
     pub(super) folder: ServedFolder,
-    pub(super) drafts: DraftShelf,
+    pub(super) drafts: Drafts,
     pub(super) featured: Option<GameChoice>,
     pub(super) owner: Key,
+    /// Why the owner's key that was kept cannot be read.
+    owner_trouble: Option<String>,
     storage: Arc<dyn Storage>,
     seed: Option<u64>,
     /// The number of the table that was opened last.
     last_number: AtomicUsize,
     long_jobs: AtomicUsize,
+    is_keeping_clocks: AtomicBool,
     rooms: Mutex<Vec<Arc<Room>>>,
+    /// Oldest first.
+    closed: Mutex<Vec<KeptTable>>,
 }
 
 /// The holder of a key to a table.
@@ -62,21 +71,38 @@ pub struct LongJob<'a>(&'a AtomicUsize);
 impl Lobby {
     pub fn new(platform: Arc<dyn TablePlatform>, settings: LobbySettings) -> io::Result<Arc<Self>> {
         let LobbySettings { folder, storage, featured, seed } = settings;
-        let owner = match storage.recall(OWNER_KEY) {
-            Ok(Some(kept)) => kept,
-            _ => Key::new(&*platform)?,
-        };
-        // If this fails, so does keeping each table, which is where the owner is told.
-        let _ = storage.keep(OWNER_KEY, &owner);
-        let last_number = table_numbers(&*storage).last().copied().unwrap_or(0).into();
-        let drafts = DraftShelf::new(storage.clone());
-        let (long_jobs, rooms) = Default::default();
-        Ok(Arc::new(Self { platform, folder, drafts, featured, owner, storage, seed, last_number, long_jobs, rooms }))
+        let kept: io::Result<Option<Key>> = storage.recall(OWNER_KEY);
+        let owner_trouble = kept.as_ref().err().map(|cause| {
+            format!(
+                "{OWNER_KEY} cannot be read, and is left as it is: {cause}. \
+                 Until it is mended or removed, the owner's link is new at each start"
+            )
+        });
+        let owner = kept.ok().flatten().map_or_else(|| Key::new(&*platform), Ok)?;
+        if owner_trouble.is_none() {
+            // If this fails, so does keeping each table, which is where the owner is told.
+            let _ = storage.keep(OWNER_KEY, &owner);
+        }
+        Ok(Arc::new(Self {
+            last_number: table_numbers(&*storage).last().copied().unwrap_or(0).into(),
+            drafts: Drafts::new(storage.clone()),
+            platform,
+            folder,
+            featured,
+            owner,
+            owner_trouble,
+            storage,
+            seed,
+            long_jobs: AtomicUsize::default(),
+            is_keeping_clocks: AtomicBool::default(),
+            rooms: Mutex::default(),
+            closed: Mutex::default(),
+        }))
     }
 
     /// Opens the tables and drafts that were kept, and says what is wrong with each that cannot be. Those stay in the storage.
     pub fn restore(&self) -> Vec<String> {
-        let mut problems = self.drafts.restore();
+        let mut problems: Vec<String> = self.owner_trouble.iter().cloned().chain(self.drafts.restore()).collect();
         for name in table_numbers(&*self.storage).into_iter().map(table_name) {
             let kept = self.storage.recall(&name).map_err(|error| error.to_string());
             match kept.and_then(|kept| Table::restored(self.platform.clone(), kept.ok_or("it is gone")?)) {
@@ -97,6 +123,23 @@ impl Lobby {
         Ok(GameChoice { opening, ..chosen.into() })
     }
 
+    /// The drafts that the workshop would show for a choice of rules.
+    pub(super) fn drafts_of(&self, choice: &GameChoice) -> TextsByName {
+        let (recipe, project) = Project::survey(&self.folder, choice.clone());
+        let draft_of = |name: &str| self.drafts.get(&self.folder.name_of(&project.home(name)));
+        project
+            .files(&recipe)
+            .into_iter()
+            .filter_map(|file| Some((file.name.clone(), draft_of(&file.name)?.text)))
+            .collect()
+    }
+
+    pub(super) fn load(&self, chosen: ChosenRules, with_drafts: bool) -> Reply<(Game, Project)> {
+        let choice = self.allow(chosen)?;
+        let drafts = if with_drafts { self.drafts_of(&choice) } else { TextsByName::new() };
+        Ok(Project::load(&self.folder, choice, drafts)?)
+    }
+
     /// Its holder may start games, and read and write rule files.
     pub fn owner_key(&self) -> String {
         self.owner.to_string()
@@ -110,23 +153,17 @@ impl Lobby {
         self.seed.map_or_else(|| self.platform.random(), Ok)
     }
 
-    /// Adds a table. When the lobby is full, the finished game that was looked at longest ago makes room.
     pub(super) fn add(&self, table: Table) -> Reply<()> {
-        let room = self.room_for(table, table_name(self.last_number.fetch_add(1, Ordering::SeqCst) + 1));
         let mut rooms = lock(&self.rooms);
-        let mut evicted = None;
         if rooms.len() >= MOST_TABLES {
-            let finished = (0..rooms.len()).filter(|&index| rooms[index].summary().is_over);
-            let oldest = finished.min_by_key(|&index| rooms[index].last_visit());
-            let full =
-                || Denial::busy(format!("{MOST_TABLES} games are open, which is the limit. Close one in the gallery."));
-            evicted = Some(rooms.remove(oldest.ok_or_else(full)?));
+            return Err(Denial::busy(format!(
+                "{MOST_TABLES} games are open, which is the limit. Close one in the gallery."
+            )));
         }
+        let room = self.room_for(table, table_name(self.last_number.fetch_add(1, Ordering::SeqCst) + 1));
         rooms.push(room.clone());
         drop(rooms);
         room.table().keep();
-        // A finished game that stays in the storage only comes back at the next start.
-        let _ = evicted.map(|room| room.close());
         Ok(())
     }
 
@@ -135,9 +172,26 @@ impl Lobby {
     }
 
     pub(super) fn remove(&self, room: &Arc<Room>) -> Reply<()> {
-        room.close().map_err(|error| Denial::input(format!("The game cannot be removed from the disk: {error}.")))?;
+        let kept = room
+            .close()
+            .map_err(|error| Denial::input(format!("The game cannot be removed from the disk: {error}.")))?;
+        let mut closed = lock(&self.closed);
+        closed.push(kept);
+        if closed.len() > MOST_CLOSED {
+            closed.remove(0);
+        }
+        drop(closed);
         lock(&self.rooms).retain(|other| !Arc::ptr_eq(other, room));
         self.platform.announce_change();
+        Ok(())
+    }
+
+    /// Opens a table that was closed, with its old links.
+    pub(super) fn reopen(&self, host: &str) -> Reply<()> {
+        let mut closed = lock(&self.closed);
+        let place = closed.iter().rposition(|kept| kept.host.is(host)).ok_or_else(Denial::no_such_table)?;
+        self.add(Table::restored(self.platform.clone(), closed[place].clone()).map_err(Denial::input)?)?;
+        closed.retain(|kept| !kept.host.is(host));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use crate::key::Key;
 use crate::locking::lock;
 use crate::platform::TablePlatform;
-use crate::state::Table;
+use crate::state::{KeptTable, Table};
 use crate::storage::Storage;
 use std::io;
 use std::ops::{Deref, DerefMut};
@@ -37,7 +37,6 @@ struct PageVisit {
 pub struct TableSummary {
     pub version: u64,
     pub awaits_bot: bool,
-    pub is_over: bool,
     /// When the running clock runs out.
     pub flag_falls: Option<Duration>,
     /// `None` for a bot's seat.
@@ -84,12 +83,14 @@ impl Room {
         lock(&self.summary).clone()
     }
 
-    pub(super) fn close(&self) -> io::Result<()> {
+    /// Gives the table as it was.
+    pub(super) fn close(&self) -> io::Result<KeptTable> {
         let mut table = self.table();
         lock(&self.name).iter().try_for_each(|name| self.storage.remove(name))?;
         *lock(&self.name) = None;
+        let kept = table.to_keep();
         table.close();
-        Ok(())
+        Ok(kept)
     }
 
     pub fn has_been_visited_by(&self, key: &Key) -> bool {
@@ -124,10 +125,13 @@ impl Room {
 }
 
 impl TableGuard<'_> {
-    /// The game goes on even if this fails, and its host is told.
+    /// The game goes on even if this fails, and everybody at it is told.
     pub(super) fn keep(&mut self) {
         let Some(name) = lock(&self.room.name).clone() else { return };
         let kept = self.room.storage.keep(&name, &self.table.to_keep());
+        if kept.is_err() != self.table.storage_trouble.is_some() {
+            self.table.touch();
+        }
         self.table.storage_trouble = kept.err().map(|error| error.to_string());
     }
 }
@@ -137,7 +141,6 @@ impl TableSummary {
         Self {
             version: table.version,
             awaits_bot: table.awaits_bot(),
-            is_over: table.is_over(),
             flag_falls: table.flag_falls(),
             seat_keys: table.seats.iter().map(|seat| seat.key().cloned()).collect(),
         }
@@ -160,10 +163,9 @@ impl DerefMut for TableGuard<'_> {
 
 impl Drop for TableGuard<'_> {
     fn drop(&mut self) {
-        let now = TableSummary::of(&self.table);
-        if now != self.room.summary() {
+        if TableSummary::of(&self.table) != self.room.summary() {
             self.keep();
-            *lock(&self.room.summary) = now;
+            *lock(&self.room.summary) = TableSummary::of(&self.table);
             self.room.platform.announce_change();
         }
     }

@@ -1,11 +1,14 @@
 // Calls to the server. Keys travel in headers, never in addresses that the server sees.
 
+import { forgetSilence } from "./dom.js";
 import { host } from "./host.js";
+
+/** @import { AnswerFrom, ChosenRules, RequestTo, Routes } from "./types" */
 
 const OWNER = "houserules-owner";
 
 /** The server's refusal, or with status 0 its silence. */
-export class Refusal extends Error {
+export class Denial extends Error {
   /**
    * @param {number} status
    * @param {string} message
@@ -26,22 +29,33 @@ export function isOwner() {
 }
 
 /**
- * @param {string} route
- * @param {object} [body]
+ * @template {keyof Routes} Route
+ * @param {Route} route
+ * @param {RequestTo<Route>} body
  * @param {string} [seatKey]
  * @param {Pick<RequestInit, "signal" | "keepalive">} [settings]
- * @returns {Promise<any>} The answer, whose type the caller states.
+ * @returns {AnswerFrom<Route>}
  */
-export async function call(route, body = {}, seatKey = "", settings = {}) {
+export async function call(route, body, seatKey = "", settings = {}) {
   const owner = localStorage.getItem(OWNER) ?? "";
   let answer;
   try {
     answer = await host.send({ route, body: JSON.stringify(body), owner, seat: seatKey, settings });
   } catch {
-    throw new Refusal(0, "The server does not answer. Is `houserules serve` still running?");
+    throw new Denial(0, "The server does not answer. Is `houserules serve` still running?");
   }
-  if (answer.status !== 200) throw new Refusal(answer.status, answer.text);
+  forgetSilence();
+  if (answer.status !== 200) throw new Denial(answer.status, answer.text);
   return JSON.parse(answer.text);
+}
+
+/**
+ * Asks a workshop's route about some rules that are not being played.
+ * @param {ChosenRules} choice
+ * @returns {import("./types").Ask}
+ */
+export function askAbout(choice) {
+  return (route, body) => call(route, { ...body, choice });
 }
 
 /** @param {string} key */
@@ -51,7 +65,7 @@ export function seatLink(key) {
 
 /**
  * The address of the workshop for some rules, with no table.
- * @param {import("./types").GameChoice} choice
+ * @param {ChosenRules} choice
  */
 export function benchLink({ game, with: houseRules, without, options }) {
   const fragment = new URLSearchParams([
@@ -65,7 +79,7 @@ export function benchLink({ game, with: houseRules, without, options }) {
 
 /**
  * @param {URLSearchParams} fragment That of a `benchLink`.
- * @returns {import("./types").GameChoice}
+ * @returns {ChosenRules}
  */
 export function benchChoice(fragment) {
   const options = Object.fromEntries(fragment.getAll("set").map((setting) => setting.split("=")));

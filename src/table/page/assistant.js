@@ -21,7 +21,7 @@ export class Assistant {
   /** @param {Workshop} workshop */
   constructor(workshop) {
     this.workshop = workshop;
-    const { input, sheet, tools, root } = (this.editor = workshop.editor);
+    const { input, copy, tools, root } = (this.editor = workshop.editor);
     this.suggestions = new Suggestions(this);
     input.after(this.card, this.suggestions.root);
     const explain = () => {
@@ -29,7 +29,7 @@ export class Assistant {
       return this.explain(input.selectionStart);
     };
     tools.append(button("?", explain, { ariaLabel: "Explain", title: "Explain the word at the caret (Ctrl+I)" }));
-    const lookUp = () => workshop.notice.attempt(async () => showReference(await workshop.askEdited("reference")));
+    const lookUp = () => workshop.notice.attempt(async () => showReference(await workshop.askEdited("reference", {})));
     tools.append(button("Reference", lookUp, { title: "The rule language, and what a rule can hook in this game" }));
     // Before the editor's own keys, as Tab and Enter may pick a suggestion.
     root.addEventListener("keydown", (event) => this.keyDown(event), { capture: true });
@@ -42,7 +42,7 @@ export class Assistant {
       if (event.ctrlKey || event.metaKey) void this.goToDefinition(input.selectionStart);
     });
     input.addEventListener("pointermove", ({ pointerType, buttons, clientX, clientY }) => {
-      if (pointerType === "mouse") this.hover(buttons ? null : sheet.wordAt(clientX, clientY));
+      if (pointerType === "mouse") this.hover(buttons ? null : copy.wordAt(clientX, clientY));
     });
     root.addEventListener("scroll", () => (this.card.hidden = true));
     root.addEventListener("mouseleave", () => this.hover(null));
@@ -57,12 +57,15 @@ export class Assistant {
 
   /**
    * Help is not worth an error: with no answer there is none.
-   * @param {string} route
+   * @template {"complete" | "explain"} Route
+   * @param {Route} route
    * @param {number} offset
    */
   async ask(route, offset) {
     const { name } = this.workshop;
-    const answer = await this.workshop.askEdited(route, { name, text: this.editor.text, offset }).catch(() => null);
+    const answer = await this.workshop
+      .askEdited(route, /** @type {never} */ ({ name, text: this.editor.text, offset }))
+      .catch(() => null);
     return (this.name = name) === this.workshop.name ? answer : null;
   }
 
@@ -137,7 +140,7 @@ export class Assistant {
    * @returns {place is TextPlace}
    */
   canVisit(place) {
-    return place !== null && this.workshop.papers.names.includes(place.file);
+    return place !== null && this.workshop.ruleFiles.names.includes(place.file);
   }
 
   /** @param {TextPlace} place */
@@ -153,7 +156,7 @@ export class Assistant {
    * @param {number} offset
    */
   place(popup, offset) {
-    const { left, top, bottom } = this.editor.sheet.boxAt(offset);
+    const { left, top, bottom } = this.editor.copy.boxAt(offset);
     const [below, above] = [innerHeight - bottom, top];
     popup.hidden = false;
     Object.assign(popup.style, { left: "0", maxHeight: `${Math.min(320, Math.max(below, above) - 8)}px` });

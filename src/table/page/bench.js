@@ -1,15 +1,15 @@
 // The workshop on its own, for rules that are not being played or do not load.
 
-import { benchLink, call } from "./api.js";
+import { askAbout, benchLink } from "./api.js";
 import { box, button, element, fill, masthead } from "./dom.js";
 import { host } from "./host.js";
 import { openSetup } from "./setup.js";
 import { Workshop } from "./workshop.js";
 
-/** @import { GameChoice } from "./types" */
+/** @import { ChosenRules } from "./types" */
 
 /**
- * @param {GameChoice} choice
+ * @param {ChosenRules} choice
  * @param {AbortSignal} leaving
  */
 export function showBench(choice, leaving) {
@@ -18,18 +18,27 @@ export function showBench(choice, leaving) {
     title.textContent = [choice.game, ...choice.with].join(" + ");
     document.title = `${title.textContent} – Workshop`;
   };
+  const follow = () => {
+    history.replaceState(null, "", benchLink(choice));
+    entitle();
+  };
   const workshop = new Workshop({
     leaving,
-    ask: (route, body) => call(route, { ...body, choice }),
+    ask: askAbout(choice),
     noteFile: (name, replaced) => {
       if (choice.game === replaced) choice.game = name;
       else choice.with = replaced ? choice.with.map((old) => (old === replaced ? name : old)) : [...choice.with, name];
-      history.replaceState(null, "", benchLink(choice));
-      entitle();
+      follow();
+    },
+    noteChoice: (left) => {
+      if (!left) return location.assign("#");
+      Object.assign(choice, left);
+      follow();
     },
   });
-  const setUp = button("Choose seats…", () => openSetup(structuredClone(choice)), {
-    title: "Play the saved files with bots or friends",
+  const chooseSeats = () => workshop.ruleFiles.flush().then(() => openSetup(structuredClone(choice)));
+  const setUp = button("Choose seats…", () => workshop.notice.attempt(chooseSeats), {
+    title: "Play these rules with bots or friends",
   });
   entitle();
   fill(

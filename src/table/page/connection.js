@@ -1,12 +1,12 @@
 // Keeps a table's page up to date, and notices when it cannot.
 
-import { Refusal, call, pause } from "./api.js";
+import { Denial, call, pause } from "./api.js";
 
-/** @import { News, Scene } from "./types" */
+/** @import { News, Scene, SceneRequest } from "./types" */
 
 /**
  * @typedef {object} Listener
- * @property {() => object} look How the table is to be looked at.
+ * @property {() => SceneRequest} look How the table is to be looked at.
  * @property {(scene: Scene) => Promise<void>} show
  * @property {(connected: boolean[]) => void} showConnected
  * @property {(trouble: string) => void} showTrouble It is empty once all is well.
@@ -79,7 +79,7 @@ export class Connection {
         if (this.version === null) await this.fetchScene();
         else await this.fetchNews(signal);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof Denial)) throw error;
         if (signal.aborted) continue;
         if (error.status === 404) return this.listener.showTrouble(error.message);
         const cause = error.status === 0 ? "The connection is lost." : error.message;
@@ -93,7 +93,6 @@ export class Connection {
   async fetchScene() {
     const { looks } = this;
     const signal = AbortSignal.timeout(SCENE_PATIENCE_MS);
-    /** @type {Scene} */
     const scene = await call("table/scene", this.listener.look(), this.key, { signal });
     if (looks !== this.looks || this.leaving.aborted) return;
     this.version = scene.version;
@@ -103,10 +102,9 @@ export class Connection {
 
   /** @param {AbortSignal} waiting */
   async fetchNews(waiting) {
-    const after = this.isInFront && this.news ? { ...this.news, version: this.version } : null;
+    const after = this.isInFront && this.news && this.version !== null ? { ...this.news, version: this.version } : null;
     const signal = AbortSignal.any([waiting, AbortSignal.timeout(NEWS_PATIENCE_MS)]);
-    /** @type {News} */
-    const news = await call("table/news", { after }, this.key, { signal });
+    const news = await call("table/news", { after, is_leaving: false }, this.key, { signal });
     this.news = news;
     this.listener.showConnected(news.connected);
     if (news.version !== this.version) this.version = null;

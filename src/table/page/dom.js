@@ -2,6 +2,8 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
+const LONGEST_PRESS_MS = 1000;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -52,6 +54,29 @@ export function ignoreDoubleClicks() {
   addEventListener("click", ignore, { capture: true });
 }
 
+/** @type {Promise<unknown>} */
+let press = Promise.resolve();
+
+/** Follows each press on a control until its click has landed. */
+export function followPresses() {
+  const follow = (/** @type {PointerEvent} */ { target }) => {
+    if (!(target instanceof Element && target.closest("button, label, a, summary")) || target.closest("select")) return;
+    const ended = new AbortController();
+    press = new Promise((landed) => {
+      const finish = () => setTimeout(landed, 0, ended.abort());
+      for (const end of ["click", "pointercancel"])
+        addEventListener(end, finish, { capture: true, signal: ended.signal });
+      setTimeout(finish, LONGEST_PRESS_MS);
+    });
+  };
+  addEventListener("pointerdown", follow, { capture: true });
+}
+
+/** A control that is made anew or disabled in the middle of a press loses its click, so such a change waits for this. */
+export function clickLanded() {
+  return press;
+}
+
 /**
  * Replaces an element's children. A button that had the focus hands it to its successor.
  * @template {Element} Parent
@@ -88,7 +113,7 @@ export function picture(svg) {
   return /** @type {SVGSVGElement} */ (/** @type {Element} */ (document.importNode(parsed, true)));
 }
 
-/** @param {import("./types").Emblem} emblem */
+/** @param {import("./types").ShownEmblem} emblem */
 export function badge(emblem) {
   const symbol = [...emblem.symbol].length > 2 ? "" : emblem.symbol;
   const disc = element("span", { className: "emblem", ariaHidden: "true" }, symbol);
@@ -157,12 +182,17 @@ export function masthead(...children) {
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} contents
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
   element("a", { href, download: name }).click();
   URL.revokeObjectURL(href);
+}
+
+/** Takes down each notice that the server does not answer. */
+export function forgetSilence() {
+  for (const notice of document.querySelectorAll(".notice.unanswered")) fill(notice).className = "notice";
 }
 
 /** A place for messages, which a screen reader reads out. */
@@ -171,12 +201,23 @@ export class Notice {
 
   /** @param {...Child} children */
   say(...children) {
-    fill(this.root, ...children).classList.remove("bad");
+    fill(this.root, ...children).className = "notice";
   }
 
   /** @param {...Child} children */
   warn(...children) {
-    fill(this.root, ...children).classList.add("bad");
+    fill(this.root, ...children).className = "notice bad";
+  }
+
+  /**
+   * Draws it only if what it tells of has changed, as buttons that are made anew in the middle of a click would lose it.
+   * @param {unknown} state
+   * @param {() => void} draw
+   */
+  drawOnce(state, draw) {
+    const look = JSON.stringify(state);
+    if (look !== this.root.dataset.look) draw();
+    this.root.dataset.look = look;
   }
 
   /**
@@ -188,6 +229,7 @@ export class Notice {
       await work();
     } catch (error) {
       this.warn(error instanceof Error ? error.message : String(error));
+      if (error instanceof Error && "status" in error && error.status === 0) this.root.classList.add("unanswered");
     }
   }
 }

@@ -3,7 +3,7 @@
 import { box, button, element } from "./dom.js";
 import { Finder } from "./finder.js";
 import { indented, outdented, withClosingBrace, withNewLine } from "./indent.js";
-import { Sheet } from "./sheet.js";
+import { ColouredCopy } from "./coloured-copy.js";
 import { UndoList } from "./undo.js";
 
 /** @import { Version } from "./undo.js" */
@@ -17,9 +17,9 @@ export class Editor {
     ariaLabel: "Rule file",
     ariaDescription: "Tab indents. To leave, press Escape and then Tab.",
   });
-  sheet = new Sheet();
+  copy = new ColouredCopy();
   finder = new Finder(this);
-  root = box("editor", box("sheet", this.sheet.root, this.input));
+  root = box("editor", box("sheet", this.copy.root, this.input));
   undo = button("↶", () => this.step("earlier"), { ariaLabel: "Undo edit", title: "Undo (Ctrl+Z)" });
   redo = button("↷", () => this.step("later"), { ariaLabel: "Redo edit", title: "Redo (Ctrl+Shift+Z)" });
   wrap = button("Wrap", () => this.setWrapping(!this.root.matches(".wrapping")), { title: "Wrap long lines" });
@@ -99,7 +99,7 @@ export class Editor {
       this.input.value = present.text;
       this.input.setSelectionRange(present.start, present.end);
     }
-    this.sheet.follow(this.text, this.finder.matches());
+    this.copy.follow(this.text, this.finder.matches());
     this.undo.disabled = earlier.length === 0;
     this.redo.disabled = later.length === 0;
   }
@@ -116,12 +116,12 @@ export class Editor {
 
   /** @param {number} offset */
   scrollTo(offset) {
-    const line = /** @type {HTMLElement} */ (this.sheet.lineAt(offset));
+    const line = /** @type {HTMLElement} */ (this.copy.lineAt(offset));
     this.root.scrollTo(0, line.offsetTop - this.root.clientHeight / 3);
   }
 
   revealCaret() {
-    this.sheet.lineAt(this.input.selectionEnd).scrollIntoView({ block: "nearest" });
+    this.copy.lineAt(this.input.selectionEnd).scrollIntoView({ block: "nearest" });
   }
 
   /** @param {boolean} wraps */

@@ -45,7 +45,7 @@ export class Finder {
   close() {
     const current = this.matches().find(([, , kind]) => kind.includes("current"));
     this.root.hidden = true;
-    this.editor.sheet.colour({ found: [] });
+    this.editor.copy.colour({ found: [] });
     if (current) this.editor.select(current[0], current[1]);
     else this.editor.input.focus();
   }
@@ -71,7 +71,7 @@ export class Finder {
     const found = this.matches();
     const current = found.findIndex(([, , kind]) => kind.includes("current"));
     if (found.length > 0) [this.from] = found[(current + by + found.length) % found.length];
-    this.editor.sheet.colour({ found: this.matches() });
-    this.editor.sheet.root.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.editor.copy.colour({ found: this.matches() });
+    this.editor.copy.root.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }

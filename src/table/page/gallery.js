@@ -1,12 +1,13 @@
 // The games to choose from, and those in progress.
 
-import { benchLink, call, plainChoice, seatLink } from "./api.js";
+import { askAbout, benchLink, call, plainChoice, seatLink } from "./api.js";
 import { Notice, box, button, element, field, fill, masthead, picture, select } from "./dom.js";
 import { host } from "./host.js";
 import { askForName, templateField } from "./naming.js";
 import { openSave, openSetup } from "./setup.js";
+import { openWorkshopAt } from "./workshop.js";
 
-/** @import { Gallery, GameCard, OpenTable } from "./types" */
+/** @import { GameCard, TableCard } from "./types" */
 
 /** @param {boolean} isArriving Whether to open the game that `serve` was given. */
 export function showGallery(isArriving) {
@@ -14,11 +15,14 @@ export function showGallery(isArriving) {
   const notice = new Notice();
   const shelves = box("shelves");
   const tools = box("tools", ...host.galleryTools(), ...saveOpener(notice));
-  fill(document.body, masthead(tools), element("main", { className: "gallery" }, notice.root, shelves));
+  fill(
+    document.body,
+    masthead(tools),
+    element("main", { className: "gallery" }, ...host.galleryNotices(), notice.root, shelves),
+  );
   notice.say("Setting out the games…");
   void notice.attempt(async () => {
-    /** @type {Gallery} */
-    const gallery = await call("gallery");
+    const gallery = await call("gallery", {});
     notice.say();
     tools.prepend(
       button("New game", newGame),
@@ -27,12 +31,12 @@ export function showGallery(isArriving) {
     const isCopy = (/** @type {string} */ name) => name.startsWith("games/");
     gallery.games = withDistinctTitles(gallery.games);
     const own = gallery.games.filter((game) => !game.is_shipped);
+    const tables = (/** @type {boolean} */ areOver) =>
+      gallery.tables.filter((table) => table.is_over === areOver).map((table) => tableCard(table, notice));
     fill(
       shelves,
-      shelf(
-        "In progress",
-        gallery.tables.map((table) => tableCard(table, notice)),
-      ),
+      shelf("In progress", tables(false)),
+      shelf("Finished", tables(true)),
       shelf(`In ${gallery.folder}`, own.map(gameCard)),
       shelf("Rule files to edit", gallery.files.filter((name) => !isCopy(name)).map(fileCard)),
       shelf("Games", gallery.games.filter((game) => game.is_shipped).map(gameCard)),
@@ -85,27 +89,43 @@ function fileCard(name) {
 }
 
 /**
- * @param {OpenTable} table
+ * Once the game is closed, its card offers to open it again.
+ * @param {TableCard} table
  * @param {Notice} notice
  */
-function tableCard(table, notice) {
-  const close = () =>
-    notice.attempt(async () => {
-      if (!confirm(`Close this game of ${table.title}? It cannot be opened again.`)) return;
-      await call("close", {}, table.key);
-      showGallery(false);
-    });
-  return box(
-    "open-table",
-    element("a", { href: seatLink(table.key) }, element("strong", {}, table.title), table.headline),
-    button("✕", close, { className: "quiet", ariaLabel: `Close ${table.title}` }),
+function tableCard({ key, title, headline, last_played }, notice) {
+  const date =
+    last_played && new Date(last_played * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const link = element(
+    "a",
+    { href: seatLink(key) },
+    element("strong", {}, title),
+    headline,
+    date ? element("small", {}, date) : null,
   );
+  const close = async () => {
+    await call("close", {}, key);
+    fill(card, element("span", {}, `${title} is closed.`), undo);
+  };
+  const reopen = async () => {
+    await call("reopen", { key });
+    fill(card, link, closer);
+  };
+  const closer = button("✕", () => notice.attempt(close), { className: "quiet", ariaLabel: `Close ${title}` });
+  const undo = button("Undo", () => notice.attempt(reopen), { ariaLabel: `Open ${title} again` });
+  /** @type {HTMLElement} */
+  const card = box("open-table", link, closer);
+  return card;
 }
 
 function newGame() {
   askForName({ title: "New game", action: "Create" }, async (typed) => {
     const { name } = await call("new-game", { name: typed });
-    location.assign(benchLink(plainChoice(name)));
+    const choice = plainChoice(name);
+    // With no room for another table, it can still be edited.
+    const table = await askAbout(choice)("workshop/play", { drafts: {} }).catch(() => null);
+    if (table) openWorkshopAt(table.key);
+    location.assign(table ? seatLink(table.key) : benchLink(choice));
   });
 }
 
@@ -117,12 +137,12 @@ function newHouseRule(games) {
     playable[0].game,
     () => void templates.refresh(),
   );
-  const templates = templateField(() => call("workshop/templates", { choice: plainChoice(base.value) }));
+  const templates = templateField(() => askAbout(plainChoice(base.value))("workshop/templates", {}));
   askForName(
     { title: "New house rule", action: "Create", fields: [field("For the game", base), templates.root] },
     async (typed) => {
       const choice = plainChoice(base.value);
-      const { name } = await call("workshop/new-rule", { name: typed, choice, template: await templates.chosen() });
+      const { name } = await askAbout(choice)("workshop/new-rule", { name: typed, template: await templates.chosen() });
       location.assign(benchLink({ ...choice, with: [name] }));
     },
   );

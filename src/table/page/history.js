@@ -3,7 +3,7 @@
 import { badge, box, button, element, fill, spoken } from "./dom.js";
 import { ruleChip } from "./rulebook.js";
 
-/** @import { Scene, ToldTurn } from "./types" */
+/** @import { Scene, ShownTurn } from "./types" */
 
 /** Two players' turns share a line if neither is longer. */
 const LONGEST_PAIRED = 12;
@@ -69,9 +69,9 @@ export class History {
   }
 }
 
-/** @param {ToldTurn[]} story */
+/** @param {ShownTurn[]} story */
 function rounds(story) {
-  /** @type {ToldTurn[][]} */
+  /** @type {ShownTurn[][]} */
   const found = [];
   for (const turn of story) {
     const last = found.at(-1);
@@ -81,12 +81,12 @@ function rounds(story) {
   return found;
 }
 
-/** @param {ToldTurn} turn */
+/** @param {ShownTurn} turn */
 function isBrief({ round, moves, rules, notes, result }) {
   return round !== null && moves.length <= LONGEST_PAIRED && rules.length + notes.length === 0 && !result;
 }
 
-/** @param {ToldTurn} turn */
+/** @param {ShownTurn} turn */
 function remarks({ rules, notes, result }) {
   const unexplained = rules.filter((rule) => notes.every((note) => note.rule?.name !== rule.name));
   return [

@@ -29,6 +29,8 @@ export const host = {
 
   /** More buttons for the top of the gallery. @type {() => Child[]} */
   galleryTools: () => [],
+  /** For above the gallery's games. @type {() => Child[]} */
+  galleryNotices: () => [],
   /** For the top of a table or a workshop. @type {(workshop: Workshop) => Child[]} */
   gameTools: () => [],
   /** For the file in the editor. @type {(workshop: Workshop) => Child[]} */

@@ -27,7 +27,7 @@ export class Interplay {
   async search(name) {
     const { trials } = this.workshop;
     const meanwhile = `Looking for games in which ${name} meets each of the other rules. It takes up to 20 seconds…`;
-    const { text, answer } = await trials.run("interplay", meanwhile, { name });
+    const { text, answer } = await trials.run(meanwhile, (ask) => ask("interplay", { name }));
     trials.keep({ kind: "interplay", found: { name, text, pairs: answer.pairs }, shown: this.shown });
   }
 

@@ -2,7 +2,7 @@
 
 import { benchChoice, keepOwnerKey } from "./api.js";
 import { showBench } from "./bench.js";
-import { ignoreDoubleClicks } from "./dom.js";
+import { followPresses, ignoreDoubleClicks } from "./dom.js";
 import { showGallery } from "./gallery.js";
 import { Table } from "./table.js";
 
@@ -26,5 +26,6 @@ function route() {
 }
 
 ignoreDoubleClicks();
+followPresses();
 addEventListener("hashchange", route);
 route();

@@ -2,8 +2,8 @@
 
 import { cardAt } from "./places.js";
 
-/** @import { Choice, Prompt } from "./types" */
-/** @typedef {{ choice: Choice, path: string[] }} Route The cells to click for a choice, in order. */
+/** @import { ShownChoice, ShownPrompt } from "./types" */
+/** @typedef {{ choice: ShownChoice, path: string[] }} Route The cells to click for a choice, in order. */
 
 export class Picker {
   /** The cells clicked so far. @type {string[]} */
@@ -13,7 +13,7 @@ export class Picker {
   /** A word chosen ahead of its cells. @type {string | null} */
   word = null;
 
-  /** @param {Prompt} prompt */
+  /** @param {ShownPrompt} prompt */
   constructor(prompt) {
     this.prompt = prompt;
     this.routes = routes(prompt);
@@ -102,7 +102,7 @@ export class Picker {
 
 /**
  * The word that a choice names before any cell, such as what to put there.
- * @param {Choice} choice
+ * @param {ShownChoice} choice
  */
 export function leadingWord(choice) {
   const [first] = choice.args;
@@ -113,14 +113,14 @@ export function leadingWord(choice) {
 
 /**
  * Links, cards and dice are clicked as cells are.
- * @param {Choice} choice
+ * @param {ShownChoice} choice
  */
 export function cellsOf(choice) {
   return choice.clicks;
 }
 
 /**
- * @param {Prompt} prompt
+ * @param {ShownPrompt} prompt
  * @returns {Route[]}
  */
 function routes(prompt) {
@@ -139,7 +139,7 @@ function routes(prompt) {
 
 /**
  * Whether the choices are every pair of some cells, each once, so that a pair may be clicked in either order.
- * @param {Choice[]} choices
+ * @param {ShownChoice[]} choices
  */
 function arePairs(choices) {
   const paths = choices.map(cellsOf);

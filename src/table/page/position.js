@@ -4,12 +4,12 @@ import { Board } from "./board.js";
 import { Notice, badge, box, button, dialog, element, field, fill, group, picture, select, spoken } from "./dom.js";
 import { beneath, cardAt } from "./places.js";
 
-/** @import { CountedPart, Part, PositionSheet, Position } from "./types" */
+/** @import { CountedWord, Position, PositionForm, WordToPlace } from "./types" */
 /** @typedef {(position: Position, cell: string) => void} Brush What a click on a cell does. */
 
 /**
  * @typedef {object} Helpers
- * @property {(position: Position | null) => Promise<PositionSheet>} describe With none, it gives the game's start.
+ * @property {(position: Position | null) => Promise<PositionForm>} describe With none, it gives the game's start.
  * @property {(position: Position | null) => void} keep Told of each change, and of none once the dialog is shut.
  * @property {(position: Position) => Promise<unknown>} play
  */
@@ -29,18 +29,18 @@ export class PositionDialog {
   queue = Promise.resolve();
 
   /**
-   * @param {PositionSheet} sheet
+   * @param {PositionForm} form
    * @param {Helpers} helpers
    */
-  constructor(sheet, helpers) {
-    this.sheet = sheet;
+  constructor(form, helpers) {
+    this.form = form;
     this.helpers = helpers;
     this.board.root.classList.add("repeating");
     const clear = () => this.change((position) => Object.assign(position, { pieces: {}, stores: {}, state: {} }));
     const restart = () => this.enqueue(async () => this.draw(await helpers.describe(null)));
     const play = () =>
       this.enqueue(async () => {
-        await helpers.play(this.sheet.position);
+        await helpers.play(this.form.position);
         opened.close();
       });
     const wholeBoard = box("buttons", button("Clear", clear), button("The start", restart));
@@ -51,7 +51,7 @@ export class PositionDialog {
     );
     opened.addEventListener("close", () => helpers.keep(null));
     this.drawBrushes();
-    this.draw(sheet);
+    this.draw(form);
   }
 
   /** @param {() => Promise<unknown>} work */
@@ -66,18 +66,18 @@ export class PositionDialog {
   /** @param {(position: Position) => unknown} edit */
   change(edit) {
     return this.enqueue(async () => {
-      const position = structuredClone(this.sheet.position);
+      const position = structuredClone(this.form.position);
       try {
         edit(position);
-        this.sheet = await this.helpers.describe(position);
+        this.form = await this.helpers.describe(position);
       } finally {
-        this.draw(this.sheet);
+        this.draw(this.form);
       }
     });
   }
 
   drawBrushes() {
-    const { pieces, tags, marks, stack_height } = this.sheet;
+    const { pieces, tags, marks, stack_height } = this.form;
     const stamp = (/** @type {string} */ piece) =>
       stack_height > 1 ? stackBrush(piece, stack_height) : pieceBrush(piece);
     /** @type {HTMLButtonElement[]} */
@@ -121,12 +121,12 @@ export class PositionDialog {
     all[0].click();
   }
 
-  /** @param {PositionSheet} sheet */
-  draw(sheet) {
-    this.sheet = sheet;
-    const { position, stores, variables } = sheet;
+  /** @param {PositionForm} form */
+  draw(form) {
+    this.form = form;
+    const { position, stores, variables } = form;
     this.helpers.keep(position);
-    this.board.draw(sheet.picture);
+    this.board.draw(form.picture);
     this.board.highlight([], new Set(), []);
     // The fields are made once, so that typing in one is not cut short by the answer to another.
     if (!this.fields.hasChildNodes()) this.makeFields();
@@ -141,7 +141,7 @@ export class PositionDialog {
   }
 
   makeFields() {
-    const { players, stores, variables } = this.sheet;
+    const { players, stores, variables } = this.form;
     const turn = select(
       players.map((name) => [name, spoken(name)]),
       "",
@@ -187,7 +187,7 @@ function valueOf(text) {
   return /^(-?\d+|true|false)$/.test(text) ? JSON.parse(text.replace(/^(-?)0+(?=\d)/, "$1")) : text;
 }
 
-/** @param {Part} token */
+/** @param {WordToPlace} token */
 function tokenLabel({ name, emblem }) {
   return /^-?\d+$/.test(name) ? [name] : [badge(emblem), spoken(name)];
 }
@@ -253,7 +253,7 @@ function pieceBrush(piece) {
 }
 
 /**
- * @param {CountedPart} tag
+ * @param {CountedWord} tag
  * @returns {Brush}
  */
 function tagBrush({ name, most }) {
@@ -266,7 +266,7 @@ function tagBrush({ name, most }) {
 }
 
 /**
- * @param {CountedPart} mark
+ * @param {CountedWord} mark
  * @returns {Brush}
  */
 function markBrush({ name, most }) {

@@ -5,8 +5,8 @@ import { cellsOf, leadingWord } from "./picker.js";
 import { ruleChip } from "./rulebook.js";
 
 /** @import { Picker } from "./picker.js" */
-/** @import { Choice } from "./types" */
-/** @typedef {{ play: (choice: Choice) => void, changed: () => void }} Listener */
+/** @import { ShownChoice } from "./types" */
+/** @typedef {{ play: (choice: ShownChoice) => void, changed: () => void }} Listener */
 
 const MOST_BUTTONS = 40;
 
@@ -119,7 +119,7 @@ function wordButton(picker, word, listener) {
 /**
  * One button for each choice, naming only what tells it from the others.
  * @param {Picker} picker
- * @param {Choice[]} choices
+ * @param {ShownChoice[]} choices
  * @param {Listener} listener
  * @returns {HTMLElement[]}
  */
@@ -165,7 +165,7 @@ function wordedButton(picker, words, action) {
 
 /**
  * @param {Picker} picker
- * @param {Choice} choice
+ * @param {ShownChoice} choice
  */
 function endingLabel(picker, choice) {
   if (choice.move === "pass") return "Pass";

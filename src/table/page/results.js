@@ -1,11 +1,12 @@
 // What the last run of tests or simulation found, and whether the files have changed since.
 
-import { Notice, box, button, element, fill, picture } from "./dom.js";
+import { Notice, box, button, dialog, element, fill, picture } from "./dom.js";
 
-/** @import { Exhibit, Failure, Rewrite, SnapshotChange, TestReport } from "./types" */
+/** @import { Rewrite, ShownExhibit, ShownFailure, SnapshotChange, TestResults } from "./types" */
 
 /**
  * @typedef {object} Remedies
+ * @property {() => void} dismiss
  * @property {(change: SnapshotChange) => unknown} accept
  * @property {(file: string, rewrite: Rewrite) => unknown} rewrite
  */
@@ -17,7 +18,12 @@ export class Results {
   staleness = new Notice();
   /** Disabling it disables the buttons inside. */
   body = element("fieldset");
-  root = box("results", this.staleness.root, this.body);
+  closer = button("✕", () => this.dismiss(), {
+    className: "quiet closer",
+    ariaLabel: "Close the results",
+    hidden: true,
+  });
+  root = box("results", this.closer, this.staleness.root, this.body);
   /** The text that the results came from, and how to get them again. @type {{ text: string, rerun: () => unknown } | null} */
   source = null;
 
@@ -27,7 +33,7 @@ export class Results {
   }
 
   /**
-   * @param {TestReport} report
+   * @param {TestResults} report
    * @param {Results["source"]} source
    */
   showTests({ passed, failures }, source) {
@@ -42,7 +48,19 @@ export class Results {
    */
   show(source, ...parts) {
     this.source = source;
+    this.closer.hidden = parts.length === 0;
     fill(this.body, ...parts);
+  }
+
+  dismiss() {
+    this.show(null);
+    this.compareWith("");
+    this.remedies.dismiss();
+  }
+
+  /** On a phone they are below the editor. */
+  reveal() {
+    this.body.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} text All the files as they now are. */
@@ -55,7 +73,7 @@ export class Results {
     this.staleness.say(...(isStale ? ["Out of date: the files have changed since this ran. ", rerun] : []));
   }
 
-  /** @param {Failure} failure */
+  /** @param {ShownFailure} failure */
   failure({ name, doc, file, exhibits }) {
     const words = element("pre", {}, doc.replaceAll(ABOUT_UPDATE, ""));
     const shown = exhibits.flatMap((exhibit) => [boards(exhibit), this.remedy(exhibit, file)]);
@@ -67,7 +85,7 @@ export class Results {
   }
 
   /**
-   * @param {Exhibit} exhibit
+   * @param {ShownExhibit} exhibit
    * @param {string | null} file
    */
   remedy({ snapshot, rewrite }, file) {
@@ -79,10 +97,37 @@ export class Results {
   }
 }
 
-/** @param {Exhibit} exhibit */
+/** @param {ShownExhibit} exhibit */
 function boards(exhibit) {
-  const figures = exhibit.boards.map((board) =>
-    element("figure", {}, picture(board.picture), element("figcaption", {}, board.caption)),
-  );
-  return figures.length > 0 && box("boards", ...figures);
+  const figures = () => {
+    const pictures = exhibit.boards.map((board) => picture(board.picture));
+    if (pictures.length === 2) markDifferences(pictures);
+    return exhibit.boards.map(({ caption }, at) =>
+      element("figure", {}, pictures[at], element("figcaption", {}, caption)),
+    );
+  };
+  const enlarge = button("Enlarge", () => dialog("The boards", box("boards large", ...figures())), {
+    className: "quiet",
+  });
+  return exhibit.boards.length > 0 && box("boards", ...figures(), enlarge);
+}
+
+/**
+ * Marks each cell that holds other pieces or marks in one picture than in the other.
+ * @param {SVGSVGElement[]} pictures
+ */
+function markDifferences(pictures) {
+  const [one, other] = pictures.map((svg) => {
+    /** @type {Map<string | null, string>} */
+    const contents = new Map();
+    for (const part of svg.querySelectorAll("[data-cell]")) {
+      const cell = part.getAttribute("data-cell");
+      contents.set(cell, (contents.get(cell) ?? "") + part.textContent);
+    }
+    return contents;
+  });
+  for (const cell of pictures.flatMap((svg) => [...svg.querySelectorAll(".cell[data-cell]")])) {
+    const name = cell.getAttribute("data-cell");
+    cell.classList.toggle("changed", one.get(name) !== other.get(name));
+  }
 }

@@ -1,11 +1,25 @@
 // The dialog that chooses house rules, options, seats and a clock.
 
 import { benchLink, call, seatLink } from "./api.js";
-import { Notice, badge, box, button, dialog, element, field, fill, group, picture, select, spoken } from "./dom.js";
+import {
+  Notice,
+  badge,
+  box,
+  button,
+  clickLanded,
+  dialog,
+  element,
+  field,
+  fill,
+  group,
+  picture,
+  select,
+  spoken,
+} from "./dom.js";
 import { host } from "./host.js";
 import { showRulebook } from "./rulebook.js";
 
-/** @import { Description, Emblem, GameChoice, GameOption, SaveDescription, SwitchableRule } from "./types" */
+/** @import { ChosenRules, Description, GameOption, Named, ShownEmblem } from "./types" */
 
 /** @type {[string, string][]} */
 const OCCUPANTS = [
@@ -16,6 +30,8 @@ const OCCUPANTS = [
   ["hard", "Bot: hard"],
   ["random", "Bot: random moves"],
 ];
+/** @type {Record<string, string>} */
+const ANSWERS = { true: "Yes", false: "No" };
 /** @type {[string, string][]} */
 const CLOCKS = [
   ["", "None"],
@@ -33,7 +49,6 @@ const INCREMENTS = [
  * @param {{ name: string, bytes: number[] }} save
  */
 export async function openSave(save) {
-  /** @type {SaveDescription} */
   const { title, players, seats } = await call("describe-save", save);
   const notice = new Notice();
   const resume = () =>
@@ -49,9 +64,14 @@ export async function openSave(save) {
   );
 }
 
-/** @param {GameChoice} choice */
-export function openSetup(choice) {
-  void new Setup(choice).describe();
+/** @typedef {Named & { title?: string }} Switchable */
+
+/**
+ * @param {ChosenRules} choice
+ * @param {boolean} [withDrafts] Whether it begins with the workshop's drafts in place of their files.
+ */
+export function openSetup(choice, withDrafts = true) {
+  void new Setup(choice, withDrafts).describe();
 }
 
 class Setup {
@@ -61,50 +81,76 @@ class Setup {
   seats = [];
   clock = "";
   increment = "0";
-  /** The game's own rules, which stay listed when they are dropped. @type {Map<string, SwitchableRule>} */
+  /** The game's own rules, which stay listed when they are dropped. @type {Map<string, Switchable>} */
   rules = new Map();
   /** The options that there were before any rule was switched. @type {string[] | null} */
   firstOptions = null;
   showsRules = false;
   requests = 0;
+  /** Whether the choice as it was last changed can be played. @type {Promise<boolean>} */
+  described = Promise.resolve(false);
 
-  /** @param {GameChoice} choice */
-  constructor(choice) {
+  /**
+   * @param {ChosenRules} choice
+   * @param {boolean} withDrafts
+   */
+  constructor(choice, withDrafts) {
     this.choice = choice;
+    this.withDrafts = withDrafts;
+    /** The house rules that it opened with, which are shown first. */
+    this.firstRules = [...choice.with];
     this.play = button("Play", () => this.notice.attempt(() => this.start()), { className: "primary", disabled: true });
     const edit = button("Edit the rules", () => {
       this.dialog.close();
       location.assign(benchLink(this.choice));
     });
     this.learn = button("How to play", () =>
-      this.notice.attempt(async () => showRulebook(await call("rulebook", this.choice))),
+      this.notice.attempt(async () =>
+        showRulebook(await call("rulebook", { ...this.choice, with_drafts: this.withDrafts })),
+      ),
     );
     const footer = element("footer", {}, this.notice.root, this.learn, edit, this.play);
     this.dialog = dialog(spoken(choice.game), this.body, footer);
   }
 
   /** Asks what the choice now comes to: options and players depend on the rules chosen. */
-  async describe() {
-    const request = ++this.requests;
+  describe() {
+    return (this.described = this.redraw(++this.requests));
+  }
+
+  /** @param {number} request */
+  async redraw(request) {
+    // A number that was typed is taken when the next control is pressed.
+    await clickLanded();
     this.play.disabled = this.learn.disabled = true;
-    /** @type {Description | Error} */
-    const game = await call("describe", this.choice).catch((error) => error);
-    if (request !== this.requests) return;
+    /** @type {(with_drafts: boolean) => Promise<Description | Error>} */
+    const ask = (with_drafts) => call("describe", { ...this.choice, with_drafts }).catch((error) => error);
+    const game = await ask(this.withDrafts);
+    const saved = game instanceof Error && this.withDrafts ? await ask(false) : game;
+    await clickLanded();
+    if (request !== this.requests) return false;
     if (game instanceof Error) {
       const [plainly, ...details] = game.message.split("\n\n");
       const more = element("details", {}, element("summary", {}, "Details"), element("pre", {}, details.join("\n\n")));
-      return this.notice.warn(plainly, details.length > 0 && more);
-    }
-    this.notice.say();
+      const aboutDrafts = "Your unsaved edits cannot be played, so this game has the saved files. ";
+      this.notice.warn(!(saved instanceof Error) && aboutDrafts, plainly, details.length > 0 && more);
+    } else this.notice.say();
+    if (saved instanceof Error) return false;
+    this.withDrafts &&= saved === game;
     this.play.disabled = this.learn.disabled = false;
     const focused = document.activeElement?.id;
-    this.draw(game);
+    this.draw(saved);
     if (focused) document.getElementById(focused)?.focus();
+    return true;
   }
 
   /** @param {Description} game */
   draw(game) {
-    this.dialog.querySelector("h2")?.replaceChildren(game.title);
+    this.dialog.querySelector("h2")?.replaceChildren([game.title, ...this.choice.with.map(fileTitle)].join(" + "));
+    const houseRules = (/** @type {boolean} */ areFirst) =>
+      game.house_rules
+        .filter((rule) => this.firstRules.includes(rule.name) === areFirst)
+        .map((rule) => this.ruleSwitch(rule, "with"));
     this.seats = game.players.map((_, seat) => this.seats[seat] ?? (seat === 0 ? "here" : "medium"));
     this.firstOptions ??= game.options.map((option) => option.name);
     if (this.rules.size === 0) for (const rule of game.rules) this.rules.set(rule.name, rule);
@@ -127,18 +173,28 @@ class Setup {
       box("about", box("cover", picture(game.picture)), element("p", {}, game.doc), element("small", {}, game.credit)),
       box(
         "choices",
+        game.drafted.length > 0 && this.draftSwitch(game.drafted),
+        group("Played with", houseRules(true)),
         group("Seats", [...seats, field("Clock", clock), incrementField]),
         group(
           "Options",
           game.options.map((option) => this.optionField(option)),
         ),
-        group(
-          "House rules",
-          game.house_rules.map((rule) => this.ruleSwitch(rule, "with")),
-        ),
+        group("House rules", houseRules(false)),
         this.rules.size > 0 && ownRules,
       ),
     );
+  }
+
+  /** @param {string[]} names */
+  draftSwitch(names) {
+    const input = element("input", { type: "checkbox", id: "with-drafts", checked: this.withDrafts });
+    input.onchange = () => {
+      this.withDrafts = input.checked;
+      void this.describe();
+    };
+    const doc = `The workshop has edits to ${names.join(", ")}. Unticked, the game has the files as they were saved.`;
+    return element("label", { className: "switch" }, input, explained({ name: "Use my unsaved edits", doc }));
   }
 
   /** @param {GameOption} option */
@@ -152,7 +208,7 @@ class Setup {
     const input = option.range
       ? element("input", { type: "number", min, max, value: option.value })
       : select(
-          option.choices.map((value) => [value, spoken(value)]),
+          option.choices.map((value) => [value, ANSWERS[value] ?? spoken(value)]),
           option.value,
           changed,
         );
@@ -162,7 +218,7 @@ class Setup {
   }
 
   /**
-   * @param {SwitchableRule} rule
+   * @param {Switchable} rule
    * @param {"with" | "without"} list
    */
   ruleSwitch(rule, list) {
@@ -186,8 +242,13 @@ class Setup {
   }
 
   async start() {
+    const seatCount = this.seats.length;
+    if (!(await this.described)) return;
+    if (this.seats.length !== seatCount)
+      return this.notice.say("That changes the seats. Look them over, then press Play.");
     const { key } = await call("open", {
       choice: this.choice,
+      with_drafts: this.withDrafts,
       seats: this.seats,
       clock_seconds: Number(this.clock) || null,
       increment_seconds: this.clock ? Number(this.increment) : 0,
@@ -198,7 +259,7 @@ class Setup {
 }
 
 /**
- * @param {Emblem[]} players
+ * @param {ShownEmblem[]} players
  * @param {string[]} seats It is changed as the fields are.
  */
 function seatFields(players, seats) {
@@ -212,12 +273,12 @@ function seatFields(players, seats) {
   });
 }
 
-/** @param {SwitchableRule} named */
+/** @param {Switchable} named */
 function explained(named) {
-  return element(
-    "span",
-    {},
-    named.title ?? spoken(named.name.replaceAll(/^.*\/|\.rules$/g, "")),
-    element("small", {}, named.doc),
-  );
+  return element("span", {}, named.title ?? fileTitle(named.name), element("small", {}, named.doc));
+}
+
+/** @param {string} name A house rule's, or its file's. */
+function fileTitle(name) {
+  return spoken(name.replaceAll(/^.*\/|\.rules$/g, ""));
 }

@@ -1,18 +1,27 @@
 // Who plays, and what each has: scores, clocks, stores and variables.
 
 import { seatLink } from "./api.js";
-import { badge, box, button, element, picture, spoken } from "./dom.js";
+import { badge, box, button, element, picture, select, spoken } from "./dom.js";
 import { showRule } from "./rulebook.js";
 
-/** @import { Emblem, Scene, Side, Store } from "./types" */
+/** @import { Scene, ShownEmblem, ShownSide, ShownStore } from "./types" */
 
 /** A variable with one of these values has nothing to report. */
 const BLANKS = ["0", "false", "none", "nobody"];
 
-/** @param {Scene} scene */
-export function sidePanels(scene) {
+/** @typedef {(seat: number, bot: string | null) => unknown} StandIn With no bot, the seat goes back to its person. */
+
+/**
+ * @param {Scene} scene
+ * @param {StandIn} standIn
+ */
+export function sidePanels(scene, standIn) {
   const shared = holdings(scene.stores, scene.variables);
-  return [...scene.sides.map(sidePanel), shared && box("side shared", shared), seriesPanel(scene)];
+  return [
+    ...scene.sides.map((side, seat) => sidePanel(side, seat, standIn)),
+    shared && box("side shared", shared),
+    seriesPanel(scene),
+  ];
 }
 
 /**
@@ -28,14 +37,14 @@ function seriesPanel({ series, players }) {
   return games.length > 0 && element("ol", { className: "side series", ariaLabel: "Games of the series" }, ...games);
 }
 
-/** @param {Side} side */
+/** @param {ShownSide} side */
 function standing({ is_out, team_mates, payoff }) {
   const team = team_mates.length > 0 && `With ${team_mates.join(" and ")}`;
   const facts = [is_out && "Out of the game", team, payoff && `Payoff: ${payoff}`].filter(Boolean);
   return facts.length > 0 && element("small", { className: "standing" }, facts.join(" · "));
 }
 
-/** @param {Side} side */
+/** @param {ShownSide} side */
 function captures({ captured }) {
   const piles = captured.map(({ name, picture: svg, count }) =>
     element("span", { className: "captive", title: name }, svg ? picture(svg) : name, count > 1 && `×${count}`),
@@ -80,7 +89,7 @@ export function tickClocks(panels) {
 
 /**
  * What each badge and region on the board means, for screens with no hover.
- * @param {Emblem[]} emblems
+ * @param {ShownEmblem[]} emblems
  */
 export function legendItems(emblems) {
   return emblems.map((emblem) =>
@@ -89,10 +98,11 @@ export function legendItems(emblems) {
 }
 
 /**
- * @param {Side} side
+ * @param {ShownSide} side
  * @param {number} seat
+ * @param {StandIn} standIn
  */
-function sidePanel(side, seat) {
+function sidePanel(side, seat, standIn) {
   const [score, ...tieBreaks] = side.score;
   const scoreTitle = tieBreaks.length > 0 ? `Score; ties are broken by ${tieBreaks.join(", ")}` : "Score";
   const isElsewhere = ["guest", "host"].includes(side.occupant);
@@ -112,10 +122,26 @@ function sidePanel(side, seat) {
     captures(side),
     holdings(side.stores, side.variables),
     side.invitation && invitation(side.player.name, side.invitation),
+    side.can_seat_bot && botChoice(side.player.name, (bot) => standIn(seat, bot)),
+    side.can_seat_person &&
+      box(
+        "buttons",
+        button(side.invitation ? "Give the seat back" : "Take my seat back", () => standIn(seat, null)),
+      ),
   );
 }
 
-/** @param {Side} side */
+/**
+ * @param {string} player
+ * @param {(bot: string) => unknown} seatBot
+ */
+function botChoice(player, seatBot) {
+  const levels = ["easy", "medium", "hard"].map((level) => /** @type {[string, string]} */ ([level, `Bot: ${level}`]));
+  const list = select([["", "Let a bot stand in…"], ...levels], "", (bot) => bot && seatBot(bot));
+  return Object.assign(list, { className: "stand-in", ariaLabel: `A bot to stand in for ${player}` });
+}
+
+/** @param {ShownSide} side */
 function clock({ clock_ms, increment_ms, is_clock_running }) {
   if (clock_ms === null) return null;
   const face = element("time", {}, clockFace(clock_ms));
@@ -125,7 +151,7 @@ function clock({ clock_ms, increment_ms, is_clock_running }) {
 }
 
 /**
- * @param {Store[]} stores
+ * @param {ShownStore[]} stores
  * @param {[string, string][]} variables
  */
 function holdings(stores, variables) {

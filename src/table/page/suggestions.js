@@ -3,7 +3,7 @@
 import { element, fill } from "./dom.js";
 
 /** @import { Assistant } from "./assistant.js" */
-/** @import { Completion, Completions } from "./types" */
+/** @import { Completion, CompletionList } from "./types" */
 
 const WORD_SO_FAR = /[\p{L}\p{N}_]*$/u;
 const REST_OF_WORD = /^[\p{L}\p{N}_]*/u;
@@ -51,7 +51,7 @@ export class Suggestions {
     const offer = { before: this.typed.before, items: /** @type {Completion[]} */ ([]) };
     this.assistant.hide();
     [this.offer, this.isWanted] = [offer, isWanted];
-    /** @type {Completions | null} */
+    /** @type {CompletionList | null} */
     const answer = await this.assistant.ask("complete", this.assistant.editor.input.selectionStart);
     offer.items = answer?.items ?? [];
     if (this.offer === offer && offer.before === this.typed.before) this.draw();

@@ -1,8 +1,9 @@
 // One game in progress, as one link sees it.
 
 import { call, isOwner } from "./api.js";
+import { ChangeList } from "./changes.js";
 import { Connection } from "./connection.js";
-import { Notice, box, button, download, element, fill, masthead, spoken } from "./dom.js";
+import { Notice, box, button, clickLanded, download, element, fill, masthead, spoken } from "./dom.js";
 import { History } from "./history.js";
 import { host } from "./host.js";
 import { Pacer } from "./pacing.js";
@@ -11,10 +12,10 @@ import { clockStrip, legendItems, showConnected, sidePanels, tickClocks } from "
 import { Turn } from "./turn.js";
 import { Workshop } from "./workshop.js";
 
-/** @import { Proposal, Scene } from "./types" */
+/** @import { Ask, DecideRequest, ProposalKind, Scene } from "./types" */
 
 const MOVE_PATIENCE_MS = 30_000;
-/** @type {Record<Proposal, string>} */
+/** @type {Record<ProposalKind, string>} */
 const REQUESTS = { undo: "to take back a move", draw: "for a draw", rematch: "for a rematch" };
 
 export class Table {
@@ -27,6 +28,8 @@ export class Table {
   trouble = new Notice();
   warning = new Notice();
   offerNews = new Notice();
+  /** Why something other than a move was not done. It outlasts the change to the game that may have been the cause. */
+  denial = new Notice();
   clocks = box("clocks");
   title = element("h1");
   headline = element("h2", { className: "headline", ariaLive: "polite" });
@@ -53,6 +56,7 @@ export class Table {
     this.viewpoint.flip = isFlipped;
     this.key = key;
     this.leaving = leaving;
+    this.changes = new ChangeList(key, () => this.showRules());
     this.connection = new Connection(key, leaving, {
       look: () => this.viewpoint,
       show: (scene) => this.change(scene),
@@ -81,11 +85,13 @@ export class Table {
       "status",
       this.headline,
       this.announcement,
+      this.changes.root,
       this.offerNews.root,
       this.offers,
       turn.buttons,
       turn.afterthoughtLabel,
       turn.notice.root,
+      this.denial.root,
       this.warning.root,
     );
     const panel = box("panel", status, this.sides, this.controls, this.history.root, turn.typed, this.legendBox);
@@ -101,7 +107,7 @@ export class Table {
   makeWorkshop() {
     return new Workshop({
       leaving: this.leaving,
-      ask: (route, body) => this.ask(route, body),
+      ask: this.ask,
       table: {
         key: this.key,
         entryShown: () => this.scene?.at,
@@ -111,16 +117,12 @@ export class Table {
     });
   }
 
-  /**
-   * @param {string} route
-   * @param {object} [body]
-   */
-  ask(route, body = {}) {
-    return call(route, body, this.key);
-  }
+  /** @type {Ask} */
+  ask = (route, body) => call(route, body, this.key);
 
-  /** @param {object} move */
+  /** @param {DecideRequest} move */
   decide(move) {
+    this.denial.say();
     return call("table/decide", move, this.key, { signal: AbortSignal.timeout(MOVE_PATIENCE_MS) });
   }
 
@@ -154,6 +156,7 @@ export class Table {
       this.turn.notice.say();
       await this.pacer.catchUp(before, scene);
     }
+    await clickLanded();
     this.scene = scene;
     document.title = `${scene.present_headline} – ${scene.title}`;
     this.title.textContent = scene.title;
@@ -163,9 +166,10 @@ export class Table {
     this.main.classList.toggle("over", scene.is_over);
     this.pacer.draw(scene.picture);
     this.turn.begin(scene, isNewDecision);
-    fill(this.sides, ...sidePanels(scene));
+    fill(this.sides, ...sidePanels(scene, (seat, bot) => this.standIn(scene, seat, bot)));
     showConnected(this.sides, this.connected);
     fill(this.clocks, ...clockStrip(scene));
+    this.changes.draw(scene.changes);
     this.offerNews.say(scene.proposal_news);
     this.warning.warn(scene.warning);
     fill(this.offers, ...this.offerButtons(scene));
@@ -180,7 +184,8 @@ export class Table {
    * What the table waits for, other than a move.
    * @param {Scene} scene
    */
-  offerButtons({ proposal, curtain, is_over, at, log, awaits_me, present_headline }) {
+  offerButtons(scene) {
+    const { proposal, curtain, is_over, at, log, awaits_me, present_headline } = scene;
     const primary = { className: "primary" };
     /** @type {import("./dom.js").Child[]} */
     const offer = [];
@@ -189,15 +194,16 @@ export class Table {
       const request = is_over && proposal.what === "undo" ? "to undo the end of the game" : REQUESTS[proposal.what];
       offer.push(
         element("p", {}, `${asker} ${request}.`),
-        !proposal.is_mine && button("Agree", () => this.propose(proposal.what, proposal.id), primary),
-        button(proposal.is_mine ? "Withdraw" : "Refuse", () => this.propose(null, proposal.id)),
+        proposal.asks_me && button("Agree", () => this.propose(scene, proposal.what, proposal.id), primary),
+        (proposal.asks_me || proposal.is_mine) &&
+          button(proposal.is_mine ? "Withdraw" : "Refuse", () => this.propose(scene, null, proposal.id)),
       );
     }
     if (at < log.length) {
       const present = element("p", { className: awaits_me ? "present mine" : "present" }, `Now: ${present_headline}`);
       return [present, button("Back to the game", () => this.look({ at: null }), primary), ...offer];
     }
-    if (is_over) return proposal ? offer : [button("Rematch", () => this.propose("rematch"), primary)];
+    if (is_over) return proposal ? offer : [button("Rematch", () => this.propose(scene, "rematch"), primary)];
     return [...offer, ...this.handoverButtons(curtain)];
   }
 
@@ -211,38 +217,58 @@ export class Table {
   }
 
   /** @param {Scene} scene */
-  controlButtons({ prompt, is_over, is_out, can_act, log }) {
-    const resign = () => confirm("Resign this game?") && this.turn.notice.attempt(() => this.ask("table/resign"));
+  controlButtons(scene) {
+    const { prompt, is_over, is_out, can_act, log, version, sides, seat_to_resign: seat } = scene;
+    const hasSeveralSeats = sides.filter((side) => side.occupant === "you").length > 1;
+    const who = hasSeveralSeats && seat !== null ? ` as ${spoken(sides[seat].player.name)}` : "";
+    const resign = () =>
+      confirm(`Resign this game${who}?`) && this.request(() => this.ask("table/resign", { version, seat }));
     return [
-      button("Undo", () => this.propose("undo"), { disabled: !can_act || (log.length === 0 && !is_over) }),
+      button("Undo", () => this.propose(scene, "undo"), { disabled: !can_act || (log.length === 0 && !is_over) }),
       button("Hint", () => this.turn.hint(), { disabled: !prompt }),
-      button("Draw", () => confirm("Offer a draw?") && this.propose("draw"), {
+      button("Draw", () => confirm("Offer a draw?") && this.propose(scene, "draw"), {
         disabled: !can_act || is_over || is_out,
       }),
       button("Resign", resign, { disabled: !can_act || is_over || is_out }),
     ];
   }
 
+  /** @param {() => Promise<unknown>} work */
+  request(work) {
+    this.turn.notice.say();
+    this.denial.say();
+    return this.denial.attempt(work);
+  }
+
   /**
-   * @param {Proposal | null} what
+   * @param {Scene} scene The one that was on the screen when the button was pressed.
+   * @param {ProposalKind | null} what
    * @param {number} [answers] The id of the offer that this answers.
    */
-  propose(what, answers) {
-    this.turn.notice.say();
-    return this.turn.notice.attempt(async () => {
-      await this.ask("table/propose", { what, answers });
+  propose({ version }, what, answers) {
+    return this.request(async () => {
+      await this.ask("table/propose", { what, answers, version });
       if (this.viewpoint.at !== null) this.look({ at: null });
     });
   }
 
-  showRules() {
-    return this.turn.notice.attempt(async () => showRulebook(await this.ask("table/rulebook")));
+  /**
+   * @param {Scene} scene
+   * @param {number} seat
+   * @param {string | null} bot
+   */
+  standIn({ version }, seat, bot) {
+    return this.request(() => this.ask("table/stand-in", { seat, bot, version }));
   }
 
-  /** @param {string} route */
+  showRules() {
+    return this.turn.notice.attempt(async () => showRulebook(await this.ask("table/rulebook", {})));
+  }
+
+  /** @param {"table/save" | "table/record"} route */
   download(route) {
     return this.turn.notice.attempt(async () => {
-      const { name, text } = await this.ask(route);
+      const { name, text } = await this.ask(route, {});
       download(name, text);
     });
   }

@@ -2,13 +2,13 @@
 
 import { seatLink } from "./api.js";
 import { chart } from "./chart.js";
-import { Keepsake } from "./keepsake.js";
+import { TabMemory } from "./tab-memory.js";
 import { PositionDialog } from "./position.js";
 import { Results } from "./results.js";
 import { openSave } from "./setup.js";
 import { verdictChart } from "./verdict.js";
 
-/** @import { Position, Report, Rewrite, SnapshotChange } from "./types" */
+/** @import { AskEdited, Position, Report, Rewrite, SnapshotChange, Verdict } from "./types" */
 /** @import { Workshop } from "./workshop.js" */
 
 const QUICK_SECONDS = 10;
@@ -16,6 +16,7 @@ const FULL_SECONDS = 60;
 
 export class Trials {
   results = new Results({
+    dismiss: () => this.report.set(null),
     accept: (change) => this.workshop.notice.attempt(() => this.accept(change)),
     rewrite: (file, rewrite) => this.workshop.notice.attempt(() => this.rewrite(file, rewrite)),
   });
@@ -24,10 +25,10 @@ export class Trials {
   constructor(workshop) {
     this.workshop = workshop;
     const here = () => workshop.subject.table?.key ?? location.hash;
-    /** @type {Keepsake<Report>} */
-    this.report = new Keepsake("report", here);
-    /** The position in the dialog, while that is open. @type {Keepsake<Position>} */
-    this.sketch = new Keepsake("sketch", here);
+    /** @type {TabMemory<Report>} */
+    this.report = new TabMemory("report", here);
+    /** The position in the dialog, while that is open. @type {TabMemory<Position>} */
+    this.sketch = new TabMemory("sketch", here);
   }
 
   /** @param {Position | null} position */
@@ -45,8 +46,8 @@ export class Trials {
     const sketch = this.sketch.get();
     // The rules may have changed, so that it no longer fits them.
     const resumed = sketch && (await describe(sketch).catch(() => null));
-    const sheet = resumed || (await workshop.askEdited("position", { at: workshop.subject.table?.entryShown() }));
-    return new PositionDialog(sheet, {
+    const form = resumed || (await workshop.askEdited("position", { at: workshop.subject.table?.entryShown() }));
+    return new PositionDialog(form, {
       describe,
       keep: (position) => this.sketch.set(position),
       play: (position) => this.play(position),
@@ -54,14 +55,14 @@ export class Trials {
   }
 
   async addTest() {
-    const { name, papers, subject, editor, notice } = this.workshop;
-    const [before, stamp] = [papers.text(name), papers.stamp(name)];
+    const { name, ruleFiles, subject, editor, notice } = this.workshop;
+    const [before, stamp] = [ruleFiles.text(name), ruleFiles.stamp(name)];
     const request = { name, text: before, stamp, at: subject.table?.entryShown() };
     notice.say("Writing a test…");
     const { text, title } = await this.workshop.askEdited("add-test", request);
     const block = text.slice(before.trimEnd().length);
     // Whatever has been typed meanwhile is kept.
-    const latest = papers.text(name);
+    const latest = ruleFiles.text(name);
     const whole = latest === text ? text : latest.trimEnd() + block;
     this.workshop.setText(name, whole);
     const start = whole.length - block.trimStart().length;
@@ -71,7 +72,7 @@ export class Trials {
 
   /** @param {string} [news] What to say once they have run. */
   async runTests(news = "") {
-    const { text, answer } = await this.run("test", "Running the tests…");
+    const { text, answer } = await this.run("Running the tests…", (ask) => ask("test", { update: false }));
     this.report.set(null);
     this.results.showTests(
       answer,
@@ -80,14 +81,18 @@ export class Trials {
     this.finish(news);
   }
 
-  async judge(seconds = QUICK_SECONDS) {
-    const { name } = this.workshop;
+  /**
+   * @param {string} name The file whose rules are judged.
+   * @param {string | null} [rule] One of them, to be judged by itself.
+   */
+  async judge(name, rule = null, seconds = QUICK_SECONDS) {
     const meanwhile = `The bots are learning and playing, for up to ${seconds} seconds…`;
-    this.keep({ kind: "judge", name, seconds, ...(await this.run("judge", meanwhile, { name, seconds })) });
+    const { text, answer } = await this.run(meanwhile, (ask) => ask("judge", { name, rule, seconds }));
+    this.keep({ kind: "judge", name, rule, seconds, text, answer: /** @type {Verdict} */ (answer) });
   }
 
   async simulate() {
-    this.keep({ kind: "simulate", ...(await this.run("simulate", "The bots are playing…")) });
+    this.keep({ kind: "simulate", ...(await this.run("The bots are playing…", (ask) => ask("simulate", {}))) });
   }
 
   /** @param {Report} report */
@@ -117,13 +122,15 @@ export class Trials {
         chart(report.answer),
       );
     } else {
+      const { name, rule, seconds } = report;
       const verdict = verdictChart(report.answer, {
-        judgeLonger: report.seconds < FULL_SECONDS ? () => notice.attempt(() => this.judge(FULL_SECONDS)) : null,
+        judgeAlone: (part) => notice.attempt(() => this.judge(name, part)),
+        judgeLonger: seconds < FULL_SECONDS ? () => notice.attempt(() => this.judge(name, rule, FULL_SECONDS)) : null,
         open: (text) =>
           notice.attempt(() => openSave({ name: "judged.save", bytes: [...new TextEncoder().encode(text)] })),
       });
       this.results.show(
-        this.source(report.text, () => this.judge(report.seconds)),
+        this.source(report.text, () => this.judge(name, rule, seconds)),
         verdict,
       );
     }
@@ -138,20 +145,21 @@ export class Trials {
   }
 
   /**
-   * @param {string} route
+   * @template Answer
    * @param {string} meanwhile
-   * @param {object} [request]
+   * @param {(ask: AskEdited) => Promise<Answer>} request
    */
-  async run(route, meanwhile, request = {}) {
-    const { papers, notice } = this.workshop;
+  async run(meanwhile, request) {
+    const { ruleFiles, notice } = this.workshop;
     notice.say(meanwhile);
-    return { text: papers.wholeText, answer: await this.workshop.askEdited(route, request) };
+    return { text: ruleFiles.wholeText, answer: await request(this.workshop.askEdited) };
   }
 
   /** @param {string} news */
   finish(news) {
     this.workshop.notice.say(news);
-    this.results.compareWith(this.workshop.papers.wholeText);
+    this.results.compareWith(this.workshop.ruleFiles.wholeText);
+    this.results.reveal();
   }
 
   /** @param {SnapshotChange} change */
@@ -165,7 +173,7 @@ export class Trials {
    * @param {Rewrite} rewrite
    */
   rewrite(file, { start, end, text }) {
-    const old = this.workshop.papers.text(file);
+    const old = this.workshop.ruleFiles.text(file);
     this.workshop.setText(file, old.slice(0, start) + text + old.slice(end));
     this.workshop.editor.select(start, start + text.length);
     return this.runTests(`The test in ${file} now expects ${text}.`);

@@ -7,7 +7,7 @@ import { cardAt, ground } from "./places.js";
 import { promptButtons } from "./prompt.js";
 
 /** @import { Table } from "./table.js" */
-/** @import { Choice, Scene } from "./types" */
+/** @import { Scene, ShownChoice } from "./types" */
 
 export class Turn {
   notice = new Notice();
@@ -26,6 +26,8 @@ export class Turn {
   stuckPiece = "";
   /** @type {string[]} */
   hinted = [];
+  /** Whether the notice is a hint or a refusal, which holds only for this decision. */
+  isAdvising = false;
 
   /** @param {Table} table */
   constructor(table) {
@@ -49,6 +51,8 @@ export class Turn {
       this.picker = scene.prompt && new Picker(scene.prompt);
       this.stuckPiece = "";
       this.hinted = [];
+      if (this.isAdvising) this.notice.say();
+      this.isAdvising = false;
     }
     const names = scene.afterthoughts.map(({ name }) => spoken(name)).join(" or ");
     fill(this.afterthoughtLabel, this.afterthought, `${names} after this move`);
@@ -60,7 +64,7 @@ export class Turn {
   draw() {
     const { picker } = this;
     const listener = {
-      play: (/** @type {Choice} */ choice) => this.play(choice),
+      play: (/** @type {ShownChoice} */ choice) => this.play(choice),
       changed: () => this.drawForTheBoard(),
     };
     fill(this.buttons, ...(picker ? promptButtons(picker, listener) : []));
@@ -119,14 +123,16 @@ export class Turn {
     void this.notice.attempt(async () => {
       const { text } = await this.table.ask("table/why", { cells: cells.map((cell) => cardAt(cell)?.card ?? cell) });
       if (scene?.game_version === this.table.scene?.game_version) this.notice.warn(text);
+      this.isAdvising = true;
     });
   }
 
   hint() {
     this.notice.say("Thinking…");
+    this.isAdvising = true;
     const { picker } = this;
     return this.notice.attempt(async () => {
-      const { decision, advice, cells } = await this.table.ask("table/hint");
+      const { decision, advice, cells } = await this.table.ask("table/hint", {});
       if (picker !== this.picker) return;
       // Declining may leave one move, which the prompt then offers in its place.
       const choice = picker?.prompt.choices.find((choice) => choice.text === decision);
@@ -137,7 +143,7 @@ export class Turn {
     });
   }
 
-  /** @param {Choice} choice */
+  /** @param {ShownChoice} choice */
   play(choice) {
     void this.send({ decisions: choice.after_stop ? ["stop", choice.text] : [choice.text] });
   }
@@ -154,6 +160,7 @@ export class Turn {
     let wasPlayed = false;
     await this.notice.attempt(async () => {
       await this.table.decide({
+        decisions: [],
         ...move,
         version: scene.version,
         afterthought: this.afterthought.checked,

@@ -1,21 +1,22 @@
 // A verdict on a rule: its sentence, the scores behind it, and what else was found.
 
 import { percent, shareRow } from "./chart.js";
-import { box, button, element } from "./dom.js";
+import { box, button, element, spoken } from "./dom.js";
 
-/** @import { Judgement, Share } from "./types" */
+/** @import { Share, Verdict } from "./types" */
 
 /**
  * @typedef {object} NextSteps
  * @property {(() => unknown) | null} judgeLonger
+ * @property {(rule: string) => unknown} judgeAlone
  * @property {(save: string) => unknown} open
  */
 
 /**
- * @param {Judgement} judgement
+ * @param {Verdict} judgement
  * @param {NextSteps} steps
  */
-export function verdictChart(judgement, { judgeLonger, open }) {
+export function verdictChart(judgement, { judgeLonger, judgeAlone, open }) {
   const { sentence, findings, games, bot, even, example, is_settled: isSettled } = judgement;
   const caption = `${games} games between bots (${bot}). A whisker spans the 95% interval, and the line is at ${percent(even)}.`;
   return element(
@@ -30,6 +31,7 @@ export function verdictChart(judgement, { judgeLonger, open }) {
       "buttons",
       judgeLonger && !isSettled && button("Judge for a minute", judgeLonger),
       example !== null && button("See a game that it decided", () => open(example)),
+      ...(judgement.parts ?? []).map((rule) => button(`Judge ${spoken(rule)} alone`, () => judgeAlone(rule))),
     ),
   );
 }
@@ -37,7 +39,7 @@ export function verdictChart(judgement, { judgeLonger, open }) {
 /**
  * @param {string} title
  * @param {Share[]} shares
- * @param {Judgement} judgement
+ * @param {Verdict} judgement
  */
 function scores(title, shares, { even, rule }) {
   if (shares.length === 0) return [];

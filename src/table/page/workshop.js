@@ -3,21 +3,22 @@
 import { Assistant } from "./assistant.js";
 import { Notice, box, button, element, fill } from "./dom.js";
 import { Editor } from "./editor.js";
-import { Filing } from "./filing.js";
+import { FileActions } from "./file-actions.js";
 import { host } from "./host.js";
 import { Interplay } from "./interplay.js";
-import { Papers } from "./papers.js";
+import { RuleFiles } from "./rule-files.js";
 import { resizer } from "./resizer.js";
 import { Trials } from "./trials.js";
 
-/** @import { Applied, Checked, Problem, Token } from "./types" */
+/** @import { Applied, Ask, AskEdited, AskWorkshop, ChosenRules, Problem, Token } from "./types" */
 
 /**
  * @typedef {object} Subject The table whose rules are edited, or the choice of rules that stands in for one.
  * @property {AbortSignal} leaving
- * @property {(route: string, body?: object) => Promise<any>} ask
+ * @property {Ask} ask
  * @property {TableInView} [table]
  * @property {(name: string, replaced: string | null) => void} [noteFile] Tells of a file that is new or renamed.
+ * @property {(choice: ChosenRules | null) => void} [noteChoice] Tells what is left after a file has gone, if anything is.
  *
  * @typedef {object} TableInView
  * @property {string} key
@@ -30,27 +31,38 @@ const TYPING_PAUSE_MS = 200;
 /** The key of the table at which this tab has the workshop open. */
 const OPEN_AT = "houserules-workshop";
 
+/** @param {string} key That of the table at which the workshop is to be open. */
+export function openWorkshopAt(key) {
+  sessionStorage.setItem(OPEN_AT, key);
+}
+
 export class Workshop {
   /** The file in the editor. */
   name = "";
   notice = new Notice();
   warning = new Notice();
+  /** That the file in the editor has changed on disk under an edit. */
+  conflict = new Notice();
+  /** That the board plays other rules than the editor shows. */
+  mismatch = new Notice();
   tabs = box("tabs");
   fileTools = box("buttons");
   problems = element("ul", { className: "problems", ariaLive: "polite" });
   editor = new Editor((text) => this.edited(text));
   assistant = new Assistant(this);
-  filing = new Filing(this);
+  fileActions = new FileActions(this);
   trials = new Trials(this);
   interplay = new Interplay(this);
   opener = button("Workshop", () => this.toggleByHand());
   root = element("section", { className: "workshop", ariaLabel: "Workshop", hidden: true });
   typingTimer = 0;
+  /** Whether the rules failed to load when they were last checked. */
+  hadErrors = false;
 
   /** @param {Subject} subject */
   constructor(subject) {
     this.subject = subject;
-    this.papers = new Papers(async (name, draft) => {
+    this.ruleFiles = new RuleFiles(async (name, draft) => {
       const { warning } = await subject.ask("workshop/draft", { name, ...draft });
       if ((warning ?? "") !== this.warning.root.textContent) this.warning.warn(warning);
     });
@@ -58,24 +70,36 @@ export class Workshop {
     fill(
       this.root,
       subject.table && resizer(this.root, "width"),
-      this.tabs,
+      box(
+        "file-bar",
+        this.tabs,
+        button("+ House rule", () => this.fileActions.addHouseRule()),
+      ),
       box("editor-tools", editor.tools, this.fileTools),
       editor.finder.root,
       editor.root,
       resizer(editor.root, "height"),
       this.actions(),
-      box("output", this.warning.root, this.notice.root, this.problems, trials.results.root),
+      box(
+        "output",
+        this.warning.root,
+        this.conflict.root,
+        this.notice.root,
+        this.mismatch.root,
+        this.problems,
+        trials.results.root,
+      ),
     );
-    const warnOfLoss = (/** @type {Event} */ event) => this.papers.isAllSent || event.preventDefault();
+    const warnOfLoss = (/** @type {Event} */ event) => this.ruleFiles.isAllSent || event.preventDefault();
     addEventListener("beforeunload", warnOfLoss, { signal: subject.leaving });
     this.toggle(!subject.table || sessionStorage.getItem(OPEN_AT) === subject.table.key);
     /** The file to show first, in place of the main one. */
     this.firstFile = this.trials.resume();
-    void this.filing.watchDisk();
+    void this.fileActions.watchDisk();
   }
 
   actions() {
-    const { trials, filing, subject } = this;
+    const { trials, fileActions, subject } = this;
     /** @type {(label: string, title: string, work: () => Promise<unknown>) => HTMLButtonElement} */
     const action = (label, title, work) => button(label, () => this.notice.attempt(work), { title });
     const first = subject.table
@@ -83,7 +107,7 @@ export class Workshop {
       : action("Play", "Start a game under the edited rules, with every seat yours (Ctrl+Enter)", () =>
           trials.play(null),
         );
-    const save = action("Save file", "Write this file to the folder (Ctrl+S)", () => filing.save());
+    const save = action("Save file", "Write this file to the folder (Ctrl+S)", () => fileActions.save());
     first.className = "primary";
     this.root.onkeydown = (event) => {
       const shortcut = (event.ctrlKey || event.metaKey) && { Enter: first, s: save }[event.key];
@@ -102,7 +126,7 @@ export class Workshop {
       action("Interplay", "Find short games in which this file's rule meets each of the others", () =>
         this.interplay.search(this.name),
       ),
-      action("Judge", "Is the rule in this file strong, weak or fair?", () => trials.judge()),
+      action("Judge", "Is the rule in this file strong, weak or fair?", () => trials.judge(this.name)),
       action("Simulate", "Let bots play these rules for a few seconds", () => trials.simulate()),
     );
   }
@@ -117,39 +141,29 @@ export class Workshop {
   toggle(isOpen) {
     this.root.hidden = !isOpen;
     this.opener.ariaPressed = String(isOpen);
-    this.openAt((isOpen && this.subject.table?.key) || "");
+    openWorkshopAt((isOpen && this.subject.table?.key) || "");
     if (isOpen && this.name) this.open(this.name);
   }
 
-  /** @param {string} key */
+  /** @param {string} key That of a table which is about to be shown. */
   openAt(key) {
-    sessionStorage.setItem(OPEN_AT, key);
+    openWorkshopAt(key);
   }
 
-  /**
-   * Asks once the server has every edit.
-   * @param {string} route
-   * @param {object} [body]
-   */
-  async ask(route, body = {}) {
-    await this.papers.flush();
-    return this.subject.ask(`workshop/${route}`, body);
-  }
+  /** Asks once the server has every edit. @type {AskWorkshop} */
+  ask = async (name, body) => {
+    await this.ruleFiles.flush();
+    return this.subject.ask(/** @type {never} */ (`workshop/${name}`), /** @type {never} */ (body));
+  };
 
-  /**
-   * Asks about the rules as they are edited.
-   * @param {string} route
-   * @param {object} [body]
-   */
-  askEdited(route, body = {}) {
-    return this.ask(route, { drafts: this.papers.texts, ...body });
-  }
+  /** Asks about the rules as they are edited. @type {AskEdited} */
+  askEdited = (name, body) => this.ask(name, /** @type {never} */ ({ drafts: this.ruleFiles.texts, ...body }));
 
   /** @param {string} name */
   open(name) {
     this.name = name;
     if (name !== this.assistant.name) this.assistant.hide();
-    this.editor.open(name, this.papers.text(name));
+    this.editor.open(name, this.ruleFiles.text(name));
     this.editor.input.readOnly = !name;
     this.drawTabs();
     if (!this.root.hidden) void this.check();
@@ -160,41 +174,77 @@ export class Workshop {
    * @param {string} text
    */
   setText(name, text) {
-    this.papers.edit(name, text);
+    this.ruleFiles.edit(name, text);
     this.open(name);
   }
 
   drawTabs() {
-    const { papers, filing } = this;
-    this.trials.results.compareWith(papers.wholeText);
-    const file = papers.file(this.name);
-    const canReset = papers.drafts.has(this.name) ? papers.text(this.name) !== file?.original : Boolean(file?.original);
+    const { ruleFiles, fileActions } = this;
+    this.trials.results.compareWith(ruleFiles.wholeText);
+    this.drawMismatch();
+    fileActions.drawConflict();
+    const file = ruleFiles.file(this.name);
+    const canReset = ruleFiles.drafts.has(this.name)
+      ? ruleFiles.text(this.name) !== file?.original
+      : Boolean(file?.original);
     // Buttons that are made anew in the middle of a click would lose it.
-    const look = JSON.stringify([papers.names, [...papers.drafts.keys()].sort(), this.name, canReset, file?.is_stored]);
+    const look = JSON.stringify([
+      ruleFiles.names,
+      [...ruleFiles.drafts.keys()].sort(),
+      this.name,
+      canReset,
+      file?.stamp,
+    ]);
     if (look === this.tabs.dataset.look) return;
     this.tabs.dataset.look = look;
-    const tabs = papers.names.map((name) => {
-      const label = `${name.split("/").pop()}${papers.drafts.has(name) ? " •" : ""}`;
-      const title = papers.drafts.has(name) ? `${name} has edits that are not saved` : name;
+    const tabs = ruleFiles.names.map((name) => {
+      const label = `${name.split("/").pop()}${ruleFiles.drafts.has(name) ? " •" : ""}`;
+      const title = ruleFiles.drafts.has(name) ? `${name} has edits that are not saved` : name;
       return button(label, () => this.open(name), { title, ariaPressed: String(name === this.name) });
     });
-    fill(
-      this.tabs,
-      ...tabs,
-      button("+ House rule", () => filing.addHouseRule()),
-    );
+    fill(this.tabs, ...tabs);
+    this.revealTab();
     const title = file?.is_shipped ? "Go back to the shipped text" : "Go back to the saved text";
     fill(
       this.fileTools,
       ...host.fileTools(this),
-      file?.is_stored && !file.is_shipped && button("Rename", () => filing.rename()),
-      button("Reset", () => this.notice.attempt(() => filing.reset()), { title, disabled: !canReset }),
+      file?.is_stored && !file.is_shipped && button("Rename", () => fileActions.rename()),
+      file?.is_house_rule &&
+        button("Take off", () => this.notice.attempt(() => fileActions.takeOff(file.name)), {
+          title: "Play without this house rule. Its file stays.",
+        }),
+      file?.stamp && button("Delete", () => this.notice.attempt(() => fileActions.delete())),
+      button("Reset", () => this.notice.attempt(() => fileActions.reset()), { title, disabled: !canReset }),
     );
+  }
+
+  revealTab() {
+    const tab = this.tabs.querySelector("[aria-pressed=true]");
+    if (!(tab instanceof HTMLElement)) return;
+    const { scrollLeft, clientWidth } = this.tabs;
+    this.tabs.scrollLeft = Math.min(
+      tab.offsetLeft,
+      Math.max(scrollLeft, tab.offsetLeft + tab.offsetWidth - clientWidth),
+    );
+  }
+
+  drawMismatch() {
+    const { ruleFiles, mismatch, subject } = this;
+    const files = ruleFiles.list.filter((file) => subject.table && !file.is_applied);
+    // The text in play is nowhere else, unless it is the saved one under a draft.
+    const shown = files.find((file) => file.name === this.name && file.in_play && file.in_play !== file.text);
+    const names = files.map((file) => file.name).join(", ");
+    mismatch.drawOnce([names, shown?.name], () => {
+      if (!names) return mismatch.say();
+      const edit = () => this.setText(this.name, ruleFiles.file(this.name)?.in_play ?? "");
+      const words = `The board does not play ${names} as shown here. Apply puts that into play. `;
+      mismatch.say(words, shown && button("Edit the version in play", edit));
+    });
   }
 
   /** @param {string} text */
   edited(text) {
-    this.papers.edit(this.name, text);
+    this.ruleFiles.edit(this.name, text);
     this.drawTabs();
     clearTimeout(this.typingTimer);
     this.typingTimer = setTimeout(() => this.check(), TYPING_PAUSE_MS);
@@ -204,13 +254,15 @@ export class Workshop {
     const { name, editor } = this;
     const { text } = editor;
     return this.notice.attempt(async () => {
-      /** @type {Checked} */
       const { tokens, problems } = await this.askEdited("check", { text });
       if (name !== this.name || text !== editor.text) return;
       /** @type {(problem: Problem) => Token[]} */
       const fault = ({ place }) =>
         place?.file === name ? [[place.start, Math.max(place.end, place.start + 1), "fault"]] : [];
-      editor.sheet.colour({ syntax: tokens, faults: problems.flatMap(fault).sort(([one], [other]) => one - other) });
+      editor.copy.colour({ syntax: tokens, faults: problems.flatMap(fault).sort(([one], [other]) => one - other) });
+      const isMended = this.hadErrors && problems.every((problem) => !problem.is_error);
+      if (isMended && this.notice.root.matches(".bad")) this.notice.say();
+      this.hadErrors = problems.some((problem) => problem.is_error);
       fill(this.problems, ...problems.map((problem) => this.problemItem(problem)));
     });
   }
@@ -219,23 +271,28 @@ export class Workshop {
   problemItem({ is_error, message, place }) {
     const where = place ? `${place.file}:${place.line}:${place.column}: ` : "";
     const visit = () => {
-      if (!place || !this.papers.names.includes(place.file)) return;
+      if (!place || !this.ruleFiles.names.includes(place.file)) return;
       this.open(place.file);
       this.editor.select(place.start, place.end);
     };
     return element("li", {}, button(`${is_error ? "✖" : "⚠"} ${where}${message}`, visit));
   }
 
-  /**
-   * @param {string} [cause]
-   * @param {boolean} [cut] Whether to give up the moves that the new rules refuse.
-   */
-  async apply(cause = "", cut = false) {
+  async apply(cause = "") {
     if (!this.subject.table) return this.notice.say(cause);
-    /** @type {Applied} */
-    const { message, is_stuck } = await this.askEdited("apply", { cut });
-    if (!is_stuck) return this.notice.say(cause + message);
-    const goBack = button("Apply, and go on from there", () => this.notice.attempt(() => this.apply("", true)));
-    this.notice.warn(cause + message, box("buttons", goBack));
+    await this.replay(cause, (cut) => this.askEdited("apply", { cut }));
+  }
+
+  /**
+   * Has the game replayed under other rules. If they refuse a move, it offers to give up the moves from that one on.
+   * @param {string} cause
+   * @param {(cut: boolean) => Promise<Applied | null>} ask
+   */
+  async replay(cause, ask, cut = false) {
+    const applied = await ask(cut);
+    await this.fileActions.readFiles();
+    if (!applied?.is_stuck) return this.notice.say(cause + (applied?.message ?? ""));
+    const goBack = button("Apply, and go on from there", () => this.notice.attempt(() => this.replay("", ask, true)));
+    this.notice.warn(cause + applied.message, box("buttons", goBack));
   }
 }

@@ -1,14 +1,16 @@
 //! The owner's requests about games: listing them, and describing a choice of rules.
 
-use super::json::EmptyRequest;
+use super::opening::ChoiceRequest;
+use super::records::Rulebook;
+use super::route::Empty;
 use crate::denial::{Denial, Reply};
 use crate::folder::ServedFolder;
+use crate::key::Key;
 use crate::lobby::Lobby;
-use crate::project::{ChosenRules, Drafts, Project};
-use crate::scene::{self, Named};
-use authoring::explain;
-use display::picture::{self, Framing, Legend};
-use display::words::{PlayersRulebook, RULEBOOK_STYLE, Wording, capitalised, listed};
+use crate::project::{ChosenRules, Project, TextsByName};
+use crate::scene::{self, Named, ShownEmblem};
+use display::picture::{self, Framing};
+use display::words::{PlayersRulebook, Wording, capitalised, listed};
 use display::{opening, places};
 use game::load::GameChoice;
 use game::{Game, Viewer};
@@ -17,7 +19,7 @@ use model::equipment::BoardStyle;
 use model::platform::Deadline;
 use model::source::Diagnostics;
 use model::{Info, OptionInfo, Random, RuleInfo};
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::time::Duration;
 
 const MOST_OWN_GAMES: usize = 60;
@@ -28,10 +30,79 @@ const COVER_DECISIONS: usize = 24;
 /// One game with slow rules must not hold up the gallery.
 const COVER_TIME: Duration = Duration::from_millis(200);
 
-pub fn list(lobby: &Lobby, _: EmptyRequest) -> Reply<Value> {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Gallery {
+    folder: String,
+    games: Vec<GameCard>,
+    files: Vec<String>,
+    /// Newest first.
+    tables: Vec<TableCard>,
+    /// The game that `serve` was given.
+    featured: Option<ChosenRules>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct GameCard {
+    game: String,
+    is_shipped: bool,
+    title: String,
+    credit: String,
+    /// For a game that does not load, its first error.
+    doc: String,
+    picture: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct TableCard {
+    key: Key,
+    title: String,
+    headline: String,
+    is_over: bool,
+    /// In seconds since 1970.
+    last_played: Option<u64>,
+}
+
+/// What a choice of rules comes to.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Description {
+    title: String,
+    credit: String,
+    doc: String,
+    picture: String,
+    players: Vec<ShownEmblem>,
+    options: Vec<GameOption>,
+    rules: Vec<SwitchableRule>,
+    house_rules: Vec<Named>,
+    /// The files that have drafts, whether or not those were used.
+    drafted: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct GameOption {
+    name: String,
+    doc: String,
+    value: String,
+    choices: Vec<String>,
+    range: Option<(i64, i64)>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct SwitchableRule {
+    name: String,
+    title: String,
+    doc: String,
+}
+
+pub fn list(lobby: &Lobby, _: Empty) -> Reply<Gallery> {
     let folder = &lobby.folder;
     let card = |name: String, is_shipped: bool| {
-        let (title, credit, doc, picture) = match Project::load(folder, GameChoice::named(&name), Drafts::new()) {
+        let (title, credit, doc, picture) = match Project::load(folder, GameChoice::named(&name), TextsByName::new()) {
             Ok((game, _)) => {
                 let Info { title, credit, doc, .. } = game.info();
                 (title.clone(), credit.clone(), doc.clone(), cover(lobby, &game).ok())
@@ -41,65 +112,73 @@ pub fn list(lobby: &Lobby, _: EmptyRequest) -> Reply<Value> {
                 (name.clone(), String::new(), error.unwrap_or_default(), None)
             }
         };
-        json!({ "game": name, "is_shipped": is_shipped, "title": title, "credit": credit, "doc": doc, "picture": picture })
+        GameCard { game: name, is_shipped, title, credit, doc, picture }
     };
     // A file that does not parse is shown too, with its error, as it may be the game that its author is looking for.
     let own = own_files(folder).filter(|(_, tree)| tree.as_ref().is_none_or(|tree| tree.game.is_some()));
     let own = own.take(MOST_OWN_GAMES).map(|(name, _)| card(name, false));
-    let games: Vec<Value> = own.chain(folder.shipped_games().into_iter().map(|game| card(game.name, true))).collect();
-    let files: Vec<String> = folder.rule_files().into_iter().filter(|name| !name.ends_with(".test.rules")).collect();
+    let games = own.chain(folder.shipped_games().into_iter().map(|game| card(game.name, true))).collect();
+    let files = folder.rule_files().into_iter().filter(|name| !name.ends_with(".test.rules")).collect();
     let rooms = lobby.rooms();
     let tables = rooms.iter().rev().map(|room| {
         let table = room.table();
-        json!({ "key": table.host, "title": table.played.game().info().title, "headline": scene::headline(&table, &table.host) })
+        TableCard {
+            key: table.host.clone(),
+            title: table.played.game().info().title.clone(),
+            headline: scene::headline(&table, &table.host),
+            is_over: table.is_over(),
+            last_played: table.last_played,
+        }
     });
-    let featured = lobby.featured.as_ref().map(|choice| {
-        json!({ "game": choice.game, "with": choice.with, "without": choice.without, "options": choice.options })
-    });
-    let name = folder.root().file_name().unwrap_or_default().to_string_lossy();
-    Ok(
-        json!({ "folder": name, "games": games, "files": files, "tables": tables.collect::<Vec<_>>(), "featured": featured }),
-    )
+    Ok(Gallery {
+        folder: folder.root().file_name().unwrap_or_default().to_string_lossy().into(),
+        games,
+        files,
+        tables: tables.collect(),
+        featured: lobby.featured.clone().map(|choice| GameChoice { opening: Vec::new(), ..choice }.into()),
+    })
 }
 
-pub fn describe(lobby: &Lobby, chosen: ChosenRules) -> Reply<Value> {
-    let choice = lobby.allow(chosen)?;
-    let loaded = Project::load(&lobby.folder, choice.clone(), Drafts::new());
-    let (game, _) = loaded.map_err(|diagnostics| misfit(&lobby.folder, &choice, &diagnostics))?;
+pub fn describe(lobby: &Lobby, request: ChoiceRequest) -> Reply<Description> {
+    let choice = lobby.allow(request.choice)?;
+    let mut drafts = lobby.drafts_of(&choice);
+    let drafted = drafts.keys().cloned().collect();
+    drafts.retain(|_, _| request.with_drafts);
+    let loaded = Project::load(&lobby.folder, choice.clone(), drafts.clone());
+    let (game, _) = loaded.map_err(|diagnostics| misfit(&lobby.folder, &choice, &drafts, &diagnostics))?;
     let (info, wording) = (game.info(), Wording::new(&game));
-    let legend = Legend::new(info);
     let option = |option: &OptionInfo| {
-        let OptionInfo { name, doc, value, choices, range, .. } = option;
-        json!({ "name": name, "doc": doc, "value": value, "choices": choices, "range": range })
+        let OptionInfo { name, doc, value, choices, range, .. } = option.clone();
+        GameOption { name, doc, value, choices, range }
     };
     let rules = info.rules.iter().enumerate().filter(|(_, rule)| !rule.is_top_level && rule.span.file > 0);
-    let rule = |(index, rule): (usize, &RuleInfo)| json!({ "name": rule.name, "title": wording.rule_title(index), "doc": rule.doc });
-    Ok(json!({
-        "title": info.title,
-        "credit": info.credit,
-        "doc": info.doc,
-        "picture": cover(lobby, &game)?,
-        "players": legend.players(),
-        "options": info.options.iter().map(option).collect::<Vec<_>>(),
-        "rules": rules.map(rule).collect::<Vec<_>>(),
-        "house_rules": house_rules(&lobby.folder, &game, &choice),
-    }))
+    let rule = |(index, rule): (usize, &RuleInfo)| SwitchableRule {
+        name: rule.name.clone(),
+        title: wording.rule_title(index),
+        doc: rule.doc.clone(),
+    };
+    Ok(Description {
+        title: info.title.clone(),
+        credit: info.credit.clone(),
+        doc: info.doc.clone(),
+        picture: cover(lobby, &game)?,
+        players: scene::players(info),
+        options: info.options.iter().map(option).collect(),
+        rules: rules.map(rule).collect(),
+        house_rules: house_rules(&lobby.folder, &game, &choice),
+        drafted,
+    })
 }
 
-pub fn rulebook(lobby: &Lobby, chosen: ChosenRules) -> Reply<Value> {
-    let (game, _) = Project::load(&lobby.folder, lobby.allow(chosen)?, Drafts::new())?;
-    Ok(rulebook_forms(&PlayersRulebook::of(&game)))
-}
-
-pub fn rulebook_forms(book: &PlayersRulebook) -> Value {
-    json!({ "text": explain::rulebook(book), "article": book.article(), "style": RULEBOOK_STYLE, "page": book.page() })
+pub fn rulebook(lobby: &Lobby, ChoiceRequest { choice, with_drafts }: ChoiceRequest) -> Reply<Rulebook> {
+    Ok(Rulebook::from(&PlayersRulebook::of(&lobby.load(choice, with_drafts)?.0)))
 }
 
 /// Says which of the chosen changes do not go together. The compiler's own words follow, after a blank line.
-fn misfit(folder: &ServedFolder, choice: &GameChoice, diagnostics: &Diagnostics) -> Denial {
+fn misfit(folder: &ServedFolder, choice: &GameChoice, drafts: &TextsByName, diagnostics: &Diagnostics) -> Denial {
     let loads = |with: &[String], without: &[String]| {
         let fewer = GameChoice { with: with.to_vec(), without: without.to_vec(), ..choice.clone() };
-        Project::load(folder, fewer, Drafts::new()).is_ok()
+        Project::load(folder, fewer, drafts.clone()).is_ok()
     };
     let (mut with, mut without) = (choice.with.clone(), choice.without.clone());
     if with.len() + without.len() <= MOST_SUSPECTS {

@@ -1,18 +1,27 @@
 //! Which function answers each route, and whose key it takes. Requests and answers are JSON.
 
+#[cfg(test)]
+mod declarations;
 mod gallery;
-mod json;
 mod opening;
 mod play;
 mod receiving;
+mod records;
+mod route;
 mod watch;
+mod work;
 mod workshop;
 
 pub use watch::Wait;
 
 use super::denial::{Denial, Reply};
 use super::lobby::{Lobby, Visitor};
-use json::{parse, reply};
+use super::workshop::Workshop;
+use route::Handler::{self, AtTable, ForOwner};
+use route::{Router, parse};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use std::sync::Arc;
 
 const MOST_BODY_BYTES: usize = 16 << 20;
@@ -25,6 +34,53 @@ pub struct ApiCall {
     route: String,
     /// `None` where the owner asks, at no table.
     visitor: Option<Visitor>,
+}
+
+/// Looks for a call's route, and answers it.
+struct Dispatch<'a> {
+    call: &'a ApiCall,
+    body: &'a [u8],
+    answer: Reply<String>,
+}
+
+fn routes(router: &mut impl Router) {
+    router.route("gallery", ForOwner(gallery::list));
+    router.route("describe", ForOwner(gallery::describe));
+    router.route("rulebook", ForOwner(gallery::rulebook));
+    router.route("open", ForOwner(opening::open));
+    router.route("describe-save", ForOwner(opening::describe_save));
+    router.route("resume", ForOwner(opening::resume));
+    router.route("reopen", ForOwner(opening::reopen));
+    router.route("new-game", ForOwner(workshop::new_game));
+    router.route("receive", ForOwner(receiving::receive));
+    router.route("import", ForOwner(receiving::import));
+    router.route("work", ForOwner(work::gather));
+    router.route("close", AtTable(opening::close));
+    router.route("table/scene", AtTable(watch::scene));
+    router.route("table/news", AtTable(watch::news));
+    router.route("table/decide", AtTable(play::decide));
+    router.route("table/why", AtTable(play::why));
+    router.route("table/hint", AtTable(play::hint));
+    router.route("table/propose", AtTable(play::propose));
+    router.route("table/resign", AtTable(play::resign));
+    router.route("table/stand-in", AtTable(play::stand_in));
+    router.route("table/rulebook", AtTable(records::rulebook));
+    router.route("table/record", AtTable(records::record));
+    router.route("table/save", AtTable(records::save));
+    workshop::routes(router);
+}
+
+impl Router for Dispatch<'_> {
+    fn route<Request, Answer>(&mut self, name: &str, handler: Handler<Request, Answer>)
+    where
+        Request: DeserializeOwned,
+        Answer: Serialize,
+    {
+        if name == self.call.route {
+            let answer = self.call.handle(handler, self.body);
+            self.answer = answer.and_then(|answer| Ok(serde_json::to_string(&answer).map_err(std::io::Error::from)?));
+        }
+    }
 }
 
 impl ApiCall {
@@ -61,39 +117,37 @@ impl ApiCall {
         if self.route.starts_with("table/") {
             watch::welcome(self.visitor()?);
         }
-        let answer = self.dispatch(body);
+        let mut dispatch = Dispatch { call: self, body, answer: Err(Denial::no_such_route()) };
+        routes(&mut dispatch);
         self.lobby.start_bots();
-        answer
+        self.lobby.keep_running_clocks();
+        dispatch.answer
     }
 
-    fn dispatch(&self, body: &[u8]) -> Reply<String> {
-        let lobby = &self.lobby;
-        if let Some(route) = self.route.strip_prefix("workshop/") {
-            return workshop::dispatch(lobby, self.visitor.as_ref(), route, body);
+    fn handle<Request: DeserializeOwned, Answer>(
+        &self,
+        handler: Handler<Request, Answer>,
+        body: &[u8],
+    ) -> Reply<Answer> {
+        match handler {
+            ForOwner(answer) => answer(&self.lobby, parse(body)?),
+            AtTable(answer) => answer(self.visitor()?, parse(body)?),
+            Handler::InWorkshop(answer) => {
+                let (workshop, rest) = self.workshop(body)?;
+                answer(&workshop, parse(&rest)?)
+            }
         }
-        match self.route.as_str() {
-            "gallery" => reply(gallery::list(lobby, parse(body)?)),
-            "describe" => reply(gallery::describe(lobby, parse(body)?)),
-            "rulebook" => reply(gallery::rulebook(lobby, parse(body)?)),
-            "open" => reply(opening::open(lobby, parse(body)?)),
-            "describe-save" => reply(opening::describe_save(parse(body)?)),
-            "resume" => reply(opening::resume(lobby, parse(body)?)),
-            "new-game" => reply(workshop::new_game(lobby, parse(body)?)),
-            "receive" => reply(receiving::receive(lobby, parse(body)?)),
-            "import" => reply(receiving::import(lobby, parse(body)?)),
-            "close" => reply(opening::close(self.visitor()?, parse(body)?)),
-            "table/scene" => reply(watch::scene(self.visitor()?, parse(body)?)),
-            "table/news" => reply(watch::news(self.visitor()?)),
-            "table/decide" => reply(play::decide(self.visitor()?, parse(body)?)),
-            "table/why" => reply(play::why(self.visitor()?, parse(body)?)),
-            "table/hint" => reply(play::hint(self.visitor()?, parse(body)?)),
-            "table/propose" => reply(play::propose(self.visitor()?, parse(body)?)),
-            "table/resign" => reply(play::resign(self.visitor()?, parse(body)?)),
-            "table/rulebook" => reply(play::rulebook(self.visitor()?, parse(body)?)),
-            "table/record" => reply(play::record(self.visitor()?, parse(body)?)),
-            "table/save" => reply(play::save(self.visitor()?, parse(body)?)),
-            _ => Err(Denial::no_such_route()),
-        }
+    }
+
+    /// With no table, the request's `choice` says which game is meant. The rest of the request is given back.
+    fn workshop(&self, body: &[u8]) -> Reply<(Workshop<'_>, Vec<u8>)> {
+        let mut body: Map<String, Value> = parse(body)?;
+        let workshop = match (&self.visitor, body.remove("choice")) {
+            (Some(visitor), _) => Workshop::at_table(visitor),
+            (None, Some(choice)) => Workshop::with_no_table(&self.lobby, parse(choice.to_string().as_bytes())?)?,
+            (None, None) => return Err(Denial::no_such_table()),
+        };
+        Ok((workshop, Value::Object(body).to_string().into()))
     }
 
     fn visitor(&self) -> Reply<&Visitor> {

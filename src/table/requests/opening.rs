@@ -1,21 +1,37 @@
 //! The owner's requests that open and close tables.
 
-use super::json::EmptyRequest;
+use super::route::Empty;
 use crate::denial::{Denial, Reply};
+use crate::key::Key;
 use crate::lobby::{Lobby, Visitor};
-use crate::project::{ChosenRules, Drafts, Project};
+use crate::project::{ChosenRules, Project};
+use crate::saved_rules;
+use crate::scene::{self, ShownEmblem};
 use crate::state::{Occupant, Table};
 use bots::BotSpec;
-use display::picture::Legend;
 use game::record::{Match, Save, TimeControl};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct ChoiceRequest {
+    #[serde(flatten)]
+    pub choice: ChosenRules,
+    /// Whether the workshop's drafts stand in for their files.
+    #[serde(default)]
+    pub with_drafts: bool,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct OpenRequest {
     choice: ChosenRules,
+    /// Whether the workshop's drafts stand in for their files.
+    #[serde(default)]
+    with_drafts: bool,
     /// `here`, `link` or a bot.
     seats: Vec<String>,
     clock_seconds: Option<u32>,
@@ -24,6 +40,7 @@ pub struct OpenRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct ResumeRequest {
     name: String,
@@ -32,12 +49,35 @@ pub struct ResumeRequest {
     seats: Option<Vec<String>>,
 }
 
-pub fn open(lobby: &Lobby, request: OpenRequest) -> Reply<Value> {
-    let OpenRequest { choice, seats, clock_seconds, increment_seconds } = request;
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct ReopenRequest {
+    /// The host's.
+    key: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct OpenedTable {
+    /// The host's.
+    pub key: Key,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SaveDescription {
+    title: String,
+    players: Vec<ShownEmblem>,
+    seats: Vec<String>,
+}
+
+pub fn open(lobby: &Lobby, request: OpenRequest) -> Reply<OpenedTable> {
+    let OpenRequest { choice, with_drafts, seats, clock_seconds, increment_seconds } = request;
     if clock_seconds.is_none() && increment_seconds > 0 {
         return Err(Denial::input("An increment needs a clock."));
     }
-    let (game, project) = Project::load(&lobby.folder, lobby.allow(choice)?, Drafts::new())?;
+    let (game, project) = lobby.load(choice, with_drafts)?;
     let mut played = project.start(&game, lobby.new_seed()?, None).map_err(|fault| Denial::fault(&game, fault))?;
     played.time_control = clock_seconds.map(|seconds| TimeControl {
         allowance: Duration::from_secs(seconds.into()),
@@ -47,26 +87,32 @@ pub fn open(lobby: &Lobby, request: OpenRequest) -> Reply<Value> {
 }
 
 /// Says who played a save, so that its seats can be given out again.
-pub fn describe_save(request: ResumeRequest) -> Reply<Value> {
-    let Save { played, seating } = request.read()?;
+pub fn describe_save(_: &Lobby, request: ResumeRequest) -> Reply<SaveDescription> {
+    let Save { played, seating, .. } = request.read()?;
     let info = played.game().info();
-    let occupant = |name: &String| match name.parse::<BotSpec>() {
-        Ok(spec) => spec.level().map_or(name.clone(), str::to_owned),
-        Err(_) => "here".to_owned(),
-    };
-    let seats: Vec<String> = seating.players.iter().map(occupant).collect();
-    Ok(json!({ "title": info.title, "players": Legend::new(info).players(), "seats": seats }))
+    let occupant = |name: &String| name.parse::<BotSpec>().map_or("here".to_owned(), |bot| scene::bot_name(&bot));
+    let seats = seating.players.iter().map(occupant).collect();
+    Ok(SaveDescription { title: info.title.clone(), players: scene::players(info), seats })
 }
 
 /// Opens a save, from here or from the terminal.
-pub fn resume(lobby: &Lobby, request: ResumeRequest) -> Reply<Value> {
-    let Save { played, seating } = request.read()?;
-    seat(lobby, played, Project::default(), &request.seats.unwrap_or(seating.players), seating.clocks)
+pub fn resume(lobby: &Lobby, request: ResumeRequest) -> Reply<OpenedTable> {
+    let Save { mut played, seating, .. } = request.read()?;
+    let seats = request.seats.unwrap_or(seating.players);
+    // A guest may have a copy of the save, whose seed foretells every draw.
+    if seats.iter().any(|seat| seat == "link") {
+        played = played.with_seed(lobby.platform.random()?);
+    }
+    let (played, project) = saved_rules::trace(&lobby.folder, played);
+    seat(lobby, played, project, &seats, seating.clocks)
 }
 
-pub fn close(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
-    visitor.lobby.remove(&visitor.room)?;
-    Ok(json!({}))
+pub fn close(visitor: &Visitor, _: Empty) -> Reply<Empty> {
+    visitor.lobby.remove(&visitor.room).map(|()| Empty {})
+}
+
+pub fn reopen(lobby: &Lobby, ReopenRequest { key }: ReopenRequest) -> Reply<Empty> {
+    lobby.reopen(&key).map(|()| Empty {})
 }
 
 impl ResumeRequest {
@@ -80,14 +126,13 @@ impl ResumeRequest {
     }
 }
 
-/// Opens a table, and answers with its host's key.
 pub fn seat(
     lobby: &Lobby,
     played: Match,
     project: Project,
     occupants: &[String],
     times_left: Vec<Duration>,
-) -> Reply<Value> {
+) -> Reply<OpenedTable> {
     let players = played.game().info().players.len();
     if occupants.len() != players {
         return Err(Denial::input(format!("This game has {players} seats, not {}.", occupants.len())));
@@ -100,5 +145,5 @@ pub fn seat(
     };
     let seats = occupants.iter().map(occupant).collect::<Reply<_>>()?;
     lobby.add(Table::new(lobby.platform.clone(), played, project, host.clone(), seats, times_left))?;
-    Ok(json!({ "key": host }))
+    Ok(OpenedTable { key: host })
 }

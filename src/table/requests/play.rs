@@ -1,21 +1,20 @@
 //! The requests that the holder of a seat may make.
 
-use super::gallery::rulebook_forms;
-use super::json::EmptyRequest;
+use super::route::Empty;
 use crate::denial::{Denial, Reply};
 use crate::key::Key;
 use crate::lobby::Visitor;
 use crate::state::{ProposalKind, Table};
 use authoring::explain;
-use display::words::{self, Advice, PlayersRulebook};
+use display::words::{self, Advice};
 use game::Viewer;
+use game::record::Ending;
 use game::record::notation::{Misread, Typed, Typist, short_forms};
-use game::record::{Ending, pgn};
 use model::{Decision, Seat};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct DecideRequest {
     /// The version of the table that the move answers.
@@ -31,21 +30,63 @@ pub struct DecideRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct WhyRequest {
     cells: Vec<String>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct ProposeRequest {
     /// With none, the proposal that stands is turned down.
     what: Option<ProposalKind>,
     /// The id of the proposal that this answers. If that no longer stands, nothing is done.
     answers: Option<u64>,
+    /// The version of the table that was on the screen. If another game has begun since, nothing is done.
+    version: Option<u64>,
 }
 
-pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Value> {
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+#[serde(deny_unknown_fields)]
+pub struct ResignRequest {
+    /// With none, of several seats at one screen it is the one that is to decide.
+    seat: Option<u16>,
+    /// The version of the table that was on the screen. If another game has begun since, nothing is done.
+    version: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+#[serde(deny_unknown_fields)]
+pub struct StandInRequest {
+    seat: u16,
+    /// With none, the seat goes back to its person.
+    bot: Option<String>,
+    /// The version of the table that was on the screen. If another game has begun since, nothing is done.
+    version: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reason {
+    text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Hint {
+    /// Its exact text.
+    decision: String,
+    /// Its short form.
+    text: String,
+    advice: String,
+    cells: Vec<String>,
+}
+
+pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Empty> {
     let (mut table, key) = (visitor.table(), &visitor.key);
     table.prompt_for(key)?;
     let before = table.game_version;
@@ -57,8 +98,8 @@ pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Value> {
         return played.and(Err(Denial::input("That names no move.")));
     }
     let settled = played.and_then(|()| table.settle_afterthought(key, request.afterthought));
-    table.note_move_by(key);
-    settled.map(|()| json!({}))
+    table.note_move_by(key, before);
+    settled.map(|()| Empty {})
 }
 
 fn play_all(table: &mut Table, key: &Key, request: &DecideRequest) -> Reply<()> {
@@ -87,10 +128,10 @@ fn play_typed(table: &mut Table, key: &Key, line: &str, wants_afterthought: bool
 }
 
 /// Why some clicked cells make no legal move.
-pub fn why(visitor: &Visitor, WhyRequest { cells }: WhyRequest) -> Reply<Value> {
+pub fn why(visitor: &Visitor, WhyRequest { cells }: WhyRequest) -> Reply<Reason> {
     let table = visitor.table();
     let seat = table.prompt_for(&visitor.key)?.seat;
-    Ok(json!({ "text": reason_against(&table, seat, &cells.join("-")) }))
+    Ok(Reason { text: reason_against(&table, seat, &cells.join("-")) })
 }
 
 fn reason_against(table: &Table, seat: Seat, line: &str) -> String {
@@ -106,28 +147,29 @@ fn explained(table: &Table, seat: Seat, misread: Misread) -> String {
     refused.map_or_else(|fault| table.refuse(fault).message, |refused| refused.to_string())
 }
 
-pub fn hint(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
+pub fn hint(visitor: &Visitor, _: Empty) -> Reply<Hint> {
     let _job = visitor.lobby.long_job()?;
-    let (question, sequel, played, seat) = {
+    let (task, sequel, played, seat) = {
         let table = visitor.table();
         let seat = table.prompt_for(&visitor.key)?.seat;
-        (table.question_for_hint(seat), table.question_for_hint(seat).after(Decision::STOP), table.played.clone(), seat)
+        (table.task_for_hint(seat), table.task_for_hint(seat).after(Decision::STOP), table.played.clone(), seat)
     };
     let (game, platform) = (played.game(), &*visitor.lobby.platform);
     let refuse = |fault| visitor.table().refuse(fault);
-    let decision = question.answer(platform).decision.map_err(refuse)?;
+    let decision = task.think(platform).decision.map_err(refuse)?;
     let Advice { decision: pointed_at, text } =
-        words::advice(&played, decision, |_| sequel.answer(platform).decision).map_err(refuse)?;
-    Ok(json!({
-        "decision": game.decision_text(&decision),
-        "text": short_forms(game, &played.view(Viewer::Seat(seat)), &[decision]).concat(),
-        "advice": text,
-        "cells": pointed_at.cells().map(|cell| &game.info().cells[cell.index()].name).collect::<Vec<_>>(),
-    }))
+        words::advice(&played, decision, |_| sequel.think(platform).decision).map_err(refuse)?;
+    Ok(Hint {
+        decision: game.decision_text(&decision),
+        text: short_forms(game, &played.view(Viewer::Seat(seat)), &[decision]).concat(),
+        advice: text,
+        cells: pointed_at.cells().map(|cell| game.info().cells[cell.index()].name.clone()).collect(),
+    })
 }
 
-pub fn propose(visitor: &Visitor, ProposeRequest { what, answers }: ProposeRequest) -> Reply<Value> {
+pub fn propose(visitor: &Visitor, ProposeRequest { what, answers, version }: ProposeRequest) -> Reply<Empty> {
     let mut table = visitor.table();
+    table.check_same_game(version)?;
     let standing = table.proposal.as_ref().filter(|proposal| what.is_none_or(|kind| kind == proposal.kind));
     if answers.is_some() && answers != standing.map(|proposal| proposal.id) {
         return Err(Denial::conflict("That offer no longer stands."));
@@ -136,52 +178,21 @@ pub fn propose(visitor: &Visitor, ProposeRequest { what, answers }: ProposeReque
         Some(kind) => table.propose(&visitor.key, kind, visitor.lobby.new_seed()?)?,
         None => table.turn_down(&visitor.key)?,
     }
-    Ok(json!({}))
+    Ok(Empty {})
 }
 
-/// Of several seats at one screen, the one that is to decide resigns.
-pub fn resign(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
-    let mut table = visitor.table();
-    let deciding = table.prompt_for(&visitor.key).ok().map(|prompt| prompt.seat);
-    let seat = deciding.or(table.seats_of(&visitor.key).into_iter().find(|&seat| !table.played.is_out(seat)));
+pub fn resign(visitor: &Visitor, ResignRequest { version, seat }: ResignRequest) -> Reply<Empty> {
+    let (mut table, key) = (visitor.table(), &visitor.key);
+    table.check_same_game(version)?;
+    let seat = seat.map(Seat).or(table.seat_to_resign(key));
+    let seat = seat.filter(|&seat| table.holds(key, seat) && !table.played.is_out(seat));
     table.end(Ending::Resigned(seat.ok_or_else(|| Denial::forbidden("You have no seat to resign."))?));
-    Ok(json!({}))
+    Ok(Empty {})
 }
 
-pub fn rulebook(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
-    let table = visitor.table();
-    let viewer = if let [only] = table.seats_of(&visitor.key)[..] { Viewer::Seat(only) } else { Viewer::Onlooker };
-    Ok(rulebook_forms(&PlayersRulebook::at_table(&table.played, viewer)))
-}
-
-/// The game as PGN, PDN or the like.
-pub fn record(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
-    let (played, players) = {
-        let table = visitor.table();
-        if !table.is_open_to(&visitor.key) {
-            return Err(Denial::forbidden(
-                "The record holds every secret, so it can be had only once the game is over.",
-            ));
-        }
-        (table.played.clone(), table.seating().players)
-    };
-    let info = played.game().info();
-    let text = pgn::write(&played, &players, None).map_err(|fault| Denial::fault(played.game(), fault))?;
-    let extension = if info.notation.is_standard && info.notation.unlettered.is_none() { "pdn" } else { "pgn" };
-    Ok(json!({ "name": format!("{}.{extension}", info.name), "text": text }))
-}
-
-pub fn save(visitor: &Visitor, _: EmptyRequest) -> Reply<Value> {
-    let table = visitor.table();
-    if !table.is_open_to(&visitor.key) {
-        return Err(Denial::forbidden("A save holds every secret, so this game can be saved only once it is over."));
-    }
-    let (played, seating) = (&table.played, table.seating());
-    // The table's own seed would foretell every draw still to come.
-    let text = if played.is_decided() {
-        played.save_text(&seating)
-    } else {
-        played.clone().with_seed(visitor.lobby.platform.random()?).save_text(&seating)
-    };
-    Ok(json!({ "name": format!("{}.save", played.game().info().name), "text": text }))
+pub fn stand_in(visitor: &Visitor, StandInRequest { seat, bot, version }: StandInRequest) -> Reply<Empty> {
+    let bot = bot.map(|bot| bot.parse()).transpose().map_err(Denial::input)?;
+    let mut table = visitor.table();
+    table.check_same_game(version)?;
+    table.stand_in(&visitor.key, Seat(seat), bot).map(|()| Empty {})
 }

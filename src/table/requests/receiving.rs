@@ -1,16 +1,18 @@
 //! The owner's requests that bring rules in: a shared game, or a dropped file.
 
+use super::route::Empty;
 use crate::denial::{Denial, Reply};
 use crate::lobby::Lobby;
 use crate::parcel::{Parcel, Unpacked};
 use crate::project::ChosenRules;
 use game::Game;
 use game::load::decode;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::path::Path;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct ImportRequest {
     name: String,
@@ -20,8 +22,20 @@ pub struct ImportRequest {
     replace: bool,
 }
 
+/// Anybody may have written it, or a newer Houserules.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ReceiveRequest(#[cfg_attr(test, ts(as = "Parcel"))] Value);
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Received {
+    choice: ChosenRules,
+    warning: Option<&'static str>,
+}
+
 /// Nothing is written unless the game loads, and a file that has been edited since it last arrived stays so.
-pub fn receive(lobby: &Lobby, parcel: Value) -> Reply<Value> {
+pub fn receive(lobby: &Lobby, ReceiveRequest(parcel): ReceiveRequest) -> Reply<Received> {
     let refuse = |cause| Denial::input(format!("This shared game cannot be opened: {cause}."));
     let parcel = Parcel::read(parcel).map_err(refuse)?;
     let Unpacked { mut files, choice } = parcel.unpack().map_err(refuse)?;
@@ -33,13 +47,13 @@ pub fn receive(lobby: &Lobby, parcel: Value) -> Reply<Value> {
     let warning = (!parcel.holds(game.recipe())).then_some(
         "These are not quite the rules that were sent: a file has been edited here, or ships in another version.",
     );
-    Ok(json!({ "choice": ChosenRules::from(choice), "warning": warning }))
+    Ok(Received { choice: choice.into(), warning })
 }
 
-pub fn import(lobby: &Lobby, ImportRequest { name, bytes, replace }: ImportRequest) -> Reply<Value> {
+pub fn import(lobby: &Lobby, ImportRequest { name, bytes, replace }: ImportRequest) -> Reply<Empty> {
     let text = decode(&bytes).map_err(|error| Denial::input(format!("cannot read {name}: {error}")))?;
     let path = Path::new(&name);
     let old = lobby.folder.read(path)?.filter(|old| replace || old.text == text);
     lobby.folder.write(path, &text, old.as_ref().map(|old| old.stamp.as_str()))?;
-    Ok(json!({}))
+    Ok(Empty {})
 }

@@ -18,6 +18,7 @@ pub struct Wait {
 
 /// The little that a page needs, to know whether to ask for a scene.
 #[derive(PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct News {
     version: u64,
     /// By seat.
@@ -25,6 +26,7 @@ pub struct News {
 }
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, deny_unknown_fields)]
 pub struct NewsRequest {
     /// The news that the page has. The answer waits for other news.
@@ -84,7 +86,7 @@ pub fn scene(visitor: &Visitor, request: SceneRequest) -> Reply<Scene> {
 }
 
 /// It waits for the table's lock only to let a flag fall.
-pub fn news(visitor: &Visitor) -> Reply<News> {
+pub fn news(visitor: &Visitor, _: NewsRequest) -> Reply<News> {
     if visitor.room.summary().flag_falls.is_some_and(|flag| flag <= visitor.lobby.platform.now()) {
         visitor.table().check_clock();
     }

@@ -17,6 +17,7 @@ pub struct GameLog {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LogEntry {
     by: String,
     text: String,
@@ -25,6 +26,7 @@ pub struct LogEntry {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ShownTurn {
     round: Option<u32>,
     player: u16,
@@ -38,12 +40,14 @@ pub struct ShownTurn {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownNote {
     text: String,
     rule: Option<Named>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Motion {
     Move { from: String, to: String },

@@ -6,6 +6,8 @@ mod prompt;
 mod sides;
 mod viewpoint;
 
+pub use sides::bot_name;
+
 use crate::denial::Reply;
 use crate::key::Key;
 use crate::state::{ProposalKind, Table};
@@ -20,6 +22,7 @@ use viewpoint::{Handover, Viewpoint};
 
 /// How a page wants to look at its table.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, deny_unknown_fields)]
 pub struct SceneRequest {
     /// The version that the page has. The answer waits for another.
@@ -32,6 +35,7 @@ pub struct SceneRequest {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Scene {
     version: u64,
     /// A move is in time if it answers this version or a later one.
@@ -42,20 +46,24 @@ pub struct Scene {
     /// The headline of the game as it stands, even where an earlier moment is shown.
     present_headline: String,
     awaits_me: bool,
-    /// Only the host is sent it.
+    /// That the table cannot be kept. Only the host is told why.
     warning: Option<String>,
+    /// What others have changed at this table, oldest first.
+    changes: Vec<ShownChange>,
     is_over: bool,
     is_thinking: bool,
     seat: Option<u16>,
     can_act: bool,
     /// Whether all the seats of this screen are out of the game.
     is_out: bool,
+    /// The seat that this screen would resign.
+    seat_to_resign: Option<u16>,
     shares_secrets: bool,
     curtain: Option<Handover>,
     sides: Vec<sides::ShownSide>,
     #[serde(flatten)]
     shared: sides::Holdings,
-    legend: Vec<Emblem>,
+    legend: Vec<ShownEmblem>,
     prompt: Option<prompt::ShownPrompt>,
     afterthoughts: Vec<Named>,
     proposal: Option<ShownProposal>,
@@ -63,19 +71,21 @@ pub struct Scene {
     log: Vec<log::LogEntry>,
     story: Vec<log::ShownTurn>,
     /// By player, where `sides` is by seat.
-    players: Vec<Emblem>,
+    players: Vec<ShownEmblem>,
     announcement: Option<String>,
     series: Vec<ShownSeriesGame>,
     at: usize,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Named {
     pub name: String,
     pub doc: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownSeriesGame {
     result: String,
     /// By player.
@@ -83,11 +93,38 @@ struct ShownSeriesGame {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownProposal {
     id: u64,
     what: ProposalKind,
     by: String,
     is_mine: bool,
+    /// Whether this screen's consent is needed.
+    asks_me: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ShownChange {
+    id: u64,
+    text: String,
+}
+
+/// How a player or a word is shown.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ShownEmblem {
+    name: String,
+    symbol: String,
+    color: String,
+    ink: String,
+    doc: String,
+}
+
+impl From<Emblem> for ShownEmblem {
+    fn from(Emblem { name, symbol, color, ink, doc }: Emblem) -> Self {
+        Self { name, symbol, color: color.to_string(), ink: ink.to_string(), doc }
+    }
 }
 
 pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene> {
@@ -113,7 +150,10 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
     let offers_afterthoughts = prompt.is_some_and(|prompt| !prompt.is_afterthought) && view.setup_turn.is_none();
     let afterthoughts =
         table.afterthoughts.iter().filter(|_| offers_afterthoughts).map(|action| &info.moves[action.index()]);
-    let trouble = table.storage_trouble.as_ref().filter(|_| *key == table.host);
+    let warning = |cause| match *key == table.host {
+        true => format!("This game will be lost when the server stops: {cause}."),
+        false => "This game cannot be written to the host's disk, and will be lost when their server stops.".to_owned(),
+    };
     Ok(Scene {
         version: table.version,
         game_version: table.game_version,
@@ -122,12 +162,16 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         headline: if is_present { headline(table, key) } else { format!("After {at} of {} moves", log.entries.len()) },
         present_headline: headline(table, key),
         awaits_me: table.prompt_for(key).is_ok(),
-        warning: trouble.map(|cause| format!("This game will be lost when the server stops: {cause}.")),
+        warning: table.storage_trouble.as_ref().map(warning),
+        changes: (table.changes.iter().filter(|change| change.by != *key))
+            .map(|change| ShownChange { id: change.id, text: change.text.clone() })
+            .collect(),
         is_over: table.is_over(),
         is_thinking: table.awaits_bot(),
         seat: viewpoint.seat().map(|seat| seat.0),
         can_act: !held.is_empty(),
         is_out: !held.is_empty() && !table.is_playing(key),
+        seat_to_resign: table.seat_to_resign(key).map(|seat| seat.0),
         shares_secrets: info.has_secrets && held.len() > 1,
         curtain,
         sides: sides::describe(table, key, &legend, &view, &captured),
@@ -145,6 +189,7 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
             what: proposal.kind,
             by: table.name_of(&proposal.proposer).to_owned(),
             is_mine: proposal.backers.contains(key),
+            asks_me: !proposal.backers.contains(key) && table.has_a_say(key, proposal.kind),
         }),
         proposal_news: table.proposal_news.as_deref().map(capitalised),
         story: log.story(&wording),
@@ -191,16 +236,20 @@ pub fn headline(table: &Table, key: &Key) -> String {
     text.split_inclusive(". ").map(capitalised).collect()
 }
 
+pub fn players(info: &Info) -> Vec<ShownEmblem> {
+    Legend::new(info).players().into_iter().map(ShownEmblem::from).collect()
+}
+
 pub fn named_rule(wording: &Wording, rule: usize) -> Named {
     Named { name: wording.rule_title(rule), doc: wording.rule_text(rule) }
 }
 
-fn emblem(wording: &Wording, legend: &Legend, word: Word) -> Emblem {
-    Emblem { name: wording.word(word), ..legend.badge(word) }
+fn emblem(wording: &Wording, legend: &Legend, word: Word) -> ShownEmblem {
+    ShownEmblem { name: wording.word(word), ..legend.badge(word).into() }
 }
 
-fn player_emblem(wording: &Wording, legend: &Legend, player: Player) -> Emblem {
-    Emblem { name: wording.name(&wording.info.players[player.index()]), ..legend.player(player) }
+fn player_emblem(wording: &Wording, legend: &Legend, player: Player) -> ShownEmblem {
+    ShownEmblem { name: wording.name(&wording.info.players[player.index()]), ..legend.player(player).into() }
 }
 
 /// Whether a seat's pieces began in the upper half, so that the board is better turned round for it.
@@ -210,7 +259,7 @@ fn starts_at_the_top(info: &Info, start: &View, now: &View, seat: Seat) -> bool 
     own.map(|piece| i64::from(2 * info.cells[piece.cell.index()].y - top)).sum::<i64>() > 0
 }
 
-fn signs_in_use(wording: &Wording, legend: &Legend, view: &View) -> Vec<Emblem> {
+fn signs_in_use(wording: &Wording, legend: &Legend, view: &View) -> Vec<ShownEmblem> {
     let tags = view.pieces.iter().flat_map(|piece| piece.tags.iter().copied());
     let plain_stores = view.stores.iter().filter(|(name, _)| piles::style_of(wording.info, name).is_none());
     let tokens = plain_stores.flat_map(|(_, tokens)| tokens.iter().map(|&(token, _)| token));
@@ -218,6 +267,6 @@ fn signs_in_use(wording: &Wording, legend: &Legend, view: &View) -> Vec<Emblem> 
     words
         .into_iter()
         .map(|word| emblem(wording, legend, word))
-        .chain(wording.info.regions.iter().map(|region| legend.region(region)))
+        .chain(wording.info.regions.iter().map(|region| legend.region(region).into()))
         .collect()
 }

@@ -1,8 +1,8 @@
 //! The legal decisions, taken apart so that the page can offer them as cells and buttons.
 
 use super::clicks::Clicks;
-use super::{Named, emblem, named_rule};
-use display::picture::{self, Emblem, Legend};
+use super::{Named, ShownEmblem, emblem, named_rule};
+use display::picture::{self, Legend};
 use display::words::{self, Wording};
 use game::record::Match;
 use game::record::notation::is_way;
@@ -15,12 +15,13 @@ use std::collections::BTreeMap;
 const MOST_CHOICES: usize = 50_000;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ShownPrompt {
     starts_turn: bool,
     continues_chain: bool,
     choices: Vec<ShownChoice>,
     moves: BTreeMap<String, ShownMove>,
-    words: BTreeMap<String, Emblem>,
+    words: BTreeMap<String, ShownEmblem>,
     /// The picture of each kind of piece that can be chosen.
     pieces: BTreeMap<String, String>,
     /// The rule that asks, with no name if it is the game itself, and what it asks for.
@@ -28,6 +29,7 @@ pub struct ShownPrompt {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownChoice {
     text: String,
     #[serde(rename = "move")]
@@ -40,6 +42,7 @@ struct ShownChoice {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 enum ShownArg {
     Cell(String),
@@ -49,6 +52,7 @@ enum ShownArg {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownMove {
     title: String,
     /// The special rule that gives it.

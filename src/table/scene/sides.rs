@@ -1,9 +1,10 @@
 //! Who sits at the table, and what each player has.
 
-use super::{emblem, player_emblem};
+use super::{ShownEmblem, emblem, player_emblem};
 use crate::key::Key;
 use crate::state::{Occupant, Table};
-use display::picture::{self, Emblem, Legend};
+use bots::BotSpec;
+use display::picture::{self, Legend};
 use display::words::{Captured, Wording};
 use display::{facts, piles};
 use game::{Status, View};
@@ -11,13 +12,18 @@ use model::Seat;
 use serde::Serialize;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ShownSide {
-    player: Emblem,
+    player: ShownEmblem,
     occupant: String,
     /// A guest's key, which only the host is sent.
     invitation: Option<Key>,
     /// Whether its link has ever been opened.
     has_joined: bool,
+    /// Whether this screen may have a bot stand in for its person.
+    can_seat_bot: bool,
+    /// Whether a bot stands in, and this screen may give the seat back.
+    can_seat_person: bool,
     is_deciding: bool,
     is_out: bool,
     team_mates: Vec<String>,
@@ -33,6 +39,7 @@ pub struct ShownSide {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownCapture {
     name: String,
     /// `None` where the kind was not seen.
@@ -41,15 +48,17 @@ struct ShownCapture {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Holdings {
     stores: Vec<ShownStore>,
     variables: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownStore {
     name: String,
-    tokens: Vec<(Emblem, u64)>,
+    tokens: Vec<(ShownEmblem, u64)>,
     /// How much it holds that cannot be seen.
     unseen: u64,
 }
@@ -64,17 +73,26 @@ pub fn describe(table: &Table, key: &Key, legend: &Legend, view: &View, captured
     let side = |(index, occupant): (usize, &Occupant)| {
         let (seat, player) = (Seat(index as u16), view.seats[index]);
         let has_joined = occupant.key().is_none_or(|key| table.has_joined(key));
+        let is_host = *key == table.host;
+        let is_guests = occupant.key().is_some_and(|holder| holder != key);
+        let can_seat_bot = is_host && is_guests;
+        let can_seat_person = occupant.absent().is_some_and(|person| is_host || person == key);
         let (occupant, invitation) = match occupant {
-            Occupant::Bot(spec) => (format!("bot, {}", spec.level().map_or(spec.to_string(), str::to_owned)), None),
+            Occupant::Bot(spec) => (format!("bot, {}", bot_name(spec)), None),
+            Occupant::StandIn { bot, person } => {
+                (format!("bot, {}, standing in", bot_name(bot)), (is_host && person != key).then(|| person.clone()))
+            }
             Occupant::Person(holder) if holder == key => ("you".to_owned(), None),
             Occupant::Person(holder) if *holder == table.host => ("host".to_owned(), None),
-            Occupant::Person(holder) => ("guest".to_owned(), (*key == table.host).then(|| holder.clone())),
+            Occupant::Person(holder) => ("guest".to_owned(), is_host.then(|| holder.clone())),
         };
         ShownSide {
             player: player_emblem(&wording, legend, player),
             occupant,
             invitation,
             has_joined,
+            can_seat_bot,
+            can_seat_person,
             is_deciding: matches!(view.status, Status::Decide(prompt) if prompt.seat == seat) && !table.is_over(),
             is_out: view.eliminated.contains(&player),
             team_mates: (wording.info.side_of(player).players.iter())
@@ -94,6 +112,10 @@ pub fn describe(table: &Table, key: &Key, legend: &Legend, view: &View, captured
     table.seats.iter().enumerate().map(side).collect()
 }
 
+pub fn bot_name(bot: &BotSpec) -> String {
+    bot.level().map_or(bot.to_string(), str::to_owned)
+}
+
 impl Holdings {
     /// A player's stores and variables, or with no player those of the table.
     pub fn of(wording: &Wording, legend: &Legend, view: &View, player: Option<&str>) -> Self {
@@ -102,9 +124,13 @@ impl Holdings {
             None => player.is_none().then(|| wording.name(name)),
         };
         // Pieces in hand have their owner's colour.
-        let owner = player.and_then(|name| wording.info.player_named(name)).map(|owner| legend.player(owner));
+        let owner = player
+            .and_then(|name| wording.info.player_named(name))
+            .map(|owner| ShownEmblem::from(legend.player(owner)));
         let token_emblem = |token| match owner.as_ref().filter(|_| legend.is_kind(token)) {
-            Some(owner) => Emblem { color: owner.color, ink: owner.ink, ..emblem(wording, legend, token) },
+            Some(owner) => {
+                ShownEmblem { color: owner.color.clone(), ink: owner.ink.clone(), ..emblem(wording, legend, token) }
+            }
             None => emblem(wording, legend, token),
         };
         // Cards and dice are in the picture.

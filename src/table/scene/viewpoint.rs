@@ -14,6 +14,7 @@ pub struct Viewpoint<'a> {
 
 /// The step that people who share a screen must take before the next of them can decide.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Handover {
     Close,

@@ -1,5 +1,6 @@
 //! A table in the form in which it outlasts its server.
 
+use super::changes::Change;
 use super::clock::RunningClocks;
 use super::{Occupant, Proposal, Table};
 use crate::key::Key;
@@ -10,29 +11,34 @@ use model::Seat;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct KeptTable {
     /// The text of a save, with the table's own seed. It names the bots.
     save: String,
     undone_to: usize,
     project: Project,
-    host: Key,
+    pub host: Key,
     /// Each seat's key; `None` for a bot's.
     keys: Vec<Option<Key>>,
+    /// By seat, the key of the person for whom a bot stands in.
+    #[serde(default)]
+    absent: Vec<Option<Key>>,
     joined: Vec<Key>,
     clocks: Option<Clocks>,
     proposal: Option<Proposal>,
     version: u64,
     game_version: u64,
+    #[serde(default)]
+    game_began: u64,
+    #[serde(default)]
+    changes: Vec<Change>,
+    last_played: Option<u64>,
 }
 
 impl Table {
     /// Who sits where, as a save tells it.
     pub fn seating(&self) -> Seating {
-        let player = |occupant: &Occupant| match occupant {
-            Occupant::Bot(spec) => spec.to_string(),
-            Occupant::Person(_) => "human".into(),
-        };
+        let player = |occupant: &Occupant| occupant.bot().map_or("human".into(), |bot| bot.to_string());
         let clocks = (0..self.seats.len()).filter_map(|seat| self.time_left(Seat(seat as u16)));
         Seating { players: self.seats.iter().map(player).collect(), clocks: clocks.collect() }
     }
@@ -44,11 +50,15 @@ impl Table {
             project: self.project.clone(),
             host: self.host.clone(),
             keys: self.seats.iter().map(|seat| seat.key().cloned()).collect(),
+            absent: self.seats.iter().map(|seat| seat.absent().cloned()).collect(),
             joined: self.joined.clone(),
-            clocks: self.clock.as_ref().map(|clock| clock.banked.clone()),
+            clocks: self.clock.as_ref().map(|clock| clock.as_of(self.platform.now())),
             proposal: self.proposal.clone(),
             version: self.version,
             game_version: self.game_version,
+            game_began: self.game_began,
+            changes: self.changes.clone(),
+            last_played: self.last_played,
         }
     }
 
@@ -63,11 +73,12 @@ impl Table {
         {
             return Err(format!("its keys and clocks do not fit {count} seats"));
         }
-        let occupant = |(key, player): (Option<Key>, &String)| match key {
-            Some(key) => Ok(Occupant::Person(key)),
-            None => player.parse().map(Occupant::Bot),
+        let occupant = |seat: usize| match (kept.keys[seat].clone(), kept.absent.get(seat).cloned().flatten()) {
+            (Some(key), _) => Ok(Occupant::Person(key)),
+            (None, Some(person)) => seating.players[seat].parse().map(|bot| Occupant::StandIn { bot, person }),
+            (None, None) => seating.players[seat].parse().map(Occupant::Bot),
         };
-        let seats = kept.keys.into_iter().zip(&seating.players).map(occupant).collect::<Result<_, _>>()?;
+        let seats = (0..count).map(occupant).collect::<Result<_, _>>()?;
         Ok(Self {
             joined: kept.joined,
             arrived: Vec::new(),
@@ -75,6 +86,9 @@ impl Table {
             proposal: kept.proposal,
             version: kept.version,
             game_version: kept.game_version,
+            game_began: kept.game_began,
+            changes: kept.changes,
+            last_played: kept.last_played,
             ..Self::new(platform, played, kept.project, kept.host, seats, Vec::new())
         })
     }

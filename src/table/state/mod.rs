@@ -1,18 +1,23 @@
 //! One game in progress, with the people and bots who play it.
 
 mod afterthoughts;
+mod changes;
 mod clock;
 mod kept;
 mod proposal;
+mod seats;
 mod thinking;
 
+pub use kept::KeptTable;
 pub use proposal::{Proposal, ProposalKind};
+pub use seats::Occupant;
 
 use crate::denial::{Denial, Reply};
 use crate::key::Key;
 use crate::platform::TablePlatform;
 use crate::project::Project;
-use bots::{Bot, BotSpec};
+use bots::Bot;
+use changes::Change;
 use clock::RunningClocks;
 use game::record::{Clocks, Ending, Match};
 use game::{Fault, Prompt};
@@ -39,6 +44,10 @@ pub struct Table {
     pub proposal: Option<Proposal>,
     /// What became of the last proposal.
     pub proposal_news: Option<String>,
+    /// The latest, oldest first.
+    pub changes: Vec<Change>,
+    /// When the game last changed, in seconds since 1970.
+    pub last_played: Option<u64>,
     /// Why the table would not outlast its server.
     pub storage_trouble: Option<String>,
     /// The moves that a person is offered along with their move, not after it.
@@ -49,23 +58,15 @@ pub struct Table {
     pub version: u64,
     /// The version at which the game itself last changed.
     pub game_version: u64,
+    /// The version at which the present game began: the first, a rematch, or the next of a series.
+    game_began: u64,
+    /// Which game of a series that is.
+    game_number: u32,
     platform: Arc<dyn TablePlatform>,
     /// The bots that have thought before, by seat.
-    minds: Vec<Option<Bot>>,
+    bots: Vec<Option<Bot>>,
     /// Set to cut short a bot that is thinking about an earlier version.
     is_outdated: Arc<AtomicBool>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Occupant {
-    Person(Key),
-    Bot(BotSpec),
-}
-
-impl Occupant {
-    pub fn key(&self) -> Option<&Key> {
-        if let Self::Person(key) = self { Some(key) } else { None }
-    }
 }
 
 impl Table {
@@ -81,8 +82,10 @@ impl Table {
         Self {
             clock: Clocks::new(&played, times_left).map(RunningClocks::stopped),
             afterthoughts: afterthoughts::find(played.game(), &*platform),
+            last_played: Some(platform.date()),
+            game_number: played.now().number.game,
             platform,
-            minds: seats.iter().map(|_| None).collect(),
+            bots: seats.iter().map(|_| None).collect(),
             played,
             project,
             joined: vec![host.clone()],
@@ -91,53 +94,22 @@ impl Table {
             seats,
             proposal: None,
             proposal_news: None,
+            changes: Vec::new(),
             storage_trouble: None,
             trouble: None,
             version: 0,
             game_version: 0,
+            game_began: 0,
             is_outdated: Arc::default(),
         }
     }
 
-    /// The host's, then the guests'.
-    pub fn keys(&self) -> Vec<Key> {
-        let guests = self.people().filter(|key| **key != self.host);
-        std::iter::once(&self.host).chain(guests).cloned().collect()
-    }
-
-    /// The key of each seat that is not a bot's.
-    pub fn people(&self) -> impl Iterator<Item = &Key> {
-        self.seats.iter().filter_map(Occupant::key)
-    }
-
-    pub fn has_joined(&self, key: &Key) -> bool {
-        self.joined.contains(key)
-    }
-
-    /// Notes that somebody has opened their link, which lets their clock run.
-    pub fn welcome(&mut self, key: &Key) {
-        if self.arrived.contains(key) {
-            return;
+    /// Refuses a request that was made at some version, if another game has begun since.
+    pub fn check_same_game(&self, version: Option<u64>) -> Reply<()> {
+        if version.is_some_and(|version| version < self.game_began) {
+            return Err(Denial::conflict("That was meant for the last game. Another has begun, so nothing was done."));
         }
-        self.arrived.push(key.clone());
-        if !self.has_joined(key) {
-            self.joined.push(key.clone());
-        }
-        self.touch();
-        self.run_clock();
-    }
-
-    pub fn holds(&self, key: &Key, seat: Seat) -> bool {
-        matches!(&self.seats[seat.index()], Occupant::Person(holder) if holder == key)
-    }
-
-    pub fn seats_of(&self, key: &Key) -> Vec<Seat> {
-        (0..self.seats.len() as u16).map(Seat).filter(|&seat| self.holds(key, seat)).collect()
-    }
-
-    /// Whether a key holds a seat that is still in the game.
-    pub fn is_playing(&self, key: &Key) -> bool {
-        self.seats_of(key).into_iter().any(|seat| !self.played.is_out(seat))
+        Ok(())
     }
 
     /// The decision that waits for this key's holder.
@@ -177,19 +149,37 @@ impl Table {
             clock.stop(self.platform.now());
             clock.banked.raise_flags(&self.played);
         }
+        self.let_all_but_a_rematch_lapse();
         self.game_changed();
     }
 
-    /// Puts another game, or the same one under other rules, before the same people.
-    pub fn replace(&mut self, played: Match) {
+    /// Puts another game before the same people.
+    pub fn begin(&mut self, played: Match, project: Project) {
+        self.clock = Clocks::new(&played, Vec::new()).map(RunningClocks::stopped);
+        self.project = project;
+        self.put(played);
+        self.game_began = self.version;
+    }
+
+    /// Puts the same game back as it was earlier, or as it is under other rules.
+    pub fn replace(&mut self, mut played: Match) -> Reply<()> {
+        // The save and the record of a game that is decided tell its seed, which foretells every draw.
+        if self.played.is_decided() && !played.is_decided() {
+            played = played.with_seed(self.platform.random()?);
+        }
         let goes_back = played.decisions_made() < self.played.decisions_made() || (self.is_over() && !played.is_over());
         if let Some(clock) = self.clock.as_mut().filter(|_| goes_back) {
             clock.stop(self.platform.now());
             clock.banked.rewind(&played);
         }
+        self.put(played);
+        Ok(())
+    }
+
+    fn put(&mut self, played: Match) {
         self.played = played;
         self.afterthoughts = afterthoughts::find(self.played.game(), &*self.platform);
-        self.minds.fill_with(|| None);
+        self.bots.fill_with(|| None);
         self.let_proposal_lapse();
         self.game_changed();
     }
@@ -236,16 +226,25 @@ impl Table {
         self.touch();
         self.game_version = self.version;
         self.trouble = None;
-        if self.is_over() && self.proposal.as_ref().is_some_and(|proposal| proposal.kind != ProposalKind::Rematch) {
-            self.let_proposal_lapse();
+        self.last_played = Some(self.platform.date());
+        let number = self.played.now().number.game;
+        if std::mem::replace(&mut self.game_number, number) != number {
+            self.game_began = self.version;
+        }
+        if self.is_over() || self.game_began == self.version {
+            self.let_all_but_a_rematch_lapse();
         }
         std::mem::take(&mut self.is_outdated).store(true, Ordering::Relaxed);
         self.run_clock();
     }
 
-    /// No clock runs before the first move, or for somebody who has not come.
+    /// No clock runs before a game's first move, or for somebody who has not come.
     fn run_clock(&mut self) {
-        let has_begun = self.played.moments().iter().any(|moment| moment.prompt.is_some());
+        let has_begun = self
+            .played
+            .moments()
+            .windows(2)
+            .any(|step| step[0].number.game == self.game_number && step[1].prompt.is_some());
         let is_here = |seat: &Seat| self.seats[seat.index()].key().is_none_or(|key| self.arrived.contains(key));
         let decider = self.played.prompt().map(|prompt| prompt.seat).filter(is_here);
         let running = decider.filter(|_| has_begun && self.trouble.is_none());

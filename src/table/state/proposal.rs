@@ -1,13 +1,14 @@
-//! What needs every person's consent: an undo, a draw or a rematch. Bots always consent.
+//! What needs people's consent: an undo, a draw or a rematch. Bots always consent.
 
 use super::Table;
-use super::clock::RunningClocks;
 use crate::denial::{Denial, Reply};
 use crate::key::Key;
-use game::record::{Clocks, Ending, Match};
+use crate::saved_rules::without_blank_picks;
+use game::record::{Ending, Match};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ProposalKind {
     Undo,
@@ -38,9 +39,11 @@ impl ProposalKind {
 impl Table {
     /// Makes a proposal, or backs the one that stands. `seed` is for a rematch.
     pub fn propose(&mut self, key: &Key, kind: ProposalKind, seed: u64) -> Reply<()> {
-        self.check_has_a_say(key)?;
+        self.check_is_seated(key)?;
         let standing = self.proposal.clone().filter(|proposal| proposal.kind == kind);
         let new = || Proposal { id: self.version, kind, proposer: key.clone(), backers: Vec::new() };
+        // To put another proposal in the place of one is to refuse it.
+        self.check_may_answer(key)?;
         let mut proposal = standing.unwrap_or_else(new);
         if !proposal.backers.contains(key) {
             proposal.backers.push(key.clone());
@@ -49,24 +52,28 @@ impl Table {
         let granted = self.granted(kind, &proposal.proposer, seed)?;
         let displaced = self.proposal.take().filter(|other| other.kind != kind);
         self.proposal_news = displaced.map(|other| format!("The {} was set aside.", other.kind.offer()));
-        let has_a_stake = |person: &&Key| kind != ProposalKind::Draw || self.is_playing(person);
-        if !self.people().filter(has_a_stake).all(|person| proposal.backers.contains(person)) {
+        if !self.people().filter(|person| self.has_a_say(person, kind)).all(|person| proposal.backers.contains(person))
+        {
             self.proposal = Some(proposal);
             self.touch();
             return Ok(());
         }
         if kind == ProposalKind::Rematch {
             self.seats.rotate_left(1);
-            self.clock = Clocks::new(&granted, Vec::new()).map(RunningClocks::stopped);
+            self.begin(granted, self.project.clone());
+        } else if kind == ProposalKind::Draw {
+            self.end(Ending::AgreedDraw);
+        } else {
+            self.replace(granted)?;
         }
-        self.replace(granted);
         self.proposal_news = (proposal.backers.len() > 1).then(|| format!("The {} was accepted.", kind.offer()));
         Ok(())
     }
 
     /// Refuses or withdraws the proposal that stands, if any does.
     pub fn turn_down(&mut self, key: &Key) -> Reply<()> {
-        self.check_has_a_say(key)?;
+        self.check_is_seated(key)?;
+        self.check_may_answer(key)?;
         if let Some(proposal) = self.proposal.take() {
             let verb = if proposal.proposer == *key { "withdrew" } else { "refused" };
             self.proposal_news = Some(format!("{} {verb} the {}.", self.name_of(key), proposal.kind.offer()));
@@ -76,9 +83,10 @@ impl Table {
     }
 
     /// A person's move is their answer to a proposal, but one may offer a draw and then move.
-    pub fn note_move_by(&mut self, key: &Key) {
+    /// `before` is the version at which the move was made.
+    pub fn note_move_by(&mut self, key: &Key, before: u64) {
         let stands = |proposal: &Proposal| proposal.kind == ProposalKind::Draw && proposal.backers.contains(key);
-        if !self.is_over() {
+        if !self.is_over() && self.game_began <= before {
             self.proposal_news = None;
         }
         if !self.proposal.as_ref().is_some_and(stands) {
@@ -92,35 +100,62 @@ impl Table {
         }
     }
 
-    /// The player in the first seat that a key holds.
-    pub fn name_of(&self, key: &Key) -> &str {
-        self.seats_of(key).first().map_or("", |&seat| self.played.name_of(seat))
+    pub(super) fn let_all_but_a_rematch_lapse(&mut self) {
+        if self.proposal.as_ref().is_some_and(|proposal| proposal.kind != ProposalKind::Rematch) {
+            self.let_proposal_lapse();
+        }
     }
 
-    fn check_has_a_say(&self, key: &Key) -> Reply<()> {
+    /// Whether a person's consent is needed. One who is out plays in a rematch, but has no part in the rest of this game.
+    pub fn has_a_say(&self, key: &Key, kind: ProposalKind) -> bool {
+        if kind == ProposalKind::Rematch {
+            self.people().any(|person| person == key)
+        } else {
+            self.played_to_the_end(key)
+        }
+    }
+
+    fn check_may_answer(&self, key: &Key) -> Reply<()> {
+        match &self.proposal {
+            Some(proposal) if proposal.proposer != *key && !self.has_a_say(key, proposal.kind) => {
+                Err(Denial::forbidden(format!(
+                    "You are out, so the {} is for the others to answer.",
+                    proposal.kind.offer()
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_is_seated(&self, key: &Key) -> Reply<()> {
         if self.seats_of(key).is_empty() && self.people().next().is_some() {
             return Err(Denial::forbidden("Only those who play have a say in this."));
         }
         Ok(())
     }
 
-    /// The game as it would be with the proposal granted.
+    /// The game as it would be after an undo or a rematch. The error says why a proposal cannot be granted.
     fn granted(&self, kind: ProposalKind, proposer: &Key, seed: u64) -> Reply<Match> {
         let mut played = self.played.clone();
         match kind {
-            ProposalKind::Undo => played
-                .undo(|seat| self.holds(proposer, seat))
-                .map_err(|fault| Denial::input(format!("No undo: {fault}.")))?,
+            ProposalKind::Undo => {
+                let undone = played.undo(|seat| self.holds(proposer, seat));
+                undone.map_err(|fault| Denial::input(format!("No undo: {fault}.")))?;
+                let later = self.played.moments().iter().skip(played.moments().len() + 1);
+                let mut movers = later.filter_map(|moment| self.seats[moment.prompt?.seat.index()].key());
+                if !self.played_to_the_end(proposer) && movers.any(|mover| mover != proposer) {
+                    return Err(Denial::input("No undo: you are out, and the others have played on."));
+                }
+            }
             ProposalKind::Draw if self.is_over() => return Err(Denial::conflict("The game is over.")),
             ProposalKind::Draw if self.people().next().is_some() && !self.is_playing(proposer) => {
                 return Err(Denial::forbidden("You are out, so a draw is for the others to agree."));
             }
-            ProposalKind::Draw => played.end(Ending::AgreedDraw),
+            ProposalKind::Draw => {}
             ProposalKind::Rematch => {
-                played = self
-                    .project
-                    .start(played.game(), seed, played.start().cloned())
-                    .map_err(|fault| self.refuse(fault))?;
+                let game = without_blank_picks(played.game())?;
+                played =
+                    self.project.start(&game, seed, played.start().cloned()).map_err(|fault| self.refuse(fault))?;
                 played.time_control = self.played.time_control;
             }
         }

@@ -1,6 +1,6 @@
 //! Bots think away from the table, on a copy of what their seat has observed, so the table stays free meanwhile.
 
-use super::{Occupant, Table};
+use super::Table;
 use bots::{Bot, BotSpec, Limits, Observations};
 use game::{Fault, Game, Position};
 use model::platform::Platform;
@@ -11,7 +11,7 @@ use std::time::Duration;
 
 const LONGEST_THOUGHT: Duration = Duration::from_secs(5);
 
-pub struct BotQuestion {
+pub struct BotTask {
     game: Game,
     seat: Seat,
     start: Option<Position>,
@@ -21,19 +21,19 @@ pub struct BotQuestion {
     is_outdated: Arc<AtomicBool>,
 }
 
-pub struct BotAnswer {
-    question: BotQuestion,
+pub struct BotDecision {
+    task: BotTask,
     pub decision: Result<Decision, Fault>,
 }
 
-impl BotQuestion {
-    /// The question that follows one more decision.
+impl BotTask {
+    /// The task that follows one more decision.
     pub fn after(mut self, decision: Decision) -> Self {
         self.decisions.push(decision);
         self
     }
 
-    pub fn answer(mut self, platform: &dyn Platform) -> BotAnswer {
+    pub fn think(mut self, platform: &dyn Platform) -> BotDecision {
         let observed = match &self.start {
             None => Observations::of(&self.game, self.seat, self.decisions.iter().copied()),
             Some(position) => Observations::empty(self.seat).starting_from(&self.game, position).map(|mut log| {
@@ -42,7 +42,7 @@ impl BotQuestion {
             }),
         };
         let decision = observed.and_then(|observed| self.bot.choose_on(platform, &observed, &self.limits));
-        BotAnswer { question: self, decision }
+        BotDecision { task: self, decision }
     }
 }
 
@@ -53,22 +53,22 @@ impl Table {
 
     fn bot_to_move(&self) -> Option<(Seat, BotSpec)> {
         let seat = self.played.prompt().filter(|_| self.trouble.is_none())?.seat;
-        if let Occupant::Bot(spec) = self.seats[seat.index()] { Some((seat, spec)) } else { None }
+        Some((seat, self.seats[seat.index()].bot()?))
     }
 
-    pub fn question_for_bot(&mut self) -> Option<BotQuestion> {
+    pub fn task_for_bot(&mut self) -> Option<BotTask> {
         let (seat, spec) = self.bot_to_move()?;
         let seed = Random::stream(self.played.seed(), u64::MAX - u64::from(seat.0)).next_seed();
-        let bot = self.minds[seat.index()].take().unwrap_or_else(|| Bot::new(self.played.game(), spec, seed));
-        Some(self.question(seat, bot))
+        let bot = self.bots[seat.index()].take().unwrap_or_else(|| Bot::new(self.played.game(), spec, seed));
+        Some(self.task(seat, bot))
     }
 
     /// A hint comes from a new bot with a fixed seed, so it depends on nothing but what the seat has seen.
-    pub fn question_for_hint(&self, seat: Seat) -> BotQuestion {
-        self.question(seat, Bot::new(self.played.game(), BotSpec::MEDIUM, 0))
+    pub fn task_for_hint(&self, seat: Seat) -> BotTask {
+        self.task(seat, Bot::new(self.played.game(), BotSpec::MEDIUM, 0))
     }
 
-    fn question(&self, seat: Seat, bot: Bot) -> BotQuestion {
+    fn task(&self, seat: Seat, bot: Bot) -> BotTask {
         let limits = Limits {
             clock: self.time_left(seat),
             at_most: Some(LONGEST_THOUGHT),
@@ -76,7 +76,7 @@ impl Table {
             threads: None,
         };
         let decisions = self.played.decisions().collect();
-        BotQuestion {
+        BotTask {
             game: self.played.game().clone(),
             seat,
             start: self.played.start().cloned(),
@@ -88,11 +88,11 @@ impl Table {
     }
 
     /// Plays a bot's decision, unless the game has changed since it was asked.
-    pub fn hear_bot(&mut self, BotAnswer { question, decision }: BotAnswer) {
-        if question.is_outdated.load(Ordering::Relaxed) {
+    pub fn hear_bot(&mut self, BotDecision { task, decision }: BotDecision) {
+        if task.is_outdated.load(Ordering::Relaxed) {
             return;
         }
-        self.minds[question.seat.index()] = Some(question.bot);
+        self.bots[task.seat.index()] = Some(task.bot);
         if let Err(denial) = decision.map_err(|fault| self.refuse(fault)).and_then(|decision| self.play(&decision)) {
             self.halt(format!("The bot cannot go on: {}", denial.message));
         }

@@ -46,6 +46,14 @@ impl Served {
         assert_eq!(link, format!("http://{}/#owner={}", self.host, self.owner));
     }
 
+    /// Starts another in the same folder, whatever link it prints.
+    pub fn start_anew(&mut self) {
+        self.kill();
+        let (server, link) = start(&self.folder);
+        let (host, owner) = link.trim_start_matches("http://").split_once("/#owner=").unwrap();
+        (self.host, self.owner, self.server) = (host.into(), owner.into(), server.into());
+    }
+
     /// Ends the server, and gives what it wrote to standard error.
     pub fn kill(&self) -> String {
         let (mut server, mut notes) = (self.server.borrow_mut(), String::new());
@@ -87,8 +95,11 @@ impl Served {
     }
 
     pub fn host(&self, route: &str, request: Value) -> Sitter<'_> {
-        let key = self.as_owner(route, request).json()["key"].as_str().unwrap().into();
-        Sitter { served: self, key, is_owner: true }
+        self.owner_at(&self.as_owner(route, request).json()["key"])
+    }
+
+    pub fn owner_at(&self, key: &Value) -> Sitter<'_> {
+        Sitter { served: self, key: key.as_str().unwrap().into(), is_owner: true }
     }
 
     pub fn table(&self, game: &str, seats: [&str; 2]) -> Sitter<'_> {
@@ -140,9 +151,37 @@ impl<'a> Sitter<'a> {
         self.try_to_play(typed).json();
     }
 
+    /// Makes the first choice that is offered.
+    pub fn play_any(&self) {
+        let scene = self.scene();
+        let choice = &scene["prompt"]["choices"][0];
+        let stop = (choice["after_stop"] == true).then_some("stop");
+        let decisions: Vec<&str> = stop.into_iter().chain(choice["text"].as_str()).collect();
+        self.ask("table/decide", json!({ "version": scene["version"], "decisions": decisions })).json();
+    }
+
+    pub fn propose(&self, what: &str) -> Reply {
+        self.ask("table/propose", json!({ "what": what }))
+    }
+
+    pub fn save(&self) -> String {
+        self.ask("table/save", json!({})).json()["text"].as_str().unwrap().into()
+    }
+
+    /// The workshop's entry for a file.
+    pub fn file(&self, name: &str) -> Value {
+        let listing = self.ask("workshop/files", json!({})).json();
+        let found = listing["files"].as_array().unwrap().iter().find(|file| file["name"] == name);
+        found.unwrap_or_else(|| panic!("the workshop has no {name}")).clone()
+    }
+
     /// Whoever is sent the link to the second seat.
     pub fn guest(&self) -> Sitter<'a> {
-        let key = self.scene()["sides"][1]["invitation"].as_str().unwrap().into();
+        self.guest_in(1)
+    }
+
+    pub fn guest_in(&self, seat: usize) -> Sitter<'a> {
+        let key = self.scene()["sides"][seat]["invitation"].as_str().unwrap().into();
         Sitter { served: self.served, key, is_owner: false }
     }
 }

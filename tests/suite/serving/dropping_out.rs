@@ -54,3 +54,67 @@ fn a_resignation_ends_one_game_of_a_series() {
     host.play("c1 d1");
     assert_eq!(host.scene_when(|scene| scene["awaits_me"] == true)["headline"], "South (you) to move");
 }
+
+/// Three people, each with a link of their own, at a game with no secrets and no chance.
+fn three_in_a_row(served: &Served) -> [Sitter<'_>; 3] {
+    let rules = "game trio\nplayers red, green, blue\nboard square(5)\npiece stone\n\
+        move drop { choose to in empty; put stone on to }\nturn { play drop; play drop }\nend when no empty { draw }\n";
+    served.folder.write("served/trio.rules", rules);
+    let host = served.open(json!({ "choice": { "game": "trio.rules" }, "seats": ["here", "link", "link"] }));
+    let [green, blue] = [1, 2].map(|seat| host.guest_in(seat));
+    [host, green, blue]
+}
+
+#[test]
+fn one_who_is_out_has_no_say_in_a_draw_or_an_undo() {
+    let served = Served::new(Folder::new());
+    let [red, green, blue] = three_in_a_row(&served);
+    blue.ask("table/resign", json!({})).json();
+    red.play("a1");
+    for what in ["undo", "draw"] {
+        red.propose(what).json();
+        assert_eq!([&green, &blue].map(|person| person.scene()["proposal"]["asks_me"] == true), [true, false]);
+        blue.ask("table/propose", json!({ "what": null })).is_refused(403, "for the others to answer");
+        blue.propose("rematch").is_refused(403, "for the others to answer");
+        green.propose(what).json();
+        assert!(red.scene()["proposal_news"].to_string().contains("was accepted"));
+    }
+    assert_eq!(red.scene()["is_over"], true);
+}
+
+#[test]
+fn an_undo_after_a_resignation_takes_back_only_that() {
+    let served = Served::new(Folder::new());
+    let [red, green, blue] = three_in_a_row(&served);
+    ["a1", "a2"].into_iter().for_each(|cell| red.play(cell));
+    green.play("b1");
+    for (resigner, people) in
+        [(&green, [&green, &red, &blue].as_slice()), (&green, &[&red, &blue]), (&blue, &[&red, &green])]
+    {
+        resigner.ask("table/resign", json!({})).json();
+        people.iter().for_each(|person| drop(person.propose("undo").json()));
+        let scene = red.scene();
+        assert_eq!((who_is_out(&scene), &scene["at"]), (vec![false; 3], &json!(3)));
+    }
+    blue.ask("table/resign", json!({})).json();
+    green.play("b2");
+    blue.propose("undo").is_refused(422, "the others have played on");
+    red.propose("undo").is_refused(422, "undo stops there");
+}
+
+#[test]
+fn the_host_seats_a_bot_for_somebody_who_has_gone_until_they_come_back() {
+    let served = Served::new(Folder::new());
+    let [red, green, blue] = three_in_a_row(&served);
+    ["a1", "a2"].into_iter().for_each(|cell| red.play(cell));
+    let stand_in = json!({ "seat": 1, "bot": "random" });
+    blue.ask("table/stand-in", stand_in.clone()).is_refused(403, "Only the host");
+    red.ask("table/stand-in", stand_in).json();
+    let scene = blue.scene_when(|scene| scene["awaits_me"] == true);
+    assert_eq!(scene["changes"][0]["text"], "The host has a bot play for Green.");
+    served.restart(|| {});
+    assert_eq!(green.scene()["sides"][1]["can_seat_person"], true);
+    blue.ask("table/stand-in", json!({ "seat": 1 })).is_refused(403, "Only the host");
+    green.ask("table/stand-in", json!({ "seat": 1 })).json();
+    [&blue, &blue, &red, &red, &green].iter().for_each(|person| person.play_any());
+}

@@ -74,3 +74,30 @@ fn an_offer_outlasts_its_makers_move_and_never_ends_without_a_word() {
     host.play("a7-b6");
     assert!(host.scene()["proposal_news"].is_null());
 }
+
+#[test]
+fn a_guest_is_told_of_each_change_to_the_rules() {
+    let served = Served::new(Folder::new());
+    let host = served.table("checkers", ["here", "link"]);
+    let guest = host.guest();
+    host.play("b6-a5");
+    let apply = |body: &str| {
+        let drafts = json!({ "mine.rules": format!("rule early_kings {{ {body} }}") });
+        host.ask("workshop/apply", json!({ "drafts": drafts, "cut": true })).json();
+    };
+    ["after step { make piece king }", "after step { make piece king }", "forbid step when to is a5"]
+        .into_iter()
+        .for_each(apply);
+    host.ask("workshop/take-off", json!({ "drafts": {}, "name": "mine.rules" })).json();
+    served.restart(|| {});
+    let told: Vec<Value> = guest.scene()["changes"].as_array().unwrap().iter().map(|it| it["text"].clone()).collect();
+    assert_eq!(
+        told,
+        [
+            "The host has changed the rules: added “Early kings”.",
+            "The host has changed the rules: edited “Early kings”. The last move is taken back.",
+            "The host has changed the rules: dropped “Early kings”."
+        ]
+    );
+    assert_eq!(host.scene()["changes"], json!([]));
+}

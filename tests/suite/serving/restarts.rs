@@ -157,21 +157,74 @@ fn a_save_can_seat_a_guest() {
     host.guest().play("c3-d4");
 }
 
-#[cfg(unix)]
 #[test]
-fn what_the_second_release_kept_goes_on() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = crate::samples::copy_of("release-2", &["kept"]);
-    std::fs::create_dir(folder.path("served")).unwrap();
-    std::fs::rename(folder.path("kept"), folder.path("served/.houserules")).unwrap();
-    std::fs::set_permissions(folder.path("served/.houserules"), std::fs::Permissions::from_mode(0o700)).unwrap();
-    let served = Served::new(folder);
-    let keys = crate::samples::json(&served.folder.read("served/.houserules/keys.txt"));
-    assert_eq!(served.owner, keys["owner"]);
-    let guest = |route, body| served.post(route, "", keys["guest"].as_str().unwrap(), body).json();
-    let scene = guest("table/scene", json!({}));
-    assert_eq!(scene["sides"][0]["clock_ms"], keys["clock_ms"]);
-    guest("table/decide", json!({ "version": scene["version"], "typed": "f6-f5" }));
-    let files = served.post("workshop/files", &served.owner, keys["host"].as_str().unwrap(), json!({})).json();
-    assert!(files.to_string().contains("rule unfinished"), "{files}");
+fn the_time_spent_on_a_move_is_not_given_back() {
+    let served = Served::new(Folder::new());
+    let host =
+        served.open(json!({ "choice": { "game": "checkers" }, "seats": ["here", "here"], "clock_seconds": 300 }));
+    host.play("b6-a5");
+    // With no request to prompt it, the table is kept again.
+    let seconds_kept =
+        || crate::samples::json(&served.folder.read(KEPT))["content"]["clocks"]["left"][1]["secs"].as_u64();
+    while seconds_kept() > Some(297) {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    served.restart(|| {});
+    assert!(host.scene()["sides"][1]["clock_ms"].as_u64().unwrap() < 298_000);
+}
+
+#[test]
+fn an_owners_key_or_a_draft_that_is_damaged_or_newer_is_named_and_left_alone() {
+    for unreadable in [r#"{"version": 1, "con"#, r#"{"version": 2, "content": 0}"#] {
+        let mut served = Served::new(Folder::new());
+        let key = json!(served.table("checkers", ["here", "here"]).key);
+        let edit = |served: &Served, text: Option<&str>| {
+            served.owner_at(&key).ask("workshop/draft", json!({ "name": "checkers.rules", "text": text })).json();
+        };
+        edit(&served, Some("# one"));
+        served.kill();
+        let names = crate::samples::files_in(&served.folder.path("served/.houserules"));
+        let draft = names.iter().find(|name| name.to_string_lossy().starts_with("draft-")).unwrap();
+        let paths =
+            ["owner.json".as_ref(), draft.as_path()].map(|name| format!("served/.houserules/{}", name.display()));
+        paths.iter().for_each(|path| served.folder.write(path, unreadable));
+
+        served.start_anew();
+        [Some("# two"), None, Some("# three")].into_iter().for_each(|text| edit(&served, text));
+        let notes = served.kill();
+        assert!(notes.contains("owner.json cannot be read") && notes.contains(&*draft.to_string_lossy()), "{notes}");
+        assert_eq!(paths.map(|path| served.folder.read(&path)), [unreadable; 2]);
+        served.start_anew();
+        assert_eq!(served.owner_at(&key).file("checkers.rules")["draft"]["text"], "# three");
+    }
+}
+
+#[test]
+fn a_guest_too_is_told_while_the_table_cannot_be_kept() {
+    let served = Served::new(Folder::new());
+    let host = served.table("checkers", ["here", "link"]);
+    let guest = host.guest();
+    assert!(guest.scene()["warning"].is_null());
+    std::fs::remove_file(served.folder.path(KEPT)).unwrap();
+    std::fs::create_dir(served.folder.path(KEPT)).unwrap();
+    host.play("b6-a5");
+    let warning = guest.scene()["warning"].to_string();
+    assert!(warning.contains("cannot be written to the host's disk") && !warning.contains("served"), "{warning}");
+    std::fs::remove_dir(served.folder.path(KEPT)).unwrap();
+    guest.play("c3-d4");
+    assert!(guest.scene()["warning"].is_null());
+}
+
+#[test]
+fn a_table_that_was_closed_opens_again_with_its_links() {
+    let served = Served::new(Folder::new());
+    let host = served.table("checkers", ["here", "link"]);
+    let guest = host.guest();
+    host.play("b6-a5");
+    host.ask("close", json!({})).json();
+    served.as_owner("reopen", json!({ "key": guest.key })).is_refused(404, "No game has this link");
+    served.as_owner("reopen", json!({ "key": host.key })).json();
+    served.as_owner("reopen", json!({ "key": host.key })).is_refused(404, "No game has this link");
+    served.restart(|| {});
+    guest.play("c3-d4");
 }

@@ -50,6 +50,8 @@ fn only_the_owner_opens_games_and_reaches_files() {
         "play",
         "add-test",
         "accept",
+        "delete",
+        "take-off",
     ]
     .map(|name| format!("workshop/{name}"));
     for route in workshop.iter().map(String::as_str).chain([
@@ -60,6 +62,8 @@ fn only_the_owner_opens_games_and_reaches_files() {
         "close",
         "describe-save",
         "new-game",
+        "reopen",
+        "work",
     ]) {
         guest.ask(route, json!({})).is_refused(403, "owner's link");
         served.post(route, &guest.key, &guest.key, json!({})).is_refused(403, "owner's link");
@@ -95,6 +99,7 @@ fn files_outside_the_folder_or_of_other_kinds_are_neither_read_nor_written() {
         host.ask("workshop/save", json!({ "name": name, "text": RULE })).is_refused(403, "inside the served folder");
         for (route, body) in [
             ("workshop/rename", json!({ "name": name, "to": "taken" })),
+            ("workshop/delete", json!({ "name": name, "stamp": "" })),
             ("workshop/new-rule", json!({ "name": format!("../{name}") })),
             ("workshop/accept", json!({ "path": name, "title": "a", "text": "b" })),
         ] {
@@ -146,6 +151,8 @@ fn requests_and_open_games_are_bounded() {
     }
     open(json!(["here", "here"])).is_refused(429, "32 games are open");
     host.ask("table/resign", json!({})).json();
+    open(json!(["here", "here"])).is_refused(429, "Close one in the gallery");
+    host.ask("close", json!({})).json();
     open(json!(["here", "here"])).json();
 }
 

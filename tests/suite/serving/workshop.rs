@@ -154,4 +154,95 @@ fn playing_from_a_position_leaves_the_game_at_the_table_alone() {
     let again = served.post("workshop/play", &served.owner, &key, from("white king")).json();
     assert_eq!(again["key"], key);
     assert!(served.post("table/scene", "", &key, json!({})).body.contains("white king"));
+    let played_on = served.owner_at(&again["key"]);
+    played_on.play("d4xb6");
+    assert_ne!(played_on.ask("workshop/play", from("white man")).json()["key"], key);
+    assert_eq!(played_on.scene()["at"], 1);
+}
+
+#[test]
+fn pending_snapshots_come_back_with_their_text_and_go_into_a_copy() {
+    let served = Served::new(Folder::new().with("served/mine.rules", EARLY_KINGS));
+    let host = served.table("mine.rules", ["here", "here"]);
+    host.play("b6-a5");
+    let stamp = host.file("mine.rules")["stamp"].clone();
+    let request = json!({ "drafts": {}, "name": "mine.rules", "text": EARLY_KINGS, "stamp": stamp });
+    let tested = host.ask("workshop/add-test", request).json()["text"].clone();
+    let edit =
+        |text: &Value| host.ask("workshop/draft", json!({ "name": "mine.rules", "text": text, "stamp": stamp })).json();
+    let pending = || served.as_owner("work", json!({})).json()["drafts"].as_array().unwrap().len() == 2;
+    // An undo, an edit that has nothing to do with the test, another undo, and a redo.
+    for (text, has_snapshots) in
+        [(Value::Null, false), (json!("# other"), false), (Value::Null, false), (tested.clone(), true)]
+    {
+        edit(&text);
+        assert_eq!(pending(), has_snapshots);
+    }
+    host.ask("workshop/save", json!({ "name": "mine.rules", "text": tested, "as_copy": true })).json();
+    assert_eq!(served.folder.run("test served/mine-copy-1.rules").success(), "1 passed, 0 failed\n");
+}
+
+#[test]
+fn a_new_game_can_have_the_drafts_and_the_workshop_says_what_is_not_in_play() {
+    let served = Served::new(Folder::new().with("served/mine.rules", "rule mine for checkers { }\n"));
+    let first = served.table("mine.rules", ["here", "here"]);
+    let stamp = first.file("mine.rules")["stamp"].clone();
+    first.ask("workshop/draft", json!({ "name": "mine.rules", "text": EARLY_KINGS, "stamp": stamp })).json();
+    assert_eq!(served.as_owner("describe", json!({ "game": "mine.rules" })).json()["drafted"], json!(["mine.rules"]));
+    served.as_owner("describe", json!({ "game": "mine.rules", "whith": [] })).is_refused(400, "whith");
+    for with_drafts in [true, false] {
+        let host = served
+            .open(json!({ "choice": { "game": "mine.rules" }, "seats": ["here", "here"], "with_drafts": with_drafts }));
+        host.play("b6-a5");
+        assert_eq!(host.scene()["picture"].as_str().unwrap().contains("black king"), with_drafts);
+        assert_eq!(host.file("mine.rules")["is_applied"], with_drafts);
+    }
+    // A shipped file that is saved from elsewhere is what Apply would load.
+    served
+        .folder
+        .write("served/games/checkers.rules", format!("{}# ours\n", include_str!("../../../games/checkers.rules")));
+    assert_eq!(first.file("checkers.rules")["is_applied"], false);
+}
+
+#[test]
+fn a_verdict_is_on_a_whole_file_or_on_one_of_its_rules() {
+    let idle = "rule idle for tic_tac_toe { }\n";
+    let served = Served::new(
+        Folder::new().with("served/pair.rules", format!("rule corner {{ forbid place(to) when to is b2 }}\n{idle}")),
+    );
+    let host =
+        served.open(json!({ "choice": { "game": "tic-tac-toe", "with": ["pair.rules"] }, "seats": ["here", "here"] }));
+    let judge = |drafts: Value, rule: Option<&str>| {
+        let verdict = host
+            .ask("workshop/judge", json!({ "drafts": drafts, "name": "pair.rules", "rule": rule, "seconds": 1 }))
+            .json();
+        json!([verdict["rule"], verdict["parts"]])
+    };
+    assert_eq!(judge(json!({}), None), json!(["pair.rules", ["corner", "idle"]]));
+    assert_eq!(judge(json!({}), Some("corner")), json!(["corner", ["corner", "idle"]]));
+    assert_eq!(judge(json!({ "pair.rules": idle }), None), json!(["idle", []]));
+    let loose = format!("forbid place(to) when to is b2\n{idle}");
+    assert_eq!(judge(json!({ "pair.rules": loose }), None), json!(["pair.rules", ["idle"]]));
+}
+
+#[test]
+fn a_house_rule_is_taken_off_with_its_options_and_a_file_is_deleted_with_its_snapshots() {
+    let served = Served::new(Folder::new().with("served/mine.rules", EARLY_KINGS));
+    let host =
+        served.open(json!({ "choice": { "game": "checkers", "with": ["mine.rules"] }, "seats": ["here", "here"] }));
+    host.play("b6-a5");
+    save_a_test(&host, "mine.rules");
+    host.ask("workshop/delete", json!({ "name": "mine.rules", "stamp": "old" })).is_refused(409, "has changed on disk");
+    host.ask("workshop/delete", json!({ "name": "mine.rules", "stamp": host.file("mine.rules")["stamp"] })).json();
+    assert!(!served.folder.path("served/mine.rules").exists() && !served.folder.path("served/mine.snapshot").exists());
+    host.ask("workshop/apply", json!({ "drafts": {} })).json();
+    assert!(host.scene()["picture"].as_str().unwrap().contains("black king"));
+
+    let choice = json!({ "game": "evade", "with": ["series"], "options": { "target": "20", "stall_limit": "9" } });
+    let host = served.open(json!({ "choice": choice, "seats": ["here", "here"] }));
+    let take_off = |name: &str| host.ask("workshop/take-off", json!({ "drafts": {}, "name": name }));
+    take_off("evade.rules").is_refused(422, "not a house rule");
+    let left = take_off("evade/series.rules").json()["choice"].take();
+    assert_eq!(left, json!({ "game": "evade", "with": [], "without": [], "options": { "stall_limit": "9" } }));
+    assert_eq!(names(&host.ask("workshop/files", json!({})).json()), ["evade.rules"]);
 }

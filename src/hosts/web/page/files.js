@@ -1,12 +1,13 @@
 // Files come in by a drop or a button, and go out as downloads.
 
-import { Refusal, benchLink, call, plainChoice } from "../../../table/page/api.js";
+import { Denial, benchLink, call, plainChoice } from "../../../table/page/api.js";
 import { button, download, element } from "../../../table/page/dom.js";
 import { openSave } from "../../../table/page/setup.js";
+import { describe } from "./backup.js";
 import { attempt } from "./plumbing.js";
 
 /** @import { Workshop } from "../../../table/page/workshop.js" */
-/** @import { Shelf } from "./storage.js" */
+/** @import { Backup } from "./backup.js" */
 
 const MOST_BYTES = 4_000_000;
 
@@ -48,44 +49,33 @@ function take(files) {
 /** @param {{ name: string, bytes: number[] }} file */
 async function store(file) {
   try {
-    await call("import", file);
+    await call("import", { ...file, replace: false });
   } catch (error) {
-    if (!(error instanceof Refusal && error.status === 409)) throw error;
+    if (!(error instanceof Denial && error.status === 409)) throw error;
     if (confirm(`You have another ${file.name} here. Replace it?`)) await call("import", { ...file, replace: true });
   }
 }
 
 /**
  * @param {Workshop} workshop
- * @param {Shelf} shelf
+ * @param {Backup} backup
  */
-export function downloadButton(workshop, shelf) {
-  const save = () => {
-    const { name, papers } = workshop;
-    const plainName = name.replace(/^.*\//, "");
-    download(plainName, papers.text(name));
-    const snapshots = shelf.entries[`file:${snapshotsOf(name)}`];
+export function downloadButton(workshop, backup) {
+  const save = async () => {
+    const { name, ruleFiles } = workshop;
+    await ruleFiles.flush();
+    const path = ruleFiles.file(name)?.path ?? name;
+    const [plainName, entries] = [name.replace(/^.*\//, ""), { ...backup.storage.entries }];
+    download(plainName, ruleFiles.text(name));
+    const pending = (await call("work", {})).drafts.find((draft) => draft.name === snapshotsOf(path));
+    const snapshots = pending?.text ?? entries[`file:${snapshotsOf(path)}`];
     if (snapshots) download(snapshotsOf(plainName), snapshots);
+    backup.noteElsewhere(
+      Object.fromEntries(Object.entries(entries).filter((entry) => describe(...entry).file === path)),
+    );
   };
-  return button("Download", save, { title: "Download this file as it is here, with its snapshots" });
-}
-
-/**
- * A game in progress goes on with its own copy.
- * @param {Workshop} workshop
- * @param {Shelf} shelf
- */
-export function deleteButton({ name, papers, notice }, shelf) {
-  const remove = async () => {
-    if (!confirm(`Delete ${name} from this browser? That cannot be undone.`)) return;
-    papers.edit(name, null);
-    await papers.flush();
-    shelf.keep({ [`file:${name}`]: null, [`file:${snapshotsOf(name)}`]: null });
-    history.replaceState(null, "", "#gallery");
-    // The engine has its own copy of the storage.
-    location.reload();
-  };
-  return `file:${name}` in shelf.entries && button("Delete", () => notice.attempt(remove));
+  const title = "Download this file as it is here, with its snapshots";
+  return button("Download", () => workshop.notice.attempt(save), { title });
 }
 
 /** @param {string} name A rule file's. */

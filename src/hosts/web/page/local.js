@@ -3,14 +3,17 @@
 import { isOwner, keepOwnerKey } from "../../../table/page/api.js";
 import { box, button, element, fill, masthead } from "../../../table/page/dom.js";
 import { host } from "../../../table/page/host.js";
+import { Backup } from "./backup.js";
 import { Engine } from "./engine.js";
-import { deleteButton, downloadButton, fileOpener, takeDrops } from "./files.js";
+import { downloadButton, fileOpener, takeDrops } from "./files.js";
 import { fromBase64, inflated, tell } from "./plumbing.js";
 import { opening, openWhatIsShared, shareButton } from "./sharing.js";
-import { Shelf } from "./storage.js";
+import { BrowserStorage } from "./storage.js";
 
 /** These take long and change nothing, so each gets a worker of its own, and the board stays alive meanwhile. */
 const LONG_ROUTES = ["gallery", "workshop/simulate", "workshop/judge", "workshop/interplay"];
+/** The files that these write came from outside the browser. */
+const BRINGING_ROUTES = ["import", "receive"];
 const FULL =
   "This browser's storage is full, so your latest work will be lost with this tab. Download it, or close some games.";
 
@@ -23,15 +26,17 @@ export function standInForServer(packedEngine, worker) {
   /** @type {Engine | undefined} */
   let main;
   let wasAllStored = true;
-  const shelf = new Shelf(() => {
+  const storage = new BrowserStorage(() => {
     main?.worker.terminate();
     showThatAnotherTabHasIt();
   });
+  const backup = new Backup(storage);
   /** @type {ConstructorParameters<typeof Engine>[2]} */
   const keep = (changes, problems) => {
-    const isAllStored = shelf.keep(changes);
-    if (wasAllStored && !isAllStored && shelf.isInCharge) tell("Not stored", FULL);
+    const isAllStored = storage.keep(changes);
+    if (wasAllStored && !isAllStored && storage.isInCharge) tell("Not stored", FULL);
     wasAllStored = isAllStored;
+    if (Object.keys(changes).length > 0) backup.draw();
     if (problems.length > 0) tell("Not opened", problems.join("\n"));
   };
 
@@ -40,21 +45,30 @@ export function standInForServer(packedEngine, worker) {
     // The gallery compiles every game, which would hold up the one that was shared, and may never be seen.
     if (call.route === "gallery") await arrival;
     const isUnwanted = call.route === "gallery" && /^#(seat|edit)=/.test(location.hash);
-    if (isUnwanted || !shelf.isInCharge) return new Promise(() => {});
-    const settings = { entries: shelf.entries, seed: opening.seed };
+    if (isUnwanted || !storage.isInCharge) return new Promise(() => {});
+    const settings = { entries: storage.entries, seed: opening.seed };
     if (LONG_ROUTES.includes(call.route)) {
       const aside = new Engine(code, settings, () => {});
       return aside.ask(call).finally(() => aside.stop());
     }
     if (!main || main.hasStopped) main = new Engine(code, settings, keep);
-    return main.ask(call);
+    const before = { ...storage.entries };
+    const answer = await main.ask(call);
+    if (BRINGING_ROUTES.includes(call.route)) {
+      const brought = Object.entries(storage.entries).filter(
+        ([key, text]) => key.startsWith("file:") && text !== before[key],
+      );
+      backup.noteElsewhere(Object.fromEntries(brought));
+    }
+    return answer;
   };
   host.hasGuests = false;
   host.galleryTools = fileOpener;
-  host.gameTools = (workshop) => [shareButton(workshop)];
-  host.fileTools = (workshop) => [downloadButton(workshop, shelf), deleteButton(workshop, shelf)];
+  host.galleryNotices = () => [backup.notice.root];
+  host.gameTools = (workshop) => [backup.button, shareButton(workshop)];
+  host.fileTools = (workshop) => [downloadButton(workshop, backup)];
   if (!isOwner()) keepOwnerKey("");
-  addEventListener("beforeunload", (event) => wasAllStored || !shelf.isInCharge || event.preventDefault());
+  addEventListener("beforeunload", (event) => wasAllStored || !storage.isInCharge || event.preventDefault());
   takeDrops();
   const arrival = openWhatIsShared();
 }

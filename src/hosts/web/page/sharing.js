@@ -5,7 +5,7 @@ import { box, button, dialog, download, element } from "../../../table/page/dom.
 import { openSetup } from "../../../table/page/setup.js";
 import { attempt, fromBase64, inflated, tell, toBase64Url } from "./plumbing.js";
 
-/** @typedef {{ title: string, choice: { game: string } }} Parcel */
+/** @import { Parcel } from "../../../table/page/types" */
 
 const OPENING_ID = "houserules-opening";
 /** Twice the largest rules. A link of a few kilobytes could inflate to far more. */
@@ -16,7 +16,7 @@ export const opening = JSON.parse(document.getElementById(OPENING_ID)?.textConte
 
 /** @param {import("../../../table/page/workshop.js").Workshop} workshop */
 export function shareButton(workshop) {
-  const share = () => attempt("Not shared", async () => offer(await workshop.askEdited("share")));
+  const share = () => attempt("Not shared", async () => offer(await workshop.askEdited("share", {})));
   return button("Share", share, { title: "Send these rules to a friend, as a file or a link" });
 }
 
@@ -74,10 +74,10 @@ export async function openWhatIsShared() {
   if (first) await new Promise((closed) => first.addEventListener("close", closed));
 }
 
-/** @param {object} parcel */
+/** @param {Parcel} parcel */
 async function receive(parcel) {
   const { choice, warning } = await call("receive", parcel);
-  openSetup(choice);
+  openSetup(choice, false);
   if (warning) tell("Changed rules", warning);
 }
 

@@ -4,7 +4,7 @@ const PREFIX = "houserules-1:";
 const TAB_IN_CHARGE = "houserules-tab-in-charge";
 const THIS_TAB = String(Math.random());
 
-export class Shelf {
+export class BrowserStorage {
   /** As they should be, even where the storage is too full. @type {Record<string, string>} */
   entries = {};
   /** @type {Set<string>} */

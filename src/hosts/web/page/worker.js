@@ -1,4 +1,4 @@
-// Runs the engine away from the page's thread. `exports.rs` is the other side.
+// Runs the engine away from the page's thread. `exports.rs` and `imports.rs` are the other side.
 
 /** @typedef {{ memory: WebAssembly.Memory, houserules_inbox(length: number): number, houserules_act(): void }} Exports */
 
@@ -8,6 +8,7 @@ let timer = 0;
 
 const imports = {
   milliseconds: () => performance.now(),
+  seconds_since_1970: () => Date.now() / 1000,
   random_u32: () => crypto.getRandomValues(new Uint32Array(1))[0],
   /** @type {(address: number, length: number) => void} */
   deliver(address, length) {

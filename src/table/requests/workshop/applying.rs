@@ -1,26 +1,79 @@
 //! Putting edited rules into play.
 
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
-use crate::project::Drafts;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use crate::project::{ChosenRules, Project, TextsByName};
+use crate::saved_rules::with_blank_picks_of;
+use crate::workshop::Workshop;
+use game::Game;
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct ApplyRequest {
-    drafts: Drafts,
+    drafts: TextsByName,
     /// Whether to give up the moves from the first that the new rules refuse.
     #[serde(default)]
     cut: bool,
 }
 
-/// Replays the game under the edited rules, or says at which move that fails.
-pub fn apply(bench: &Workbench, ApplyRequest { drafts, cut }: ApplyRequest) -> Reply<Value> {
-    let (game, project) = bench.edited(&drafts)?;
-    let mut table = bench.at_a_table()?.table();
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct TakeOffRequest {
+    drafts: TextsByName,
+    /// The house rule's file.
+    name: String,
+    #[serde(default)]
+    cut: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Applied {
+    message: String,
+    /// Whether a move does not fit, so that nothing was changed.
+    is_stuck: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TakenOff {
+    /// The rules that are left.
+    choice: Option<ChosenRules>,
+    /// At a table, how its game fares under them.
+    applied: Option<Applied>,
+}
+
+pub fn apply(workshop: &Workshop, ApplyRequest { drafts, cut }: ApplyRequest) -> Reply<Applied> {
+    let (game, project) = workshop.edited(&drafts)?;
+    replay(workshop, game, project, cut)
+}
+
+/// The file and its draft stay as they are.
+pub fn take_off(workshop: &Workshop, TakeOffRequest { mut drafts, name, cut }: TakeOffRequest) -> Reply<TakenOff> {
+    if !workshop.project.is_house_rule(&name) {
+        return Err(Denial::input(format!("{name} is not a house rule of this game.")));
+    }
+    let mut project = workshop.project.clone();
+    project.take_off(&workshop.recipe, &name);
+    drafts.remove(&name);
+    if workshop.visitor.is_none() {
+        return Ok(TakenOff { choice: project.choice, applied: None });
+    }
+    let (game, project) = project.reload(workshop.folder, &workshop.recipe, &drafts)?;
+    if game.recipe().files.iter().any(|file| file.name == name) {
+        return Err(Denial::input(format!("{name} cannot be taken off, as another rule needs it.")));
+    }
+    Ok(TakenOff { choice: project.choice.clone(), applied: Some(replay(workshop, game, project, cut)?) })
+}
+
+/// Replays the table's game under other rules, or says at which move that fails.
+fn replay(workshop: &Workshop, game: Game, project: Project, cut: bool) -> Reply<Applied> {
+    let game = with_blank_picks_of(&workshop.recipe, game);
+    let mut table = workshop.at_a_table()?.table();
     let keeps_secrets = !table.is_open_to(&table.host);
-    if keeps_secrets && table.keys().len() > 1 {
+    if keeps_secrets && table.has_guests() {
         return Err(Denial::forbidden(
             "A change of rules could lay a guest's secrets bare. Apply it once this game is over.",
         ));
@@ -39,8 +92,7 @@ pub fn apply(bench: &Workbench, ApplyRequest { drafts, cut }: ApplyRequest) -> R
     };
     let is_stuck = obstacle.is_some() && !cut;
     if !is_stuck {
-        table.project = project;
-        table.replace(replayed);
+        table.change_rules(replayed, project)?;
     }
-    Ok(json!({ "message": message, "is_stuck": is_stuck }))
+    Ok(Applied { message, is_stuck })
 }

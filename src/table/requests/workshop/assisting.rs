@@ -1,68 +1,94 @@
 //! Completion, hover, go-to-definition and the reference for the editor, which counts in UTF-16.
 
 use super::checking::utf16_offset;
-use super::workbench::Workbench;
 use crate::denial::Reply;
-use crate::project::Drafts;
-use authoring::assist::{Analysis, Completions, reference};
+use crate::project::TextsByName;
+use crate::workshop::{DraftsRequest, Workshop};
+use authoring::assist::{Analysis, Completion, Completions, Hover, reference};
 use authoring::explain;
 use model::source::{SourceFile, Span, clean};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct CursorRequest {
-    drafts: Drafts,
+    drafts: TextsByName,
     name: String,
     text: String,
     offset: usize,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ReferenceRequest {
-    drafts: Drafts,
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CompletionList {
+    /// What has been typed of the word.
+    word: TextPlace,
+    #[cfg_attr(test, ts(type = "Formats.Completion[]"))]
+    items: Vec<Completion>,
 }
 
-pub fn complete(bench: &Workbench, request: CursorRequest) -> Reply<Value> {
-    let (analysis, offset) = request.analyse(bench);
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Explanation {
+    word: TextPlace,
+    #[cfg_attr(test, ts(type = "Formats.Hover"))]
+    about: Hover,
+    definition: Option<TextPlace>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct TextPlace {
+    file: String,
+    start: usize,
+    end: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reference {
+    #[cfg_attr(test, ts(type = "Formats.ReferenceEntry[]"))]
+    entries: Vec<reference::Entry>,
+    /// What the game gives a house rule to hook.
+    names: String,
+}
+
+pub fn complete(workshop: &Workshop, request: CursorRequest) -> Reply<CompletionList> {
+    let (analysis, offset) = request.analyse(workshop);
     let Completions { word, items } = analysis.completions(offset);
     let word = Span { file: analysis.file, start: word.start as u32, end: word.end as u32 };
-    Ok(json!({ "word": place(&analysis, word), "items": items }))
+    Ok(CompletionList { word: place(&analysis, word), items })
 }
 
-pub fn explain(bench: &Workbench, request: CursorRequest) -> Reply<Value> {
-    let (analysis, offset) = request.analyse(bench);
+pub fn explain(workshop: &Workshop, request: CursorRequest) -> Reply<Option<Explanation>> {
+    let (analysis, offset) = request.analyse(workshop);
     let definition = analysis.definition(offset).map(|span| place(&analysis, span));
-    let hover = analysis.hover(offset);
-    Ok(hover
-        .map(|hover| json!({ "word": place(&analysis, hover.word), "about": hover, "definition": definition }))
-        .into())
+    Ok(analysis.hover(offset).map(|about| Explanation { word: place(&analysis, about.word), about, definition }))
 }
 
 /// The game's own names are those of its saved files while the drafts do not load.
-pub fn reference(bench: &Workbench, ReferenceRequest { drafts }: ReferenceRequest) -> Reply<Value> {
-    let game = bench.edited(&drafts).or_else(|_| bench.edited(&Drafts::new()));
+pub fn reference(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) -> Reply<Reference> {
+    let game = workshop.edited(&drafts).or_else(|_| workshop.edited(&TextsByName::new()));
     let names = game.map(|(game, _)| explain::hooks(&game)).unwrap_or_default();
-    Ok(json!({ "entries": reference::entries().collect::<Vec<_>>(), "names": names }))
+    Ok(Reference { entries: reference::entries().collect(), names })
 }
 
 impl CursorRequest {
     /// With the offset in bytes.
-    fn analyse(self, bench: &Workbench) -> (Analysis, usize) {
+    fn analyse(self, workshop: &Workshop) -> (Analysis, usize) {
         let (text, mut units) = (clean(&self.text), 0);
         let is_past = |(_, letter): &(usize, char)| {
             units += letter.len_utf16();
             units > self.offset
         };
         let offset = text.char_indices().find(is_past).map_or(text.len(), |(offset, _)| offset);
-        let sources = bench.project.sources_so_far(bench.folder, &bench.recipe, &self.drafts);
+        let sources = workshop.project.sources_so_far(workshop.folder, &workshop.recipe, &self.drafts);
         (Analysis::new(sources, SourceFile { name: self.name, text }), offset)
     }
 }
 
-fn place(analysis: &Analysis, span: Span) -> Value {
+fn place(analysis: &Analysis, span: Span) -> TextPlace {
     let SourceFile { name, text } = analysis.source(span.file);
-    json!({ "file": name, "start": utf16_offset(text, span.start), "end": utf16_offset(text, span.end) })
+    TextPlace { file: name.clone(), start: utf16_offset(text, span.start), end: utf16_offset(text, span.end) }
 }

@@ -1,18 +1,19 @@
 //! Reading and saving a game's rule files.
 
 use super::snapshots;
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
-use crate::drafts::Draft;
 use crate::project::shipped_text_at;
+use crate::requests::route::Empty;
+use crate::workshop::Workshop;
 use game::load::{has_extension, typed_form};
 use language::syntax;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use model::source::clean;
+use serde::{Deserialize, Serialize};
 
 const MOST_COPIES: u32 = 100;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct SaveRequest {
     name: String,
@@ -25,6 +26,7 @@ pub struct SaveRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct DraftRequest {
     name: String,
@@ -33,73 +35,150 @@ pub struct DraftRequest {
     stamp: Option<String>,
 }
 
-/// Each file but the prelude, as it is stored, as it is played and as it is being edited.
-pub fn list(bench: &Workbench) -> Reply<Value> {
-    let project = &bench.project;
-    let files = project.files(&bench.recipe);
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct DeleteRequest {
+    name: String,
+    /// That of the file as the page knows it.
+    stamp: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FileList {
+    files: Vec<RuleFile>,
+    /// The file to open first: the last of the user's own, or else the game's.
+    main: Option<String>,
+}
+
+/// A file as it is stored, as it is played and as it is being edited.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct RuleFile {
+    name: String,
+    /// Where it is saved, from the served folder.
+    path: String,
+    text: String,
+    stamp: Option<String>,
+    is_stored: bool,
+    /// Empty for a file that has yet to join the game.
+    in_play: String,
+    /// Whether that is the text in the editor: its draft, if it has one.
+    is_applied: bool,
+    draft: Option<ShownDraft>,
+    is_shipped: bool,
+    /// Whether it can be taken off the game.
+    is_house_rule: bool,
+    /// The text inside the program, of a shipped file that has been saved over.
+    original: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ShownDraft {
+    text: String,
+    /// That of the file when editing began.
+    stamp: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SavedFile {
+    stamp: String,
+    path: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct KeptDraft {
+    warning: Option<String>,
+}
+
+pub fn list(workshop: &Workshop, _: Empty) -> Reply<FileList> {
+    let project = &workshop.project;
+    let files = project.files(&workshop.recipe);
     let described = files.iter().map(|file| {
-        let on_disk = project.homes.get(&file.name).and_then(|home| bench.folder.read(home).ok()?);
+        let on_disk = workshop.folder.read(&project.home(&file.name)).ok().flatten();
         let stored = on_disk.as_ref().map(|read| read.text.as_str()).or(project.shipped_text(&file.name));
-        let path = bench.path_of(&file.name);
-        let draft = bench.lobby.drafts.get(&path).map(|draft| json!({ "text": draft.text, "stamp": draft.stamp }));
+        let path = workshop.path_of(&file.name);
+        let draft = workshop.lobby.drafts.get(&path).map(|draft| ShownDraft { text: draft.text, stamp: draft.stamp });
+        let shown = draft.as_ref().map(|draft| draft.text.as_str()).or(stored).unwrap_or(&file.text);
+        let is_applied = clean(shown) == file.text;
         let shipped = shipped_text_at(path.as_ref());
-        json!({
-            "name": file.name,
-            "text": stored.unwrap_or(&file.text),
-            "stamp": on_disk.as_ref().map(|read| &read.stamp),
-            "is_stored": stored.is_some(),
-            "in_play": file.text,
-            "draft": draft,
-            "is_shipped": shipped.is_some(),
-            "original": shipped.filter(|&text| Some(text) != stored),
-        })
+        RuleFile {
+            name: file.name.clone(),
+            path,
+            text: stored.unwrap_or(&file.text).to_owned(),
+            stamp: on_disk.as_ref().map(|read| read.stamp.clone()),
+            is_stored: stored.is_some(),
+            in_play: file.text.clone(),
+            is_applied,
+            draft,
+            is_shipped: shipped.is_some(),
+            is_house_rule: project.is_house_rule(&file.name),
+            original: shipped.filter(|&text| Some(text) != stored),
+        }
     });
-    // The file to open first: the last of the user's own, or else the game's.
     let own = files.iter().rfind(|file| {
         project.choice.as_ref().is_some_and(|choice| choice.game == file.name || choice.with.contains(&file.name))
     });
-    let named = files.iter().rfind(|file| typed_form(&file.name) == format!("{}.rules", bench.game_name));
-    let main = own.or(named).or(files.first()).map(|file| &file.name);
-    Ok(json!({ "files": described.collect::<Vec<_>>(), "main": main }))
+    let named = files.iter().rfind(|file| typed_form(&file.name) == format!("{}.rules", workshop.game_name));
+    let main = own.or(named).or(files.first()).map(|file| file.name.clone());
+    Ok(FileList { files: described.collect(), main })
 }
 
-pub fn save(bench: &Workbench, SaveRequest { name, text, stamp, as_copy }: SaveRequest) -> Reply<Value> {
-    let folder = bench.folder;
+pub fn save(workshop: &Workshop, SaveRequest { name, text, stamp, as_copy }: SaveRequest) -> Reply<SavedFile> {
+    let folder = workshop.folder;
     check_rule_file(&name, &text)?;
-    let home = bench.project.home(&name);
+    let (home, path) = (workshop.project.home(&name), workshop.path_of(&name));
+    let was_on_disk = folder.has(&home);
+    let changes = workshop.lobby.drafts.get(&path).map(|draft| draft.snapshots).unwrap_or_default();
     if as_copy {
         let stem = home.file_stem().unwrap_or_default().to_string_lossy();
         let mut copies = (1..=MOST_COPIES).map(|number| home.with_file_name(format!("{stem}-copy-{number}.rules")));
-        let copy = copies.find(|copy| !folder.has(copy)).ok_or_else(|| Denial::input("There are too many copies."))?;
-        return Ok(json!({ "stamp": folder.write(&copy, &text, None)?, "path": folder.name_of(&copy) }));
+        let copy = copies
+            .find(|copy| !folder.has(copy) && !folder.has(&copy.with_extension("snapshot")))
+            .ok_or_else(|| Denial::input("There are too many copies."))?;
+        let saved = SavedFile { stamp: folder.write(&copy, &text, None)?, path: folder.name_of(&copy) };
+        if let Some(snapshots) = snapshots::text_after(folder, &path, was_on_disk, &changes)? {
+            folder.write(&snapshots::path_beside(&saved.path), &snapshots, None)?;
+        }
+        return Ok(saved);
     }
-    let path = folder.name_of(&home);
-    let was_on_disk = folder.has(&home);
     let stamp = folder.write(&home, &text, stamp.as_deref())?;
-    if let Some(visitor) = bench.visitor {
+    if let Some(visitor) = workshop.visitor {
         let mut table = visitor.table();
-        table.project.note_saved(&bench.recipe, name, home);
+        table.project.note_saved(&workshop.recipe, name, home);
         table.touch();
     }
-    let changes = bench.lobby.drafts.get(&path).map(|draft| draft.snapshots).unwrap_or_default();
     snapshots::write(folder, &path, was_on_disk, &changes)?;
-    bench.lobby.drafts.change(&path, |_| None)?;
-    Ok(json!({ "stamp": stamp, "path": path }))
+    workshop.lobby.drafts.change(&path, |_| None)?;
+    Ok(SavedFile { stamp, path })
 }
 
-pub fn keep_draft(bench: &Workbench, DraftRequest { name, text, stamp }: DraftRequest) -> Reply<Value> {
+/// Its snapshots and its draft go too. A game in progress goes on with its own copy.
+pub fn delete(workshop: &Workshop, DeleteRequest { name, stamp }: DeleteRequest) -> Reply<Empty> {
+    check_rule_file(&name, "")?;
+    let (folder, path) = (workshop.folder, workshop.path_of(&name));
+    let snapshots = folder.read(&snapshots::path_beside(&path))?;
+    folder.remove(path.as_ref(), &stamp)?;
+    snapshots.map(|snapshots| folder.remove(&snapshots::path_beside(&path), &snapshots.stamp)).transpose()?;
+    workshop.lobby.drafts.change(&path, |_| None)?;
+    for room in workshop.lobby.rooms() {
+        let mut table = room.table();
+        if table.project.note_deleted(path.as_ref()) {
+            table.touch();
+        }
+    }
+    Ok(Empty {})
+}
+
+pub fn keep_draft(workshop: &Workshop, DraftRequest { name, text, stamp }: DraftRequest) -> Reply<KeptDraft> {
     check_rule_file(&name, text.as_deref().unwrap_or(""))?;
-    let path = bench.path_of(&name);
-    let kept = bench.lobby.drafts.change(&path, |old| {
-        Some(Draft {
-            path: path.clone(),
-            text: text?,
-            stamp,
-            snapshots: old.map(|old| old.snapshots).unwrap_or_default(),
-        })
-    });
+    let kept = workshop.lobby.drafts.edit(&workshop.path_of(&name), text, stamp);
     let warning = kept.err().map(|cause| format!("Unsaved edits will be lost when the server stops: {cause}."));
-    Ok(json!({ "warning": warning }))
+    Ok(KeptDraft { warning })
 }
 
 fn check_rule_file(name: &str, text: &str) -> Reply<()> {

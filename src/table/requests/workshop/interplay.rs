@@ -1,14 +1,14 @@
 //! Short games in which the rule being edited meets each of the others, and opening one on the board.
 
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
-use crate::project::Drafts;
-use crate::requests::opening;
+use crate::project::TextsByName;
+use crate::requests::opening::{self, OpenedTable};
 use crate::state::Table;
+use crate::workshop::Workshop;
 use authoring::interplay::{self, Inquiry, Party};
 use game::record::{Match, Written};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::time::Duration;
 
 const LONGEST_SEARCH: Duration = Duration::from_secs(20);
@@ -16,17 +16,19 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(20);
 const EFFORT: u64 = 40_000;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct InterplayRequest {
-    drafts: Drafts,
+    drafts: TextsByName,
     /// The file whose rules are studied.
     name: String,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct ShowGameRequest {
-    drafts: Drafts,
+    drafts: TextsByName,
     moves: Vec<FoundMove>,
     /// The game that was last shown. If the table still holds just that, it is used again.
     #[serde(default)]
@@ -34,6 +36,7 @@ pub struct ShowGameRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 struct FoundMove {
     by: String,
@@ -41,10 +44,14 @@ struct FoundMove {
     text: String,
 }
 
-/// Answers with what `interplay --json` prints.
-pub fn search(bench: &Workbench, InterplayRequest { drafts, name }: InterplayRequest) -> Reply<Value> {
-    let _job = bench.lobby.long_job()?;
-    let (game, _) = bench.edited(&drafts)?;
+/// What `interplay --json` prints.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Encounters(#[cfg_attr(test, ts(type = "Formats.Interplay"))] Value);
+
+pub fn search(workshop: &Workshop, InterplayRequest { drafts, name }: InterplayRequest) -> Reply<Encounters> {
+    let _job = workshop.lobby.long_job()?;
+    let (game, _) = workshop.edited(&drafts)?;
     let parties = interplay::parties(&game);
     let all: Vec<&Party> = parties.iter().collect();
     let studied: Vec<&Party> = parties.iter().filter(|party| game.recipe().files[party.file].name == name).collect();
@@ -62,25 +69,24 @@ pub fn search(bench: &Workbench, InterplayRequest { drafts, name }: InterplayReq
         seed: 0,
         time: Some(LONGEST_SEARCH),
     };
-    let found = interplay::search(&inquiry, &*bench.lobby.platform, &|| ());
-    Ok(interplay::json(&found.map_err(|mishap| Denial::fault(&game, mishap.fault))?))
+    let found = interplay::search(&inquiry, &*workshop.lobby.platform, &|| ());
+    Ok(Encounters(interplay::json(&found.map_err(|mishap| Denial::fault(&game, mishap.fault))?)))
 }
 
-/// Opens a table with every seat at the owner's screen, and answers with its key.
-pub fn show_game(bench: &Workbench, ShowGameRequest { drafts, moves, shown }: ShowGameRequest) -> Reply<Value> {
-    let (game, project) = bench.edited(&drafts)?;
-    let played = Match::from_written(game.clone(), bench.lobby.new_seed()?, &written(moves));
+/// Opens a table with every seat at the owner's screen.
+pub fn show_game(workshop: &Workshop, ShowGameRequest { drafts, moves, shown }: ShowGameRequest) -> Reply<OpenedTable> {
+    let (game, project) = workshop.edited(&drafts)?;
+    let played = Match::from_written(game.clone(), workshop.lobby.new_seed()?, &written(moves));
     let played = played.map_err(|fault| Denial::fault(&game, fault))?;
     let seats = game.info().players.len();
-    if let Some(visitor) = bench.visitor {
+    if let Some(visitor) = workshop.visitor {
         let mut table = visitor.table();
         if holds_only(&table, &written(shown)) && table.seats_of(&visitor.key).len() == seats {
-            table.project = project;
-            table.replace(played);
-            return Ok(json!({ "key": visitor.key }));
+            table.begin(played, project);
+            return Ok(OpenedTable { key: visitor.key.clone() });
         }
     }
-    opening::seat(bench.lobby, played, project, &vec!["here".to_owned(); seats], Vec::new())
+    opening::seat(workshop.lobby, played, project, &vec!["here".to_owned(); seats], Vec::new())
 }
 
 fn written(moves: Vec<FoundMove>) -> Vec<Written> {

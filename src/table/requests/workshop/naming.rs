@@ -2,22 +2,22 @@
 
 use super::snapshots::path_beside;
 use super::templates;
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
 use crate::drafts::Draft;
 use crate::folder::ServedFolder;
 use crate::lobby::Lobby;
-use crate::project::{Drafts, Project, shipped_text_at};
+use crate::project::{Project, TextsByName, shipped_text_at};
 use crate::state::Table;
+use crate::workshop::Workshop;
 use authoring::template;
 use game::Game;
 use game::load::{GameChoice, has_extension, typed_form};
 use language::syntax;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct NewFileRequest {
     /// As a person would write it: `Tough kings`.
@@ -25,6 +25,7 @@ pub struct NewFileRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct NewRuleRequest {
     name: String,
@@ -33,10 +34,25 @@ pub struct NewRuleRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct RenameRequest {
     name: String,
     to: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NewFile {
+    name: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RenamedFile {
+    name: String,
+    /// The files that use its old name.
+    still_naming_it: Vec<String>,
 }
 
 /// What a name that was typed comes to.
@@ -68,41 +84,43 @@ impl NewName {
     }
 }
 
-pub fn new_game(lobby: &Lobby, NewFileRequest { name }: NewFileRequest) -> Reply<Value> {
+pub fn new_game(lobby: &Lobby, NewFileRequest { name }: NewFileRequest) -> Reply<NewFile> {
     let NewName { word, path } = NewName::new(&lobby.folder, &name, "")?;
     lobby.folder.write(path.as_ref(), &template::game(&word), None)?;
-    Ok(json!({ "name": path }))
+    Ok(NewFile { name: path })
 }
 
-/// Writes a house rule for the workbench's game. At a table, it joins the game when the rules are next applied.
-pub fn new_rule(bench: &Workbench, NewRuleRequest { name, template }: NewRuleRequest) -> Reply<Value> {
-    let chosen = bench.project.choice.as_ref().map_or("", |choice| &choice.game);
+/// Writes a house rule for the workshop's game. At a table, it joins the game when the rules are next applied.
+pub fn new_rule(workshop: &Workshop, NewRuleRequest { name, template }: NewRuleRequest) -> Reply<NewFile> {
+    let chosen = workshop.project.choice.as_ref().map_or("", |choice| &choice.game);
     let is_own_game = has_extension(chosen, "rules") && shipped_text_at(chosen.as_ref()).is_none();
-    let NewName { word, path } = NewName::new(bench.folder, &name, if is_own_game { chosen } else { "" })?;
-    let mut taken = bench.recipe.files.iter().flat_map(|file| syntax::parse(&file.text, 0).tree.rules);
+    let NewName { word, path } = NewName::new(workshop.folder, &name, if is_own_game { chosen } else { "" })?;
+    let mut taken = workshop.recipe.files.iter().flat_map(|file| syntax::parse(&file.text, 0).tree.rules);
     if taken.any(|rule| rule.name.text == word) {
         return Err(Denial::input(format!("This game has a rule named {word} already. Choose another name.")));
     }
-    let game = match bench.visitor {
-        Some(_) => bench.game_name.clone(),
-        None => Project::load(bench.folder, GameChoice::named(chosen), Drafts::new())?.0.info().name.clone(),
+    let game = match workshop.visitor {
+        Some(_) => workshop.game_name.clone(),
+        None => Project::load(workshop.folder, GameChoice::named(chosen), TextsByName::new())?.0.info().name.clone(),
     };
     match template.filter(|wanted| wanted != template::TURN_LIMIT) {
-        Some(wanted) => templates::write_from(bench, &wanted, &word, &path)?,
-        None => _ = bench.folder.write(path.as_ref(), &template::house_rule(&word, &game.replace('-', "_")), None)?,
+        Some(wanted) => templates::write_from(workshop, &wanted, &word, &path)?,
+        None => {
+            _ = workshop.folder.write(path.as_ref(), &template::house_rule(&word, &game.replace('-', "_")), None)?
+        }
     }
-    if let Some(visitor) = bench.visitor {
+    if let Some(visitor) = workshop.visitor {
         let mut table = visitor.table();
-        table.project.note_saved(&bench.recipe, path.clone(), path.clone().into());
+        table.project.note_saved(&workshop.recipe, path.clone(), path.clone().into());
         table.touch();
     }
-    Ok(json!({ "name": path }))
+    Ok(NewFile { name: path })
 }
 
 /// Its snapshots, its draft and the tables that play it follow the file.
-pub fn rename(bench: &Workbench, RenameRequest { name, to }: RenameRequest) -> Reply<Value> {
-    let Workbench { folder, lobby, .. } = bench;
-    if bench.path_of(&name) != name || shipped_text_at(name.as_ref()).is_some() || !has_extension(&name, "rules") {
+pub fn rename(workshop: &Workshop, RenameRequest { name, to }: RenameRequest) -> Reply<RenamedFile> {
+    let Workshop { folder, lobby, .. } = workshop;
+    if workshop.path_of(&name) != name || shipped_text_at(name.as_ref()).is_some() || !has_extension(&name, "rules") {
         return Err(Denial::input("A shipped file keeps its name."));
     }
     let file =
@@ -121,7 +139,7 @@ pub fn rename(bench: &Workbench, RenameRequest { name, to }: RenameRequest) -> R
     }
     folder.remove(name.as_ref(), &file.stamp)?;
     snapshots.map(|snapshots| folder.remove(&path_beside(&name), &snapshots.stamp)).transpose()?;
-    Ok(json!({ "name": path, "still_naming_it": files_that_name(folder, &name) }))
+    Ok(RenamedFile { name: path, still_naming_it: files_that_name(folder, &name) })
 }
 
 fn follow_rename(table: &mut Table, old: &str, new: &str) -> Reply<()> {
@@ -131,8 +149,7 @@ fn follow_rename(table: &mut Table, old: &str, new: &str) -> Reply<()> {
     let mut recipe = table.played.game().recipe().clone();
     recipe.files.iter_mut().filter(|file| file.name == old).for_each(|file| new.clone_into(&mut file.name));
     let replayed = table.played.replayed_under(Game::compile(recipe)?).map_err(|fault| table.refuse(fault))?;
-    table.replace(replayed);
-    Ok(())
+    table.replace(replayed)
 }
 
 /// The folder's files that find a file by its name: in `extends`, `include`, `for` or a test's steps.

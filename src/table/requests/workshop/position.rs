@@ -1,32 +1,79 @@
 //! Setting up a position under the edited rules, and playing from it.
 
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
-use crate::project::Drafts;
-use crate::requests::opening;
-use crate::scene;
+use crate::project::TextsByName;
+use crate::requests::opening::{self, OpenedTable};
+use crate::scene::{self, ShownEmblem};
+use crate::workshop::Workshop;
 use display::opening::dealt;
 use display::picture::{self, Framing, Legend};
 use display::places;
 use game::{CountedPart, Extras, Game, Position};
 use model::{Player, Word};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct PositionRequest {
-    drafts: Drafts,
+    drafts: TextsByName,
+    #[cfg_attr(test, ts(type = "Formats.Position | null", optional))]
     position: Option<Position>,
     /// With no position, the table's after this many entries of the log is described, or else the game's start.
     at: Option<usize>,
 }
 
-/// Draws a position, and lists what can be put in one.
-pub fn describe(bench: &Workbench, PositionRequest { drafts, position, at }: PositionRequest) -> Reply<Value> {
-    let (game, _) = bench.edited(&drafts)?;
+/// A position with its picture, and what can be put in one.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PositionForm {
+    #[cfg_attr(test, ts(type = "Formats.Position"))]
+    position: Position,
+    picture: String,
+    players: Vec<String>,
+    stack_height: u16,
+    pieces: Vec<PieceToPlace>,
+    tags: Vec<CountedWord>,
+    marks: Vec<CountedWord>,
+    stores: Vec<StoreToFill>,
+    variables: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct PieceToPlace {
+    /// Its owner and its kind.
+    name: String,
+    picture: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct WordToPlace {
+    name: String,
+    emblem: ShownEmblem,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct CountedWord {
+    name: String,
+    emblem: ShownEmblem,
+    most: i64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct StoreToFill {
+    name: String,
+    tokens: Vec<WordToPlace>,
+    most: i64,
+}
+
+pub fn describe(workshop: &Workshop, PositionRequest { drafts, position, at }: PositionRequest) -> Reply<PositionForm> {
+    let (game, _) = workshop.edited(&drafts)?;
     let fault = |fault| Denial::fault(&game, fault);
-    let from_table = || at_the_table(bench, at?).filter(|position| game.view_of_position(position).is_ok());
+    let from_table = || at_the_table(workshop, at?).filter(|position| game.view_of_position(position).is_ok());
     let position = match position.or_else(from_table) {
         Some(position) => position,
         None => ready_to_play(&game, game.position(&dealt(&game).map_err(fault)?)),
@@ -34,54 +81,60 @@ pub fn describe(bench: &Workbench, PositionRequest { drafts, position, at }: Pos
     let view = game.view_of_position(&position).map_err(fault)?;
     let (info, parts) = (game.info(), game.position_parts());
     let legend = Legend::new(info);
-    let word = |word: &Word| json!({ "name": info.words[word.index()], "emblem": legend.badge(*word) });
-    let counted =
-        |part: &CountedPart| json!({ "name": part.name, "emblem": legend.badge(part.word), "most": part.most });
+    let word = |word: &Word| WordToPlace { name: info.words[word.index()].clone(), emblem: legend.badge(*word).into() };
+    let counted = |part: &CountedPart| CountedWord {
+        name: part.name.clone(),
+        emblem: legend.badge(part.word).into(),
+        most: part.most,
+    };
     let piece = |owner: usize, kind: Word| {
         let name = format!("{} {}", info.players[owner], info.words[kind.index()]);
-        json!({ "name": name, "picture": picture::piece_svg(info, Player(owner as u16), kind) })
+        PieceToPlace { name, picture: picture::piece_svg(info, Player(owner as u16), kind) }
     };
     let pieces = (0..info.players.len()).flat_map(|owner| parts.kinds.iter().map(move |&kind| piece(owner, kind)));
-    let stores = parts.stores.iter().map(|store| {
-        json!({ "name": store.name, "tokens": store.tokens.iter().map(word).collect::<Value>(), "most": store.most })
+    let stores = parts.stores.iter().map(|store| StoreToFill {
+        name: store.name.clone(),
+        tokens: store.tokens.iter().map(word).collect(),
+        most: store.most,
     });
-    Ok(json!({
-        "position": position,
-        "picture": picture::svg(info, &view, &Framing::default()),
-        "players": info.players,
-        "stack_height": places::stack_height(info),
-        "pieces": pieces.collect::<Value>(),
-        "tags": parts.tags.iter().map(counted).collect::<Value>(),
-        "marks": parts.marks.iter().map(counted).collect::<Value>(),
-        "stores": stores.collect::<Value>(),
-        "variables": view.variables,
-    }))
+    Ok(PositionForm {
+        position,
+        picture: picture::svg(info, &view, &Framing::default()),
+        players: info.players.clone(),
+        stack_height: places::stack_height(info),
+        pieces: pieces.collect(),
+        tags: parts.tags.iter().map(counted).collect(),
+        marks: parts.marks.iter().map(counted).collect(),
+        stores: stores.collect(),
+        variables: view.variables,
+    })
 }
 
-/// Starts a game with every seat at the owner's screen, and answers with its key. A table that was started from a
-/// position in this way is used again; any other is left as it is.
-pub fn play(bench: &Workbench, PositionRequest { drafts, position, .. }: PositionRequest) -> Reply<Value> {
-    let (game, project) = bench.edited(&drafts)?;
+/// Starts a game with every seat at the owner's screen, at a new table unless this one holds a position that nobody has
+/// played from.
+pub fn play(workshop: &Workshop, PositionRequest { drafts, position, .. }: PositionRequest) -> Reply<OpenedTable> {
+    let (game, project) = workshop.edited(&drafts)?;
     let played =
-        project.start(&game, bench.lobby.new_seed()?, position).map_err(|fault| Denial::fault(&game, fault))?;
+        project.start(&game, workshop.lobby.new_seed()?, position).map_err(|fault| Denial::fault(&game, fault))?;
     if let Some(verdict) = display::words::verdict(&played) {
         return Err(Denial::input(format!("The game would be over before its first move: {verdict}")));
     }
     let seats = game.info().players.len();
-    if let Some(visitor) = bench.visitor {
+    if let Some(visitor) = workshop.visitor {
         let mut table = visitor.table();
-        if table.played.start().is_some() && table.project.choice.is_some() && table.seats.len() == seats {
-            table.project = project;
-            table.replace(played);
-            return Ok(json!({ "key": visitor.key }));
+        let is_unplayed = table.played.moments().iter().all(|moment| moment.prompt.is_none()) && !table.is_over();
+        let is_all_mine = table.seats.len() == seats && table.seats_of(&visitor.key).len() == seats;
+        if table.played.start().is_some() && is_unplayed && is_all_mine {
+            table.begin(played, project);
+            return Ok(OpenedTable { key: visitor.key.clone() });
         }
     }
-    opening::seat(bench.lobby, played, project, &vec!["here".to_owned(); seats], Vec::new())
+    opening::seat(workshop.lobby, played, project, &vec!["here".to_owned(); seats], Vec::new())
 }
 
 /// `None` where it holds somebody else's secrets.
-fn at_the_table(bench: &Workbench, at: usize) -> Option<Position> {
-    let visitor = bench.visitor?;
+fn at_the_table(workshop: &Workshop, at: usize) -> Option<Position> {
+    let visitor = workshop.visitor?;
     let table = visitor.table();
     let (played, game) = (&table.played, table.played.game());
     let moment = scene::moment_shown(&table, &visitor.key, Some(at));

@@ -1,19 +1,12 @@
 //! Packing the edited rules for a friend.
 
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
 use crate::parcel::Parcel;
-use crate::project::Drafts;
-use serde::Deserialize;
+use crate::project::TextsByName;
+use crate::workshop::{DraftsRequest, Workshop};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ShareRequest {
-    drafts: Drafts,
-}
-
-pub fn share(bench: &Workbench, ShareRequest { drafts }: ShareRequest) -> Reply<Parcel> {
-    let (game, project) = bench.edited(&drafts)?;
-    Parcel::pack(&bench.folder.workspace(Drafts::new()), &game, project.opening.into_iter().collect())
+pub fn share(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) -> Reply<Parcel> {
+    let (game, project) = workshop.edited(&drafts)?;
+    Parcel::pack(&workshop.folder.workspace(TextsByName::new()), &game, project.opening.into_iter().collect())
         .map_err(Denial::input)
 }

@@ -1,32 +1,38 @@
 //! Accepting snapshots one at a time. Those of a file that is being edited wait in its draft.
 
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
 use crate::drafts::Draft;
 use crate::folder::ServedFolder;
 use crate::project::shipped_text_at;
+use crate::workshop::Workshop;
 use authoring::testing::{SnapshotChanges, with_changes};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-pub struct AcceptRequest {
+pub struct SnapshotChange {
     /// That of the rule file, from the served folder.
-    path: String,
-    title: String,
+    pub path: String,
+    pub title: String,
     /// With none, the snapshot is dropped.
-    text: Option<String>,
+    pub text: Option<String>,
 }
 
-pub fn accept(bench: &Workbench, AcceptRequest { path, title, text }: AcceptRequest) -> Reply<Value> {
-    let Workbench { folder, lobby, .. } = bench;
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Accepted {
+    message: String,
+}
+
+pub fn accept(workshop: &Workshop, SnapshotChange { path, title, text }: SnapshotChange) -> Reply<Accepted> {
+    let Workshop { folder, lobby, .. } = workshop;
     folder.resolve(path.as_ref())?;
     let changes = SnapshotChanges::from([(title, text)]);
     if lobby.drafts.get(&path).is_some() {
-        add_to_draft(bench, &path, changes, |draft| draft);
-        return Ok(json!({ "message": format!("Accepted. It is written when {path} is saved.") }));
+        add_to_draft(workshop, &path, changes, |draft| draft);
+        return Ok(Accepted { message: format!("Accepted. It is written when {path} is saved.") });
     }
     // Snapshots on disk count only beside a rule file on disk.
     let was_on_disk = folder.has(path.as_ref());
@@ -35,18 +41,18 @@ pub fn accept(bench: &Workbench, AcceptRequest { path, title, text }: AcceptRequ
         folder.write(path.as_ref(), shipped_text_at(path.as_ref()).ok_or_else(unsaved)?, None)?;
     }
     write(folder, &path, was_on_disk, &changes)?;
-    Ok(json!({ "message": format!("Accepted, and written to {}.", folder.name_of(&path_beside(&path))) }))
+    Ok(Accepted { message: format!("Accepted, and written to {}.", folder.name_of(&path_beside(&path))) })
 }
 
 /// `prepare` is given the draft as it stands.
 pub fn add_to_draft(
-    bench: &Workbench,
+    workshop: &Workshop,
     path: &str,
     changes: SnapshotChanges,
     prepare: impl FnOnce(Option<Draft>) -> Option<Draft>,
 ) {
     // Where drafts cannot be kept, the page is told as it sends each edit.
-    let _ = bench.lobby.drafts.change(path, |draft| {
+    let _ = workshop.lobby.drafts.change(path, |draft| {
         let mut draft = prepare(draft)?;
         draft.snapshots.extend(changes);
         Some(draft)

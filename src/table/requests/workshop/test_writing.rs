@@ -2,21 +2,22 @@
 
 use super::snapshots::add_to_draft;
 use super::testing::edited_workspace;
-use super::workbench::Workbench;
 use crate::denial::{Denial, Reply};
 use crate::drafts::Draft;
-use crate::project::{Drafts, Project};
+use crate::project::{Project, TextsByName};
+use crate::saved_rules::with_blank_picks_of;
 use crate::scene;
+use crate::workshop::Workshop;
 use authoring::testing::{self, Remedy, SnapshotChanges, TestSettings, TestStyle};
 use game::Game;
 use game::load::{GameChoice, has_extension};
 use game::record::Match;
 use language::syntax;
 use model::Decision;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct TestBlockRequest {
     /// The text that the test will join, so that it can take a name of its own.
@@ -24,9 +25,10 @@ pub struct TestBlockRequest {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct AddTestRequest {
-    drafts: Drafts,
+    drafts: TextsByName,
     /// The file that the test joins, with its text and stamp as the editor has them.
     name: String,
     text: String,
@@ -35,22 +37,37 @@ pub struct AddTestRequest {
     at: Option<usize>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TestBlock {
+    text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AddedTest {
+    /// The whole file's.
+    text: String,
+    title: String,
+}
+
 /// A test of the last turn, which has not been tried.
-pub fn test_block(bench: &Workbench, TestBlockRequest { text }: TestBlockRequest) -> Reply<Value> {
-    let played = game_up_to(bench, None)?;
-    let choice = choice_of(&bench.project, played.game());
+pub fn test_block(workshop: &Workshop, TestBlockRequest { text }: TestBlockRequest) -> Reply<TestBlock> {
+    let played = game_up_to(workshop, None)?;
+    let choice = choice_of(&workshop.project, played.game());
     let written = testing::write_test(&played, &choice, &unused_name(&played, &text));
-    Ok(json!({ "text": written.map_err(|fault| Denial::fault(played.game(), fault))? }))
+    Ok(TestBlock { text: written.map_err(|fault| Denial::fault(played.game(), fault))? })
 }
 
 /// Adds a test to a file's draft, with its snapshot, once it has been seen to pass under the edited rules.
-pub fn add_test(bench: &Workbench, request: AddTestRequest) -> Reply<Value> {
+pub fn add_test(workshop: &Workshop, request: AddTestRequest) -> Reply<AddedTest> {
     let AddTestRequest { mut drafts, name, text, stamp, at } = request;
-    let _job = bench.lobby.long_job()?;
-    let (game, project) = bench.edited(&drafts)?;
+    let _job = workshop.lobby.long_job()?;
+    let (game, project) = workshop.edited(&drafts)?;
     let unfit = |fault| Denial::input(format!("A test of this move would fail, as under the edited rules {fault}."));
-    let played = game_up_to(bench, at)?.replayed_under(game.clone()).map_err(unfit)?;
-    let (path, title) = (bench.path_of(&name), unused_name(&played, &text));
+    let played =
+        game_up_to(workshop, at)?.replayed_under(with_blank_picks_of(&workshop.recipe, game.clone())).map_err(unfit)?;
+    let (path, title) = (workshop.path_of(&name), unused_name(&played, &text));
     let choice = seen_from(&path, choice_of(&project, &game));
     let mut problem = String::new();
     for plays_every_turn in [false, true] {
@@ -59,14 +76,14 @@ pub fn add_test(bench: &Workbench, request: AddTestRequest) -> Reply<Value> {
             testing::write_test_in(style, &played, &choice, &title).map_err(|fault| Denial::fault(&game, fault))?;
         let text = format!("{}\n\n{block}", text.trim_end());
         drafts.insert(name.clone(), text.clone());
-        match try_out(bench, &drafts, &path, &title)? {
+        match try_out(workshop, &drafts, &path, &title)? {
             Ok(changes) => {
                 let draft = |old: Option<Draft>| {
                     let snapshots = old.map(|old| old.snapshots).unwrap_or_default();
                     Some(Draft { path: path.clone(), text: text.clone(), stamp, snapshots })
                 };
-                add_to_draft(bench, &path, changes, draft);
-                return Ok(json!({ "text": text, "title": title }));
+                add_to_draft(workshop, &path, changes, draft);
+                return Ok(AddedTest { text, title });
             }
             Err(details) => problem = details,
         }
@@ -75,9 +92,15 @@ pub fn add_test(bench: &Workbench, request: AddTestRequest) -> Reply<Value> {
 }
 
 /// Runs one test. It gives the snapshots with which the test passes, or else why it fails.
-fn try_out(bench: &Workbench, drafts: &Drafts, path: &str, title: &str) -> Reply<Result<SnapshotChanges, String>> {
+fn try_out(
+    workshop: &Workshop,
+    drafts: &TextsByName,
+    path: &str,
+    title: &str,
+) -> Reply<Result<SnapshotChanges, String>> {
     let settings = TestSettings { filter: Some(title.to_owned()), ..TestSettings::default() };
-    let report = testing::run(&edited_workspace(bench, drafts)?, &[path.into()], &settings).map_err(Denial::input)?;
+    let report =
+        testing::run(&edited_workspace(workshop, drafts)?, &[path.into()], &settings).map_err(Denial::input)?;
     let mut changes = SnapshotChanges::new();
     for failure in
         report.failures.into_iter().filter(|failure| failure.test.as_deref().is_none_or(|test| test == title))
@@ -93,8 +116,8 @@ fn try_out(bench: &Workbench, drafts: &Drafts, path: &str, title: &str) -> Reply
     Ok(Ok(changes))
 }
 
-fn game_up_to(bench: &Workbench, at: Option<usize>) -> Reply<Match> {
-    let visitor = bench.at_a_table()?;
+fn game_up_to(workshop: &Workshop, at: Option<usize>) -> Reply<Match> {
+    let visitor = workshop.at_a_table()?;
     let table = visitor.table();
     if !table.is_open_to(&visitor.key) {
         return Err(Denial::forbidden(
@@ -115,7 +138,7 @@ fn unused_name(played: &Match, text: &str) -> String {
     name
 }
 
-/// A game from a save was never chosen, so its files must speak for it.
+/// Where a save's files could not be traced, they must speak for themselves.
 fn choice_of(project: &Project, game: &Game) -> GameChoice {
     let recipe = game.recipe();
     let from_save = || {

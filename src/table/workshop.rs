@@ -3,12 +3,21 @@
 use crate::denial::{Denial, Reply};
 use crate::folder::ServedFolder;
 use crate::lobby::{Lobby, Visitor};
-use crate::project::{ChosenRules, Drafts, Project};
+use crate::project::{ChosenRules, Project, TextsByName};
 use game::{Game, Recipe};
 use model::source::Diagnostics;
+use serde::Deserialize;
+
+/// A request about the rules as they are edited.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct DraftsRequest {
+    pub drafts: TextsByName,
+}
 
 /// It holds copies, so that a table is free while they are worked on.
-pub struct Workbench<'a> {
+pub struct Workshop<'a> {
     pub lobby: &'a Lobby,
     pub folder: &'a ServedFolder,
     pub visitor: Option<&'a Visitor>,
@@ -18,7 +27,7 @@ pub struct Workbench<'a> {
     pub game_name: String,
 }
 
-impl<'a> Workbench<'a> {
+impl<'a> Workshop<'a> {
     pub fn at_table(visitor: &'a Visitor) -> Self {
         let (lobby, table) = (&*visitor.lobby, visitor.table());
         let game = table.played.game();
@@ -48,7 +57,7 @@ impl<'a> Workbench<'a> {
         self.folder.name_of(&self.project.home(name))
     }
 
-    pub fn edited(&self, drafts: &Drafts) -> Result<(Game, Project), Diagnostics> {
+    pub fn edited(&self, drafts: &TextsByName) -> Result<(Game, Project), Diagnostics> {
         self.project.reload(self.folder, &self.recipe, drafts)
     }
 }

@@ -13,12 +13,12 @@ const FILE: &str = "file:";
 const KEPT: &str = "kept:";
 
 /// A copy of the stored entries, and the changes that the page has yet to be told of.
-pub struct Shelf {
+pub struct BrowserStorage {
     entries: Mutex<BTreeMap<String, String>>,
     changes: Mutex<BTreeMap<String, Option<String>>>,
 }
 
-impl Shelf {
+impl BrowserStorage {
     pub fn new(entries: BTreeMap<String, String>) -> Self {
         Self { entries: entries.into(), changes: Mutex::default() }
     }
@@ -51,7 +51,7 @@ impl Shelf {
     }
 }
 
-impl FileSource for Shelf {
+impl FileSource for BrowserStorage {
     fn kind(&self, path: &Path) -> Option<EntryKind> {
         let key = self.key_of(path).ok()?;
         if lock(&self.entries).contains_key(&key) {
@@ -102,7 +102,7 @@ impl FileSource for Shelf {
     }
 }
 
-impl Storage for Shelf {
+impl Storage for BrowserStorage {
     fn names(&self) -> Vec<String> {
         self.keys_under(KEPT)
     }

@@ -1,14 +1,16 @@
 // What the workshop does with whole files: save, start, rename and reset them, and follow changes on disk.
 
-import { Refusal, pause } from "./api.js";
+import { Denial, pause } from "./api.js";
+import { showComparison } from "./comparison.js";
 import { box, button } from "./dom.js";
 import { askForName, templateField } from "./naming.js";
 
+/** @import { AskWorkshop } from "./types" */
 /** @import { Workshop } from "./workshop.js" */
 
 const DISK_POLL_MS = 1000;
 
-export class Filing {
+export class FileActions {
   /** While files are being written, a listing of them may be out of date before it arrives. */
   writes = 0;
   lastListing = "";
@@ -26,8 +28,8 @@ export class Filing {
         await this.readFiles();
         if (trouble && workshop.notice.root.textContent === trouble) workshop.notice.say();
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        const message = `${error.message}${workshop.papers.isAllSent ? "" : " Your last edits are only in this tab."}`;
+        if (!(error instanceof Denial)) throw error;
+        const message = `${error.message}${workshop.ruleFiles.isAllSent ? "" : " Your last edits are only in this tab."}`;
         if (workshop.notice.root.textContent !== message) workshop.notice.warn((trouble = message));
         if (error.status === 403 || error.status === 404) return workshop.opener.remove();
       }
@@ -37,23 +39,22 @@ export class Filing {
 
   async readFiles() {
     const { workshop } = this;
-    const { papers } = workshop;
-    const { changes } = papers;
-    const { files, main } = await workshop.ask("files");
+    const { ruleFiles } = workshop;
+    const { changes } = ruleFiles;
+    const { files, main } = await workshop.ask("files", {});
     const listing = JSON.stringify([files, changes]);
-    if (this.writes > 0 || papers.changes !== changes || listing === this.lastListing) return;
+    if (this.writes > 0 || ruleFiles.changes !== changes || listing === this.lastListing) return;
     this.lastListing = listing;
-    const before = papers.wholeText;
-    const changed = papers.update(files);
-    if (!papers.names.includes(workshop.name))
-      workshop.open(papers.names.find((name) => name === workshop.firstFile) ?? main ?? "");
-    else if (papers.wholeText !== before) workshop.open(workshop.name);
+    const before = ruleFiles.wholeText;
+    const changed = ruleFiles.update(files);
+    if (!ruleFiles.names.includes(workshop.name))
+      workshop.open(ruleFiles.names.find((name) => name === workshop.firstFile) ?? main ?? "");
+    else if (ruleFiles.wholeText !== before) workshop.open(workshop.name);
     else workshop.drawTabs();
-    const clash = changed.find((name) => papers.isInConflict(name));
+    const clash = changed.find((name) => ruleFiles.isInConflict(name));
     if (clash) {
       workshop.toggle(true);
       workshop.open(clash);
-      this.warnOfConflict(`${clash} changed on disk while you were editing it.`);
     } else if (changed.length > 0) {
       await workshop.notice.attempt(() => workshop.apply(`${changed.join(", ")} changed on disk. `));
       if (workshop.notice.root.matches(".bad")) workshop.toggle(true);
@@ -61,62 +62,73 @@ export class Filing {
     }
   }
 
-  /**
-   * @param {string} route
-   * @param {object} body
-   */
-  async write(route, body) {
+  /** @type {AskWorkshop} */
+  write = async (route, body) => {
     this.writes++;
     try {
       return await this.workshop.ask(route, body);
     } finally {
       this.writes--;
-      this.workshop.papers.changes++;
+      this.workshop.ruleFiles.changes++;
     }
-  }
+  };
 
   async save() {
     const { workshop } = this;
-    const { name, papers, notice } = workshop;
-    const text = papers.text(name);
+    const { name, ruleFiles, notice } = workshop;
+    const text = ruleFiles.text(name);
     let saved;
     try {
-      saved = await this.write("save", { name, text, stamp: papers.stamp(name) });
+      saved = await this.write("save", { name, text, stamp: ruleFiles.stamp(name), as_copy: false });
     } catch (error) {
-      if (!(error instanceof Refusal && error.status === 409)) throw error;
-      return this.warnOfConflict(error.message);
+      if (!(error instanceof Denial && error.status === 409)) throw error;
+      await this.readFiles();
+      return notice.warn(error.message);
     }
-    papers.markSaved(name, text, saved.stamp);
+    ruleFiles.markSaved(name, text, saved.stamp);
     workshop.drawTabs();
     const done = `Saved ${saved.path}. `;
     await workshop.apply(done).catch((error) => notice.warn(`${done}It cannot be applied:\n${error.message}`));
   }
 
-  /** @param {string} message */
-  warnOfConflict(message) {
+  drawConflict() {
+    const { name, ruleFiles, conflict } = this.workshop;
+    const isInConflict = ruleFiles.isInConflict(name);
+    conflict.drawOnce([isInConflict && name], () => (isInConflict ? this.warnOfConflict() : conflict.say()));
+  }
+
+  warnOfConflict() {
     const { workshop } = this;
-    const { name, papers, notice } = workshop;
+    const { name, ruleFiles, notice, conflict } = workshop;
     const discard = async () => {
-      papers.edit(name, null);
+      ruleFiles.edit(name, null);
       await this.readFiles();
       workshop.open(name);
       await workshop.apply();
     };
     const saveCopy = async () => {
-      const { path } = await workshop.ask("save", { name, text: papers.text(name), as_copy: true });
+      const { path } = await workshop.ask("save", { name, text: ruleFiles.text(name), as_copy: true });
       await notice.attempt(discard);
       notice.say(`Your version is in ${path}.`);
     };
+    const keepMine = async () => {
+      ruleFiles.rebase(name);
+      workshop.drawTabs();
+      await this.save();
+    };
+    const compare = () =>
+      showComparison(name, ruleFiles.file(name)?.text ?? "", ruleFiles.text(name), () => notice.attempt(keepMine));
     const ways = [
+      button("Compare", compare),
       button("Use the file on disk", () => notice.attempt(discard)),
       button("Keep mine as a copy", () => notice.attempt(saveCopy)),
     ];
-    notice.warn(message, box("buttons", ...ways));
+    conflict.warn(`${name} changed on disk while you were editing it.`, box("buttons", ...ways));
   }
 
   addHouseRule() {
     const { workshop } = this;
-    const templates = templateField(() => workshop.ask("templates"));
+    const templates = templateField(() => workshop.ask("templates", {}));
     askForName({ title: "New house rule", action: "Create", fields: [templates.root] }, async (typed) => {
       const { name } = await this.write("new-rule", { name: typed, template: await templates.chosen() });
       await this.follow(name, null);
@@ -139,6 +151,31 @@ export class Filing {
     });
   }
 
+  /** @param {string} name A house rule's file. */
+  takeOff(name) {
+    const { workshop } = this;
+    return workshop.replay(workshop.subject.table ? "" : `${name} is taken off.`, async (cut) => {
+      const { choice, applied } = await workshop.askEdited("take-off", { name, cut });
+      if (choice) workshop.subject.noteChoice?.(choice);
+      return applied;
+    });
+  }
+
+  async delete() {
+    const { workshop } = this;
+    const file = workshop.ruleFiles.file(workshop.name);
+    if (!file?.stamp || !confirm(`Delete ${file.path}, with its snapshots and unsaved edits? That cannot be undone.`))
+      return;
+    const { name, path, stamp, is_shipped, is_house_rule } = file;
+    const isLeftOut = !is_shipped && !workshop.subject.table;
+    const rest = isLeftOut && is_house_rule ? await workshop.askEdited("take-off", { name, cut: false }) : null;
+    await this.write("delete", { name, stamp });
+    if (isLeftOut) workshop.subject.noteChoice?.(rest?.choice ?? null);
+    if (isLeftOut && !rest) return;
+    await this.readFiles();
+    workshop.notice.say(`${path} is deleted.${workshop.subject.table ? " This game goes on with its own copy." : ""}`);
+  }
+
   /**
    * @param {string} name A file that has just been written.
    * @param {string | null} replaced
@@ -152,9 +189,9 @@ export class Filing {
   /** Goes back to the shipped text, or for any other file to what is on disk. */
   async reset() {
     const { workshop } = this;
-    const file = workshop.papers.file(workshop.name);
+    const file = workshop.ruleFiles.file(workshop.name);
     if (!file) return;
-    workshop.papers.edit(file.name, null);
+    workshop.ruleFiles.edit(file.name, null);
     workshop.setText(file.name, file.original ?? file.text);
     const done = `${file.name} is back as it was ${file.is_shipped ? "shipped" : "saved"}; ↶ undoes that. `;
     await workshop.apply(file.original ? `${done}Save it to reset the copy on disk too. ` : done);

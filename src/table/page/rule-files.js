@@ -1,12 +1,12 @@
 // The game's rule files as the workshop holds them: what is on disk, what is in play, and the edits not yet saved.
 // The server keeps those edits, and is sent each as it is made.
 
-/** @import { Draft, Drafts, RuleFile } from "./types" */
+/** @import { RuleFile, ShownDraft } from "./types" */
 
-export class Papers {
+export class RuleFiles {
   /** @type {RuleFile[]} */
-  files = [];
-  /** @type {Map<string, Draft>} */
+  list = [];
+  /** @type {Map<string, ShownDraft>} */
   drafts = new Map();
   /** Goes up with each change that is made here, so that an answer which crossed with one can be told. */
   changes = 0;
@@ -15,16 +15,15 @@ export class Papers {
   /** @type {Promise<void> | null} */
   sending = null;
 
-  /** @param {(name: string, draft: Draft | undefined) => Promise<void>} send */
+  /** @param {(name: string, draft: ShownDraft | undefined) => Promise<void>} send */
   constructor(send) {
     this.send = send;
   }
 
   get names() {
-    return this.files.map((file) => file.name);
+    return this.list.map((file) => file.name);
   }
 
-  /** @returns {Drafts} */
   get texts() {
     return Object.fromEntries([...this.drafts].map(([name, draft]) => [name, draft.text]));
   }
@@ -40,7 +39,7 @@ export class Papers {
 
   /** @param {string} name */
   file(name) {
-    return this.files.find((file) => file.name === name);
+    return this.list.find((file) => file.name === name);
   }
 
   /** @param {string} name */
@@ -73,6 +72,16 @@ export class Papers {
     this.unsent.add(name);
     // The workshop tries again every second, and says so if that fails.
     this.flush().catch(() => {});
+  }
+
+  /**
+   * Takes an edit to be of the file as it now is on disk, so that saving it replaces that.
+   * @param {string} name
+   */
+  rebase(name) {
+    const text = this.text(name);
+    this.drafts.delete(name);
+    this.edit(name, text);
   }
 
   /** Returns once the server has every edit. */
@@ -112,7 +121,7 @@ export class Papers {
       return known && file.stamp !== null && file.stamp !== known.stamp && file.text !== file.in_play;
     };
     const changed = files.filter(isNews);
-    this.files = files;
+    this.list = files;
     this.drafts = new Map(files.flatMap(({ name, draft }) => (draft ? [[name, draft]] : [])));
     return changed.map((file) => file.name);
   }

@@ -1,7 +1,7 @@
 // Something that outlasts a reload of this tab, for one table or one workshop.
 
 /** @template Value */
-export class Keepsake {
+export class TabMemory {
   /**
    * @param {string} name
    * @param {() => string} here What tells this table or workshop from others.

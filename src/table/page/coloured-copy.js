@@ -4,13 +4,13 @@ import { element } from "./dom.js";
 
 /** @import { Token } from "./types" */
 
-export class Sheet {
+export class ColouredCopy {
   root = element("div", { className: "copy", ariaHidden: "true" });
   text = "";
   /** Each layer's tokens are in order. @type {{ syntax: Token[], faults: Token[], found: Token[] }} */
   layers = { syntax: [], faults: [], found: [] };
 
-  /** @param {Partial<Sheet["layers"]>} layers */
+  /** @param {Partial<ColouredCopy["layers"]>} layers */
   colour(layers) {
     Object.assign(this.layers, layers);
     this.draw();
