@@ -2,6 +2,7 @@
 
 mod account;
 pub mod compile;
+mod held;
 mod interrupting;
 pub mod load;
 pub mod numeric;

@@ -79,12 +79,7 @@ impl Game {
         if let Some(start) = state.turn_start.as_ref().filter(|_| state.fingerprint == self.0.fingerprint) {
             (header.rotation, words) = (start.rotation, &start.globals);
         }
-        let describe = |piece: PieceInfo| {
-            let kind_and_tags = piece.kind.iter().chain(&piece.tags).map(|word| info.words[word.index()].as_str());
-            let text: Vec<&str> =
-                [info.players[piece.owner.index()].as_str()].into_iter().chain(kind_and_tags).collect();
-            (info.cells[piece.cell.index()].name.clone(), text.join(" "))
-        };
+        let describe = |piece: PieceInfo| (info.cells[piece.cell.index()].name.clone(), self.piece_text(&piece));
         let stores = schema.stores.iter().map(|store| {
             (
                 store.name.clone(),
@@ -162,6 +157,7 @@ impl Game {
             Domain::Truth => (words[at] != 0).into(),
             Domain::Range(..) => (words[at] as i64).into(),
             Domain::Words(_) => self.info().words[words[at] as usize].clone().into(),
+            Domain::Piece { .. } => self.held_text(variable, words, None).into(),
             Domain::Cell => board
                 .cells_in(&words[at..at + board.width])
                 .next()

@@ -95,7 +95,7 @@ impl Game {
         Ok(Header { resume, phase: phase as u16, turn, rotation, result, ..Header::default() })
     }
 
-    fn read_piece(&self, cell: &str, text: &str, words: &mut [u64]) -> Result<(), Fault> {
+    pub(super) fn read_piece(&self, cell: &str, text: &str, words: &mut [u64]) -> Result<(), Fault> {
         let (schema, bit) = (&self.0.program.schema, self.bit(cell)?);
         let mut parts = text.split_whitespace();
         let (Some(owner), Some(kind)) = (parts.next(), parts.next()) else {
@@ -148,6 +148,8 @@ impl Game {
             (Domain::Words(allowed), Value::String(name)) => {
                 find("value", name, allowed, |&word| self.word(word))?.0.into()
             }
+            (Domain::Piece { .. }, Value::String(text)) => return self.read_held(variable, text, words),
+            (Domain::Piece { .. }, Value::Null) => return Ok(()),
             (Domain::Cell, Value::String(_) | Value::Null) => {
                 words[at..][..self.0.program.board.width].fill(0);
                 if let Some(cell) = value.as_str() {
@@ -160,7 +162,7 @@ impl Game {
         Ok(())
     }
 
-    fn bit(&self, cell: &str) -> Result<usize, Fault> {
+    pub(super) fn bit(&self, cell: &str) -> Result<usize, Fault> {
         let found = self.info().cell_named(&cell.trim().to_lowercase());
         found
             .map(|cell| self.0.program.board.bit(cell))

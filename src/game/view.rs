@@ -2,7 +2,7 @@
 
 use super::{Game, GameResult, State, Status};
 use machine::interpreter::{Goal, Pause};
-use machine::program::Store;
+use machine::program::{Domain, Store, Variable};
 use model::{Cell, PieceInfo, Player, Seat, Word};
 
 /// What one viewer knows of a state. The hidden state cannot be reached from it.
@@ -63,7 +63,10 @@ impl Game {
         let is_closed = |store: &&Store| store.shows_size && !sight.sees(store.secrecy, store.owner);
         let size_of = |store: &Store| (store.name.clone(), store.contents(words).map(|(_, count)| count).sum());
         let variables = schema.variables.iter().filter(|variable| sight.sees(variable.secrecy, variable.owner));
-        let text = |variable| match self.variable_value(variable, words) {
+        let text = |variable: &Variable| match self.variable_value(variable, words) {
+            _ if let Domain::Piece { .. } = variable.domain => {
+                self.held_text(variable, words, Some(&sight)).unwrap_or("none".into())
+            }
             serde_json::Value::String(text) => text,
             serde_json::Value::Null => "none".into(),
             other => other.to_string(),

@@ -23,6 +23,8 @@ pub enum Change {
     /// A history sees the variables that later house rules add.
     HistoriesSeeLaterVariables,
     // Those above came with language 2, and those below with language 3.
+    /// A leap raises `jump_over` for the cells between those that it chose too.
+    LeapsPassEveryCell,
 }
 
 impl Change {

@@ -163,6 +163,13 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "without shiny on P { if <test> { <effect> } }",
             "set stack of <cell> to <number>",
             "set tally to <number>",
+            "capture(<cell>) regardless",
+            "set held to P",
+            "set my own to P; capture(P)",
+            "if held is gone and held has shiny { restore(held, C) } else { go(held, C) }",
+            "restore(own of opponent, <cell>); if P is gone { add 1 to tally }",
+            "capture(P); restore(P, <cell>); add spot to P",
+            "if tally < 3 { add 1 to tally; extra_turn(owner of P) } else { skip_turn(opponent) }",
         ],
     ),
     (
@@ -193,6 +200,28 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "after capture(P) { let C = cell of P; <effect> }",
             "forbid anything(P, by: C) when P has shiny and C is big",
             "end when tally = 6 and not opponent can first { count_up }",
+            "<meeting>",
+            "<meeting>",
+            "<meeting>",
+            "<meeting>",
+        ],
+    ),
+    (
+        "meeting",
+        12,
+        &[
+            "without shiny on enemy and neighbours(my big)",
+            "without [shiny, stack] on spot or (x in shiny where any (ahead(x, <way>) and <fixed>))",
+            "after capture(P) repeatedly { capture(small and neighbours(P)); set held to P }",
+            "after go(P, C) repeatedly up to 3 when <test> { go(P, ahead(C, <way>)); <effect> }",
+            "instead of capture(P) repeatedly up to 2 when P is big { capture(P); add spot to P }",
+            "after remove(P) when P has shiny { restore(P, mirror(cell of P)); take shiny from P }",
+            "forbid enter(P, C) when C in <fixed> and P is big",
+            "before cross(C, by: P) when <test> { add spot to C }",
+            "forbid aim(C, by: P) when C in <fixed>",
+            "after hand_over(who) when tally = 1 { add 1 to tally; extra_turn(who) }",
+            "must capture(P) the most by if P is big then 3 else stack of P",
+            "instead of remove(P) when P has shiny { take shiny from P }",
         ],
     ),
 ];
@@ -205,6 +234,8 @@ tag shiny
 mark spot
 tag stack up to 3
 var tally in 0..6
+var held in pieces
+var own in pieces for each player
 var legs in 0..2 for the chain
 store bag of [small, big]
 setup {

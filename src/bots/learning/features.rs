@@ -145,7 +145,7 @@ impl Layout {
                     let place = values.iter().position(|word| u64::from(word.0) == value);
                     place.into_iter().for_each(|place| tell(owner, first + place, 1.0));
                 }
-                Domain::Cell => {}
+                Domain::Cell | Domain::Piece { .. } => {}
             }
         }
     }

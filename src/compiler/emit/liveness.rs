@@ -50,7 +50,9 @@ impl Liveness {
                 Op::Call => {
                     // The machine needs a piece's cell to fill in its remains, and fills in all of them.
                     for Followed { at, remains } in &lowered.code.calls[wide].followed {
-                        if remains.iter().any(|var| live.binary_search(var).is_ok()) {
+                        // It needs the remains to know a piece that comes back.
+                        let may_return = lowered.schema.restores && live.binary_search(at).is_ok();
+                        if may_return || remains.iter().any(|var| live.binary_search(var).is_ok()) {
                             add(&mut live, remains.iter().chain([at]).copied());
                         }
                     }

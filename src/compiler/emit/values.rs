@@ -139,7 +139,7 @@ impl Emitter<'_> {
             Node::Lines(set, length) => self.with_operands(Op::Lines, &[set]).small(length),
             Node::Repeats { history, player } => Instruction::new(Op::Repeats, &[]).small(player).wide(history.into()),
             Node::IsLegal { player, action } => Instruction::new(Op::IsLegal, &[]).small(player).wide(action.0.into()),
-            Node::IsRunning(handler) => Instruction::new(Op::IsRunning, &[]).small(handler.0),
+            Node::TimesRunning(handler) => Instruction::new(Op::TimesRunning, &[]).small(handler.0),
             Node::Not(truth) => self.arithmetic(Arithmetic::Equal, truth, Term::FALSE),
             Node::Both(a, b) if self.terms.is_costly(b) => self.lazily(a, b, Term::FALSE),
             Node::Either(a, b) if self.terms.is_costly(b) => self.lazily(a, Term::TRUE, b),

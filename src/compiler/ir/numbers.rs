@@ -63,8 +63,14 @@ impl Terms {
             (Term::FALSE, _) | (_, Term::FALSE) => Term::FALSE,
             (Term::TRUE, other) | (other, Term::TRUE) => other,
             _ if a == b => a,
+            _ if matches!(*self.node(b), Node::Not(denied) if self.is_or_leads(a, denied)) => Term::FALSE,
             _ => self.intern(Node::Both(a, b)),
         }
+    }
+
+    /// Whether a condition is another, or the first of its alternatives.
+    fn is_or_leads(&self, first: Term, whole: Term) -> bool {
+        first == whole || matches!(*self.node(whole), Node::Either(own, _) if own == first)
     }
 
     pub fn either(&mut self, a: Term, b: Term) -> Term {

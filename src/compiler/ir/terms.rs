@@ -82,8 +82,8 @@ pub enum Node {
         player: u16,
         action: MoveId,
     },
-    /// Whether a handler is running in one of the callers.
-    IsRunning(ClauseId),
+    /// In how many of the callers a handler is running.
+    TimesRunning(ClauseId),
     Not(Term),
     Both(Term, Term),
     Either(Term, Term),
@@ -379,7 +379,7 @@ impl Terms {
     fn rebuild(&mut self, node: Node, [a, b, c]: [Term; 3]) -> Term {
         match node {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => self.intern(node),
-            Node::Repeats { .. } | Node::IsLegal { .. } | Node::IsRunning(_) => self.intern(node),
+            Node::Repeats { .. } | Node::IsLegal { .. } | Node::TimesRunning(_) => self.intern(node),
             Node::Intersection(..) => self.intersection(a, b),
             Node::Union(..) => self.union(a, b),
             Node::Difference(..) => self.difference(a, b),
@@ -411,7 +411,7 @@ impl Node {
     pub fn children(&self) -> impl Iterator<Item = Term> + use<> {
         let children = match *self {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => [None; 3],
-            Node::Repeats { .. } | Node::IsLegal { .. } | Node::IsRunning(_) => [None; 3],
+            Node::Repeats { .. } | Node::IsLegal { .. } | Node::TimesRunning(_) => [None; 3],
             Node::Shift(a, ..) | Node::Map(a, _) | Node::First(a, _) | Node::Any(a) | Node::Count(a) => {
                 [Some(a), None, None]
             }

@@ -45,6 +45,8 @@ pub struct Demand {
     pub obligation: Obligation,
     /// For a `must use up`, its place among the rulebook's `must` clauses.
     pub amount: Option<usize>,
+    /// Likewise for a `must ... the most by`.
+    pub weight: Option<usize>,
 }
 
 /// Players, ways, kinds, tags, marks, tokens and option values, numbered together.

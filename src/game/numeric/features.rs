@@ -38,7 +38,7 @@ impl Features {
         }
         for variable in &schema.variables {
             match &variable.domain {
-                Domain::Cell => planes.push(variable.name.clone()),
+                Domain::Cell | Domain::Piece { .. } => planes.push(variable.name.clone()),
                 Domain::Words(words) => {
                     singles.extend(words.iter().map(|&it| format!("{}={}", variable.name, word(it))))
                 }

@@ -50,6 +50,11 @@ vocabulary! {
     JumpOver "jump_over" ["cell"];
     Tuck "tuck" ["piece", "to"];
     Eliminate "eliminate" ["player"];
+    Restore "restore" ["piece", "to"];
+    ExtraTurn "extra_turn" ["player"];
+    SkipTurn "skip_turn" ["player"];
+    Cross "cross" ["cell"];
+    Aim "aim" ["target"];
     Set "set" ["variable", "value"];
     Clear "clear" ["variable"];
     Show "show" ["pieces", "player"];
@@ -65,6 +70,8 @@ vocabulary! {
     Resign "resign" ["player"];
     OutOfTime "out_of_time" ["player"];
     AgreeDraw "agree_draw" [];
+    Enter "enter" ["piece", "cell"];
+    HandOver "hand_over" ["player"];
 }
 
 impl Primitive {
@@ -76,6 +83,11 @@ impl Primitive {
     /// Whether it came after the first release, so that older rules may use its name for something of their own.
     pub fn is_recent(self) -> bool {
         (Self::JumpOver..Self::Set).contains(&self) || self > Self::Anything
+    }
+
+    /// Whether it changes nothing, and only tells the rules what a move is about.
+    pub fn is_notice(self) -> bool {
+        matches!(self, Self::JumpOver | Self::Cross | Self::Aim)
     }
 
     pub fn can_be_hooked(self) -> bool {
@@ -110,6 +122,13 @@ impl Primitive {
             Self::JumpOver => "Says that a leap passes over a cell.",
             Self::Tuck => "Moves a piece to the bottom of a stack.",
             Self::Eliminate => "Puts a player out. The rest play on, until one side is left.",
+            Self::Restore => "Puts a piece that is gone back on an empty cell, as it was.",
+            Self::ExtraTurn => "Gives a player one more turn in a row.",
+            Self::SkipTurn => "Takes away a player's next turn.",
+            Self::Cross => "Says that a leap, slide, shot or push passes a cell.",
+            Self::Aim => "Says that a piece is chosen, as a target or a model.",
+            Self::Enter => "A piece or a shot coming onto a cell, or passing it.",
+            Self::HandOver => "Play passing to another player, before any turn of theirs is skipped.",
             Self::Resign => "A player giving up.",
             Self::OutOfTime => "A player's clock running out.",
             Self::AgreeDraw => "The players agreeing to a draw.",
@@ -206,12 +225,13 @@ vocabulary! {
     InPlay "in_play" [];
     Clockwise "clockwise" ["way"];
     Anticlockwise "anticlockwise" ["way"];
+    Between "between" ["cell", "other", "ways"];
 }
 
 impl BuiltIn {
-    /// Two take another number of values than their parameters say.
+    /// Some take another number of values than their parameters say.
     pub fn takes(self, count: usize) -> bool {
-        count == self.params().len() || matches!((self, count), (Self::Opponent, 1) | (Self::Flood, 2))
+        count == self.params().len() || matches!((self, count), (Self::Opponent, 1) | (Self::Flood | Self::Between, 2))
     }
 
     /// Whether it came after the first release, so that older rules may use its name for something of their own.

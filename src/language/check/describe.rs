@@ -22,6 +22,7 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         ClauseKind::Handler { timing: Timing::Instead, trigger, .. } => (ClauseRole::Instead, events(trigger)),
         ClauseKind::Forbid { trigger, .. } => (ClauseRole::Forbid, events(trigger)),
         ClauseKind::Must { action, .. } => (ClauseRole::Must, vec![action]),
+        ClauseKind::Without { .. } => (ClauseRole::Redefinition, Vec::new()),
         ClauseKind::UseUp(_) => (ClauseRole::Must, Vec::new()),
         ClauseKind::Cards(attributes) => (ClauseRole::Declaration, attributes.iter().map(|it| &it.name).collect()),
         ClauseKind::Afterwards { .. } => (ClauseRole::Afterwards, Vec::new()),

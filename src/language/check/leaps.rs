@@ -62,7 +62,10 @@ fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &Journey, findin
         let span = book.locals[local.index()].span;
         let args = vec![reference(local, span, &mut book.types)];
         let by = journey.piece.map(|piece| reference(piece, span, &mut book.types));
-        statements.push(Statement { kind: StatementKind::Act(Act { verb: JUMP_OVER, args, by, reason: None }), span });
+        statements.push(Statement {
+            kind: StatementKind::Act(Act { verb: JUMP_OVER, args, by, reason: None, regardless: false }),
+            span,
+        });
         book.accounts.add_raise(clause, JUMP_OVER);
     }
     book.moves.entry(id).and_modify(|declared| drop(declared.effects.splice(0..0, statements)));

@@ -17,7 +17,9 @@ mod flows;
 mod histories;
 mod leaps;
 mod names;
+mod notices;
 mod order;
+mod paths;
 pub mod promises;
 mod recursion;
 pub mod relations;
@@ -80,12 +82,14 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
     effects::find(&mut book);
     recursion::find(&mut book, &mut findings);
     flows::find(&mut book);
+    let outspoken = notices::moves_that_say_what_they_pass(&book);
     if book.edition.has(Change::LeapsJumpOver) {
         leaps::complete(&mut book, &mut findings);
     }
     if book.edition.has(Change::HistoriesSeeLaterVariables) {
         histories::find_later_variables(&mut book);
     }
+    notices::complete(&mut book, &outspoken);
     announcers::set_apart(&mut book);
     book.findings = findings.others;
     Ok(Checked { book, refusals: findings.refusals })

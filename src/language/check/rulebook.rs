@@ -62,6 +62,9 @@ pub struct Rulebook {
     pub route: Option<(ClauseId, Expr)>,
     pub warnings: Vec<(ClauseId, Expr)>,
     pub musts: Vec<Must>,
+    pub withouts: Vec<Without>,
+    /// What a `choose` among effects passes and aims at, by the first value that it chooses.
+    pub notices: BTreeMap<Local, Block>,
     pub setups: Vec<Script>,
     pub setup_turns: Vec<SetupTurn>,
     pub endings: Vec<Ending>,
@@ -264,6 +267,8 @@ pub struct Hook {
     pub is_direct: bool,
     /// The groups after `in`; none for anywhere.
     pub within: Vec<GroupId>,
+    /// For one that fires while it is running: how many times over it may be.
+    pub repeats: Option<i64>,
     pub bindings: Vec<(Local, Given)>,
     pub text: Arc<HookText>,
 }
@@ -289,6 +294,20 @@ pub struct Must {
     pub most: bool,
     /// For `must use up`, in place of verbs.
     pub amount: Option<Expr>,
+    pub weight: Option<Weight>,
+}
+
+/// What one attempt counts for, in `must ... the most by`.
+pub struct Weight {
+    pub bindings: Vec<(Local, Given)>,
+    pub value: Expr,
+}
+
+/// A `without` that stands as a clause.
+pub struct Without {
+    pub clause: ClauseId,
+    pub tags: Expr,
+    pub pieces: Expr,
 }
 
 pub struct Script {
@@ -341,11 +360,16 @@ impl Rulebook {
         let wider: &[Primitive] = match verb {
             Verb::Move(_) => &[],
             Verb::Primitive(Primitive::Go | Primitive::Swap | Primitive::Tuck) => {
-                &[Primitive::Anything, Primitive::Leave, Primitive::Arrive]
+                &[Primitive::Anything, Primitive::Leave, Primitive::Arrive, Primitive::Enter]
             }
-            Verb::Primitive(Primitive::Put) => &[Primitive::Anything, Primitive::Arrive],
+            Verb::Primitive(Primitive::Put | Primitive::Restore) => {
+                &[Primitive::Anything, Primitive::Arrive, Primitive::Enter]
+            }
+            Verb::Primitive(Primitive::JumpOver) => &[Primitive::Cross, Primitive::Enter],
+            Verb::Primitive(Primitive::Cross) => &[Primitive::Enter],
+            Verb::Primitive(Primitive::ExtraTurn | Primitive::SkipTurn | Primitive::HandOver) => &[],
             Verb::Primitive(Primitive::Eliminate) => &[Primitive::Finish],
-            Verb::Primitive(Primitive::Finish | Primitive::JumpOver | Primitive::Resign | Primitive::OutOfTime) => &[],
+            Verb::Primitive(Primitive::Finish | Primitive::Aim | Primitive::Resign | Primitive::OutOfTime) => &[],
             Verb::Primitive(primitive) if primitive.gives().is_empty() => &[],
             _ => &[Primitive::Anything],
         };
@@ -368,6 +392,11 @@ impl Rulebook {
     pub fn redefined(&self, name: Option<NameId>) -> Option<(NameId, ClauseId)> {
         let [_, .., last] = self.definitions[&name?].layers.as_slice() else { return None };
         Some((name?, last.clause))
+    }
+
+    /// Whether any statement calls a built-in action.
+    pub fn calls(&self, primitive: Primitive) -> bool {
+        self.clause_ids().any(|clause| self.own_effects(clause).raises.contains(&Verb::Primitive(primitive)))
     }
 
     pub fn may_forbid_an_action(&self) -> bool {
@@ -394,6 +423,7 @@ impl Rulebook {
     /// Whether each of an action's parameters takes a piece.
     pub fn piece_params(&self, verb: Verb) -> Vec<bool> {
         match verb {
+            Verb::Primitive(Primitive::Aim) => vec![true],
             Verb::Primitive(primitive) => {
                 primitive.params().iter().map(|&name| matches!(name, "piece" | "other")).collect()
             }

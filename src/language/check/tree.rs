@@ -45,6 +45,12 @@ pub enum Verb {
     Move(MoveId),
 }
 
+impl Verb {
+    pub fn is_notice(self) -> bool {
+        matches!(self, Self::Primitive(primitive) if primitive.is_notice())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
@@ -191,6 +197,8 @@ pub struct Act {
     pub by: Option<Expr>,
     /// Why the game ends, if this call ends it.
     pub reason: Option<Saying>,
+    /// Whether no `forbid` or `instead of` has a say in it, or in the actions inside it.
+    pub regardless: bool,
 }
 
 /// Words for the players. The values stand between the parts.

@@ -35,6 +35,8 @@ impl Rulebook {
         all.extend(self.endings.iter().map(|ending| (ending.script.clause, &ending.condition)));
         all.extend(self.afterwards.iter().map(|afterwards| (afterwards.clause, &afterwards.condition)));
         all.extend(self.musts.iter().filter_map(|must| Some((must.clause, must.amount.as_ref()?))));
+        all.extend(self.musts.iter().filter_map(|must| Some((must.clause, &must.weight.as_ref()?.value))));
+        all.extend(self.withouts.iter().flat_map(|it| [(it.clause, &it.tags), (it.clause, &it.pieces)]));
         all.extend(self.warnings.iter().chain(&self.route).map(|(clause, value)| (*clause, value)));
         all.into_iter()
     }

@@ -9,7 +9,7 @@ use model::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const ENDINGS: [&str; 8] = ["finish", "win", "lose", "draw", "count_up", "resign", "out_of_time", "agree_draw"];
-const PIECE_ACTIONS: [&str; 8] = ["go", "tuck", "swap", "remove", "capture", "give", "put", "make"];
+const PIECE_ACTIONS: [&str; 9] = ["restore", "go", "tuck", "swap", "remove", "capture", "give", "put", "make"];
 const SCORES: [&str; 3] = ["score", "leader", "payoff"];
 
 pub struct Changes<'a> {
@@ -150,7 +150,7 @@ fn shapes_moves(clause: &Clause) -> bool {
         ClauseKind::Forbid { .. } | ClauseKind::Must { .. } | ClauseKind::UseUp(_) | ClauseKind::Afterwards { .. } => {
             true
         }
-        ClauseKind::Extend { .. } | ClauseKind::Amend(Amendment::Move(_)) => true,
+        ClauseKind::Without { .. } | ClauseKind::Extend { .. } | ClauseKind::Amend(Amendment::Move(_)) => true,
         ClauseKind::Redefine { name, .. } => !SCORES.contains(&name.text.as_str()),
         ClauseKind::Handler { timing: Timing::Instead, trigger, .. } => !hooks_only(trigger, &ENDINGS),
         _ => false,

@@ -133,14 +133,21 @@ pub enum ClauseKind {
         trigger: Trigger,
         reason: Option<String>,
     },
-    /// `must ACTION if able through MOVE, MOVE`, or `must ACTION the most`
+    /// `must ACTION if able through MOVE, MOVE`, or `must ACTION(PATTERNS) the most by WEIGHT`
     Must {
         action: Name,
+        params: Vec<PatternParam>,
+        weight: Option<Expr>,
         through: Vec<Name>,
         most: bool,
     },
     /// `must use up AMOUNT`
     UseUp(Expr),
+    /// `without TAGS on PIECES`
+    Without {
+        tags: Expr,
+        pieces: Expr,
+    },
     /// `afterwards COND because "REASON"`
     Afterwards {
         condition: Expr,
@@ -313,11 +320,13 @@ pub enum Relation {
     Overrides,
 }
 
-/// `EVENT(PATTERNS), EVENT(PATTERNS) in MOVE, MOVE when COND`
+/// `EVENT(PATTERNS), EVENT(PATTERNS) in MOVE, MOVE repeatedly up to N when COND`
 #[derive(Clone, Debug)]
 pub struct Trigger {
     pub events: Vec<EventPattern>,
     pub within: Vec<Name>,
+    /// How many times over it may be running. With no `up to`, that is the largest number.
+    pub repeats: Option<i64>,
     pub when: Option<Expr>,
 }
 
@@ -352,6 +361,8 @@ pub struct Statement {
     pub kind: StatementKind,
     /// The `because` after a call.
     pub reason: Option<Saying>,
+    /// The `regardless` after a call.
+    pub regardless: bool,
     pub span: Span,
 }
 

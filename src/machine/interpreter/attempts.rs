@@ -72,7 +72,10 @@ impl AttemptSearch<'_> {
                 return Ok(self.enough);
             }
             let goes_on = self.gather_next(core, registers, pause)?;
-            let mut best = foreseen.max(core.tally.attempts);
+            let mut best = match self.obligation.is_weighed {
+                true => core.tally.attempts.saturating_add(u32::from(foreseen > 0 || core.tally.attempts > 0)),
+                false => foreseen.max(core.tally.attempts),
+            };
             if !goes_on || (own == 0 && core.depth >= DEPTH_OF_CIRCLES && !self.is_new(core, registers, best)) {
                 return Ok(best);
             }

@@ -29,8 +29,8 @@ impl CallStack {
         address + 1
     }
 
-    pub fn is_running(&mut self, program: &Program, handler: ClauseId) -> bool {
-        self.frames(program).any(|(call, _)| call.running.contains(&handler))
+    pub fn times_running(&mut self, program: &Program, handler: ClauseId) -> i64 {
+        self.frames(program).filter(|(call, _)| call.running.contains(&handler)).count() as i64
     }
 
     /// What it costs to go through the frames.
@@ -53,6 +53,10 @@ impl CallStack {
                     PieceChange::Move if meets(at, a) => exchange(at, a, b),
                     PieceChange::Swap if meets(at, a) != meets(at, b) => exchange(at, a, b),
                     PieceChange::Removal if meets(at, a) => remove(at, a, remains, planes),
+                    PieceChange::Return if is_back(remains, a, b, planes) => {
+                        at.copy_from_slice(b);
+                        remains.fill(0);
+                    }
                     _ => {}
                 }
             }
@@ -93,4 +97,12 @@ fn remove(at: &mut [u64], removed: &[u64], remains: &mut [u64], planes: &[u64]) 
     for (word, removed) in at.iter_mut().zip(removed) {
         *word &= !removed;
     }
+}
+
+/// Whether some remains are those of the piece that was gone from one cell, and now stands on another.
+fn is_back(remains: &[u64], from: &[u64], on: &[u64], planes: &[u64]) -> bool {
+    remains.split_at_checked(from.len()).is_some_and(|(cell, bits)| {
+        let was_in = |number: usize| bits[number / 64] >> (number % 64) & 1 == 1;
+        cell == from && planes.chunks(from.len()).enumerate().all(|(number, plane)| meets(plane, on) == was_in(number))
+    })
 }

@@ -148,10 +148,10 @@ operations! { at;
         at.core.calls.follow(&at.linked.program, at.registers, instruction);
         at.spend(at.core.calls.fuel())
     };
-    IsRunning for any_width => {
+    TimesRunning for any_width => {
         let handler = ClauseId(at.small());
-        let is_running = at.core.calls.is_running(&at.linked.program, handler);
-        at.give_number(is_running);
+        let times = at.core.calls.times_running(&at.linked.program, handler);
+        at.give_number(times);
         at.spend(at.core.calls.fuel())
     };
 }

@@ -38,11 +38,13 @@ pub enum PieceChange {
     Move,
     Swap,
     Removal,
+    /// The piece that was gone from `a` is back, on `b`.
+    Return,
 }
 
 impl PieceChange {
     /// In the order of their numbers.
-    pub const ALL: [Self; 3] = [Self::Move, Self::Swap, Self::Removal];
+    pub const ALL: [Self; 4] = [Self::Move, Self::Swap, Self::Removal, Self::Return];
 }
 
 /// Which cells along a straight line count.

@@ -10,7 +10,7 @@ mod schema;
 pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
-pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable};
+pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable, Without};
 
 use model::board::Board;
 use model::source::Span;
@@ -110,6 +110,8 @@ pub struct Obligation {
     /// The moves that may lead to more attempts than their offers show, in order.
     pub onward: Vec<MoveId>,
     pub most: bool,
+    /// Whether its attempts count for different amounts, which may be nothing.
+    pub is_weighed: bool,
 }
 
 impl Obligation {

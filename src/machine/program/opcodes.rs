@@ -70,7 +70,7 @@ macro_rules! with_opcodes {
             AbandonCalls    []                        []        Acts    Onward;
             /// Tells the callers of the `PieceChange` numbered `small`.
             FollowInCallers [Set, Set]                []        Acts    Onward;
-            IsRunning       []                        [Number]  Pure    Onward;
+            TimesRunning    []                        [Number]  Pure    Onward;
 
             // Changes to the state.
             Go              [Set, Set]                []        Acts    MayJump;

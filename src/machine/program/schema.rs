@@ -15,6 +15,15 @@ pub struct Schema {
     pub variables: Vec<Variable>,
     pub histories: Vec<History>,
     pub next_player: Global,
+    /// Where the players' counts of turns to be given or skipped begin among the variables, if a rule changes them.
+    pub extra_turns: Option<usize>,
+    /// One for each `without` that stands as a clause.
+    pub withouts: Vec<Without>,
+    /// Whether a piece that is gone can come back.
+    pub restores: bool,
+    /// The digits of a number that tells like pieces apart, if they are gone from one cell. It is written on a piece just
+    /// before it is removed, so these planes are empty in every state.
+    pub serial: Vec<Global>,
     /// One bit for each player who is out. Like the next three, it is there only in a game that can use it.
     pub eliminated: Option<Global>,
     /// One bit for each player of a list that has been given the win, and [`Self::LISTED`].
@@ -101,7 +110,31 @@ pub enum Domain {
     Truth,
     Range(i64, i64),
     Cell,
+    /// The variable itself is the piece's cell. Once it is gone, these hold what it was, with its planes 64 to a number.
+    Piece {
+        last_cell: Global,
+        planes: Vec<Global>,
+    },
     Words(Vec<Word>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Without {
+    pub tags: Vec<Word>,
+    /// A piece that seems to lack any of them is put here just before it is removed. It is empty in every state.
+    pub plane: Global,
+}
+
+impl Variable {
+    /// All its places in the state.
+    pub fn parts(&self) -> Vec<Global> {
+        match &self.domain {
+            Domain::Piece { last_cell, planes } => {
+                [self.at, *last_cell].into_iter().chain(planes.iter().copied()).collect()
+            }
+            _ => vec![self.at],
+        }
+    }
 }
 
 /// A count, then 32-bit hashes two to a register, oldest first.
@@ -122,7 +155,7 @@ impl Schema {
         let counters = self.tags.iter().chain(&self.marks);
         let planes = counters.flat_map(|counter| counter.planes.iter().map(|&plane| (counter.secrecy, plane)));
         let tokens = self.stores.iter().flat_map(|store| store.tokens.iter().map(|token| (store.secrecy, token.1)));
-        let variables = self.variables.iter().map(|variable| (variable.secrecy, variable.at));
+        let variables = self.variables.iter().flat_map(|it| it.parts().into_iter().map(|part| (it.secrecy, part)));
         let all = kinds.chain(planes).chain(tokens).chain(variables);
         all.filter(|part| part.0 != Secrecy::Open).map(|part| part.1.var).collect()
     }

@@ -112,7 +112,7 @@ impl Evaluator<'_> {
         Ok(match (&a, &b) {
             (Value::Number(a), Value::Number(b)) => Value::Number(self.terms.select(condition, *a, *b)),
             (Value::Truth(a), Value::Truth(b)) => Value::Truth(self.terms.select_truth(condition, *a, *b)),
-            (Value::Piece(a), Value::Piece(b)) => Value::piece(self.terms.select(condition, a.at, b.at)),
+            (Value::Piece(a), Value::Piece(b)) => self.either_piece(condition, a, b),
             (Value::Range(a_low, a_high), Value::Range(b_low, b_high)) => Value::Range(
                 self.terms.select(condition, *a_low, *b_low),
                 self.terms.select(condition, *a_high, *b_high),

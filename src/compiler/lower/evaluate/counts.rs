@@ -58,7 +58,10 @@ impl<'a> Evaluator<'a> {
         let masks = self.scope.masks.iter().filter(|mask| matches!(item, Item::Tag(tag) if mask.tags.contains(&tag)));
         let masked = masks.filter(|_| is_masked).fold(Term::NO_CELLS, |all, mask| self.terms.union(all, mask.pieces));
         let planes = self.counter(item).planes.iter().map(|&plane| {
-            let plane = self.global(plane);
+            let mut plane = self.global(plane);
+            if let (Item::Tag(tag), true) = (item, is_masked) {
+                plane = self.less_withouts(tag, plane);
+            }
             self.terms.difference(plane, masked)
         });
         planes.collect()

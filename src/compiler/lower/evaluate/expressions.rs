@@ -100,6 +100,7 @@ impl Evaluator<'_> {
                     Domain::Truth => Value::Truth(term),
                     Domain::Range(..) => Value::Number(term),
                     Domain::Cell => Value::Cell(term),
+                    Domain::Piece { last_cell, planes } => self.held_piece(term, *last_cell, planes),
                     Domain::Words(words) => {
                         Value::Word(WordValue { id: term, among: words.iter().map(|word| word.0).collect() })
                     }

@@ -127,7 +127,9 @@ impl Evaluator<'_> {
                 let players = self.player_cases(&player)?;
                 self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &[])))
             }
-            StatementKind::Act(act) => self.forecast_act(act, guarded.contains(&statement.span)),
+            StatementKind::Act(act) => {
+                self.in_call(act, |this| this.forecast_act(act, guarded.contains(&statement.span)))
+            }
             StatementKind::Then { .. } | StatementKind::NoMoreMoves => Ok(Forecast::NOTHING),
             _ => Ok(Forecast::SOMETHING),
         }
@@ -167,7 +169,7 @@ impl Evaluator<'_> {
 
     fn forecast_act(&mut self, act: &Act, is_guarded: bool) -> Lowering<Forecast> {
         match act.verb {
-            Verb::Primitive(Primitive::JumpOver) => return Ok(Forecast::NOTHING),
+            verb if verb.is_notice() => return Ok(Forecast::NOTHING),
             verb if self.book.names_a_result(verb) && !self.book.type_of(&act.args[0]).is_player() => {
                 return Ok(Forecast::SOMETHING);
             }
@@ -199,7 +201,7 @@ impl Evaluator<'_> {
         let is_forbidden = hindrances.iter().fold(Term::FALSE, |any, &(_, applies)| self.terms.either(any, applies));
         let mut effect = match occurrence.verb {
             Verb::Action(name) => self.forecast_action(name, &occurrence)?,
-            Verb::Primitive(Primitive::Go | Primitive::Put) if !self.ground.board.is_stacked() => {
+            Verb::Primitive(Primitive::Go | Primitive::Put | Primitive::Restore) if !self.ground.board.is_stacked() => {
                 let (to, occupied) = (self.cell(&occurrence.args[1])?, self.terms.occupied());
                 let free = self.terms.difference(to, occupied);
                 Forecast::doing(self.terms.any(free))

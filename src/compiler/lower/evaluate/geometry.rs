@@ -83,6 +83,14 @@ impl Evaluator<'_> {
                 let run = self.along(&args[1], |this, way| this.run(from, through, way))?;
                 Value::set(run, is_pieces)
             }
+            Between => {
+                let (one, other, cells) = (self.cells(&args[0])?, self.cells(&args[1])?, self.own_cells());
+                let ways = args.get(2).cloned().unwrap_or_else(|| self.ways_where(&|_| true));
+                Value::Cells(self.along(&ways, |this, way| {
+                    let (onward, back) = (this.run(one, cells, way), this.run(other, cells, way.opposite()));
+                    this.terms.intersection(onward, back)
+                })?)
+            }
             Flood => self.flood(args)?,
             _ => return built_in.as_way().map_or_else(ill_typed, |way| Ok(self.word_from(Origin::Way(way)))),
         })

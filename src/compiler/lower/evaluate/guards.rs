@@ -55,7 +55,7 @@ impl Evaluator<'_> {
         self.scoped(|this| {
             this.begin_call(declared.clause)?;
             this.enter_clause(declared.clause, []);
-            (this.scope.own_move, this.scope.by) = (Term::ZERO, None);
+            (this.scope.own_move, this.scope.by, this.scope.is_regardless) = (Term::ZERO, None, false);
             this.guard(&declared.guard, Some(id))
         })
     }
@@ -91,6 +91,8 @@ impl Evaluator<'_> {
         }
         if let (Some(id), false) = (unrolling.of_move, candidate.is_dead()) {
             self.scoped(|this| this.join_body(id, &mut candidate, &mut unrolling.guard.guarded))?;
+        } else if !candidate.is_dead() {
+            self.join_notices(unrolling.items.first().and_then(GuardItem::local), &mut candidate)?;
         }
         if unrolling.guard.candidates.len() == MAX_CANDIDATES {
             let message = format!("this chooses among more than {MAX_CANDIDATES} combinations of words");

@@ -6,8 +6,7 @@ use super::occurrences::Occurrence;
 use super::value::Value;
 use crate::ir::{Candidate, GuardStep, Term, VarKind};
 use crate::lower::halt::Lowering;
-use language::check::Primitive;
-use language::check::tree::{Act, Binder, Statement, StatementKind};
+use language::check::tree::{Act, Binder, Local, Statement, StatementKind};
 use language::edition::Change;
 use model::source::Span;
 use model::{MoveId, RefusalKind};
@@ -32,6 +31,15 @@ impl Evaluator<'_> {
         {
             self.refuse_if_futile(effects, guarded, candidate)?;
         }
+        Ok(())
+    }
+
+    /// Leaves out of a `choose` among effects what it is forbidden to aim at, or to pass.
+    pub(super) fn join_notices(&mut self, first: Option<Local>, candidate: &mut Candidate) -> Lowering<()> {
+        let notices = first.and_then(|first| self.book.notices.get(&first)).map_or(&[][..], Vec::as_slice);
+        let attempts = candidate.attempts.clone();
+        self.join_block(notices, Term::TRUE, &mut Joining { candidate, guarded: Some(&mut Vec::new()) })?;
+        candidate.attempts = attempts;
         Ok(())
     }
 
@@ -61,7 +69,9 @@ impl Evaluator<'_> {
                     self.join_loop(binder, body, reached, joining.candidate)?;
                 }
                 StatementKind::Act(act) => {
-                    self.step(statement.span, |this| this.join_act(act, statement.span, reached, joining))?;
+                    self.step(statement.span, |this| {
+                        this.in_call(act, |this| this.join_act(act, statement.span, reached, joining))
+                    })?;
                 }
                 _ => {}
             }
@@ -79,7 +89,7 @@ impl Evaluator<'_> {
             return Ok(());
         }
         if let (true, Some(&Value::Cells(passed)), Some(_)) =
-            (whole.is(Primitive::JumpOver), whole.args.first(), &joining.guarded)
+            (whole.passes_a_cell(), whole.args.first(), &joining.guarded)
         {
             self.join_passage(&whole, passed, reached, joining.candidate)?;
         }
@@ -88,7 +98,7 @@ impl Evaluator<'_> {
             let is_single = subject.is_none_or(|value| value.is_single() || matches!(value, Value::Store(_)));
             let exists = match subject {
                 Some(Value::Pieces(pieces)) => self.terms.any(*pieces),
-                Some(Value::Cells(cells)) if occurrence.is(Primitive::JumpOver) => self.terms.any(*cells),
+                Some(Value::Cells(cells)) if occurrence.passes_a_cell() => self.terms.any(*cells),
                 _ => Term::TRUE,
             };
             let happens = self.terms.both(happens, exists);
@@ -102,7 +112,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// A leap cannot leave out one of the cells that it passes, so a forbid on any of them refuses it.
+    /// A move cannot leave out one of the cells that it passes, so a forbid on any of them refuses it.
     fn join_passage(
         &mut self,
         whole: &Occurrence,

@@ -29,7 +29,10 @@ impl<'a> Evaluator<'a> {
     /// The handlers with this timing, or with none the forbids, in the order in which they go.
     pub fn listeners(&mut self, occurrence: &Occurrence, timing: Option<Timing>) -> Vec<Listener<'a>> {
         let mut listeners = Vec::new();
-        let by = occurrence.by.clone().unwrap_or(Value::piece(Term::NO_CELLS));
+        if self.scope.is_regardless && matches!(timing, None | Some(Timing::Instead)) {
+            return listeners;
+        }
+        let by = occurrence.given(Given::By);
         for (verb, values) in self.aspects(occurrence, timing == Some(Timing::After)) {
             for hook in self.hooks_on(verb).filter(|hook| hook.timing == timing) {
                 self.work.steps += 1;
@@ -59,7 +62,14 @@ impl<'a> Evaluator<'a> {
     /// Each event that an occurrence is, with the values that it gives.
     fn aspects(&mut self, occurrence: &Occurrence, has_happened: bool) -> Vec<(Verb, Vec<Value>)> {
         let mut aspects = vec![(occurrence.verb, occurrence.args.clone())];
-        if let Verb::Move(_) = occurrence.verb {
+        if occurrence.passes_a_cell() {
+            let (by, cell) = (occurrence.given(Given::By), &occurrence.args[0]);
+            aspects.extend(
+                occurrence.is(Primitive::JumpOver).then(|| (Verb::Primitive(Primitive::Cross), vec![cell.clone()])),
+            );
+            aspects.push((Verb::Primitive(Primitive::Enter), vec![by, cell.clone()]));
+        }
+        if occurrence.verb.is_notice() || matches!(occurrence.verb, Verb::Move(_)) {
             return aspects;
         }
         let is_target = |arg: &&Value| matches!(arg, Value::Piece(_)) && Some(*arg) != occurrence.by.as_ref();
@@ -67,9 +77,10 @@ impl<'a> Evaluator<'a> {
         aspects.extend(targets.map(|target| (Verb::Primitive(Primitive::Anything), vec![target.clone()])));
         let journeys = if self.scope.is_setting_up { Vec::new() } else { self.journeys(occurrence, has_happened) };
         for Journey { piece, from, to } in journeys {
-            if !occurrence.is(Primitive::Put) {
+            if !occurrence.is(Primitive::Put) && !occurrence.is(Primitive::Restore) {
                 aspects.push((Verb::Primitive(Primitive::Leave), vec![piece.clone(), from.clone(), to.clone()]));
             }
+            aspects.push((Verb::Primitive(Primitive::Enter), vec![piece.clone(), to.clone()]));
             aspects.push((Verb::Primitive(Primitive::Arrive), vec![piece, to, from]));
         }
         aspects
@@ -83,6 +94,9 @@ impl<'a> Evaluator<'a> {
         };
         match (occurrence.verb, occurrence.args.as_slice()) {
             (Verb::Primitive(Primitive::Go | Primitive::Tuck), [piece, to, from]) => vec![journey(piece, from, to)],
+            (Verb::Primitive(Primitive::Restore), [piece, to]) => {
+                vec![journey(piece, &Value::Cell(Term::NO_CELLS), to)]
+            }
             (Verb::Primitive(Primitive::Swap), [one, other, here, there]) => {
                 vec![journey(one, here, there), journey(other, there, here)]
             }
@@ -124,6 +138,11 @@ impl<'a> Evaluator<'a> {
             })
         };
         listeners.into_iter().map(judge).collect()
+    }
+
+    /// Whether this program has a hook on any event that an occurrence is.
+    pub fn is_heard(&mut self, occurrence: &Occurrence) -> bool {
+        self.aspects(occurrence, true).into_iter().any(|(verb, _)| self.hooks_on(verb).next().is_some())
     }
 
     /// Whether a trace or a handler needs to know of each single action.

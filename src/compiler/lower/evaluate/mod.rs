@@ -21,6 +21,7 @@ mod places;
 mod sides;
 mod tracks;
 pub mod value;
+mod withouts;
 mod words;
 
 use super::ground::Ground;
@@ -49,6 +50,7 @@ pub struct Evaluator<'a> {
     pub work: Work,
     pub remarks: Remarks,
     stack_tables: Option<places::StackTables>,
+    withouts: withouts::Known,
 }
 
 /// What the text being lowered can see. It is put back when a scope ends.
@@ -67,10 +69,14 @@ pub struct Scope {
     pub masks: Vec<Mask>,
     /// Pieces that are set out before play do not arrive.
     pub is_setting_up: bool,
+    /// Whether this is inside a call that no `forbid` or `instead of` has a say in.
+    pub is_regardless: bool,
+    /// Whether the `without` clauses hide nothing, as when their own pieces are worked out.
+    ignores_withouts: bool,
 }
 
 /// Tags that some pieces seem not to have.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Mask {
     pub tags: Rc<[u16]>,
     pub pieces: Term,
@@ -108,6 +114,8 @@ impl Scope {
             by: None,
             masks: Vec::new(),
             is_setting_up: false,
+            is_regardless: false,
+            ignores_withouts: false,
         }
     }
 }
@@ -126,6 +134,7 @@ impl<'a> Evaluator<'a> {
             work: Work::default(),
             remarks: Remarks::default(),
             stack_tables: None,
+            withouts: Default::default(),
         }
     }
 

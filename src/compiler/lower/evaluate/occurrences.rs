@@ -3,11 +3,14 @@
 use super::Evaluator;
 use super::counts::Item;
 use super::value::{Case, Value};
-use crate::ir::Term;
+use crate::ir::{Fold, Term, VarKind};
 use crate::lower::halt::{Lowering, ill_typed};
+use language::check::rulebook::{Given, Weight};
 use language::check::tree::{Act, Verb};
 use language::check::{Primitive, Sort};
 use model::MoveId;
+
+const MAX_WEIGHT: i64 = 1_000_000;
 
 /// One action, move or event, with its values.
 #[derive(Clone)]
@@ -25,6 +28,17 @@ impl Occurrence {
     pub fn is(&self, primitive: Primitive) -> bool {
         self.verb == Verb::Primitive(primitive)
     }
+
+    pub fn given(&self, given: Given) -> Value {
+        match given {
+            Given::Value(place) => self.args[place].clone(),
+            Given::By => self.by.clone().unwrap_or(Value::piece(Term::NO_CELLS)),
+        }
+    }
+
+    pub fn passes_a_cell(&self) -> bool {
+        self.is(Primitive::JumpOver) || self.is(Primitive::Cross)
+    }
 }
 
 impl Evaluator<'_> {
@@ -38,6 +52,15 @@ impl Evaluator<'_> {
             Verb::Primitive(primitive) => !primitive.can_be_hooked(),
             Verb::Action(_) | Verb::Move(_) => false,
         })
+    }
+
+    /// Runs `inside` as part of a call, which may be made `regardless`.
+    pub(super) fn in_call<T>(&mut self, act: &Act, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.is_regardless;
+        self.scope.is_regardless |= act.regardless;
+        let result = inside(self);
+        self.scope.is_regardless = outer;
+        result
     }
 
     /// The making of the move whose guard has bound its names.
@@ -67,6 +90,12 @@ impl Evaluator<'_> {
         if let Verb::Primitive(primitive) = act.verb {
             self.settle_arguments(primitive, &mut args)?;
         }
+        // No piece aims at itself.
+        if let (Verb::Primitive(Primitive::Aim), Some(Value::Piece(by))) = (act.verb, &by) {
+            let (targets, is_single) = (self.set(&args[0])?.0, args[0].is_single());
+            let others = self.terms.difference(targets, by.at);
+            args[0] = if is_single { Value::piece(others) } else { Value::Pieces(others) };
+        }
         Ok(Occurrence { verb: act.verb, args, by })
     }
 
@@ -74,15 +103,17 @@ impl Evaluator<'_> {
         match (primitive, args) {
             (Primitive::Go, [_, Value::Cell(_)]) | (Primitive::Swap, [_, Value::Piece(_)]) => {}
             (Primitive::Go | Primitive::Swap, _) => return ill_typed(),
-            (Primitive::Tuck, [_, to]) => {
+            (Primitive::Restore, [piece, _]) if !matches!(piece, Value::Piece(_)) => return ill_typed(),
+            (Primitive::Tuck | Primitive::Restore, [_, to]) => {
                 let place = self.cell(to)?;
                 *to = Value::Cell(self.grounded(place));
             }
             (Primitive::Finish, [Value::List(_)]) => {}
-            (Primitive::Give, [_, player]) | (Primitive::Finish | Primitive::Eliminate, [player]) => {
+            (Primitive::Give, [_, player])
+            | (Primitive::Finish | Primitive::Eliminate | Primitive::ExtraTurn | Primitive::SkipTurn, [player]) => {
                 _ = self.player_cases(player)?
             }
-            (Primitive::JumpOver, places) => {
+            (Primitive::JumpOver | Primitive::Cross, places) => {
                 for place in places {
                     *place = self.as_place(place)?;
                 }
@@ -142,9 +173,27 @@ impl Evaluator<'_> {
     pub fn subject(&self, verb: Verb) -> Option<usize> {
         match verb {
             Verb::Primitive(Primitive::Put | Primitive::Add | Primitive::Take) => Some(1),
-            Verb::Primitive(Primitive::JumpOver) => Some(0),
+            Verb::Primitive(Primitive::JumpOver | Primitive::Cross) => Some(0),
+            Verb::Primitive(Primitive::Restore) => None,
             _ => self.book.piece_params(verb).iter().position(|&is_piece| is_piece),
         }
+    }
+
+    /// What a call weighs toward an obligation: the sum for each thing that it acts on.
+    pub fn weight_of(&mut self, whole: &Occurrence, weight: &Weight) -> Lowering<Term> {
+        let (mut one, var) = (whole.clone(), self.terms.new_var(true, VarKind::Changing));
+        let mut things = None;
+        if let Some(place) = self.subject(whole.verb).filter(|&place| !matches!(whole.args[place], Value::Store(_))) {
+            let (set, is_pieces) = self.set(&whole.args[place])?;
+            (things, one.args[place]) = (Some(set), Value::single(self.terms.var(var), is_pieces));
+        }
+        one.args.extend(self.extra_values(&one)?);
+        let each = self.scoped(|this| {
+            this.locals.extend(weight.bindings.iter().map(|&(local, given)| (local, one.given(given))));
+            this.evaluate_number(&weight.value)
+        })?;
+        let each = self.terms.clamp(each, 0, MAX_WEIGHT);
+        Ok(things.map_or(each, |things| self.terms.fold(Fold::Sum, var, things, each)))
     }
 
     /// The values that an action on one thing gives its hooks, besides its arguments.

@@ -198,6 +198,15 @@ impl Evaluator<'_> {
             }
             (Value::Word(_), Value::Word(_) | Value::List(_) | Value::Store(_)) => self.share_a_word(a, b)?,
             (Value::Piece(Piece { record: Record::Coming(_), .. }), Value::Gone) => Term::FALSE,
+            (Value::Piece(piece), Value::Gone) if self.may_be_none(piece) => {
+                let last = self.likeness_or_blank(piece);
+                self.terms.any(last.cell)
+            }
+            (Value::Piece(a), Value::Piece(b)) if self.may_be_none(a) || self.may_be_none(b) => {
+                let (were_a, were_b) = (self.likeness_or_blank(a), self.likeness_or_blank(b));
+                let (are, were) = (self.terms.meets(a.at, b.at), self.are_same_remains(&were_a, &were_b));
+                self.terms.either(are, were)
+            }
             (Value::Piece(piece), Value::Gone) => {
                 let is_there = self.terms.any(piece.at);
                 self.terms.not(is_there)

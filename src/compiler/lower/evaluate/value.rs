@@ -44,6 +44,8 @@ pub enum Record {
     Tracked(usize),
     /// It is about to be put on the board.
     Coming(Rc<Likeness>),
+    /// It is whatever a variable holds now.
+    Held(Rc<Likeness>),
 }
 
 /// A piece that is off the board. While it is on the board, all of this is empty.

@@ -7,15 +7,16 @@ use crate::lower::evaluate::value::Value;
 use crate::lower::ground::{Ground, Origin};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::rulebook::Declaration;
-use language::check::tree::{Expr, NameId, StatementKind, Verb};
-use language::check::{Primitive, Rulebook};
-use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable};
+use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb};
+use language::check::{BuiltIn, Primitive, Rulebook, Type};
+use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable, Without};
 use model::ordering::Arrange;
 use model::{Lifetime, NameKind, Player, Word};
 use rustc_hash::FxHashMap;
 
 const MAX_COUNT: i64 = 1_000_000;
 const MAX_NUMBER: i64 = 1_000_000_000_000;
+const MAX_EXTRA_TURNS: i64 = 1000;
 const MAX_HISTORY: i64 = 1000;
 /// In 64-bit words.
 const MAX_STATE: usize = 16_384;
@@ -58,18 +59,50 @@ impl Layout<'_> {
                 self.declare(name).map_err(|halt| halt.at(book.name(name).span))?;
             }
             if kind == Tag {
+                self.planes_of_remains()?;
                 self.schema.piece_planes = self.globals.len();
             }
         }
         self.schema.next_player = self.reserve(false, 1);
         self.schema.setup_turns_taken = self.reserve(false, 1);
         self.parts_of_results();
+        self.extra_turns();
         for turn in &book.setup_turns {
             let rounds =
                 turn.rounds.as_ref().map_or(Ok(1), |rounds| fixed_within(&mut self.values, rounds, MAX_COUNT))?;
             self.schema.setup_turns.push((turn.name.clone(), rounds as u64 * u64::from(ground.player_count())));
         }
         Ok(())
+    }
+
+    /// What is written on a piece as it is removed.
+    fn planes_of_remains(&mut self) -> Lowering<()> {
+        let (book, ground) = (self.values.book, self.values.ground);
+        for without in &book.withouts {
+            let tags = self.fixed_words(&without.tags).map_err(|halt| halt.at(without.tags.span))?;
+            let plane = self.reserve(true, ground.board.width);
+            self.schema.withouts.push(Without { tags, plane });
+        }
+        self.schema.restores = book.calls(Primitive::Restore);
+        let holders = book.declarations.values().filter(|declared| self.schema.restores && holds_a_piece(declared));
+        let holders: u32 = holders.map(|it| if it.per_player { ground.player_count().into() } else { 1 }).sum();
+        let digits = holders.checked_ilog2().map_or(0, |highest| highest + 1);
+        self.schema.serial = (0..digits).map(|_| self.reserve(true, ground.board.width)).collect();
+        Ok(())
+    }
+
+    fn extra_turns(&mut self) {
+        let (book, ground) = (self.values.book, self.values.ground);
+        if book.calls(Primitive::ExtraTurn) || book.calls(Primitive::SkipTurn) {
+            self.schema.extra_turns = Some(self.schema.variables.len());
+            for player in 0..ground.player_count() {
+                // With its space, this is no name that a rule can declare.
+                let name = format!("{}.extra turns", ground.words.name(player));
+                let (at, domain) = (self.part(false, &name, true), Domain::Range(-MAX_EXTRA_TURNS, MAX_EXTRA_TURNS));
+                let (owner, lifetime, secrecy) = (Some(Player(player)), Lifetime::Game, Secrecy::Open);
+                self.schema.variables.push(Variable { name, owner, at, domain, lifetime, secrecy });
+            }
+        }
     }
 
     fn parts_of_results(&mut self) {
@@ -155,6 +188,15 @@ impl Layout<'_> {
                 let (tokens, bound) = (held.into_iter().map(place).collect(), bound.unwrap_or(MAX_COUNT));
                 push(&mut self.schema.stores, Store { name, owner, tokens, shows_size, bound, lifetime, secrecy })
             }
+            NameKind::Variable if holds_a_piece(declared) => {
+                if let Some(initial) = &declared.initial {
+                    return refuse_with_hint(initial.span, "there are no pieces yet", "set it in `setup`");
+                }
+                let [at, last_cell] = [&name, &format!("{name}.gone")].map(|name| self.part(true, name, is_seen));
+                let planes = (0..self.schema.piece_planes.div_ceil(64)).map(|_| self.reserve(false, 1)).collect();
+                let domain = Domain::Piece { last_cell, planes };
+                push(&mut self.schema.variables, Variable { name, owner, at, domain, lifetime, secrecy })
+            }
             NameKind::Variable => {
                 let domain = self.domain(declared, bound)?;
                 let is_cell = matches!(domain, Domain::Cell);
@@ -188,6 +230,9 @@ impl Layout<'_> {
         let Some(values) = &declared.values else {
             return Ok(bound.map_or(Domain::Truth, |high| Domain::Range(0, high)));
         };
+        if self.values.book.type_of(values) == Type::Pieces {
+            return refuse(values.span, "a variable that holds a piece can hold any: write `in pieces`");
+        }
         let value = self.values.evaluate(values)?;
         match value {
             Value::Range(low, high) => match (self.values.fixed(low)?, self.values.fixed(high)?) {
@@ -216,7 +261,7 @@ impl Layout<'_> {
             return Ok(match domain {
                 Domain::Range(low, high) => vec![0.clamp(*low, *high) as u64],
                 Domain::Words(words) => vec![words[0].0.into()],
-                Domain::Truth | Domain::Cell => Vec::new(),
+                Domain::Truth | Domain::Cell | Domain::Piece { .. } => Vec::new(),
             });
         };
         let values = &mut self.values;
@@ -240,6 +285,11 @@ impl Layout<'_> {
         };
         Ok(vec![number as u64])
     }
+}
+
+fn holds_a_piece(declared: &Declaration) -> bool {
+    let values = declared.values.as_ref().map(|values| &values.kind);
+    matches!(values, Some(ExprKind::BuiltIn(BuiltIn::Pieces, _)))
 }
 
 /// The numbers that a store is declared to hold; `None` if it holds words.

@@ -113,16 +113,22 @@ fn names_in(values: &mut Evaluator, subject: Subject) -> Lowering<Vec<NameId>> {
 fn demands(book: &Rulebook) -> Lowering<Vec<Demand>> {
     let mut demands: Vec<Demand> = Vec::new();
     for (number, must) in book.musts.iter().enumerate() {
-        let amount = must.amount.as_ref().map(|_| number);
+        let (amount, weight) = (must.amount.as_ref().map(|_| number), must.weight.as_ref().map(|_| number));
         let place = demands
             .iter()
-            .position(|demand| (&demand.verbs, demand.amount) == (&must.verbs, amount))
+            .position(|demand| (&demand.verbs, demand.amount, demand.weight) == (&must.verbs, amount, weight))
             .unwrap_or(demands.len());
         if place == MAX_DEMANDS {
             return refuse(must.span, format!("`must` can name at most {MAX_DEMANDS} different actions"));
         } else if place == demands.len() {
-            let obligation = Obligation { clause: must.clause, through: Vec::new(), onward: Vec::new(), most: false };
-            demands.push(Demand { verbs: must.verbs.clone(), obligation, amount });
+            let obligation = Obligation {
+                clause: must.clause,
+                through: Vec::new(),
+                onward: Vec::new(),
+                most: false,
+                is_weighed: weight.is_some(),
+            };
+            demands.push(Demand { verbs: must.verbs.clone(), obligation, amount, weight });
         }
         let obligation = &mut demands[place].obligation;
         let through = must.through.iter().flat_map(|&group| book.members(group));

@@ -34,7 +34,7 @@ impl Weaver<'_> {
         }
         for (occurrence, happens) in self.values.for_each_item(whole)? {
             self.when(happens, |this| {
-                this.count_attempts(&occurrence);
+                this.count_attempts(&occurrence)?;
                 this.act_on_each(&occurrence, is_guarded)
             })?;
         }
@@ -42,18 +42,21 @@ impl Weaver<'_> {
     }
 
     /// Counts an action of a move's own body toward `must ... the most`, once for each thing that it acts on.
-    fn count_attempts(&mut self, whole: &Occurrence) {
-        let wants_most = |demand: &Demand| demand.obligation.most && demand.verbs.contains(&whole.verb);
-        let Some(place) = self.ground.demands.iter().position(wants_most).filter(|_| self.context.in_own_body) else {
-            return;
-        };
-        let times = match self.values.subject(whole.verb).map(|subject| &whole.args[subject]) {
-            Some(Value::Pieces(set) | Value::Cells(set) | Value::Piece(Piece { at: set, .. })) => {
-                self.values.terms.count(*set)
-            }
-            _ => Term::ONE,
-        };
-        self.emit(Statement::Attempt { obligation: place as u16, times });
+    fn count_attempts(&mut self, whole: &Occurrence) -> Lowering<()> {
+        let is_counted = self.context.in_own_body;
+        let wants_most = |demand: &Demand| is_counted && demand.obligation.most && demand.verbs.contains(&whole.verb);
+        for (obligation, demand) in (0..).zip(&self.ground.demands).filter(|(_, demand)| wants_most(demand)) {
+            let weight = demand.weight.and_then(|must| self.book.musts[must].weight.as_ref());
+            let times = match (weight, self.values.subject(whole.verb).map(|subject| &whole.args[subject])) {
+                (Some(weight), _) => self.values.weight_of(whole, weight)?,
+                (_, Some(Value::Pieces(set) | Value::Cells(set) | Value::Piece(Piece { at: set, .. }))) => {
+                    self.values.terms.count(*set)
+                }
+                _ => Term::ONE,
+            };
+            self.emit(Statement::Attempt { obligation, times });
+        }
+        Ok(())
     }
 
     fn plain_write(&mut self, act: &Act) -> Lowering<()> {
@@ -88,7 +91,10 @@ impl Weaver<'_> {
     }
 
     fn act_on_each(&mut self, whole: &Occurrence, is_guarded: bool) -> Lowering<()> {
-        let Some(subject) = self.values.subject(whole.verb) else { return self.act_on_one(whole.clone(), is_guarded) };
+        let Some(subject) = self.values.subject(whole.verb) else {
+            let is_there = if whole.is(Primitive::Restore) { self.has_remains(&whole.args[0]) } else { Term::TRUE };
+            return self.when(is_there, |this| this.act_on_one(whole.clone(), is_guarded));
+        };
         if self.can_act_on_all(whole)? {
             let done = self.code.label();
             self.carry_out(whole, done)?;
@@ -103,7 +109,7 @@ impl Weaver<'_> {
         self.for_each_single(&whole.args[subject], &mut |this, single| {
             let is_there = match &single {
                 Value::Piece(Piece { at, .. }) => this.values.terms.any(*at),
-                Value::Cell(cell) if whole.is(Primitive::JumpOver) => this.values.terms.any(*cell),
+                Value::Cell(cell) if whole.passes_a_cell() => this.values.terms.any(*cell),
                 _ => Term::TRUE,
             };
             let mut occurrence = whole.clone();
@@ -115,9 +121,11 @@ impl Weaver<'_> {
     /// Whether the machine can do it to a whole set at once, there being nobody to tell.
     fn can_act_on_all(&mut self, whole: &Occurrence) -> Lowering<bool> {
         Ok(match whole.verb {
-            verb @ Verb::Primitive(Primitive::JumpOver) => self.values.hooks_on(verb).next().is_none(),
+            verb if verb.is_notice() => !self.values.is_heard(whole),
             verb if self.values.is_watched(verb) => false,
-            Verb::Action(_) | Verb::Primitive(Primitive::Remove | Primitive::Put) if self.ground.board.is_stacked() => {
+            Verb::Action(_) | Verb::Primitive(Primitive::Remove | Primitive::Put)
+                if self.ground.board.is_stacked() || self.writes_on_remains() =>
+            {
                 false
             }
             Verb::Action(action) => self.only_passes_on(action),

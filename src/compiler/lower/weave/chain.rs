@@ -85,6 +85,7 @@ impl Chains {
 
 impl Weaver<'_> {
     pub(super) fn play(&mut self, offers: &[Offered], mode: PlayMode) -> Lowering<()> {
+        self.values.scope.is_regardless = false;
         let mut offerings = Vec::new();
         for offered in offers {
             let fixed = self.values.evaluate_all(&offered.args)?.into_iter().map(|value| Fixed::To(self.keep(value)));
@@ -262,7 +263,7 @@ impl Weaver<'_> {
 
     fn stuck(&mut self, site: Site<Label>, free: &[Prospect], exit: Label) -> Lowering<()> {
         for script in &self.book.when_stuck {
-            let is_idle = self.is_idle(script.clause);
+            let is_idle = self.is_running_less_than(script.clause, 1);
             self.when(is_idle, |this| {
                 this.begin_handler(script.clause);
                 this.run_script(script)

@@ -43,8 +43,13 @@ impl<'a> Weaver<'a> {
     }
 
     fn calls_hooks(&self, occurrence: &Occurrence, is_wanted: impl Fn(Option<Timing>) -> bool) -> bool {
-        let may_fire = |hook: &Hook| is_wanted(hook.timing) && !self.context.running_handlers.contains(&hook.clause);
-        self.routines.inlining.calls_hooks(occurrence.verb) && self.book.hooks_set_off_by(occurrence.verb).any(may_fire)
+        let is_called = self.routines.inlining.calls_hooks(occurrence.verb);
+        // One that is running cannot be copied into itself.
+        let needs_call = |hook: &Hook| match self.context.running_handlers.contains(&hook.clause) {
+            true => hook.repeats.is_some(),
+            false => is_called,
+        };
+        self.book.hooks_set_off_by(occurrence.verb).any(|hook| is_wanted(hook.timing) && needs_call(hook))
     }
 
     pub(super) fn weave_lead_up(&mut self, occurrence: &Occurrence, is_guarded: bool, skipped: Label) -> Lowering<()> {
@@ -67,8 +72,8 @@ impl<'a> Weaver<'a> {
     /// After one has run, control goes to `onward`, if that is given.
     fn run_handlers(&mut self, occurrence: &Occurrence, timing: Timing, onward: Option<Label>) -> Lowering<()> {
         for Listener { hook, locals, is_within } in self.values.listeners(occurrence, Some(timing)) {
-            let is_idle = self.is_idle(hook.clause);
-            let may_fire = self.values.terms.both(is_within, is_idle);
+            let may_begin = self.is_running_less_than(hook.clause, hook.repeats.unwrap_or(1));
+            let may_fire = self.values.terms.both(is_within, may_begin);
             if may_fire == Term::FALSE {
                 continue;
             }
@@ -76,6 +81,7 @@ impl<'a> Weaver<'a> {
                 this.begin_handler(hook.clause);
                 this.context.guarded = [].into();
                 this.values.scope.calling.clear();
+                this.values.scope.is_regardless = false;
                 (this.values.scope.own_move, this.values.scope.by) = (Term::ZERO, None);
                 this.emit_source();
                 let holds = this.values.optional_condition(&hook.text.when)?;
@@ -105,16 +111,20 @@ impl<'a> Weaver<'a> {
         self.context.situation.in_handler = true;
     }
 
-    /// A handler never fires while it is running. In a routine, it may be running in one of the callers.
-    pub(super) fn is_idle(&mut self, handler: ClauseId) -> Term {
+    /// Whether a handler is under way fewer than so many times over. In a routine, it may be running in the callers.
+    pub(super) fn is_running_less_than(&mut self, handler: ClauseId, times: i64) -> Term {
         let own = self.book.own_effects(handler);
-        if self.context.running_handlers.contains(&handler) {
+        if times == 0 || self.context.running_handlers.contains(&handler) {
             Term::FALSE
-        } else if !self.context.situation.in_routine || (own.raises.is_empty() && own.plays.is_empty()) {
+        } else if !self.context.situation.in_routine
+            || times == i64::MAX
+            || (own.raises.is_empty() && own.plays.is_empty())
+        {
             Term::TRUE
         } else {
-            let is_running = self.values.terms.intern(Node::IsRunning(handler));
-            self.values.terms.not(is_running)
+            let terms = &mut self.values.terms;
+            let (running, times) = (terms.intern(Node::TimesRunning(handler)), terms.number(times));
+            terms.less(running, times)
         }
     }
 }

@@ -13,6 +13,7 @@ mod places;
 mod primitives;
 mod promises;
 mod queries;
+mod remains;
 mod results;
 mod routines;
 mod sayings;
@@ -20,6 +21,7 @@ mod stacks;
 mod statements;
 mod together;
 mod tracking;
+mod turn_order;
 mod turns;
 
 use super::evaluate::value::Value;
@@ -83,6 +85,8 @@ pub fn weave(book: &Rulebook, ground: &Ground, form: Form) -> Lowering<Lowered> 
         routines: routines::Routines::new(book, form.calls_everything),
     };
     weaver.values.checks_promises = is_plain && form.checks_promises;
+    weaver.follow_piece_variables();
+    (0..book.withouts.len()).try_for_each(|place| weaver.values.pieces_without(place).map(drop))?;
     let entries = weaver.whole_game()?;
     let Weaver { values, code, .. } = weaver;
     Ok(Lowered {

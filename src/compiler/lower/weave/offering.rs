@@ -131,7 +131,16 @@ impl Weaver<'_> {
     /// A `choose` among effects. The rest of its block follows the choice, unless there can be none.
     pub(super) fn question(&mut self, question: &Question, end: Label) -> Lowering<ControlFlow<()>> {
         let Some(receiver) = self.put_question(question, end)? else { return Ok(ControlFlow::Break(())) };
-        self.receive(&question.guard, &receiver).map(ControlFlow::Continue)
+        self.receive(&question.guard, &receiver)?;
+        self.give_notices(question).map(ControlFlow::Continue)
+    }
+
+    /// Says what a choice that has been made passes, and aims at.
+    pub(super) fn give_notices(&mut self, question: &Question) -> Lowering<()> {
+        match question.guard[0].local().and_then(|first| self.book.notices.get(&first)) {
+            Some(notices) if !notices.is_empty() => self.block(notices),
+            _ => Ok(()),
+        }
     }
 
     /// Jumps to `end` if nothing is chosen. There is no receiver if nothing ever can be.

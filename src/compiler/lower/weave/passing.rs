@@ -2,7 +2,7 @@
 
 use super::Weaver;
 use crate::ir::{Interval, Term, Var, VarKind};
-use crate::lower::evaluate::value::{Case, Likeness, Value, WordValue};
+use crate::lower::evaluate::value::{Case, Value, WordValue};
 use std::rc::Rc;
 
 /// What a routine knows of a value without being told.
@@ -14,7 +14,9 @@ pub enum Skeleton {
     Truth,
     Cell,
     Cells,
-    Piece,
+    Piece {
+        may_be_none: bool,
+    },
     Pieces,
     Word(Rc<[u16]>),
     /// With whether each item is sure to be there.
@@ -94,10 +96,9 @@ impl Weaver<'_> {
             Value::Pieces(pieces) => (*pieces, Skeleton::Pieces),
             Value::Word(word) => (word.id, Skeleton::Word(word.among.clone())),
             Value::Piece(piece) => {
-                let planes = vec![Term::ZERO; self.ground.schema.piece_planes.div_ceil(64)];
-                let likeness = self.values.likeness(piece).unwrap_or(Likeness { cell: Term::NO_CELLS, planes });
+                let likeness = self.values.likeness_or_blank(piece);
                 [piece.at, likeness.cell].into_iter().chain(likeness.planes).for_each(|term| self.send(term));
-                return Skeleton::Piece;
+                return Skeleton::Piece { may_be_none: self.values.may_be_none(piece) };
             }
             Value::Number(number) => return Skeleton::Number(send_number(self, *number)),
             Value::Range(low, high) => return Skeleton::Range(send_number(self, *low), send_number(self, *high)),
@@ -148,11 +149,11 @@ impl Weaver<'_> {
                 let pieces = self.take(true);
                 self.keep(Value::Pieces(pieces))
             }
-            Skeleton::Piece => {
+            &Skeleton::Piece { may_be_none } => {
                 let at = self.take(true);
                 let piece = self.keep(Value::piece(at));
                 self.expect_removals();
-                let remains = self.values.tracked.last().map_or(Vec::new(), |tracked| tracked.remains_vars());
+                let remains = self.remains_of_newest(may_be_none);
                 self.take_into(&remains);
                 piece
             }

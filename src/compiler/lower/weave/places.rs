@@ -7,7 +7,7 @@ use crate::lower::evaluate::value::{Case, Value};
 use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::BuiltIn;
 use language::check::tree::{Expr, ExprKind, Prefix};
-use machine::program::{Arithmetic, Counter, Domain, Global, Traced};
+use machine::program::{Arithmetic, Counter, Domain, Global, Traced, Variable};
 use model::board::{Bits, ones};
 use model::{Lifetime, NameKind, Word};
 
@@ -76,6 +76,10 @@ impl Weaver<'_> {
             Place::NextPlayer => {
                 self.values.remarks.uses_next_player = true;
                 (schema.next_player, Domain::Words((0..self.ground.player_count()).map(Word).collect()))
+            }
+            Place::Variable(slot) if let Domain::Piece { .. } = schema.variables[slot].domain => {
+                let Change::To(value) = change else { return ill_typed() };
+                return self.hold(&schema.variables[slot], value);
             }
             Place::Variable(slot) => (schema.variables[slot].at, schema.variables[slot].domain.clone()),
         };
@@ -212,7 +216,7 @@ impl Weaver<'_> {
         let Place::Variable(slot) = place else {
             return self.write_place(place, &Change::To(Value::Number(Term::ZERO)));
         };
-        self.reset(self.ground.schema.variables[slot].at);
+        self.ground.schema.variables[slot].parts().into_iter().for_each(|part| self.reset(part));
         Ok(())
     }
 
@@ -261,7 +265,9 @@ impl Weaver<'_> {
         let variables = schema.variables.iter().filter(|variable| ends(variable.lifetime));
         counters.flat_map(|counter| &counter.planes).for_each(|&plane| self.reset(plane));
         stores.flat_map(|store| &store.tokens).for_each(|&(_, count)| self.reset(count));
-        variables.for_each(|variable| self.reset(variable.at));
+        variables.flat_map(Variable::parts).for_each(|part| self.reset(part));
+        let tags = schema.tags.iter().filter(|tag| ends(tag.lifetime) && lifetime < Lifetime::Game);
+        tags.flat_map(|tag| &tag.planes).for_each(|&plane| self.expire_on_remains(plane));
         if lifetime == Lifetime::Game {
             (0..schema.histories.len()).for_each(|history| self.forget(history));
         }

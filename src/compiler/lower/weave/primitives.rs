@@ -8,7 +8,7 @@ use crate::lower::evaluate::value::{Record, Value};
 use crate::lower::halt::Lowering;
 use language::check::Primitive;
 use language::check::tree::Verb;
-use machine::program::{Global, Traced};
+use machine::program::{Global, Traced, Variable};
 use model::Lifetime;
 
 impl Weaver<'_> {
@@ -38,6 +38,7 @@ impl Weaver<'_> {
                 let pieces = if is_named { self.values.set(&args[0])?.0 } else { self.kept_set(&args[0])? };
                 self.skip_unless_any(occurrence.verb, pieces, skipped);
                 self.trace(Traced::Removed, pieces, Term::ZERO);
+                self.write_on_remains(pieces)?;
                 self.remove_tracked(pieces);
                 self.close_gap(pieces)?;
             }
@@ -49,6 +50,9 @@ impl Weaver<'_> {
                 let kinds = self.ground.schema.kinds.iter().map(|kind| (kind.word.0, kind.plane)).collect();
                 self.change_plane(occurrence, kinds, Traced::Made, skipped)?;
             }
+            Primitive::Restore => self.restore(&args[0], &args[1], skipped)?,
+            Primitive::ExtraTurn => self.give_turns(&args[0], 1)?,
+            Primitive::SkipTurn => self.give_turns(&args[0], -1)?,
             Primitive::Put => self.put(occurrence, skipped)?,
             Primitive::Add | Primitive::Take => {
                 let item = self.values.item_of(occurrence)?;
@@ -65,6 +69,7 @@ impl Weaver<'_> {
             Primitive::NewGame => {
                 self.trace(Traced::NewGame, Term::NO_CELLS, Term::ZERO);
                 self.emit(Statement::Remove(Term::ALL_CELLS));
+                self.piece_variables().flat_map(Variable::parts).for_each(|part| self.reset(part));
                 self.expire(Lifetime::Game);
                 self.reset(self.ground.schema.next_player);
                 let schema = &self.ground.schema;

@@ -2,14 +2,15 @@
 //!
 //! A routine is all the handlers on one side of an event, or an action's body. It is written once for each set of
 //! things that it must know at load time. Any routine can be under way several times over, but each handler in it first
-//! asks the machine whether it is already running.
+//! asks the machine how often it is already running.
 
 use super::continuing::{Continuation, Leg};
 use super::inlining::{Inlining, chain_statements};
 use super::passing::{Handover, Skeleton};
 use super::{Context, Weaver};
-use crate::ir::{CallSite, Followed, Label, Statement, Term};
+use crate::ir::{CallSite, Followed, Label, Statement, Term, VarKind};
 use crate::lower::evaluate::occurrences::Occurrence;
+use crate::lower::evaluate::pieces::Tracked;
 use crate::lower::evaluate::value::Value;
 use crate::lower::evaluate::{Mask, Scope};
 use crate::lower::halt::Lowering;
@@ -53,6 +54,7 @@ struct Signature {
     masks: Vec<Rc<[u16]>>,
     has_leg: bool,
     is_setting_up: bool,
+    is_regardless: bool,
     situation: super::Situation,
 }
 
@@ -81,9 +83,17 @@ impl Weaver<'_> {
             masks,
             has_leg: leg.is_some(),
             is_setting_up: self.values.scope.is_setting_up,
+            is_regardless: self.values.scope.is_regardless,
             situation: super::Situation { in_routine: true, ..self.context.situation },
         });
-        let followed = self.values.tracked.iter().map(|piece| Followed { at: piece.at, remains: piece.remains_vars() });
+        // A routine keeps the piece variables up to date itself.
+        let is_temporary = |piece: &&Tracked| !matches!(self.values.terms.var_kind(piece.at), VarKind::Global(_));
+        let followed = self
+            .values
+            .tracked
+            .iter()
+            .filter(is_temporary)
+            .map(|piece| Followed { at: piece.at, remains: piece.remains_vars() });
         let site = CallSite { routine, running: self.context.running_handlers.clone(), followed: followed.collect() };
         self.emit(Statement::Call(self.code.calls.len() as u32));
         self.code.calls.push(site);
@@ -156,6 +166,7 @@ impl Weaver<'_> {
             self.scoped(|this| {
                 this.values.scope = Scope::new(signature.me, this.values.scope.source);
                 this.values.scope.is_setting_up = signature.is_setting_up;
+                this.values.scope.is_regardless = signature.is_regardless;
                 this.context =
                     Context { clause: this.context.clause, situation: signature.situation, ..Context::default() };
                 this.emit(Statement::Entry(label));

@@ -47,7 +47,10 @@ impl Weaver<'_> {
                 let condition = self.values.condition(condition)?;
                 self.jump_unless(condition, end);
             }
-            StatementKind::Act(act) => self.scoped(|this| this.explained_act(act, statement.span))?,
+            StatementKind::Act(act) => self.scoped(|this| {
+                this.values.scope.is_regardless |= act.regardless;
+                this.explained_act(act, statement.span)
+            })?,
             StatementKind::Promise(promise) => self.promise(promise, statement.span)?,
             StatementKind::Say(saying) => self.say(saying)?,
             StatementKind::If { condition, then, otherwise } => {

@@ -35,7 +35,7 @@ impl Weaver<'_> {
         answers.into_iter().zip(chosen).try_for_each(|((player, has_chosen, _), locals)| {
             self.when(has_chosen, |this| {
                 this.values.locals.extend(locals);
-                this.as_player(player, |this| this.block(effects))
+                this.as_player(player, |this| this.give_notices(question).and_then(|()| this.block(effects)))
             })
         })
     }

@@ -32,6 +32,13 @@ impl Weaver<'_> {
                 let at = self.temporary(VarKind::Changing, at);
                 self.track_piece(at)
             }
+            Value::Piece(Piece { at, record: Record::Held(likeness) }) => {
+                let piece = self.keep(Value::piece(at));
+                let (vars, terms) =
+                    (self.remains_of_newest(true), [&likeness.cell].into_iter().chain(&likeness.planes));
+                vars.into_iter().zip(terms).for_each(|(var, &term)| self.assign(var, term));
+                piece
+            }
             _ => value,
         }
     }
@@ -64,8 +71,20 @@ impl Weaver<'_> {
         let groups = 0..self.ground.schema.piece_planes.div_ceil(64);
         let planes = groups.map(|_| self.temporary(VarKind::Changing, Term::ZERO)).collect();
         let record = Record::Tracked(self.values.tracked.len());
-        self.values.tracked.push(Tracked { at, remains: Some(Remains { cell, planes, are_possible: false }) });
+        self.values
+            .tracked
+            .push(Tracked { at, remains: Some(Remains { cell, planes, are_possible: false, may_be_none: false }) });
         Value::Piece(Piece { at: self.values.terms.var(at), record })
+    }
+
+    /// The variables for the remains of the piece that was last tracked, which the caller fills.
+    pub(super) fn remains_of_newest(&mut self, may_be_none: bool) -> Vec<Var> {
+        let Some(tracked) = self.values.tracked.last_mut() else { return Vec::new() };
+        tracked
+            .remains
+            .iter_mut()
+            .for_each(|remains| (remains.are_possible, remains.may_be_none) = (true, may_be_none));
+        tracked.remains_vars()
     }
 
     /// Before a loop too: a removal late in its body comes before the start of its next round.
@@ -86,7 +105,7 @@ impl Weaver<'_> {
         }
     }
 
-    fn follow_in_callers(&mut self, change: PieceChange, a: Term, b: Term) {
+    pub(super) fn follow_in_callers(&mut self, change: PieceChange, a: Term, b: Term) {
         if self.context.situation.in_routine {
             self.emit(Statement::FollowInCallers { change, a, b });
         }

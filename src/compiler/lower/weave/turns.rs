@@ -2,6 +2,7 @@
 
 use super::Weaver;
 use super::chain::Offering;
+use super::turn_order::Approach;
 use crate::ir::{Code, Label, Statement as Ir, Term, Var};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::ground::Ground;
@@ -17,6 +18,7 @@ pub struct Outline {
     pub restart: Label,
     /// For each set-up turn and then the ordinary turn, for each player.
     turns: Vec<Vec<Label>>,
+    approaches: Vec<Approach>,
     /// For each player, the code that answers each `afterwards`.
     pub checks: Vec<Vec<(ClauseId, Label)>>,
 }
@@ -24,9 +26,15 @@ pub struct Outline {
 impl Outline {
     pub fn new(book: &Rulebook, ground: &Ground, code: &mut Code) -> Self {
         let players = || 0..ground.player_count();
+        let turns: Vec<Vec<_>> =
+            (0..=book.setup_turns.len()).map(|_| players().map(|_| code.label()).collect()).collect();
         Self {
             restart: code.label(),
-            turns: (0..=book.setup_turns.len()).map(|_| players().map(|_| code.label()).collect()).collect(),
+            approaches: turns[book.setup_turns.len()]
+                .iter()
+                .map(|&turn| Approach::new(book, ground, turn, code))
+                .collect(),
+            turns,
             checks: players().map(|_| book.afterwards.iter().map(|it| (it.clause, code.label())).collect()).collect(),
         }
     }
@@ -100,7 +108,7 @@ impl Weaver<'_> {
     }
 
     pub(super) fn turn_of_following_player(&self) -> Label {
-        self.outline.turns[self.book.setup_turns.len()][usize::from(self.following_player())]
+        self.outline.approaches[usize::from(self.following_player())].from_another
     }
 
     /// Its last statement sets `next_player`.
@@ -120,7 +128,14 @@ impl Weaver<'_> {
 
     /// Its last statement goes to `usual`, and those before it to each other player.
     fn go_to_next_player(&mut self, phase: usize, usual: u16) {
-        let (next, labels) = (self.values.global(self.ground.schema.next_player), self.outline.turns[phase].clone());
+        let (next, mut labels) =
+            (self.values.global(self.ground.schema.next_player), self.outline.turns[phase].clone());
+        if phase == self.book.setup_turns.len() {
+            for ((player, label), approach) in (0..).zip(&mut labels).zip(&self.outline.approaches) {
+                let is_handed_over = self.context.situation.in_turn && player != self.me();
+                *label = if is_handed_over { approach.from_another } else { approach.due };
+            }
+        }
         for (player, &label) in (0..).zip(&labels).filter(|&(player, _)| player != usual) {
             let is_next = self.values.terms.equals(next, player.into());
             self.emit(Ir::Branch(is_next, label));
@@ -131,6 +146,8 @@ impl Weaver<'_> {
     /// Gives the places of the statements that are needed only if a rule uses `next_player`.
     fn turn(&mut self) -> Lowering<Vec<usize>> {
         let (book, phase) = (self.book, self.book.setup_turns.len());
+        let approach = self.outline.approaches[usize::from(self.me())];
+        self.scoped(|this| this.approach(approach))?;
         self.begin_turn(phase, self.turn_of_following_player());
         let mut about_next_player = vec![self.code.statements.len() - 1];
         self.turn_promises(true)?;
@@ -146,6 +163,7 @@ impl Weaver<'_> {
         }
         self.turn_promises(false)?;
         self.expire(Lifetime::Turn);
+        self.take_extra_turn(approach)?;
         let first_branch = self.code.statements.len();
         self.go_to_next_player(phase, self.following_player());
         about_next_player.extend(first_branch..self.code.statements.len() - 1);

@@ -117,7 +117,8 @@ impl Primitive {
     fn writes(self) -> &'static [Part] {
         match self {
             Self::Go | Self::Swap | Self::Remove | Self::Give | Self::Put | Self::Make | Self::Tuck => &[Part::Pieces],
-            Self::Eliminate | Self::SwapSeats | Self::NewGame => &[Part::Turns],
+            Self::Restore => &[Part::Pieces],
+            Self::Eliminate | Self::SwapSeats | Self::NewGame | Self::ExtraTurn | Self::SkipTurn => &[Part::Turns],
             _ => &[],
         }
     }

@@ -167,6 +167,12 @@ impl Rulebook {
         layers.chain(effects.actions().map(|name| self.actions[&name].clause))
     }
 
+    /// To read a tag is to read the `without` clauses that can hide it.
+    fn withouts_met(&self, effects: &Effects) -> impl Iterator<Item = ClauseId> {
+        let is_met = |tags| writes::held_by(self, tags).iter().any(|tag| effects.reads.contains(tag));
+        self.withouts.iter().filter(move |without| is_met(&without.tags)).map(|without| without.clause)
+    }
+
     /// What `can` reads: the guards of a group's moves, and the forbids that may join them.
     fn guards_of(&self, group: GroupId) -> Effects {
         let mut read = Effects::default();
@@ -182,7 +188,7 @@ impl Rulebook {
     fn followed(&self, mut whole: Effects, has_handlers: bool) -> Effects {
         let next = |effects: &Effects| -> Vec<ClauseId> {
             let hooks = effects.raises.iter().filter(|_| has_handlers).flat_map(|&verb| self.hooks_set_off_by(verb));
-            self.clauses_used(effects).chain(hooks.map(|hook| hook.clause)).collect()
+            self.clauses_used(effects).chain(hooks.map(|hook| hook.clause)).chain(self.withouts_met(effects)).collect()
         };
         let (mut waiting, mut seen, mut asked) = (next(&whole), FxHashSet::default(), BTreeSet::new());
         loop {

@@ -1,14 +1,14 @@
 //! Files each clause in its list of the rulebook.
 
 use super::Resolver;
-use super::hooks::{Hooked, Written};
-use crate::check::built_in::{BuiltIn, Primitive};
+use super::hooks::Written;
+use crate::check::built_in::BuiltIn;
 use crate::check::names::Space;
 use crate::check::rulebook::{
     Action, Afterwards, Appearance, BoardPlan, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must,
-    OptionDeclaration, Parameter, Script, SetupTurn, Side, Subject,
+    OptionDeclaration, Parameter, Script, SetupTurn, Side, Subject, Without,
 };
-use crate::check::tree::{NameId, Verb};
+use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Declared};
 use model::board::Way;
 use model::source::{Diagnostic, Span};
@@ -72,11 +72,31 @@ impl<'a> Resolver<'a, '_> {
             ClauseKind::Handler { timing, trigger, body } => {
                 self.hook(&Written { timing: Some(*timing), trigger, body })
             }
-            ClauseKind::Forbid { trigger, .. } => self.hook(&Written { timing: None, trigger, body: &[] }),
-            ClauseKind::Must { action, through, most } => self.must(action, through, *most),
+            ClauseKind::Forbid { trigger, .. } => {
+                if trigger.repeats.is_some() {
+                    let error = Diagnostic::error(written.span, "only a handler fires `repeatedly`");
+                    self.findings.refuse(error.hint("leave it out: a `forbid` always holds"));
+                }
+                self.hook(&Written { timing: None, trigger, body: &[] });
+            }
+            ClauseKind::Must { action, params, weight, through, most } => {
+                self.must(action, through, *most, weight.as_ref().map(|weight| (params.as_slice(), weight)))
+            }
+            ClauseKind::Without { tags, pieces } => {
+                let without = Without { clause, tags: self.expr(tags), pieces: self.expr(pieces) };
+                self.book.withouts.push(without);
+            }
             ClauseKind::UseUp(amount) => {
                 let (span, amount) = (amount.span, Some(self.expr(amount)));
-                self.book.musts.push(Must { clause, span, verbs: Vec::new(), through: Vec::new(), most: true, amount });
+                self.book.musts.push(Must {
+                    clause,
+                    span,
+                    verbs: Vec::new(),
+                    through: Vec::new(),
+                    most: true,
+                    amount,
+                    weight: None,
+                });
             }
             ClauseKind::Afterwards { condition, .. } => {
                 let condition = self.expr(condition);
@@ -255,22 +275,6 @@ impl<'a> Resolver<'a, '_> {
         }
         let turn = SetupTurn { name: name.text.clone(), rounds: self.optional_expr(rounds), script: self.script(body) };
         self.book.setup_turns.push(turn);
-    }
-
-    fn must(&mut self, action: &ast::Name, through: &[ast::Name], most: bool) {
-        let through = self.groups(through);
-        let verbs = match self.event(action, &[]) {
-            Some(Hooked::One(Verb::Primitive(Primitive::Leave))) => {
-                [Primitive::Go, Primitive::Swap, Primitive::Tuck].map(Verb::Primitive).into()
-            }
-            Some(Hooked::One(Verb::Primitive(Primitive::Arrive))) => {
-                [Primitive::Go, Primitive::Swap, Primitive::Tuck, Primitive::Put].map(Verb::Primitive).into()
-            }
-            Some(Hooked::One(verb)) => vec![verb],
-            Some(Hooked::Group(group)) => self.book.members(group).iter().map(|&id| Verb::Move(id)).collect(),
-            None => return,
-        };
-        self.book.musts.push(Must { clause: self.scope.clause, span: action.span, verbs, through, most, amount: None });
     }
 
     fn look(&mut self, symbol: &Option<String>, color: &Option<String>, span: Span) -> Look {

@@ -85,6 +85,7 @@ impl<'a> Resolver<'a, '_> {
                 timing: written.timing,
                 is_direct: false,
                 within: within.clone(),
+                repeats: written.trigger.repeats,
                 bindings: Vec::new(),
                 text: Arc::new(HookText { when: None, body: Vec::new() }),
             };
@@ -141,7 +142,7 @@ impl<'a> Resolver<'a, '_> {
         let mut moves: Vec<MoveId> = self.declared.moves.keys().copied().collect();
         moves.retain(|id| !self.declared.moves[id].is_free);
         for id in moves {
-            if let Ok(given) = by_name(pattern, &self.declared.moves[&id].guard_names(), false) {
+            if let Ok(given) = by_name(&pattern.name, &pattern.params, &self.declared.moves[&id].guard_names(), false) {
                 let bindings = hook.bindings.iter().zip(given).map(|(&(local, _), (_, given))| (local, given));
                 self.add_hook(Verb::Move(id), Hook { bindings: bindings.collect(), ..hook.clone() });
             }
@@ -208,11 +209,11 @@ impl<'a> Resolver<'a, '_> {
         if let Verb::Move(_) = verb {
             bindings.extend(gives.iter().copied().zip((0..).map(Given::Value)));
         }
-        bindings.extend(by_name(pattern, &gives, true)?);
+        bindings.extend(by_name(&pattern.name, &pattern.params, &gives, true)?);
         Ok(bindings)
     }
 
-    fn values_given(&self, verb: Verb) -> Vec<&'a str> {
+    pub(super) fn values_given(&self, verb: Verb) -> Vec<&'a str> {
         match verb {
             Verb::Primitive(primitive) => primitive.gives().to_vec(),
             Verb::Action(action) => self.action_params(action),
@@ -242,10 +243,15 @@ fn unchecked_bindings<'a>(names: impl Iterator<Item = &'a str>) -> Bindings<'a> 
 }
 
 /// A pattern takes an event's values by name, or else, if that is allowed, by place.
-fn by_name<'a>(pattern: &'a EventPattern, gives: &[&str], or_by_place: bool) -> Result<Bindings<'a>, Box<Diagnostic>> {
-    let event = &pattern.name.text;
+pub(super) fn by_name<'a>(
+    event: &ast::Name,
+    params: &'a [ast::PatternParam],
+    gives: &[&str],
+    or_by_place: bool,
+) -> Result<Bindings<'a>, Box<Diagnostic>> {
+    let event = &event.text;
     let mut bindings: Bindings = Vec::new();
-    for (place, param) in pattern.params.iter().enumerate() {
+    for (place, param) in params.iter().enumerate() {
         let wanted = param.label.as_ref().unwrap_or(&param.name);
         let named = gives.iter().position(|name| *name == wanted.text).map(Given::Value);
         let placed = (or_by_place && param.label.is_none() && place < gives.len()).then_some(Given::Value(place));

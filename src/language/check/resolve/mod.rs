@@ -4,6 +4,7 @@ mod clauses;
 mod decks;
 mod expressions;
 mod hooks;
+mod obligations;
 mod promises;
 mod statements;
 mod unknown;

@@ -42,7 +42,9 @@ impl<'a> Resolver<'a, '_> {
             ast::StatementKind::Call(call) => {
                 let act = self.act(call, statement.span);
                 let reason = statement.reason.as_ref().map(|reason| self.reason(reason, act.as_ref(), statement.span));
-                act.map_or(StatementKind::Invalid, |act| StatementKind::Act(Act { reason, ..act }))
+                act.map_or(StatementKind::Invalid, |act| {
+                    StatementKind::Act(Act { reason, regardless: statement.regardless, ..act })
+                })
             }
             ast::StatementKind::Promise(promise) => self.promise(promise, statement.span, false),
             ast::StatementKind::Say(saying) => StatementKind::Say(self.saying(saying)),
@@ -162,7 +164,7 @@ impl<'a> Resolver<'a, '_> {
         };
         let resolve = |(index, arg)| if Some(index) == place { self.place(arg) } else { self.expr(arg) };
         let args = args.into_iter().enumerate().map(resolve).collect();
-        Some(Act { verb, args, by: by.map(|by| self.expr(by)), reason: None })
+        Some(Act { verb, args, by: by.map(|by| self.expr(by)), reason: None, regardless: false })
     }
 
     /// What a statement calls. A move is never called, so it hides no action.

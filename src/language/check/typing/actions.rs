@@ -66,7 +66,15 @@ impl Typer<'_> {
                 self.pieces_on(args[0]);
                 self.cell(args[1]);
             }
-            Primitive::Remove => _ = self.pieces_on(args[0]),
+            Primitive::Remove | Primitive::Aim => _ = self.pieces_on(args[0]),
+            Primitive::Restore => {
+                if !matches!(args[0].is, Type::Piece | Type::Unknown) {
+                    let message = format!("expected one piece that is gone, but this is {}", args[0].is.describe());
+                    let hint = "give the name that a handler has for it, or a `var ... in pieces` that holds it";
+                    self.error_with_hint(args[0].span, message, hint);
+                }
+                self.cell(args[1]);
+            }
             Primitive::Give | Primitive::Show => {
                 // Values in the wrong order are one mistake.
                 let is_reported = self.pieces_on(args[0]) == Type::Unknown && args[0].is != Type::Unknown;
@@ -93,8 +101,10 @@ impl Typer<'_> {
                 }
                 _ => self.item_in(args[0], args[1]),
             },
-            Primitive::JumpOver => _ = self.set(args[0]),
-            Primitive::Finish | Primitive::Eliminate => _ = self.player(args[0]),
+            Primitive::JumpOver | Primitive::Cross => _ = self.set(args[0]),
+            Primitive::Finish | Primitive::Eliminate | Primitive::ExtraTurn | Primitive::SkipTurn => {
+                _ = self.player(args[0])
+            }
             Primitive::Set => self.write(&exprs[0], args[0].is, args[1], false),
             Primitive::Clear => match args[0].is {
                 _ if self.is_place(&exprs[0]) => {}
@@ -144,7 +154,7 @@ impl Typer<'_> {
                 let message = format!("expected true or false, but this is {}", found.describe());
                 self.error_with_hint(value.span, message, hint);
             }
-            (Type::Cell, _) => _ = self.cell(value),
+            (Type::Cell | Type::Piece, _) => _ = self.cell(value),
             (Type::Word { sorts: allowed, .. }, Type::Word { sorts, .. }) if !sorts.meets(allowed) => {
                 self.error(value.span, "this is not among the values that the variable can hold");
             }

@@ -78,6 +78,14 @@ impl Typer<'_> {
                 };
                 Type::Number
             }
+            Between => {
+                self.set(args[0]);
+                self.set(args[1]);
+                args.get(2)
+                    .into_iter()
+                    .for_each(|&ways| _ = self.words_of(ways, Sorts::WAYS, "a way, or a list of ways"));
+                Type::Cells
+            }
             Distance => {
                 self.cell(args[0]);
                 self.cell(args[1]);

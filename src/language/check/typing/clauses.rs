@@ -54,7 +54,17 @@ impl Typer<'_> {
                 self.mismatch(amount, "a store or a number");
             }
         }
+        for without in &book.withouts {
+            self.enter(without.clause);
+            self.without(&without.tags, &without.pieces);
+        }
         self.hooks_and_unused_actions();
+        for must in &book.musts {
+            if let Some(weight) = &must.weight {
+                self.enter(must.clause);
+                self.with_given(must.verbs[0], &weight.bindings, |this| this.number_expr(&weight.value));
+            }
+        }
         self.unused_definitions();
     }
 
@@ -143,18 +153,23 @@ impl Typer<'_> {
     }
 
     fn hook(&mut self, verb: Verb, hook: &Hook) {
+        self.enter(hook.clause);
+        self.with_given(verb, &hook.bindings, |this| {
+            this.optional_condition(&hook.text.when);
+            this.block(&hook.text.body);
+        });
+    }
+
+    /// Runs `inside` with some names standing for the values that a verb gives.
+    fn with_given(&mut self, verb: Verb, bindings: &[(Local, Given)], inside: impl FnOnce(&mut Self)) {
         let given = match verb {
             Verb::Primitive(primitive) => given_by(primitive),
             _ => self.known.given[&verb].clone(),
         };
         let type_of = |given_as: Given| if let Given::Value(place) = given_as { given[place] } else { Type::Piece };
         let (locals, types): (Vec<Local>, Vec<Type>) =
-            hook.bindings.iter().map(|&(local, given)| (local, type_of(given))).unzip();
-        self.enter(hook.clause);
-        self.with_locals(&locals, &types, |this| {
-            this.optional_condition(&hook.text.when);
-            this.block(&hook.text.body);
-        });
+            bindings.iter().map(|&(local, given)| (local, type_of(given))).unzip();
+        self.with_locals(&locals, &types, inside);
     }
 
     fn unused_definitions(&mut self) {
@@ -242,9 +257,10 @@ impl Typer<'_> {
                     self.error_with_hint(word, message, "use another word")
                 }
                 Type::Cells => Type::Cell,
+                Type::Pieces => Type::Piece,
                 Type::Words { sorts, .. } if sorts.has(Sort::Player) => Type::word(sorts.or(Sorts::PLAYERS)),
                 Type::Words { sorts, .. } if sorts != Sorts::NONE => Type::word(sorts),
-                _ => self.mismatch(values, "a range, `cells`, `players` or a list of words"),
+                _ => self.mismatch(values, "a range, `cells`, `pieces`, `players` or a list of words"),
             },
             (Declared::Var, None) if self.book.bounds.iter().any(|bound| bound.subject.name == name) => Type::Number,
             (Declared::Var, None) => Type::Truth,

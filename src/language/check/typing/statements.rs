@@ -2,7 +2,7 @@
 
 use super::Typer;
 use super::wanted::Typed;
-use crate::check::tree::{GuardItem, Offered, Saying, Statement, StatementKind, Verb};
+use crate::check::tree::{Expr, GuardItem, Offered, Saying, Statement, StatementKind, Verb};
 use crate::check::types::{Sort, Sorts, Type};
 
 impl Typer<'_> {
@@ -38,11 +38,7 @@ impl Typer<'_> {
                 let player = self.typed(player);
                 self.player(player);
             }
-            StatementKind::Without { tags, piece, .. } => {
-                let (tags, piece) = (self.typed(tags), self.typed(piece));
-                self.words_of(tags, Sorts::of(&[Sort::Tag]), "a tag or a list of tags");
-                self.pieces_on(piece);
-            }
+            StatementKind::Without { tags, piece, .. } => self.without(tags, piece),
             StatementKind::Play { offers, .. } => offers.iter().for_each(|offered| _ = self.offered(offered)),
             StatementKind::Then { offers, .. } => {
                 for value in offers.iter().flat_map(|offered| self.offered(offered)).collect::<Vec<_>>() {
@@ -60,6 +56,12 @@ impl Typer<'_> {
         for block in statement.blocks() {
             self.block(block);
         }
+    }
+
+    pub(super) fn without(&mut self, tags: &Expr, pieces: &Expr) {
+        let (tags, pieces) = (self.typed(tags), self.typed(pieces));
+        self.words_of(tags, Sorts::of(&[Sort::Tag]), "a tag or a list of tags");
+        self.pieces_on(pieces);
     }
 
     fn saying(&mut self, saying: &Saying) {

@@ -92,8 +92,15 @@ impl TreeBuilder<'_> {
                 body: self.body(parts)?,
             },
             Rule::forbid => ClauseKind::Forbid { trigger: self.forbidden(parts)?, reason },
-            Rule::must => {
-                ClauseKind::Must { action: name(self), through: self.names(parts), most: parts.has(Rule::kw_most) }
+            Rule::must => ClauseKind::Must {
+                action: name(self),
+                params: self.pattern_params(parts),
+                weight: self.value_after(parts, Rule::kw_by)?,
+                through: self.names(parts),
+                most: parts.has(Rule::kw_most),
+            },
+            Rule::standing_without => {
+                ClauseKind::Without { tags: self.first_value(parts)?, pieces: self.expression(parts.last())? }
             }
             Rule::use_up => ClauseKind::UseUp(self.first_value(parts)?),
             Rule::afterwards => ClauseKind::Afterwards { condition: self.first_value(parts)?, reason },
@@ -209,16 +216,23 @@ impl TreeBuilder<'_> {
         Ok(Trigger {
             events: parts.all(Rule::event).map(|event| self.event(&Parts::of(&event))).collect(),
             within: self.names(&parts),
+            repeats: parts
+                .has(Rule::kw_repeatedly)
+                .then(|| parts.find(Rule::number).and_then(|most| most.as_str().parse().ok()).unwrap_or(i64::MAX)),
             when: self.value_after(&parts, Rule::kw_when)?,
         })
     }
 
     fn event(&self, parts: &Parts) -> EventPattern {
+        EventPattern { name: self.name(parts.first()), params: self.pattern_params(parts) }
+    }
+
+    fn pattern_params(&self, parts: &Parts) -> Vec<PatternParam> {
         let params = self.pairs(parts).map(|pair| match pair {
             (label, Some(name)) => PatternParam { label: Some(label), name },
             (name, None) => PatternParam { label: None, name },
         });
-        EventPattern { name: self.name(parts.first()), params: params.collect() }
+        params.collect()
     }
 
     /// Each `a` or `a: b` among the parts.

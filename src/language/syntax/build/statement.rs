@@ -72,7 +72,8 @@ impl TreeBuilder<'_> {
             _ => StatementKind::Call(self.call(parts.first())?),
         };
         let reason = parts.find(Rule::saying).filter(|_| pair.as_rule() == Rule::explained);
-        Ok(Statement { kind, reason: reason.map(|reason| self.saying(&reason)).transpose()?, span })
+        let reason = reason.map(|reason| self.saying(&reason)).transpose()?;
+        Ok(Statement { kind, reason, regardless: parts.has(Rule::kw_regardless), span })
     }
 
     fn together(&mut self, parts: &Parts, span: Span) -> Built<StatementKind> {
@@ -97,12 +98,18 @@ impl TreeBuilder<'_> {
         let call = |action: &str, store: Expr| {
             let (span, card) = (store.span, Expr { kind: ExprKind::Name(DEALT.into()), span: keyword });
             let args = [card, store].map(|value| Argument { label: None, value }).into();
-            Statement { kind: StatementKind::Call(Call { name: name(action), args }), reason: None, span }
+            Statement {
+                kind: StatementKind::Call(Call { name: name(action), args }),
+                reason: None,
+                regardless: false,
+                span,
+            }
         };
         let binders = vec![Binder { name: name(DEALT), domain: from.clone(), filter: None }];
         let choice = Statement {
             kind: StatementKind::Choose { binders, optional: false, secret: false, random: true },
             reason: None,
+            regardless: false,
             span,
         };
         Ok(StatementKind::Repeat { times, condition: None, body: vec![choice, call("take", from), call("add", to)] })
@@ -120,7 +127,12 @@ impl TreeBuilder<'_> {
             let (span, branch) = (self.span(branch).to(end), Parts::of(branch));
             let (condition, then) =
                 self.below(levels, span, |builder| Ok((builder.first_value(&branch)?, builder.body(&branch)?)))?;
-            otherwise = vec![Statement { kind: StatementKind::If { condition, then, otherwise }, reason: None, span }];
+            otherwise = vec![Statement {
+                kind: StatementKind::If { condition, then, otherwise },
+                reason: None,
+                regardless: false,
+                span,
+            }];
         }
         Ok(otherwise.remove(0))
     }
