@@ -79,6 +79,7 @@ pub mod internal {
     #[cfg(feature = "system")]
     pub use crate::hosts::system::disk::{read_text, workspace};
     pub use authoring::explain::why_not;
+    pub use authoring::lint::read as warnings_by_reading;
     pub use authoring::testing::{TestSettings, run as run_suite, write_test};
     pub use game::compile::compile_with_calls;
     pub use game::compile::in_gear;

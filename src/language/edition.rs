@@ -25,6 +25,20 @@ pub enum Change {
     // Those above came with language 2, and those below with language 3.
     /// A leap raises `jump_over` for the cells between those that it chose too.
     LeapsPassEveryCell,
+    /// What an action does counts for the move that calls it: for `must`, for `forbid`, and as its journey.
+    CallsCountAsTheBody,
+    /// An action in a handler is `by:` the piece that set the handler off. It used to be by none.
+    HandlersInheritTheCause,
+    /// Hooks on `add` and `take` see every change to a count, by `set` and `clear` too.
+    HooksSeeEveryCount,
+    /// A handler that is all one `if` has that for its `when`.
+    HandlersBeginAtTheirIf,
+    /// Of a declared action, `anything` sees only the parameters that are declared as pieces.
+    AnythingGoesByPieceParameters,
+    /// `enemy neighbours(x)` is the enemies on those cells. It used to be all the cells.
+    OwnersPickPieces,
+    /// Histories overlook a count of the turns however it is kept, and not only where a handler says `add`.
+    ClocksGoByEffects,
 }
 
 impl Change {

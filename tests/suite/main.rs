@@ -40,6 +40,7 @@ mod records;
 mod rendering;
 mod results;
 mod routines;
+mod same_meaning;
 mod samples;
 mod saves;
 mod scripts;

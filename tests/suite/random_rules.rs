@@ -183,6 +183,21 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "(if P is big then ahead(P, orthogonals) else reach(P, way))",
         ],
     ),
+    (
+        "listener",
+        9,
+        &[
+            "forbid add(item) when item is spot and tally < 2",
+            "forbid take(item) when item is shiny",
+            "after add(item) when item is stack { add 1 to tally }",
+            "after take { add 1 to tally }",
+            "instead of add(item) when item is spot and tally = 3 { take 1 from tally }",
+            "must add if able",
+            "must capture the most",
+            "after anything(P, by: C) when C is big { add shiny to C }",
+            "after jump_over(C, by: P) when <test> { <effect> }",
+        ],
+    ),
     ("onward", 3, &["", "", "if C is not empty and legs < 2 { add 1 to legs; then may leaps(P) }"]),
     (
         "rule",
@@ -270,6 +285,13 @@ move third(P in my big) {
 
 pub fn random_rules(seed: u64) -> String {
     fill(GAME, 4, &mut Random::new(seed))
+}
+
+/// A game, and two house rules for it.
+pub fn random_house_rules(seed: u64) -> [String; 3] {
+    let mut random = Random::new(seed);
+    let files = [GAME, "rule one {\n<rule>\n<listener>\n}\n", "rule two {\n<listener>\n<rule>\n}\n"];
+    files.map(|pattern| fill(pattern, 3, &mut random))
 }
 
 fn fill(pattern: &str, depth: u32, random: &mut Random) -> String {

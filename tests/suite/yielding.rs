@@ -19,6 +19,7 @@ fn a_harmless_house_rule_keeps_the_draw() {
         "end when quiet_turns = 20 { draw }",
         "after pass { finish(nobody) }",
         "action never_used { win(me) }",
+        "var cheers in 0..9\naction win { add 1 to cheers }\nafter capture { win }",
         "overrides castling, fifty_moves",
     ] {
         assert!(bare_kings_draw(clauses, ""), "{clauses}");
@@ -51,6 +52,12 @@ fn a_new_way_to_win_or_to_move_sets_it_aside() {
 fn the_rulebook_says_why() {
     let rules = run("rules chess --with king-of-the-hill").success();
     assert!(rules.contains("Set aside, because `king_of_the_hill` adds a way to win."), "{rules}");
+}
+
+#[test]
+fn check_says_why() {
+    let said = run("check chess --with king-of-the-hill --games 1 --max-turns 2").success();
+    assert!(said.contains("`nobody_can_mate` is set aside, because `king_of_the_hill` adds a way to win"), "{said}");
 }
 
 #[test]

@@ -6,7 +6,6 @@ mod files;
 mod names;
 mod narrow_hooks;
 mod outsiders;
-mod owners;
 mod rivals;
 mod secrets;
 mod tested;
@@ -65,7 +64,6 @@ fn by_reading(game: &Game, files: &files::FileFacts) -> Vec<Diagnostic> {
         dead_text::silenced_handlers(files, book),
         dead_text::unreached_moves(book),
         dead_text::trailing_needs(book),
-        owners::idle_owners(book),
         rivals::replacements(book),
         rivals::lost_meanings(files, book),
         narrow_hooks::warnings(files, book),

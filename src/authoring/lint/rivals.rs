@@ -11,28 +11,31 @@ use std::collections::BTreeMap;
 
 const MOST_QUOTED: usize = 3;
 
-/// Whether one file includes the other, or either says something about the other's rule.
+/// Whether they are of one rule, of one game, or of a file and one that it includes; or either rule speaks of the other.
 fn is_settled(book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
-    let head = |span: Span| book.files[usize::from(span.file)].head;
+    let [role, other_role] = [one, other].map(|clause| book.files[usize::from(clause.span.file)]);
     let speaks_of = |speaker: &ClauseInfo, subject: &ClauseInfo| {
-        let said = book.relations.iter().filter(|mention| mention.span.file == speaker.span.file);
+        let rule = &book.rules[speaker.rule];
+        let is_its_own = |span: Span| if rule.is_top_level { span.file == rule.span.file } else { rule.span.contains(span) };
+        let said = book.relations.iter().filter(|mention| is_its_own(mention.span));
         let mut said = said.filter(|mention| matches!(mention.manner, Manner::Needs | Manner::Allows));
         said.any(|mention| mention.other.as_ref().is_none_or(|name| *name == book.rules[subject.rule].name))
     };
-    head(one.span) == head(other.span) || speaks_of(one, other) || speaks_of(other, one)
+    let are_one_work = role.head == other_role.head && (role.is_of_game || one.span.file != other.span.file);
+    one.rule == other.rule || are_one_work || speaks_of(one, other) || speaks_of(other, one)
 }
 
 pub fn replacements(book: &Rulebook) -> Vec<Diagnostic> {
-    let mut first_in_file: BTreeMap<&str, BTreeMap<u16, &ClauseInfo>> = BTreeMap::new();
+    let mut first_in_rule: BTreeMap<&str, BTreeMap<usize, &ClauseInfo>> = BTreeMap::new();
     for clause in book.clauses.iter().filter(|clause| clause.role == ClauseRole::Instead) {
         for action in &clause.subjects {
-            first_in_file.entry(action).or_default().entry(clause.span.file).or_insert(clause);
+            first_in_rule.entry(action).or_default().entry(clause.rule).or_insert(clause);
         }
     }
     let mut warnings = Vec::new();
-    for (action, clauses) in &first_in_file {
-        for (&file, later) in clauses {
-            let earlier = clauses.range(..file).rev().map(|(_, earlier)| *earlier);
+    for (action, clauses) in &first_in_rule {
+        for (&rule, later) in clauses {
+            let earlier = clauses.range(..rule).rev().map(|(_, earlier)| *earlier);
             let rivals: Vec<&ClauseInfo> = earlier.filter(|earlier| !is_settled(book, earlier, later)).collect();
             warnings.extend((!rivals.is_empty()).then(|| replaced_again(book, action, later, &rivals)));
         }
@@ -47,7 +50,7 @@ fn replaced_again(book: &Rulebook, action: &str, later: &ClauseInfo, rivals: &[&
     if !names.is_empty() {
         hint += &format!("; write `goes before {0}` if that is meant, or `goes after {0}`", names.join(", "));
     }
-    let warning = Diagnostic::warning(later.span, format!("two files replace `{action}`")).hint(hint);
+    let warning = Diagnostic::warning(later.span, format!("two rules replace `{action}`")).hint(hint);
     rivals.iter().take(MOST_QUOTED).fold(warning, |warning, rival| {
         warning.note(rival.span, format!("`{}` replaces it too", book.rules[rival.rule].name))
     })
@@ -68,14 +71,25 @@ pub fn lost_meanings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
     for pair in wholes.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         pairs.push((pair[0].0.into(), &book.clauses[pair[0].1.index()], &book.clauses[pair[1].1.index()]));
     }
-    pairs.retain(|(_, lost, later)| files.is_house_rule(lost.span) && !is_settled(book, lost, later));
+    // Nothing can drop the later of two in one rule and leave the earlier, but a `with` that is not loaded.
+    let speaks_of_others = |rule: usize| book.relations.iter().any(|it| it.span.file == book.rules[rule].span.file && it.manner == Manner::Allows);
+    pairs.retain(|(_, lost, later)| match lost.rule == later.rule {
+        true => !speaks_of_others(lost.rule),
+        false => files.is_house_rule(lost.span) && !is_settled(book, lost, later),
+    });
     let warning = |(what, lost, later): (String, &ClauseInfo, &ClauseInfo)| {
         let rule = &book.rules[lost.rule].name;
         let warning =
             Diagnostic::warning(later.span, format!("this takes the place of what `{rule}` makes of `{what}`"));
-        let hint = format!(
-            "in a `redefine`, build on it with `usual`, or narrow it with `when`; if this is meant, write `goes before {rule}`"
-        );
+        let advice = match what.as_str() {
+            "turn" => "only the last `turn` is played, so add to it with `before turn` or `after chain`",
+            "board" => "only the last `board` counts",
+            _ => "in a `redefine`, build on it with `usual`, or narrow it with `when`",
+        };
+        let hint = match lost.rule == later.rule {
+            true => advice.to_owned(),
+            false => format!("{advice}; if this is meant, write `goes before {rule}`"),
+        };
         warning.note(lost.span, "this is lost").hint(hint)
     };
     pairs.into_iter().map(warning).collect()

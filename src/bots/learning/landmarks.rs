@@ -1,7 +1,7 @@
 //! The places that it may pay to be near: regions, the cells that endings name, the middle, and the board's sides.
 
 use game::Game;
-use model::{Cell, ClauseRole, Player};
+use model::{Cell, ClauseId, ClauseRole, Player};
 
 pub struct Landmark {
     /// Landmarks with one name mean the same to each of their owners.
@@ -52,13 +52,10 @@ fn spread(mut values: Vec<f32>) -> Vec<f32> {
 
 fn named_by_endings(game: &Game) -> Vec<Cell> {
     const MOST: usize = 8;
-    let (info, files) = (game.info(), &game.recipe().files);
-    let endings = info.clauses.iter().filter(|clause| matches!(clause.role, ClauseRole::Ending | ClauseRole::Stuck));
-    let texts = endings.filter_map(|clause| {
-        files.get(usize::from(clause.span.file))?.text.get(clause.span.start as usize..clause.span.end as usize)
-    });
-    let words = texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-    let mut cells: Vec<_> = words.filter_map(|word| info.cell_named(word)).take(MOST).collect();
+    let (info, book) = (game.info(), game.rulebook());
+    let is_ending = |id: &ClauseId| matches!(info.clauses[id.index()].role, ClauseRole::Ending | ClauseRole::Stuck);
+    let names = book.clause_ids().filter(is_ending).flat_map(|id| &book.own_effects(id).cells);
+    let mut cells: Vec<_> = names.filter_map(|name| info.cell_named(name)).take(MOST).collect();
     cells.sort_unstable();
     cells.dedup();
     cells

@@ -17,8 +17,9 @@ use std::path::{Path, PathBuf};
 /// Find the mistakes in games, house rules and presets
 ///
 /// Reads the rules, runs the set-up and plays random games. Warns of a rule that never fired, an unused name, a game
-/// that never ended, two files that replace one action, and a move whose legality gives a secret away.
+/// that never ended, two rules that replace one action, and a move whose legality gives a secret away.
 /// Runs each rule's tests beside the other rules, and hunts for a game that breaks a promise.
+/// Says which rules are set aside, and why.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -89,6 +90,9 @@ impl Args {
         let ChosenGame { game, opening, .. } = &chosen;
         if self.program {
             return output::text(printable(&game.listing()));
+        }
+        for (rule, why) in &game.rulebook().set_aside {
+            output::line(printable(&format!("{name}: `{}` is set aside, because {why}", game.info().rules[*rule].name)))?;
         }
         let plan = TrialPlan {
             games: self.games,

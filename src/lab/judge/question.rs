@@ -4,7 +4,8 @@ use super::dealer::{BLANK, Dealer, SPARE, names_in};
 use crate::LabError;
 use game::{Fault, Game, Recipe, Status};
 use language::check::rulebook::LayerChange;
-use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
+use language::check::tree::{Expr, ExprKind};
+use model::source::{Diagnostic, Diagnostics, SourceFile};
 use model::{Decision, Info, NameKind, Random};
 use std::collections::BTreeSet;
 
@@ -54,7 +55,7 @@ impl Question {
             )));
         }
         question.rule = Some(rule);
-        question.bears_on_secrets = without.info().has_secrets && question.changes_sight(without.info());
+        question.bears_on_secrets = question.changes_sight(&without);
         let new: BTreeSet<_> = names(question.with.info()).difference(&names(without.info())).cloned().collect();
         let offered = rivals_of(&question.with, &new).map_err(|fault| question.failure(fault))?;
         if without.info().sides.len() < 2 || offered.is_subset(&new) {
@@ -86,11 +87,15 @@ impl Question {
         self.with = game.unwrap_or_else(|| self.with.clone());
     }
 
-    fn changes_sight(&self, without: &Info) -> bool {
-        let is_new = |name: &String| without.rules.iter().all(|rule| rule.name != *name);
-        let new_rules = self.with.info().rules.iter().filter(|rule| is_new(&rule.name));
-        let mut words = new_rules.flat_map(|rule| words_at(&self.with, rule.span));
-        words.any(|word| ["hide", "show", "see", "reveal", "secret", "overrides"].contains(&word))
+    /// Whether it hides, shows or tells anything, or drops a rule that did.
+    fn changes_sight(&self, without: &Game) -> bool {
+        let adds_sight = |game: &Game, other: &Game| {
+            let is_new = |name: &String| other.info().rules.iter().all(|rule| rule.name != *name);
+            let mut rules = game.info().rules.iter().enumerate();
+            rules.any(|(index, rule)| is_new(&rule.name) && game.rulebook().bears_on_sight(index))
+        };
+        let has_secrets = self.with.info().has_secrets || without.info().has_secrets;
+        has_secrets && (adds_sight(&self.with, without) || adds_sight(without, &self.with))
     }
 }
 
@@ -145,11 +150,11 @@ fn blank_rules(game: &Game, names: &BTreeSet<String>) -> Vec<String> {
             }
             _ => continue,
         };
-        for layer in book.definitions.values().flat_map(|definition| &definition.layers) {
-            if let LayerChange::Addition { list, .. } = layer.change
-                && words_at(game, info.clauses[layer.clause.index()].span).any(|word| word == name.name)
-            {
-                let list: String = words_at(game, list).collect();
+        let is_it = |item: &Expr| matches!(item.kind, ExprKind::Word(word) if book.name(word).text == name.name);
+        for (&list, definition) in &book.definitions {
+            let mut layers = definition.layers.iter().map(|layer| &layer.change);
+            if layers.any(|change| matches!(change, LayerChange::Addition { items, .. } if items.iter().any(is_it))) {
+                let list = &book.name(list).written;
                 bodies.push(format!("{declaration} {BLANK}, {SPARE}\n  add {BLANK}, {SPARE} to {list}"));
             }
         }
@@ -158,11 +163,4 @@ fn blank_rules(game: &Game, names: &BTreeSet<String>) -> Vec<String> {
         format!("## Picks that do nothing, for a rule to be judged against.\nrule blank_picks {{\n  {body}\n}}\n")
     };
     bodies.into_iter().map(rule).collect()
-}
-
-fn words_at(game: &Game, span: Span) -> impl Iterator<Item = &str> {
-    let file = game.recipe().files.get(usize::from(span.file));
-    let text = file.and_then(|file| file.text.get(span.start as usize..span.end as usize)).unwrap_or_default();
-    let code = text.lines().filter_map(|line| line.split('#').next());
-    code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
 }

@@ -1,16 +1,18 @@
 //! Makes each move in the group `leaps` say which cells it passes, and tells `jump_over` where its move lands.
 
 use super::built_in::Primitive;
+use super::effects::Call;
 use super::findings::Findings;
-use super::rulebook::{Move, Rulebook};
-use super::tree::{Act, Expr, ExprId, ExprKind, Local, Statement, StatementKind, Verb, walk_block};
+use super::rulebook::Rulebook;
+use super::tree::{Act, Expr, ExprId, ExprKind, Local, NameId, Statement, StatementKind, Verb};
 use super::types::Type;
+use crate::edition::Change;
 use model::MoveId;
 use model::source::{Diagnostic, Span};
 
 const JUMP_OVER: Verb = Verb::Primitive(Primitive::JumpOver);
 
-/// What a move's own body does with the values that it chose.
+/// What a move does with the values that it chose.
 #[derive(Default)]
 struct Journey {
     piece: Option<Local>,
@@ -22,28 +24,39 @@ struct Journey {
 pub fn complete(book: &mut Rulebook, findings: &mut Findings) {
     let leaps = book.special.leaps.map_or(Vec::new(), |group| book.members(group).to_vec());
     for id in book.moves.keys().copied().collect::<Vec<_>>() {
-        let journey = journey(&book.moves[&id]);
-        if leaps.contains(&id) && !book.own_effects(book.moves[&id].clause).raises.contains(&JUMP_OVER) {
+        let declared = &book.moves[&id];
+        let calls = book.calls_in(&declared.effects);
+        let journey = journey(&calls, &declared.locals().collect::<Vec<_>>());
+        if leaps.contains(&id) && calls.iter().all(|call| call.verb != JUMP_OVER) {
             say_what_it_passes(book, id, &journey, findings);
         }
         if let (Some(to), Some(declared)) = (journey.to, book.moves.get_mut(&id)) {
             add_landing(&mut declared.effects, to, &mut book.types);
         }
     }
+    if book.edition.has(Change::CallsCountAsTheBody) {
+        book.actions.keys().copied().collect::<Vec<_>>().into_iter().for_each(|name| complete_action(book, name));
+    }
 }
 
-fn journey(declared: &Move) -> Journey {
-    let chosen = |arg: &Expr| declared.locals().find(|&local| arg.is_local(local));
-    let mut journey = Journey::default();
-    walk_block(&declared.effects, &mut |statement| {
-        if let StatementKind::Act(Act { verb: Verb::Primitive(Primitive::Go | Primitive::Swap), args, .. }) =
-            &statement.kind
-        {
-            journey.piece = journey.piece.or(chosen(&args[0]));
-            journey.to = journey.to.or(chosen(&args[1]));
-            journey.ends.extend(args.iter().filter_map(chosen));
+/// An action that makes a whole leap knows where that lands.
+fn complete_action(book: &mut Rulebook, name: NameId) {
+    let action = &book.actions[&name];
+    if book.own_effects(action.clause).raises.contains(&JUMP_OVER) {
+        let params: Vec<Local> = action.params.iter().map(|param| param.local).collect();
+        if let (Some(to), Some(action)) = (journey(&book.calls_in(&action.body), &params).to, book.actions.get_mut(&name)) {
+            add_landing(&mut action.body, to, &mut book.types);
         }
-    });
+    }
+}
+
+fn journey(calls: &[Call], given: &[Local]) -> Journey {
+    let mut journey = Journey::default();
+    for call in calls.iter().filter(|call| matches!(call.verb, Verb::Primitive(Primitive::Go | Primitive::Swap))) {
+        let [piece, to] = [0, 1].map(|place| call.args[place].filter(|local| given.contains(local)));
+        (journey.piece, journey.to) = (journey.piece.or(piece), journey.to.or(to));
+        journey.ends.extend([piece, to].into_iter().flatten());
+    }
     journey
 }
 

@@ -7,6 +7,7 @@
 mod amend;
 mod announcers;
 mod built_in;
+mod counting;
 mod decks;
 mod declare;
 mod describe;
@@ -21,6 +22,7 @@ mod notices;
 mod order;
 mod paths;
 pub mod promises;
+mod owners;
 mod recursion;
 pub mod relations;
 mod resolve;
@@ -56,13 +58,24 @@ pub struct Checked {
 
 /// Fails only where it cannot be said which rules count.
 pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Result<Checked, Vec<Diagnostic>> {
-    let selection = select::select(trees, without)?;
+    let mut selection = select::select(trees, without)?;
+    let checked = check_selected(sources, trees, selection.clone())?;
+    let yielded = yielding::find(&checked.book, &selection);
+    if yielded.is_empty() {
+        return Ok(checked);
+    }
+    yielded.into_iter().for_each(|(rule, why)| selection.set_aside(rule, why));
+    check_selected(sources, trees, selection)
+}
+
+fn check_selected(sources: &[SourceFile], trees: &[File], selection: select::Selection) -> Result<Checked, Vec<Diagnostic>> {
     let mut findings = Findings::default();
     let mut book = Rulebook {
         header: selection.header.clone(),
         edition: Edition::of_prelude(trees[0].language),
         files: files::roles(sources, trees),
         rules: selection.rules.clone(),
+        set_aside: selection.set_aside.clone(),
         relations: relations::mentions(trees),
         clauses: selection.clauses.iter().map(|&(rule, clause)| describe::clause(rule, clause)).collect(),
         move_infos: describe::built_in_moves(),
@@ -90,6 +103,9 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
         histories::find_later_variables(&mut book);
     }
     notices::complete(&mut book, &outspoken);
+    if book.edition.has(Change::HooksSeeEveryCount) {
+        counting::spell_out(&mut book);
+    }
     announcers::set_apart(&mut book);
     book.findings = findings.others;
     Ok(Checked { book, refusals: findings.refusals })

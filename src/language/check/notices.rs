@@ -3,10 +3,11 @@
 //! Nothing is added for an event that no rule hooks.
 
 use super::built_in::{BuiltIn, Primitive};
+use super::effects::Call;
 use super::paths::{Path, Pathfinder};
 use super::rulebook::{LocalName, Rulebook};
 use super::tree::{
-    Act, Block, Expr, ExprId, ExprKind, GuardItem, Infix, Local, Statement, StatementKind, Verb, walk_block,
+    Act, Block, Expr, ExprId, ExprKind, GuardItem, Infix, Local, NameId, Statement, StatementKind, Verb, walk_block,
 };
 use super::types::Type;
 use crate::edition::Change;
@@ -36,6 +37,14 @@ pub fn complete(book: &mut Rulebook, outspoken: &[MoveId]) {
         book.moves.entry(id).and_modify(|declared| declared.effects = effects);
         added.put_into(book);
     }
+    let unspoken = book.moves.keys().copied().filter(|id| !outspoken.contains(id));
+    let mut called: BTreeMap<NameId, bool> = BTreeMap::new();
+    for id in unspoken.filter(|_| book.edition.has(Change::LeapsPassEveryCell)) {
+        for name in book.effects(book.moves[&id].clause).actions() {
+            *called.entry(name).or_insert(true) &= leaps.contains(&id);
+        }
+    }
+    called.into_iter().for_each(|(name, is_of_leaps)| complete_action(book, name, is_of_leaps));
     let (mut added, mut notices) = (Added::default(), BTreeMap::new());
     for (clause, block) in book.blocks() {
         let mut writer = Writer { added, ..Writer::new(book, clause, Some(Primitive::Cross), block) };
@@ -47,6 +56,17 @@ pub fn complete(book: &mut Rulebook, outspoken: &[MoveId]) {
         added = writer.added;
     }
     book.notices = notices;
+    added.put_into(book);
+}
+
+/// An action that a move calls is part of that move's body.
+fn complete_action(book: &mut Rulebook, name: NameId, is_of_leaps: bool) {
+    let mut body = book.actions.get_mut(&name).map(|action| std::mem::take(&mut action.body)).unwrap_or_default();
+    let passing = if is_of_leaps { Primitive::JumpOver } else { Primitive::Cross };
+    let mut writer = Writer::new(book, book.actions[&name].clause, Some(passing), &body);
+    writer.complete_block(&mut body);
+    let added = writer.added;
+    book.actions.entry(name).and_modify(|action| action.body = body);
     added.put_into(book);
 }
 
@@ -89,18 +109,17 @@ impl Added {
 }
 
 impl Uses {
-    fn of(block: &[Statement]) -> Self {
+    fn of(book: &Rulebook, block: &[Statement]) -> Self {
         let mut uses = Self::default();
-        let named = |arg: &Expr| if let ExprKind::Local(local) = arg.kind { Some(local) } else { None };
-        walk_block(block, &mut |statement| {
-            let StatementKind::Act(Act { verb, args, .. }) = &statement.kind else { return };
-            uses.acted_on.extend(args.iter().filter_map(named));
+        for Call { verb, args } in book.calls_in(block) {
+            let acts_on = |place: usize| !matches!(verb, Verb::Action(_)) || book.piece_params(verb)[place];
+            uses.acted_on.extend(args.iter().enumerate().filter_map(|(place, arg)| arg.filter(|_| acts_on(place))));
             match verb {
-                Verb::Primitive(Primitive::Go) => uses.landings.extend(named(&args[1])),
-                Verb::Primitive(Primitive::JumpOver) => uses.leapt.extend(named(&args[0])),
+                Verb::Primitive(Primitive::Go) => uses.landings.extend(args[1]),
+                Verb::Primitive(Primitive::JumpOver) => uses.leapt.extend(args[0]),
                 _ => {}
             }
-        });
+        }
         uses
     }
 }
@@ -115,7 +134,7 @@ impl<'a> Writer<'a> {
             finder: Pathfinder::new(book),
             passing,
             actor: None,
-            uses: Uses::of(block),
+            uses: Uses::of(book, block),
             origins,
             added,
         }

@@ -7,7 +7,7 @@ use super::order::Order;
 use super::promises::{IntendedChange, Promised};
 use super::relations::Mention;
 use super::special::Special;
-use super::tree::{Block, Expr, GroupId, GuardItem, Local, NameId, Verb};
+use super::tree::{Block, Expr, ExprId, GroupId, GuardItem, Local, NameId, Verb};
 use super::types::Type;
 use crate::edition::{Change, Edition};
 use crate::syntax::ast::GameHeader;
@@ -27,6 +27,8 @@ pub struct Rulebook {
     pub edition: Edition,
     pub files: Vec<FileRole>,
     pub rules: Vec<RuleInfo>,
+    /// The rules that yielded, each with why.
+    pub set_aside: Vec<(usize, String)>,
     pub relations: Vec<Mention>,
     /// One for each clause, and then one for each `need` and `choose`.
     pub clauses: Vec<ClauseInfo>,
@@ -50,6 +52,8 @@ pub struct Rulebook {
     pub declarations: BTreeMap<NameId, Declaration>,
     pub bounds: Vec<Bound>,
     pub hidings: Vec<Hiding>,
+    /// The clauses that say what is hidden, visible or chosen in secret.
+    pub(super) hiders: BTreeSet<ClauseId>,
     pub appearances: Vec<Appearance>,
     pub definitions: BTreeMap<NameId, Definition>,
     pub actions: BTreeMap<NameId, Action>,
@@ -80,6 +84,10 @@ pub struct Rulebook {
     /// By expression. One in a definition that is used with several types has the type that covers them all.
     pub types: Vec<Type>,
     pub(super) accounts: Accounts,
+    /// By the first value of the call that each stands for.
+    pub(super) spelt_out: BTreeMap<ExprId, Block>,
+    /// The cells after a `my` or an `enemy` that picks pieces among them.
+    pub picked_among: BTreeSet<ExprId>,
     pub flows: Vec<Flow>,
     /// At least one clause of every circle of definitions, actions or moves that lead back to themselves.
     pub circles: BTreeSet<ClauseId>,

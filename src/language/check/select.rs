@@ -1,17 +1,19 @@
-//! Decides which rules count: `--without`, `overrides`, `needs`, `excludes`, `yields` and `for`.
+//! Decides which rules count: `--without`, `overrides`, `needs`, `excludes` and `for`.
 
-use super::yielding::Changes;
 use crate::syntax::ast::{Clause, ClauseKind, Declaration, File, GameHeader, Name, Relation, Rule};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, RuleInfo};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+#[derive(Clone)]
 pub struct Selection<'a> {
     pub header: &'a GameHeader,
     pub rules: Vec<RuleInfo>,
     /// Each with the index of its rule.
     pub clauses: Vec<(usize, &'a Clause)>,
+    pub dropped_rules: Vec<&'a Rule>,
     pub dropped_moves: FxHashSet<Span>,
+    pub set_aside: Vec<(usize, String)>,
     /// By the place where each name stands.
     pub amended_declarations: FxHashMap<Span, &'a Declaration>,
 }
@@ -81,16 +83,17 @@ pub fn select<'a>(files: &'a [File], without: &[String]) -> Result<Selection<'a>
         errors.push(error.hint("put this, with the clauses that are to yield, inside `rule NAME { ... }`"));
     }
 
-    let changes = Changes::in_files(files, &dropped, &dropped_moves);
     let mut selection = Selection {
         header,
         rules: Vec::new(),
         clauses: Vec::new(),
+        dropped_rules: Vec::new(),
         dropped_moves,
+        set_aside: Vec::new(),
         amended_declarations: FxHashMap::default(),
     };
     for (index, file) in files.iter().enumerate() {
-        selection.add_file(file, index, &dropped, &changes);
+        selection.add_file(file, index, &dropped);
     }
     let is_loaded = |name: &str| declared.contains_key(name) && !dropped.contains(name);
     selection.clauses.retain(|(_, clause)| clause.only_with.iter().all(|rule| is_loaded(&rule.text)));
@@ -120,7 +123,14 @@ impl<'a> Selection<'a> {
         self.clauses.iter().enumerate().map(|(index, &(_, clause))| (ClauseId(index as u16), clause))
     }
 
-    fn add_file(&mut self, file: &'a File, index: usize, dropped: &FxHashSet<&str>, changes: &Changes) {
+    /// The rule stays in the list, to say why it has no clauses.
+    pub fn set_aside(&mut self, rule: usize, why: String) {
+        self.clauses.retain(|&(owner, _)| owner != rule);
+        self.rules[rule].doc = format!("Set aside, because {why}.");
+        self.set_aside.push((rule, why));
+    }
+
+    fn add_file(&mut self, file: &'a File, index: usize, dropped: &FxHashSet<&str>) {
         let first = self.clauses.len();
         if let Some(span) =
             file.game.as_ref().map(|game| game.name.span).or(file.clauses.first().map(|clause| clause.span))
@@ -134,7 +144,11 @@ impl<'a> Selection<'a> {
                 &file.clauses,
             );
         }
-        for rule in file.rules.iter().filter(|rule| !dropped.contains(rule.name.text.as_str())) {
+        for rule in &file.rules {
+            if dropped.contains(rule.name.text.as_str()) {
+                self.dropped_rules.push(rule);
+                continue;
+            }
             let info = RuleInfo {
                 name: rule.name.text.clone(),
                 title: rule.title.clone().unwrap_or_default(),
@@ -143,10 +157,7 @@ impl<'a> Selection<'a> {
                 span: rule.span,
                 is_top_level: false,
             };
-            match changes.reason_to_yield(rule) {
-                Some(reason) => self.add_rule(RuleInfo { doc: reason, ..info }, &[]),
-                None => self.add_rule(info, &rule.clauses),
-            }
+            self.add_rule(info, &rule.clauses);
         }
         self.clauses[first..].sort_by_key(|entry| entry.1.span.start);
     }

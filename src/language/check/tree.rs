@@ -6,6 +6,9 @@ use model::{ClauseId, MoveId};
 
 pub use crate::syntax::ast::{Infix, PlayMode, Prefix};
 
+/// How many actions deep a move is looked into, to say before it is made what it does.
+pub const MOST_CALLS_DEEP: usize = 8;
+
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -79,6 +82,14 @@ pub enum ExprKind {
         thing: Box<Expr>,
         holder: Box<Expr>,
     },
+    /// How many more of an item a holder could gain, or could lose, whatever `without` hides. No file can write it.
+    Room {
+        is_up: bool,
+        item: Box<Expr>,
+        holder: Box<Expr>,
+    },
+    /// All that have a tag or a mark, whatever `without` hides. No file can write it.
+    Holders(Box<Expr>),
     /// A card's value for one of a deck's attributes.
     Face {
         deck: usize,
@@ -229,8 +240,8 @@ impl Expr {
         let parts: Vec<&Expr> = match &self.kind {
             ExprKind::Definition(_, args) | ExprKind::Usual(args) | ExprKind::BuiltIn(_, args) => args.iter().collect(),
             ExprKind::List(items) => items.iter().collect(),
-            ExprKind::Of { thing: a, holder: b } | ExprKind::Infix(_, a, b) => vec![a, b],
-            ExprKind::Prefix(_, operand) => vec![operand],
+            ExprKind::Of { thing: a, holder: b } | ExprKind::Room { item: a, holder: b, .. } | ExprKind::Infix(_, a, b) => vec![a, b],
+            ExprKind::Prefix(_, operand) | ExprKind::Holders(operand) => vec![operand],
             ExprKind::If(parts) => parts.iter().collect(),
             ExprKind::Filter(binder) => binder.exprs().collect(),
             ExprKind::Total(value, binder) => binder.exprs().chain([&**value]).collect(),
@@ -257,6 +268,10 @@ impl Expr {
             }
             _ => None,
         }
+    }
+
+    pub fn is_nobody(&self) -> bool {
+        matches!(self.kind, ExprKind::BuiltIn(BuiltIn::Nobody, _))
     }
 
     pub fn is_local(&self, local: Local) -> bool {

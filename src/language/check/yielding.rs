@@ -1,162 +1,135 @@
 //! `yields to changes in ...`: finds the house rules that change what a rule takes for granted.
 //!
-//! It goes by the text alone, and errs toward seeing a change.
+//! It errs toward seeing a change.
 
-use crate::syntax::ast::{
-    Amendment, Aspect, Call, Clause, ClauseKind, Declared, ExprKind, File, Rule, StatementKind, Timing, Trigger,
-};
-use model::source::Span;
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::built_in::Primitive;
+use super::effects::{Effects, Outcome, Part};
+use super::rulebook::Rulebook;
+use super::select::Selection;
+use super::tree::{NameId, Verb};
+use crate::syntax::ast::{Amendment, Aspect, Clause, ClauseKind, Declared, Name, Timing};
+use model::ClauseId;
 
-const ENDINGS: [&str; 8] = ["finish", "win", "lose", "draw", "count_up", "resign", "out_of_time", "agree_draw"];
-const PIECE_ACTIONS: [&str; 9] = ["restore", "go", "tuck", "swap", "remove", "capture", "give", "put", "make"];
-const SCORES: [&str; 3] = ["score", "leader", "payoff"];
-
-pub struct Changes<'a> {
-    /// Each clause in force, in load order, with the name of its rule.
-    loaded: Vec<(Option<&'a str>, &'a Clause)>,
-    /// The dropped moves, and the dropped rules that restricted or redefined something.
-    lifted: Vec<(&'a str, Span)>,
-    /// But for the prelude's.
-    actions: FxHashMap<&'a str, &'a Clause>,
-    keeps_score: bool,
+/// The rules that are to be set aside, each with why, as in "`hill` adds a way to win".
+pub fn find(book: &Rulebook, selection: &Selection) -> Vec<(usize, String)> {
+    let mut found: Vec<(usize, String)> = Vec::new();
+    for &(rule, clause) in &selection.clauses {
+        if let ClauseKind::Yields(aspects) = &clause.kind
+            && found.iter().all(|(known, _)| *known != rule)
+        {
+            let changes = Changes { book, selection, own_file: clause.span.file };
+            found.extend(aspects.iter().find_map(|&aspect| changes.to(aspect)).map(|why| (rule, why)));
+        }
+    }
+    found
 }
 
-impl<'a> Changes<'a> {
-    pub fn in_files(files: &'a [File], dropped_rules: &FxHashSet<&str>, dropped_moves: &FxHashSet<Span>) -> Self {
-        let (mut loaded, mut lifted) = (Vec::new(), Vec::new());
-        for file in files.iter().skip(1) {
-            loaded.extend(file.clauses.iter().map(|clause| (None, clause)));
-            for Rule { name, clauses, .. } in &file.rules {
-                if !dropped_rules.contains(name.text.as_str()) {
-                    loaded.extend(clauses.iter().map(|clause| (Some(name.text.as_str()), clause)));
-                } else if clauses.iter().any(shapes_moves) {
-                    lifted.push((name.text.as_str(), name.span));
-                }
-            }
-        }
-        let (mut actions, mut keeps_score) = (FxHashMap::default(), false);
-        for &(_, clause) in &loaded {
-            match &clause.kind {
-                ClauseKind::Action { name, .. } => _ = actions.insert(name.text.as_str(), clause),
-                ClauseKind::Redefine { name, .. } => keeps_score |= SCORES.contains(&name.text.as_str()),
-                ClauseKind::Move(declared) if dropped_moves.contains(&clause.span) => {
-                    lifted.push((&declared.name.text, clause.span));
-                }
-                _ => {}
-            }
-        }
-        let rules: FxHashSet<&str> = loaded.iter().filter_map(|&(rule, _)| rule).collect();
-        let counts = |clause: &Clause| clause.only_with.iter().all(|rule| rules.contains(rule.text.as_str()));
-        loaded.retain(|(_, clause)| !dropped_moves.contains(&clause.span) && counts(clause));
-        Self { loaded, lifted, actions, keeps_score }
-    }
+struct Changes<'a> {
+    book: &'a Rulebook,
+    selection: &'a Selection<'a>,
+    /// Of the rule that yields.
+    own_file: u16,
+}
 
-    /// A sentence for the rulebook, if the rule yields.
-    pub fn reason_to_yield(&self, rule: &Rule) -> Option<String> {
-        let aspects = rule.clauses.iter().flat_map(|clause| match &clause.kind {
-            ClauseKind::Yields(aspects) => aspects.as_slice(),
-            _ => &[],
-        });
-        aspects.copied().find_map(|aspect| self.change_in(aspect, rule.span.file))
-    }
-
-    fn change_in(&self, aspect: Aspect, own_file: u16) -> Option<String> {
-        if aspect == Aspect::Moving
-            && let Some((name, _)) = self.lifted.iter().find(|(_, span)| span.file <= own_file)
-        {
-            return Some(format!("Set aside, because `{name}` is not in force."));
+impl Changes<'_> {
+    fn to(&self, aspect: Aspect) -> Option<String> {
+        if let Some(name) = self.lifted().filter(|_| aspect == Aspect::Moving) {
+            return Some(format!("`{name}` is not in force"));
         }
-        let mut later = self.loaded.iter().filter(|(_, clause)| clause.span.file > own_file);
-        let mut read_actions = FxHashSet::default();
-        let (rule, _) = later.find(|(_, clause)| match aspect {
-            Aspect::Winning => self.changes_winning(clause, &mut read_actions),
-            Aspect::Moving => self.changes_moving(clause, own_file, &mut read_actions),
+        let is_later = |(_, clause): &(ClauseId, &Clause)| {
+            clause.span.file > self.own_file && !self.selection.dropped_moves.contains(&clause.span)
+        };
+        let (id, _) = self.selection.numbered().filter(is_later).find(|&(id, clause)| match aspect {
+            Aspect::Winning => self.changes_winning(id, clause),
+            Aspect::Moving => self.changes_moving(id, clause),
             Aspect::Board => matches!(clause.kind, ClauseKind::Board(_)),
         })?;
-        let cause = rule.map_or("a later file".into(), |name| format!("`{name}`"));
+        let rule = &self.book.rules[self.book.clauses[id.index()].rule];
+        let cause = if rule.is_top_level { "a later file".into() } else { format!("`{}`", rule.name) };
         let what = match aspect {
             Aspect::Winning => "adds a way to win",
             Aspect::Moving => "changes the pieces or their moves",
             Aspect::Board => "changes the board",
         };
-        Some(format!("Set aside, because {cause} {what}."))
+        Some(format!("{cause} {what}"))
     }
 
-    fn changes_winning(&self, clause: &'a Clause, read_actions: &mut FxHashSet<Span>) -> bool {
-        let names_a_winner = |call: &Call| match call.name.text.as_str() {
-            "win" | "lose" | "eliminate" => true,
-            "finish" => !call.args.iter().any(|arg| matches!(&arg.value.kind, ExprKind::Name(it) if it == "nobody")),
-            "count_up" => self.keeps_score,
-            _ => false,
-        };
+    fn changes_winning(&self, id: ClauseId, clause: &Clause) -> bool {
+        let decides = |effects: &Effects| effects.ends.contains(&Outcome::Decisive);
         match &clause.kind {
             ClauseKind::Action { .. } => false,
             // It changes a result that the game had reached anyway.
-            ClauseKind::Handler { trigger, .. } if hooks_only(trigger, &ENDINGS) => false,
-            _ => self.reaches(
-                clause,
-                read_actions,
-                |statement| matches!(statement, StatementKind::Call(call) if names_a_winner(call)),
-            ),
+            ClauseKind::Handler { .. } if self.hooks_only_endings(id) => false,
+            // Its text stands in the clause that it amends.
+            ClauseKind::Amend(_) => self.book.blocks().any(|(_, block)| {
+                block.first().is_some_and(|first| clause.span.contains(first.span))
+                    && decides(&self.book.effects_of_block(block))
+            }),
+            _ => decides(self.book.effects(id)),
         }
     }
 
-    fn changes_moving(&self, clause: &'a Clause, own_file: u16, read_actions: &mut FxHashSet<Span>) -> bool {
-        let is_the_games_own = |name: &str| self.actions.get(name).is_some_and(|it| it.span.file <= own_file);
+    fn changes_moving(&self, id: ClauseId, clause: &Clause) -> bool {
+        let book = self.book;
+        let is_layer_of = |name: NameId| book.definitions[&name].layers.iter().any(|layer| layer.clause == id);
         match &clause.kind {
             ClauseKind::Action { .. } | ClauseKind::Setup(_) | ClauseKind::SetupTurn { .. } => false,
-            ClauseKind::Handler { trigger, .. } if hooks_only(trigger, &["setup"]) => false,
+            ClauseKind::Handler { .. } if self.hooked(id).all(|verb| verb == Verb::Primitive(Primitive::Setup)) => false,
+            ClauseKind::Handler { timing: Timing::Instead, .. } if !self.hooks_only_endings(id) => true,
+            ClauseKind::Redefine { .. } => !book.special.scores().any(is_layer_of),
             ClauseKind::Players(_) | ClauseKind::Turn(_) => true,
             ClauseKind::Declare(declared) => declared.what == Declared::Piece,
             ClauseKind::Move(declared) if !declared.is_free => true,
-            _ if shapes_moves(clause) => true,
-            _ => self.reaches(clause, read_actions, |statement| match statement {
-                StatementKind::Call(Call { name, .. }) => {
-                    PIECE_ACTIONS.contains(&name.text.as_str()) || is_the_games_own(&name.text)
-                }
-                StatementKind::Play { .. } | StatementKind::Then { .. } | StatementKind::NoMoreMoves => true,
-                _ => false,
-            }),
-        }
-    }
+            kind if restricts(kind) => true,
+            _ => {
+                let effects = book.effects(id);
+                let is_the_games_own = |action: NameId| (1..=self.own_file).contains(&book.name(action).span.file);
 
-    /// Whether a clause, or an action that it leads to and that has not been read yet, holds such a statement.
-    fn reaches(
-        &self,
-        clause: &'a Clause,
-        read_actions: &mut FxHashSet<Span>,
-        is_wanted: impl Fn(&StatementKind) -> bool,
-    ) -> bool {
-        let mut waiting = vec![clause];
-        while let Some(clause) = waiting.pop() {
-            for statement in clause.statements() {
-                if is_wanted(&statement.kind) {
-                    return true;
-                }
-                if let StatementKind::Call(call) = &statement.kind {
-                    let action = self.actions.get(call.name.text.as_str());
-                    waiting.extend(action.filter(|action| read_actions.insert(action.span)));
-                }
+                effects.writes.contains(&Part::Pieces)
+                    || effects.steers_play()
+                    || effects.actions().any(is_the_games_own)
             }
         }
-        false
     }
-}
 
-/// Whether it restricts, replaces or redefines some part of play.
-fn shapes_moves(clause: &Clause) -> bool {
-    match &clause.kind {
-        ClauseKind::Forbid { .. } | ClauseKind::Must { .. } | ClauseKind::UseUp(_) | ClauseKind::Afterwards { .. } => {
-            true
+    fn hooked(&self, id: ClauseId) -> impl Iterator<Item = Verb> {
+        let hooks = self.book.hooks.iter().chain(&self.book.announcers);
+        hooks.filter(move |(_, hooks)| hooks.iter().any(|hook| hook.clause == id)).map(|(&verb, _)| verb)
+    }
+
+    fn hooks_only_endings(&self, id: ClauseId) -> bool {
+        self.hooked(id).all(|verb| self.book.special.is_ending(verb))
+    }
+
+    /// A dropped move, or a dropped rule that restricted, replaced or redefined something.
+    fn lifted(&self) -> Option<&str> {
+        let book = self.book;
+        let rules = self.selection.dropped_rules.iter().filter(|rule| rule.clauses.iter().any(|it| self.shaped_play(it)));
+        let moves = book.moves.values().filter(|declared| declared.is_dropped).map(|declared| book.name(declared.name));
+        let rules = rules.map(|rule| (&rule.name.text, rule.span));
+        let mut dropped = rules.chain(moves.map(|name| (&name.written, name.span)));
+        dropped.find(|(_, span)| span.file <= self.own_file).map(|(name, _)| name.as_str())
+    }
+
+    /// A dropped rule is not checked, so its names are taken to be the prelude's and the built-in ones.
+    fn shaped_play(&self, clause: &Clause) -> bool {
+        let special = &self.book.special;
+        let is_named = |id: NameId, name: &Name| self.book.name(id).written == name.text;
+        let is_ending = |name: &Name| match Primitive::named(&name.text) {
+            Some(primitive) => special.is_ending(Verb::Primitive(primitive)),
+            None => special.endings().any(|id| is_named(id, name)),
+        };
+        match &clause.kind {
+            ClauseKind::Redefine { name, .. } => !special.scores().any(|id| is_named(id, name)),
+            ClauseKind::Handler { timing: Timing::Instead, trigger, .. } => {
+                !trigger.events.iter().all(|event| is_ending(&event.name))
+            }
+            kind => restricts(kind),
         }
-        ClauseKind::Without { .. } | ClauseKind::Extend { .. } | ClauseKind::Amend(Amendment::Move(_)) => true,
-        ClauseKind::Redefine { name, .. } => !SCORES.contains(&name.text.as_str()),
-        ClauseKind::Handler { timing: Timing::Instead, trigger, .. } => !hooks_only(trigger, &ENDINGS),
-        _ => false,
     }
 }
 
-fn hooks_only(trigger: &Trigger, events: &[&str]) -> bool {
-    trigger.events.iter().all(|event| events.contains(&event.name.text.as_str()))
+fn restricts(kind: &ClauseKind) -> bool {
+    use ClauseKind::{Afterwards, Amend, Extend, Forbid, Must, UseUp, Without};
+    matches!(kind, Forbid { .. } | Must { .. } | UseUp(_) | Afterwards { .. } | Extend { .. } | Without { .. } | Amend(Amendment::Move(_)))
 }

@@ -1,6 +1,6 @@
 //! The parts of a move, as it is written.
 
-use super::ast::{Binder, ExprKind, MoveClause, Statement, StatementKind};
+use super::ast::{Binder, MoveClause, Statement, StatementKind};
 
 impl Statement {
     /// Whether it is part of a move's guard, if it comes before any effect.
@@ -39,30 +39,5 @@ impl MoveClause {
             }
         }
         names
-    }
-
-    /// For each `go` among its effects, the piece and the cell, where they are given as plain names.
-    pub fn journeys(&self) -> Vec<[Option<&str>; 2]> {
-        let mut journeys = Vec::new();
-        collect_journeys(self.split().1, &mut journeys);
-        journeys
-    }
-}
-
-fn collect_journeys<'a>(block: &'a [Statement], journeys: &mut Vec<[Option<&'a str>; 2]>) {
-    for statement in block {
-        match &statement.kind {
-            StatementKind::Call(call) if call.name.text == "go" => journeys.push([0, 1].map(|place| {
-                match &call.args.get(place).filter(|arg| arg.label.is_none())?.value.kind {
-                    ExprKind::Name(name) => Some(name.as_str()),
-                    _ => None,
-                }
-            })),
-            StatementKind::If { then, otherwise, .. } => {
-                collect_journeys(then, journeys);
-                collect_journeys(otherwise, journeys);
-            }
-            _ => {}
-        }
     }
 }

@@ -3,6 +3,15 @@
 use super::ast::{Amendment, Clause, ClauseKind, MoveAmendment, Statement, StatementKind};
 
 impl Clause {
+    pub fn says_what_is_secret(&self) -> bool {
+        match &self.kind {
+            ClauseKind::Hide { .. } => true,
+            ClauseKind::Move(declared) if declared.is_secret => true,
+            ClauseKind::Amend(Amendment::Move(changes)) if changes.is_secret.is_some() => true,
+            _ => self.statements().any(|it| matches!(it.kind, StatementKind::Choose { secret: true, .. })),
+        }
+    }
+
     /// Every statement of its body, those in inner blocks too, in no particular order.
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         let body: &[Statement] = match &self.kind {

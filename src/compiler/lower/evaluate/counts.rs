@@ -171,6 +171,27 @@ impl<'a> Evaluator<'a> {
         Ok(sum)
     }
 
+    /// How many more of an item one holder could gain, or could lose.
+    pub(super) fn room_for(&mut self, item: &Value, holder: &Value, is_up: bool) -> Lowering<Term> {
+        let mut room = Term::ZERO;
+        for (item, is_it) in self.items(item, holder)? {
+            let (count, bound) = (self.count_of(item, holder, false)?, self.terms.number(self.bound_of(item, holder)));
+            let this = if is_up { self.terms.arithmetic(Arithmetic::Minus, bound, count) } else { count };
+            room = self.terms.select(is_it, this, room);
+        }
+        Ok(room)
+    }
+
+    /// The pieces that have a tag, or the cells that have a mark.
+    pub(super) fn holders(&mut self, item: &Value) -> Lowering<Value> {
+        let (mut all, mut are_pieces) = (Term::NO_CELLS, true);
+        for (item, is_it) in self.items(item, &Value::Cells(Term::ALL_CELLS))? {
+            let holding = self.holding(item, false);
+            (all, are_pieces) = (self.terms.select(is_it, holding, all), are_pieces && matches!(item, Item::Tag(_)));
+        }
+        Ok(Value::set(all, are_pieces))
+    }
+
     pub fn count_of(&mut self, item: Item, holder: &Value, is_masked: bool) -> Lowering<Term> {
         if let (Item::Token(token), Value::Store(stores)) = (item, holder) {
             return Ok(self.stored(stores, token));

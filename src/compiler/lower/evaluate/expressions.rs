@@ -49,6 +49,14 @@ impl Evaluator<'_> {
             ExprKind::Usual(args) => self.usual(args),
             ExprKind::BuiltIn(built_in, args) => self.call_built_in(*built_in, args),
             ExprKind::Of { thing, holder } => self.of(thing, holder),
+            ExprKind::Room { is_up, item, holder } => {
+                let (item, holder) = (self.evaluate(item)?, self.evaluate(holder)?);
+                self.room_for(&item, &holder, *is_up).map(Value::Number)
+            }
+            ExprKind::Holders(item) => {
+                let item = self.evaluate(item)?;
+                self.holders(&item)
+            }
             &ExprKind::Face { deck, attribute, card } => {
                 let card = self.local(card)?;
                 self.face(&self.book.decks[deck], attribute, &card)

@@ -5,6 +5,7 @@
 
 use super::Evaluator;
 use super::expressions::Members;
+use super::guarded::Guarded;
 use super::occurrences::Occurrence;
 use super::value::{Case, Value};
 use crate::ir::{Candidate, Term, VarKind};
@@ -40,7 +41,7 @@ impl Evaluator<'_> {
     pub(super) fn refuse_if_futile(
         &mut self,
         effects: &[Statement],
-        guarded: &[Span],
+        guarded: &Guarded,
         candidate: &mut Candidate,
     ) -> Lowering<()> {
         let Forecast { does_something, hindrances } = self.forecast(effects, guarded)?;
@@ -52,7 +53,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn forecast(&mut self, block: &[Statement], guarded: &[Span]) -> Lowering<Forecast> {
+    fn forecast(&mut self, block: &[Statement], guarded: &Guarded) -> Lowering<Forecast> {
         let (outer, mut whole, mut reached) = (self.locals.len(), Forecast::NOTHING, Term::TRUE);
         for statement in block {
             if whole.does_something == Term::TRUE || reached == Term::FALSE {
@@ -63,7 +64,7 @@ impl Evaluator<'_> {
                 reached = self.terms.both(reached, condition);
             } else {
                 // Once an action may have been skipped, a `go` that relied on it may find its cell taken.
-                let guarded = if whole.hindrances.is_empty() { guarded } else { &[] };
+                let guarded = if whole.hindrances.is_empty() { guarded } else { &Guarded::default() };
                 let part = self.step(statement.span, |this| this.forecast_statement(statement, guarded))?;
                 self.include(&mut whole, reached, part);
             }
@@ -98,7 +99,7 @@ impl Evaluator<'_> {
         Ok(whole)
     }
 
-    fn forecast_statement(&mut self, statement: &Statement, guarded: &[Span]) -> Lowering<Forecast> {
+    fn forecast_statement(&mut self, statement: &Statement, guarded: &Guarded) -> Lowering<Forecast> {
         match &statement.kind {
             _ if statement.only_speaks() => Ok(Forecast::NOTHING),
             StatementKind::Let(local, value) => {
@@ -116,27 +117,25 @@ impl Evaluator<'_> {
                 let (times, goes_on) = (self.evaluate_number(times)?, self.optional_condition(condition)?);
                 let is_wanted = self.terms.less(Term::ZERO, times);
                 let once = vec![((), self.terms.both(is_wanted, goes_on))];
-                self.by_cases(once, |this, ()| this.forecast(body, &[]))
+                self.by_cases(once, |this, ()| this.forecast(body, &Guarded::default()))
             }
             StatementKind::ForEachPlayer(body) => {
                 let players = (0..self.ground.player_count()).map(|player| (player, Term::TRUE)).collect();
-                self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &[])))
+                self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &Guarded::default())))
             }
             StatementKind::As { player, body } => {
                 let player = self.evaluate(player)?;
                 let players = self.player_cases(&player)?;
-                self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &[])))
+                self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &Guarded::default())))
             }
-            StatementKind::Act(act) => {
-                self.in_call(act, |this| this.forecast_act(act, guarded.contains(&statement.span)))
-            }
+            StatementKind::Act(act) => self.in_call(act, |this| this.forecast_act(act, statement.span, guarded)),
             StatementKind::Then { .. } | StatementKind::NoMoreMoves => Ok(Forecast::NOTHING),
             _ => Ok(Forecast::SOMETHING),
         }
     }
 
     fn forecast_loop(&mut self, binder: &Binder, body: &[Statement]) -> Lowering<Forecast> {
-        let round = |this: &mut Self, member| this.with_local(binder.local, member, |this| this.forecast(body, &[]));
+        let round = |this: &mut Self, member| this.with_local(binder.local, member, |this| this.forecast(body, &Guarded::default()));
         match self.filtered(binder, false)? {
             Members::Cells { set, is_pieces } => self.for_any_of(set, is_pieces, round),
             Members::Listed(items) => self.by_cases(items, round),
@@ -167,7 +166,11 @@ impl Evaluator<'_> {
         Ok(Forecast { does_something: for_any(does_something), hindrances })
     }
 
-    fn forecast_act(&mut self, act: &Act, is_guarded: bool) -> Lowering<Forecast> {
+    fn forecast_act(&mut self, act: &Act, span: Span, guarded: &Guarded) -> Lowering<Forecast> {
+        if let Some(block) = self.book.spelling_out(act) {
+            return self.forecast(block, guarded);
+        }
+        let (is_guarded, inside) = (guarded.has(span), &guarded.inside(span));
         match act.verb {
             verb if verb.is_notice() => return Ok(Forecast::NOTHING),
             verb if self.book.names_a_result(verb) && !self.book.type_of(&act.args[0]).is_player() => {
@@ -181,17 +184,17 @@ impl Evaluator<'_> {
         self.by_cases(occurrences, |this, occurrence| {
             let subject = this.subject(act.verb).map(|place| (place, &occurrence.args[place]));
             let Some((place, &(Value::Cells(set) | Value::Pieces(set)))) = subject else {
-                return this.forecast_one(occurrence, is_guarded);
+                return this.forecast_one(occurrence, is_guarded, inside);
             };
             this.for_any_of(set, matches!(occurrence.args[place], Value::Pieces(_)), |this, single| {
                 let mut occurrence = occurrence.clone();
                 occurrence.args[place] = single;
-                this.forecast_one(occurrence, false)
+                this.forecast_one(occurrence, false, inside)
             })
         })
     }
 
-    fn forecast_one(&mut self, mut occurrence: Occurrence, is_guarded: bool) -> Lowering<Forecast> {
+    fn forecast_one(&mut self, mut occurrence: Occurrence, is_guarded: bool, inside: &Guarded) -> Lowering<Forecast> {
         let exists = match self.subject(occurrence.verb).map(|place| &occurrence.args[place]) {
             Some(Value::Piece(piece)) => self.terms.any(piece.at),
             _ => Term::TRUE,
@@ -200,7 +203,7 @@ impl Evaluator<'_> {
         let hindrances = if is_guarded { Vec::new() } else { self.prohibitions(&occurrence)? };
         let is_forbidden = hindrances.iter().fold(Term::FALSE, |any, &(_, applies)| self.terms.either(any, applies));
         let mut effect = match occurrence.verb {
-            Verb::Action(name) => self.forecast_action(name, &occurrence)?,
+            Verb::Action(name) => self.forecast_action(name, &occurrence, inside)?,
             Verb::Primitive(Primitive::Go | Primitive::Put | Primitive::Restore) if !self.ground.board.is_stacked() => {
                 let (to, occupied) = (self.cell(&occurrence.args[1])?, self.terms.occupied());
                 let free = self.terms.difference(to, occupied);
@@ -216,7 +219,7 @@ impl Evaluator<'_> {
         self.by_cases(vec![(attempt, exists)], |_, attempt| Ok(attempt))
     }
 
-    fn forecast_action(&mut self, name: NameId, occurrence: &Occurrence) -> Lowering<Forecast> {
+    fn forecast_action(&mut self, name: NameId, occurrence: &Occurrence, inside: &Guarded) -> Lowering<Forecast> {
         let action = &self.book.actions[&name];
         if self.scope.calling.len() > MOST_NESTED {
             return Ok(Forecast::SOMETHING);
@@ -228,7 +231,7 @@ impl Evaluator<'_> {
                 action.params.iter().map(|param| param.local).zip(occurrence.args.clone()),
             );
             this.scope.by.clone_from(&occurrence.by);
-            this.forecast(&action.body, &[])
+            this.forecast(&action.body, inside)
         })?;
         for timing in [Timing::Before, Timing::After] {
             let is_heard = self.sets_off(occurrence, timing)?;
@@ -250,7 +253,7 @@ impl Evaluator<'_> {
         Ok(if heard == [Term::FALSE; 2] { self.terms.any(*to) } else { Term::TRUE })
     }
 
-    fn sets_off(&mut self, occurrence: &Occurrence, timing: Timing) -> Lowering<Term> {
+    pub(super) fn sets_off(&mut self, occurrence: &Occurrence, timing: Timing) -> Lowering<Term> {
         let fired = self.conditions_of(occurrence, Some(timing))?;
         Ok(fired.into_iter().fold(Term::FALSE, |any, (_, fires)| self.terms.either(any, fires)))
     }

@@ -2,12 +2,12 @@
 
 use super::Evaluator;
 use super::expressions::Members;
+use super::guarded::Guarded;
 use super::value::{Case, Value};
 use crate::ir::{Candidate, Chosen, GuardStep, Interval, Node, Term, Var, VarKind};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::tree::{Binder, GuardItem};
 use machine::program::Arithmetic;
-use model::source::Span;
 use model::{ClauseId, MoveId, RefusalKind};
 use rustc_hash::FxHashMap;
 
@@ -19,7 +19,7 @@ pub struct Guard {
     /// In the plain program, some end early at a need that can never be met.
     pub candidates: Vec<Candidate>,
     /// The calls in the move's body whose forbids have joined it.
-    pub guarded: Vec<Span>,
+    pub guarded: Guarded,
 }
 
 /// What one of a move's first choices is held to.

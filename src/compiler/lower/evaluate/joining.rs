@@ -1,12 +1,14 @@
-//! Looks through a move's body, to join its forbids to the guard and note what it attempts.
+//! Looks through a move's body and the actions that it calls, to join its forbids to the guard and note what it attempts.
 
 use super::Evaluator;
 use super::expressions::Members;
+use super::guarded::Guarded;
 use super::occurrences::Occurrence;
 use super::value::Value;
 use crate::ir::{Candidate, GuardStep, Term, VarKind};
 use crate::lower::halt::Lowering;
-use language::check::tree::{Act, Binder, Local, Statement, StatementKind};
+use language::check::rulebook::Timing;
+use language::check::tree::{Act, Binder, Local, MOST_CALLS_DEEP, NameId, Statement, StatementKind, Verb};
 use language::edition::Change;
 use model::source::Span;
 use model::{MoveId, RefusalKind};
@@ -15,16 +17,24 @@ use model::{MoveId, RefusalKind};
 struct Joining<'a> {
     candidate: &'a mut Candidate,
     /// The calls whose forbids have joined the guard. In a loop, none do.
-    guarded: Option<&'a mut Vec<Span>>,
+    guarded: Option<&'a mut Guarded>,
+    /// The calls that have been looked into, to get here.
+    path: &'a [Span],
+}
+
+impl Joining<'_> {
+    fn unguarded(&mut self) -> Joining<'_> {
+        Joining { candidate: self.candidate, guarded: None, path: self.path }
+    }
 }
 
 impl Evaluator<'_> {
-    pub(super) fn join_body(&mut self, id: MoveId, candidate: &mut Candidate, guarded: &mut Vec<Span>) -> Lowering<()> {
+    pub(super) fn join_body(&mut self, id: MoveId, candidate: &mut Candidate, guarded: &mut Guarded) -> Lowering<()> {
         let made = self.move_occurrence(id)?;
         self.join_occurrence(&made, Term::TRUE, true, candidate)?;
         (self.scope.own_move, self.scope.by) = (self.terms.number(id.0.into()), made.by);
         let effects = &self.book.moves[&id].effects;
-        self.join_block(effects, Term::TRUE, &mut Joining { candidate, guarded: Some(guarded) })?;
+        self.join_block(effects, Term::TRUE, &mut Joining { candidate, guarded: Some(guarded), path: &[] })?;
         if self.book.edition.has(Change::FutileMovesAreRefused)
             && self.book.may_forbid_an_action()
             && !candidate.is_dead()
@@ -38,7 +48,7 @@ impl Evaluator<'_> {
     pub(super) fn join_notices(&mut self, first: Option<Local>, candidate: &mut Candidate) -> Lowering<()> {
         let notices = first.and_then(|first| self.book.notices.get(&first)).map_or(&[][..], Vec::as_slice);
         let attempts = candidate.attempts.clone();
-        self.join_block(notices, Term::TRUE, &mut Joining { candidate, guarded: Some(&mut Vec::new()) })?;
+        self.join_block(notices, Term::TRUE, &mut Joining { candidate, guarded: Some(&mut Guarded::default()), path: &[] })?;
         candidate.attempts = attempts;
         Ok(())
     }
@@ -66,7 +76,12 @@ impl Evaluator<'_> {
                     }
                 }
                 StatementKind::ForEach { binder, body, .. } if !self.ground.demands.is_empty() => {
-                    self.join_loop(binder, body, reached, joining.candidate)?;
+                    self.join_loop(binder, body, reached, joining)?;
+                }
+                StatementKind::Repeat { .. } | StatementKind::ForEachPlayer(_) | StatementKind::As { .. } | StatementKind::Without { .. }
+                    if !self.ground.demands.is_empty() && self.book.edition.has(Change::CallsCountAsTheBody) =>
+                {
+                    self.join_inner_block(statement, reached, joining)?;
                 }
                 StatementKind::Act(act) => {
                     self.step(statement.span, |this| {
@@ -81,7 +96,9 @@ impl Evaluator<'_> {
     }
 
     fn join_act(&mut self, act: &Act, span: Span, reached: Term, joining: &mut Joining) -> Lowering<()> {
-        if self.is_plain_write(act)? {
+        if let Some(block) = self.book.spelling_out(act) {
+            return self.join_block(block, reached, joining);
+        } else if self.is_plain_write(act)? {
             return Ok(());
         }
         let whole = self.occurrence(act)?;
@@ -103,11 +120,64 @@ impl Evaluator<'_> {
             };
             let happens = self.terms.both(happens, exists);
             let happens = self.terms.both(reached, happens);
-            let guarded = joining.guarded.as_mut().filter(|_| is_single);
-            self.join_occurrence(&occurrence, happens, guarded.is_some(), joining.candidate)?;
-            if let Some(guarded) = guarded.filter(|guarded| !guarded.contains(&span)) {
-                guarded.push(span);
+            let (mut guarded, path) = (joining.guarded.as_deref_mut().filter(|_| is_single), [joining.path, &[span]].concat());
+            let happens = self.join_occurrence(&occurrence, happens, guarded.is_some(), joining.candidate)?;
+            guarded.iter_mut().for_each(|guarded| guarded.add(path.clone()));
+            if let Verb::Action(name) = act.verb {
+                // To a `forbid`, each of the prelude's actions is one step, as a built-in one is.
+                let guarded = guarded.filter(|_| self.book.name(name).span.file != 0);
+                self.join_call(name, occurrence, happens, &mut Joining { candidate: joining.candidate, guarded, path: &path })?;
             }
+        }
+        Ok(())
+    }
+
+    /// Looks into an action, if it can do something that is demanded or forbidden.
+    fn join_call(&mut self, name: NameId, whole: Occurrence, reached: Term, joining: &mut Joining) -> Lowering<()> {
+        let (book, action) = (self.book, &self.book.actions[&name]);
+        let matters = |verb: &Verb| {
+            self.ground.demands.iter().any(|demand| demand.verbs.contains(verb))
+                || (joining.guarded.is_some() && book.hooks_set_off_by(*verb).any(|hook| hook.timing.is_none()))
+        };
+        let is_looked_into = book.edition.has(Change::CallsCountAsTheBody) && joining.path.len() <= MOST_CALLS_DEEP;
+        if !is_looked_into || !book.effects(action.clause).raises.iter().any(matters) {
+            return Ok(());
+        }
+        let look_in = |this: &mut Self, one: Occurrence, joining: &mut Joining| {
+            let is_replaced = this.sets_off(&one, Timing::Instead)?;
+            let reached = this.terms.select_truth(is_replaced, Term::FALSE, reached);
+            this.scoped(|this| {
+                this.begin_call(action.clause)?;
+                this.enter_clause(action.clause, action.params.iter().map(|param| param.local).zip(one.args));
+                this.scope.by = one.by;
+                this.join_block(&action.body, reached, joining)
+            })
+        };
+        match self.subject(whole.verb).map(|place| (place, &whole.args[place])) {
+            Some((place, &Value::Pieces(set))) => self.join_for_any(set, true, joining, |this, piece, joining| {
+                let mut one = whole.clone();
+                one.args[place] = piece;
+                look_in(this, one, joining)
+            }),
+            _ => look_in(self, whole, joining),
+        }
+    }
+
+    /// What is attempted in `repeat`, `for each player`, `as` or `without`. No forbid in there joins the guard.
+    fn join_inner_block(&mut self, statement: &Statement, reached: Term, outer: &mut Joining) -> Lowering<()> {
+        let players = match &statement.kind {
+            StatementKind::Repeat { times, condition, .. } => {
+                let (times, goes_on) = (self.evaluate_number(times)?, self.optional_condition(condition)?);
+                let is_wanted = self.terms.less(Term::ZERO, times);
+                vec![(self.scope.me, self.terms.both(is_wanted, goes_on))]
+            }
+            StatementKind::ForEachPlayer(_) => (0..self.ground.player_count()).map(|it| (it, Term::TRUE)).collect(),
+            StatementKind::As { player, .. } => self.evaluate(player).and_then(|player| self.player_cases(&player))?,
+            _ => vec![(self.scope.me, Term::TRUE)],
+        };
+        for (player, runs) in players {
+            let reached = self.terms.both(reached, runs);
+            self.as_player(player, |this| this.join_block(statement.blocks()[0], reached, &mut outer.unguarded()))?;
         }
         Ok(())
     }
@@ -134,39 +204,50 @@ impl Evaluator<'_> {
     }
 
     /// A loop attempts what its body attempts for any member.
-    fn join_loop(&mut self, binder: &Binder, body: &[Statement], reached: Term, outer: &mut Candidate) -> Lowering<()> {
+    fn join_loop(&mut self, binder: &Binder, body: &[Statement], reached: Term, outer: &mut Joining) -> Lowering<()> {
+        let round = |this: &mut Self, member, reached, joining: &mut Joining| {
+            this.with_local(binder.local, member, |this| this.join_block(body, reached, joining))
+        };
         match self.filtered(binder, false)? {
             Members::Cells { set, is_pieces } => {
-                let mut inner = Candidate { attempts: vec![Term::FALSE; outer.attempts.len()], ..outer.clone() };
-                let (var, ()) = self.for_one_cell(binder.local, is_pieces, |this| {
-                    this.join_block(body, reached, &mut Joining { candidate: &mut inner, guarded: None })
-                })?;
-                for (attempts, for_one) in outer.attempts.iter_mut().zip(inner.attempts) {
-                    let members = self.filter(var, set, for_one);
-                    let any = self.terms.any(members);
-                    *attempts = self.terms.either(*attempts, any);
-                }
+                self.join_for_any(set, is_pieces, outer, |this, member, joining| round(this, member, reached, joining))
             }
-            Members::Listed(items) => {
-                for (item, is_there) in items {
-                    let reached = self.terms.both(reached, is_there);
-                    self.with_local(binder.local, item, |this| {
-                        this.join_block(body, reached, &mut Joining { candidate: outer, guarded: None })
-                    })?;
-                }
-            }
-            Members::Numbers(..) => {}
+            Members::Listed(items) => items.into_iter().try_for_each(|(item, is_there)| {
+                let reached = self.terms.both(reached, is_there);
+                round(self, item, reached, &mut outer.unguarded())
+            }),
+            Members::Numbers(..) => Ok(()),
+        }
+    }
+
+    fn join_for_any(
+        &mut self,
+        set: Term,
+        is_pieces: bool,
+        outer: &mut Joining,
+        one: impl FnOnce(&mut Self, Value, &mut Joining) -> Lowering<()>,
+    ) -> Lowering<()> {
+        let attempts = vec![Term::FALSE; outer.candidate.attempts.len()];
+        let (mut inner, var) = (Candidate { attempts, ..outer.candidate.clone() }, self.terms.new_var(true, VarKind::Changing));
+        self.terms.loop_sources.insert(var, self.scope.source);
+        let member = Value::single(self.terms.var(var), is_pieces);
+        one(self, member, &mut Joining { candidate: &mut inner, guarded: None, path: outer.path })?;
+        for (attempts, for_one) in outer.candidate.attempts.iter_mut().zip(inner.attempts) {
+            let members = self.filter(var, set, for_one);
+            let any = self.terms.any(members);
+            *attempts = self.terms.either(*attempts, any);
         }
         Ok(())
     }
 
+    /// Gives the condition under which it is attempted.
     fn join_occurrence(
         &mut self,
         occurrence: &Occurrence,
         happens: Term,
         joins_guard: bool,
         candidate: &mut Candidate,
-    ) -> Lowering<()> {
+    ) -> Lowering<Term> {
         // An action on an empty cell is skipped, so it is neither attempted nor forbidden.
         let subject = self.subject(occurrence.verb).map(|subject| &occurrence.args[subject]);
         let exists = match subject.filter(|&value| Some(value) != occurrence.by.as_ref()) {
@@ -180,7 +261,7 @@ impl Evaluator<'_> {
             }
         }
         if !joins_guard {
-            return Ok(());
+            return Ok(happens);
         }
         let args = [occurrence.args.clone(), self.extra_values(occurrence)?].concat();
         for (clause, applies) in self.prohibitions(&Occurrence { args, ..occurrence.clone() })? {
@@ -188,7 +269,7 @@ impl Evaluator<'_> {
             let allowed = self.terms.not(refused);
             self.require(candidate, allowed, clause, RefusalKind::Forbidden);
         }
-        Ok(())
+        Ok(happens)
     }
 
     fn is_implied(&mut self, candidate: &Candidate, condition: Term) -> bool {

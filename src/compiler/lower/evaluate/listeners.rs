@@ -9,6 +9,7 @@ use language::check::Primitive;
 use language::check::only_promises;
 use language::check::rulebook::{Given, Hook, Timing};
 use language::check::tree::{GroupId, Local, Verb};
+use language::edition::Change;
 use model::ClauseId;
 
 /// A hook, with the values that it is given.
@@ -72,8 +73,12 @@ impl<'a> Evaluator<'a> {
         if occurrence.verb.is_notice() || matches!(occurrence.verb, Verb::Move(_)) {
             return aspects;
         }
+        // A piece that an action is only told of is not acted on.
+        let is_declared = matches!(occurrence.verb, Verb::Action(_)) && self.book.edition.has(Change::AnythingGoesByPieceParameters);
+        let acts_on = if is_declared { self.book.piece_params(occurrence.verb) } else { Vec::new() };
+        let args = occurrence.args.iter().enumerate().filter(|&(place, _)| acts_on.get(place) != Some(&false));
         let is_target = |arg: &&Value| matches!(arg, Value::Piece(_)) && Some(*arg) != occurrence.by.as_ref();
-        let targets = occurrence.args.iter().filter(is_target);
+        let targets = args.map(|(_, arg)| arg).filter(is_target);
         aspects.extend(targets.map(|target| (Verb::Primitive(Primitive::Anything), vec![target.clone()])));
         let journeys = if self.scope.is_setting_up { Vec::new() } else { self.journeys(occurrence, has_happened) };
         for Journey { piece, from, to } in journeys {

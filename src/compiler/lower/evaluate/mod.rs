@@ -10,6 +10,7 @@ mod definitions;
 pub mod expressions;
 mod futility;
 mod geometry;
+pub mod guarded;
 pub mod guards;
 mod joining;
 mod lines;

@@ -74,6 +74,7 @@ impl Evaluator<'_> {
     /// A call's values as they are now, with the pieces on the cells that are given for pieces.
     pub fn occurrence(&mut self, act: &Act) -> Lowering<Occurrence> {
         let by = match &act.by {
+            Some(expr) if expr.is_nobody() => None,
             Some(expr) => {
                 let value = self.evaluate(expr)?;
                 self.cell(&value)?;

@@ -13,6 +13,8 @@ use machine::program::Arithmetic;
 impl Evaluator<'_> {
     pub(super) fn prefix(&mut self, prefix: Prefix, operand: &Expr) -> Lowering<Value> {
         let adjective = match prefix {
+            Prefix::My if self.book.picked_among.contains(&operand.id) => BuiltIn::Mine,
+            Prefix::Enemy if self.book.picked_among.contains(&operand.id) => BuiltIn::Enemy,
             Prefix::My => return self.belonging_to(self.scope.me, operand),
             Prefix::Enemy => {
                 let mut all = None;

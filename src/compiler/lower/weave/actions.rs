@@ -11,12 +11,15 @@ use crate::lower::ground::Demand;
 use crate::lower::halt::Lowering;
 use language::check::tree::{Act, Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive};
+use language::edition;
 use machine::program::{Arithmetic, Traced};
 use model::source::Span;
 
 impl Weaver<'_> {
     pub(super) fn act(&mut self, act: &Act, span: Span) -> Lowering<()> {
-        if self.values.is_plain_write(act)? {
+        if let Some(block) = self.book.spelling_out(act) {
+            return self.block(block);
+        } else if self.values.is_plain_write(act)? {
             return self.plain_write(act);
         }
         let mut whole = self.values.occurrence(act)?;
@@ -28,7 +31,8 @@ impl Weaver<'_> {
                 *arg = self.keep(arg.clone());
             }
         }
-        let is_guarded = self.context.guarded.contains(&span);
+        let is_guarded = self.context.guarded.has(span);
+        self.context.guarded = self.context.guarded.inside(span);
         if self.book.names_a_result(act.verb) && matches!(whole.args[0], Value::List(_)) {
             return self.result_for_list(whole);
         }
@@ -176,7 +180,9 @@ impl Weaver<'_> {
     pub(super) fn weave_action(&mut self, name: NameId, occurrence: &Occurrence) -> Lowering<()> {
         let action = &self.book.actions[&name];
         let locals = action.params.iter().map(|param| param.local).zip(occurrence.args.iter().cloned());
+        let in_own_body = self.context.in_own_body && self.book.edition.has(edition::Change::CallsCountAsTheBody);
         self.in_clause(action.clause, locals, |this| {
+            this.context.in_own_body = in_own_body;
             this.values.begin_call(action.clause)?;
             this.values.scope.by.clone_from(&occurrence.by);
             this.trace_fired(action.clause);

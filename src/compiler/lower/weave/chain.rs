@@ -284,7 +284,7 @@ impl Weaver<'_> {
         let (declared, place) = (&self.book.moves[&id], self.chains.open.len() - 1);
         let chain = self.chains.innermost();
         let (guarded, carriers, exit) =
-            (chain.guards[&id].guarded.as_slice().into(), chain.carriers.clone(), chain.exit);
+            (chain.guards[&id].guarded.clone(), chain.carriers.clone(), chain.exit);
         self.in_clause(declared.clause, [], |this| {
             this.emit(Statement::Entry(body.receiver.destination.body));
             this.emit_source();
@@ -300,7 +300,7 @@ impl Weaver<'_> {
                 this.scoped(|this| {
                     this.values.scope.own_move = this.values.terms.number(id.0.into());
                     this.values.scope.by.clone_from(&made.by);
-                    (this.context.guarded, this.context.in_own_body) = (Rc::clone(&guarded), true);
+                    (this.context.guarded, this.context.in_own_body) = (guarded.clone(), true);
                     this.block(&declared.effects)
                 })
             })?;

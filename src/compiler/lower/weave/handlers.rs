@@ -7,6 +7,7 @@ use crate::lower::evaluate::listeners::Listener;
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::Lowering;
 use language::check::rulebook::{Hook, Timing};
+use language::edition::Change;
 use machine::program::Traced;
 use model::ClauseId;
 
@@ -79,10 +80,11 @@ impl<'a> Weaver<'a> {
             }
             self.in_clause(hook.clause, locals, |this| {
                 this.begin_handler(hook.clause);
-                this.context.guarded = [].into();
+                this.context.guarded = Default::default();
                 this.values.scope.calling.clear();
                 this.values.scope.is_regardless = false;
-                (this.values.scope.own_move, this.values.scope.by) = (Term::ZERO, None);
+                let cause = occurrence.by.clone().filter(|_| this.book.edition.has(Change::HandlersInheritTheCause));
+                (this.values.scope.own_move, this.values.scope.by) = (Term::ZERO, cause);
                 this.emit_source();
                 let holds = this.values.optional_condition(&hook.text.when)?;
                 // Most conditions are cheaper than a look through the calls, and as safe to test first.

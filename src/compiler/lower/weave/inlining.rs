@@ -79,6 +79,11 @@ fn sites(book: &Rulebook) -> FxHashMap<Verb, usize> {
     let mut sites = FxHashMap::default();
     let mut offered = vec![vec![Rulebook::MOVES]];
     book.walk_statements(&mut |_, statement| match &statement.kind {
+        StatementKind::Act(act) if let Some(block) = book.spelling_out(act) => walk_block(block, &mut |single| {
+            if let StatementKind::Act(act) = &single.kind {
+                *sites.entry(act.verb).or_default() += 1;
+            }
+        }),
         StatementKind::Act(act) => *sites.entry(act.verb).or_default() += 1,
         StatementKind::Play { offers, .. } => offered.push(offers.iter().map(|offer| offer.group).collect()),
         _ => {}
@@ -131,6 +136,7 @@ impl<'a> Measure<'a> {
 
     fn statement(&mut self, statement: &Statement) {
         match &statement.kind {
+            StatementKind::Act(act) if let Some(block) = self.book.spelling_out(act) => self.block(block),
             StatementKind::Act(act) => {
                 self.hooks(act.verb);
                 self.action(act.verb);

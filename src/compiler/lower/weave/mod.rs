@@ -24,6 +24,7 @@ mod tracking;
 mod turn_order;
 mod turns;
 
+use super::evaluate::guarded::Guarded;
 use super::evaluate::value::Value;
 use super::evaluate::{Evaluator, too_large};
 use super::ground::Ground;
@@ -35,7 +36,6 @@ use language::check::tree::Local;
 use machine::program::{Trace, Traced};
 use model::source::Span;
 use model::{ClauseId, ClauseRole};
-use std::rc::Rc;
 
 struct Weaver<'a> {
     book: &'a Rulebook,
@@ -55,8 +55,8 @@ struct Context {
     clause: Option<ClauseId>,
     running_handlers: Vec<ClauseId>,
     /// The calls whose forbids were judged in the guard.
-    guarded: Rc<[Span]>,
-    /// Whether this is the text of a move's effects, and not of something that they call or set off.
+    guarded: Guarded,
+    /// Whether this is the text of a move's effects or of an action that they call, and not of what they set off.
     in_own_body: bool,
     leg: Option<continuing::Leg>,
     situation: Situation,

@@ -9,6 +9,7 @@ use super::inlining::{Inlining, chain_statements};
 use super::passing::{Handover, Skeleton};
 use super::{Context, Weaver};
 use crate::ir::{CallSite, Followed, Label, Statement, Term, VarKind};
+use crate::lower::evaluate::guarded::Guarded;
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::evaluate::pieces::Tracked;
 use crate::lower::evaluate::value::Value;
@@ -53,6 +54,9 @@ struct Signature {
     has_by: bool,
     masks: Vec<Rc<[u16]>>,
     has_leg: bool,
+    /// For an action that a move calls.
+    guarded: Guarded,
+    in_own_body: bool,
     is_setting_up: bool,
     is_regardless: bool,
     situation: super::Situation,
@@ -82,6 +86,8 @@ impl Weaver<'_> {
             has_by: occurrence.by.is_some(),
             masks,
             has_leg: leg.is_some(),
+            guarded: if part == Part::Body { self.context.guarded.clone() } else { Guarded::default() },
+            in_own_body: part == Part::Body && self.context.in_own_body && !self.ground.demands.is_empty(),
             is_setting_up: self.values.scope.is_setting_up,
             is_regardless: self.values.scope.is_regardless,
             situation: super::Situation { in_routine: true, ..self.context.situation },
@@ -169,6 +175,7 @@ impl Weaver<'_> {
                 this.values.scope.is_regardless = signature.is_regardless;
                 this.context =
                     Context { clause: this.context.clause, situation: signature.situation, ..Context::default() };
+                (this.context.guarded, this.context.in_own_body) = (signature.guarded.clone(), signature.in_own_body);
                 this.emit(Statement::Entry(label));
                 this.write_routine(&signature)
             })?;

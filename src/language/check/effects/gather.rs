@@ -98,7 +98,7 @@ impl Effects {
 fn outcomes(book: &Rulebook, act: &Act) -> &'static [Outcome] {
     let special = &book.special;
     match act.verb {
-        Verb::Primitive(Primitive::Finish) if matches!(act.args[0].kind, ExprKind::BuiltIn(BuiltIn::Nobody, _)) => {
+        Verb::Primitive(Primitive::Finish) if act.args[0].is_nobody() => {
             &[Outcome::Drawn]
         }
         Verb::Primitive(Primitive::Finish) => &[Outcome::Decisive, Outcome::Drawn],

@@ -2,9 +2,11 @@
 //!
 //! An account says what some text may do, whatever the options and whichever way its conditions go.
 
+mod calls;
 mod gather;
 mod writes;
 
+pub use calls::Call;
 pub use writes::{Change, Owner, Target, Write};
 
 use super::rulebook::Rulebook;
@@ -79,8 +81,9 @@ pub fn find(book: &mut Rulebook) {
 impl Accounts {
     /// For a statement that the checker adds.
     pub(super) fn add_raise(&mut self, clause: ClauseId, verb: Verb) {
-        self.own[clause.index()].raises.insert(verb);
-        self.whole[clause.index()].take();
+        if self.own[clause.index()].raises.insert(verb) {
+            self.whole.fill_with(OnceLock::new);
+        }
     }
 }
 
@@ -158,6 +161,12 @@ impl Rulebook {
         let mut own = Effects::default();
         own.add_block(self, block);
         self.followed(own, false)
+    }
+
+    /// Whether a rule has a say in who knows what: it hides, reveals, or changes what is visible or secret.
+    pub fn bears_on_sight(&self, rule: usize) -> bool {
+        let mut clauses = self.clause_ids().filter(|id| self.clauses[id.index()].rule == rule);
+        clauses.any(|id| self.hiders.contains(&id) || !self.effects(id).reveals.is_empty())
     }
 
     /// The clauses of the actions that some text calls, and of each layer of the definitions that it reads.

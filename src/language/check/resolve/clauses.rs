@@ -17,6 +17,7 @@ use model::{Lifetime, Look};
 impl<'a> Resolver<'a, '_> {
     pub(super) fn clause(&mut self, written: &'a ast::Clause) {
         let clause = self.scope.clause;
+        self.book.hiders.extend(written.says_what_is_secret().then_some(clause));
         match &written.kind {
             ClauseKind::Players(players) => {
                 let sides = players.iter().map(|player| self.side(player)).collect();
@@ -215,6 +216,7 @@ impl<'a> Resolver<'a, '_> {
 
     fn add_layer(&mut self, definition: Option<NameId>, change: LayerChange) {
         if let Some(definition) = definition {
+            self.book.hiders.extend((self.book.special.visible == Some(definition)).then_some(self.scope.clause));
             self.book
                 .definitions
                 .entry(definition)

@@ -3,7 +3,8 @@
 use super::Resolver;
 use crate::check::built_in::Primitive;
 use crate::check::rulebook::{Given, Hook, HookText};
-use crate::check::tree::{ExprKind, GroupId, Verb};
+use crate::check::tree::{ExprKind, GroupId, Infix, Statement, StatementKind, Verb};
+use crate::edition::Change;
 use crate::syntax::ast::{self, EventPattern, Timing};
 use model::MoveId;
 use model::source::Diagnostic;
@@ -56,7 +57,8 @@ impl<'a> Resolver<'a, '_> {
             (Some(primitive), _) if primitive.can_be_hooked() => return Some(Hooked::One(Verb::Primitive(primitive))),
             (_, Some(&group)) => return Some(Hooked::Group(group)),
             (Some(_), None) => {
-                self.findings.refuse(Diagnostic::error(name.span, format!("a rule cannot hook `{}`", name.text)));
+                let error = Diagnostic::error(name.span, format!("a rule cannot hook `{}`", name.text));
+                self.findings.refuse(error.hint("`add` and `take` happen whenever a tag, mark or token comes or goes"));
             }
             (None, None) => self.unknown_event(name),
         }
@@ -116,9 +118,36 @@ impl<'a> Resolver<'a, '_> {
                 let span = declared_at(name).map_or(pattern.name.span, |param| param.name.span);
                 bindings.push((this.bind_as(name, span), given));
             }
-            let when = this.optional_expr(&written.trigger.when);
-            Hook { bindings, text: Arc::new(HookText { when, body: this.block(written.body) }), ..hook }
+            let mut text = HookText { when: this.optional_expr(&written.trigger.when), body: this.block(written.body) };
+            if hook.timing != Some(Timing::Instead) && this.book.edition.has(Change::HandlersBeginAtTheirIf) {
+                this.lift_conditions(&mut text);
+            }
+            Hook { bindings, text: Arc::new(text), ..hook }
         })
+    }
+
+    /// `after X { if C { ... } }` is `after X when C { ... }`: it has not fired unless `C` held.
+    fn lift_conditions(&mut self, text: &mut HookText) {
+        loop {
+            let condition = match text.body.as_mut_slice() {
+                [Statement { kind: StatementKind::If { condition, then, otherwise }, .. }] if otherwise.is_empty() => {
+                    let condition = condition.clone();
+                    text.body = std::mem::take(then);
+                    condition
+                }
+                [Statement { kind: StatementKind::Need(condition), .. }, _, ..] => {
+                    let condition = condition.clone();
+                    text.body.remove(0);
+                    condition
+                }
+                _ => return,
+            };
+            let span = condition.span;
+            text.when = Some(match text.when.take() {
+                Some(when) => self.node(ExprKind::Infix(Infix::And, when.into(), condition.into()), span),
+                None => condition,
+            });
+        }
     }
 
     fn hook_one(&mut self, written: &Written<'a>, pattern: &'a EventPattern, verb: Verb, hook: Hook) {
@@ -172,7 +201,7 @@ impl<'a> Resolver<'a, '_> {
             }
             // With nothing chosen and no piece going, the move has no value that could bear another name.
             let passed = self.declared.moves[&id];
-            if passed.guard_names().is_empty() && passed.journeys().is_empty() {
+            if passed.guard_names().is_empty() && self.journey(passed).is_none() {
                 continue;
             }
             let message = format!("a rule on `{}` passes `{}` by, as it has no `{missing}`", event.text, declared.text);
@@ -189,10 +218,8 @@ impl<'a> Resolver<'a, '_> {
     fn group_bindings(&self, id: MoveId, pattern: &'a EventPattern) -> Bindings<'a> {
         let declared = self.declared.moves[&id];
         let names = declared.guard_names();
-        let going = declared.journeys().into_iter().next().unwrap_or_default();
-        let roles = ["piece", "to"].into_iter().zip(going);
-        let roles = roles.filter_map(|(role, name)| Some((role, names.iter().position(|own| Some(*own) == name)?)));
-        let mut bindings: Bindings = roles.map(|(role, place)| (role, Given::Value(place))).collect();
+        let roles = ["piece", "to"].into_iter().zip(self.journey(declared).unwrap_or_default());
+        let mut bindings: Bindings = roles.filter_map(|(role, place)| Some((role, Given::Value(place?)))).collect();
         bindings.extend(names.iter().copied().zip((0..).map(Given::Value)));
         for param in &pattern.params {
             let wanted = param.label.as_ref().unwrap_or(&param.name).text.as_str();

@@ -6,6 +6,7 @@ mod expressions;
 mod hooks;
 mod obligations;
 mod promises;
+mod journeys;
 mod statements;
 mod unknown;
 mod wording;

@@ -13,7 +13,7 @@ const KINDS: Sorts = Sorts::of(&[Sort::Kind, Sort::Nobody]);
 
 impl Typer<'_> {
     pub(super) fn act(&mut self, act: &Act, span: Span) {
-        if let Some(by) = &act.by {
+        if let Some(by) = act.by.as_ref().filter(|by| !by.is_nobody()) {
             let by = self.typed(by);
             self.cell(by);
         }

@@ -110,7 +110,7 @@ impl Typer<'_> {
                 self.offered(offered);
                 Type::Truth
             }
-            ExprKind::Invalid => Type::Unknown,
+            ExprKind::Room { .. } | ExprKind::Holders(_) | ExprKind::Invalid => Type::Unknown,
         }
     }
 

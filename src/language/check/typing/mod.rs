@@ -13,10 +13,11 @@ mod wanted;
 
 use super::findings::Findings;
 use super::rulebook::Rulebook;
-use super::tree::{Local, NameId, Verb};
+use super::tree::{ExprId, Local, NameId, Verb};
 use super::types::Type;
 use model::source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 /// Past these, the rest is taken on trust. Lowering then refuses the rules as too large, if it reaches them.
 const MAX_STEPS: usize = 2_000_000;
@@ -29,6 +30,7 @@ struct Typer<'a> {
     types: Vec<Option<Type>>,
     /// By local.
     locals: Vec<Type>,
+    picked_among: BTreeSet<ExprId>,
     known: Known,
     context: Context,
     /// Whether the position has been read since this was last cleared.
@@ -63,6 +65,7 @@ pub fn check_types(book: &mut Rulebook, findings: &mut Findings) {
         findings,
         types: vec![None; book.types.len()],
         locals: vec![Type::Unknown; book.locals.len()],
+        picked_among: BTreeSet::new(),
         known: Known::default(),
         context: Context::default(),
         reads_position: false,
@@ -70,7 +73,8 @@ pub fn check_types(book: &mut Rulebook, findings: &mut Findings) {
         depth: 0,
     };
     typer.whole_book();
-    let Typer { types, locals, .. } = typer;
+    let Typer { types, locals, picked_among, .. } = typer;
+    book.picked_among = picked_among;
     book.types = types.into_iter().map(|found| found.unwrap_or(Type::Unknown)).collect();
     book.locals.iter_mut().zip(locals).for_each(|(local, found)| local.is = found);
 }

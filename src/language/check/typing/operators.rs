@@ -14,6 +14,11 @@ impl Typer<'_> {
     pub(super) fn prefix(&mut self, prefix: Prefix, operand: &Expr, span: Span) -> Type {
         let value = self.typed(operand);
         match (prefix, value.is) {
+            (Prefix::My | Prefix::Enemy, Type::Cell | Type::Cells | Type::Piece) if self.book.picks_pieces(operand) => {
+                self.reads_position = true;
+                self.picked_among.insert(operand.id);
+                Type::Pieces
+            }
             (Prefix::My | Prefix::Enemy, _) => belonging(value.is),
             (Prefix::Empty, _) => {
                 self.reads_position = true;
