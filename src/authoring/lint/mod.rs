@@ -58,7 +58,7 @@ fn by_reading(game: &Game, files: &files::FileFacts) -> Vec<Diagnostic> {
     let mut found = [
         book.findings.clone(),
         info.warnings.clone(),
-        names::unused(files, info),
+        names::unused(files, game),
         names::hiding_cells(book, info),
         names::misspelt_rules(files, book),
         dead_text::silenced_handlers(files, book),

@@ -1,19 +1,22 @@
 //! Names that nothing uses, that hide a cell, or that are near misses.
 
 use super::files::FileFacts;
-use language::check::Rulebook;
+use game::Game;
 use language::check::relations::Manner;
+use language::check::{self, Rulebook};
+use language::syntax;
 use model::ordering::Arrange;
 use model::source::{Diagnostic, Span, suggest};
 use model::{Info, NameKind};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
-pub fn unused(files: &FileFacts, info: &Info) -> Vec<Diagnostic> {
-    let is_for_house_rules = |name: &str, span: Span| {
-        !files.is_house_rule(span)
-            && files.house_rules.iter().any(|file| !file.name.starts_with("any/") && file.text.contains(name))
-    };
+pub fn unused(files: &FileFacts, game: &Game) -> Vec<Diagnostic> {
+    let (info, used_elsewhere) =
+        (game.info(), LazyCell::new(|| model::with_deep_stack(|| used_by_house_rules(files, game))));
+    let is_for_house_rules = |span: Span| !files.is_house_rule(span) && used_elsewhere.contains(&span);
     let unused = info.names.iter().filter(|name| !name.is_used).filter_map(|name| {
-        let span = name.span.filter(|&span| files.watches(span) && !is_for_house_rules(&name.name, span))?;
+        let span = name.span.filter(|&span| files.watches(span) && !is_for_house_rules(span))?;
         let what = match name.kind {
             NameKind::Kind => "kind of piece",
             NameKind::Tag => "tag",
@@ -34,6 +37,21 @@ pub fn unused(files: &FileFacts, info: &Info) -> Vec<Diagnostic> {
     let mut warnings: Vec<_> = unused.collect();
     warnings.arrange_by_key(|warning| warning.span);
     warnings
+}
+
+/// Where the names are declared that have a use once the shipped house rules are loaded, each in its turn.
+fn used_by_house_rules(files: &FileFacts, game: &Game) -> BTreeSet<Span> {
+    let own = &game.recipe().files[..files.own_count()];
+    let mut trees: Vec<_> = (0..).zip(own).map(|(number, file)| syntax::parse(&file.text, number).tree).collect();
+    let mut used = BTreeSet::new();
+    for file in files.house_rules.iter().filter(|file| !file.name.starts_with("any/") && !own.contains(file)) {
+        trees.truncate(own.len());
+        trees.push(syntax::parse(&file.text, own.len() as u16).tree);
+        let checked = check::check(&[own, std::slice::from_ref(file)].concat(), &trees, &[]);
+        let names = checked.map_or(Vec::new(), |checked| checked.book.describe_names());
+        used.extend(names.into_iter().filter(|name| name.is_used).filter_map(|name| name.span));
+    }
+    used
 }
 
 pub fn hiding_cells(book: &Rulebook, info: &Info) -> Vec<Diagnostic> {

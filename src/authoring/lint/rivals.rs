@@ -16,7 +16,8 @@ fn is_settled(book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
     let [role, other_role] = [one, other].map(|clause| book.files[usize::from(clause.span.file)]);
     let speaks_of = |speaker: &ClauseInfo, subject: &ClauseInfo| {
         let rule = &book.rules[speaker.rule];
-        let is_its_own = |span: Span| if rule.is_top_level { span.file == rule.span.file } else { rule.span.contains(span) };
+        let is_its_own =
+            |span: Span| if rule.is_top_level { span.file == rule.span.file } else { rule.span.contains(span) };
         let said = book.relations.iter().filter(|mention| is_its_own(mention.span));
         let mut said = said.filter(|mention| matches!(mention.manner, Manner::Needs | Manner::Allows));
         said.any(|mention| mention.other.as_ref().is_none_or(|name| *name == book.rules[subject.rule].name))
@@ -72,7 +73,9 @@ pub fn lost_meanings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
         pairs.push((pair[0].0.into(), &book.clauses[pair[0].1.index()], &book.clauses[pair[1].1.index()]));
     }
     // Nothing can drop the later of two in one rule and leave the earlier, but a `with` that is not loaded.
-    let speaks_of_others = |rule: usize| book.relations.iter().any(|it| it.span.file == book.rules[rule].span.file && it.manner == Manner::Allows);
+    let speaks_of_others = |rule: usize| {
+        book.relations.iter().any(|it| it.span.file == book.rules[rule].span.file && it.manner == Manner::Allows)
+    };
     pairs.retain(|(_, lost, later)| match lost.rule == later.rule {
         true => !speaks_of_others(lost.rule),
         false => files.is_house_rule(lost.span) && !is_settled(book, lost, later),

@@ -36,7 +36,7 @@ pub(super) fn captured_cells(wording: &Wording, events: &[Event]) -> BTreeSet<Ce
     let (mut cells, mut is_capturing) = (BTreeSet::new(), false);
     for event in events {
         match &event.what {
-            Happening::Fired if wording.is_action(event.clause, "capture") => is_capturing = true,
+            Happening::Fired if wording.is_action(event.clause, |special| special.capture) => is_capturing = true,
             Happening::Removed(piece) if std::mem::take(&mut is_capturing) => _ = cells.insert(piece.cell),
             _ => {}
         }

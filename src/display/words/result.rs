@@ -35,7 +35,9 @@ pub fn verdict(played: &Match) -> Option<String> {
         let events = played.all_events_at(now);
         let last_game = events.rsplit(|event| event.what == Happening::NewGame).next().unwrap_or_default();
         reasons = rules_reasons(played, &wording, last_game);
-        let is_counted = |event: &Event| event.what == Happening::Fired && wording.is_action(event.clause, "count_up");
+        let is_counted = |event: &Event| {
+            event.what == Happening::Fired && wording.is_action(event.clause, |special| special.count_up)
+        };
         reasons.extend(last_game.iter().any(is_counted).then(|| final_score(played, &wording)).flatten());
     }
     let best = result.filter(|_| wording.info.payoff_bound.is_some()).and_then(|it| it.payoffs.into_iter().max());

@@ -4,6 +4,8 @@ use super::english::{capitalised, listed, on_one_line, possessive};
 use crate::naming::spoken;
 use game::Game;
 use game::record::notation::{Alphabet, is_way, journey};
+use language::check::Special;
+use language::check::tree::NameId;
 use model::{
     Arg, Cell, ClauseId, ClauseRole, Decision, Info, Interruption, MoveId, PieceInfo, Player, Quoted, Saying, Word,
 };
@@ -129,7 +131,8 @@ impl<'a> Wording<'a> {
     }
 
     /// Whether a clause declares this action.
-    pub(super) fn is_action(&self, clause: ClauseId, name: &str) -> bool {
-        self.info.clauses.get(clause.index()).is_some_and(|it| it.role == ClauseRole::Action && it.subjects == [name])
+    pub(super) fn is_action(&self, clause: ClauseId, which: fn(&Special) -> Option<NameId>) -> bool {
+        let book = self.game.rulebook();
+        book.declares(clause, which(&book.special))
     }
 }

@@ -92,7 +92,10 @@ impl Args {
             return output::text(printable(&game.listing()));
         }
         for (rule, why) in &game.rulebook().set_aside {
-            output::line(printable(&format!("{name}: `{}` is set aside, because {why}", game.info().rules[*rule].name)))?;
+            output::line(printable(&format!(
+                "{name}: `{}` is set aside, because {why}",
+                game.info().rules[*rule].name
+            )))?;
         }
         let plan = TrialPlan {
             games: self.games,

@@ -1,10 +1,19 @@
 //! Makes the players' picks for them. Each pick goes by a lot that its name draws, and not by a stream of random
 //! numbers, so that when one pick changes hands all the others stay as they were.
 
-use super::question::Pick;
 use crate::picks::lot;
 use game::{Fault, Game, Runner, Status, scramble};
 use model::{Arg, Decision, Info, Seat};
+use std::collections::BTreeSet;
+
+/// A rule that a player takes in set-up.
+#[derive(Clone)]
+pub struct Pick {
+    /// The words or moves by which it is taken.
+    pub names: BTreeSet<String>,
+    /// Whether the game has been given picks that do nothing, for the holder's rivals to take in its place.
+    pub has_blank: bool,
+}
 
 /// What the holder's rivals take in the rule's place.
 pub const BLANK: &str = "blank_pick";

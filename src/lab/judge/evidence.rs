@@ -1,9 +1,9 @@
 //! Adds up a trial's rounds.
 
 use super::confidence::{Amounts, Shares};
-use super::influence::Influence;
 use super::question::Question;
 use super::round::{Lineup, Round};
+use super::sitting::Influence;
 use super::sitting::{Played, even_score};
 use game::Game;
 use model::Decision;

@@ -1,18 +1,8 @@
 //! Finds out whether a rule had any part in a game, by playing the same decisions without it.
 
 use super::dealer::Dealer;
-use super::sitting::{End, Played};
+use super::sitting::{End, Influence, Played};
 use game::{Fault, Game, Runner};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Influence {
-    /// Every choice and the result were the same.
-    None,
-    /// It added or took away choices, but the game could have gone just as it did.
-    Choices,
-    /// The game could not have gone or ended as it did.
-    Course,
-}
 
 /// `dealer` deals the same picks in the game without the rule.
 pub fn influence(with: &Game, played: &Played, without: &Game, mut dealer: Dealer) -> Result<Influence, Fault> {

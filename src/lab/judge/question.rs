@@ -1,6 +1,6 @@
 //! Works out what to ask about a rule: whether a player picks it, or it binds everybody.
 
-use super::dealer::{BLANK, Dealer, SPARE, names_in};
+use super::dealer::{BLANK, Dealer, Pick, SPARE, names_in};
 use crate::LabError;
 use game::{Fault, Game, Recipe, Status};
 use language::check::rulebook::LayerChange;
@@ -30,15 +30,6 @@ pub struct Question {
     pub pick: Option<Pick>,
     /// Whether it changes who knows what, which no replay would show.
     pub bears_on_secrets: bool,
-}
-
-/// A rule that a player takes in set-up.
-#[derive(Clone)]
-pub struct Pick {
-    /// The words or moves by which it is taken.
-    pub names: BTreeSet<String>,
-    /// Whether the game has been given picks that do nothing, for the holder's rivals to take in its place.
-    pub has_blank: bool,
 }
 
 impl Question {

@@ -34,7 +34,7 @@ pub struct Played {
     /// Each seat's picks, but for the rule and its blank.
     pub picks: Vec<Vec<String>>,
     /// How much the rule was seen to do, where that was looked into.
-    pub influence: Option<super::influence::Influence>,
+    pub influence: Option<Influence>,
 }
 
 #[derive(Clone, Copy)]
@@ -121,4 +121,15 @@ impl Sitting<'_> {
             ..played
         }))
     }
+}
+
+/// The part that a rule had in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Influence {
+    /// Every choice and the result were the same.
+    None,
+    /// It added or took away choices, but the game could have gone just as it did.
+    Choices,
+    /// The game could not have gone or ended as it did.
+    Course,
 }

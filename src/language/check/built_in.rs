@@ -248,3 +248,11 @@ impl BuiltIn {
         matches!(self, NextPlayer | Pieces | Empty | Mine | Enemy | Owner | Kind | Piece | Repeats | Stack | InPlay)
     }
 }
+
+/// A link's name ends in a point of the compass.
+pub fn looks_like_cell(name: &str) -> bool {
+    let name =
+        ["ne", "nw", "se", "sw", "n", "e", "s", "w"].iter().find_map(|way| name.strip_suffix(way)).unwrap_or(name);
+    let column = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    (1..=3).contains(&column.len()) && column != name && column.bytes().all(|byte| byte.is_ascii_lowercase())
+}

@@ -169,7 +169,13 @@ impl Writer<'_> {
 
     fn single(&self, is_up: bool, item: &Expr, holder: &Expr, span: Span) -> Statement {
         let verb = Verb::Primitive(if is_up { Primitive::Add } else { Primitive::Take });
-        let act = Act { verb, args: vec![item.clone(), holder.clone()], by: self.call.by.clone(), reason: None, regardless: self.call.regardless };
+        let act = Act {
+            verb,
+            args: vec![item.clone(), holder.clone()],
+            by: self.call.by.clone(),
+            reason: None,
+            regardless: self.call.regardless,
+        };
         Statement { kind: StatementKind::Act(act), span }
     }
 

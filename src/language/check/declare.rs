@@ -1,9 +1,8 @@
 //! Gives an id to everything that the rules declare, and puts each move in its groups.
 
-use super::built_in::BuiltIn;
+use super::built_in::{BuiltIn, looks_like_cell};
 use super::findings::Findings;
 use super::names::{Names, Nearness, Space, declared_twice};
-use super::resolve::looks_like_cell;
 use super::rulebook::{Attribute, Deck, Face, Group, Name, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, NameId};

@@ -8,14 +8,15 @@ use super::effects::{Change, Effects, Part, Target};
 use super::rulebook::{Declared, Rulebook, Timing};
 use super::tree::{Act, Expr, ExprKind, Infix, Local, MOST_CALLS_DEEP, NameId, Statement, StatementKind, Verb};
 use crate::edition;
-use model::{ClauseId,  ClauseRole, NameKind};
+use model::{ClauseId, ClauseRole, NameKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn find_later_variables(book: &mut Rulebook) {
     let head = |name: NameId| book.files[usize::from(book.name(name).span.file)].head;
     let keepers: FxHashSet<u16> = book.names_of(NameKind::History).map(head).collect();
     let Some(&first_keeper) = keepers.iter().min() else { return };
-    let is_later = |&name: &NameId| head(name) > first_keeper && !keepers.contains(&head(name)) && !is_clock(book, name);
+    let is_later =
+        |&name: &NameId| head(name) > first_keeper && !keepers.contains(&head(name)) && !is_clock(book, name);
     let later: FxHashSet<NameId> = book.names_of(NameKind::Variable).filter(is_later).collect();
     for (name, declared) in book.declarations.iter_mut().filter(|(_, declared)| declared.what == Declared::Var) {
         declared.is_added_later = later.contains(name);
@@ -34,7 +35,8 @@ fn is_clock(book: &Rulebook, name: NameId) -> bool {
     let mut every_turn = (hooks.map(|hook| (hook.text.when.as_ref(), &hook.text.body)))
         .chain(book.turns.last().map(|turn| (None, &turn.body)));
     let mut counter = Counter { book, name, values: FxHashMap::default(), depth: 0 };
-    every_turn.any(|(when, body)| when.is_none_or(|when| counter.is_regular(when)) && counter.block(body) == Tick::Steps)
+    every_turn
+        .any(|(when, body)| when.is_none_or(|when| counter.is_regular(when)) && counter.block(body) == Tick::Steps)
         && only_ends(book, book.clause_ids().map(|id| (id, book.effects(id))).filter(|it| it.1.reads_name(name)))
 }
 
@@ -88,7 +90,9 @@ impl<'a> Counter<'a> {
                 StatementKind::Let(local, value) => _ = self.values.insert(*local, value),
                 StatementKind::Need(condition) if !self.is_regular(condition) => break,
                 StatementKind::Act(act) => tick = tick.max(self.act(act)),
-                StatementKind::ForEachPlayer(body) | StatementKind::As { body, .. } => tick = tick.max(self.block(body)),
+                StatementKind::ForEachPlayer(body) | StatementKind::As { body, .. } => {
+                    tick = tick.max(self.block(body))
+                }
                 StatementKind::If { condition, then, otherwise } => {
                     let sides = [self.block(then), self.block(otherwise)];
                     if self.is_regular(condition) || !sides.contains(&Tick::Nothing) {
@@ -148,7 +152,11 @@ impl<'a> Counter<'a> {
         let effects = book.effects_of_expr(condition);
         let mut given = Vec::new();
         condition.walk(&mut |part| {
-            given.extend(if let ExprKind::Local(local) = &part.kind { Some(self.values.get(local).copied()) } else { None })
+            given.extend(if let ExprKind::Local(local) = &part.kind {
+                Some(self.values.get(local).copied())
+            } else {
+                None
+            })
         });
         effects.reads.iter().all(|part| *part == Part::Me || part.name().is_some_and(is_settled))
             && self.deeper(false, |this| given.into_iter().all(|value| value.is_some_and(|it| this.is_regular(it))))

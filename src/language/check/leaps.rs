@@ -44,7 +44,9 @@ fn complete_action(book: &mut Rulebook, name: NameId) {
     let action = &book.actions[&name];
     if book.own_effects(action.clause).raises.contains(&JUMP_OVER) {
         let params: Vec<Local> = action.params.iter().map(|param| param.local).collect();
-        if let (Some(to), Some(action)) = (journey(&book.calls_in(&action.body), &params).to, book.actions.get_mut(&name)) {
+        if let (Some(to), Some(action)) =
+            (journey(&book.calls_in(&action.body), &params).to, book.actions.get_mut(&name))
+        {
             add_landing(&mut action.body, to, &mut book.types);
         }
     }

@@ -4,6 +4,7 @@
 //! `typing` what each expression is. `effects` says what each clause does. The smaller passes each settle one thing about
 //! the tree that those have made. A mistake leaves an `Invalid` node, so there is a tree for an editor to work on.
 
+mod account;
 mod amend;
 mod announcers;
 mod built_in;
@@ -20,9 +21,9 @@ mod leaps;
 mod names;
 mod notices;
 mod order;
+mod owners;
 mod paths;
 pub mod promises;
-mod owners;
 mod recursion;
 pub mod relations;
 mod resolve;
@@ -39,12 +40,14 @@ pub use announcers::only_promises;
 pub use built_in::{BuiltIn, Primitive};
 pub use flows::{Flow, Sink};
 pub use rulebook::Rulebook;
+pub use special::Special;
 pub use types::{Sort, Type};
 
 use crate::edition::{Change, Edition};
 use crate::syntax::ast::File;
 use findings::Findings;
-use model::source::{Diagnostic, SourceFile};
+use model::source::{Diagnostic, SourceFile, Span};
+use std::collections::BTreeSet;
 
 /// Clauses, moves and words are numbered by a `u16`.
 const MAX_CLAUSES: usize = 60_000;
@@ -65,10 +68,18 @@ pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Resu
         return Ok(checked);
     }
     yielded.into_iter().for_each(|(rule, why)| selection.set_aside(rule, why));
-    check_selected(sources, trees, selection)
+    let mut rest = check_selected(sources, trees, selection)?;
+    // A name that only such a rule uses has a use.
+    let used: BTreeSet<Span> = checked.book.names.iter().filter(|name| name.is_used).map(|name| name.span).collect();
+    rest.book.names.iter_mut().for_each(|name| name.is_used |= used.contains(&name.span));
+    Ok(rest)
 }
 
-fn check_selected(sources: &[SourceFile], trees: &[File], selection: select::Selection) -> Result<Checked, Vec<Diagnostic>> {
+fn check_selected(
+    sources: &[SourceFile],
+    trees: &[File],
+    selection: select::Selection,
+) -> Result<Checked, Vec<Diagnostic>> {
     let mut findings = Findings::default();
     let mut book = Rulebook {
         header: selection.header.clone(),
@@ -86,7 +97,7 @@ fn check_selected(sources: &[SourceFile], trees: &[File], selection: select::Sel
     let selection = amended.put_into(selection);
     let declared = declare::declare(&mut book, &selection, &mut findings);
     check_size(&book)?;
-    book.special = special::Special::find(&book);
+    book.special = book.find_special();
     resolve::resolve(&mut book, &selection, declared, &mut findings);
     check_size(&book)?;
     order::settle(&mut book, &selection, &mut findings);

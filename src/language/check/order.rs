@@ -1,21 +1,12 @@
 //! `goes before`, `goes after`, `goes first` and `goes last`: the order in which rules have their say.
 
 use super::findings::Findings;
-use super::rulebook::Rulebook;
+use super::rulebook::{Order, Rulebook};
 use super::select::Selection;
 use crate::syntax::ast::{ClauseKind, Goes};
 use model::ClauseId;
 use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
-
-/// Each clause's place in line. The lower goes first.
-#[derive(Default)]
-pub struct Order {
-    /// For what all happens in turn. Unless a rule says otherwise, it is the load order.
-    pub of_effects: Vec<usize>,
-    /// For what replaces something: `instead of` and `redefine`. Unless a rule says otherwise, the last loaded is first.
-    pub of_replacements: Vec<usize>,
-}
 
 /// One rule's word on where it goes.
 struct Claim {

@@ -1,9 +1,8 @@
 //! A game's rules as stacked and checked. Every later stage reads this, and none reads the syntax tree.
 
+use super::account::Accounts;
 use super::built_in::Primitive;
-use super::effects::Accounts;
 use super::flows::Flow;
-use super::order::Order;
 use super::promises::{IntendedChange, Promised};
 use super::relations::Mention;
 use super::special::Special;
@@ -93,6 +92,15 @@ pub struct Rulebook {
     pub circles: BTreeSet<ClauseId>,
     /// Errors that stop the game only if it reaches them, and warnings. `check` shows them all.
     pub findings: Vec<Diagnostic>,
+}
+
+/// Each clause's place in line. The lower goes first.
+#[derive(Default)]
+pub struct Order {
+    /// For what all happens in turn. Unless a rule says otherwise, it is the load order.
+    pub of_effects: Vec<usize>,
+    /// For what replaces something: `instead of` and `redefine`. Unless a rule says otherwise, the last loaded is first.
+    pub of_replacements: Vec<usize>,
 }
 
 /// How a file came to be loaded.
@@ -405,6 +413,24 @@ impl Rulebook {
     /// Whether any statement calls a built-in action.
     pub fn calls(&self, primitive: Primitive) -> bool {
         self.clause_ids().any(|clause| self.own_effects(clause).raises.contains(&Verb::Primitive(primitive)))
+    }
+
+    pub(super) fn find_special(&self) -> Special {
+        let in_prelude = |kind, text: &str| {
+            self.names_of(kind).find(|&id| self.name(id).span.file == 0 && self.name(id).written == text)
+        };
+        Special::find(in_prelude, |text| self.groups.iter().position(|it| it.name == text).map(|id| GroupId(id as u32)))
+    }
+
+    pub fn keeps_score(&self) -> bool {
+        self.special.scores().any(|name| self.redefined(Some(name)).is_some())
+    }
+
+    /// Whether a clause declares one of the special actions, or a game's own action in its place.
+    pub fn declares(&self, clause: ClauseId, special: Option<NameId>) -> bool {
+        let Some(special) = special.map(|name| self.name(name)) else { return false };
+        let mut names = self.actions.iter().filter(|(_, action)| action.clause == clause);
+        names.any(|(&name, _)| self.name(name).written == special.written)
     }
 
     pub fn may_forbid_an_action(&self) -> bool {

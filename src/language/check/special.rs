@@ -1,9 +1,8 @@
 //! The names that the engine gives a meaning of its own. They are looked up here, once, and nowhere else.
 
 use super::built_in::Primitive;
-use super::rulebook::Rulebook;
 use super::tree::{GroupId, NameId, Verb};
-use model::{ClauseId, NameKind};
+use model::NameKind;
 
 /// Each name is the prelude's, whatever a game shadows. An old prelude, in a save, may lack some.
 #[derive(Default)]
@@ -22,11 +21,10 @@ pub struct Special {
 }
 
 impl Special {
-    pub(super) fn find(book: &Rulebook) -> Self {
-        let named = |kind: NameKind, text: &str| {
-            let mut in_prelude = book.names_of(kind).filter(|&id| book.name(id).span.file == 0);
-            in_prelude.find(|&id| book.name(id).written == text)
-        };
+    pub(super) fn find(
+        named: impl Fn(NameKind, &str) -> Option<NameId>,
+        group: impl Fn(&str) -> Option<GroupId>,
+    ) -> Self {
         let (definition, action) = (|text| named(NameKind::Definition, text), |text| named(NameKind::Action, text));
         Self {
             score: definition("score"),
@@ -38,7 +36,7 @@ impl Special {
             lose: action("lose"),
             draw: action("draw"),
             count_up: action("count_up"),
-            leaps: (0..).map(GroupId).zip(&book.groups).find(|(_, group)| group.name == "leaps").map(|(id, _)| id),
+            leaps: group("leaps"),
         }
     }
 
@@ -60,18 +58,5 @@ impl Special {
             Verb::Action(name) => self.endings().any(|ending| ending == name),
             Verb::Move(_) => false,
         }
-    }
-}
-
-impl Rulebook {
-    pub fn keeps_score(&self) -> bool {
-        self.special.scores().any(|name| self.redefined(Some(name)).is_some())
-    }
-
-    /// Whether a clause declares one of the special actions, or a game's own action in its place.
-    pub fn declares(&self, clause: ClauseId, special: Option<NameId>) -> bool {
-        let Some(special) = special.map(|name| self.name(name)) else { return false };
-        let mut names = self.actions.iter().filter(|(_, action)| action.clause == clause);
-        names.any(|(&name, _)| self.name(name).written == special.written)
     }
 }

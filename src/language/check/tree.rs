@@ -240,7 +240,9 @@ impl Expr {
         let parts: Vec<&Expr> = match &self.kind {
             ExprKind::Definition(_, args) | ExprKind::Usual(args) | ExprKind::BuiltIn(_, args) => args.iter().collect(),
             ExprKind::List(items) => items.iter().collect(),
-            ExprKind::Of { thing: a, holder: b } | ExprKind::Room { item: a, holder: b, .. } | ExprKind::Infix(_, a, b) => vec![a, b],
+            ExprKind::Of { thing: a, holder: b }
+            | ExprKind::Room { item: a, holder: b, .. }
+            | ExprKind::Infix(_, a, b) => vec![a, b],
             ExprKind::Prefix(_, operand) | ExprKind::Holders(operand) => vec![operand],
             ExprKind::If(parts) => parts.iter().collect(),
             ExprKind::Filter(binder) => binder.exprs().collect(),

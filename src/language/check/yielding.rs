@@ -74,7 +74,9 @@ impl Changes<'_> {
         let is_layer_of = |name: NameId| book.definitions[&name].layers.iter().any(|layer| layer.clause == id);
         match &clause.kind {
             ClauseKind::Action { .. } | ClauseKind::Setup(_) | ClauseKind::SetupTurn { .. } => false,
-            ClauseKind::Handler { .. } if self.hooked(id).all(|verb| verb == Verb::Primitive(Primitive::Setup)) => false,
+            ClauseKind::Handler { .. } if self.hooked(id).all(|verb| verb == Verb::Primitive(Primitive::Setup)) => {
+                false
+            }
             ClauseKind::Handler { timing: Timing::Instead, .. } if !self.hooks_only_endings(id) => true,
             ClauseKind::Redefine { .. } => !book.special.scores().any(is_layer_of),
             ClauseKind::Players(_) | ClauseKind::Turn(_) => true,
@@ -104,7 +106,8 @@ impl Changes<'_> {
     /// A dropped move, or a dropped rule that restricted, replaced or redefined something.
     fn lifted(&self) -> Option<&str> {
         let book = self.book;
-        let rules = self.selection.dropped_rules.iter().filter(|rule| rule.clauses.iter().any(|it| self.shaped_play(it)));
+        let rules =
+            self.selection.dropped_rules.iter().filter(|rule| rule.clauses.iter().any(|it| self.shaped_play(it)));
         let moves = book.moves.values().filter(|declared| declared.is_dropped).map(|declared| book.name(declared.name));
         let rules = rules.map(|rule| (&rule.name.text, rule.span));
         let mut dropped = rules.chain(moves.map(|name| (&name.written, name.span)));
@@ -131,5 +134,14 @@ impl Changes<'_> {
 
 fn restricts(kind: &ClauseKind) -> bool {
     use ClauseKind::{Afterwards, Amend, Extend, Forbid, Must, UseUp, Without};
-    matches!(kind, Forbid { .. } | Must { .. } | UseUp(_) | Afterwards { .. } | Extend { .. } | Without { .. } | Amend(Amendment::Move(_)))
+    matches!(
+        kind,
+        Forbid { .. }
+            | Must { .. }
+            | UseUp(_)
+            | Afterwards { .. }
+            | Extend { .. }
+            | Without { .. }
+            | Amend(Amendment::Move(_))
+    )
 }

@@ -1,9 +1,21 @@
 //! Recognises the slips that people make, and says how to mend each.
 
 use super::grammar::{self, Rule};
-use super::mistake::Mistake;
 use super::token::{Token, TokenKind};
 use model::source::{Diagnostic, suggest};
+
+/// A clause or statement that does not fit the grammar.
+pub struct Mistake<'a> {
+    /// Its tokens before the place at which the grammar stopped.
+    pub before: &'a [Token<'a>],
+    /// Its tokens from that place on.
+    pub after: &'a [Token<'a>],
+    /// The next token that is not a line break.
+    pub upcoming: Option<Token<'a>>,
+    pub expected: &'a [Rule],
+    /// Whether it stands among statements, not among clauses.
+    pub is_statement: bool,
+}
 
 /// Each word that opens a clause, and how that clause is written.
 const CLAUSES: [(&str, &str); 43] = [

@@ -2,24 +2,11 @@
 
 use super::build::{SkipCause, Skipped};
 use super::grammar::{self, ParseFailure, Rule};
-use super::hint;
+use super::hint::{self, Mistake};
 use super::mend::Prepared;
 use super::token::{self, Token, TokenKind};
 use model::ordering::Arrange;
 use model::source::{Diagnostic, Span};
-
-/// A clause or statement that does not fit the grammar.
-pub struct Mistake<'a> {
-    /// Its tokens before the place at which the grammar stopped.
-    pub before: &'a [Token<'a>],
-    /// Its tokens from that place on.
-    pub after: &'a [Token<'a>],
-    /// The next token that is not a line break.
-    pub upcoming: Option<Token<'a>>,
-    pub expected: &'a [Rule],
-    /// Whether it stands among statements, not among clauses.
-    pub is_statement: bool,
-}
 
 /// The error for one part that is left out of the tree.
 pub fn describe(part: &Skipped, prepared: &Prepared, file: u16) -> Diagnostic {

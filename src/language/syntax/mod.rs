@@ -14,7 +14,6 @@ mod moves;
 mod token;
 mod unread;
 mod walk;
-mod wording;
 
 pub use cursor::{Cursor, Slot};
 pub use format::format;

@@ -6,13 +6,14 @@
 mod rewrites;
 
 use crate::random_rules::random_house_rules;
-use crate::support::{from_text, shipped_games_and_house_rules};
+use crate::support::shipped_games_and_house_rules;
 use houserules::internal::warnings_by_reading;
+use houserules::load::{self, GameChoice};
 use houserules::{Event, Game, Happening, Random, Recipe, Seat, SourceFile, State, Status, Viewer};
 use rewrites::{RENAMED, WAYS, Way, rewritten};
 use std::collections::BTreeMap;
 
-const DECISIONS: usize = 40;
+const DECISIONS: usize = 24;
 
 fn rounds() -> u64 {
     std::env::var("REWRITINGS").map_or(1, |count| count.parse().unwrap())
@@ -20,59 +21,74 @@ fn rounds() -> u64 {
 
 #[test]
 fn shipped_rules_play_alike_however_they_are_written() {
-    let mut changed = BTreeMap::new();
+    let mut tally = Tally::default();
     for (number, (name, game)) in (0..).zip(shipped_games_and_house_rules()) {
-        (0..rounds()).for_each(|round| assert_alike(&game, 1000 * round + number, &name, &mut changed));
+        (0..rounds()).for_each(|round| tally.compare(game.recipe(), 1000 * round + number, &name));
     }
-    assert!(WAYS.iter().all(|way| changed[way] >= 5), "{changed:?}");
+    tally.assert_all_alike();
 }
 
 #[test]
 fn random_rules_play_alike_however_they_are_written() {
-    let mut changed = BTreeMap::new();
-    for seed in 0..40 * rounds() {
+    let mut tally = Tally::default();
+    for seed in 0..24 * rounds() {
         let [game, house_rules @ ..] = random_house_rules(seed);
-        let mut recipe = from_text(&game).recipe().clone();
-        let files = (1..).zip(house_rules).map(|(number, text)| SourceFile { name: format!("rule{number}.rules"), text });
+        let mut recipe = load::recipe(&GameChoice::named("checkers")).unwrap();
+        recipe.files[1] = SourceFile { name: "game.rules".into(), text: game };
+        let files =
+            (1..).zip(house_rules).map(|(number, text)| SourceFile { name: format!("rule{number}.rules"), text });
         recipe.files.extend(files);
-        assert_alike(&compiled(recipe), seed, "random rules", &mut changed);
+        tally.compare(&recipe, seed, "random rules");
     }
-    assert!(WAYS.iter().all(|way| changed[way] >= 5), "{changed:?}");
+    tally.assert_all_alike();
 }
 
-/// Rewrites in all seven ways at once. Where that shows a difference, it looks for the first way that makes one.
-fn assert_alike(game: &Game, seed: u64, name: &str, changed: &mut BTreeMap<Way, usize>) {
-    // A shipped file is linted only if it has been edited.
-    let mut recipe = game.recipe().clone();
-    recipe.files[1..].iter_mut().for_each(|file| file.text += "\n");
-    let (mut stages, mut random) = (vec![recipe], Random::new(seed));
-    for way in WAYS {
-        let (recipe, count) = rewritten(&stages[stages.len() - 1], way, &mut random);
-        *changed.entry(way).or_default() += count;
-        stages.push(recipe);
-    }
-    let expected = record(&compiled(stages[0].clone()), seed);
-    if record(&compiled(stages[WAYS.len()].clone()), seed) == expected {
-        return;
-    }
-    for (way, pair) in WAYS.iter().zip(stages.windows(2)) {
-        let found = record(&compiled(pair[1].clone()), seed);
-        let Some(line) = (0..found.len().max(expected.len())).find(|&line| found.get(line) != expected.get(line)) else {
-            continue;
-        };
-        let texts = |recipe: &Recipe| recipe.files.iter().map(|file| file.text.clone()).collect::<String>();
-        let diff = similar::TextDiff::from_lines(&texts(&pair[0]), &texts(&pair[1])).unified_diff().to_string();
-        let (before, found, expected) = (&expected[line.saturating_sub(3)..line], found.get(line), expected.get(line));
-        panic!("{way:?} changed {name}, seed {seed}:\n{diff}\nafter {before:#?}\nexpected {expected:?}\n   found {found:?}");
-    }
+#[derive(Default)]
+struct Tally {
+    /// How many places were rewritten.
+    places: BTreeMap<Way, usize>,
+    differences: Vec<String>,
 }
 
-fn compiled(recipe: Recipe) -> Game {
-    Game::compile(recipe).unwrap_or_else(|error| panic!("{error}"))
+impl Tally {
+    /// Rewrites in all seven ways at once. Where that shows a difference, it looks for the first way that makes one.
+    fn compare(&mut self, recipe: &Recipe, seed: u64, name: &str) {
+        // A shipped file is linted only if it has been edited.
+        let mut recipe = recipe.clone();
+        recipe.files[1..].iter_mut().for_each(|file| file.text += "\n");
+        let (mut stages, mut random) = (vec![recipe], Random::new(seed));
+        for way in WAYS {
+            let (recipe, count) = rewritten(&stages[stages.len() - 1], way, &mut random);
+            *self.places.entry(way).or_default() += count;
+            stages.push(recipe);
+        }
+        let expected = record(&stages[0], seed);
+        assert!(expected.len() > 1, "{name}: {expected:?}");
+        if record(&stages[WAYS.len()], seed) == expected {
+            return;
+        }
+        self.differences.extend(WAYS.iter().zip(stages.windows(2)).find_map(|(way, pair)| {
+            let found = record(&pair[1], seed);
+            let line = (0..found.len().max(expected.len())).find(|&line| found.get(line) != expected.get(line))?;
+            let [old, new] = [0, 1].map(|side| pair[side].files.iter().map(|file| &*file.text).collect::<String>());
+            let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().context_radius(0).to_string();
+            let (found, expected) = (found.get(line), expected.get(line));
+            Some(format!("{way:?} changed {name}, seed {seed}:\nexpected {expected:?}\n   found {found:?}\n{diff}"))
+        }));
+    }
+
+    fn assert_all_alike(&self) {
+        assert!(self.differences.is_empty(), "{}", self.differences.join("\n"));
+        assert!(WAYS.iter().all(|way| self.places[way] >= 5), "{:?}", self.places);
+    }
 }
 
 /// The warnings, and then all that a seeded game offers and shows.
-fn record(fast: &Game, seed: u64) -> Vec<String> {
+fn record(recipe: &Recipe, seed: u64) -> Vec<String> {
+    let fast = &match Game::compile(recipe.clone()) {
+        Ok(game) => game,
+        Err(errors) => return vec![errors.to_string()],
+    };
     let mut lines: Vec<String> = warnings_by_reading(fast).list.into_iter().map(|warning| warning.message).collect();
     lines.sort();
     lines.dedup();

@@ -5,8 +5,8 @@ use language::check::effects::{Change, Owner, Target};
 use language::check::rulebook::Meant;
 use language::check::tree::{Expr, ExprKind, Local, NameId, Statement, StatementKind, walk_block};
 use language::check::{self, Rulebook, Type};
+use language::syntax;
 use language::syntax::ast::{self, ClauseKind, Timing};
-use language::syntax::{self};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A renamed name ends in this.
@@ -30,8 +30,8 @@ pub const WAYS: [Way; 7] = {
 
 /// The rules, and how many places were changed.
 pub fn rewritten(recipe: &Recipe, way: Way, random: &mut Random) -> (Recipe, usize) {
-    let trees: Vec<ast::File> =
-        (0..).zip(&recipe.files).map(|(number, file)| syntax::parse(&file.text, number).whole().unwrap()).collect();
+    let trees = (0..).zip(&recipe.files).map(|(number, file)| syntax::parse(&file.text, number).whole());
+    let Ok(trees) = trees.collect::<Result<Vec<ast::File>, _>>() else { return (recipe.clone(), 0) };
     let book = check::check(&recipe.files, &trees, &recipe.without).unwrap().book;
     let mut rewriter = Rewriter { recipe, book: &book, random, edits: BTreeMap::new(), count: 0 };
     match way {
@@ -78,7 +78,9 @@ fn values(book: &Rulebook) -> Vec<(ClauseId, &Expr)> {
         StatementKind::Act(act) => {
             let place = book.write_of(act).map(|write| write.place.id);
             let is_written = |arg: &&Expr| Some(arg.id) != place && statement.span.contains(arg.span);
-            whole.extend(act.args.iter().filter(is_written).map(|arg| (clause, arg)).filter(|it| it.1.span != statement.span));
+            whole.extend(
+                act.args.iter().filter(is_written).map(|arg| (clause, arg)).filter(|it| it.1.span != statement.span),
+            );
         }
         _ => whole.extend(statement.exprs().into_iter().map(|value| (clause, value))),
     });
@@ -144,7 +146,9 @@ impl<'a> Rewriter<'a> {
         let (mut locals, mut is_movable) = (BTreeSet::<Local>::new(), true);
         for value in values {
             value.walk(&mut |part| match part.kind {
-                ExprKind::Local(local) if !span.contains(self.book.locals[local.index()].span) => _ = locals.insert(local),
+                ExprKind::Local(local) if !span.contains(self.book.locals[local.index()].span) => {
+                    _ = locals.insert(local)
+                }
                 ExprKind::Usual(_) | ExprKind::Invalid => is_movable = false,
                 _ => {}
             });
@@ -156,7 +160,9 @@ impl<'a> Rewriter<'a> {
 
     fn respell(&mut self, statement: &Statement) {
         let StatementKind::Act(act) = &statement.kind else { return };
-        let Some(write) = self.book.write_of(act).filter(|write| !matches!(write.owner, Owner::Enemies)) else { return };
+        let Some(write) = self.book.write_of(act).filter(|write| !matches!(write.owner, Owner::Enemies)) else {
+            return;
+        };
         let (book, place) = (self.book, self.text(write.place.span));
         let is_one = |holder: &Expr| matches!(book.type_of(holder), Type::Cell | Type::Piece | Type::Store { .. });
         let is_number = book.type_of(write.place) == Type::Number
@@ -184,7 +190,10 @@ impl<'a> Rewriter<'a> {
             }
             _ => return,
         };
-        if self.text(statement.span).contains(' ') && statement.span != write.place.span && self.takes(statement.span, 2) {
+        if self.text(statement.span).contains(' ')
+            && statement.span != write.place.span
+            && self.takes(statement.span, 2)
+        {
             self.edits.insert(statement.span, text);
         }
     }
@@ -220,7 +229,10 @@ impl<'a> Rewriter<'a> {
         let StatementKind::If { condition, .. } = &statement.kind else { return };
         let before = self.text(Span { start: 0, end: statement.span.start, ..statement.span });
         let head = Span { end: condition.span.end, ..statement.span };
-        if !before.trim_end().ends_with("else") && self.text(head).len() == self.text(condition.span).len() + 3 && self.takes(head, 3) {
+        if !before.trim_end().ends_with("else")
+            && self.text(head).len() == self.text(condition.span).len() + 3
+            && self.takes(head, 3)
+        {
             let name = self.new_name(head);
             self.edits.insert(head, format!("let {name} = {}; if {name}", self.text(condition.span)));
         }
@@ -274,7 +286,8 @@ impl<'a> Rewriter<'a> {
         let is_made = book.decks.iter().any(|deck| deck.clause == name.clause);
         let is_shared = book.names.iter().filter(|other| other.written == name.written).count() > 1;
         // A rule that is set aside may use it, and is not checked.
-        let is_unchecked = book.set_aside.iter().any(|(rule, _)| self.text(book.rules[*rule].span).contains(&name.written));
+        let is_unchecked =
+            book.set_aside.iter().any(|(rule, _)| self.text(book.rules[*rule].span).contains(&name.written));
         let can_change = matches!(name.kind, Action | Definition | History | Kind | Mark | Store | Tag | Variable);
         if can_change && !is_made && !is_shared && !is_unchecked && self.takes(name.span, 2) {
             let uses = book.mentions.iter().filter(|(_, meant)| matches!(meant, Meant::Name(it) if *it == id));

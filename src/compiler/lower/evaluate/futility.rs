@@ -121,12 +121,16 @@ impl Evaluator<'_> {
             }
             StatementKind::ForEachPlayer(body) => {
                 let players = (0..self.ground.player_count()).map(|player| (player, Term::TRUE)).collect();
-                self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &Guarded::default())))
+                self.by_cases(players, |this, player| {
+                    this.as_player(player, |this| this.forecast(body, &Guarded::default()))
+                })
             }
             StatementKind::As { player, body } => {
                 let player = self.evaluate(player)?;
                 let players = self.player_cases(&player)?;
-                self.by_cases(players, |this, player| this.as_player(player, |this| this.forecast(body, &Guarded::default())))
+                self.by_cases(players, |this, player| {
+                    this.as_player(player, |this| this.forecast(body, &Guarded::default()))
+                })
             }
             StatementKind::Act(act) => self.in_call(act, |this| this.forecast_act(act, statement.span, guarded)),
             StatementKind::Then { .. } | StatementKind::NoMoreMoves => Ok(Forecast::NOTHING),
@@ -135,7 +139,9 @@ impl Evaluator<'_> {
     }
 
     fn forecast_loop(&mut self, binder: &Binder, body: &[Statement]) -> Lowering<Forecast> {
-        let round = |this: &mut Self, member| this.with_local(binder.local, member, |this| this.forecast(body, &Guarded::default()));
+        let round = |this: &mut Self, member| {
+            this.with_local(binder.local, member, |this| this.forecast(body, &Guarded::default()))
+        };
         match self.filtered(binder, false)? {
             Members::Cells { set, is_pieces } => self.for_any_of(set, is_pieces, round),
             Members::Listed(items) => self.by_cases(items, round),

@@ -48,7 +48,11 @@ impl Evaluator<'_> {
     pub(super) fn join_notices(&mut self, first: Option<Local>, candidate: &mut Candidate) -> Lowering<()> {
         let notices = first.and_then(|first| self.book.notices.get(&first)).map_or(&[][..], Vec::as_slice);
         let attempts = candidate.attempts.clone();
-        self.join_block(notices, Term::TRUE, &mut Joining { candidate, guarded: Some(&mut Guarded::default()), path: &[] })?;
+        self.join_block(
+            notices,
+            Term::TRUE,
+            &mut Joining { candidate, guarded: Some(&mut Guarded::default()), path: &[] },
+        )?;
         candidate.attempts = attempts;
         Ok(())
     }
@@ -78,7 +82,10 @@ impl Evaluator<'_> {
                 StatementKind::ForEach { binder, body, .. } if !self.ground.demands.is_empty() => {
                     self.join_loop(binder, body, reached, joining)?;
                 }
-                StatementKind::Repeat { .. } | StatementKind::ForEachPlayer(_) | StatementKind::As { .. } | StatementKind::Without { .. }
+                StatementKind::Repeat { .. }
+                | StatementKind::ForEachPlayer(_)
+                | StatementKind::As { .. }
+                | StatementKind::Without { .. }
                     if !self.ground.demands.is_empty() && self.book.edition.has(Change::CallsCountAsTheBody) =>
                 {
                     self.join_inner_block(statement, reached, joining)?;
@@ -120,13 +127,19 @@ impl Evaluator<'_> {
             };
             let happens = self.terms.both(happens, exists);
             let happens = self.terms.both(reached, happens);
-            let (mut guarded, path) = (joining.guarded.as_deref_mut().filter(|_| is_single), [joining.path, &[span]].concat());
+            let (mut guarded, path) =
+                (joining.guarded.as_deref_mut().filter(|_| is_single), [joining.path, &[span]].concat());
             let happens = self.join_occurrence(&occurrence, happens, guarded.is_some(), joining.candidate)?;
             guarded.iter_mut().for_each(|guarded| guarded.add(path.clone()));
             if let Verb::Action(name) = act.verb {
                 // To a `forbid`, each of the prelude's actions is one step, as a built-in one is.
                 let guarded = guarded.filter(|_| self.book.name(name).span.file != 0);
-                self.join_call(name, occurrence, happens, &mut Joining { candidate: joining.candidate, guarded, path: &path })?;
+                self.join_call(
+                    name,
+                    occurrence,
+                    happens,
+                    &mut Joining { candidate: joining.candidate, guarded, path: &path },
+                )?;
             }
         }
         Ok(())
@@ -228,7 +241,8 @@ impl Evaluator<'_> {
         one: impl FnOnce(&mut Self, Value, &mut Joining) -> Lowering<()>,
     ) -> Lowering<()> {
         let attempts = vec![Term::FALSE; outer.candidate.attempts.len()];
-        let (mut inner, var) = (Candidate { attempts, ..outer.candidate.clone() }, self.terms.new_var(true, VarKind::Changing));
+        let (mut inner, var) =
+            (Candidate { attempts, ..outer.candidate.clone() }, self.terms.new_var(true, VarKind::Changing));
         self.terms.loop_sources.insert(var, self.scope.source);
         let member = Value::single(self.terms.var(var), is_pieces);
         one(self, member, &mut Joining { candidate: &mut inner, guarded: None, path: outer.path })?;

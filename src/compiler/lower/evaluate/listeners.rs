@@ -74,7 +74,8 @@ impl<'a> Evaluator<'a> {
             return aspects;
         }
         // A piece that an action is only told of is not acted on.
-        let is_declared = matches!(occurrence.verb, Verb::Action(_)) && self.book.edition.has(Change::AnythingGoesByPieceParameters);
+        let is_declared =
+            matches!(occurrence.verb, Verb::Action(_)) && self.book.edition.has(Change::AnythingGoesByPieceParameters);
         let acts_on = if is_declared { self.book.piece_params(occurrence.verb) } else { Vec::new() };
         let args = occurrence.args.iter().enumerate().filter(|&(place, _)| acts_on.get(place) != Some(&false));
         let is_target = |arg: &&Value| matches!(arg, Value::Piece(_)) && Some(*arg) != occurrence.by.as_ref();

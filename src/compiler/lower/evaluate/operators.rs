@@ -9,6 +9,7 @@ use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::tree::{Expr, ExprKind, Infix, Prefix};
 use language::check::{BuiltIn, Sort};
 use machine::program::Arithmetic;
+use model::Player;
 
 impl Evaluator<'_> {
     pub(super) fn prefix(&mut self, prefix: Prefix, operand: &Expr) -> Lowering<Value> {
@@ -225,8 +226,48 @@ impl Evaluator<'_> {
                 let (set, is_pieces) = self.set(b)?;
                 self.is_in(a, set, is_pieces)
             }
+            // A hook on `add` or `take` is given items and holders of every sort, and asks which it has.
+            (Value::Number(_), Value::Word(_) | Value::Mark(_))
+            | (Value::Word(_) | Value::Mark(_), Value::Number(_)) => Term::FALSE,
+            (
+                Value::Store(_),
+                Value::Cell(_) | Value::Cells(_) | Value::Piece(_) | Value::Pieces(_) | Value::Word(_),
+            ) => Term::FALSE,
+            (Value::Mark(_) | Value::Word(_), Value::Mark(_)) | (Value::Mark(_), Value::Word(_) | Value::List(_)) => {
+                self.is_mark_among(a, b)?
+            }
             _ => return ill_typed(),
         })
+    }
+
+    /// Whoever's a mark is, it is among the words that hold its name.
+    fn is_mark_among(&mut self, a: &Value, b: &Value) -> Lowering<Term> {
+        let marks = &self.ground.schema.marks;
+        let is_owned = matches!(b, Value::Mark(_));
+        let mut sides = Vec::new();
+        for side in [a, b] {
+            sides.push(match side {
+                Value::Mark(cases) => {
+                    cases.iter().map(|&(mark, is_it)| ((marks[mark].word.0, marks[mark].owner), is_it)).collect()
+                }
+                _ => self
+                    .cases(side)?
+                    .into_iter()
+                    .map(|(word, is_it)| ((word, Some(Player(self.scope.me))), is_it))
+                    .collect::<Vec<_>>(),
+            });
+        }
+        let mut any = Term::FALSE;
+        for &((word, owner), is_ours) in &sides[0] {
+            for &(_, is_theirs) in sides[1]
+                .iter()
+                .filter(|((other, whose), _)| *other == word && (!is_owned || whose.is_none() || *whose == owner))
+            {
+                let both = self.terms.both(is_ours, is_theirs);
+                any = self.terms.either(any, both);
+            }
+        }
+        Ok(any)
     }
 
     fn share_a_word(&mut self, a: &Value, b: &Value) -> Lowering<Term> {

@@ -283,8 +283,7 @@ impl Weaver<'_> {
         let id = body.receiver.destination.action;
         let (declared, place) = (&self.book.moves[&id], self.chains.open.len() - 1);
         let chain = self.chains.innermost();
-        let (guarded, carriers, exit) =
-            (chain.guards[&id].guarded.clone(), chain.carriers.clone(), chain.exit);
+        let (guarded, carriers, exit) = (chain.guards[&id].guarded.clone(), chain.carriers.clone(), chain.exit);
         self.in_clause(declared.clause, [], |this| {
             this.emit(Statement::Entry(body.receiver.destination.body));
             this.emit_source();

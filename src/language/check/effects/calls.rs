@@ -23,7 +23,13 @@ impl Rulebook {
         calls
     }
 
-    fn gather_calls(&self, block: &[Statement], mut given: FxHashMap<Local, Option<Local>>, depth: usize, calls: &mut Vec<Call>) {
+    fn gather_calls(
+        &self,
+        block: &[Statement],
+        mut given: FxHashMap<Local, Option<Local>>,
+        depth: usize,
+        calls: &mut Vec<Call>,
+    ) {
         let looks_in = self.edition.has(Change::CallsCountAsTheBody);
         walk_block(block, &mut |statement| {
             let named = |value: &Expr| match value.kind {

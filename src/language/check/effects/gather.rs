@@ -98,9 +98,7 @@ impl Effects {
 fn outcomes(book: &Rulebook, act: &Act) -> &'static [Outcome] {
     let special = &book.special;
     match act.verb {
-        Verb::Primitive(Primitive::Finish) if act.args[0].is_nobody() => {
-            &[Outcome::Drawn]
-        }
+        Verb::Primitive(Primitive::Finish) if act.args[0].is_nobody() => &[Outcome::Drawn],
         Verb::Primitive(Primitive::Finish) => &[Outcome::Decisive, Outcome::Drawn],
         Verb::Primitive(Primitive::Eliminate) => &[Outcome::Decisive],
         Verb::Action(name) if [special.win, special.lose].contains(&Some(name)) => &[Outcome::Decisive],

@@ -1,7 +1,7 @@
 //! Names and calls in expressions.
 
 use super::Resolver;
-use crate::check::built_in::BuiltIn;
+use crate::check::built_in::{BuiltIn, looks_like_cell};
 use crate::check::findings::wrong_count;
 use crate::check::names::{Space, is_recent};
 use crate::check::rulebook::Meant;
@@ -241,12 +241,4 @@ impl<'a> Resolver<'a, '_> {
         self.findings.add(error);
         ExprKind::Invalid
     }
-}
-
-/// A link's name ends in a point of the compass.
-pub fn looks_like_cell(name: &str) -> bool {
-    let name =
-        ["ne", "nw", "se", "sw", "n", "e", "s", "w"].iter().find_map(|way| name.strip_suffix(way)).unwrap_or(name);
-    let column = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    (1..=3).contains(&column.len()) && column != name && column.bytes().all(|byte| byte.is_ascii_lowercase())
 }

@@ -4,14 +4,12 @@ mod clauses;
 mod decks;
 mod expressions;
 mod hooks;
+mod journeys;
 mod obligations;
 mod promises;
-mod journeys;
 mod statements;
 mod unknown;
 mod wording;
-
-pub(super) use expressions::looks_like_cell;
 
 use super::built_in::Primitive;
 use super::declare::Declarations;
