@@ -40,16 +40,9 @@ impl BotSpec {
     pub const MEDIUM: Self = Self::Level(Level::Medium);
     pub const HARD: Self = Self::Level(Level::Hard);
 
-    /// Its everyday name, such as `easy`, if it has one. Older saves hold a level as the search that it then stood for.
-    #[doc(hidden)]
-    pub fn level(self) -> Option<&'static str> {
-        let spec = match self {
-            Self::Iterations(60) => Self::EASY,
-            Self::Iterations(3000) => Self::MEDIUM,
-            Self::Time(time) if time == Duration::from_secs(3) => Self::HARD,
-            other => other,
-        };
-        NAMES.iter().find(|(_, named)| *named == spec).map(|(name, _)| *name)
+    /// Its everyday name, such as `easy`, if it has one.
+    fn level(self) -> Option<&'static str> {
+        NAMES.iter().find(|(_, named)| *named == self).map(|(name, _)| *name)
     }
 
     /// Whether it thinks by the clock, so that no seed fixes its play.

@@ -7,6 +7,7 @@ use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::plan::{Plan, Shard};
 use game::load::{LineError, Lines};
+use language::edition::UNNAMED_ENGINE;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -23,7 +24,7 @@ const BOTS: u32 = 1;
 struct RunHeader {
     format: String,
     version: u64,
-    #[serde(default = "Engine::of_format_1")]
+    #[serde(default = "Engine::unnamed")]
     engine: Engine,
     shard: Shard,
     plan: Plan,
@@ -42,8 +43,9 @@ impl Engine {
         Self { release: env!("CARGO_PKG_VERSION").into(), bots: BOTS }
     }
 
-    fn of_format_1() -> Self {
-        Self { release: "0.1.0".into(), bots: 1 }
+    fn unnamed() -> Self {
+        let (release, bots) = UNNAMED_ENGINE;
+        Self { release: release.into(), bots }
     }
 }
 

@@ -39,7 +39,22 @@ pub enum Change {
     OwnersPickPieces,
     /// Histories overlook a count of the turns however it is kept, and not only where a handler says `add`.
     ClocksGoByEffects,
+    /// A game's own name shadows any built-in one, in its includes too. See [`Edition::reserves`].
+    OwnNamesShadow,
 }
+
+/// The names of language 1 and its prelude.
+const FIRST_NAMES: &str = "go swap remove give put make add take finish new_game swap_seats set clear show remember setup \
+    turn chain move pass anything true false me opponent players nobody next_player cells empty pieces mine enemy gone \
+    corners edges dark_cells light_cells last_row last_column last_rank right up_right up up_left left down_left down \
+    down_right directions orthogonals diagonals forward backward sideways row column rank opposite ahead run flood lines \
+    within distance mirror count owner kind cell piece min max highest repeats square rectangle hexagon rhombus triangle \
+    star square_drawing hex_drawing ways reach landings slides sight neighbours score leader capture win lose draw count_up";
+/// The actions and events that language 2 added.
+const SECOND_VERBS: &str = "jump_over tuck eliminate leave arrive resign out_of_time agree_draw";
+
+/// The release and the bots that wrote a results file which names neither.
+pub const UNNAMED_ENGINE: (&str, u32) = ("0.1.0", 1);
 
 impl Change {
     /// The first version of the language that has it.
@@ -63,6 +78,17 @@ impl Edition {
     /// Whether the text has the newer meaning.
     pub fn has(self, change: Change) -> bool {
         self.language >= change.language()
+    }
+
+    /// Whether a name means the built-in one even where the game declares it in a later include, or a local has it.
+    pub fn reserves(self, name: &str) -> bool {
+        !self.has(Change::OwnNamesShadow) && FIRST_NAMES.split(' ').any(|first| first == name)
+    }
+
+    /// Whether a built-in action or event is younger than the text, so that any rule's own name comes before it.
+    pub fn lacks_verb(self, name: &str) -> bool {
+        let is_second = self.language >= 2 && SECOND_VERBS.split(' ').any(|second| second == name);
+        !self.has(Change::OwnNamesShadow) && !self.reserves(name) && !is_second
     }
 }
 

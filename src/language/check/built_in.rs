@@ -80,11 +80,6 @@ impl Primitive {
         self < Self::Setup
     }
 
-    /// Whether it came after the first release, so that older rules may use its name for something of their own.
-    pub fn is_recent(self) -> bool {
-        (Self::JumpOver..Self::Set).contains(&self) || self > Self::Anything
-    }
-
     /// Whether it changes nothing, and only tells the rules what a move is about.
     pub fn is_notice(self) -> bool {
         matches!(self, Self::JumpOver | Self::Cross | Self::Aim)
@@ -232,11 +227,6 @@ impl BuiltIn {
     /// Some take another number of values than their parameters say.
     pub fn takes(self, count: usize) -> bool {
         count == self.params().len() || matches!((self, count), (Self::Opponent, 1) | (Self::Flood | Self::Between, 2))
-    }
-
-    /// Whether it came after the first release, so that older rules may use its name for something of their own.
-    pub fn is_recent(self) -> bool {
-        self > Self::HexDrawing
     }
 
     pub fn as_way(self) -> Option<Way> {

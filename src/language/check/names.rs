@@ -54,7 +54,8 @@ impl Space {
 }
 
 impl Names {
-    /// A name as a rule sees it. A later file's name never takes a prelude or built-in name from an earlier file.
+    /// A name as a rule sees it. A later file takes a prelude or built-in name from an earlier one only if the
+    /// same game or house rule includes both.
     pub fn find(&self, book: &Rulebook, space: Space, text: &str, rule: usize) -> Option<Found> {
         let all = self.all(space, text);
         let file = book.rules[rule].span.file;
@@ -62,11 +63,10 @@ impl Names {
             _ if all.iter().any(|&name| book.name(name).span.file == 0) => true,
             Space::Value => BuiltIn::named(text).is_some(),
             Space::Option => BuiltIn::named(text).is_some() || self.find(book, Space::Value, text, rule).is_some(),
-            Space::Verb => Primitive::named(text).is_some_and(|primitive| !primitive.is_recent()),
+            Space::Verb => Primitive::named(text).is_some() && !book.edition.lacks_verb(text),
         };
-        // A game that was written before a name was given out may have it in one of its own includes.
         let head = |file: u16| book.files[usize::from(file)].head;
-        let is_own = |declared: u16| head(declared) == head(file) && is_recent(text);
+        let is_own = |declared: u16| head(declared) == head(file) && !book.edition.reserves(text);
         let is_seen = |name: &NameId| {
             let declared = book.name(*name).span.file;
             declared <= file || (file > 0 && (!is_taken_earlier() || is_own(declared)))
@@ -123,13 +123,6 @@ impl Names {
         book.names.push(name);
         id
     }
-}
-
-/// Whether the prelude or the language gave out this name after the first release.
-pub fn is_recent(text: &str) -> bool {
-    const IN_PRELUDE: [&str; 8] =
-        ["joins", "group", "liberties", "smothered", "territory", "height", "payoff", "visible"];
-    IN_PRELUDE.contains(&text) || BuiltIn::named(text).is_some_and(BuiltIn::is_recent)
 }
 
 pub fn declared_twice(new: &Name, earlier: &Name) -> Diagnostic {

@@ -3,10 +3,11 @@
 use super::Resolver;
 use crate::check::built_in::{BuiltIn, looks_like_cell};
 use crate::check::findings::wrong_count;
-use crate::check::names::{Space, is_recent};
+use crate::check::names::Space;
 use crate::check::rulebook::Meant;
 use crate::check::tree::{Binder, Expr, ExprId, ExprKind, Infix, NameId, Offered, Prefix};
 use crate::check::types::Type;
+use crate::edition::Change;
 use crate::syntax::ast::{self, ClauseKind};
 use model::NameKind;
 use model::source::{Diagnostic, Span};
@@ -184,7 +185,10 @@ impl<'a> Resolver<'a, '_> {
         let is_function = |built_in: &BuiltIn| {
             !built_in.params().is_empty() || (*built_in == BuiltIn::Opponent && self.scope.local(name).is_none())
         };
-        if call.args.len() == 1 && self.scope.local(name).is_some() && is_recent(name) {
+        let edition = self.book.edition;
+        let locals_hide_it = !edition.has(Change::OwnNamesShadow) && !edition.reserves(name);
+        let is_games_own = declared.is_some_and(|id| self.book.name(id).span.file != 0);
+        if locals_hide_it && !is_games_own && call.args.len() == 1 && self.scope.local(name).is_some() {
             return self.of(call);
         }
         match (declared.filter(hides_function), BuiltIn::named(name).filter(is_function)) {

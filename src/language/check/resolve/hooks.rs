@@ -53,7 +53,7 @@ impl<'a> Resolver<'a, '_> {
             return Some(Hooked::One(as_move.map_or(Verb::Action(declared), |&id| Verb::Move(id))));
         }
         match (Primitive::named(&name.text), self.declared.groups.get(&name.text)) {
-            (Some(primitive), Some(&group)) if primitive.is_recent() => return Some(Hooked::Group(group)),
+            (Some(_), Some(&group)) if self.group_shadows(group, name) => return Some(Hooked::Group(group)),
             (Some(primitive), _) if primitive.can_be_hooked() => return Some(Hooked::One(Verb::Primitive(primitive))),
             (_, Some(&group)) => return Some(Hooked::Group(group)),
             (Some(_), None) => {
@@ -63,6 +63,17 @@ impl<'a> Resolver<'a, '_> {
             (None, None) => self.unknown_event(name),
         }
         None
+    }
+
+    /// Whether a group is meant, and not the built-in of its name. It is not if it is only a later stranger's.
+    fn group_shadows(&self, group: GroupId, name: &ast::Name) -> bool {
+        let (book, file) = (&*self.book, name.span.file);
+        let head = |file: u16| book.files[usize::from(file)].head;
+        let mut files = book.members(group).iter().map(|id| self.declared.moves[id].name.span.file);
+        book.edition.lacks_verb(&name.text)
+            || (!book.edition.reserves(&name.text)
+                && book.groups[group.index()].own_move.is_none()
+                && files.any(|declared| declared <= file || head(declared) == head(file)))
     }
 
     pub(super) fn hook(&mut self, written: &Written<'a>) {

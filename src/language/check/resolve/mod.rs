@@ -19,7 +19,6 @@ use super::rulebook::{LocalName, Meant, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, Local, NameId};
 use super::types::Type;
-use crate::edition::Change;
 use crate::syntax::ast;
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
@@ -131,19 +130,18 @@ impl<'a> Resolver<'a, '_> {
         Some(found.name)
     }
 
-    /// A declared action or move. A stranger's does not take a recent built-in name from a rule that means the built-in.
+    /// A declared action or move. A stranger's does not take a built-in name from a hook on the built-in's own values.
     fn find_verb(&mut self, name: &ast::Name, values_named: &[&str]) -> Option<NameId> {
-        let recent = Primitive::named(&name.text)
-            .filter(|primitive| primitive.is_recent() && self.book.edition.has(Change::PeopleRaiseEvents));
-        if let Some(primitive) = recent
+        let edition = self.book.edition;
+        if let Some(primitive) = Primitive::named(&name.text)
+            && !(edition.reserves(&name.text) || edition.lacks_verb(&name.text))
             && let Some(found) = self.declared.names.find(self.book, Space::Verb, &name.text, self.scope.rule)
             && self.declared.names.nearness(self.book, found.name, self.scope.rule) == Nearness::Stranger
+            && !values_named.is_empty()
+            && values_named == primitive.params()
+            && self.action_params(found.name) != primitive.params()
         {
-            let is_later = self.book.name(found.name).span.file > name.span.file;
-            let fits = values_named == primitive.params() && self.action_params(found.name) != primitive.params();
-            if is_later || fits {
-                return None;
-            }
+            return None;
         }
         self.find(Space::Verb, &name.text, name.span)
     }
