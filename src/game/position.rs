@@ -1,15 +1,15 @@
 //! The JSON form that every game shares, and how a state is written in it.
 
 use super::{Game, State};
-use machine::program::{Counter, Domain, Variable};
+use machine::program::{Counter, Domain, History, Variable};
 use model::ordering::IntoTree;
 use model::{PieceInfo, Player};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// The latest version of the format. A position that gives none is of version 1, as is one that needs nothing later.
-pub(super) const VERSION: u32 = 2;
+/// The version of the format. A position that gives none was written by hand.
+pub(super) const VERSION: u32 = 3;
 
 /// The `result` of a game that everybody has lost.
 pub(super) const ALL_LOST: &str = "nobody";
@@ -44,6 +44,9 @@ pub struct Extras {
     /// A hash of each remembered position, oldest first.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub histories: BTreeMap<String, Vec<u32>>,
+    /// The other half of each of those hashes. Where that is 0 or missing, the first half is all that is compared.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub history_checks: BTreeMap<String, Vec<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<SetupProgress>,
     /// The number that the next move has on a score sheet, as a FEN gives it. It is no part of a state.
@@ -68,6 +71,13 @@ pub struct Extras {
 pub struct SetupProgress {
     pub turn: String,
     pub taken: u64,
+}
+
+impl Position {
+    /// One that the program wrote has been remembered, and its endings have been tested.
+    pub(crate) fn is_written_by_hand(&self) -> bool {
+        self.state.version.is_none() && self.state.histories.is_empty()
+    }
 }
 
 impl Game {
@@ -96,8 +106,12 @@ impl Game {
         let is_filled = |entry: &(String, BTreeMap<String, u64>)| !entry.1.is_empty();
         let variables = schema.variables.iter().map(|variable| (variable, self.variable_value(variable, words)));
         let changed = variables.filter(|(variable, value)| *value != self.variable_value(variable, &schema.initial));
-        let histories =
-            schema.histories.iter().map(|history| (history.name.clone(), history.hashes(words).collect::<Vec<_>>()));
+        let halves = |shift: u32| {
+            let half =
+                move |history: &History| history.digests(words).iter().map(|digest| (digest >> shift) as u32).collect();
+            let all = schema.histories.iter().map(|history| (history.name.clone(), half(history)));
+            all.filter(|(_, halves): &(_, Vec<u32>)| !halves.is_empty()).into_tree()
+        };
         let taken = words[schema.setup_turns_taken.register];
         let names =
             |players: &[Player]| players.iter().map(|player| info.players[player.index()].clone()).collect::<Vec<_>>();
@@ -107,7 +121,6 @@ impl Game {
             result.iter().filter(|_| info.payoff_bound.is_some()).flat_map(|result| result.payoffs.iter().copied());
         let (winners, payoffs): (Vec<_>, BTreeMap<_, _>) =
             (winners.collect(), info.players.iter().cloned().zip(payoffs).into_tree());
-        let is_recent = !(eliminated.is_empty() && winners.is_empty() && payoffs.is_empty());
         Position {
             turn: info.players.get(usize::from(header.turn)).filter(|_| header.result.is_none()).cloned(),
             pieces: board.cells().filter_map(|cell| schema.piece(words, board, cell)).map(describe).into_tree(),
@@ -117,13 +130,14 @@ impl Game {
                 None => if result.is_draw { "draw" } else { ALL_LOST }.into(),
             }),
             state: Extras {
-                version: Some(if is_recent { VERSION } else { 1 }),
+                version: Some(VERSION),
                 eliminated,
                 winners,
                 payoffs,
                 vars: changed.map(|(variable, value)| (variable.name.clone(), value)).into_tree(),
                 marks: marks.filter(is_filled).into_tree(),
-                histories: histories.filter(|history| !history.1.is_empty()).into_tree(),
+                histories: halves(32),
+                history_checks: halves(0),
                 setup: self.setup_turn(state).map(|turn| SetupProgress { turn: turn.into(), taken }),
                 round: None,
                 seats_swapped: Some(header.rotation).filter(|&rotation| rotation > 0),

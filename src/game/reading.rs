@@ -41,6 +41,9 @@ impl Game {
             }
         }
         self.read_extras(&position.state, &mut state.words)?;
+        if position.is_written_by_hand() && position.result.is_none() && position.state.setup.is_none() {
+            self.go_back_to_endings(&mut state);
+        }
         Ok(state)
     }
 
@@ -55,6 +58,18 @@ impl Game {
             entry.is_some_and(|entry| matches!(machine.run(entry, Goal::Decision), Ok(Pause::Answer(1..))))
         };
         (0..self.info().notation.warnings.len()).filter(holds).collect()
+    }
+
+    /// Makes a state go on from the end of the turn before, where it is remembered and its endings are tested.
+    fn go_back_to_endings(&self, state: &mut State) {
+        let (program, turn) = (&self.0.program, u16::from(state.header.turn));
+        let (players, out) = (self.info().players.len() as u16, self.eliminated(&state.words));
+        let mut earlier = (0..players).rev().map(|steps| Player((turn + steps) % players));
+        let previous = earlier.find(|player| !out.contains(player));
+        if let Some(entry) = previous.and_then(|previous| program.entries.of(Query::LeftBy(previous))) {
+            state.header.resume = entry;
+            state.words[program.schema.next_player.register] = turn.into();
+        }
     }
 
     fn read_header(&self, position: &Position, words: &mut [u64]) -> Result<Header, Fault> {
@@ -131,7 +146,10 @@ impl Game {
         for (name, hashes) in &extras.histories {
             let history = find("history", name, &schema.histories, |history| &history.name)?;
             bounded(&format!("the length of `{name}`"), hashes.len() as u64, history.capacity as i64)?;
-            hashes.iter().for_each(|&hash| history.push(words, hash));
+            let checks = extras.history_checks.get(name).into_iter().flatten().copied().chain(std::iter::repeat(0));
+            for (&hash, check) in hashes.iter().zip(checks) {
+                history.push(words, u64::from(hash) << 32 | u64::from(check));
+            }
         }
         Ok(())
     }

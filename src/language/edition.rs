@@ -41,6 +41,10 @@ pub enum Change {
     ClocksGoByEffects,
     /// A game's own name shadows any built-in one, in its includes too. See [`Edition::reserves`].
     OwnNamesShadow,
+    /// A position that is written by hand is remembered, and its endings are tested, before play starts from it.
+    StartingPositionsCount,
+    /// A history tells positions apart by 63 bits. With 32, it now and then took two for the same.
+    DigestsAreLong,
 }
 
 /// The names of language 1 and its prelude.

@@ -120,6 +120,7 @@ pub fn make_again(game: &Game, state: &State, original: &Game, decision: &Decisi
 fn upshot(game: &Game, state: &State, played: usize) -> Upshot {
     let mut position = game.position(state);
     position.state.histories.clear();
+    position.state.history_checks.clear();
     for piece in position.pieces.values_mut() {
         let mut words: Vec<_> = piece.split(' ').collect();
         words[2..].sort_unstable();

@@ -91,9 +91,10 @@ impl Emitter<'_> {
                 self.forget(|var| var == into);
                 Instruction { to: into, ..snapshot }
             }
-            Statement::Remember { history, player, var } => {
+            Statement::Remember { history, player, correction, var } => {
+                let remember = self.reading(Op::Remember, &[correction]);
                 self.forget(|changed| changed == var);
-                bare(Op::Remember).small(player).wide(history.into())
+                remember.small(player).wide(history.into())
             }
             Statement::Forget { history, var } => {
                 self.forget(|changed| changed == var);

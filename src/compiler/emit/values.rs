@@ -4,6 +4,7 @@ use super::emitter::Emitter;
 use super::knowledge::{learn, recall};
 use crate::ir::{Label, Node, Term, Var, VarKind};
 use crate::lift::tabulate_shifts;
+use machine::program::NO_MOVE;
 use machine::program::{Arithmetic, Instruction, Op, Ray};
 
 impl Emitter<'_> {
@@ -137,8 +138,15 @@ impl Emitter<'_> {
             Node::Lookup(cell, table) => self.with_operands(Op::Lookup, &[cell]).small(table),
             Node::Distance(a, b) => self.with_operands(Op::Distance, &[a, b]),
             Node::Lines(set, length) => self.with_operands(Op::Lines, &[set]).small(length),
-            Node::Repeats { history, player } => Instruction::new(Op::Repeats, &[]).small(player).wide(history.into()),
-            Node::IsLegal { player, action } => Instruction::new(Op::IsLegal, &[]).small(player).wide(action.0.into()),
+            Node::Correct { cells, earlier, register } => {
+                self.with_operands(Op::Correct, &[cells, earlier]).wide(register)
+            }
+            Node::Repeats { history, player, correction } => {
+                self.with_operands(Op::Repeats, &[correction]).small(player).wide(history.into())
+            }
+            Node::IsLegal { player, action } => {
+                Instruction::new(Op::IsLegal, &[]).small(player).wide(action.map_or(NO_MOVE, |action| action.0.into()))
+            }
             Node::TimesRunning(handler) => Instruction::new(Op::TimesRunning, &[]).small(handler.0),
             Node::Not(truth) => self.arithmetic(Arithmetic::Equal, truth, Term::FALSE),
             Node::Both(a, b) if self.terms.is_costly(b) => self.lazily(a, b, Term::FALSE),

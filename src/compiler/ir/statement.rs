@@ -109,6 +109,7 @@ pub enum Statement {
     Remember {
         history: u16,
         player: u16,
+        correction: Term,
         var: Var,
     },
     Forget {
@@ -181,6 +182,7 @@ impl Statement {
             FollowInCallers { a, b, .. } | Go { from: a, to: b, .. } | Swap(a, b) | Trace { a, b, .. } => {
                 [Some(a), Some(b)]
             }
+            Remember { correction, .. } => [Some(correction), None],
             Offer { cells, .. } => [cells.as_mut(), None],
             _ => [None, None],
         }

@@ -73,14 +73,21 @@ pub enum Node {
     Lookup(Term, u16),
     Distance(Term, Term),
     Lines(Term, u16),
+    /// A correction to the position's digest, after some cells are flipped in the set at a register.
+    Correct {
+        cells: Term,
+        earlier: Term,
+        register: u32,
+    },
     Repeats {
         history: u16,
         player: u16,
+        correction: Term,
     },
-    /// Whether a move would be on offer if a player's turn began now.
+    /// Whether a move would be on offer if a player's turn began now; with none, whether the game would go on.
     IsLegal {
         player: u16,
-        action: MoveId,
+        action: Option<MoveId>,
     },
     /// In how many of the callers a handler is running.
     TimesRunning(ClauseId),
@@ -379,7 +386,9 @@ impl Terms {
     fn rebuild(&mut self, node: Node, [a, b, c]: [Term; 3]) -> Term {
         match node {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => self.intern(node),
-            Node::Repeats { .. } | Node::IsLegal { .. } | Node::TimesRunning(_) => self.intern(node),
+            Node::IsLegal { .. } | Node::TimesRunning(_) => self.intern(node),
+            Node::Correct { register, .. } => self.intern(Node::Correct { cells: a, earlier: b, register }),
+            Node::Repeats { history, player, .. } => self.intern(Node::Repeats { history, player, correction: a }),
             Node::Intersection(..) => self.intersection(a, b),
             Node::Union(..) => self.union(a, b),
             Node::Difference(..) => self.difference(a, b),
@@ -411,7 +420,8 @@ impl Node {
     pub fn children(&self) -> impl Iterator<Item = Term> + use<> {
         let children = match *self {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => [None; 3],
-            Node::Repeats { .. } | Node::IsLegal { .. } | Node::TimesRunning(_) => [None; 3],
+            Node::IsLegal { .. } | Node::TimesRunning(_) => [None; 3],
+            Node::Repeats { correction, .. } => [Some(correction), None, None],
             Node::Shift(a, ..) | Node::Map(a, _) | Node::First(a, _) | Node::Any(a) | Node::Count(a) => {
                 [Some(a), None, None]
             }
@@ -424,6 +434,7 @@ impl Node {
             | Node::Flood { from: a, through: b, .. }
             | Node::Spread { from: a, through: b, .. }
             | Node::Distance(a, b)
+            | Node::Correct { cells: a, earlier: b, .. }
             | Node::Both(a, b)
             | Node::Either(a, b)
             | Node::Arithmetic(_, a, b)
@@ -438,7 +449,7 @@ impl Node {
         match self {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => 0,
             Node::Ray { .. } => 3,
-            Node::Spread { .. } => COSTLY + 1,
+            Node::Spread { .. } | Node::Correct { .. } => COSTLY + 1,
             Node::Flood { .. } | Node::Fold { .. } | Node::Repeats { .. } | Node::IsLegal { .. } | Node::Noted(..) => {
                 COSTLY + 1
             }

@@ -38,7 +38,7 @@ pub fn settle(book: &mut Rulebook, selection: &Selection, findings: &mut Finding
     book.setups.sort_by_key(|script| place(script.clause));
     book.setup_turns.sort_by_key(|turn| place(turn.script.clause));
     book.when_stuck.sort_by_key(|script| place(script.clause));
-    book.endings.sort_by_key(|ending| place(ending.script.clause));
+    book.endings.sort_by_key(|ending| (ending.is_last, place(ending.script.clause)));
     for definition in book.definitions.values_mut().filter(|definition| definition.layers.len() > 1) {
         definition.layers[1..].sort_by_key(|layer| std::cmp::Reverse(order.of_replacements[layer.clause.index()]));
     }

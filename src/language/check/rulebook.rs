@@ -338,6 +338,8 @@ pub struct SetupTurn {
 }
 
 pub struct Ending {
+    /// Whether it waits for every other ending, and for `when stuck`.
+    pub is_last: bool,
     pub condition: Expr,
     pub script: Script,
 }

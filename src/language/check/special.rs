@@ -11,6 +11,8 @@ pub struct Special {
     pub leader: Option<NameId>,
     pub payoff: Option<NameId>,
     pub visible: Option<NameId>,
+    pub remembered: Option<NameId>,
+    pub extra_half: Option<NameId>,
     pub capture: Option<NameId>,
     pub win: Option<NameId>,
     pub lose: Option<NameId>,
@@ -31,6 +33,8 @@ impl Special {
             leader: definition("leader"),
             payoff: definition("payoff"),
             visible: definition("visible"),
+            remembered: definition("remembered"),
+            extra_half: definition("extra_half"),
             capture: action("capture"),
             win: action("win"),
             lose: action("lose"),
@@ -47,7 +51,7 @@ impl Special {
 
     /// The definitions that say how well a player has done.
     pub fn scores(&self) -> impl Iterator<Item = NameId> + use<> {
-        [self.score, self.leader, self.payoff].into_iter().flatten()
+        [self.score, self.leader, self.payoff, self.extra_half].into_iter().flatten()
     }
 
     /// Whether a verb is the end of the game, by the rules or by the players' word.

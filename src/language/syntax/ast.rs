@@ -154,6 +154,7 @@ pub enum ClauseKind {
     },
     /// `end when COND { BODY }`
     Ending {
+        is_last: bool,
         condition: Expr,
         body: Block,
     },

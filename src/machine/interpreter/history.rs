@@ -3,7 +3,7 @@
 //! Stored positions hold these hashes, so they depend on names and cells, never on the layout in bits.
 
 use super::set::{Registers, keep_scalar};
-use crate::program::{Hashed, Program};
+use crate::program::{Hashed, History, Program};
 
 /// What each bit of the state adds to a hash.
 #[derive(Default)]
@@ -11,20 +11,24 @@ pub struct Keys {
     /// The register of each word of a set that is hashed.
     words: Vec<u16>,
     /// For each of those, a key for each bit, and then 0 for no bit.
-    bits: Vec<[u32; 65]>,
+    bits: Vec<[u64; 65]>,
     numbers: Vec<Hashed>,
+    /// The bits of a digest that are kept, and the one that marks it as long.
+    kept: u64,
+    long: u64,
 }
 
 /// Keeps the last state that it hashed, so that it need look only at the cells that differ.
 pub struct Hasher {
     last: Vec<u64>,
     /// Of the sets in `last`.
-    hash: u32,
+    hash: u64,
 }
 
 impl Keys {
     pub fn new(program: &Program) -> Self {
         let (mut keys, board) = (Self::default(), &program.board);
+        (keys.kept, keys.long) = if program.schema.has_short_digests { (History::HIGH_HALF, 0) } else { (u64::MAX, 1) };
         for &hashed in program.schema.hashed.iter().filter(|_| !program.schema.histories.is_empty()) {
             if !hashed.is_set {
                 keys.numbers.push(hashed);
@@ -41,6 +45,12 @@ impl Keys {
         }
         keys
     }
+
+    /// What some bits of the set at a register add to a hash.
+    pub fn of_bits(&self, register: usize, bits: impl Iterator<Item = u32>) -> u64 {
+        let Some(first) = self.words.iter().position(|&word| usize::from(word) == register) else { return 0 };
+        bits.fold(0, |hash, bit| hash ^ self.bits[first + bit as usize / 64][bit as usize % 64])
+    }
 }
 
 impl Hasher {
@@ -50,7 +60,7 @@ impl Hasher {
 
     /// Which words change cannot be guessed, so it takes no branch for each.
     #[inline(always)]
-    pub fn hash(&mut self, keys: &Keys, registers: &Registers, player: u16) -> u32 {
+    pub fn hash(&mut self, keys: &Keys, registers: &Registers, player: u16, correction: u64) -> u64 {
         let groups = keys.words.chunks(64).zip(self.last.chunks_mut(64)).zip(keys.bits.chunks(64));
         for ((words, last), bits) in groups {
             let now = |word: u16| registers[usize::from(word)];
@@ -71,16 +81,16 @@ impl Hasher {
                 places &= places - 1;
             }
         }
-        let mut hash = self.hash ^ mix(player.into());
+        let mut hash = self.hash ^ mix(player.into()) ^ correction;
         for &Hashed { register, salt, .. } in &keys.numbers {
             hash ^= if registers[register] == 0 { 0 } else { mix(salt ^ registers[register]) };
         }
-        hash
+        hash & keys.kept | keys.long
     }
 }
 
 #[inline(always)]
-fn mix(value: u64) -> u32 {
+fn mix(value: u64) -> u64 {
     let folded = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * u128::from(value.rotate_left(29) ^ 0xd1b5_4a32_d192_ed03);
-    (((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x2545_f491_4f6c_dd1d) >> 32) as u32
+    ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x2545_f491_4f6c_dd1d)
 }

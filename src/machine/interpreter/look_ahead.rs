@@ -5,7 +5,7 @@ use super::core::{AttemptCount, Core};
 use super::linked::Linked;
 use super::offers::{Choice, Offers};
 use super::set::Registers;
-use crate::program::{Instruction, Program, Query, Site};
+use crate::program::{Instruction, NO_MOVE, Program, Query, Site};
 use model::{ClauseId, Player};
 
 /// The most look-aheads inside one another, and so the longest chain that an obligation looks along.
@@ -64,7 +64,11 @@ impl Core {
             is_legal = self.without_trace(program, registers, offers, |core, registers| {
                 core.header.progress = Progress::BetweenTurns;
                 core.calls.0.clear();
-                Ok(core.run(linked, registers, turn, Goal::TurnOrDecision)? == Pause::Decision
+                let pause = core.run(linked, registers, turn, Goal::TurnOrDecision)?;
+                if action == NO_MOVE {
+                    return Ok(pause != Pause::Finished);
+                }
+                Ok(pause == Pause::Decision
                     && program.site_at(core.header.resume).player == Some(Player(player))
                     && core.offers.filled().any(|choice| u32::from(choice.offer(program).action.0) == action))
             })?;

@@ -82,6 +82,10 @@ operations! { at;
         let length = if LENGTH == 0 { at.small() } else { LENGTH };
         at.give_number(at.linked.geometry.has_line(at.processor, at.set_a(), length.into()))
     };
+    Correct => {
+        let keys = at.linked.keys.of_bits(at.wide() as usize, at.set_a().bits());
+        at.give_number(at.numbers()[1] ^ keys as i64)
+    };
     Repeats for any_width => {
         let hash = hash(at);
         let repeats = at.linked.program.schema.histories[at.wide() as usize].count(at.registers, hash);
@@ -213,9 +217,9 @@ operations! { at;
 }
 
 #[inline(always)]
-fn hash<const W: usize, P: Processor>(at: &mut At<W, P>) -> u32 {
-    let player = at.small();
-    at.core.hasher.hash(&at.linked.keys, at.registers, player)
+fn hash<const W: usize, P: Processor>(at: &mut At<W, P>) -> u64 {
+    let (player, correction) = (at.small(), at.numbers()[0] as u64);
+    at.core.hasher.hash(&at.linked.keys, at.registers, player, correction)
 }
 
 #[inline(always)]

@@ -59,6 +59,9 @@ pub struct Entries<L> {
     pub queries: Vec<(Query, L)>,
 }
 
+/// In an `IsLegal`, it asks only whether the game would go on.
+pub const NO_MOVE: u32 = u32::MAX;
+
 /// Something that is put to a paused or finished game from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
@@ -74,6 +77,8 @@ pub enum Query {
     Interruption(Interruption, Player),
     /// Logs how the promises stand in a game that has ended in this player's turn.
     Promises(Player),
+    /// Takes the position as one that this player's turn has just left: remembers it, tests its endings, and goes on.
+    LeftBy(Player),
 }
 
 impl Entries<u32> {

@@ -42,7 +42,10 @@ macro_rules! with_opcodes {
             Lookup          [Set]                     [Number]  Pure    Onward;
             Distance        [Set, Set]                [Number]  Pure    Onward;
             Lines           [Set]                     [Number]  Pure    Onward;
-            Repeats         []                        [Number]  Pure    Onward;
+            /// The correction `b`, after the cells `a` are flipped in the set at the register `wide`.
+            Correct         [Set, Number]             [Number]  Pure    Onward;
+            /// For this and `Remember`, `a` corrects the position's digest.
+            Repeats         [Number]                  [Number]  Pure    Onward;
             /// Whether the move `wide` would be on offer if the turn of the player `small` began now.
             IsLegal         []                        [Number]  Pure    Onward;
             Snapshot        [Set]                     [Number]  Pure    Onward;
@@ -77,7 +80,7 @@ macro_rules! with_opcodes {
             Swap            [Set, Set]                []        Acts    Onward;
             Put             [Set, Set, Set]           []        Acts    Onward;
             Remove          [Set]                     []        Acts    Onward;
-            Remember        []                        []        Acts    Onward;
+            Remember        [Number]                  []        Acts    Onward;
             Forget          []                        []        Acts    Onward;
             SwapSeats       []                        []        Acts    Onward;
 

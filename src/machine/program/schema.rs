@@ -39,6 +39,7 @@ pub struct Schema {
     /// The state before any rule has run.
     pub initial: Vec<u64>,
     pub hashed: Vec<Hashed>,
+    pub has_short_digests: bool,
 }
 
 /// A set or a number that tells positions apart for a history.
@@ -137,7 +138,7 @@ impl Variable {
     }
 }
 
-/// A count, then 32-bit hashes two to a register, oldest first.
+/// A count, then the digests, oldest first. One whose low half is 0 is short, and is compared by its high half.
 #[derive(Clone, Debug)]
 pub struct History {
     pub name: String,
@@ -205,49 +206,34 @@ impl Store {
 }
 
 impl History {
+    pub const HIGH_HALF: u64 = u64::MAX << 32;
+
     #[inline]
     pub fn registers(&self) -> std::ops::Range<usize> {
-        self.at.register..self.at.register + 1 + self.capacity.div_ceil(2)
+        self.at.register..self.at.register + 1 + self.capacity
     }
 
-    pub fn hashes<'a>(&self, state: &'a [u64]) -> impl Iterator<Item = u32> + use<'a> {
-        let words = &state[self.registers()];
-        (0..words[0] as usize).map(|index| (words[1 + index / 2] >> (32 * (index % 2))) as u32)
-    }
-
-    /// How many of the hashes are this one. Taking whole words lets the compiler compare several at once.
     #[inline(always)]
-    pub fn count(&self, state: &[u64], hash: u32) -> u64 {
-        let words = &state[self.registers()];
-        let (length, both) = (words[0], u64::from(hash) << 32 | u64::from(hash));
-        // It reads on into the unused room, which holds zeroes, so that the length of its loop seldom changes.
-        let pairs = &words[1..words.len().min(1 + length.next_multiple_of(128) as usize / 2)];
-        let matches = |pair: u64| u64::from((pair ^ both) << 32 == 0) + u64::from((pair ^ both) >> 32 == 0);
-        let (fours, rest) = pairs.as_chunks::<4>();
-        let mut counts = [0; 4];
-        for four in fours {
-            counts = std::array::from_fn(|lane| counts[lane] + matches(four[lane]));
-            // Unrolling this would leave short histories to a slower loop.
-            std::hint::black_box(());
-        }
-        let count = counts.into_iter().chain(rest.iter().map(|&pair| matches(pair))).sum::<u64>();
-        if hash == 0 { count - (2 * pairs.len() as u64 - length) } else { count }
+    pub fn digests<'a>(&self, state: &'a [u64]) -> &'a [u64] {
+        &state[self.at.register + 1..][..state[self.at.register] as usize]
     }
 
-    /// Adds a hash, dropping the oldest when there is no room.
+    /// How many of the digests are this one.
     #[inline(always)]
-    pub fn push(&self, state: &mut [u64], hash: u32) {
+    pub fn count(&self, state: &[u64], digest: u64) -> u64 {
+        let short = digest & Self::HIGH_HALF;
+        self.digests(state).iter().map(|&known| u64::from((known == digest) | (known == short))).sum()
+    }
+
+    /// Adds a digest, dropping the oldest when there is no room.
+    #[inline(always)]
+    pub fn push(&self, state: &mut [u64], digest: u64) {
         let words = &mut state[self.registers()];
         if words[0] as usize == self.capacity {
-            let last = words.len() - 1;
-            for index in 1..last {
-                words[index] = words[index] >> 32 | words[index + 1] << 32;
-            }
-            words[last] >>= 32;
-            words[0] -= 1;
+            words.copy_within(2.., 1);
+        } else {
+            words[0] += 1;
         }
-        let count = words[0] as usize;
-        words[1 + count / 2] |= u64::from(hash) << (32 * (count % 2));
-        words[0] += 1;
+        words[words[0] as usize] = digest;
     }
 }

@@ -71,7 +71,8 @@ impl Evaluator<'_> {
             Highest => self.highest(&exprs[0])?,
             Repeats => {
                 let Value::History(history) = args[0] else { return ill_typed() };
-                Value::Number(self.terms.intern(Node::Repeats { history: history as u16, player: me }))
+                let correction = self.digest_correction()?;
+                Value::Number(self.terms.intern(Node::Repeats { history: history as u16, player: me, correction }))
             }
             Square | Rectangle | Hexagon | Rhombus | Triangle | Star | SquareDrawing | HexDrawing | Graph
             | GraphDrawing => Value::Shape(Rc::new(self.shape(built_in, &args)?)),

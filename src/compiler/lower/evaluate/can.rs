@@ -25,7 +25,7 @@ impl Evaluator<'_> {
                     can = self.terms.either(can, exists);
                 }
                 if legally {
-                    let is_legal = self.terms.intern(Node::IsLegal { player, action: id });
+                    let is_legal = self.terms.intern(Node::IsLegal { player, action: Some(id) });
                     can = self.terms.both(can, is_legal);
                 }
                 any = self.terms.either(any, can);

@@ -12,6 +12,7 @@ mod futility;
 mod geometry;
 pub mod guarded;
 pub mod guards;
+mod histories;
 mod joining;
 mod lines;
 pub mod listeners;

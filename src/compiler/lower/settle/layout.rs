@@ -1,5 +1,6 @@
 //! Lays out the state: a place among the registers for everything that the rules declare.
 
+use language::edition::Change;
 use super::{fixed_cells, fixed_within, names_in};
 use crate::ir::VarKind;
 use crate::lower::evaluate::Evaluator;
@@ -65,6 +66,7 @@ impl Layout<'_> {
         }
         self.schema.next_player = self.reserve(false, 1);
         self.schema.setup_turns_taken = self.reserve(false, 1);
+        self.schema.has_short_digests = !book.edition.has(Change::DigestsAreLong);
         self.parts_of_results();
         self.extra_turns();
         for turn in &book.setup_turns {
@@ -209,7 +211,7 @@ impl Layout<'_> {
             }
             _ => {
                 let capacity = bound.unwrap_or(100) as usize;
-                let at = self.reserve(false, 1 + capacity.div_ceil(2));
+                let at = self.reserve(false, 1 + capacity);
                 push(&mut self.schema.histories, History { name, at, capacity })
             }
         })

@@ -3,6 +3,7 @@
 mod actions;
 mod chain;
 mod continuing;
+mod endings;
 mod handlers;
 mod inlining;
 mod interrupting;

@@ -236,8 +236,13 @@ impl Weaver<'_> {
 
     pub(super) fn remember(&mut self, history: &Expr) -> Lowering<()> {
         let Value::History(history) = self.values.evaluate(history)? else { return ill_typed() };
-        let var = Var(self.ground.schema.histories[history].at.var);
-        self.emit(Statement::Remember { history: history as u16, player: self.me(), var });
+        self.note_remembering(history);
+        self.add_to_history(history)
+    }
+
+    pub(super) fn add_to_history(&mut self, history: usize) -> Lowering<()> {
+        let (var, correction) = (Var(self.ground.schema.histories[history].at.var), self.values.digest_correction()?);
+        self.emit(Statement::Remember { history: history as u16, player: self.me(), correction, var });
         Ok(())
     }
 

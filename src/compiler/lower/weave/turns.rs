@@ -1,5 +1,6 @@
 //! The outline of a whole game: the set-up, the set-up turns, and each player's turn.
 
+use super::endings::TurnEnds;
 use super::Weaver;
 use super::chain::Offering;
 use super::turn_order::Approach;
@@ -21,6 +22,7 @@ pub struct Outline {
     approaches: Vec<Approach>,
     /// For each player, the code that answers each `afterwards`.
     pub checks: Vec<Vec<(ClauseId, Label)>>,
+    pub ends: TurnEnds,
 }
 
 impl Outline {
@@ -34,6 +36,7 @@ impl Outline {
                 .iter()
                 .map(|&turn| Approach::new(book, ground, turn, code))
                 .collect(),
+            ends: TurnEnds::default(),
             turns,
             checks: players().map(|_| book.afterwards.iter().map(|it| (it.clause, code.label())).collect()).collect(),
         }
@@ -55,6 +58,7 @@ impl Weaver<'_> {
             queries.extend(self.as_player(player, Self::answer_queries)?);
         }
         self.write_routines()?;
+        queries.extend(self.starts_from_positions()?);
         let scores = players.map(|player| self.as_player(player, Self::answer_score)).collect::<Lowering<_>>()?;
         if !self.values.remarks.uses_next_player {
             about_next_player.into_iter().for_each(|place| self.code.statements[place] = Ir::Nothing);
@@ -103,7 +107,7 @@ impl Weaver<'_> {
         Ok(())
     }
 
-    fn following_player(&self) -> u16 {
+    pub(super) fn following_player(&self) -> u16 {
         (self.me() + 1) % self.ground.player_count()
     }
 
@@ -152,15 +156,12 @@ impl Weaver<'_> {
         let mut about_next_player = vec![self.code.statements.len() - 1];
         self.turn_promises(true)?;
         self.context.situation.in_turn = true;
+        self.outline.ends.begin_turn(self.values.scope.me, self.code.sites.len());
         self.perform(&Occurrence::event(Primitive::Turn), false, &mut |this, _| match book.turns.last() {
             Some(script) => this.run_script(script),
             None => this.play_offers(vec![Offering { group: Rulebook::MOVES, fixed: Vec::new() }], PlayMode::Must),
         })?;
-        for ending in &book.endings {
-            self.emit(Ir::Source(ending.condition.span));
-            let holds = self.in_clause(ending.script.clause, [], |this| this.values.condition(&ending.condition))?;
-            self.when(holds, |this| this.run_script(&ending.script))?;
-        }
+        about_next_player.extend(self.test_endings()?);
         self.turn_promises(false)?;
         self.expire(Lifetime::Turn);
         self.take_extra_turn(approach)?;

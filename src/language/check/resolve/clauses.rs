@@ -103,8 +103,8 @@ impl<'a> Resolver<'a, '_> {
                 let condition = self.expr(condition);
                 self.book.afterwards.push(Afterwards { clause, condition });
             }
-            ClauseKind::Ending { condition, body } => {
-                let ending = Ending { condition: self.expr(condition), script: self.script(body) };
+            ClauseKind::Ending { is_last, condition, body } => {
+                let ending = Ending { is_last: *is_last, condition: self.expr(condition), script: self.script(body) };
                 self.book.endings.push(ending);
             }
             ClauseKind::Stuck(body) => {

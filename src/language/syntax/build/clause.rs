@@ -104,7 +104,11 @@ impl TreeBuilder<'_> {
             }
             Rule::use_up => ClauseKind::UseUp(self.first_value(parts)?),
             Rule::afterwards => ClauseKind::Afterwards { condition: self.first_value(parts)?, reason },
-            Rule::ending => ClauseKind::Ending { condition: self.first_value(parts)?, body: self.body(parts)? },
+            Rule::ending => ClauseKind::Ending {
+                is_last: parts.has(Rule::kw_last),
+                condition: self.first_value(parts)?,
+                body: self.body(parts)?,
+            },
             Rule::stuck => ClauseKind::Stuck(self.body(parts)?),
             Rule::hide => ClauseKind::Hide {
                 names: self.names(parts),
