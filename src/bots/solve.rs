@@ -4,7 +4,7 @@
 //! chance do, and then allows one turn more.
 
 use super::think::{Ordering, Ranked};
-use super::worth::{are_allies, has_won, seats};
+use super::worth::{are_allies, seats};
 use game::{Fault, Game, Runner, State, Status, scramble};
 use machine::interpreter::Waypoint;
 use model::platform::Deadline;
@@ -38,6 +38,8 @@ pub enum Finding {
     Win { seat: Seat, turns: Option<u16> },
     /// Nobody can force a win, and nothing is left to chance.
     Draw,
+    /// However it is played, everybody loses.
+    AllLose,
     /// Nobody can force a win, but chance or a third player may hand one out.
     Open,
     /// The allowance ran out. Nobody can force a win within this many turns.
@@ -49,6 +51,15 @@ enum Answer {
     Yes,
     NotYet,
     Never,
+}
+
+/// What a seat is trying to bring about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Win,
+    NotLose,
+    /// Any end but a loss for all, with the help of everybody and of chance.
+    Escape,
 }
 
 /// What is known of one seat's chances in one position.
@@ -64,6 +75,7 @@ struct Known {
 struct Solver<'a> {
     game: &'a Game,
     runner: Runner,
+    aim: Aim,
     deadline: Deadline<'a>,
     /// Each a digest and a packed [`Known`]. Plain numbers cost no memory until they are written.
     table: Vec<[u64; 2]>,
@@ -82,6 +94,7 @@ pub fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solutio
     let mut solver = Solver {
         game,
         runner: game.runner(),
+        aim: Aim::Win,
         deadline: allowance.deadline,
         table: vec![[0; 2]; (allowance.bytes / size_of::<[u64; 2]>()).max(1)],
         hashed: game.spans(true),
@@ -96,7 +109,7 @@ pub fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solutio
     solver.runner.load(state)?;
     let (finding, choice) = solver.deepen(allowance.positions)?;
     let is_asked = matches!(solver.runner.status(), Status::Decide(_));
-    let is_known = matches!(finding, Finding::Win { .. } | Finding::Draw);
+    let is_known = matches!(finding, Finding::Win { .. } | Finding::Draw | Finding::AllLose);
     let decision = (is_asked && is_known).then(|| solver.runner.decision(choice.unwrap_or(0)));
     Ok(Solution { finding, decision, positions: solver.positions })
 }
@@ -135,11 +148,47 @@ impl Solver<'_> {
                 }
             }
             if hopefuls.is_empty() {
-                let is_open = self.has_met_chance || (mover.is_some() && self.game.info().sides.len() > 2);
-                return Ok((if is_open { Finding::Open } else { Finding::Draw }, defence));
+                self.most_positions = most_positions;
+                return self.with_no_winner(mover, defence, turns);
             }
         }
         Ok((Finding::Unknown { turns: 0 }, None))
+    }
+
+    /// The finding where nobody can force a win. That makes a draw only if everybody cannot lose at once.
+    fn with_no_winner(
+        &mut self,
+        mover: Option<Seat>,
+        defence: Option<u32>,
+        turns: u16,
+    ) -> Result<(Finding, Option<u32>), Fault> {
+        let is_open = self.has_met_chance || (mover.is_some() && self.game.info().sides.len() > 2);
+        if self.game.program().schema.winners.is_none() {
+            return Ok((if is_open { Finding::Open } else { Finding::Draw }, defence));
+        }
+        let others = seats(self.game).filter(|&seat| Some(seat) != mover);
+        let holders = mover.into_iter().chain(others).filter(|_| !is_open).map(|seat| (Aim::NotLose, seat));
+        for (aim, seat) in [(Aim::Escape, Seat(0))].into_iter().chain(holders) {
+            (self.aim, self.is_spent, self.root_choice) = (aim, false, None);
+            match (aim, self.can_force(seat, LONGEST_LINE, 0)?) {
+                (_, Answer::NotYet) => return Ok((Finding::Unknown { turns }, None)),
+                (Aim::Escape, Answer::Never) => return Ok((Finding::AllLose, None)),
+                (Aim::NotLose, Answer::Yes) => {
+                    return Ok((Finding::Draw, if Some(seat) == mover { self.root_choice } else { defence }));
+                }
+                _ => {}
+            }
+        }
+        Ok((Finding::Open, None))
+    }
+
+    /// Whether a finished game is what the seat aimed at.
+    fn is_achieved(&self, seat: Seat) -> bool {
+        match self.aim {
+            Aim::Win => self.runner.standing(seat) > 0,
+            Aim::NotLose => self.runner.standing(seat) >= 0,
+            Aim::Escape => seats(self.game).any(|seat| self.runner.standing(seat) >= 0),
+        }
     }
 
     /// Leaves the runner where it was.
@@ -149,14 +198,14 @@ impl Solver<'_> {
             || (self.positions.is_multiple_of(POSITIONS_BETWEEN_GLANCES) && self.deadline.has_passed());
         let chooser = match self.runner.status() {
             Status::Over(_) => {
-                return Ok(if has_won(&mut self.runner, seat) { Answer::Yes } else { Answer::Never });
+                return Ok(if self.is_achieved(seat) { Answer::Yes } else { Answer::Never });
             }
             _ if turns == 0 || self.is_spent || ply >= LONGEST_LINE.into() => return Ok(Answer::NotYet),
             Status::Decide(prompt) => Some(prompt),
             Status::Chance => None,
         };
         self.has_met_chance |= chooser.is_none();
-        let digest = scramble(self.runner.digest(&self.hashed), seat.0.into());
+        let digest = scramble(self.runner.digest(&self.hashed), u64::from(seat.0) << 2 | self.aim as u64);
         let known = self.look_up(digest);
         if let Some(answer) = known.and_then(|known| known.answer(turns)).filter(|_| ply > 0) {
             return Ok(answer);
@@ -164,7 +213,8 @@ impl Solver<'_> {
         if self.frames.len() <= ply {
             self.frames.push(Default::default());
         }
-        let is_own = chooser.is_some_and(|prompt| are_allies(self.game, &self.runner, prompt.seat, seat));
+        let is_own = self.aim == Aim::Escape
+            || chooser.is_some_and(|prompt| are_allies(self.game, &self.runner, prompt.seat, seat));
         let (player, turn) = (chooser.map_or(self.runner.turn(), |prompt| prompt.player), self.runner.turns_played());
         let (waypoint, choices) = &mut self.frames[ply];
         self.runner.keep_in(waypoint);

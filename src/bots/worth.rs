@@ -17,10 +17,6 @@ pub fn even_share(game: &Game) -> f64 {
     if game.info().payoff_bound.is_some() { 0.5 } else { 1.0 / game.info().sides.len().max(2) as f64 }
 }
 
-pub(crate) fn has_won(runner: &mut Runner, seat: Seat) -> bool {
-    matches!(runner.status(), Status::Over(Outcome::Win { .. })) && runner.share(seat) > 0.5
-}
-
 /// Whether naming one winner or none says all that there is to say of any result.
 pub(crate) fn has_plain_results(game: &Game) -> bool {
     let (info, has_lists) = (game.info(), game.program().schema.winners.is_some());

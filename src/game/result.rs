@@ -1,6 +1,7 @@
 //! Who won, and what each player gains.
 
 use super::{Game, Outcome, Runner, State, Status};
+use language::edition::Change;
 use machine::interpreter::{Goal, Pause};
 use machine::program::Query;
 use model::{ClauseId, Player, Seat};
@@ -18,7 +19,8 @@ pub struct GameResult {
 /// How a game came out, before its payoffs are worked out.
 #[derive(Clone, Copy)]
 pub(crate) enum Standings {
-    Draw,
+    /// With one bit for each player whose whole side is out.
+    Draw(u64),
     /// One bit for each player.
     Winners(u64),
 }
@@ -26,9 +28,9 @@ pub(crate) enum Standings {
 impl Standings {
     fn outcome_for(self, player: Player) -> i8 {
         match self {
-            Self::Draw => 0,
+            Self::Draw(out) if out >> player.0 & 1 == 0 => 0,
             Self::Winners(bits) if bits >> player.0 & 1 == 1 => 1,
-            Self::Winners(_) => -1,
+            _ => -1,
         }
     }
 }
@@ -48,7 +50,7 @@ impl Game {
         };
         GameResult {
             winners: players().filter(|&player| standings.outcome_for(player) == 1).collect(),
-            is_draw: matches!(standings, Standings::Draw),
+            is_draw: matches!(standings, Standings::Draw(_)),
             payoffs: players().map(payoff).collect(),
         }
     }
@@ -79,11 +81,17 @@ impl Game {
     fn standings(&self, result: u8, globals: &[u64]) -> Standings {
         let (winner, players) = (Player(result.into()), self.info().players.len());
         if winner.index() >= players {
-            return if winner.index() == players { Standings::Draw } else { Standings::Winners(0) };
+            return if winner.index() == players { self.drawn(globals) } else { Standings::Winners(0) };
         }
         // A handler may have named another winner than the list did.
         let listed = self.0.program.schema.winners.map(|listed| globals[listed.register]);
         Standings::Winners(self.with_allies(listed.filter(|bits| bits >> winner.0 & 1 == 1).unwrap_or(1 << winner.0)))
+    }
+
+    pub(crate) fn drawn(&self, globals: &[u64]) -> Standings {
+        let counts = self.rulebook().edition.has(Change::DrawsLeaveOutTheEliminated);
+        let Some(out) = self.0.program.schema.eliminated.filter(|_| counts) else { return Standings::Draw(0) };
+        Standings::Draw(!self.with_allies(!globals[out.register]))
     }
 
     pub(crate) fn with_allies(&self, players: u64) -> u64 {
@@ -129,6 +137,13 @@ impl Runner {
             }
         };
         (1.0 + fraction) / 2.0
+    }
+
+    /// 1 if the seat has won, -1 if it has lost, and 0 in a draw or while the game goes on. Payoffs play no part.
+    pub fn standing(&self, seat: Seat) -> i8 {
+        let (header, game) = (self.machine().core.header, self.game());
+        let standings = header.result.map(|result| game.standings(result, self.machine().globals()));
+        standings.map_or(0, |standings| standings.outcome_for(game.player_after(header.rotation, seat)))
     }
 
     /// A payoff that cannot be worked out, as it divides by zero, is the plain one.

@@ -45,6 +45,10 @@ pub enum Change {
     StartingPositionsCount,
     /// A history tells positions apart by 63 bits. With 32, it now and then took two for the same.
     DigestsAreLong,
+    /// `count_up` gives a list of winners where some, but not all, tie for first.
+    TiesShareTheWin,
+    /// A player who is out has lost, even if the rest draw.
+    DrawsLeaveOutTheEliminated,
 }
 
 /// The names of language 1 and its prelude.

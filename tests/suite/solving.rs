@@ -55,3 +55,27 @@ fn what_cannot_be_proven_is_not_claimed() {
     }
     assert!(folder.run("solve evade").failure(1).contains("has secrets"));
 }
+
+#[test]
+fn a_payoff_is_not_a_win() {
+    for payoff in ["if outcome > 0 then 3 else 1", "outcome - 5"] {
+        let rule = format!("rule league for tic_tac_toe {{ redefine payoff(outcome) as {payoff} }}");
+        let folder = Folder::new().with("league.rules", rule);
+        assert_eq!(solved(&folder, "tic-tac-toe --with league.rules")["result"], "draw");
+        assert_eq!(solved(&folder, "tic-tac-toe --with league.rules --opening 'b2; a2'")["result"], "cross");
+    }
+}
+
+#[test]
+fn a_loss_for_all_is_not_a_draw() {
+    for (players, peace, result, best) in [
+        ("a, b", "", "nobody", "boom"),
+        ("a, b, c", "", "nobody", "boom"),
+        ("a, b", "move peace { draw }", "draw", "peace"),
+        ("a", "move peace { draw }", "draw", "peace"),
+    ] {
+        let game = format!("game doom\nplayers {players}\nvar lit\nmove boom {{ lose(players) }}\n{peace}");
+        let solution = solved(&Folder::new().with("doom.rules", game), "doom.rules");
+        assert_eq!((&solution["result"], &solution["move"]), (&json!(result), &json!(best)), "{players} {peace}");
+    }
+}

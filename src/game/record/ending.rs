@@ -56,7 +56,7 @@ impl Match {
         let (game, state) = (self.game(), &self.now().state);
         let standings = match self.ending {
             _ if game.status(state).outcome().is_some() => return game.result(state),
-            Some(Ending::AgreedDraw) => Standings::Draw,
+            Some(Ending::AgreedDraw) => game.drawn(game.globals(state)),
             Some(Ending::Resigned(loser) | Ending::OutOfTime(loser)) if game.info().sides.len() <= 2 => {
                 return Some(game.result_without(state, loser));
             }

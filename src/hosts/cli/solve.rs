@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if args.json {
         let (result, turns) = match finding {
             Finding::Win { seat, turns } => (Some(played.name_of(seat)), turns),
-            Finding::Draw if game.info().sides.len() == 1 => (Some("nobody"), None),
+            Finding::AllLose => (Some("nobody"), None),
             Finding::Draw => (Some("draw"), None),
             Finding::Open | Finding::Unknown { .. } => (None, None),
         };
@@ -74,7 +74,8 @@ fn sentence(played: &Match, finding: Finding) -> String {
             format!("{} wins with best play, within {turns} turns in all.", played.name_of(seat))
         }
         Finding::Win { seat, turns: None } => format!("{} wins with best play.", played.name_of(seat)),
-        Finding::Draw if played.game().info().sides.len() == 1 => "There is no way to win.".into(),
+        Finding::AllLose if played.game().info().sides.len() == 1 => "There is no way to win.".into(),
+        Finding::AllLose => "Everybody loses, however it is played.".into(),
         Finding::Draw => "It is a draw with best play.".into(),
         Finding::Open => "Nobody can force a win: the result is up to chance, or to whom the others favour.".into(),
         Finding::Unknown { turns: 0 } => {

@@ -199,6 +199,7 @@ vocabulary! {
     Min "min" ["number", "other"];
     Max "max" ["number", "other"];
     Highest "highest" ["value"];
+    AllHighest "all_highest" ["value"];
     Repeats "repeats" ["history"];
     Square "square" ["size"];
     Rectangle "rectangle" ["columns", "rows"];

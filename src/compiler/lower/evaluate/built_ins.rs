@@ -20,7 +20,7 @@ impl Evaluator<'_> {
         if built_in.reads_position() {
             self.need_position()?;
         }
-        let args = if built_in == Highest { Vec::new() } else { self.evaluate_all(exprs)? };
+        let args = if matches!(built_in, Highest | AllHighest) { Vec::new() } else { self.evaluate_all(exprs)? };
         let (me, players, schema) = (self.scope.me, self.ground.player_count(), &self.ground.schema);
         Ok(match built_in {
             True => Value::Truth(Term::TRUE),
@@ -69,6 +69,7 @@ impl Evaluator<'_> {
                 Value::Number(self.terms.arithmetic(operation, a, b))
             }
             Highest => self.highest(&exprs[0])?,
+            AllHighest => self.all_highest(&exprs[0])?,
             Repeats => {
                 let Value::History(history) = args[0] else { return ill_typed() };
                 let correction = self.digest_correction()?;

@@ -1,7 +1,7 @@
 //! Teams, who is still in play, and who leads.
 
 use super::Evaluator;
-use super::value::Value;
+use super::value::{Case, Value};
 use crate::ir::Term;
 use crate::lower::ground::Origin;
 use crate::lower::halt::Lowering;
@@ -43,25 +43,50 @@ impl Evaluator<'_> {
     /// A number, or a list of them in which the later ones break ties.
     pub fn score_parts(&mut self, value: &Value) -> Lowering<Vec<Term>> {
         match value {
-            Value::List(items) if !items.is_empty() => items.iter().map(|item| self.number(&item.0)).collect(),
+            Value::List(items) if !items.is_empty() => {
+                let parts: Vec<_> = items.iter().map(|item| self.score_parts(&item.0)).collect::<Lowering<_>>()?;
+                Ok(parts.concat())
+            }
             _ => Ok(vec![self.number(value)?]),
         }
     }
 
-    /// Of team-mates who tie, the first leads. A player who is out has no place.
+    /// Of team-mates who tie, the first leads.
     pub(super) fn highest(&mut self, expr: &Expr) -> Lowering<Value> {
+        let (ground, mut leader) = (self.ground, self.word_from(Origin::Nobody));
+        for (player, leads) in self.unbeaten(expr, |player, other| ground.are_allies(player, other))?.into_iter().rev()
+        {
+            let player = self.word(player);
+            leader = self.merge(leads, player, leader)?;
+        }
+        Ok(leader)
+    }
+
+    /// Those who tie for first, with their team-mates.
+    pub(super) fn all_highest(&mut self, expr: &Expr) -> Lowering<Value> {
+        let (ground, unbeaten) = (self.ground, self.unbeaten(expr, |_, _| true)?);
+        let with_side = |&(player, _): &Case<u16>| {
+            let side = unbeaten.iter().filter(|(ally, _)| ground.are_allies(player, *ally));
+            (player, side.fold(Term::FALSE, |any, &(_, leads)| self.terms.either(any, leads)))
+        };
+        let cases = unbeaten.iter().map(with_side).collect();
+        Ok(self.cases_as_list(cases))
+    }
+
+    /// Whether each player is ahead of all the others, or level where that will do. A player who is out has no place.
+    fn unbeaten(&mut self, expr: &Expr, may_tie: impl Fn(u16, u16) -> bool) -> Lowering<Vec<Case<u16>>> {
         let mut scores = Vec::new();
         for player in 0..self.ground.player_count() {
             let score = self.as_player(player, |this| this.evaluate(expr))?;
             scores.push(self.score_parts(&score)?);
         }
         self.terms.needed_together.push(scores.iter().filter_map(|parts| parts.first().copied()).collect());
-        let mut leader = self.word_from(Origin::Nobody);
-        for (player, ours) in (0..self.ground.player_count()).zip(&scores).rev() {
+        let mut cases = Vec::new();
+        for (player, ours) in (0..).zip(&scores) {
             let is_out = self.is_out(player);
             let mut leads = self.terms.not(is_out);
             for (other, theirs) in (0..).zip(&scores).filter(|other| other.0 != player) {
-                let on_a_tie = if self.ground.are_allies(player, other) { Term::TRUE } else { Term::FALSE };
+                let on_a_tie = if may_tie(player, other) { Term::TRUE } else { Term::FALSE };
                 let beats = ours.iter().zip(theirs).rev().fold(on_a_tie, |on_later_parts, (&ours, &theirs)| {
                     let (ties, beats) = (self.terms.equal(ours, theirs), self.terms.less(theirs, ours));
                     self.terms.select_truth(ties, on_later_parts, beats)
@@ -70,9 +95,8 @@ impl Evaluator<'_> {
                 let beats = self.terms.either(beats, is_out);
                 leads = self.terms.both(leads, beats);
             }
-            let player = self.word(player);
-            leader = self.merge(leads, player, leader)?;
+            cases.push((player, leads));
         }
-        Ok(leader)
+        Ok(cases)
     }
 }

@@ -113,6 +113,8 @@ impl Layout<'_> {
         book.walk_statements(&mut |_, statement| {
             if let (StatementKind::Act(act), 1..) = (&statement.kind, statement.span.file) {
                 eliminates |= act.verb == Verb::Primitive(Primitive::Eliminate);
+                let counts_up = book.special.count_up.is_some_and(|count_up| act.verb == Verb::Action(count_up));
+                lists_winners |= counts_up && ground.sides.len() > 2 && book.edition.has(Change::TiesShareTheWin);
                 lists_winners |= book.names_a_result(act.verb) && !book.type_of(&act.args[0]).is_player();
             }
         });

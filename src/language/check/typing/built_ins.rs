@@ -114,6 +114,10 @@ impl Typer<'_> {
                 self.score(args[0]);
                 Type::PLAYER
             }
+            AllHighest => {
+                self.score(args[0]);
+                Type::words(Sorts::of(&[Sort::Player]))
+            }
             Repeats => {
                 if args[0].is != Type::History {
                     self.mismatch(args[0], "a history");
