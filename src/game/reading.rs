@@ -1,5 +1,6 @@
 //! The one door through which a position, which may hold anything, becomes a state.
 
+use language::edition::{POSITIONS_SKIP_LETTERS, relettered};
 use super::position::{ALL_LOST, VERSION};
 use super::{Extras, Fault, Game, Position, State};
 use machine::interpreter::{Goal, Header, Pause};
@@ -23,6 +24,8 @@ impl Game {
         if let Some(version) = position.state.version.filter(|&version| version > VERSION) {
             return Err(Fault::new(format!("this position is of version {version}, and needs a newer Houserules")));
         }
+        let renamed = self.with_todays_cells(position);
+        let position = renamed.as_ref().unwrap_or(position);
         state.header = self.read_header(position, &mut state.words)?;
         for (cell, piece) in &position.pieces {
             self.read_piece(cell, piece, &mut state.words)
@@ -70,6 +73,23 @@ impl Game {
             state.header.resume = entry;
             state.words[program.schema.next_player.register] = turn.into();
         }
+    }
+
+    /// `None` where the position has them already.
+    fn with_todays_cells(&self, position: &Position) -> Option<Position> {
+        let skipped = &self.0.program.board.skipped_letters;
+        position.state.version.filter(|&version| version < POSITIONS_SKIP_LETTERS && !skipped.is_empty())?;
+        let mut new = position.clone();
+        new.pieces = new.pieces.into_iter().map(|(cell, piece)| (relettered(&cell, skipped), piece)).collect();
+        for counts in new.state.marks.values_mut() {
+            *counts = counts.iter().map(|(cell, &count)| (relettered(cell, skipped), count)).collect();
+        }
+        for variable in self.0.program.schema.variables.iter().filter(|it| matches!(it.domain, Domain::Cell)) {
+            if let Some(Value::String(cell)) = new.state.vars.get_mut(&variable.name) {
+                *cell = relettered(cell, skipped);
+            }
+        }
+        Some(new)
     }
 
     fn read_header(&self, position: &Position, words: &mut [u64]) -> Result<Header, Fault> {

@@ -2,7 +2,7 @@
 
 use super::{Game, GameResult, State, Status};
 use machine::interpreter::{Goal, Pause};
-use machine::program::{Domain, Store, Variable};
+use machine::program::{Domain, Query, Store, Variable};
 use model::{Cell, PieceInfo, Player, Seat, Word};
 
 /// What one viewer knows of a state. The hidden state cannot be reached from it.
@@ -23,6 +23,8 @@ pub struct View {
     pub variables: Vec<(String, String)>,
     /// Each player's `score`; empty where the game defines none, or it depends on a secret.
     pub scores: Vec<Vec<i64>>,
+    /// The players whose score is half a point more.
+    pub extra_halves: Vec<Player>,
     /// How much there is in each store of which only the contents are hidden.
     pub closed_stores: Vec<(String, u64)>,
     /// The cells that lie in fog.
@@ -47,6 +49,17 @@ pub enum Viewer {
     Onlooker,
     /// Sees everything.
     Referee,
+}
+
+impl View {
+    /// A player's score as people write it, such as `7.5`, and then the numbers that break ties.
+    pub fn score_texts(&self, player: Player) -> Vec<String> {
+        let text = |(place, &part): (usize, &i64)| match place == 0 && self.extra_halves.contains(&player) {
+            true => (part as f64 + 0.5).to_string(),
+            false => part.to_string(),
+        };
+        self.scores.get(player.index()).into_iter().flatten().enumerate().map(text).collect()
+    }
 }
 
 impl Game {
@@ -86,6 +99,7 @@ impl Game {
             stores: stores.map(|store| (store.name.clone(), store.contents(words).collect())).collect(),
             variables: variables.map(|variable| (variable.name.clone(), text(variable))).collect(),
             scores: self.scores(state).unwrap_or_default(),
+            extra_halves: self.extra_halves(state),
             closed_stores: schema.stores.iter().filter(is_closed).map(size_of).collect(),
             unseen: board.own_cells().filter(|&cell| !sight.sees_cell(cell)).collect(),
             eliminated: self.eliminated(words),
@@ -100,6 +114,15 @@ impl Game {
 
     pub(super) fn player_after(&self, rotation: u8, seat: Seat) -> Player {
         Player(((seat.index() + usize::from(rotation)) % self.info().players.len()) as u16)
+    }
+
+    fn extra_halves(&self, state: &State) -> Vec<Player> {
+        let has_half = |&player: &Player| {
+            let entry = self.0.program.entries.of(Query::ExtraHalf(player));
+            let answer = entry.and_then(|entry| self.runner_at(state)?.machine_mut().run(entry, Goal::Decision).ok());
+            answer == Some(Pause::Answer(1))
+        };
+        (0..self.info().players.len() as u16).map(Player).filter(has_half).collect()
     }
 
     fn scores(&self, state: &State) -> Option<Vec<Vec<i64>>> {

@@ -3,6 +3,8 @@
 //! A save holds its rules' text, prelude included, and the prelude's `language` line says what that text meant. Rule
 //! files are loaded with today's prelude, so they have today's meaning whatever their own first line says.
 
+use model::board::Spot;
+
 /// The meaning that a game's text has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edition {
@@ -63,6 +65,24 @@ const SECOND_VERBS: &str = "jump_over tuck eliminate leave arrive resign out_of_
 
 /// The release and the bots that wrote a results file which names neither.
 pub const UNNAMED_ENGINE: (&str, u32) = ("0.1.0", 1);
+
+/// The first versions of positions and presets that were written when columns could skip a letter.
+pub const POSITIONS_SKIP_LETTERS: u32 = 3;
+pub const PRESETS_SKIP_LETTERS: u64 = 2;
+
+/// A text from before then, with each cell in it under today's name.
+pub fn relettered(text: &str, skipped: &[char]) -> String {
+    let rename = |part: &str| {
+        let word = part.trim_end_matches(|letter: char| !is_in_word(letter));
+        let renamed = Spot::named(&word.to_lowercase()).map(|spot| spot.name_without(skipped) + &part[word.len()..]);
+        renamed.filter(|_| !skipped.is_empty()).unwrap_or_else(|| part.to_owned())
+    };
+    text.split_inclusive(|letter| !is_in_word(letter)).map(rename).collect()
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
 
 impl Change {
     /// The first version of the language that has it.

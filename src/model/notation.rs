@@ -15,6 +15,8 @@ pub struct Notation {
     pub routes: Vec<Vec<Cell>>,
     /// What may be said of a FEN.
     pub warnings: Vec<String>,
+    /// The letters that name no column.
+    pub skipped_letters: Vec<char>,
     /// Capitals, by the name of a kind or a player.
     pub letters: BTreeMap<String, char>,
     pub spellings: Vec<Spelling>,

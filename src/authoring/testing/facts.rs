@@ -71,8 +71,10 @@ pub fn compare(info: &Info, view: &View, fact: &KnownFact) -> FactCheck {
             let variable = view.variables.iter().find(|(variable, _)| variable == name);
             variable.map_or(hidden(name), |(_, now)| (now == value, variable_text(name, now)))
         }
-        KnownFact::Score(player, wanted) => match view.scores.get(player.index()).filter(|score| !score.is_empty()) {
-            Some(score) => (score.starts_with(wanted), format!("{} score = {score:?}", info.players[player.index()])),
+        KnownFact::Score(player, wanted) => match Some(view.score_texts(*player)).filter(|score| !score.is_empty()) {
+            Some(score) => {
+                (score.starts_with(wanted), format!("{} score = [{}]", info.players[player.index()], score.join(", ")))
+            }
             None => (false, "no score: the game has none, or it is secret".into()),
         },
     };

@@ -47,7 +47,7 @@ pub enum KnownFact {
         name: String,
         value: String,
     },
-    Score(Player, Vec<i64>),
+    Score(Player, Vec<String>),
 }
 
 #[derive(Clone, Debug)]
@@ -116,7 +116,8 @@ impl Vocabulary<'_> {
     fn assigned(&self, variable: &Owned, values: &[Name]) -> Result<KnownFact, Diagnostic> {
         if let (Some(player), "score") = (&variable.owner, variable.name.text.as_str()) {
             let numbers = values.iter().map(|value| {
-                value.text.parse().map_err(|_| Diagnostic::error(value.span, "a score is a whole number"))
+                let number = value.text.parse::<f64>().map(|number| number.to_string());
+                number.map_err(|_| Diagnostic::error(value.span, "a score is a number"))
             });
             return Ok(KnownFact::Score(self.player(player)?, numbers.collect::<Result<_, _>>()?));
         }

@@ -1,5 +1,6 @@
 //! The lines under a picture that stands alone.
 
+use model::Player;
 use super::tabletop::has_seats;
 use crate::facts;
 use game::View;
@@ -16,7 +17,14 @@ pub fn captions(info: &Info, view: &View) -> Vec<String> {
     };
     let standings = [
         ("teams", facts::teams(info)),
-        ("score", by_player(view.scores.iter().filter_map(|score| Some(score.first()?.to_string())).collect())),
+        (
+            "score",
+            by_player(
+                (0..view.scores.len() as u16)
+                    .filter_map(|player| view.score_texts(Player(player)).into_iter().next())
+                    .collect(),
+            ),
+        ),
         ("out", view.eliminated.iter().map(|&player| info.player(player).to_owned()).collect()),
         ("payoff", by_player(facts::payoffs(info, view))),
     ];

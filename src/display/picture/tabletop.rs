@@ -162,11 +162,11 @@ impl<'a> Tabletop<'a> {
 
         let allies = info.side_of(player).players.iter().filter(|&&ally| ally != player);
         let allies = allies.map(|&ally| format!("with {}", facts::player_name(info, ally)));
-        let score = view.scores.get(player.index()).and_then(|score| score.first());
+        let score = view.score_texts(player).into_iter().next();
         let own = self.facts.iter().filter(|fact| fact.owner == Some(player));
         // A variable that is the score is not told twice.
-        let is_told = |score: &&i64| own.clone().any(|fact| fact.text.ends_with(&format!(": {score}")));
-        let score = score.filter(|score| **score != 0 && !is_told(score)).map(|score| format!("score: {score}"));
+        let is_told = |score: &String| own.clone().any(|fact| fact.text.ends_with(&format!(": {score}")));
+        let score = score.filter(|score| score != "0" && !is_told(score)).map(|score| format!("score: {score}"));
         let payoff = facts::payoffs(info, view).get(player.index()).map(|payoff| format!("payoff: {payoff}"));
         let notes = allies.chain(own.map(|fact| fact.text.clone())).chain(score).chain(payoff);
         let notes = notes.map(|note| Block::line(&note, 16.0, room.width, PAPER));

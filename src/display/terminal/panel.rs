@@ -1,5 +1,6 @@
 //! What is written under the board.
 
+use model::Player;
 use super::ink::{DIM, Ink};
 use super::symbols::Symbols;
 use super::{cards, lattice};
@@ -39,10 +40,8 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
     let has_news = |(_, value): &&(String, String)| facts::has_news(value);
     let variables =
         view.variables.iter().filter(has_news).map(|(name, value)| format!("{} {value}", spoken(info, name)));
-    let scores =
-        info.players.iter().zip(&view.scores).map(|(player, score)| {
-            format!("{player} {}", score.iter().map(i64::to_string).collect::<Vec<_>>().join("/"))
-        });
+    let scores = (0..view.scores.len() as u16)
+        .map(|player| format!("{} {}", info.players[usize::from(player)], view.score_texts(Player(player)).join("/")));
     let plain = |texts: Vec<String>| texts.iter().map(|text| Ink::plain(text)).collect();
     let payoffs = info.players.iter().zip(facts::payoffs(info, view)).map(|(player, it)| format!("{player} {it}"));
     let sections = [

@@ -171,11 +171,14 @@ fn default_reason(wording: &Wording, clause: ClauseId, mover: Player) -> String 
 }
 
 fn final_score(played: &Match, wording: &Wording) -> Option<String> {
-    let mut scores: Vec<(Player, Vec<i64>)> = (0..).map(Player).zip(played.view(Viewer::Referee).scores).collect();
+    let view = played.view(Viewer::Referee);
+    let exact = |player| view.score_texts(player).iter().filter_map(|part| part.parse().ok()).collect();
+    let mut scores: Vec<(Player, Vec<f64>)> =
+        (0..view.scores.len() as u16).map(|it| (Player(it), exact(Player(it)))).collect();
     // Team-mates share a score.
     scores.retain(|(player, _)| wording.info.sides.iter().any(|side| side.players.first() == Some(player)));
-    scores.arrange_by(|(_, one), (_, other)| other.cmp(one));
-    let firsts: Vec<i64> = scores.iter().filter_map(|(_, score)| score.first().copied()).collect();
+    scores.arrange_by(|(_, one), (_, other)| other.partial_cmp(one).unwrap_or(std::cmp::Ordering::Equal));
+    let firsts: Vec<f64> = scores.iter().filter_map(|(_, score)| score.first().copied()).collect();
     let text = match firsts[..] {
         [] => return None,
         [only] => format!("the score is {only}"),

@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// The newest version of the format that this program reads.
-const PRESET_VERSION: u64 = 1;
+const PRESET_VERSION: u64 = 2;
 const KEYS: [&str; 7] = ["version", "game", "with", "without", "set", "opening", "seed"];
 
 type TomlValue<'a> = Spanned<DeValue<'a>>;
@@ -31,6 +31,7 @@ pub(super) struct Preset {
     pub without: Vec<String>,
     pub options: BTreeMap<String, String>,
     pub opening: Vec<String>,
+    pub version: Option<u64>,
     pub seed: Option<u64>,
 }
 
@@ -62,7 +63,7 @@ impl PresetReader<'_> {
     fn entry(&mut self, key: &Spanned<impl AsRef<str>>, value: &TomlValue) -> Result<(), Diagnostic> {
         let texts = |requests: Vec<Request>| requests.into_iter().map(|request| request.text).collect();
         match key.get_ref().as_ref() {
-            "version" => {}
+            "version" => self.preset.version = Some(self.number(value)?),
             "game" => self.preset.game = Some(self.request(value)?),
             "with" => self.preset.with = self.requests(value)?,
             "without" => self.preset.without = texts(self.requests(value)?),
@@ -102,7 +103,7 @@ impl PresetReader<'_> {
 
     fn check_version(&self, version: &TomlValue) -> Result<(), Diagnostic> {
         match self.number(version)? {
-            0 => Err(self.error(version.span(), "there is no version 0").hint("write `version = 1`")),
+            0 => Err(self.error(version.span(), "there is no version 0").hint("write `version = 2`")),
             1..=PRESET_VERSION => Ok(()),
             _ => Err(self
                 .error(version.span(), "this preset is from a newer version of Houserules")

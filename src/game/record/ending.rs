@@ -1,7 +1,7 @@
 //! The ways in which people, rather than rules, end a game.
 
 use super::Match;
-use crate::{GameResult, Outcome, Standings};
+use crate::{GameResult, Outcome};
 use model::{Decision, Interruption, Player, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

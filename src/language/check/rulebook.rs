@@ -192,6 +192,8 @@ pub struct OptionDeclaration {
     pub name: NameId,
     pub values: Expr,
     pub default: Option<Expr>,
+    /// The option whose `.5` makes this one true.
+    pub half_of: Option<NameId>,
 }
 
 pub struct Declaration {

@@ -78,7 +78,7 @@ impl Changes<'_> {
                 false
             }
             ClauseKind::Handler { timing: Timing::Instead, .. } if !self.hooks_only_endings(id) => true,
-            ClauseKind::Redefine { .. } => !book.special.scores().any(is_layer_of),
+            ClauseKind::Redefine { .. } => !book.special.scores().chain(book.special.remembered).any(is_layer_of),
             ClauseKind::Players(_) | ClauseKind::Turn(_) => true,
             ClauseKind::Declare(declared) => declared.what == Declared::Piece,
             ClauseKind::Move(declared) if !declared.is_free => true,
@@ -123,7 +123,7 @@ impl Changes<'_> {
             None => special.endings().any(|id| is_named(id, name)),
         };
         match &clause.kind {
-            ClauseKind::Redefine { name, .. } => !special.scores().any(|id| is_named(id, name)),
+            ClauseKind::Redefine { name, .. } => !special.scores().chain(special.remembered).any(|id| is_named(id, name)),
             ClauseKind::Handler { timing: Timing::Instead, trigger, .. } => {
                 !trigger.events.iter().all(|event| is_ending(&event.name))
             }

@@ -82,6 +82,8 @@ pub enum ClauseKind {
         name: Name,
         values: Expr,
         default: Option<Expr>,
+        /// The number option whose half this one is.
+        half_of: Option<Name>,
     },
     Declare(Declaration),
     /// `let NAME(PARAMS) = VALUE`, `region NAME = VALUE` or `team NAME = VALUE`
@@ -561,6 +563,8 @@ pub enum Writing {
     Route(Expr),
     /// `warning "TEXT" when COND`
     Warning { text: String, condition: Expr },
+    /// `columns without LETTERS`
+    Columns { skipped: Vec<Name> },
     /// `header "NAME" as "VALUE"`
     Header { name: String, value: String },
     /// `no NAME in field N as "K" on CELL, "Q" on CELL`

@@ -67,6 +67,8 @@ pub const NO_MOVE: u32 = u32::MAX;
 pub enum Query {
     /// `outcome` is 1 for a winner, -1 for a loser and 0 in a draw.
     Payoff { player: Player, outcome: i8 },
+    /// Whether the player's score is half a point more.
+    ExtraHalf(Player),
     /// It leaves the cells that the player sees in [`Schema::sight`].
     Sight(Player),
     /// What is left of the amount that an obligation wants used up.

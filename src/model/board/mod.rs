@@ -35,6 +35,8 @@ pub struct Board {
     pub all: Bits,
     /// Indexed by way.
     pub strides: Vec<Stride>,
+    /// The letters that name no column.
+    pub skipped_letters: Vec<char>,
     bits: Vec<usize>,
     cells: Vec<Option<Cell>>,
     own_count: usize,
@@ -64,6 +66,7 @@ impl Board {
             width: 0,
             all: Bits::of(0, []),
             strides: Vec::new(),
+            skipped_letters: Vec::new(),
             bits: Vec::new(),
             cells: Vec::new(),
         };
@@ -109,6 +112,10 @@ impl Board {
 
     pub fn spot(&self, cell: Cell) -> Spot {
         self.spots[cell.index()]
+    }
+
+    pub fn name(&self, cell: Cell) -> String {
+        self.spot(cell).name_without(&self.skipped_letters)
     }
 
     pub fn bit(&self, cell: Cell) -> usize {

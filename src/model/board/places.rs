@@ -102,13 +102,13 @@ impl Board {
 
     pub fn describe(&self) -> Vec<CellInfo> {
         let left = self.own_cells().map(|cell| self.spot(cell).x).min().unwrap_or(0);
-        let side = |cell: Cell, way: Way| format!("{}{}", self.spot(cell).name(), COMPASS[usize::from(way.0)]);
+        let side = |cell: Cell, way: Way| format!("{}{}", self.name(cell), COMPASS[usize::from(way.0)]);
         let describe = |(index, &place): (u16, &Place)| {
             let spot = self.spot(self.cell_of(Cell(index)));
             let (name, alias) = match place {
-                Place::Cell => (spot.name(), None),
+                Place::Cell => (self.name(Cell(index)), None),
                 Place::Link { cell, way, other } => (side(cell, way), other.map(|other| side(other, way.opposite()))),
-                Place::Beneath { depth, .. } => (format!("{}_{}", spot.name(), depth + 1), None),
+                Place::Beneath { cell, depth } => (format!("{}_{}", self.name(cell), depth + 1), None),
             };
             CellInfo { name, alias, place, x: spot.x - left, y: spot.row - self.spots[0].row }
         };

@@ -33,14 +33,20 @@ impl Spot {
     }
 
     pub fn name(self) -> String {
-        format!("{}{}", column_letters(self.column), self.row)
+        self.name_without(&[])
+    }
+
+    /// Where columns skip some letters.
+    pub fn name_without(self, skipped: &[char]) -> String {
+        let letters: Vec<char> = ('a'..='z').filter(|letter| !skipped.contains(letter)).collect();
+        format!("{}{}", column_letters(self.column as usize, &letters), self.row)
     }
 }
 
 /// a to z, then aa, ab and so on.
-fn column_letters(column: i32) -> String {
-    let letter = char::from(b'a' + ((column - 1) % 26) as u8);
-    if column > 26 { format!("{}{letter}", column_letters((column - 1) / 26)) } else { letter.into() }
+fn column_letters(column: usize, letters: &[char]) -> String {
+    let (rounds, letter) = ((column - 1) / letters.len(), letters[(column - 1) % letters.len()]);
+    if rounds > 0 { format!("{}{letter}", column_letters(rounds, letters)) } else { letter.into() }
 }
 
 impl Shape {

@@ -25,7 +25,7 @@ impl Evaluator<'_> {
         let (across, along) = offset(last);
         let is_along = |(x, y): (i32, i32)| x * along == y * across;
         if board.graph.is_none() && !Way::all().filter_map(|way| way.offset(board.grid)).any(is_along) {
-            let message = format!("{} and {} are not in one line", board.spot(first).name(), board.spot(last).name());
+            let message = format!("{} and {} are not in one line", board.name(first), board.name(last));
             return refuse_with_hint(None, message, "go round a corner in two stretches, as in `[a1..c1, c1..c3]`");
         }
         let advance = |cell| offset(cell).0 * across + offset(cell).1 * along;
@@ -71,9 +71,7 @@ impl Evaluator<'_> {
         cells.truncate(cells.len() - usize::from(is_ring));
         self.work.steps += cells.len().pow(2) / 64;
         match (0..cells.len()).find(|&place| cells[..place].contains(&cells[place])) {
-            Some(twice) => {
-                refuse(None, format!("this track passes {} twice", self.ground.board.spot(cells[twice]).name()))
-            }
+            Some(twice) => refuse(None, format!("this track passes {} twice", self.ground.board.name(cells[twice]))),
             None => Ok(Track { cells, is_ring }),
         }
     }

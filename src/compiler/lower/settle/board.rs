@@ -23,11 +23,11 @@ pub fn build(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
     let height = plan.height.as_ref().map(|height| fixed_within(&mut values, height, MAX_CELLS as i64)).transpose()?;
     let fittings = height.map_or(plan.fittings, |height| Fittings::Stacks(height as u16));
     let Some(cut) = plan.only.as_ref().or(plan.without.as_ref()) else {
-        return use_board(ground, Ok(Shape::clone(&whole)), fittings, plan.shape.span);
+        return use_board(ground, book, Ok(Shape::clone(&whole)), fittings, plan.shape.span);
     };
-    use_board(ground, Ok(Shape::clone(&whole)), Fittings::None, plan.shape.span)?;
+    use_board(ground, book, Ok(Shape::clone(&whole)), Fittings::None, plan.shape.span)?;
     let shape = cut_down(ground, book, plan)?.map(|shape| Shape { lines: whole.lines.clone(), ..shape });
-    use_board(ground, shape, fittings, cut.span)
+    use_board(ground, book, shape, fittings, cut.span)
 }
 
 fn needs_board(book: &Rulebook) -> bool {
@@ -51,8 +51,15 @@ fn cut_down(ground: &Ground, book: &Rulebook, plan: &BoardPlan) -> Lowering<Resu
     Ok(Shape::checked(ground.board.grid, kept.into_iter().map(|cell| ground.board.spot(cell)).collect()))
 }
 
-fn use_board(ground: &mut Ground, shape: Result<Shape, String>, fittings: Fittings, span: Span) -> Lowering<()> {
-    let board = shape.and_then(|shape| Board::new(shape, fittings)).or_else(|message| refuse(span, message))?;
+fn use_board(
+    ground: &mut Ground,
+    book: &Rulebook,
+    shape: Result<Shape, String>,
+    fittings: Fittings,
+    span: Span,
+) -> Lowering<()> {
+    let mut board = shape.and_then(|shape| Board::new(shape, fittings)).or_else(|message| refuse(span, message))?;
+    board.skipped_letters.clone_from(&book.notation.skipped_letters);
     let described = board.describe().into_iter().zip(board.cells());
     ground.cell_names = described
         .flat_map(|(info, cell)| [info.name].into_iter().chain(info.alias).map(move |name| (name, cell)))

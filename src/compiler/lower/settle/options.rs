@@ -3,7 +3,7 @@
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::value::Value;
 use crate::lower::ground::{Ground, Origin, Setting};
-use crate::lower::halt::{Lowering, ill_typed};
+use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::Rulebook;
 use language::check::rulebook::OptionDeclaration;
 use model::OptionInfo;
@@ -24,7 +24,7 @@ pub fn settle(ground: &mut Ground, book: &Rulebook, given: &BTreeMap<String, Str
         let error = Diagnostic::error(None, format!("this game has no option `{name}`"));
         return Err(error.hint(hint).did_you_mean(name, known()).into());
     }
-    let mut options = Vec::new();
+    let (given, mut options) = (with_halves_apart(book, given)?, Vec::new());
     for option in &book.options {
         let name = book.name(option.name);
         let (allowed, default) = read_declaration(&mut Evaluator::new(book, ground, false), option)?;
@@ -32,6 +32,9 @@ pub fn settle(ground: &mut Ground, book: &Rulebook, given: &BTreeMap<String, Str
         let mut setting = allowed.read(&name.text, &default, Some(default_span))?;
         if let Some((_, text)) = given.iter().find(|(given, _)| plain_spelling(given) == plain_spelling(&name.text)) {
             setting = allowed.read(&name.text, text, None)?;
+        }
+        if option.half_of.is_some() && !matches!(setting, Setting::Truth(_)) {
+            return refuse(option.values.span, "an option that is a half is `in [false, true]`");
         }
         ground.settings.insert(option.name, setting);
         options.push(OptionInfo {
@@ -44,6 +47,26 @@ pub fn settle(ground: &mut Ground, book: &Rulebook, given: &BTreeMap<String, Str
         });
     }
     Ok(options)
+}
+
+/// Takes `6.5` as `6`, with the option that is its half set to true.
+fn with_halves_apart(book: &Rulebook, given: &BTreeMap<String, String>) -> Lowering<BTreeMap<String, String>> {
+    let mut given: BTreeMap<_, _> = given.iter().map(|(name, text)| (plain_spelling(name), text.clone())).collect();
+    for (half, whole) in book.options.iter().filter_map(|option| Some((option.name, option.half_of?))) {
+        let [half, whole] = [half, whole].map(|name| plain_spelling(&book.name(name).text));
+        let Some(text) = given.get(&whole).cloned() else { continue };
+        let Some((number, fraction)) = text.trim().split_once('.') else { continue };
+        let has_half = match fraction.trim_end_matches('0') {
+            "5" if !number.starts_with('-') => "true",
+            "" => "false",
+            _ => return refuse(None, format!("the option `{whole}` takes a whole number or a half, but is `{text}`")),
+        };
+        if given.insert(half.clone(), has_half.into()).is_some_and(|said| plain_spelling(&said) != has_half) {
+            return refuse(None, format!("`{whole}` is `{text}`, so `{half}` must be {has_half}"));
+        }
+        given.insert(whole, number.into());
+    }
+    Ok(given)
 }
 
 /// Also gives the default, as text.

@@ -3,7 +3,7 @@
 use super::Weaver;
 use crate::ir::{Label, Statement as Ir, Term, Var};
 use crate::lower::evaluate::value::Value;
-use crate::lower::halt::Lowering;
+use crate::lower::halt::{Lowering, ill_typed};
 use machine::program::Query;
 use model::Player;
 use model::source::Span;
@@ -34,6 +34,14 @@ impl Weaver<'_> {
                 Ir::Assign(Var(sight.var), visible),
                 Ir::Answer(Term::ZERO),
             ]);
+        }
+        if let Some((name, clause)) = book.redefined(book.special.extra_half) {
+            let Value::Truth(has_half) = self.in_clause(clause, [], |this| this.values.definition(name, &[]))? else {
+                return ill_typed();
+            };
+            let (label, secrets) = (entry(self, Query::ExtraHalf(player)), ground.schema.secret_vars());
+            let is_secret = self.values.terms.reads(has_half).iter().any(|var| secrets.contains(&var.0));
+            self.answer(label, if is_secret { Term::FALSE } else { has_half }, book.span_of(clause));
         }
         for (obligation, amount) in self.amounts()? {
             let label = entry(self, Query::Amount { player, obligation });

@@ -4,6 +4,9 @@ use super::{Gathered, Gatherer};
 use crate::load::location::{Location, typed_form};
 use crate::load::preset::{self, Preset, Request};
 use crate::load::{Sources, has_extension};
+use language::edition::{PRESETS_SKIP_LETTERS, relettered};
+use language::syntax;
+use language::syntax::ast::{ClauseKind, Writing};
 use model::source::Diagnostic;
 
 impl Gatherer<'_> {
@@ -16,9 +19,21 @@ impl Gatherer<'_> {
         options.retain(|old, _| !preset.options.keys().any(|new| typed_form(new) == typed_form(old)));
         options.extend(preset.options);
         sources.recipe.without.extend(preset.without);
-        sources.opening.extend(preset.opening);
+        let is_old = preset.version.is_some_and(|version| version < PRESETS_SKIP_LETTERS) && !preset.opening.is_empty();
+        let skipped = if is_old { self.skipped_letters() } else { Vec::new() };
+        sources.opening.extend(preset.opening.iter().map(|typed| relettered(typed, &skipped)));
         sources.seed = preset.seed.or(sources.seed);
         Ok(())
+    }
+
+    /// The letters that name no column, by the files that are loaded so far.
+    fn skipped_letters(&self) -> Vec<char> {
+        let trees = self.order.iter().map(|&file| syntax::parse(&self.files[file].text, 0).tree);
+        let lists = trees.flat_map(|tree| tree.clauses).filter_map(|clause| match clause.kind {
+            ClauseKind::Write(Writing::Columns { skipped }) => Some(skipped),
+            _ => None,
+        });
+        lists.last().into_iter().flatten().filter_map(|letter| letter.text.to_lowercase().parse().ok()).collect()
     }
 
     fn add_requested(&mut self, request: &Request, sources: &mut Sources) -> Gathered<()> {

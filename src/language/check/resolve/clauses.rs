@@ -37,9 +37,22 @@ impl<'a> Resolver<'a, '_> {
                     style: *style,
                 });
             }
-            ClauseKind::Option { name, values, default } => {
+            ClauseKind::Option { name, values, default, half_of } => {
+                let half_of = half_of.as_ref().and_then(|whole| {
+                    let found = self.find(Space::Option, &whole.text, whole.span);
+                    if found.is_none() {
+                        self.findings
+                            .refuse(Diagnostic::error(whole.span, format!("there is no option `{}`", whole.text)));
+                    }
+                    found
+                });
                 let (values, default) = (self.expr(values), self.optional_expr(default));
-                self.book.options.push(OptionDeclaration { name: self.declared.name_at[&name.span], values, default });
+                self.book.options.push(OptionDeclaration {
+                    name: self.declared.name_at[&name.span],
+                    values,
+                    default,
+                    half_of,
+                });
             }
             ClauseKind::Declare(declared) => declared.names.iter().for_each(|name| self.declaration(name, declared)),
             ClauseKind::Let { name, params, value, is_team, .. } => {

@@ -50,6 +50,7 @@ impl<'a> Resolver<'a, '_> {
                 self.book.warnings.push((clause, condition));
                 self.book.notation.warnings.push(text.clone());
             }
+            Writing::Columns { skipped } => self.columns(skipped),
             Writing::Header { name, .. } if name.is_empty() || !name.chars().all(char::is_alphanumeric) => {
                 self.findings.refuse(Diagnostic::error(span, "a header's name is one word"));
             }
@@ -64,6 +65,16 @@ impl<'a> Resolver<'a, '_> {
             }
             Writing::Sign { said, sign } => _ = self.book.notation.signs.insert(said.clone(), sign.clone()),
             Writing::Spelling { names, text } => self.spelling(names, text, span),
+        }
+    }
+
+    fn columns(&mut self, skipped: &[ast::Name]) {
+        self.book.notation.skipped_letters.clear();
+        for name in skipped {
+            match name.text.to_lowercase().as_bytes() {
+                &[letter @ b'b'..=b'z'] => self.book.notation.skipped_letters.push(letter.into()),
+                _ => self.findings.refuse(Diagnostic::error(name.span, "what columns skip is one letter, from b to z")),
+            }
         }
     }
 

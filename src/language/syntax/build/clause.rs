@@ -48,6 +48,7 @@ impl TreeBuilder<'_> {
                 name: name(self),
                 values: self.first_value(parts)?,
                 default: self.value_after(parts, Rule::kw_default)?,
+                half_of: parts.after(Rule::kw_of).map(|whole| self.name(whole)),
             },
             Rule::declaration => ClauseKind::Declare(self.declaration(parts)?),
             Rule::definition => ClauseKind::Let {

@@ -64,6 +64,7 @@ impl TreeBuilder<'_> {
         match pair.as_rule() {
             Rule::write_moves => Writing::Moves { unlettered: parts.has(Rule::kw_letter).then(|| self.names(&parts)) },
             Rule::write_cells => Writing::Cells { corner: parts.find(Rule::name).map(|corner| self.name(corner)) },
+            Rule::write_columns => Writing::Columns { skipped: self.names(&parts) },
             Rule::write_tag => Writing::Header { name: text(parts.get(Rule::text)), value: text(parts.last()) },
             Rule::write_field => Writing::Field {
                 name: self.name(parts.get(Rule::name)),
