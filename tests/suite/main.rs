@@ -9,6 +9,7 @@ mod compat;
 mod docs;
 mod drawing;
 mod dropping_out;
+mod dropping_rules;
 mod editing;
 mod editions;
 mod equipment;

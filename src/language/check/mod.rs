@@ -18,6 +18,7 @@ mod findings;
 mod flows;
 mod histories;
 mod leaps;
+mod left_out;
 mod names;
 mod notices;
 mod order;

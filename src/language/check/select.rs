@@ -1,5 +1,6 @@
 //! Decides which rules count: `--without`, `overrides`, `needs`, `excludes` and `for`.
 
+use super::left_out::{Cause, LeftOut};
 use crate::syntax::ast::{Clause, ClauseKind, Declaration, File, GameHeader, Name, Relation, Rule};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, RuleInfo};
@@ -14,6 +15,7 @@ pub struct Selection<'a> {
     pub dropped_rules: Vec<&'a Rule>,
     pub dropped_moves: FxHashSet<Span>,
     pub set_aside: Vec<(usize, String)>,
+    pub left_out: Vec<LeftOut<'a>>,
     /// By the place where each name stands.
     pub amended_declarations: FxHashMap<Span, &'a Declaration>,
 }
@@ -47,8 +49,11 @@ pub fn select<'a>(files: &'a [File], without: &[String]) -> Result<Selection<'a>
         })
     };
     let (mut dropped, mut dropped_moves) = (FxHashSet::default(), FxHashSet::default());
+    let mut left_out = Vec::new();
     let mut drop_named = |name: &str, span: Option<Span>, dropped: &mut FxHashSet<&'a str>| {
-        if let Some((&name, _)) = declared.get_key_value(name) {
+        if let Some((&name, &rule)) = declared.get_key_value(name) {
+            let cause = span.map_or(Cause::Without, Cause::Overridden);
+            left_out.push(LeftOut { rule: name.into(), clauses: rule.clauses.iter().collect(), cause });
             dropped.insert(name);
         } else if let Some(found) = moves().find(|found| found.0 == name) {
             dropped_moves.insert(found.1);
@@ -90,6 +95,7 @@ pub fn select<'a>(files: &'a [File], without: &[String]) -> Result<Selection<'a>
         dropped_rules: Vec::new(),
         dropped_moves,
         set_aside: Vec::new(),
+        left_out,
         amended_declarations: FxHashMap::default(),
     };
     for (index, file) in files.iter().enumerate() {
@@ -113,6 +119,11 @@ impl<'a> Selection<'a> {
         self.clauses[id.index()].1
     }
 
+    /// The error for a name that means nothing because the rule that declares it does not count.
+    pub fn lost_name(&self, name: &str, span: Span) -> Option<Diagnostic> {
+        Some(self.left_out.iter().find(|left_out| left_out.declares(name))?.error_about(name, span))
+    }
+
     /// The rules that a rule says it needs.
     pub fn needs(&self, rule: usize) -> impl Iterator<Item = &'a Name> {
         let own = self.clauses.iter().filter(move |(owner, _)| *owner == rule);
@@ -125,7 +136,8 @@ impl<'a> Selection<'a> {
 
     /// The rule stays in the list, to say why it has no clauses.
     pub fn set_aside(&mut self, rule: usize, why: String) {
-        self.clauses.retain(|&(owner, _)| owner != rule);
+        let clauses = self.clauses.extract_if(.., |(owner, _)| *owner == rule).map(|(_, clause)| clause).collect();
+        self.left_out.push(LeftOut { rule: self.rules[rule].name.clone(), clauses, cause: Cause::Yielded });
         self.rules[rule].doc = format!("Set aside, because {why}.");
         self.set_aside.push((rule, why));
     }
@@ -172,6 +184,10 @@ impl<'a> Selection<'a> {
         for &(rule, clause) in &self.clauses {
             let name = self.rules[rule].name.as_str();
             for other in related(clause, Relation::Needs).iter().filter(|other| !is_loaded(&other.text)) {
+                if let Some(needed) = self.left_out.iter().find(|left_out| left_out.rule == other.text) {
+                    errors.push(needed.error(other.span, &format!("`{name}` needs")).hint("keep both, or drop both"));
+                    continue;
+                }
                 let error =
                     Diagnostic::error(other.span, format!("`{name}` needs `{}`, which is not loaded", other.text));
                 let advice = format!("add `--with {}`", other.text.replace('_', "-"));

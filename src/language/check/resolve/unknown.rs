@@ -28,7 +28,11 @@ impl Resolver<'_, '_> {
             _ if self.declared.groups.contains_key(name) => error.hint(format!("`{name}` is a move, and not a value")),
             _ => error.hint(self.how_to_declare(name)).did_you_mean(name, known),
         };
-        self.findings.refuse(error);
+        self.refuse_name(name, span, error);
+    }
+
+    fn refuse_name(&mut self, name: &str, span: Span, error: Diagnostic) {
+        self.findings.refuse(self.selection.lost_name(name, span).unwrap_or(error));
     }
 
     fn how_to_declare(&self, name: &str) -> String {
@@ -76,7 +80,8 @@ impl Resolver<'_, '_> {
         let groups = self.book.groups.iter().filter(|_| is_hook).map(|group| group.name.as_str());
         let primitives = Primitive::ALL.iter().filter(|known| is_hook || known.is_action()).map(|known| known.name());
         let error = error.hint("`houserules rules GAME` lists the names to use");
-        self.findings.refuse(error.did_you_mean(&name.text, actions.chain(groups).chain(primitives)));
+        let error = error.did_you_mean(&name.text, actions.chain(groups).chain(primitives));
+        self.refuse_name(&name.text, name.span, error);
     }
 
     pub(super) fn unknown_group(&mut self, name: &ast::Name) {
@@ -84,6 +89,7 @@ impl Resolver<'_, '_> {
             return;
         }
         let error = Diagnostic::error(name.span, format!("there is no move or group of moves named `{}`", name.text));
-        self.findings.refuse(error.did_you_mean(&name.text, self.book.groups.iter().map(|group| group.name.as_str())));
+        let error = error.did_you_mean(&name.text, self.book.groups.iter().map(|group| group.name.as_str()));
+        self.refuse_name(&name.text, name.span, error);
     }
 }
