@@ -3,6 +3,7 @@
 use bots::BotSpec;
 use bots::guest::Entrant;
 use game::Recipe;
+use model::source::SourceFile;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -127,6 +128,21 @@ impl Plan {
 
     pub(super) fn is_watched(&self, game: u64) -> bool {
         (game - 1) / (self.sides().count() as u64) < self.watch
+    }
+
+    /// This plan under the rules that a run began with, if only the program's own files have changed since.
+    pub fn under_rules_of(mut self, begun: &Plan) -> Self {
+        let shipped = game::load::shipped_files();
+        let is_same = |(old, new): (&SourceFile, &SourceFile)| {
+            old.text == new.text || (old.name == new.name && shipped.iter().any(|file| file.text == new.text))
+        };
+        let own = [&mut self.rules].into_iter().chain(self.versus.as_mut().map(|versus| &mut versus.rules));
+        for (new, old) in own.zip(begun.sides()) {
+            if old.files.len() == new.files.len() && old.files.iter().zip(&new.files).all(is_same) {
+                new.files.clone_from(&old.files);
+            }
+        }
+        self
     }
 
     /// The first way in which another plan differs, in words. Where the rule files were kept does not count.

@@ -7,6 +7,8 @@ use super::experiment::Experiment;
 use super::game_record::GameRecord;
 use super::plan::{Plan, Shard};
 use game::load::{LineError, Lines};
+use bots::BotSpec;
+use bots::guest::Entrant;
 use language::edition::UNNAMED_ENGINE;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -17,7 +19,9 @@ use std::path::{Path, PathBuf};
 const FORMAT: &str = "houserules results";
 const VERSION: u64 = 2;
 /// Goes up with any change that makes a plan play other games, so that such runs are never mixed.
-const BOTS: u32 = 1;
+const BOTS: u32 = 2;
+/// The value that it had when `random` or `mcts` last changed.
+const PLAIN_BOTS: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,6 +43,14 @@ struct Engine {
 }
 
 impl Engine {
+    fn plays_like(&self, other: &Self, plan: &Plan) -> bool {
+        let learns = |player: &Entrant| {
+            matches!(player, Entrant::Bot(BotSpec::Think(_) | BotSpec::ThinkFor(_) | BotSpec::Level(_)))
+        };
+        let alike = if plan.players.iter().any(learns) { BOTS } else { PLAIN_BOTS }..=BOTS;
+        self.bots == other.bots || (alike.contains(&self.bots) && alike.contains(&other.bots))
+    }
+
     fn this() -> Self {
         Self { release: env!("CARGO_PKG_VERSION").into(), bots: BOTS }
     }
@@ -112,7 +124,7 @@ impl<'a> ResultsReader<'a> {
         let path = self.lines.path.display();
         if let Some(how) = self.plan.difference(plan) {
             Err(LabError::Input(format!("{path} comes from a run with {how} than {whose}")))
-        } else if self.engine.bots != engine.bots {
+        } else if !self.engine.plays_like(engine, plan) {
             Err(LabError::Input(format!(
                 "{path} comes from Houserules {}, whose bots play differently from those of {whose} (Houserules {})",
                 self.engine.release, engine.release

@@ -127,7 +127,7 @@ fn its_run_that_was_cut_short_resumes_to_the_same_figures() {
     assert_keeps(&json(&folder.read("results/cut-short.json")), &json(&folder.run(call).success()), "resumed");
 }
 
-/// If this fails, the bots play differently. Where that is meant, `BOTS` in `src/lab/results.rs` must go up.
+/// If this fails, the bots play differently. Where that is meant, `BOTS` and `PLAIN_BOTS` in `src/lab/results.rs` must go up.
 #[test]
 fn its_bots_games_play_out_again_from_their_seeds() {
     let folder = copy_of(&["results"]);

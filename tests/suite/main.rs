@@ -55,6 +55,7 @@ mod support;
 mod templates;
 mod testing;
 mod thinking;
+mod third_release;
 mod typing;
 mod words;
 mod writing;

@@ -92,17 +92,25 @@ impl RunArgs {
 
     /// Pairs a plan's games, and gives it other defaults. A file that was begun unpaired goes on as it began.
     pub fn paired(&self, plan: Plan, bot: BotSpec, games: Option<u64>) -> Plan {
-        let begun = self.results.as_deref().filter(|_| self.resume);
-        let begun = begun.and_then(|path| ResultsReader::new(path, DISK.open(path).ok()?).ok());
-        if begun.is_some_and(|reader| !reader.plan.paired) {
+        if self.begun().is_some_and(|begun| !begun.paired) {
             return plan;
         }
         let players = if self.players.is_empty() { vec![Entrant::Bot(bot); plan.players.len()] } else { plan.players };
         Plan { paired: true, players, games: self.games.or(games).unwrap_or(DEFAULT_GAMES), ..plan }
     }
 
+    /// The plan of the run that is being resumed.
+    fn begun(&self) -> Option<Plan> {
+        let path = self.results.as_deref().filter(|_| self.resume)?;
+        Some(ResultsReader::new(path, DISK.open(path).ok()?).ok()?.plan)
+    }
+
     /// Plays whatever is left of the plan, and reports.
     pub fn play(&self, plan: Plan) -> Result<(), Failure> {
+        let plan = match self.begun() {
+            Some(begun) => plan.under_rules_of(&begun),
+            None => plan,
+        };
         let experiment = Experiment::new(plan)?;
         let (plan, shard) = (experiment.plan(), self.shard.unwrap_or(Shard::WHOLE));
         let mut collector = Collector::new(&self.report, &experiment, self.results.as_slice())?;
