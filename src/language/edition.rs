@@ -51,6 +51,10 @@ pub enum Change {
     TiesShareTheWin,
     /// A player who is out has lost, even if the rest draw.
     DrawsLeaveOutTheEliminated,
+    /// A store or a list counts each copy in it, where it used to be a set.
+    PilesKeepCopies,
+    /// `stop` leaves a `repeat` that would only ask the same again.
+    StopLeavesRepeat,
 }
 
 /// The names of language 1 and its prelude.

@@ -1,5 +1,6 @@
 //! Finds what compiles but is probably not meant, by reading the rules and by playing them at random.
 
+mod copies;
 mod dead_text;
 mod endless;
 mod files;
@@ -57,6 +58,7 @@ fn by_reading(game: &Game, files: &files::FileFacts) -> Vec<Diagnostic> {
     let (book, info) = (game.rulebook(), game.info());
     let mut found = [
         book.findings.clone(),
+        copies::counted_twice(book, &game.recipe().files),
         info.warnings.clone(),
         names::unused(files, game),
         names::hiding_cells(book, info),

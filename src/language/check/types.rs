@@ -177,6 +177,15 @@ impl Type {
         matches!(self, Self::Word { sorts, .. } if sorts.are_within(Sorts::PLAYERS))
     }
 
+    /// A store as the list of what it holds.
+    pub fn as_list(self) -> Self {
+        match self {
+            Self::Store { holds: Sorts::NUMBERS, .. } => Self::Numbers,
+            Self::Store { holds, .. } => Self::Words { sorts: holds, has_each: false },
+            _ => self,
+        }
+    }
+
     /// The sorts of a word, or of a list of words.
     pub fn sorts(self) -> Option<Sorts> {
         match self {
@@ -216,6 +225,8 @@ impl Type {
             (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
             (Self::Word { sorts: a, .. }, Self::Word { sorts: b, .. }) => Self::word(a.or(b)),
             (Self::Store { holds: a, .. }, Self::Store { holds: b, .. }) => Self::Store { holds: a.or(b), name: None },
+            (Self::Store { .. }, Self::Words { .. } | Self::Numbers)
+            | (Self::Words { .. } | Self::Numbers, Self::Store { .. }) => self.as_list().merge(other.as_list())?,
             _ if let (Some(a), Some(b)) = (self.sorts(), other.sorts()) => {
                 Self::Words { sorts: a.or(b), has_each: !a.or(b).are_mixed() }
             }
@@ -226,6 +237,7 @@ impl Type {
 
     /// The type of a list with one more item.
     pub fn with_item(self, item: Self) -> Self {
+        let item = item.as_list();
         match (self, item) {
             (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
             (Self::EMPTY_LIST | Self::Numbers, Self::Number | Self::Numbers) => Self::Numbers,

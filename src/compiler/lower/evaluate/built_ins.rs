@@ -119,10 +119,8 @@ impl Evaluator<'_> {
 
     fn count(&mut self, things: &Value) -> Lowering<Term> {
         let counts: Vec<Term> = match things {
-            Value::Store(stores) => {
-                let tokens = &self.ground.schema.stores[stores[0].0].tokens;
-                tokens.iter().map(|(token, _)| self.stored(stores, token.0)).collect()
-            }
+            Value::Store(_) => self.counted(things)?.counts.into_iter().map(|(_, count)| count).collect(),
+            _ if let Some(pile) = self.pile(things)? => pile.counts.into_iter().map(|(_, count)| count).collect(),
             _ => match self.members(things)? {
                 Members::Cells { set, .. } => return Ok(self.terms.count(set)),
                 Members::Listed(items) => items.into_iter().map(|(_, is_there)| is_there).collect(),

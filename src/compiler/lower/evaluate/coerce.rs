@@ -69,6 +69,7 @@ impl Evaluator<'_> {
             Value::Word(WordValue { among, .. }) if among.len() == 1 => return self.set_of_word(among[0]),
             Value::Word(_) => self.cases(value)?.into_iter().map(|(word, is_it)| (self.word(word), is_it)).collect(),
             Value::List(items) => items.clone(),
+            Value::Pile(_) => return self.without_copies(value).and_then(|list| self.set(&list)),
             _ => return ill_typed(),
         };
         let (mut all, mut is_pieces) = (Term::NO_CELLS, true);
@@ -106,6 +107,9 @@ impl Evaluator<'_> {
     pub(super) fn merge(&mut self, condition: Term, a: Value, b: Value) -> Lowering<Value> {
         if a == b || self.terms.is_constant(condition) {
             return Ok(if condition == Term::FALSE { b } else { a });
+        }
+        if let Some(pile) = self.merge_piles(condition, &a, &b)? {
+            return Ok(pile);
         }
         let failed = self.terms.not(condition);
         let is_numbers = |items: &[Case<Value>]| items.iter().all(|item| matches!(item.0, Value::Number(_)));

@@ -14,7 +14,7 @@ pub fn are_numbers(value: &Value) -> bool {
 
 /// Whether `is` or `in` asks about several things at once. A kind, tag or mark is several beside a set.
 pub fn are_compared_whole(a: &Value, b: &Value) -> bool {
-    is_places(a) || matches!(a, Value::List(_) | Value::Range(..) | Value::Store(_)) || (a.is_words() && is_places(b))
+    is_places(a) || matches!(a, Value::List(_) | Value::Range(..) | Value::Store(_) | Value::Pile(_)) || (a.is_words() && is_places(b))
 }
 
 fn is_places(value: &Value) -> bool {
@@ -27,7 +27,6 @@ fn is_places(value: &Value) -> bool {
 impl Evaluator<'_> {
     /// Whether all of `a` is in `b` and, if it `must_equal`, all of `b` in `a`. Copies count where a store must have them.
     pub(super) fn compare_whole(&mut self, a: &Value, b: &Value, must_equal: bool) -> Lowering<Term> {
-        let is_store = |value: &Value| matches!(value, Value::Store(_));
         if is_places(a) || is_places(b) || b.is_single() {
             let ((a, _), (b, _)) = (self.set(a)?, self.set(b)?);
             let missing = if must_equal { self.terms.difference(b, a) } else { Term::NO_CELLS };
@@ -44,7 +43,7 @@ impl Evaluator<'_> {
                 self.terms.both(all, is_equal)
             }));
         }
-        let counts_copies = is_store(b) || (must_equal && is_store(a));
+        let counts_copies = b.is_from_stores() || (must_equal && a.is_from_stores());
         let (ours, theirs) = (self.tally(a)?, self.tally(b)?);
         let is_covered = self.all_among(&ours, &theirs, counts_copies)?;
         let covers = if must_equal { self.all_among(&theirs, &ours, counts_copies)? } else { Term::TRUE };
@@ -77,9 +76,9 @@ impl Evaluator<'_> {
     /// Each word or number that a value can hold, with how many times it does.
     fn tally(&mut self, value: &Value) -> Lowering<Vec<Case<Value>>> {
         let items = match value {
-            Value::Store(stores) => {
-                let tokens = self.ground.schema.stores[stores[0].0].tokens.iter();
-                return Ok(tokens.map(|(token, _)| (self.word(token.0), self.stored(stores, token.0))).collect());
+            Value::Store(_) | Value::Pile(_) => {
+                let counts = self.counted(value)?.counts.into_iter();
+                return Ok(counts.map(|(word, count)| (self.word(word), count)).collect());
             }
             Value::Range(low, high) => self.unrolled(*low, *high)?,
             Value::List(items) => items.clone(),

@@ -85,7 +85,7 @@ impl<'a> Evaluator<'a> {
         if let Value::Mark(marks) = item {
             return Ok(marks.iter().map(|&(mark, is_it)| (Item::Mark(mark), is_it)).collect());
         }
-        if let (Value::Store(stores), false) = (holder, item.is_words() || matches!(item, Value::Store(_))) {
+        if let (Value::Store(stores), false) = (holder, item.is_words() || item.is_from_stores()) {
             return self.numbers_among(stores[0].0, item);
         }
         let mut items = Vec::new();

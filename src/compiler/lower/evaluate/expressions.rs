@@ -1,14 +1,14 @@
 //! The forms of expression, and those that go through the members of something.
 
 use super::Evaluator;
-use super::value::{Case, Value, WordValue};
+use super::value::{Case, Pile, Value, WordValue};
 use crate::ir::{Fold, Term, Var, VarKind};
 use crate::lift::over_cells;
 use crate::lower::ground::{Origin, Setting};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::Sort;
 use language::check::tree::{Binder, Expr, ExprKind, Local, NameId};
-use machine::program::Domain;
+use machine::program::{Arithmetic, Domain};
 use model::NameKind;
 
 /// The longest range that `where` and `total` go through.
@@ -19,6 +19,12 @@ pub enum Members {
     Cells { set: Term, is_pieces: bool },
     Listed(Vec<Case<Value>>),
     Numbers(Term, Term),
+}
+
+/// What passes a binder's `where`.
+pub enum Passing {
+    Once(Members),
+    Pile(Pile),
 }
 
 impl Evaluator<'_> {
@@ -72,10 +78,11 @@ impl Evaluator<'_> {
                     self.merge(condition, then, otherwise)
                 }
             },
-            ExprKind::Filter(binder) => Ok(match self.filtered(binder, true)? {
-                Members::Cells { set, is_pieces } => Value::set(set, is_pieces),
-                Members::Listed(items) => Value::List(items),
-                Members::Numbers(low, high) => Value::Range(low, high),
+            ExprKind::Filter(binder) => Ok(match self.filtered_with_copies(binder, true)? {
+                Passing::Pile(pile) => Value::Pile(pile),
+                Passing::Once(Members::Cells { set, is_pieces }) => Value::set(set, is_pieces),
+                Passing::Once(Members::Listed(items)) => Value::List(items),
+                Passing::Once(Members::Numbers(low, high)) => Value::Range(low, high),
             }),
             ExprKind::Total(value, binder) => self.total(value, binder),
             ExprKind::Can { player, offered, legally } => self.can(player, offered, *legally),
@@ -143,7 +150,7 @@ impl Evaluator<'_> {
         let is_numbers = |items: &[Case<Value>]| items.iter().all(|item| matches!(item.0, Value::Number(_)));
         let are_words = match value {
             Value::Word(_) => self.sort_of(value) == Some(Sort::Way) || self.is_player(value),
-            _ => value.is_words() || matches!(value, Value::Store(_)),
+            _ => value.is_words() || value.is_from_stores(),
         };
         Ok(match value {
             Value::Range(low, high) => Members::Numbers(*low, *high),
@@ -162,7 +169,20 @@ impl Evaluator<'_> {
     /// The members of a binder's domain that pass its `where`. A range stays a range only if `unroll` is off.
     pub fn filtered(&mut self, binder: &Binder, unroll: bool) -> Lowering<Members> {
         let domain = self.evaluate(&binder.domain)?;
-        let items = match self.members(&domain)? {
+        self.filtered_from(&domain, binder, unroll)
+    }
+
+    /// The same, for where each copy counts.
+    pub fn filtered_with_copies(&mut self, binder: &Binder, unroll: bool) -> Lowering<Passing> {
+        let domain = self.evaluate(&binder.domain)?;
+        Ok(match self.pile(&domain)? {
+            Some(pile) => Passing::Pile(self.passing(pile, binder)?),
+            None => Passing::Once(self.filtered_from(&domain, binder, unroll)?),
+        })
+    }
+
+    fn filtered_from(&mut self, domain: &Value, binder: &Binder, unroll: bool) -> Lowering<Members> {
+        let items = match self.members(domain)? {
             Members::Cells { set, is_pieces } => {
                 let (var, passes) =
                     self.for_one_cell(binder.local, is_pieces, |this| this.optional_condition(&binder.filter))?;
@@ -217,7 +237,14 @@ impl Evaluator<'_> {
             Value::Number(number) => Ok((number, false)),
             value => this.set(&value),
         };
-        let (total, is_pieces) = match self.filtered(binder, true)? {
+        let (members, copies) = match self.filtered_with_copies(binder, true)? {
+            Passing::Once(members) => (members, Vec::new()),
+            Passing::Pile(pile) => {
+                let items = self.present(&pile).into_iter().map(|(word, is_there)| (self.word(word), is_there));
+                (Members::Listed(items.collect()), pile.counts)
+            }
+        };
+        let (total, is_pieces) = match members {
             Members::Cells { set, is_pieces } => {
                 let (var, (body, is_pieces)) = self.for_one_cell(binder.local, is_pieces, part)?;
                 let fold = if self.terms.is_set(body) { Fold::Union } else { Fold::Sum };
@@ -226,8 +253,11 @@ impl Evaluator<'_> {
             Members::Numbers(..) => unreachable!("the range was unrolled"),
             Members::Listed(items) => {
                 let mut total: Option<(Term, bool)> = None;
-                for (item, is_there) in items {
-                    let (value, is_pieces) = self.with_local(binder.local, item, part)?;
+                for (place, (item, is_there)) in items.into_iter().enumerate() {
+                    let (mut value, is_pieces) = self.with_local(binder.local, item, part)?;
+                    if let Some(&(_, copies)) = copies.get(place).filter(|_| !self.terms.is_set(value)) {
+                        value = self.terms.arithmetic(Arithmetic::Times, copies, value);
+                    }
                     let value = self.terms.select(is_there, value, self.terms.nothing_like(value));
                     total = Some(match total {
                         None => (value, is_pieces),

@@ -145,11 +145,12 @@ impl Evaluator<'_> {
 
     fn listed_forks(&mut self, domain: &Value, items: Vec<Case<Value>>, before: &Candidate) -> Lowering<Vec<Fork>> {
         let mut forks: Vec<Fork> = Vec::new();
-        for (item, mut is_there) in items {
+        let each: Vec<Value> = items.iter().map(|item| item.0.clone()).collect();
+        let copies = self.copies_of_each(&each, domain)?.unwrap_or_default();
+        for (place, (item, mut is_there)) in items.into_iter().enumerate() {
             let mut candidate = before.clone();
-            if let Value::Store(_) = domain {
-                let count = self.count_in(&item, domain)?;
-                candidate.weight = self.terms.arithmetic(Arithmetic::Times, candidate.weight, count);
+            if let Some(&copies) = copies.get(place) {
+                candidate.weight = self.terms.arithmetic(Arithmetic::Times, candidate.weight, copies);
             }
             if let Value::Word(word) = &item {
                 candidate.args.push(Chosen::Word(word.among[0]));
@@ -158,12 +159,9 @@ impl Evaluator<'_> {
                 if self.terms.as_number(number).is_some_and(|number| i32::try_from(number).is_err()) {
                     return refuse(None, "a number here is too large to choose");
                 }
-                // Numbers that only happen to be equal are offered once.
+                // Equal numbers are offered once.
                 let earlier = Value::List(forks.iter().map(|fork| fork.chosen.clone()).collect());
                 let is_repeat = self.is_among(&item, &earlier)?;
-                if is_repeat == Term::TRUE && self.terms.is_constant(number) {
-                    return refuse(None, "this list holds the same number twice");
-                }
                 is_there = self.terms.select_truth(is_repeat, Term::FALSE, is_there);
                 candidate.args.push(Chosen::Number(number));
             }

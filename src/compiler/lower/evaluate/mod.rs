@@ -19,6 +19,7 @@ pub mod listeners;
 pub mod occurrences;
 mod operators;
 pub mod pieces;
+pub mod piles;
 mod places;
 mod sides;
 mod tracks;
@@ -46,6 +47,8 @@ pub struct Evaluator<'a> {
     pub is_plain: bool,
     pub checks_promises: bool,
     pub terms: Terms,
+    /// What `highest` has compared, by expression.
+    shared_scores: rustc_hash::FxHashMap<usize, Vec<Vec<Term>>>,
     pub scope: Scope,
     pub locals: Vec<(Local, Value)>,
     pub tracked: Vec<pieces::Tracked>,
@@ -129,6 +132,7 @@ impl<'a> Evaluator<'a> {
             ground,
             is_plain,
             checks_promises: false,
+            shared_scores: Default::default(),
             terms: ground.new_terms(),
             scope: Scope::new(0, book.header.name.span),
             locals: Vec::new(),

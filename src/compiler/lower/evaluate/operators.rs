@@ -73,7 +73,8 @@ impl Evaluator<'_> {
     pub(super) fn belonging_to(&mut self, player: u16, expr: &Expr) -> Lowering<Value> {
         self.as_player(player, |this| {
             let value = this.evaluate(expr)?;
-            let words = if value.is_words() { this.cases(&value)? } else { Vec::new() };
+            let words =
+                if value.is_words() || matches!(value, Value::Pile(_)) { this.cases(&value)? } else { Vec::new() };
             let sorts: Vec<Sort> = words.iter().map(|&(word, _)| this.ground.words.sort(word)).collect();
             if let ([(mark, Term::TRUE)], [Sort::Mark]) = (words.as_slice(), sorts.as_slice()) {
                 this.need_position()?;
@@ -159,7 +160,10 @@ impl Evaluator<'_> {
 
     /// `and`, `or` or `except`, on lists of words or on sets.
     fn join(&mut self, infix: Infix, a: &Value, b: &Value) -> Lowering<Value> {
-        if are_numbers(a) {
+        if let Some(pile) = self.join_piles(infix, a, b)? {
+            return Ok(pile);
+        }
+        if are_numbers(a) || a.is_from_stores() {
             return self.join_numbers(infix, a, b);
         }
         // Two lone kinds or tags are their pieces: `king and mine`. With a list, or with ways, they are words.
@@ -194,12 +198,14 @@ impl Evaluator<'_> {
                 }
                 any
             }
-            (Value::Number(_), Value::Store(_)) => {
+            (Value::Number(_), Value::Store(_) | Value::Pile(_)) => {
                 let numbers = self.cases(b)?;
                 let numbers = self.cases_as_list(numbers);
                 self.is_among(a, &numbers)?
             }
-            (Value::Word(_), Value::Word(_) | Value::List(_) | Value::Store(_)) => self.share_a_word(a, b)?,
+            (Value::Word(_), Value::Word(_) | Value::List(_) | Value::Store(_) | Value::Pile(_)) => {
+                self.share_a_word(a, b)?
+            }
             (Value::Piece(Piece { record: Record::Coming(_), .. }), Value::Gone) => Term::FALSE,
             (Value::Piece(piece), Value::Gone) if self.may_be_none(piece) => {
                 let last = self.likeness_or_blank(piece);
@@ -278,13 +284,17 @@ impl Evaluator<'_> {
 
     fn has(&mut self, holder: &Value, item: &Value) -> Lowering<Term> {
         match holder {
-            Value::Store(_) if item.is_words() => self.share_a_word(holder, item),
-            Value::Store(_) if are_numbers(item) => {
+            _ if holder.is_from_stores() && (item.is_words() || item.is_from_stores()) => {
+                self.share_a_word(holder, item)
+            }
+            _ if holder.is_from_stores() && are_numbers(item) => {
                 let held = self.join_numbers(Infix::And, item, holder)?;
                 self.any(&held)
             }
-            Value::Store(_) => self.is_among(item, holder),
-            Value::List(_) if item.is_words() && holder.is_words() => self.share_a_word(holder, item),
+            _ if holder.is_from_stores() => self.is_among(item, holder),
+            Value::List(_) if (item.is_words() || item.is_from_stores()) && holder.is_words() => {
+                self.share_a_word(holder, item)
+            }
             Value::Cell(_) | Value::Piece(_) => self.is_among(holder, item),
             _ => {
                 let ((holders, _), (items, _)) = (self.set(holder)?, self.set(item)?);

@@ -5,7 +5,7 @@ use super::value::{Case, Value};
 use crate::ir::Term;
 use crate::lower::ground::Origin;
 use crate::lower::halt::Lowering;
-use language::check::tree::Expr;
+use language::check::tree::{Expr, ExprKind};
 use machine::program::Arithmetic;
 
 impl Evaluator<'_> {
@@ -73,13 +73,30 @@ impl Evaluator<'_> {
         Ok(self.cases_as_list(cases))
     }
 
-    /// Whether each player is ahead of all the others, or level where that will do. A player who is out has no place.
-    fn unbeaten(&mut self, expr: &Expr, may_tie: impl Fn(u16, u16) -> bool) -> Lowering<Vec<Case<u16>>> {
+    /// It is the same whoever asks, so it is worked out once, unless it goes by something of the asker's.
+    fn for_each_player(&mut self, expr: &Expr) -> Lowering<Vec<Vec<Term>>> {
+        let (mut bound, mut is_shared) = (Vec::new(), self.scope.masks.is_empty());
+        expr.walk(&mut |part| match &part.kind {
+            ExprKind::Filter(binder) | ExprKind::Total(_, binder) => bound.push(binder.local),
+            ExprKind::Local(local) => is_shared &= bound.contains(local),
+            ExprKind::Usual(_) => is_shared = false,
+            _ => {}
+        });
+        if let Some(known) = self.shared_scores.get(&expr.id.index()).filter(|_| is_shared) {
+            return Ok(known.clone());
+        }
         let mut scores = Vec::new();
         for player in 0..self.ground.player_count() {
             let score = self.as_player(player, |this| this.evaluate(expr))?;
             scores.push(self.score_parts(&score)?);
         }
+        self.shared_scores.extend(is_shared.then(|| (expr.id.index(), scores.clone())));
+        Ok(scores)
+    }
+
+    /// Whether each player is ahead of all the others, or level where that will do. A player who is out has no place.
+    fn unbeaten(&mut self, expr: &Expr, may_tie: impl Fn(u16, u16) -> bool) -> Lowering<Vec<Case<u16>>> {
+        let scores = self.for_each_player(expr)?;
         self.terms.needed_together.push(scores.iter().filter_map(|parts| parts.first().copied()).collect());
         let mut cases = Vec::new();
         for (player, ours) in (0..).zip(&scores) {

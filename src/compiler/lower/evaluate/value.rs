@@ -18,12 +18,22 @@ pub enum Value {
     Range(Term, Term),
     /// Whichever of the schema's stores has its condition hold.
     Store(Vec<Case<usize>>),
+    /// What was picked out of stores, with its copies.
+    Pile(Pile),
     /// One player's mark: whichever of the schema's has its condition hold.
     Mark(Vec<Case<usize>>),
     History(usize),
     Gone,
     Text(Rc<str>),
     Shape(Rc<Shape>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pile {
+    /// Each word once, with the number of its copies.
+    pub counts: Vec<(u16, Term)>,
+    /// The stores that it comes from.
+    pub stores: Vec<usize>,
 }
 
 /// Something, and the condition under which it is so.

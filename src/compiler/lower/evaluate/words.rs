@@ -50,6 +50,7 @@ impl Evaluator<'_> {
                     found.push((token.0, self.terms.less(Term::ZERO, count)));
                 }
             }
+            Value::Pile(pile) => found = self.present(pile),
             Value::List(items) => {
                 let mut places = FxHashMap::default();
                 for (item, is_there) in items {

@@ -36,13 +36,44 @@ impl Weaver<'_> {
         if self.book.names_a_result(act.verb) && matches!(whole.args[0], Value::List(_)) {
             return self.result_for_list(whole);
         }
-        for (occurrence, happens) in self.values.for_each_item(whole)? {
-            self.when(happens, |this| {
+        let things = (whole.is(Primitive::Add) || whole.is(Primitive::Take)).then(|| whole.args[0].clone());
+        let occurrences = self.values.for_each_item(whole)?;
+        let copies = match things.filter(|_| self.values.keeps_copies()) {
+            Some(things) => {
+                let each: Vec<Value> = occurrences.iter().map(|(one, _)| one.args[0].clone()).collect();
+                self.values.copies_of_each(&each, &things)?
+            }
+            None => None,
+        };
+        for (place, (occurrence, happens)) in occurrences.into_iter().enumerate() {
+            let once = |this: &mut Self| {
                 this.count_attempts(&occurrence)?;
                 this.act_on_each(&occurrence, is_guarded)
-            })?;
+            };
+            match &copies {
+                None => self.when(happens, once)?,
+                Some(copies) if self.moves_in_bulk(&occurrence) => self.move_in_bulk(&occurrence, copies[place])?,
+                Some(copies) => self.times(copies[place], once)?,
+            }
         }
         Ok(())
+    }
+
+    /// Whether all the copies of a token can go into a store or out of it at once, there being nobody to tell.
+    fn moves_in_bulk(&mut self, one: &Occurrence) -> bool {
+        let is_demanded = self.ground.demands.iter().any(|demand| demand.verbs.contains(&one.verb));
+        matches!(one.args[1], Value::Store(_)) && !is_demanded && !self.values.is_watched(one.verb)
+    }
+
+    fn move_in_bulk(&mut self, one: &Occurrence, copies: Term) -> Lowering<()> {
+        let operation = if one.is(Primitive::Add) { Arithmetic::Plus } else { Arithmetic::Minus };
+        let (item, amount) = (self.values.item_of(one)?, self.values.terms.arithmetic(operation, Term::ZERO, copies));
+        let amount = if matches!(&one.args[1], Value::Store(stores) if stores.len() > 1) {
+            self.keep_term(amount)
+        } else {
+            amount
+        };
+        self.change_count(item, &one.args[1], &Change::By(amount))
     }
 
     /// Counts an action of a move's own body toward `must ... the most`, once for each thing that it acts on.

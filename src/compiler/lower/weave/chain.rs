@@ -213,6 +213,7 @@ impl Weaver<'_> {
             ..self.new_site(Some(self.me()), is_optional)
         };
         let [obliged, nothing] = [(); 2].map(|()| self.code.label());
+        let stopped = (is_optional && !continues_chain && self.context.stop_flag.is_some()).then(|| self.code.label());
         self.emit(Statement::Entry(junction.label));
         self.ask(site.clone());
         self.skip_if_out(exit);
@@ -221,7 +222,7 @@ impl Weaver<'_> {
             if continues_chain && free.is_empty() {
                 self.emit(Statement::BranchOnOffers { any: false, label: exit });
             }
-            self.offer_bare(Decision::STOP, declined);
+            self.offer_bare(Decision::STOP, stopped.unwrap_or(declined));
         } else if !free.is_empty() {
             self.emit(Statement::BranchOnOffers { any: false, label: nothing });
         }
@@ -235,6 +236,11 @@ impl Weaver<'_> {
             self.stuck(Site { stuck_at: Some(junction.label), ..site }, &free, exit)?;
         }
         self.emit(Statement::Goto(exit));
+        if let Some(stopped) = stopped {
+            self.emit(Statement::Entry(stopped));
+            self.note_stop();
+            self.emit(Statement::Goto(exit));
+        }
         Ok(())
     }
 

@@ -2,10 +2,12 @@
 
 use super::Weaver;
 use crate::ir::{Fold, Label, Node, Statement as Ir, Term, Var, VarKind};
-use crate::lower::evaluate::expressions::Members;
+use crate::lower::evaluate::expressions::{Members, Passing};
 use crate::lower::evaluate::value::{Case, Value};
 use crate::lower::halt::Lowering;
-use language::check::tree::{Binder, Expr, Local, Statement};
+use language::check::tree::{Binder, Expr, Local, PlayMode, Statement, StatementKind};
+use language::edition::Change;
+use machine::program::Arithmetic;
 use model::Cell;
 
 type Body<'a, 'b> = &'b mut dyn FnMut(&mut Weaver<'a>, Value) -> Lowering<()>;
@@ -21,7 +23,18 @@ impl<'a> Weaver<'a> {
     pub(super) fn for_each(&mut self, binder: &Binder, order: &Option<Expr>, body: &[Statement]) -> Lowering<()> {
         let run = &mut |this: &mut Self, member: Value| this.with_local(binder.local, member, |this| this.block(body));
         let order = order.as_ref().map(|key| Order { member: binder.local, key });
-        match self.values.filtered(binder, order.is_some())? {
+        let members = match self.values.filtered_with_copies(binder, order.is_some())? {
+            Passing::Once(members) => members,
+            Passing::Pile(pile) => {
+                let kept = pile.counts.into_iter().map(|(word, count)| (self.values.word(word), self.keep_term(count)));
+                let items: Vec<(Value, Term)> = kept.collect();
+                return match order {
+                    Some(order) => self.for_each_item_in_order(&items, order, run),
+                    None => items.into_iter().try_for_each(|(item, count)| self.times(count, |this| run(this, item))),
+                };
+            }
+        };
+        match members {
             Members::Cells { set, is_pieces } => self.for_each_cell(set, is_pieces, order, run),
             Members::Listed(items) => {
                 let kept = items.into_iter().map(|(item, is_there)| (self.keep(item), self.keep_term(is_there)));
@@ -47,8 +60,34 @@ impl<'a> Weaver<'a> {
         self.count_through(Term::ONE, times, |this, _, exit| {
             let goes_on = this.values.optional_condition(condition)?;
             this.jump_unless(goes_on, exit);
-            this.block(body)
+            let Some(question) = only_asks_again(body).filter(|_| this.book.edition.has(Change::StopLeavesRepeat))
+            else {
+                return this.block(body);
+            };
+            let has_stopped = this.temporary(VarKind::Changing, Term::FALSE);
+            this.context.stop_flag = Some((question.span, has_stopped));
+            this.block(body)?;
+            let has_stopped = this.values.terms.var(has_stopped);
+            let has_stopped = this.values.terms.less(Term::ZERO, has_stopped);
+            this.emit(Ir::Branch(has_stopped, exit));
+            Ok(())
         })
+    }
+
+    /// Runs `body` once for each of some copies.
+    pub(super) fn times(&mut self, copies: Term, body: impl FnOnce(&mut Self) -> Lowering<()>) -> Lowering<()> {
+        if self.values.terms.interval(copies).high > 1 {
+            return self.count_through(Term::ONE, copies, |this, _, _| body(this));
+        }
+        let is_there = self.values.terms.less(Term::ZERO, copies);
+        self.when(is_there, body)
+    }
+
+    /// Where `stop` has been said to the statement being written, notes that for its `repeat`.
+    pub(super) fn note_stop(&mut self) {
+        if let Some((_, flag)) = self.context.stop_flag.filter(|(span, _)| *span == self.values.scope.source) {
+            self.assign(flag, Term::TRUE);
+        }
     }
 
     fn count_through(
@@ -134,7 +173,7 @@ impl<'a> Weaver<'a> {
         self.values.terms.number_table(in_order)
     }
 
-    /// Each round finds the place of the least item that is left, and runs that item's copy of the body.
+    /// Each item comes with how often it is there. Each round finds the place of the least item that is left, and runs that item's copy of the body.
     fn for_each_item_in_order(&mut self, items: &[Case<Value>], order: Order, body: Body<'a, '_>) -> Lowering<()> {
         self.expect_removals();
         let are_left: Vec<Var> =
@@ -148,8 +187,8 @@ impl<'a> Weaver<'a> {
                 let key =
                     this.values.with_local(order.member, item.clone(), |values| values.evaluate_number(order.key))?;
                 let terms = &mut this.values.terms;
-                let (is_left, is_less, place) =
-                    (terms.var(is_left), terms.less(key, least_so_far), terms.number(place));
+                let (left, is_less, place) = (terms.var(is_left), terms.less(key, least_so_far), terms.number(place));
+                let is_left = terms.less(Term::ZERO, left);
                 let is_better = terms.either(is_none, is_less);
                 let is_best = terms.both(is_left, is_better);
                 this.when(is_best, |this| {
@@ -161,11 +200,22 @@ impl<'a> Weaver<'a> {
             for ((place, (item, _)), &is_left) in (1..).zip(items).zip(&are_left) {
                 let is_it = this.values.terms.equals(best_so_far, place);
                 this.when(is_it, |this| {
-                    this.assign(is_left, Term::FALSE);
+                    let left = this.values.terms.var(is_left);
+                    let fewer = this.values.terms.arithmetic(Arithmetic::Minus, left, Term::ONE);
+                    this.assign(is_left, fewer);
                     body(this, item.clone())
                 })?;
             }
             Ok(())
         })
     }
+}
+
+/// The `may` that a loop's body begins with, if nothing else of the body runs when that is declined.
+fn only_asks_again(body: &[Statement]) -> Option<&Statement> {
+    body.first().filter(|first| match &first.kind {
+        StatementKind::Choose(question) => question.is_optional,
+        StatementKind::Play { mode, .. } => *mode != PlayMode::Must && body.len() == 1,
+        _ => false,
+    })
 }

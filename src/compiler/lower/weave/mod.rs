@@ -60,6 +60,8 @@ struct Context {
     /// Whether this is the text of a move's effects or of an action that they call, and not of what they set off.
     in_own_body: bool,
     leg: Option<continuing::Leg>,
+    /// A `may` whose `stop` leaves the loop around it, and the variable that says so.
+    stop_flag: Option<(Span, Var)>,
     situation: Situation,
 }
 

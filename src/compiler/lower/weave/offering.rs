@@ -175,6 +175,7 @@ impl Weaver<'_> {
                 self.emit(Statement::Decide { by_player: !is_random, nothing: end });
                 if is_optional {
                     self.emit(Statement::Entry(declined));
+                    self.note_stop();
                     self.emit(Statement::Goto(end));
                 }
                 self.emit(Statement::Entry(destination.body));

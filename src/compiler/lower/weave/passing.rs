@@ -2,7 +2,7 @@
 
 use super::Weaver;
 use crate::ir::{Interval, Term, Var, VarKind};
-use crate::lower::evaluate::value::{Case, Value, WordValue};
+use crate::lower::evaluate::value::{Case, Pile, Value, WordValue};
 use std::rc::Rc;
 
 /// What a routine knows of a value without being told.
@@ -23,6 +23,8 @@ pub enum Skeleton {
     List(Vec<(Skeleton, bool)>),
     Range(Interval, Interval),
     Store(Vec<(usize, bool)>),
+    /// Each word with the copies that it can have, and the stores that they come from.
+    Pile(Vec<(u16, Interval)>, Vec<usize>),
     Mark(Vec<(usize, bool)>),
     History(usize),
     /// `gone`, or something that no routine could use.
@@ -109,6 +111,10 @@ impl Weaver<'_> {
                 return Skeleton::List(items.iter().map(item).collect());
             }
             Value::Store(stores) => return Skeleton::Store(self.send_cases(stores)),
+            Value::Pile(Pile { counts, stores }) => {
+                let counts = counts.iter().map(|&(word, count)| (word, send_number(self, count)));
+                return Skeleton::Pile(counts.collect(), stores.clone());
+            }
             Value::Mark(marks) => return Skeleton::Mark(self.send_cases(marks)),
             Value::History(history) => return Skeleton::History(*history),
             Value::Gone | Value::Text(_) | Value::Shape(_) => return Skeleton::Nothing,
@@ -168,6 +174,10 @@ impl Weaver<'_> {
                 Value::List(items.iter().map(item).collect())
             }
             Skeleton::Store(stores) => Value::Store(self.take_cases(stores)),
+            Skeleton::Pile(counts, stores) => Value::Pile(Pile {
+                counts: counts.iter().map(|&(word, count)| (word, self.take_number(count))).collect(),
+                stores: stores.clone(),
+            }),
             Skeleton::Mark(marks) => Value::Mark(self.take_cases(marks)),
             Skeleton::History(history) => Value::History(*history),
             Skeleton::Nothing => Value::Gone,

@@ -91,6 +91,8 @@ impl Weaver<'_> {
             (Domain::Words(words), Change::To(value @ Value::Word(word))) => {
                 let allowed = self.values.word_list(words.iter().map(|word| word.0));
                 match self.values.is_among(value, &allowed)? {
+                    // What is no card has `nobody` for a face, and a loop over a pile meets each thing that it can hold.
+                    Term::FALSE if *word.among == [self.ground.words.nobody] => old,
                     Term::FALSE => return refuse(None, "this is not among the values that the variable can hold"),
                     _ if word.among.iter().all(|&word| words.contains(&Word(word))) => word.id,
                     fits => self.values.terms.select(fits, word.id, old),

@@ -5,7 +5,7 @@
 use super::Weaver;
 use crate::ir::{Node, Statement, Term, Terms, Var, VarKind};
 use crate::lower::evaluate::pieces::{Remains, Tracked};
-use crate::lower::evaluate::value::{Piece, Record, Value, WordValue};
+use crate::lower::evaluate::value::{Piece, Pile, Record, Value, WordValue};
 use machine::program::{Arithmetic, PieceChange};
 
 impl Weaver<'_> {
@@ -21,6 +21,10 @@ impl Weaver<'_> {
             Value::List(items) => Value::List(
                 items.into_iter().map(|(item, is_there)| (self.keep(item), self.keep_term(is_there))).collect(),
             ),
+            Value::Pile(Pile { counts, stores }) => Value::Pile(Pile {
+                counts: counts.into_iter().map(|(word, count)| (word, self.keep_term(count))).collect(),
+                stores,
+            }),
             Value::Store(stores) => {
                 Value::Store(stores.into_iter().map(|(store, is_it)| (store, self.keep_term(is_it))).collect())
             }

@@ -70,6 +70,13 @@ impl Typer<'_> {
 
     /// `and`, `or` or `except`, on lists of words or on sets.
     fn join(&mut self, infix: Infix, a: Typed, b: Typed) -> Type {
+        let (was_store, [a, b]) = (
+            [a, b].map(|side| side.is != side.is.as_list()),
+            [a, b].map(|side| Typed { is: side.is.as_list(), ..side }),
+        );
+        if was_store.contains(&true) && a.is.is_numeric() && b.is.is_numeric() {
+            return Type::Numbers;
+        }
         let is_list = |found: Type| !matches!(found, Type::Word { sorts, .. } if sorts.meets(THINGS));
         let is_unsure = |found: Type| matches!(found, Type::Word { sorts, .. } if sorts.are_mixed());
         match (a.is.sorts(), b.is.sorts()) {
