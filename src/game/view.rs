@@ -52,13 +52,16 @@ pub enum Viewer {
 }
 
 impl View {
-    /// A player's score as people write it, such as `7.5`, and then the numbers that break ties.
+    /// A player's score with any half point, and then the numbers that break ties.
+    pub fn exact_score(&self, player: Player) -> Vec<f64> {
+        let half = if self.extra_halves.contains(&player) { 0.5 } else { 0.0 };
+        let parts = self.scores.get(player.index()).into_iter().flatten();
+        parts.zip([half].into_iter().chain(std::iter::repeat(0.0))).map(|(&part, half)| part as f64 + half).collect()
+    }
+
+    /// The same, as people write it.
     pub fn score_texts(&self, player: Player) -> Vec<String> {
-        let text = |(place, &part): (usize, &i64)| match place == 0 && self.extra_halves.contains(&player) {
-            true => (part as f64 + 0.5).to_string(),
-            false => part.to_string(),
-        };
-        self.scores.get(player.index()).into_iter().flatten().enumerate().map(text).collect()
+        self.exact_score(player).iter().map(f64::to_string).collect()
     }
 }
 

@@ -172,9 +172,8 @@ fn default_reason(wording: &Wording, clause: ClauseId, mover: Player) -> String 
 
 fn final_score(played: &Match, wording: &Wording) -> Option<String> {
     let view = played.view(Viewer::Referee);
-    let exact = |player| view.score_texts(player).iter().filter_map(|part| part.parse().ok()).collect();
     let mut scores: Vec<(Player, Vec<f64>)> =
-        (0..view.scores.len() as u16).map(|it| (Player(it), exact(Player(it)))).collect();
+        (0..view.scores.len() as u16).map(|it| (Player(it), view.exact_score(Player(it)))).collect();
     // Team-mates share a score.
     scores.retain(|(player, _)| wording.info.sides.iter().any(|side| side.players.first() == Some(player)));
     scores.arrange_by(|(_, one), (_, other)| other.partial_cmp(one).unwrap_or(std::cmp::Ordering::Equal));

@@ -29,7 +29,7 @@ pub struct ShownSide {
     team_mates: Vec<String>,
     /// As in `+2`, once the game is over, if the rules pay more than a win.
     payoff: Option<String>,
-    score: Vec<i64>,
+    score: Vec<f64>,
     captured: Vec<ShownCapture>,
     clock_ms: Option<u128>,
     increment_ms: u128,
@@ -100,7 +100,7 @@ pub fn describe(table: &Table, key: &Key, legend: &Legend, view: &View, captured
                 .map(|&mate| wording.player(mate))
                 .collect(),
             payoff: facts::payoffs(wording.info, view).get(player.index()).cloned(),
-            score: view.scores.get(player.index()).cloned().unwrap_or_default(),
+            score: view.exact_score(player),
             captured: captured.iter().filter(|pieces| pieces.by == player).map(capture).collect(),
             clock_ms: table.time_left(seat).map(|left| left.as_millis()),
             increment_ms: table.played.time_control.map_or(0, |control| control.increment.as_millis()),
