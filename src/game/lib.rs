@@ -27,7 +27,6 @@ pub use parts::CountedPart;
 pub use position::{Extras, Position, SetupProgress};
 pub use probe::scramble;
 pub use result::GameResult;
-pub(crate) use result::Standings;
 pub use runner::{Playout, Runner};
 pub use state::{Fault, Outcome, Prompt, State, Status};
 pub use turns::{Step, Turn};

@@ -100,3 +100,30 @@ fn bots_play_for_the_payoff() {
         assert!(report["payoffs"][0]["interval"][0].as_f64().unwrap() > random_play, "{report}");
     }
 }
+
+/// If this fails, a bot plays other games than before. Where that is meant, raise `BOTS` in `src/lab/results.rs`, and
+/// add what this prints to `tests/compat/bots` under the new number.
+#[test]
+fn every_bot_plays_as_it_did_when_bots_got_its_number() {
+    let (folder, mut number, mut games) = (crate::samples::copy_of("release-2", &["games"]), 0, String::new());
+    for (run, (game, players)) in [
+        ("connect-four", "think:5,mcts:20"),
+        ("tic-tac-toe", "easy,medium"),
+        ("kuhn-poker", "think:5,mcts:20"),
+        ("goofspiel --set size=4", "think:5,random"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        folder.run(&format!("simulate {game} --players {players} --games 2 --threads 1 --results {run}.jsonl")).success();
+        let header = crate::samples::json(folder.read(&format!("{run}.jsonl")).lines().next().unwrap());
+        number = header["engine"]["bots"].as_u64().unwrap();
+        for played in 1..=2 {
+            folder.run(&format!("merge {run}.jsonl --save-game {played} --save {run}-{played}.save")).success();
+            let save: toml::Table = folder.read(&format!("{run}-{played}.save")).parse().unwrap();
+            games += &format!("{game}, {players}: {}\n", save["moves"]);
+        }
+    }
+    let kept = std::fs::read_to_string(crate::support::repository(&format!("tests/compat/bots/{number}.txt")));
+    assert!(kept.is_ok_and(|kept| kept == games), "the bots numbered {number} now play:\n{games}");
+}

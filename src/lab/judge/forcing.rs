@@ -37,7 +37,7 @@ pub fn quick_win(trial: &Trial) -> Result<Option<String>, LabError> {
                 return Ok(Some(format!("{} can force a win{within}{when}{anyway}.", players[seat.index()])));
             }
             Finding::Unknown { turns } => safe_turns = safe_turns.min(turns),
-            Finding::Draw | Finding::Open => {}
+            Finding::Draw | Finding::AllLose | Finding::Open => {}
         }
     }
     let when = if deals > 1 { format!(", after any of {deals} set-ups that were tried") } else { String::new() };
