@@ -120,8 +120,9 @@ fn every_bot_plays_as_it_did_when_bots_got_its_number() {
         number = header["engine"]["bots"].as_u64().unwrap();
         for played in 1..=2 {
             folder.run(&format!("merge {run}.jsonl --save-game {played} --save {run}-{played}.save")).success();
-            let save: toml::Table = folder.read(&format!("{run}-{played}.save")).parse().unwrap();
-            games += &format!("{game}, {players}: {}\n", save["moves"]);
+            let save = folder.read(&format!("{run}-{played}.save"));
+            let moves = save.lines().skip_while(|line| !line.starts_with("moves")).take_while(|line| *line != "]");
+            games += &format!("{game}, {players}: {}\n", moves.skip(1).map(str::trim).collect::<String>());
         }
     }
     let kept = std::fs::read_to_string(crate::support::repository(&format!("tests/compat/bots/{number}.txt")));
