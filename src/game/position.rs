@@ -74,6 +74,11 @@ pub struct SetupProgress {
 }
 
 impl Position {
+    #[doc(hidden)]
+    pub fn leave_endings_untested(&mut self) {
+        self.state.version = Some(VERSION);
+    }
+
     /// One that the program wrote has been remembered, and its endings have been tested.
     pub(crate) fn is_written_by_hand(&self) -> bool {
         self.state.version.is_none() && self.state.histories.is_empty()

@@ -1,8 +1,8 @@
 //! The one door through which a position, which may hold anything, becomes a state.
 
-use language::edition::{POSITIONS_SKIP_LETTERS, relettered};
 use super::position::{ALL_LOST, VERSION};
 use super::{Extras, Fault, Game, Position, State};
+use language::edition::{POSITIONS_SKIP_LETTERS, relettered};
 use machine::interpreter::{Goal, Header, Pause};
 use machine::program::{Counter, Domain, Global, Query, Variable};
 use model::source::suggest;

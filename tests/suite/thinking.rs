@@ -115,7 +115,9 @@ fn every_bot_plays_as_it_did_when_bots_got_its_number() {
     .into_iter()
     .enumerate()
     {
-        folder.run(&format!("simulate {game} --players {players} --games 2 --threads 1 --results {run}.jsonl")).success();
+        folder
+            .run(&format!("simulate {game} --players {players} --games 2 --threads 1 --results {run}.jsonl"))
+            .success();
         let header = crate::samples::json(folder.read(&format!("{run}.jsonl")).lines().next().unwrap());
         number = header["engine"]["bots"].as_u64().unwrap();
         for played in 1..=2 {

@@ -25,6 +25,24 @@ pub struct TestScript {
     pub steps: Vec<Located<TestStep>>,
 }
 
+impl TestScript {
+    /// Whether it makes a move, or asks about one, before it says anything of the result.
+    pub fn plays_on(&self) -> bool {
+        let plays = |step: &Located<TestStep>| match &step.what {
+            TestStep::Play(_) | TestStep::Chance(_) | TestStep::End(..) => Some(true),
+            TestStep::Expect(Claim::Wins(_) | Claim::Drawn | Claim::AllLose | Claim::Unfinished) => Some(false),
+            TestStep::Expect(
+                Claim::Decides(_) | Claim::Odds { .. } | Claim::MoveCount(1..) | Claim::Reaches(..) | Claim::Legal(_),
+            ) => Some(true),
+            TestStep::Expect(Claim::Refused { rule, reason, .. }) => {
+                (rule.is_some() || reason.is_some()).then_some(true)
+            }
+            _ => None,
+        };
+        self.steps.iter().find_map(plays).unwrap_or(false)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum TestStep {
     Play(Vec<Name>),

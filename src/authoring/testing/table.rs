@@ -60,7 +60,12 @@ impl<'a> TestTable<'a> {
             (base.pieces, base.stores, base.state.marks) = (laid_out.pieces, laid_out.stores, laid_out.state.marks);
         }
         let is_given = script.from_the_start || !script.given.is_empty();
-        let position = is_given.then(|| given::position(&vocabulary, base, &script.given)).transpose()?;
+        let mut position = is_given.then(|| given::position(&vocabulary, base, &script.given)).transpose()?;
+        // A test gives only what matters to it, and what it leaves out may look like the end of the game.
+        let is_over = |position: &Position| game.start_from(position).is_ok_and(|state| game.result(&state).is_some());
+        if let Some(sketch) = position.as_mut().filter(|position| script.plays_on() && is_over(position)) {
+            sketch.leave_endings_untested();
+        }
         let played = Match::unplayed(game.clone(), 0, position).map_err(|fault| match script.given.as_slice() {
             [first, .., last] if fault.span.is_none() => {
                 Diagnostic::error(first.span.to(last.span), fault.message).into()

@@ -304,7 +304,11 @@ impl Terms {
         if let Some(&term) = self.index.get(&node) {
             return term;
         }
-        let (mut reads, mut depth, mut cost) = (Vec::new(), 0, node.own_cost());
+        let interval = self.interval_of_new(&node);
+        let is_safe_product = matches!(node, Node::Arithmetic(Arithmetic::Times, ..))
+            && interval.low > i64::MIN
+            && interval.high < i64::MAX;
+        let (mut reads, mut depth, mut cost) = (Vec::new(), 0, if is_safe_product { 1 } else { node.own_cost() });
         for child in node.children() {
             let facts = &self.facts[child.0 as usize];
             reads.extend_from_slice(&facts.reads);
@@ -326,7 +330,8 @@ impl Terms {
         let term = Term(self.facts.len() as u32);
         let can_fail = node.children().any(|child| self.can_fail(child))
             || matches!(node, Node::IsLegal { .. })
-            || matches!(node, Node::Arithmetic(Arithmetic::Times | Arithmetic::Divide | Arithmetic::Modulo, ..));
+            || (matches!(node, Node::Arithmetic(Arithmetic::Times | Arithmetic::Divide | Arithmetic::Modulo, ..))
+                && !is_safe_product);
         self.facts.push(Facts {
             is_set: self.yields_set(&node),
             node: node.clone(),
@@ -335,7 +340,7 @@ impl Terms {
             cost,
             can_fail,
             has_loop: matches!(node, Node::Fold { .. }) || node.children().any(|child| self.has_loop(child)),
-            interval: self.interval_of_new(&node),
+            interval,
         });
         self.index.insert(node, term);
         term

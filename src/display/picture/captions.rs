@@ -1,10 +1,10 @@
 //! The lines under a picture that stands alone.
 
-use model::Player;
 use super::tabletop::has_seats;
 use crate::facts;
 use game::View;
 use model::Info;
+use model::Player;
 
 /// What the page shows beside the board: stores, variables, scores, and how the players stand.
 pub fn captions(info: &Info, view: &View) -> Vec<String> {

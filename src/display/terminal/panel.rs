@@ -1,6 +1,5 @@
 //! What is written under the board.
 
-use model::Player;
 use super::ink::{DIM, Ink};
 use super::symbols::Symbols;
 use super::{cards, lattice};
@@ -8,6 +7,7 @@ use crate::english::possessive;
 use crate::naming::spoken;
 use crate::{facts, piles, places};
 use game::View;
+use model::Player;
 use model::board::Place;
 use model::equipment::{BoardStyle, StoreStyle};
 use model::ordering::IntoTree;

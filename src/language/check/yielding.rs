@@ -123,7 +123,9 @@ impl Changes<'_> {
             None => special.endings().any(|id| is_named(id, name)),
         };
         match &clause.kind {
-            ClauseKind::Redefine { name, .. } => !special.scores().chain(special.remembered).any(|id| is_named(id, name)),
+            ClauseKind::Redefine { name, .. } => {
+                !special.scores().chain(special.remembered).any(|id| is_named(id, name))
+            }
             ClauseKind::Handler { timing: Timing::Instead, trigger, .. } => {
                 !trigger.events.iter().all(|event| is_ending(&event.name))
             }

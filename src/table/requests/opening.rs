@@ -90,7 +90,7 @@ pub fn open(lobby: &Lobby, request: OpenRequest) -> Reply<OpenedTable> {
 pub fn describe_save(_: &Lobby, request: ResumeRequest) -> Reply<SaveDescription> {
     let Save { played, seating, .. } = request.read()?;
     let info = played.game().info();
-    let occupant = |name: &String| name.parse::<BotSpec>().map_or("here".to_owned(), |bot| scene::bot_name(&bot));
+    let occupant = |name: &String| name.parse::<BotSpec>().map_or("here".to_owned(), |bot| bot.to_string());
     let seats = seating.players.iter().map(occupant).collect();
     Ok(SaveDescription { title: info.title.clone(), players: scene::players(info), seats })
 }

@@ -6,8 +6,6 @@ mod prompt;
 mod sides;
 mod viewpoint;
 
-pub use sides::bot_name;
-
 use crate::denial::Reply;
 use crate::key::Key;
 use crate::state::{ProposalKind, Table};

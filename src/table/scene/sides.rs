@@ -78,9 +78,9 @@ pub fn describe(table: &Table, key: &Key, legend: &Legend, view: &View, captured
         let can_seat_bot = is_host && is_guests;
         let can_seat_person = occupant.absent().is_some_and(|person| is_host || person == key);
         let (occupant, invitation) = match occupant {
-            Occupant::Bot(spec) => (format!("bot, {}", bot_name(spec)), None),
+            Occupant::Bot(spec) => (format!("bot, {spec}"), None),
             Occupant::StandIn { bot, person } => {
-                (format!("bot, {}, standing in", bot_name(bot)), (is_host && person != key).then(|| person.clone()))
+                (format!("bot, {bot}, standing in"), (is_host && person != key).then(|| person.clone()))
             }
             Occupant::Person(holder) if holder == key => ("you".to_owned(), None),
             Occupant::Person(holder) if *holder == table.host => ("host".to_owned(), None),
@@ -110,10 +110,6 @@ pub fn describe(table: &Table, key: &Key, legend: &Legend, view: &View, captured
         }
     };
     table.seats.iter().enumerate().map(side).collect()
-}
-
-pub fn bot_name(bot: &BotSpec) -> String {
-    bot.level().map_or(bot.to_string(), str::to_owned)
 }
 
 impl Holdings {

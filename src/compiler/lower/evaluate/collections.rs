@@ -14,7 +14,9 @@ pub fn are_numbers(value: &Value) -> bool {
 
 /// Whether `is` or `in` asks about several things at once. A kind, tag or mark is several beside a set.
 pub fn are_compared_whole(a: &Value, b: &Value) -> bool {
-    is_places(a) || matches!(a, Value::List(_) | Value::Range(..) | Value::Store(_) | Value::Pile(_)) || (a.is_words() && is_places(b))
+    is_places(a)
+        || matches!(a, Value::List(_) | Value::Range(..) | Value::Store(_) | Value::Pile(_))
+        || (a.is_words() && is_places(b))
 }
 
 fn is_places(value: &Value) -> bool {

@@ -253,9 +253,10 @@ impl Evaluator<'_> {
             Members::Numbers(..) => unreachable!("the range was unrolled"),
             Members::Listed(items) => {
                 let mut total: Option<(Term, bool)> = None;
-                for (place, (item, is_there)) in items.into_iter().enumerate() {
+                for (place, (item, mut is_there)) in items.into_iter().enumerate() {
                     let (mut value, is_pieces) = self.with_local(binder.local, item, part)?;
                     if let Some(&(_, copies)) = copies.get(place).filter(|_| !self.terms.is_set(value)) {
+                        is_there = if self.terms.is_constant(value) { Term::TRUE } else { is_there };
                         value = self.terms.arithmetic(Arithmetic::Times, copies, value);
                     }
                     let value = self.terms.select(is_there, value, self.terms.nothing_like(value));

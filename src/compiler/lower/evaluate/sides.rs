@@ -75,7 +75,7 @@ impl Evaluator<'_> {
 
     /// It is the same whoever asks, so it is worked out once, unless it goes by something of the asker's.
     fn for_each_player(&mut self, expr: &Expr) -> Lowering<Vec<Vec<Term>>> {
-        let (mut bound, mut is_shared) = (Vec::new(), self.scope.masks.is_empty());
+        let (mut bound, mut is_shared) = (Vec::new(), self.scope.masks.is_empty() && !self.scope.ignores_withouts);
         expr.walk(&mut |part| match &part.kind {
             ExprKind::Filter(binder) | ExprKind::Total(_, binder) => bound.push(binder.local),
             ExprKind::Local(local) => is_shared &= bound.contains(local),
@@ -100,8 +100,8 @@ impl Evaluator<'_> {
         self.terms.needed_together.push(scores.iter().filter_map(|parts| parts.first().copied()).collect());
         let mut cases = Vec::new();
         for (player, ours) in (0..).zip(&scores) {
-            let is_out = self.is_out(player);
-            let mut leads = self.terms.not(is_out);
+            // The scores are asked for before any test that could skip them, so that they are worked out once.
+            let mut leads = Term::TRUE;
             for (other, theirs) in (0..).zip(&scores).filter(|other| other.0 != player) {
                 let on_a_tie = if may_tie(player, other) { Term::TRUE } else { Term::FALSE };
                 let beats = ours.iter().zip(theirs).rev().fold(on_a_tie, |on_later_parts, (&ours, &theirs)| {
@@ -112,7 +112,9 @@ impl Evaluator<'_> {
                 let beats = self.terms.either(beats, is_out);
                 leads = self.terms.both(leads, beats);
             }
-            cases.push((player, leads));
+            let is_out = self.is_out(player);
+            let is_in = self.terms.not(is_out);
+            cases.push((player, self.terms.both(leads, is_in)));
         }
         Ok(cases)
     }

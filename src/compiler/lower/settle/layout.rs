@@ -1,6 +1,5 @@
 //! Lays out the state: a place among the registers for everything that the rules declare.
 
-use language::edition::Change;
 use super::{fixed_cells, fixed_within, names_in};
 use crate::ir::VarKind;
 use crate::lower::evaluate::Evaluator;
@@ -10,6 +9,7 @@ use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::rulebook::Declaration;
 use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive, Rulebook, Type};
+use language::edition::Change;
 use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable, Without};
 use model::ordering::Arrange;
 use model::{Lifetime, NameKind, Player, Word};

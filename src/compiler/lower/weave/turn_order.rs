@@ -27,6 +27,10 @@ impl Approach {
         let due = if ground.schema.extra_turns.is_some() { code.label() } else { turn };
         Self { from_another: if is_hooked { code.label() } else { due }, due, turn }
     }
+
+    pub fn is_direct(self) -> bool {
+        self.from_another == self.turn
+    }
 }
 
 impl<'a> Weaver<'a> {

@@ -1,8 +1,8 @@
 //! The outline of a whole game: the set-up, the set-up turns, and each player's turn.
 
-use super::endings::TurnEnds;
 use super::Weaver;
 use super::chain::Offering;
+use super::endings::TurnEnds;
 use super::turn_order::Approach;
 use crate::ir::{Code, Label, Statement as Ir, Term, Var};
 use crate::lower::evaluate::occurrences::Occurrence;
@@ -19,7 +19,7 @@ pub struct Outline {
     pub restart: Label,
     /// For each set-up turn and then the ordinary turn, for each player.
     turns: Vec<Vec<Label>>,
-    approaches: Vec<Approach>,
+    pub approaches: Vec<Approach>,
     /// For each player, the code that answers each `afterwards`.
     pub checks: Vec<Vec<(ClauseId, Label)>>,
     pub ends: TurnEnds,
@@ -128,6 +128,15 @@ impl Weaver<'_> {
         self.emit(Ir::Turn { player: me, phase: phase as u16 });
         self.trace(Traced::TurnBegan(Player(me)), Term::NO_CELLS, Term::ZERO);
         self.assign(Var(self.ground.schema.next_player.var), following);
+    }
+
+    /// Goes straight into an ordinary turn.
+    pub(super) fn begin_next_players_turn(&mut self) {
+        let next = self.values.global(self.ground.schema.next_player);
+        for (player, label) in (0..).zip(self.outline.turns[self.book.setup_turns.len()].clone()) {
+            let is_next = self.values.terms.equals(next, player);
+            self.emit(Ir::Branch(is_next, label));
+        }
     }
 
     /// Its last statement goes to `usual`, and those before it to each other player.
