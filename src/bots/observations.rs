@@ -2,7 +2,7 @@
 
 use game::{Fault, Game, Position, State, Status, View, Viewer};
 use model::{Decision, Event, Happening, PieceInfo, Player, Seat, Word};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 /// One seat's log of a match. Neither the state nor the seed can be reached from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -91,11 +91,16 @@ impl Observations {
         Ok(())
     }
 
+    /// Adds its entries to a hash of earlier ones. How they were split into steps leaves no trace.
+    #[doc(hidden)]
+    pub fn added_to(&self, digest: u64) -> u64 {
+        let digest = self.entries.iter().fold(digest, |digest, entry| hash_of((digest, entry)));
+        if self.legal.is_empty() { digest } else { hash_of((digest, &self.legal)) }
+    }
+
     fn extend(&mut self, entries: impl IntoIterator<Item = Observation>) {
         for entry in entries {
-            let mut hasher = DefaultHasher::new();
-            (self.digests.last(), &entry).hash(&mut hasher);
-            self.digests.push(hasher.finish());
+            self.digests.push(hash_of((self.digests.last(), &entry)));
             self.entries.push(entry);
         }
     }
@@ -125,6 +130,10 @@ impl Observation {
             _ => usize::from(self == other),
         }
     }
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// What a seat learns from one step of the plain program.

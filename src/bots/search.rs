@@ -224,6 +224,8 @@ impl<'a> Search<'a> {
 
     /// The one seat with the highest score.
     fn leader(&self) -> Option<Seat> {
+        // A score that is secret is only this world's guess.
+        self.game.program().entries.scores.first().filter(|parts| !parts.is_empty())?;
         let view = self.game.view(&self.runner.state(), Viewer::Referee);
         let highest = view.scores.iter().max()?;
         let mut leaders = (0..view.seats.len()).filter(|&seat| view.scores[view.seats[seat].index()] == *highest);

@@ -40,8 +40,8 @@ impl<'a> Selector<'a> {
         }
         let decision = runner.decision(index);
         let is_own = is_asked(self.seat, runner);
-        let is_seen = is_own || !self.info.is_secret(&decision);
-        let values = decision.args().iter().filter(|_| is_seen).map(|arg| match *arg {
+        let seen = if is_own { decision } else { self.info.as_told(&decision) };
+        let values = seen.args().iter().map(|arg| match *arg {
             Arg::Cell(cell) => u64::from(cell.0),
             Arg::Word(word) => u64::from(word.0) | 1 << 32,
             Arg::Number(number) => u64::from(number.cast_unsigned()) | 2 << 32,

@@ -27,7 +27,7 @@ impl Game {
             let mut log = runner.logging(|runner| self.run_interruption(runner, state, entry))?;
             if self.0.form.is_plain {
                 let what = Happening::Decided { by: Some(player), decision: *decision, at_once: false };
-                log.events.insert(0, Event { clause: ClauseId(0), what });
+                log.events.insert(0, Event::new(ClauseId(0), what));
             }
             Account::new(self, &runner, log)
         }))

@@ -3,6 +3,7 @@
 mod account;
 pub mod compile;
 mod held;
+mod imagining;
 mod interrupting;
 pub mod load;
 pub mod numeric;
@@ -23,6 +24,7 @@ mod view;
 
 pub use account::Account;
 pub use compile::Recipe;
+pub use imagining::SeenRefusals;
 pub use parts::CountedPart;
 pub use position::{Extras, Position, SetupProgress};
 pub use probe::scramble;
@@ -162,7 +164,8 @@ impl Game {
         Account::new(self, runner, log)
     }
 
-    /// The candidates that were tried and refused at this decision. Only the plain program reports them.
+    /// The candidates that were tried and refused at this decision. Only the plain program reports them. They
+    /// tell the whole truth, secrets included.
     pub fn refusals(&self, state: &State) -> Result<Vec<Refusal>, Fault> {
         let mut runner = self.runner();
         let here = runner.logging(|runner| runner.load(state))?.refusals;

@@ -56,16 +56,17 @@ impl Game {
                 _ => is_own_doing,
             };
             is_anothers |= matches!(event.what, Happening::Decided { by: Some(_), .. }) && !is_own_doing;
-            let what = self.through_fog(&sight, event.what.clone(), is_own_doing)?;
+            let what = self.through_fog(&sight, event, is_own_doing)?;
             // In fog, the rule that did something can tell which move was made.
             let clause = if sight.is_seen.is_empty() || !is_anothers { event.clause } else { ClauseId(0) };
-            Some(Event { what: self.visible(&sight, what)?, clause })
+            Some(Event::new(clause, self.visible(&sight, what)?))
         };
         events.iter().filter_map(shown).collect()
     }
 
-    /// Of what others do in fog, a player learns only that they decided something, and what befell the player's own pieces.
-    fn through_fog(&self, sight: &Sight, happening: Happening, is_own_doing: bool) -> Option<Happening> {
+    /// Of what others do in fog, a player learns only that they took a turn, and what befell the player's own pieces.
+    fn through_fog(&self, sight: &Sight, event: &Event, is_own_doing: bool) -> Option<Happening> {
+        let happening = event.what.clone();
         let Some(unseen) = self.info().unseen_move.filter(|_| !sight.is_seen.is_empty()) else {
             return Some(happening);
         };
@@ -74,10 +75,11 @@ impl Game {
         };
         let knows = |piece: &PieceInfo| is_known(Some(piece.owner), piece.cell);
         let is_told = match &happening {
-            &Happening::Decided { by: by @ Some(_), decision, at_once }
+            &Happening::Decided { by: by @ Some(_), decision, .. }
                 if !is_own_doing && self.info().interruption(decision.action).is_none() =>
             {
-                return (!at_once).then_some(Happening::Decided { by, decision: Decision::new(unseen, []), at_once });
+                let told = Happening::Decided { by, decision: Decision::new(unseen, []), at_once: false };
+                return Some(told).filter(|_| !event.is_later_decision);
             }
             Happening::Moved { piece, to } => knows(piece) && is_known(Some(piece.owner), *to),
             Happening::Swapped(one, other) => knows(one) && knows(other),
@@ -111,13 +113,11 @@ impl Game {
         };
         is_seen.then_some(())?;
         Some(match happening {
-            Happening::Decided { by, decision, at_once } if self.info().is_secret(&decision) => {
-                let is_own = by.is_some() && by == sight.player;
-                Happening::Decided {
-                    by,
-                    decision: if is_own { decision } else { Decision::new(decision.action, []) },
-                    at_once,
-                }
+            Happening::Decided { by, decision, at_once } if by.is_none() || by != sight.player => {
+                let info = self.info();
+                // That there was no other choice can tell what a hand or a deck holds.
+                let would_tell = by.map_or(info.moves[decision.action.index()].has_secret_options, |_| info.has_secret_options());
+                Happening::Decided { by, decision: info.as_told(&decision), at_once: at_once && !would_tell }
             }
             Happening::Moved { piece, to } => Happening::Moved { piece: sight.piece(piece), to },
             Happening::Swapped(a, b) => Happening::Swapped(sight.piece(a), sight.piece(b)),

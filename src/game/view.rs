@@ -2,7 +2,7 @@
 
 use super::{Game, GameResult, State, Status};
 use machine::interpreter::{Goal, Pause};
-use machine::program::{Domain, Query, Store, Variable};
+use machine::program::{Domain, Query, Secrecy, Store, Variable};
 use model::{Cell, PieceInfo, Player, Seat, Word};
 
 /// What one viewer knows of a state. The hidden state cannot be reached from it.
@@ -21,7 +21,7 @@ pub struct View {
     pub stores: Vec<(String, Vec<(Word, u64)>)>,
     /// Every visible variable, named as in a position, with its value as text.
     pub variables: Vec<(String, String)>,
-    /// Each player's `score`; empty where the game defines none, or it depends on a secret.
+    /// Each player's `score`; empty where the game defines none, or it depends on a secret and the viewer does not see all.
     pub scores: Vec<Vec<i64>>,
     /// The players whose score is half a point more.
     pub extra_halves: Vec<Player>,
@@ -101,7 +101,7 @@ impl Game {
             marks: marks.collect(),
             stores: stores.map(|store| (store.name.clone(), store.contents(words).collect())).collect(),
             variables: variables.map(|variable| (variable.name.clone(), text(variable))).collect(),
-            scores: self.scores(state).unwrap_or_default(),
+            scores: self.scores(state, sight.sees(Secrecy::Hidden, None)).unwrap_or_default(),
             extra_halves: self.extra_halves(state),
             closed_stores: schema.stores.iter().filter(is_closed).map(size_of).collect(),
             unseen: board.own_cells().filter(|&cell| !sight.sees_cell(cell)).collect(),
@@ -128,8 +128,13 @@ impl Game {
         (0..self.info().players.len() as u16).map(Player).filter(has_half).collect()
     }
 
-    fn scores(&self, state: &State) -> Option<Vec<Vec<i64>>> {
-        let entries = &self.0.program.entries.scores;
+    fn scores(&self, state: &State, sees_all: bool) -> Option<Vec<Vec<i64>>> {
+        let mut entries = self.0.program.entries.scores.clone();
+        for &(query, entry) in self.0.program.entries.queries.iter().filter(|_| sees_all) {
+            if let Query::SecretScore { player, .. } = query {
+                entries[player.index()].push(entry);
+            }
+        }
         if entries.iter().any(Vec::is_empty) {
             return None;
         }

@@ -8,6 +8,16 @@ pub struct Event {
     /// The clause whose text caused it. For a prelude action, the clause that called it.
     pub clause: ClauseId,
     pub what: Happening,
+    /// Whether it is a player's decision, and not the first of its turn.
+    #[doc(hidden)]
+    pub is_later_decision: bool,
+}
+
+impl Event {
+    #[doc(hidden)]
+    pub fn new(clause: ClauseId, what: Happening) -> Self {
+        Self { clause, what, is_later_decision: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::board::Place;
 use super::equipment::Equipment;
-use super::{Arg, Cell, Decision, MoveId, Notation, PieceInfo, Player, Word};
+use super::{Arg, Cell, ClauseId, Decision, MoveId, Notation, PieceInfo, Player, Word};
 use crate::source::{Diagnostic, Span};
 use std::collections::BTreeMap;
 
@@ -42,12 +42,15 @@ pub struct Info {
     /// The largest payoff that the rules can give or take, where they `redefine payoff`.
     #[doc(hidden)]
     pub payoff_bound: Option<i64>,
-    /// Under fog, the move that stands for each decision of another player's.
+    /// Under fog, the move that stands for all that another player decides in a turn.
     #[doc(hidden)]
     pub unseen_move: Option<MoveId>,
     /// The moves that record an ending by the players, where the rules have a say in it.
     #[doc(hidden)]
     pub interruptions: Vec<(Interruption, MoveId)>,
+    /// In a game with secrets, the clauses whose refusals a player is told as they are.
+    #[doc(hidden)]
+    pub open_refusers: Vec<ClauseId>,
     /// What the compiler doubted, for `check` to show.
     #[doc(hidden)]
     pub warnings: Vec<Diagnostic>,
@@ -64,12 +67,26 @@ impl Info {
         })
     }
 
+    /// A decision as the other players are told it: a secret one keeps only what it chose `openly`.
+    #[doc(hidden)]
+    pub fn as_told(&self, decision: &Decision) -> Decision {
+        if !self.is_secret(decision) {
+            return *decision;
+        }
+        let open = self.moves[decision.action.index()].open_choices.iter();
+        Decision::new(decision.action, open.filter_map(|&place| decision.args().get(place).copied()))
+    }
+
+    /// Whether it could give a secret away that a player had but one choice, or was asked again in a turn.
+    #[doc(hidden)]
+    pub fn has_secret_options(&self) -> bool {
+        self.unseen_move.is_some() || self.moves.iter().any(|declared| declared.has_secret_options)
+    }
+
     /// Whether a decision is one that a viewer could have been told of in this form.
     #[doc(hidden)]
     pub fn could_be(&self, told: &Decision, decision: &Decision) -> bool {
-        told == decision
-            || Some(told.action) == self.unseen_move
-            || (told.action == decision.action && told.args().is_empty())
+        told == decision || Some(told.action) == self.unseen_move || *told == self.as_told(decision)
     }
 
     #[doc(hidden)]
@@ -236,7 +253,7 @@ pub enum ClauseRole {
     Guard,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct MoveInfo {
     /// A `choose` outside a move's guard takes the name of its action, move, set-up turn or rule.
     pub name: String,
@@ -249,6 +266,12 @@ pub struct MoveInfo {
     /// It is secret too if, at one of these places, it chooses one of these hidden words. See [`Info::is_secret`].
     #[doc(hidden)]
     pub secret_choices: Vec<(usize, Vec<Word>)>,
+    /// The places of what it chooses `openly`.
+    #[doc(hidden)]
+    pub open_choices: Vec<usize>,
+    /// Whether what it can choose depends on a secret.
+    #[doc(hidden)]
+    pub has_secret_options: bool,
 }
 
 impl MoveId {

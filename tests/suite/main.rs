@@ -46,6 +46,7 @@ mod samples;
 mod saves;
 mod scripts;
 mod second_release;
+mod secrets;
 mod serving;
 mod solving;
 mod stack_tests;

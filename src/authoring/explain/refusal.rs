@@ -3,7 +3,7 @@
 use super::citation::{arg_text, place, quote, reason};
 use game::record::Match;
 use game::record::notation::{Misread, Typed, standard_forms};
-use game::{Fault, Game, Prompt, State, Status, View, Viewer};
+use game::{Fault, Game, Prompt, SeenRefusals, State, Status, View, Viewer};
 use model::source::printable;
 use model::{Arg, Cell, ClauseId, Decision, PieceInfo, Refusal, RefusalKind};
 use std::fmt;
@@ -64,11 +64,15 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
         let (me, piece) = (info.player(prompt.player), piece.unwrap_or("piece"));
         return Ok(answer(None, format!("{me} has no {piece} that can go to {}", info.cell(to)), Vec::new()));
     }
-    let mut scene = Situation::at(game, &state, prompt, rest)?;
+    let mut scene = Situation::at(game, &state, prompt, viewer, rest)?;
     if scene.best_refusal().is_none()
         && let Some(later) = scene.after_declining(&state)?
     {
         scene = later;
+    }
+    if let Some(perhaps) = scene.best_of(&scene.unsure).filter(|_| !scene.is_surely_refused()) {
+        let (me, reason) = (game.info().player(prompt.player), reason(game, perhaps));
+        return Ok(answer(None, format!("something that {me} cannot see prevents it; perhaps {reason}"), Vec::new()));
     }
     let refusal = scene.best_refusal().or_else(|| scene.duty_before_a_later_decision());
     let is_obliged = refusal.is_some_and(|refusal| refusal.kind == RefusalKind::Obligation);
@@ -80,39 +84,53 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
 struct Situation<'a> {
     game: &'a Game,
     prompt: Prompt,
+    viewer: Viewer,
     view: View,
     legal: Vec<Decision>,
     refusals: Vec<Refusal>,
+    /// Those that depend on a secret.
+    unsure: Vec<Refusal>,
     typed: &'a Typed,
     cells: Vec<Cell>,
 }
 
 impl<'a> Situation<'a> {
-    fn at(game: &'a Game, state: &State, prompt: Prompt, typed: &'a Typed) -> Result<Self, Fault> {
-        let view = game.view(state, Viewer::Seat(prompt.seat));
-        let (legal, refusals) = (game.legal(state)?, game.refusals(state)?);
-        Ok(Self { game, prompt, view, legal, refusals, typed, cells: typed.cells() })
+    fn at(game: &'a Game, state: &State, prompt: Prompt, viewer: Viewer, typed: &'a Typed) -> Result<Self, Fault> {
+        let (view, legal) = (game.view(state, viewer), game.legal(state)?);
+        let SeenRefusals { sure: refusals, unsure } = game.refusals_for(state, viewer)?;
+        Ok(Self { game, prompt, viewer, view, legal, refusals, unsure, typed, cells: typed.cells() })
     }
 
     /// The same player's next decision in this turn, where what they typed is refused once they `stop` here.
     fn after_declining(&self, state: &State) -> Result<Option<Self>, Fault> {
-        if !self.legal.contains(&Decision::STOP) {
+        let would_peek = self.game.info().has_secrets && self.viewer != Viewer::Referee;
+        if would_peek || !self.legal.contains(&Decision::STOP) {
             return Ok(None);
         }
         let next = self.game.apply(state, &Decision::STOP)?;
         match self.game.status(&next) {
             Status::Decide(prompt) if prompt.seat == self.prompt.seat && !prompt.starts_turn => {
-                let later = Self::at(self.game, &next, prompt, self.typed)?;
+                let later = Self::at(self.game, &next, prompt, self.viewer, self.typed)?;
                 Ok((later.best_refusal().is_some() || self.cells.len() == 1).then_some(later))
             }
             _ => Ok(None),
         }
     }
 
-    /// Of the refused candidates that fit what was typed, the one that came nearest to being legal.
     fn best_refusal(&self) -> Option<&Refusal> {
+        self.best_of(&self.refusals)
+    }
+
+    /// Whether a rule refuses it whatever the secrets are, and not merely some other move that it might be.
+    fn is_surely_refused(&self) -> bool {
+        let rival = self.best_of(&self.unsure).map(|unsure| unsure.candidate.action);
+        self.best_refusal().is_some_and(|sure| Some(sure.candidate.action) == rival)
+    }
+
+    /// Of the refused candidates that fit what was typed, the one that came nearest to being legal.
+    fn best_of<'r>(&self, refusals: &'r [Refusal]) -> Option<&'r Refusal> {
         let info = self.game.info();
-        let ranked = self.refusals.iter().filter_map(|refusal| {
+        let ranked = refusals.iter().filter_map(|refusal| {
             let clause = &info.clauses[refusal.clause.index()];
             let is_past_its_guard = !matches!(refusal.kind, RefusalKind::Need | RefusalKind::Choice);
             let speaks_plainly = (clause.reason.is_some(), refusal.kind == RefusalKind::Need);
@@ -194,6 +212,7 @@ impl<'a> Situation<'a> {
             (Some("stop"), ..) => format!("{me} must make a move here"),
             (Some(name), ..) if !is_offered(name) => format!("`{name}` is not on offer at this decision"),
             (None, [_, _, ..], _) if self.view.setup_turn.is_some() => "the game is still being set up".into(),
+            (_, [from, _, ..], None) if self.view.unseen.contains(from) => format!("{} lies in fog", info.cell(*from)),
             (_, [from, _, ..], None) if !starts_on(*from) => format!("there is no piece on {}", info.cell(*from)),
             (None, [only], Some(_)) if !moves_pieces => format!("{} is taken", info.cell(*only)),
             (_, [from, ..], Some(piece)) if piece.owner != self.prompt.player && !starts_on(*from) => {

@@ -33,6 +33,7 @@ impl Worlds {
             cursor,
             weight,
             guesses: Vec::new(),
+            untold: 0,
         })
     }
 

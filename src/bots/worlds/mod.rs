@@ -19,6 +19,8 @@ use std::ops::RangeInclusive;
 const POOL: usize = 128;
 /// Under fog or with a deck, a world takes far longer to follow. A bot keeps between these many, by its effort.
 const DEAR_POOL: RangeInclusive<u32> = 6..=40;
+/// Under fog, the most decisions that a world may suppose another player to make unnoticed, one after another.
+const MOST_UNTOLD: u8 = 16;
 
 /// A weighted pool of worlds that agree with a log.
 pub(super) struct Worlds {
@@ -45,6 +47,8 @@ struct World {
     weight: f64,
     /// What it supposes each unseen decision to have been.
     guesses: Vec<Decision>,
+    /// How many decisions in a row it has made of which the seat learnt nothing.
+    untold: u8,
 }
 
 /// The decisions that fit an entry of the log, in one world.
@@ -72,10 +76,10 @@ impl Worlds {
 
     /// Brings the pool up to the end of the log.
     pub fn catch_up(&mut self, log: &Observations, random: &mut Random, deadline: Deadline) -> Result<(), Fault> {
-        if deals::is_dealt(&self.game, log) {
+        let (end, is_foggy) = (log.entries.len(), self.game.info().unseen_move.is_some());
+        if !is_foggy && deals::is_dealt(&self.game, log) {
             return self.redeal(log, random, deadline);
         }
-        let (end, is_foggy) = (log.entries.len(), self.game.info().unseen_move.is_some());
         let most = if is_foggy { self.dear_pool } else { POOL };
         while let Some(cursor) = self.pool.iter().map(|world| world.cursor).min().filter(|&cursor| cursor < end) {
             let (behind, mut next): (Vec<_>, Vec<_>) = self.pool.drain(..).partition(|world| world.cursor == cursor);
@@ -86,7 +90,7 @@ impl Worlds {
             }
             self.pool = thin(merge_twins(next), most, random);
         }
-        if self.pool.is_empty() && has_deck(&self.game) {
+        if self.pool.is_empty() && !is_foggy && has_deck(&self.game) {
             self.redeal(log, random, deadline)?;
         }
         if self.pool.is_empty() {
@@ -110,7 +114,7 @@ impl Worlds {
     fn first_world(&self) -> Result<World, Fault> {
         let (plain, events) = self.plain.start_traced(None)?;
         let cursor = observe(&self.plain, self.seat, &plain, &events).len();
-        Ok(World { state: self.game.start()?, plain, cursor, weight: 1.0, guesses: Vec::new() })
+        Ok(World { state: self.game.start()?, plain, cursor, weight: 1.0, guesses: Vec::new(), untold: 0 })
     }
 
     /// The ways in which a world can account for the log's next decision: all of them, or `most` drawn by weight.
@@ -140,6 +144,11 @@ impl Worlds {
     }
 
     fn candidates(&self, world: &World, log: &Observations) -> Result<Option<Candidates>, Fault> {
+        let is_untold = matches!(self.game.status(&world.state), Status::Decide(it) if it.seat != self.seat && !it.starts_turn);
+        if is_untold && self.game.info().unseen_move.is_some() {
+            let odds = self.game.odds(&world.state)?;
+            return Ok((world.untold < MOST_UNTOLD).then_some(Candidates { odds, likelihood: 1.0, is_unseen: true }));
+        }
         let Some(Observation::Decided { decision: seen, .. }) = log.entries.get(world.cursor) else { return Ok(None) };
         if self.game.info().interruption(seen.action).is_some() {
             return Ok(Some(Candidates { odds: vec![(*seen, 1)], likelihood: 1.0, is_unseen: false }));
@@ -159,12 +168,13 @@ impl Worlds {
     fn step(&self, world: &World, log: &Observations, decision: &Decision, is_unseen: bool) -> Result<World, usize> {
         let (plain, events) = self.plain.apply_traced(&world.plain, decision).or(Err(0_usize))?;
         let (seen, expected) = (observe(&self.plain, self.seat, &plain, &events), &log.entries[world.cursor..]);
-        if seen.is_empty() || !expected.starts_with(&seen) {
+        if !expected.starts_with(&seen) {
             return Err(seen.iter().zip(expected).map(|(seen, expected)| seen.facts_shared_with(expected)).sum());
         }
         let guesses = world.guesses.iter().copied().chain(is_unseen.then_some(*decision)).collect();
         let state = self.game.apply(&world.state, decision).or(Err(0_usize))?;
-        Ok(World { state, plain, cursor: world.cursor + seen.len(), weight: world.weight, guesses })
+        let untold = if seen.is_empty() { world.untold + 1 } else { 0 };
+        Ok(World { state, plain, cursor: world.cursor + seen.len(), weight: world.weight, guesses, untold })
     }
 }
 

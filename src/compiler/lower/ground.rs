@@ -1,12 +1,13 @@
 //! What is settled before any rule runs.
 
 use crate::ir::{Interval, Terms, Var, VarKind};
+use language::check::secrets::Hidden;
 use language::check::tree::{NameId, Verb};
 use language::check::{Rulebook, Sort};
 use machine::program::{Domain, Obligation, Schema};
 use model::board::{Board, Fittings, Shape, Way};
 use model::{Cell, Interruption, Player, Side};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// It is filled in from the top down, and each part can be read by the expressions of the next.
@@ -25,7 +26,7 @@ pub struct Ground {
     /// The variables that make up the state.
     pub globals: Vec<(bool, VarKind)>,
     /// What is hidden from somebody.
-    pub hidden: FxHashSet<NameId>,
+    pub hidden: Hidden,
     pub demands: Vec<Demand>,
     /// Those that the rules have a say in. Any other just ends the game.
     pub interruptions: Vec<Interruption>,
@@ -86,7 +87,7 @@ impl Ground {
             schema: Schema::default(),
             slots: FxHashMap::default(),
             globals: Vec::new(),
-            hidden: FxHashSet::default(),
+            hidden: Hidden::default(),
             demands: Vec::new(),
         }
     }

@@ -77,7 +77,11 @@ impl<'a> Wording<'a> {
             None => {}
         }
         let is_withheld = decision.args().len() < self.info.moves[decision.action.index()].params.len();
-        let chosen = if is_withheld { "(in secret)".to_owned() } else { self.choices(decision) };
+        let chosen = match decision.args() {
+            [] if is_withheld => "(in secret)".to_owned(),
+            _ if is_withheld => self.choices(decision) + " (the rest in secret)",
+            _ => self.choices(decision),
+        };
         format!("{} {chosen}", self.move_title(decision.action)).trim_end().to_owned()
     }
 

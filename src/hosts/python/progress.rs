@@ -5,7 +5,7 @@ use game::numeric::Numbering;
 use game::{Fault, Game, Position, State, Status, Viewer};
 use model::{Decision, Event, Happening, Seat};
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -96,10 +96,9 @@ impl Progress {
 impl Secrets {
     fn witness(plain: &Game, (state, events): (State, Vec<Event>), before: Option<&Self>) -> Result<Self, Fault> {
         let remember = |seat: u16| {
-            let (mut seen, mut hasher) = (Observations::empty(Seat(seat)), DefaultHasher::new());
+            let mut seen = Observations::empty(Seat(seat));
             seen.witness(plain, &state, &events)?;
-            (before.map(|before| before.memories[usize::from(seat)]), seen).hash(&mut hasher);
-            Ok(hasher.finish())
+            Ok(seen.added_to(before.map_or(0, |before| before.memories[usize::from(seat)])))
         };
         let memories = (0..plain.info().players.len() as u16).map(remember).collect::<Result<_, Fault>>()?;
         let public_memory = publicly_remembered(plain, &state, &events, before.map_or(0, |it| it.public_memory));

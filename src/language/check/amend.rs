@@ -126,9 +126,10 @@ impl<'a> Amender<'a, '_> {
         let mut clause = self.current(place).clone();
         let has_body = match (&mut clause.kind, amendment.clone()) {
             (ClauseKind::Move(declared), Amendment::Move(changes)) => {
-                let MoveAmendment { is_free, is_secret, params, groups, body, .. } = changes;
+                let MoveAmendment { is_free, is_secret, is_open, params, groups, body, .. } = changes;
                 replace(&mut declared.is_free, is_free);
                 replace(&mut declared.is_secret, is_secret);
+                replace(&mut declared.is_open, is_open);
                 replace(&mut declared.params, params);
                 replace(&mut declared.groups, groups);
                 replace(&mut declared.body, body)

@@ -54,14 +54,7 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
 }
 
 pub fn built_in_moves() -> Vec<MoveInfo> {
-    let describe = |(name, doc): (&str, &str)| MoveInfo {
-        name: name.into(),
-        doc: doc.into(),
-        params: Vec::new(),
-        is_free: false,
-        is_secret: false,
-        secret_choices: Vec::new(),
-    };
+    let describe = |(name, doc): (&str, &str)| MoveInfo { name: name.into(), doc: doc.into(), ..MoveInfo::default() };
     [("stop", "Do no more."), ("pass", "You have no move.")].map(describe).into()
 }
 
@@ -72,12 +65,13 @@ pub fn named_move(name: &str, clause: &Clause, declared: &MoveClause, rule: &Rul
         params: texts(declared.binders().map(|binder| &binder.name)),
         is_free: declared.is_free,
         is_secret: declared.is_secret,
-        secret_choices: Vec::new(),
+        open_choices: declared.open_choices(),
+        ..MoveInfo::default()
     }
 }
 
 /// A `choose` among effects is named for the clause that holds it, or else for its rule.
-pub fn question(holder: &ClauseInfo, rule: &RuleInfo, binders: &[Binder], is_secret: bool) -> MoveInfo {
+pub fn question(holder: &ClauseInfo, rule: &RuleInfo, binders: &[Binder], is_secret: bool, is_open: bool) -> MoveInfo {
     let name = match holder.role {
         _ if binders[0].name.text == DEALT => "deal",
         ClauseRole::Move | ClauseRole::Action | ClauseRole::Setup => holder.subjects.first().unwrap_or(&rule.name),
@@ -88,9 +82,9 @@ pub fn question(holder: &ClauseInfo, rule: &RuleInfo, binders: &[Binder], is_sec
         name: name.into(),
         doc: doc_of(&holder.doc, rule),
         params,
-        is_free: false,
         is_secret,
-        secret_choices: Vec::new(),
+        open_choices: (0..binders.len()).filter(|_| is_open).collect(),
+        ..MoveInfo::default()
     }
 }
 

@@ -15,7 +15,6 @@ mod describe;
 pub mod effects;
 mod files;
 mod findings;
-mod flows;
 mod histories;
 mod leaps;
 mod left_out;
@@ -29,6 +28,7 @@ mod recursion;
 pub mod relations;
 mod resolve;
 pub mod rulebook;
+pub mod secrets;
 mod select;
 mod special;
 pub mod tree;
@@ -39,7 +39,6 @@ mod yielding;
 
 pub use announcers::only_promises;
 pub use built_in::{BuiltIn, Primitive};
-pub use flows::{Flow, Sink};
 pub use rulebook::Rulebook;
 pub use special::Special;
 pub use types::{Sort, Type};
@@ -106,7 +105,6 @@ fn check_selected(
     announcers::set_promises_apart(&mut book);
     effects::find(&mut book);
     recursion::find(&mut book, &mut findings);
-    flows::find(&mut book);
     let outspoken = notices::moves_that_say_what_they_pass(&book);
     if book.edition.has(Change::LeapsJumpOver) {
         leaps::complete(&mut book, &mut findings);

@@ -2,7 +2,6 @@
 
 use super::account::Accounts;
 use super::built_in::Primitive;
-use super::flows::Flow;
 use super::promises::{IntendedChange, Promised};
 use super::relations::Mention;
 use super::special::Special;
@@ -87,7 +86,6 @@ pub struct Rulebook {
     pub(super) spelt_out: BTreeMap<ExprId, Block>,
     /// The cells after a `my` or an `enemy` that picks pieces among them.
     pub picked_among: BTreeSet<ExprId>,
-    pub flows: Vec<Flow>,
     /// At least one clause of every circle of definitions, actions or moves that lead back to themselves.
     pub circles: BTreeSet<ClauseId>,
     /// Errors that stop the game only if it reaches them, and warnings. `check` shows them all.

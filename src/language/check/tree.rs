@@ -237,7 +237,12 @@ impl Expr {
     /// Visits this and every expression inside it.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
-        let parts: Vec<&Expr> = match &self.kind {
+        self.parts().into_iter().for_each(|part| part.walk(visit));
+    }
+
+    /// The expressions that it is made of.
+    pub fn parts(&self) -> Vec<&Expr> {
+        match &self.kind {
             ExprKind::Definition(_, args) | ExprKind::Usual(args) | ExprKind::BuiltIn(_, args) => args.iter().collect(),
             ExprKind::List(items) => items.iter().collect(),
             ExprKind::Of { thing: a, holder: b }
@@ -248,10 +253,7 @@ impl Expr {
             ExprKind::Filter(binder) => binder.exprs().collect(),
             ExprKind::Total(value, binder) => binder.exprs().chain([&**value]).collect(),
             ExprKind::Can { player, offered, .. } => offered.args.iter().chain([&**player]).collect(),
-            _ => return,
-        };
-        for part in parts {
-            part.walk(visit);
+            _ => Vec::new(),
         }
     }
 

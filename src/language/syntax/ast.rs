@@ -224,6 +224,7 @@ pub struct MoveAmendment {
     pub name: Name,
     pub is_free: Option<bool>,
     pub is_secret: Option<bool>,
+    pub is_open: Option<bool>,
     pub params: Option<Vec<Binder>>,
     pub groups: Option<Vec<Name>>,
     pub body: Option<Block>,
@@ -242,7 +243,7 @@ impl Amendment {
 }
 
 impl MoveAmendment {
-    /// Whether it says only `free` or `secret`, which can be said of a whole group.
+    /// Whether it says only `free`, `secret` or `open`, which can be said of a whole group.
     pub fn is_only_manner(&self) -> bool {
         self.params.is_none() && self.groups.is_none() && self.body.is_none()
     }
@@ -291,12 +292,13 @@ pub enum Declared {
     History,
 }
 
-/// `free secret move NAME(BINDERS) in GROUP, GROUP { BODY }`
+/// `free secret|open move NAME(BINDERS) in GROUP, GROUP { BODY }`
 #[derive(Clone, Debug)]
 pub struct MoveClause {
     pub name: Name,
     pub is_free: bool,
     pub is_secret: bool,
+    pub is_open: bool,
     pub params: Vec<Binder>,
     pub groups: Vec<Name>,
     pub body: Block,
@@ -375,11 +377,12 @@ pub enum StatementKind {
         name: Name,
         value: Expr,
     },
-    /// `may secretly choose BINDERS at random`
+    /// `may secretly|openly choose BINDERS at random`
     Choose {
         binders: Vec<Binder>,
         optional: bool,
         secret: bool,
+        open: bool,
         random: bool,
     },
     /// `need COND because "REASON"`

@@ -28,6 +28,16 @@ impl MoveClause {
         self.params.iter().chain(chosen)
     }
 
+    /// The places of those that it chooses `openly`.
+    pub fn open_choices(&self) -> Vec<usize> {
+        let chosen = self.split().0.iter().flat_map(|statement| match &statement.kind {
+            StatementKind::Choose { binders, open, .. } => vec![*open; binders.len()],
+            _ => Vec::new(),
+        });
+        let all = self.params.iter().map(|_| false).chain(chosen);
+        all.enumerate().filter(|&(_, is_open)| is_open || self.is_open).map(|(place, _)| place).collect()
+    }
+
     /// The names that its guard gives values to, in order.
     pub fn guard_names(&self) -> Vec<&str> {
         let mut names: Vec<&str> = self.params.iter().map(|param| param.name.text.as_str()).collect();

@@ -135,12 +135,13 @@ fn offer<const W: usize, P: Processor>(at: &mut At<W, P>, set: Set<W>) -> Flow {
 #[inline(always)]
 fn take<const W: usize, P: Processor>(at: &mut At<W, P>, index: u32, by_player: bool, at_once: bool) -> Flow {
     let (choice, header) = (at.core.offers.locate_within::<W>(at.processor, index), &mut at.core.header);
+    let is_later = by_player && !header.progress.awaits_first_decision();
     if header.progress != Progress::BetweenTurns && !at_once {
         let progress = if by_player { Progress::PlayerHasDecided } else { Progress::ChanceHasDecided };
         header.progress = header.progress.max(progress);
     }
     if at.linked.program.is_plain {
-        at.core.log_decision(&at.linked.program, choice, at_once);
+        at.core.log_decision(&at.linked.program, choice, at_once, is_later);
     }
     deliver(at, choice)
 }

@@ -21,7 +21,7 @@ pub struct Log {
 
 impl Log {
     pub(super) fn close(&mut self, clause: ClauseId) {
-        if self.events.last() == Some(&Event { clause, what: Happening::Fired }) {
+        if self.events.last() == Some(&Event::new(clause, Happening::Fired)) {
             self.idle.push(self.events.len() - 1);
         }
     }
@@ -29,7 +29,7 @@ impl Log {
     pub(super) fn hear(&mut self, spoken: &Spoken, clause: ClauseId, cells: impl Iterator<Item = Cell>, number: u64) {
         let mut saying = |parts: &[String]| Saying { parts: parts.to_vec(), values: std::mem::take(&mut self.quoted) };
         match spoken {
-            Spoken::Said(parts) => self.events.push(Event { clause, what: Happening::Said(saying(parts)) }),
+            Spoken::Said(parts) => self.events.push(Event::new(clause, Happening::Said(saying(parts)))),
             Spoken::Reason(parts) => self.reasons.push(Reason { clause, saying: saying(parts) }),
             &Spoken::Promise { promise, opens_turn } => {
                 let (margin, events_before) = (number as i64, self.events.len());
@@ -45,7 +45,7 @@ impl Log {
             Spoken::ReasonLapsed => _ = self.reasons.pop(),
             Spoken::Ending => {
                 let what = Happening::Ending { winner: Word(number as u16), reasons: self.reasons.clone() };
-                self.events.push(Event { clause, what });
+                self.events.push(Event::new(clause, what));
             }
         }
     }

@@ -39,7 +39,7 @@ impl Core {
                 } else if let Traced::Done = what {
                     self.log.close(clause);
                 }
-                self.log.events.extend(happening(program, registers, instruction).map(|what| Event { clause, what }));
+                self.log.events.extend(happening(program, registers, instruction).map(|what| Event::new(clause, what)));
             }
         }
     }
@@ -51,12 +51,11 @@ impl Core {
     }
 
     #[cold]
-    pub(super) fn log_decision(&mut self, program: &Program, choice: Choice, at_once: bool) {
+    pub(super) fn log_decision(&mut self, program: &Program, choice: Choice, at_once: bool, is_later: bool) {
         if self.is_logging() {
             let (site, decision) = (program.site_at(self.header.resume), self.offers.decision(program, choice));
-            self.log
-                .events
-                .push(Event { clause: site.clause, what: Happening::Decided { by: site.player, decision, at_once } });
+            let what = Happening::Decided { by: site.player, decision, at_once };
+            self.log.events.push(Event { is_later_decision: is_later, ..Event::new(site.clause, what) });
         }
     }
 }

@@ -69,6 +69,8 @@ pub enum Query {
     Payoff { player: Player, outcome: i8 },
     /// Whether the player's score is half a point more.
     ExtraHalf(Player),
+    /// One part of a score that depends on a secret, and so is not among [`Entries::scores`].
+    SecretScore { player: Player, part: usize },
     /// It leaves the cells that the player sees in [`Schema::sight`].
     Sight(Player),
     /// What is left of the amount that an obligation wants used up.

@@ -1,4 +1,4 @@
-//! The log: an entry for each decision of a player, to step through and animate, and the story that is told of them.
+//! The log: an entry for each decision of a player that the viewer may know of, to step through and animate, and the story that is told of them.
 
 use super::viewpoint::Viewpoint;
 use super::{Named, named_rule};
@@ -57,8 +57,9 @@ enum Motion {
 
 impl GameLog {
     pub fn new(viewpoint: &Viewpoint) -> Self {
-        let moments = viewpoint.played.moments();
-        let starts: Vec<usize> = (0..moments.len()).filter(|&index| moments[index].prompt.is_some()).collect();
+        let moments = &viewpoint.played.moments()[..=viewpoint.last_moment()];
+        let is_entry = |&index: &usize| moments[index].prompt.is_some_and(|prompt| viewpoint.notices(prompt));
+        let starts: Vec<usize> = (0..moments.len()).filter(is_entry).collect();
         let passages =
             words::story(viewpoint.played, 0..moments.len(), viewpoint.viewer(), |it| viewpoint.events_at(it));
         let mut lines = BTreeMap::<usize, Vec<String>>::new();

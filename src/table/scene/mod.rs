@@ -222,6 +222,7 @@ pub fn headline(table: &Table, key: &Key) -> String {
             let task = match view.setup_turn {
                 _ if table.awaits_bot() => return words::agreeing(&name, "is", "are") + " thinking…",
                 Some(task) => format!("to {}", task.replace('_', " ")),
+                None if !view.unseen.is_empty() && table.prompt_for(key).is_err() => "to move".into(),
                 None if view.turn != prompt.player => "to decide, out of turn".into(),
                 None if prompt.continues_chain => "goes on".into(),
                 None if words::question(played).is_some_and(|it| it.rule.is_some()) => "to decide".into(),

@@ -1,7 +1,7 @@
 //! Whose eyes a page looks through, and what those eyes may see.
 
-use game::record::Match;
-use game::{View, Viewer};
+use game::record::{Match, Moment};
+use game::{Prompt, Status, View, Viewer};
 use model::{Decision, Event, Happening, Seat};
 use serde::Serialize;
 
@@ -58,6 +58,24 @@ impl<'a> Viewpoint<'a> {
 
     pub fn seat(&self) -> Option<Seat> {
         if let Viewer::Seat(seat) = self.viewer { Some(seat) } else { None }
+    }
+
+    /// Whether it may know that a player was asked. In mid-turn that can depend on a secret, as a promotion in fog does.
+    pub fn notices(&self, prompt: Prompt) -> bool {
+        prompt.starts_turn
+            || [Viewer::Referee, Viewer::Seat(prompt.seat)].contains(&self.viewer)
+            || !self.played.game().info().has_secret_options()
+    }
+
+    /// In fog, another player's turn is shown only once it is whole.
+    pub fn last_moment(&self) -> usize {
+        let (game, moments) = (self.played.game(), self.played.moments());
+        let is_shown = |moment: &Moment| match game.status(&moment.state) {
+            Status::Decide(prompt) => self.notices(prompt),
+            status => status != Status::Chance,
+        };
+        let is_foggy = game.info().unseen_move.is_some() && !self.played.is_over();
+        moments.iter().rposition(is_shown).filter(|_| is_foggy).unwrap_or(moments.len() - 1)
     }
 
     pub fn events_at(&self, moment: usize) -> Vec<Event> {

@@ -29,6 +29,7 @@ use std::time::Duration;
 const MOST_TURNS_BETWEEN_BOTS: u64 = 1000;
 /// Every moment is kept, for stepping through the game.
 const MOST_DECISIONS: usize = 20_000;
+const VERSIONS_IN_A_TURN: u64 = 1000;
 
 pub struct Table {
     pub played: Match,
@@ -224,6 +225,10 @@ impl Table {
 
     fn game_changed(&mut self) {
         self.touch();
+        // In fog the version must not count the decisions that a turn took.
+        if self.played.game().info().unseen_move.is_some() && self.played.prompt().is_some_and(|it| it.starts_turn) {
+            self.version = self.version.next_multiple_of(VERSIONS_IN_A_TURN);
+        }
         self.game_version = self.version;
         self.trouble = None;
         self.last_played = Some(self.platform.date());

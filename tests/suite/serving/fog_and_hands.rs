@@ -46,6 +46,27 @@ fn fog_hides_what_moved_and_what_captured() {
 }
 
 #[test]
+fn a_promotion_in_fog_looks_like_any_other_turn() {
+    let served = Served::new(Folder::new().with("mist.rules", crate::secrets::MIST));
+    let seen = |lines: &[&str]| {
+        let host = served.open(json!({ "choice": { "game": "mist.rules" }, "seats": ["here", "link"] }));
+        let guest = host.guest();
+        let mut scenes = vec![guest.scene()];
+        for line in lines {
+            host.play(line);
+            scenes.push(guest.scene());
+        }
+        scenes
+    };
+    let (promoting, plain) = (seen(&["a2-a3", "queen"]), seen(&["a1-b1"]));
+    assert_eq!(promoting[2], plain[1]);
+    assert_eq!(plain[1]["log"].as_array().unwrap().len(), 1);
+    for part in ["log", "story", "picture", "headline"] {
+        assert_eq!(promoting[1][part], promoting[0][part]);
+    }
+}
+
+#[test]
 fn in_fog_each_player_has_their_own_side_of_the_board_near() {
     let served = Served::new(Folder::new());
     let host = served.open(json!({ "choice": { "game": "chess", "with": ["fog"] }, "seats": ["here", "link"] }));

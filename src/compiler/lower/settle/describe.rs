@@ -50,6 +50,7 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
             || !ground.schema.secret_vars().is_empty(),
         moves,
         names: book.describe_names(),
+        open_refusers: Vec::new(),
         warnings: Vec::new(),
     })
 }

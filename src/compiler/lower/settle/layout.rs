@@ -7,6 +7,7 @@ use crate::lower::evaluate::value::Value;
 use crate::lower::ground::{Ground, Origin};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::rulebook::Declaration;
+use language::check::secrets::{Hidden, Hiddenness};
 use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive, Rulebook, Type};
 use language::edition::Change;
@@ -14,6 +15,7 @@ use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, S
 use model::ordering::Arrange;
 use model::{Lifetime, NameKind, Player, Word};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 const MAX_COUNT: i64 = 1_000_000;
 const MAX_NUMBER: i64 = 1_000_000_000_000;
@@ -25,7 +27,7 @@ const MAX_STATE: usize = 16_384;
 struct Layout<'a> {
     values: Evaluator<'a>,
     bounds: FxHashMap<NameId, i64>,
-    secrets: FxHashMap<NameId, Secrecy>,
+    secrets: BTreeMap<NameId, Hiddenness>,
     schema: Schema,
     slots: FxHashMap<NameId, usize>,
     globals: Vec<(bool, VarKind)>,
@@ -43,7 +45,7 @@ pub fn lay_out(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
     let mut layout = Layout { values, bounds, secrets, schema, slots, globals };
     layout.everything()?;
     let Layout { schema, slots, globals, secrets, .. } = layout;
-    ground.hidden = secrets.into_keys().collect();
+    ground.hidden = Hidden { names: secrets, has_fog: schema.sight.is_some() };
     (ground.schema, ground.slots, ground.globals) = (schema, slots, globals);
     Ok(())
 }
@@ -169,7 +171,8 @@ impl Layout<'_> {
         let name = owner.map_or(own_name.clone(), |owner| format!("{}.{own_name}", words.name(owner.0)));
         let word = || Word(words.from(Origin::Declared(id)));
         let (lifetime, bound) = (declared.lifetime, self.bounds.get(&id).copied());
-        let secrecy = self.secrets.get(&id).copied().unwrap_or(Secrecy::Open);
+        let hiddenness = self.secrets.get(&id).copied();
+        let secrecy = hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly });
         let is_seen = lifetime >= Lifetime::Game && !declared.is_bookkeeping;
         Ok(match book.name(id).kind {
             NameKind::Kind => {
@@ -186,8 +189,7 @@ impl Layout<'_> {
             }
             NameKind::Store => {
                 let held = declared.values.as_ref().map_or_else(ill_typed, |values| self.fixed_words(values))?;
-                let shows_size =
-                    book.hidings.iter().rfind(|hiding| hiding.subject.name == id).is_some_and(|it| it.only_contents);
+                let shows_size = hiddenness.is_some_and(|it| it.only_contents);
                 let place = |word: Word| (word, self.part(false, &format!("{name}.{}", words.name(word.0)), is_seen));
                 let (tokens, bound) = (held.into_iter().map(place).collect(), bound.unwrap_or(MAX_COUNT));
                 push(&mut self.schema.stores, Store { name, owner, tokens, shows_size, bound, lifetime, secrecy })
@@ -324,8 +326,8 @@ fn bounds(values: &mut Evaluator) -> Lowering<FxHashMap<NameId, i64>> {
     Ok(bounds)
 }
 
-fn secrets(values: &mut Evaluator) -> Lowering<FxHashMap<NameId, Secrecy>> {
-    let (book, mut secrets) = (values.book, FxHashMap::default());
+fn secrets(values: &mut Evaluator) -> Lowering<BTreeMap<NameId, Hiddenness>> {
+    let (book, mut secrets) = (values.book, BTreeMap::new());
     for hiding in &book.hidings {
         for id in names_in(values, hiding.subject)? {
             let has_owner = match book.name(id).kind {
@@ -338,7 +340,7 @@ fn secrets(values: &mut Evaluator) -> Lowering<FxHashMap<NameId, Secrecy>> {
                 let hint = "declare it `for each player`, or hide it `from everyone`";
                 return refuse_with_hint(hiding.subject.span, message, hint);
             }
-            secrets.insert(id, if hiding.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly });
+            secrets.insert(id, Hiddenness { from_owner_too: hiding.from_owner_too, only_contents: hiding.only_contents });
         }
     }
     Ok(secrets)

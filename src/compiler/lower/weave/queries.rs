@@ -87,8 +87,8 @@ impl Weaver<'_> {
         Ok(())
     }
 
-    /// No code where the game keeps no score, or where the score would give away a secret.
-    pub(super) fn answer_score(&mut self) -> Lowering<Vec<Label>> {
+    /// Gives no code where the game keeps no score. One that would give away a secret goes among the queries.
+    pub(super) fn answer_score(&mut self, queries: &mut Vec<(Query, Label)>) -> Lowering<Vec<Label>> {
         let Some((name, clause)) = self.book.redefined(self.book.special.score) else { return Ok(Vec::new()) };
         let parts = self.in_clause(clause, [], |this| {
             let score = this.values.definition(name, &[])?;
@@ -97,12 +97,15 @@ impl Weaver<'_> {
         let secrets = self.ground.schema.secret_vars();
         let (terms, has_fog) = (&self.values.terms, self.ground.schema.sight.is_some());
         let is_secret = |&var: &Var| secrets.contains(&var.0) || (has_fog && terms.var_is_set(var));
-        if parts.iter().any(|&part| terms.reads(part).iter().any(is_secret)) {
-            return Ok(Vec::new());
-        }
+        let is_open = !parts.iter().any(|&part| terms.reads(part).iter().any(is_secret));
         let labels: Vec<Label> = parts.iter().map(|_| self.code.label()).collect();
         labels.iter().zip(parts).for_each(|(&label, part)| self.answer(label, part, self.book.span_of(clause)));
-        Ok(labels)
+        if is_open {
+            return Ok(labels);
+        }
+        let player = Player(self.me());
+        queries.extend(labels.into_iter().enumerate().map(|(part, label)| (Query::SecretScore { player, part }, label)));
+        Ok(Vec::new())
     }
 
     fn answer(&mut self, label: Label, answer: Term, span: Span) {

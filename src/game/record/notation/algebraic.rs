@@ -109,7 +109,7 @@ pub fn spell_out(
     if first.cell().is_some() && legal.iter().any(fits_otherwise) {
         return Ok(words.to_vec());
     }
-    let refusals = played.plain().refusals(&played.now().plain_state)?;
+    let refusals = played.plain().refusals_for(&played.now().plain_state, Viewer::Seat(prompt.seat))?.sure;
     let refused = refusals.iter().find_map(|refusal| starts(typed, &refusal.candidate));
     let mut pieces = view.pieces.iter().filter(|it| it.owner == prompt.player && typed.is_made_by(&alphabet, it));
     let only = pieces.next().filter(|_| pieces.next().is_none()).map(|piece| piece.cell);

@@ -3,8 +3,9 @@
 use super::fit::{Fit, cost, fits, without_ways};
 use super::typed::{TypedWord, WordKind};
 use super::{Misread, Typed};
+use crate::imagining::Guess;
 use crate::record::fault;
-use crate::{Game, Prompt, State, Status};
+use crate::{Game, Prompt, State, Status, Viewer};
 use model::ordering::Arrange;
 use model::{Cell, Decision, Event, Happening, Player, Refusal, Seat};
 
@@ -120,19 +121,19 @@ impl ReadingSearch<'_> {
             }
             for mut next in branches {
                 let is_implied = next.cursor.at == reading.cursor.at;
-                if is_implied || !plain.info().has_secrets {
+                if plain.info().has_secrets {
+                    if is_implied && !self.seems_to_go_on(reading, prompt) {
+                        continue;
+                    }
+                } else {
                     let Ok((state, events)) = plain.apply_traced(&reading.state, &decision) else {
                         // The rule fails again when the move is played, where the fault can be shown with it.
                         next.decisions.push(decision);
                         self.found.push(next);
                         continue;
                     };
-                    let is_still_asked = prompt_of(plain, &state).is_some_and(|later| later.seat == prompt.seat);
                     next.cursor.made_at_once = made_at_once(&events, prompt.player).collect();
-                    if is_implied
-                        && next.cursor.made_at_once.is_empty()
-                        && !(is_still_asked && plain.turns_played(&state) == plain.turns_played(&reading.state))
-                    {
+                    if is_implied && !self.goes_on(reading, prompt, &state, &events) {
                         continue;
                     }
                     next.state = state;
@@ -142,6 +143,20 @@ impl ReadingSearch<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the player has more to decide in this turn, in a state that follows a reading.
+    fn goes_on(&self, reading: &Reading, prompt: Prompt, state: &State, events: &[Event]) -> bool {
+        let is_still_asked = prompt_of(self.plain, state).is_some_and(|later| later.seat == prompt.seat);
+        made_at_once(events, prompt.player).next().is_some()
+            || (is_still_asked && self.plain.turns_played(state) == self.plain.turns_played(&reading.state))
+    }
+
+    /// The same after a `stop`, by what the player can see: a line that is refused must not have looked ahead.
+    fn seems_to_go_on(&self, reading: &Reading, prompt: Prompt) -> bool {
+        let imagined = self.plain.imagined(&reading.state, prompt.seat, Guess::Bare);
+        let stopped = self.plain.apply_traced(&imagined, &Decision::STOP);
+        stopped.is_ok_and(|(state, events)| self.goes_on(reading, prompt, &state, &events))
     }
 
     /// The reading, moved past the tokens that stand for a decision.
@@ -192,7 +207,8 @@ impl ReadingSearch<'_> {
         let (mut best, mut reach, info) = (&self.furthest, self.furthest.cursor.at, self.plain.info());
         for reading in self.tried.iter().filter(|reading| reading.cursor.at < self.furthest.cursor.at) {
             let Cursor { at, reached, .. } = reading.cursor;
-            for Refusal { candidate, .. } in self.plain.refusals(&reading.state)? {
+            let viewer = prompt_of(self.plain, &reading.state).map_or(Viewer::Onlooker, |it| Viewer::Seat(it.seat));
+            for Refusal { candidate, .. } in self.plain.refusals_for(&reading.state, viewer)?.sure {
                 let is_whole = candidate.args().len() == info.moves[candidate.action.index()].params.len();
                 if let Some(fit) = fits(info, &candidate, &self.tokens[at..], reached).pop()
                     && is_whole

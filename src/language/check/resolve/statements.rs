@@ -25,10 +25,10 @@ impl<'a> Resolver<'a, '_> {
                 let value = self.expr(value);
                 StatementKind::Let(self.bind(name), value)
             }
-            ast::StatementKind::Choose { binders, optional, secret, random } => {
+            ast::StatementKind::Choose { binders, optional, secret, open, random } => {
                 let guard = self.choices(binders);
                 self.limit_choices(&guard);
-                let id = self.question_id(statement.span, binders, *secret);
+                let id = self.question_id(statement.span, binders, *secret, *open);
                 StatementKind::Choose(Question { id, guard, is_optional: *optional, is_random: *random })
             }
             ast::StatementKind::Need { condition, reason } => {
@@ -136,10 +136,10 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A `choose` among effects is a move of its own, named for what holds it.
-    fn question_id(&mut self, span: Span, binders: &[ast::Binder], is_secret: bool) -> MoveId {
+    fn question_id(&mut self, span: Span, binders: &[ast::Binder], is_secret: bool, is_open: bool) -> MoveId {
         *self.question_ids.entry(span).or_insert_with(|| {
             let holder = &self.book.clauses[self.scope.clause.index()];
-            let question = describe::question(holder, &self.book.rules[holder.rule], binders, is_secret);
+            let question = describe::question(holder, &self.book.rules[holder.rule], binders, is_secret, is_open);
             self.book.move_infos.push(question);
             MoveId(self.book.move_infos.len() as u16 - 1)
         })

@@ -69,6 +69,7 @@ impl TreeBuilder<'_> {
                 name: name(self),
                 is_free: parts.has(Rule::kw_free),
                 is_secret: parts.has(Rule::kw_secret),
+                is_open: parts.has(Rule::kw_open),
                 params: self.binders(parts)?,
                 groups: self.names(parts),
                 body: self.move_body(parts)?,

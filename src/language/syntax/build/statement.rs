@@ -27,6 +27,7 @@ impl TreeBuilder<'_> {
                 binders: self.binders(parts)?,
                 optional,
                 secret: parts.has(Rule::kw_secretly),
+                open: parts.has(Rule::kw_openly),
                 random: parts.has(Rule::kw_random),
             },
             Rule::need => StatementKind::Need {
@@ -107,7 +108,7 @@ impl TreeBuilder<'_> {
         };
         let binders = vec![Binder { name: name(DEALT), domain: from.clone(), filter: None }];
         let choice = Statement {
-            kind: StatementKind::Choose { binders, optional: false, secret: false, random: true },
+            kind: StatementKind::Choose { binders, optional: false, secret: false, open: false, random: true },
             reason: None,
             regardless: false,
             span,

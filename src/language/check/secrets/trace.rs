@@ -1,0 +1,302 @@
+//! Carries labels through statements, actions and handlers, and notes where a secret comes to rest or comes out.
+
+use super::label::{Hidden, Label, Labels, Secret, Source};
+use super::place::{Place, is_sure_to_end};
+use crate::check::effects::Target;
+use crate::check::rulebook::{Given, Hook, Rulebook};
+use crate::check::tree::{Act, Expr, GuardItem, Local, NameId, Saying, Statement, StatementKind, Verb};
+use model::source::Span;
+use model::{Decision, MoveId};
+use rustc_hash::FxHashSet;
+
+/// Where a secret changes the position.
+pub struct Sink {
+    pub place: Place,
+    pub route: Route,
+    pub is_in_handler: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    /// The choice itself is what is moved, added or stored.
+    Whole,
+    /// Something that is made from it is.
+    Part,
+    /// It decides whether the statement runs.
+    Condition,
+}
+
+/// How players can learn of a secret, other than by the position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Channel {
+    /// A value in a `say` or a reason.
+    Words,
+    /// That a `say` is said at all, under this condition.
+    Speaking(Span),
+    Options(MoveId),
+    /// The options of chance, which nobody is shown.
+    Odds(MoveId),
+}
+
+/// Where a statement stands.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Setting {
+    /// A secret that decides whether it runs, with the condition.
+    under: Option<(Secret, Span)>,
+    /// The move whose own text it is, directly or through actions.
+    in_move: Option<MoveId>,
+    is_in_handler: bool,
+    /// Whether the game is sure to end, which shows every secret.
+    is_ending: bool,
+}
+
+pub struct Trace<'a> {
+    book: &'a Rulebook,
+    hidden: &'a Hidden,
+    labels: Labels<'a>,
+    /// The place of the choice that is followed. With none, it is all that is hidden.
+    followed: Option<usize>,
+    /// What chance has chosen on the way.
+    drawn: Vec<Local>,
+    entered: FxHashSet<(Verb, bool, Vec<Label>, Setting)>,
+    pub sinks: Vec<Sink>,
+    pub outlets: Vec<(Channel, Span, Secret)>,
+}
+
+impl Sink {
+    /// Whether the decision's own text uses the value.
+    pub fn is_plain_use(&self) -> bool {
+        self.route != Route::Condition && !self.is_in_handler
+    }
+}
+
+impl<'a> Trace<'a> {
+    fn new(book: &'a Rulebook, hidden: &'a Hidden, followed: Option<usize>) -> Self {
+        let labels = Labels::new(book, hidden, followed.is_none());
+        let (drawn, entered, sinks, outlets) = Default::default();
+        Self { book, hidden, labels, followed, drawn, entered, sinks, outlets }
+    }
+
+    /// Follows all that is hidden, through all the rules.
+    pub fn of_state(book: &'a Rulebook, hidden: &'a Hidden) -> Self {
+        let (mut trace, plain) = (Self::new(book, hidden, None), Setting::default());
+        for (&id, declared) in book.moves.iter().filter(|(_, declared)| !declared.is_dropped) {
+            trace.guard(&declared.guard, Channel::Options(id));
+            trace.decided(id, &declared.guard, &declared.effects);
+        }
+        let setup_turns = book.setup_turns.iter().map(|turn| &turn.script);
+        for script in book.setups.iter().chain(setup_turns).chain(book.turns.last()).chain(&book.when_stuck) {
+            trace.block(&script.body, plain);
+        }
+        for ending in &book.endings {
+            let setting = trace.under(plain, [&ending.condition]);
+            trace.block(&ending.script.body, setting);
+        }
+        for afterwards in &book.afterwards {
+            trace.outlet(Channel::Options(Decision::STOP.action), &afterwards.condition);
+        }
+        for &verb in book.hooks.keys().chain(book.announcers.keys()).filter(|verb| !matches!(verb, Verb::Move(_))) {
+            trace.hooks(verb, &[], plain);
+        }
+        trace
+    }
+
+    /// Follows the choice at one place of a decision.
+    pub fn of_choice(
+        book: &'a Rulebook,
+        hidden: &'a Hidden,
+        id: MoveId,
+        guard: &[GuardItem],
+        place: usize,
+        effects: &[Statement],
+    ) -> Self {
+        let (mut trace, mut places) = (Self::new(book, hidden, Some(place)), 0..);
+        for item in guard {
+            let label = match item {
+                GuardItem::Choose(binder, _) => {
+                    let (at, source) = (places.next().unwrap_or(0), Source::Choice(binder.local));
+                    Label::of_choice(at, (at == place).then_some(Secret { is_anothers: false, source }))
+                }
+                GuardItem::Let(_, value) => trace.labels.of(value),
+                GuardItem::Need(..) => continue,
+            };
+            trace.labels.locals.extend(item.local().map(|local| (local, label)));
+        }
+        trace.decided(id, guard, effects);
+        trace
+    }
+
+    fn decided(&mut self, id: MoveId, guard: &[GuardItem], effects: &[Statement]) {
+        let setting = Setting { in_move: self.book.moves.contains_key(&id).then_some(id), ..Setting::default() };
+        let label = |local| self.labels.locals.get(&local).copied().unwrap_or_default();
+        let given: Vec<Label> = guard.iter().filter_map(GuardItem::local).map(label).collect();
+        self.block(effects, setting);
+        self.hooks(Verb::Move(id), &given, setting);
+    }
+
+    /// What is chosen is as secret as its decision, and has a trace of its own.
+    fn guard(&mut self, guard: &[GuardItem], channel: Channel) {
+        for item in guard {
+            match item {
+                GuardItem::Choose(binder, clause) => {
+                    let mut label = self.labels.binder(binder);
+                    let secret = label.secret.take().filter(|_| self.followed.is_none());
+                    self.outlets.extend(secret.map(|secret| (channel, self.book.span_of(*clause), secret)));
+                    self.labels.locals.insert(binder.local, label);
+                }
+                GuardItem::Let(local, value) => self.bind(*local, value),
+                GuardItem::Need(condition, _) => self.outlet(channel, condition),
+            }
+        }
+    }
+
+    fn bind(&mut self, local: Local, value: &Expr) {
+        let label = self.labels.of(value);
+        self.labels.locals.insert(local, label);
+    }
+
+    fn outlet(&mut self, channel: Channel, value: &Expr) {
+        let label = self.labels.of(value);
+        let secret = if self.book.type_of(value).sorts().is_some() { label.secret } else { label.read() };
+        self.outlets.extend(secret.map(|secret| (channel, value.span, secret)));
+    }
+
+    fn under<'e>(&mut self, setting: Setting, conditions: impl IntoIterator<Item = &'e Expr>) -> Setting {
+        let own = conditions.into_iter().find_map(|condition| Some((self.labels.of(condition).read()?, condition.span)));
+        Setting { under: setting.under.or(own), ..setting }
+    }
+
+    fn block(&mut self, block: &[Statement], mut outer: Setting) {
+        let last_end = block.iter().rposition(|statement| is_sure_to_end(self.book, statement));
+        for (place, statement) in block.iter().enumerate() {
+            let setting = Setting { is_ending: outer.is_ending || last_end.is_some_and(|end| place <= end), ..outer };
+            let mut inner = setting;
+            match &statement.kind {
+                StatementKind::Let(local, value) => self.bind(*local, value),
+                StatementKind::Need(condition) => outer = self.under(outer, [condition]),
+                StatementKind::Choose(question) => {
+                    let channel = if question.is_random { Channel::Odds } else { Channel::Options };
+                    self.guard(&question.guard, channel(question.id));
+                    self.drawn.extend(question.guard.iter().filter_map(GuardItem::local).filter(|_| question.is_random));
+                }
+                StatementKind::Act(act) => self.act(act, statement, setting),
+                StatementKind::Say(saying) => {
+                    self.words(saying, setting);
+                    let under = setting.under.filter(|_| !setting.is_ending);
+                    self.outlets.extend(under.map(|(secret, at)| (Channel::Speaking(at), statement.span, secret)));
+                }
+                StatementKind::Play { .. } | StatementKind::Then { .. } => {
+                    let args: Vec<Label> = statement.exprs().into_iter().map(|arg| self.labels.of(arg)).collect();
+                    self.sink(Place::Open, &args, statement.span, setting);
+                }
+                StatementKind::ForEach { binder, body, .. } => {
+                    let mut members = self.labels.binder(binder);
+                    if self.followed.is_none() && members.secret.is_some() && self.shows(binder.local, body) {
+                        members.secret = None;
+                    }
+                    self.labels.locals.insert(binder.local, members);
+                    inner.under = inner.under.or(members.secret.map(|secret| (secret, binder.domain.span)));
+                }
+                _ if statement.blocks().iter().all(|block| block.is_empty()) => {}
+                _ => inner = self.under(setting, statement.exprs()),
+            }
+            statement.blocks().into_iter().for_each(|block| self.block(block, inner));
+        }
+    }
+
+    /// Whether some statements put a value where all can see it.
+    fn shows(&self, local: Local, block: &[Statement]) -> bool {
+        let mut trace = Self::new(self.book, self.hidden, Some(0));
+        let secret = Secret { is_anothers: false, source: Source::Choice(local) };
+        trace.labels.locals.insert(local, Label::of_choice(0, Some(secret)));
+        trace.block(block, Setting::default());
+        trace.sinks.iter().any(|sink| sink.route == Route::Whole && matches!(sink.place, Place::Open | Place::Board))
+    }
+
+    fn words(&mut self, saying: &Saying, setting: Setting) {
+        saying.values.iter().filter(|_| !setting.is_ending).for_each(|value| self.outlet(Channel::Words, value));
+    }
+
+    fn sink(&mut self, place: Place, args: &[Label], span: Span, setting: Setting) {
+        let route = match args.iter().filter(|arg| arg.secret.is_some()).map(|arg| arg.choice).max() {
+            Some(choice) if choice.is_some() => Route::Whole,
+            Some(_) => Route::Part,
+            None if setting.under.is_some() => Route::Condition,
+            None => return,
+        };
+        self.sinks.push(Sink { place, route, is_in_handler: setting.is_in_handler, span });
+    }
+
+    fn act(&mut self, act: &Act, statement: &Statement, setting: Setting) {
+        let (book, mut args): (_, Vec<Label>) = (self.book, act.args.iter().map(|arg| self.labels.of(arg)).collect());
+        act.reason.iter().for_each(|reason| self.words(reason, setting));
+        if self.followed.is_some() && setting.under.is_none() && args.iter().all(|arg| arg.secret.is_none()) {
+            return;
+        }
+        let place = match act.verb {
+            Verb::Action(name) => {
+                if Some(name) == book.special.capture {
+                    args[0] = args[0].foreign();
+                }
+                self.action(name, &args, setting);
+                Some(self.labels.place_written(statement))
+            }
+            _ => self.labels.place_of(act, statement, &args, &self.drawn).inspect(|&place| self.sink(place, &args, statement.span, setting)),
+        };
+        // What all can see happen is no secret to the handlers that it sets off.
+        let is_seen = matches!(place, Some(Place::Open | Place::Board | Place::Unknown));
+        let setting = Setting { under: setting.under.filter(|_| !is_seen), ..setting };
+        if is_seen && self.followed.is_none() {
+            args.iter_mut().for_each(|arg| arg.secret = None);
+        }
+        match book.write_of(act) {
+            Some(write) => {
+                let Target::Count { item, holder } = write.target else { return };
+                let given = [item, holder].map(|value| self.labels.of(value));
+                let given = if is_seen && self.followed.is_none() { &[][..] } else { &given };
+                write.events(book).for_each(|event| self.hooks(Verb::Primitive(event), given, setting));
+            }
+            None => self.hooks(act.verb, &args, setting),
+        }
+    }
+
+    fn action(&mut self, name: NameId, args: &[Label], setting: Setting) {
+        if self.entered.insert((Verb::Action(name), false, args.to_vec(), setting)) {
+            let action = &self.book.actions[&name];
+            self.inside(action.params.iter().map(|param| param.local).zip(args.iter().copied()), |this| {
+                this.block(&action.body, setting);
+            });
+        }
+    }
+
+    fn hooks(&mut self, verb: Verb, given: &[Label], setting: Setting) {
+        if !self.entered.insert((verb, true, given.to_vec(), setting)) {
+            return;
+        }
+        let book = self.book;
+        for hook in book.hooks_set_off_by(verb).chain(book.announcers_on(verb)) {
+            let label = |from| if let Given::Value(place) = from { given.get(place).copied() } else { None };
+            let bindings = hook.bindings.iter().map(|&(local, from)| (local, label(from).unwrap_or_default()));
+            self.inside(bindings, |this| this.hook(hook, setting));
+        }
+    }
+
+    fn hook(&mut self, hook: &Hook, setting: Setting) {
+        match (hook.timing, setting.in_move) {
+            (None, Some(id)) => hook.text.when.iter().for_each(|when| self.outlet(Channel::Options(id), when)),
+            (None, None) => {}
+            (Some(_), _) => {
+                let setting = self.under(Setting { in_move: None, is_in_handler: true, ..setting }, &hook.text.when);
+                self.block(&hook.text.body, setting);
+            }
+        }
+    }
+
+    /// A handler may be entered again from within itself, so the labels of its names are put back afterwards.
+    fn inside(&mut self, bindings: impl Iterator<Item = (Local, Label)>, work: impl FnOnce(&mut Self)) {
+        let outer: Vec<_> = bindings.map(|(local, label)| (local, self.labels.locals.insert(local, label))).collect();
+        model::with_room_to_recurse(|| work(self));
+        self.labels.locals.extend(outer.into_iter().map(|(local, label)| (local, label.unwrap_or_default())));
+    }
+}
