@@ -56,9 +56,13 @@ impl Game {
         for (number, (world, other)) in [(&worlds[0], &worlds[1]), (&worlds[1], &worlds[0])].into_iter().enumerate() {
             let mut refusers = BTreeMap::<Decision, Vec<ClauseId>>::new();
             other.refusals.iter().for_each(|it| refusers.entry(it.candidate).or_default().push(it.clause));
-            for refusal in world.refusals.iter().filter(|it| !settled.contains(&it.candidate) && !open.contains(&it.clause)) {
+            for refusal in
+                world.refusals.iter().filter(|it| !settled.contains(&it.candidate) && !open.contains(&it.clause))
+            {
                 match refusers.get(&refusal.candidate) {
-                    Some(clauses) if clauses.contains(&refusal.clause) => sure.extend((number == 0).then(|| refusal.clone())),
+                    Some(clauses) if clauses.contains(&refusal.clause) => {
+                        sure.extend((number == 0).then(|| refusal.clone()))
+                    }
                     None if !other.legal.contains(&refusal.candidate) => sure.push(refusal.clone()),
                     _ => unsure.push(refusal.clone()),
                 }
@@ -78,7 +82,8 @@ impl Game {
             runner.checked(paused).map(|paused| pause = paused)
         })?;
         let legal = runner.decisions().filter(|_| pause == Pause::Decision).flat_map(|decision| {
-            (0..=decision.args().len()).map(move |length| Decision::new(decision.action, decision.args()[..length].iter().copied()))
+            (0..=decision.args().len())
+                .map(move |length| Decision::new(decision.action, decision.args()[..length].iter().copied()))
         });
         Ok(Gathered { legal: legal.collect(), refusals: log.refusals })
     }
@@ -129,10 +134,13 @@ impl Game {
     fn refill(&self, words: &mut [u64], cell: Cell, owner: Option<usize>) {
         let (schema, board) = (&self.0.program.schema, &self.0.program.board);
         let bit = board.bit(cell);
-        (0..schema.piece_planes).for_each(|plane| Global { var: 0, register: plane * board.width }.write_bit(words, bit, false));
+        (0..schema.piece_planes)
+            .for_each(|plane| Global { var: 0, register: plane * board.width }.write_bit(words, bit, false));
         schema.marks.iter().for_each(|mark| mark.write(words, bit, 0));
         if let Some((owner, kind)) = owner.zip(schema.kinds.first()) {
-            [Global::default(), schema.owners[owner], kind.plane].into_iter().for_each(|plane| plane.write_bit(words, bit, true));
+            [Global::default(), schema.owners[owner], kind.plane]
+                .into_iter()
+                .for_each(|plane| plane.write_bit(words, bit, true));
         }
     }
 
@@ -144,8 +152,13 @@ impl Game {
             mark.write(words, bit, is_full.into());
         }
         let Some(owner) = schema.piece(words, board, cell).map(|piece| Some(piece.owner)) else { return };
-        schema.tags.iter().filter(|tag| !sight.sees(tag.secrecy, owner)).for_each(|tag| tag.write(words, bit, is_full.into()));
-        let kinds: Vec<Global> = schema.kinds.iter().filter(|kind| !sight.sees(kind.secrecy, owner)).map(|kind| kind.plane).collect();
+        schema
+            .tags
+            .iter()
+            .filter(|tag| !sight.sees(tag.secrecy, owner))
+            .for_each(|tag| tag.write(words, bit, is_full.into()));
+        let kinds: Vec<Global> =
+            schema.kinds.iter().filter(|kind| !sight.sees(kind.secrecy, owner)).map(|kind| kind.plane).collect();
         if kinds.iter().any(|plane| plane.has(words, bit)) {
             kinds.iter().for_each(|plane| plane.write_bit(words, bit, false));
             kinds[if is_full { kinds.len() - 1 } else { 0 }].write_bit(words, bit, true);
@@ -156,7 +169,8 @@ impl Game {
 /// A store whose size shows keeps it, and is filled from one end of its tokens or from the other.
 fn restock(store: &Store, words: &mut [u64], guess: Guess) {
     let (sorts, is_full) = (store.tokens.len() as u64, guess == Guess::Full);
-    let size = if store.shows_size { store.contents(words).map(|(_, count)| count).sum() } else { sorts * u64::from(is_full) };
+    let size =
+        if store.shows_size { store.contents(words).map(|(_, count)| count).sum() } else { sorts * u64::from(is_full) };
     for (place, (_, at)) in (0..).zip(&store.tokens) {
         let place = if is_full { sorts - 1 - place } else { place };
         words[at.register] = size / sorts + u64::from(place < size % sorts);

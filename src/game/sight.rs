@@ -116,7 +116,8 @@ impl Game {
             Happening::Decided { by, decision, at_once } if by.is_none() || by != sight.player => {
                 let info = self.info();
                 // That there was no other choice can tell what a hand or a deck holds.
-                let would_tell = by.map_or(info.moves[decision.action.index()].has_secret_options, |_| info.has_secret_options());
+                let would_tell =
+                    by.map_or(info.moves[decision.action.index()].has_secret_options, |_| info.has_secret_options());
                 Happening::Decided { by, decision: info.as_told(&decision), at_once: at_once && !would_tell }
             }
             Happening::Moved { piece, to } => Happening::Moved { piece: sight.piece(piece), to },

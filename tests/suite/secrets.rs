@@ -162,13 +162,17 @@ fn a_refusal_that_rests_on_a_secret_says_so_unless_that_is_meant() {
         let played = Match::new(from_text(&game), 0, None).unwrap();
         answer(&played, Seat(0), "guess 3")
     };
-    assert!(refusal("n = code").contains("refused: something that a cannot see prevents it; perhaps the safe stays shut"));
+    assert!(
+        refusal("n = code").contains("refused: something that a cannot see prevents it; perhaps the safe stays shut")
+    );
     assert!(refusal("revealed(n = code)").contains("refused: the safe stays shut"));
 }
 
 #[test]
 fn a_bot_follows_a_game_through_promotions_that_it_did_not_see() {
-    let ran = Folder::new().with("mist.rules", MIST).run("simulate mist.rules --players mcts:16,random --games 2 --max-turns 16 --json");
+    let ran = Folder::new()
+        .with("mist.rules", MIST)
+        .run("simulate mist.rules --players mcts:16,random --games 2 --max-turns 16 --json");
     assert!(ran.success().contains("\"unfinished\":2"));
 }
 
@@ -208,7 +212,10 @@ fn what_gives_a_secret_away_draws_a_warning() {
         (r#"move m(piece in mine) { say "{kind of piece}" }"#, "this text gives away `spy`"),
         (r#"move m { say "{count of my bomb}" }"#, "this text gives away `bomb`"),
         (r#"move m { if my code = 1 { say "One" } }"#, "whether this is said depends on `code`"),
-        (r#"move m { need true; add 1 to alarm; need a1 in my pit; say "Ouch" }"#, "whether this is said depends on `pit`"),
+        (
+            r#"move m { need true; add 1 to alarm; need a1 in my pit; say "Ouch" }"#,
+            "whether this is said depends on `pit`",
+        ),
         ("move m { }\nafter m when theirs = 1 { tell(1) }", "whether this is said depends on `code`"),
         ("move m { if theirs = 1 { keep(1) } }\nafter keep { say \"Kept\" }", "whether this is said depends on `code`"),
         (r#"move m(x in 1..2) { keep(x); say "{x}" }"#, "this text gives away `x`, which is chosen in secret"),
@@ -218,7 +225,10 @@ fn what_gives_a_secret_away_draws_a_warning() {
         ("move m(card in hand of opponent) { }", "the list of legal moves gives away `hand`"),
         ("move m(piece in enemy bomb) { }", "the list of legal moves gives away `bomb`"),
         ("move m(to in cells except pit of opponent) { }", "the list of legal moves gives away `pit`"),
-        ("move m(to in cells) { capture(to) }\nforbid capture(victim) when victim is spy", "the list of legal moves gives away `spy`"),
+        (
+            "move m(to in cells) { capture(to) }\nforbid capture(victim) when victim is spy",
+            "the list of legal moves gives away `spy`",
+        ),
         ("move m { }\nafterwards deck has ace", "the list of legal moves gives away `deck`"),
         ("move m(x in 1..2) { keep(x); add x to alarm }", "`x` goes into something hidden here, but everybody is told"),
         ("move m(who in players) { add hand of who to my hand }", "nobody else is told what `who` is"),

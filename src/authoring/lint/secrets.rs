@@ -41,12 +41,16 @@ fn replay(played: &Match, changed: usize, random: &mut Random) -> Result<Option<
         if matches!(game.status(&twin), Status::Decide(prompt) if unaware.contains(&prompt.seat)) {
             let lists = [&game.legal(states[0])?, &legal];
             for side in 0..2 {
-                if let Some(telltale) = lists[side].iter().find(|offered| lists[1 - side].binary_search(offered).is_err()) {
+                if let Some(telltale) =
+                    lists[side].iter().find(|offered| lists[1 - side].binary_search(offered).is_err())
+                {
                     return tells_a_secret(game, states[1 - side], telltale);
                 }
             }
         }
-        let Some(decision) = next.decision.filter(|decision| legal.contains(decision) && !unaware.is_empty()) else { break };
+        let Some(decision) = next.decision.filter(|decision| legal.contains(decision) && !unaware.is_empty()) else {
+            break;
+        };
         (twin, events) = game.apply_traced(&twin, &decision)?;
     }
     Ok(None)
@@ -56,7 +60,8 @@ fn replay(played: &Match, changed: usize, random: &mut Random) -> Result<Option<
 fn tells_a_secret(game: &Game, refusing: &State, decision: &Decision) -> Result<Option<Diagnostic>, Fault> {
     let info = game.info();
     let name = &info.moves[decision.action.index()].name;
-    let refuser = game.refusals(refusing)?.into_iter().find(|refusal| refusal.candidate == *decision).map(|it| it.clause);
+    let refuser =
+        game.refusals(refusing)?.into_iter().find(|refusal| refusal.candidate == *decision).map(|it| it.clause);
     let is_of_move = |clause: &&ClauseInfo| clause.subjects.contains(name);
     let is_meant = match refuser {
         Some(clause) => info.open_refusers.contains(&clause),
@@ -64,8 +69,10 @@ fn tells_a_secret(game: &Game, refusing: &State, decision: &Decision) -> Result<
     };
     let declared = |role| info.clauses.iter().filter(is_of_move).find(|clause| clause.role == role);
     let clause = refuser.map(|clause| &info.clauses[clause.index()]);
-    let span = clause.or_else(|| declared(ClauseRole::Move)).or_else(|| declared(ClauseRole::Guard)).map(|clause| clause.span);
-    let is_within = |(outer, inner): (Span, Span)| outer.file == inner.file && (outer.start..outer.end).contains(&inner.start);
+    let span =
+        clause.or_else(|| declared(ClauseRole::Move)).or_else(|| declared(ClauseRole::Guard)).map(|clause| clause.span);
+    let is_within =
+        |(outer, inner): (Span, Span)| outer.file == inner.file && (outer.start..outer.end).contains(&inner.start);
     if is_meant || info.warnings.iter().any(|warning| span.zip(warning.span).is_some_and(is_within)) {
         return Ok(None);
     }

@@ -144,7 +144,8 @@ impl Worlds {
     }
 
     fn candidates(&self, world: &World, log: &Observations) -> Result<Option<Candidates>, Fault> {
-        let is_untold = matches!(self.game.status(&world.state), Status::Decide(it) if it.seat != self.seat && !it.starts_turn);
+        let is_untold =
+            matches!(self.game.status(&world.state), Status::Decide(it) if it.seat != self.seat && !it.starts_turn);
         if is_untold && self.game.info().unseen_move.is_some() {
             let odds = self.game.odds(&world.state)?;
             return Ok((world.untold < MOST_UNTOLD).then_some(Candidates { odds, likelihood: 1.0, is_unseen: true }));

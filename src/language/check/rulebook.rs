@@ -86,6 +86,8 @@ pub struct Rulebook {
     pub(super) spelt_out: BTreeMap<ExprId, Block>,
     /// The cells after a `my` or an `enemy` that picks pieces among them.
     pub picked_among: BTreeSet<ExprId>,
+    /// The values after an `is`, which asks of a store which one it is, where `=` asks what it holds.
+    pub after_is: BTreeSet<ExprId>,
     /// At least one clause of every circle of definitions, actions or moves that lead back to themselves.
     pub circles: BTreeSet<ClauseId>,
     /// Errors that stop the game only if it reaches them, and warnings. `check` shows them all.

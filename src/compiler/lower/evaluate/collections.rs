@@ -4,7 +4,8 @@ use super::Evaluator;
 use super::value::{Case, Value};
 use crate::ir::Term;
 use crate::lower::halt::Lowering;
-use language::check::tree::Infix;
+use language::check::Type;
+use language::check::tree::{Expr, Infix};
 
 /// A range, or a list of numbers that is not empty.
 pub fn are_numbers(value: &Value) -> bool {
@@ -27,6 +28,29 @@ fn is_places(value: &Value) -> bool {
 }
 
 impl Evaluator<'_> {
+    /// The answer, where the question is which store or mark something is, and not what it holds. A hook on `add` or `take`
+    /// is given items and holders of every sort, and asks that.
+    pub(super) fn is_that_one(&mut self, [left, right]: [&Expr; 2], a: &Value, b: &Value) -> Lowering<Option<Term>> {
+        let is_any_sort = self.book.type_of(left) == Type::Unknown;
+        let is_item = |value: &Value| value.is_words() || matches!(value, Value::Mark(_));
+        Ok(match (a, b) {
+            (Value::Store(ours), Value::Store(theirs)) if self.book.after_is.contains(&right.id) => {
+                let pairs = ours.iter().flat_map(|one| theirs.iter().map(move |other| (one, other)));
+                Some(pairs.filter(|(one, other)| one.0 == other.0).fold(Term::FALSE, |any, (one, other)| {
+                    let is_both = self.terms.both(one.1, other.1);
+                    self.terms.either(any, is_both)
+                }))
+            }
+            _ if !is_any_sort => None,
+            (Value::Store(_), other) | (other, Value::Store(_)) if other.is_single() || is_places(other) => {
+                Some(Term::FALSE)
+            }
+            (Value::Store(_), Value::Word(_)) => Some(Term::FALSE),
+            (Value::Word(_) | Value::Mark(_), _) if is_item(b) => Some(self.is_among(a, b)?),
+            _ => None,
+        })
+    }
+
     /// Whether all of `a` is in `b` and, if it `must_equal`, all of `b` in `a`. Copies count where a store must have them.
     pub(super) fn compare_whole(&mut self, a: &Value, b: &Value, must_equal: bool) -> Lowering<Term> {
         if is_places(a) || is_places(b) || b.is_single() {

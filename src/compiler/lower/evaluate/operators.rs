@@ -102,6 +102,9 @@ impl Evaluator<'_> {
         let b = self.operand(right, narrows && (infix != Infix::Is || a.is_single()))?;
         let operation = match infix {
             Infix::And | Infix::Or | Infix::Except => return self.join(infix, &a, &b),
+            Infix::Is | Infix::In if let Some(is_it) = self.is_that_one([left, right], &a, &b)? => {
+                return Ok(Value::Truth(is_it));
+            }
             Infix::Is | Infix::In if are_compared_whole(&a, &b) => {
                 return self.compare_whole(&a, &b, infix == Infix::Is).map(Value::Truth);
             }

@@ -172,7 +172,8 @@ impl Layout<'_> {
         let word = || Word(words.from(Origin::Declared(id)));
         let (lifetime, bound) = (declared.lifetime, self.bounds.get(&id).copied());
         let hiddenness = self.secrets.get(&id).copied();
-        let secrecy = hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly });
+        let secrecy =
+            hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly });
         let is_seen = lifetime >= Lifetime::Game && !declared.is_bookkeeping;
         Ok(match book.name(id).kind {
             NameKind::Kind => {
@@ -340,7 +341,8 @@ fn secrets(values: &mut Evaluator) -> Lowering<BTreeMap<NameId, Hiddenness>> {
                 let hint = "declare it `for each player`, or hide it `from everyone`";
                 return refuse_with_hint(hiding.subject.span, message, hint);
             }
-            secrets.insert(id, Hiddenness { from_owner_too: hiding.from_owner_too, only_contents: hiding.only_contents });
+            secrets
+                .insert(id, Hiddenness { from_owner_too: hiding.from_owner_too, only_contents: hiding.only_contents });
         }
     }
     Ok(secrets)

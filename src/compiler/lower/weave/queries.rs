@@ -104,7 +104,8 @@ impl Weaver<'_> {
             return Ok(labels);
         }
         let player = Player(self.me());
-        queries.extend(labels.into_iter().enumerate().map(|(part, label)| (Query::SecretScore { player, part }, label)));
+        queries
+            .extend(labels.into_iter().enumerate().map(|(part, label)| (Query::SecretScore { player, part }, label)));
         Ok(Vec::new())
     }
 

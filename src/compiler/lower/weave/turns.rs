@@ -59,7 +59,9 @@ impl Weaver<'_> {
         }
         self.write_routines()?;
         queries.extend(self.starts_from_positions()?);
-        let scores = players.map(|player| self.as_player(player, |this| this.answer_score(&mut queries))).collect::<Lowering<_>>()?;
+        let scores = players
+            .map(|player| self.as_player(player, |this| this.answer_score(&mut queries)))
+            .collect::<Lowering<_>>()?;
         if !self.values.remarks.uses_next_player {
             about_next_player.into_iter().for_each(|place| self.code.statements[place] = Ir::Nothing);
         }

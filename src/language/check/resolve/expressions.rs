@@ -40,6 +40,7 @@ impl<'a> Resolver<'a, '_> {
             ast::ExprKind::Infix(infix, a, b) => ExprKind::Infix(*infix, self.expr(a).into(), self.expr(b).into()),
             ast::ExprKind::Is(a, b) => {
                 let (a, b) = (self.expr(a), self.expr(b));
+                self.book.after_is.insert(b.id);
                 ExprKind::Infix(if self.describes_places(&b) { Infix::In } else { Infix::Is }, a.into(), b.into())
             }
             ast::ExprKind::Of(thing, holder) => {

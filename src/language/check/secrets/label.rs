@@ -86,7 +86,14 @@ pub struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     pub fn new(book: &'a Rulebook, hidden: &'a Hidden, follows_state: bool) -> Self {
-        Self { book, hidden, follows_state, locals: FxHashMap::default(), is_as_other: false, definitions: FxHashMap::default() }
+        Self {
+            book,
+            hidden,
+            follows_state,
+            locals: FxHashMap::default(),
+            is_as_other: false,
+            definitions: FxHashMap::default(),
+        }
     }
 
     pub fn of(&mut self, expr: &Expr) -> Label {
@@ -98,7 +105,8 @@ impl<'a> Labels<'a> {
                 return if expr.is_local(*local) { label } else { Label::of(label.secret) };
             }
             &(ExprKind::State(name) | ExprKind::Word(name)) => {
-                let is_place = matches!(book.name(name).kind, NameKind::Store | NameKind::Kind | NameKind::Tag | NameKind::Mark);
+                let is_place =
+                    matches!(book.name(name).kind, NameKind::Store | NameKind::Kind | NameKind::Tag | NameKind::Mark);
                 return Label { name: is_place.then_some(name), ..self.named(name) };
             }
             ExprKind::Definition(name, _) if Some(*name) == book.special.revealed => return Label::default(),
@@ -117,7 +125,9 @@ impl<'a> Labels<'a> {
             ExprKind::Prefix(prefix @ (Prefix::My | Prefix::Enemy), thing) => {
                 self.belonging(thing, *prefix == Prefix::Enemy, is(expr))
             }
-            ExprKind::Of { thing, holder } if is(holder).is_player() || thing.state_named().is_some_and(|it| self.is_per_player(it)) => {
+            ExprKind::Of { thing, holder }
+                if is(holder).is_player() || thing.state_named().is_some_and(|it| self.is_per_player(it)) =>
+            {
                 let theirs = self.belonging(thing, !is_me(holder), is(expr));
                 Label { secret: theirs.secret.max(self.of(holder).secret), ..theirs }
             }
@@ -140,7 +150,8 @@ impl<'a> Labels<'a> {
             ExprKind::BuiltIn(built_in, args) => self.built_in(*built_in, args),
             _ => self.all(expr.parts()),
         };
-        let is_still_closed = matches!(is(expr), Type::Word { .. } | Type::Words { .. } | Type::Store { .. } | Type::Mark(_));
+        let is_still_closed =
+            matches!(is(expr), Type::Word { .. } | Type::Words { .. } | Type::Store { .. } | Type::Mark(_));
         if is_still_closed { label } else { self.opened(label, is(expr)) }
     }
 
@@ -176,14 +187,17 @@ impl<'a> Labels<'a> {
     /// A value that is made by looking into another.
     fn opened(&self, label: Label, is: Type) -> Label {
         let is_on_pieces = |source| matches!(source, Source::Named(name) if matches!(self.book.name(name).kind, NameKind::Kind | NameKind::Tag));
-        let inside = label.inside.map(|it| Secret { is_anothers: it.is_anothers || (label.is_foreign && is_on_pieces(it.source)), ..it });
+        let inside = label
+            .inside
+            .map(|it| Secret { is_anothers: it.is_anothers || (label.is_foreign && is_on_pieces(it.source)), ..it });
         let is_foreign = label.is_foreign && matches!(is, Type::Piece | Type::Pieces);
         Label { is_foreign, ..Label::of(label.secret.max(inside)) }
     }
 
     fn size(&mut self, things: &Expr) -> Label {
         let label = self.of(things);
-        let is_store = label.inside.is_some_and(|it| matches!(it.source, Source::Named(name) if !self.book.name(name).is_word()));
+        let is_store =
+            label.inside.is_some_and(|it| matches!(it.source, Source::Named(name) if !self.book.name(name).is_word()));
         match is_store || matches!(self.book.type_of(things), Type::Words { .. }) {
             true => Label::of(label.secret),
             false => self.opened(label, Type::Number),
@@ -212,13 +226,17 @@ impl<'a> Labels<'a> {
         match is {
             Type::Pieces if is_others || self.is_as_other => label.with(self.fog()).foreign(),
             Type::Pieces => Label { secret: label.secret.filter(|it| it.source != Source::Fog), ..label },
-            Type::Mark(_) if is_others => Label { inside: label.inside.map(|it| Secret { is_anothers: true, ..it }), ..label },
+            Type::Mark(_) if is_others => {
+                Label { inside: label.inside.map(|it| Secret { is_anothers: true, ..it }), ..label }
+            }
             _ => label,
         }
     }
 
     fn fog(&self) -> Label {
-        Label::of((self.follows_state && self.hidden.has_fog).then_some(Secret { is_anothers: false, source: Source::Fog }))
+        Label::of(
+            (self.follows_state && self.hidden.has_fog).then_some(Secret { is_anothers: false, source: Source::Fog }),
+        )
     }
 
     fn built_in(&mut self, built_in: BuiltIn, args: &[Expr]) -> Label {
@@ -252,7 +270,8 @@ impl<'a> Labels<'a> {
                 value.walk(&mut |part| is_replaced &= !matches!(part.kind, ExprKind::Usual(_)));
             }
             let values = layer.change.values().into_iter();
-            let this = model::with_room_to_recurse(|| values.map(|value| self.of(value)).reduce(Label::with)).unwrap_or_default();
+            let this = model::with_room_to_recurse(|| values.map(|value| self.of(value)).reduce(Label::with))
+                .unwrap_or_default();
             found = Some(found.filter(|_| !is_replaced).map_or(this, |usual| usual.with(this)));
         }
         self.definitions.insert(key, found.unwrap_or_default());

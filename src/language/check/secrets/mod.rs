@@ -40,7 +40,8 @@ struct Decision<'a> {
     is_random: bool,
 }
 
-const HOW_TO_CHOOSE: &str = "say which is meant: `secretly choose` or `secret move`, or else `openly choose` or `open move`";
+const HOW_TO_CHOOSE: &str =
+    "say which is meant: `secretly choose` or `secret move`, or else `openly choose` or `open move`";
 
 pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
     let mut secrets = Secrets::default();
@@ -107,7 +108,8 @@ impl Secrets {
             self.warnings.extend(doubts.map(|doubt| doubt.hint(HOW_TO_CHOOSE)));
         }
         if is_secret || is_sometimes_secret {
-            self.warnings.extend(giveaways.into_iter().filter_map(|(to, span, secret)| giveaway(book, to, span, secret)));
+            self.warnings
+                .extend(giveaways.into_iter().filter_map(|(to, span, secret)| giveaway(book, to, span, secret)));
         }
     }
 }
@@ -120,11 +122,15 @@ struct Fate<'a> {
 
 impl Fate<'_> {
     fn hidden(&self) -> impl Iterator<Item = &Sink> {
-        self.sinks.iter().filter(|sink| sink.place == Place::Hidden || (sink.place == Place::Board && self.is_board_hidden))
+        self.sinks
+            .iter()
+            .filter(|sink| sink.place == Place::Hidden || (sink.place == Place::Board && self.is_board_hidden))
     }
 
     fn open(&self) -> impl Iterator<Item = &Sink> {
-        self.sinks.iter().filter(|sink| sink.place == Place::Open || (sink.place == Place::Board && !self.is_board_hidden))
+        self.sinks
+            .iter()
+            .filter(|sink| sink.place == Place::Open || (sink.place == Place::Board && !self.is_board_hidden))
     }
 
     fn chosen_word(&self) -> Option<usize> {
@@ -151,7 +157,8 @@ impl Fate<'_> {
     fn doubt_if_told(&self, book: &Rulebook, choice: Local) -> Option<Diagnostic> {
         let choice = &book.locals[choice.index()];
         let warning = |sink: &Sink, goes| {
-            let message = format!("`{}` {goes} into something hidden here, but everybody is told what it is", choice.text);
+            let message =
+                format!("`{}` {goes} into something hidden here, but everybody is told what it is", choice.text);
             Diagnostic::warning(sink.span, message)
         };
         let stored = self.hidden().find(|sink| sink.route != Route::Condition && sink.place == Place::Hidden);
@@ -183,7 +190,8 @@ fn hidden_words(book: &Rulebook, hidden: &Hidden, choice: Local, domain: &Expr) 
     let (read, sorts) = (book.effects_of_expr(domain), book.locals[choice.index()].is.sorts());
     let mut has_local = false;
     domain.walk(&mut |part| has_local |= matches!(part.kind, ExprKind::Local(_)));
-    let is_listed = !has_local && read.names_read().all(|name| !matches!(book.name(name).kind, NameKind::Store | NameKind::Variable));
+    let is_listed = !has_local
+        && read.names_read().all(|name| !matches!(book.name(name).kind, NameKind::Store | NameKind::Variable));
     let can_be = |name: &NameId| {
         let fits = book.name(*name).is_word() && sorts.is_none_or(|sorts| sorts.has(Sort::of(book.name(*name).kind)));
         fits && (!is_listed || read.reads_name(*name))

@@ -26,7 +26,9 @@ impl Labels<'_> {
         let Some(write) = book.write_of(act) else {
             return Some(match act.verb {
                 Verb::Primitive(Primitive::Make) => self.place_of_word(&act.args[1], statement),
-                Verb::Primitive(Primitive::Put) if args[1].secret.is_none() => self.place_of_word(&act.args[0], statement),
+                Verb::Primitive(Primitive::Put) if args[1].secret.is_none() => {
+                    self.place_of_word(&act.args[0], statement)
+                }
                 Verb::Primitive(Primitive::Show | Primitive::Remember) => return None,
                 verb if verb.is_notice() => return None,
                 _ if self.place_written(statement) == Place::Board => Place::Board,
@@ -96,23 +98,23 @@ impl Labels<'_> {
     }
 }
 
-    /// Whether no game goes on after a statement, unless a rule takes back its end.
-    fn ends_by_itself(book: &Rulebook, statement: &Statement) -> bool {
-        let ends = |block: &[Statement]| block.iter().any(|statement| ends_by_itself(book, statement));
-        match &statement.kind {
-            StatementKind::Act(act) => book.special.is_ending(act.verb),
-            StatementKind::If { then, otherwise, .. } => ends(then) && ends(otherwise),
-            StatementKind::As { body, .. } => ends(body),
-            _ => false,
-        }
+/// Whether no game goes on after a statement, unless a rule takes back its end.
+fn ends_by_itself(book: &Rulebook, statement: &Statement) -> bool {
+    let ends = |block: &[Statement]| block.iter().any(|statement| ends_by_itself(book, statement));
+    match &statement.kind {
+        StatementKind::Act(act) => book.special.is_ending(act.verb),
+        StatementKind::If { then, otherwise, .. } => ends(then) && ends(otherwise),
+        StatementKind::As { body, .. } => ends(body),
+        _ => false,
     }
+}
 
-    /// The end of a game shows every secret, but a series goes on to another.
+/// The end of a game shows every secret, but a series goes on to another.
 pub fn is_sure_to_end(book: &Rulebook, statement: &Statement) -> bool {
-        let endings = book.special.endings().map(Verb::Action).chain([Verb::Primitive(Primitive::Finish)]);
-        let lets_it_end = |hook: &Hook| match hook.timing {
-            None | Some(Timing::Instead) => hook.text.body.iter().any(|statement| ends_by_itself(book, statement)),
-            Some(_) => true,
-        };
-        ends_by_itself(book, statement) && endings.flat_map(|verb| book.hooks_on(verb)).all(lets_it_end)
-    }
+    let endings = book.special.endings().map(Verb::Action).chain([Verb::Primitive(Primitive::Finish)]);
+    let lets_it_end = |hook: &Hook| match hook.timing {
+        None | Some(Timing::Instead) => hook.text.body.iter().any(|statement| ends_by_itself(book, statement)),
+        Some(_) => true,
+    };
+    ends_by_itself(book, statement) && endings.flat_map(|verb| book.hooks_on(verb)).all(lets_it_end)
+}

@@ -163,7 +163,8 @@ impl<'a> Trace<'a> {
     }
 
     fn under<'e>(&mut self, setting: Setting, conditions: impl IntoIterator<Item = &'e Expr>) -> Setting {
-        let own = conditions.into_iter().find_map(|condition| Some((self.labels.of(condition).read()?, condition.span)));
+        let own =
+            conditions.into_iter().find_map(|condition| Some((self.labels.of(condition).read()?, condition.span)));
         Setting { under: setting.under.or(own), ..setting }
     }
 
@@ -178,7 +179,8 @@ impl<'a> Trace<'a> {
                 StatementKind::Choose(question) => {
                     let channel = if question.is_random { Channel::Odds } else { Channel::Options };
                     self.guard(&question.guard, channel(question.id));
-                    self.drawn.extend(question.guard.iter().filter_map(GuardItem::local).filter(|_| question.is_random));
+                    self.drawn
+                        .extend(question.guard.iter().filter_map(GuardItem::local).filter(|_| question.is_random));
                 }
                 StatementKind::Act(act) => self.act(act, statement, setting),
                 StatementKind::Say(saying) => {
@@ -242,7 +244,10 @@ impl<'a> Trace<'a> {
                 self.action(name, &args, setting);
                 Some(self.labels.place_written(statement))
             }
-            _ => self.labels.place_of(act, statement, &args, &self.drawn).inspect(|&place| self.sink(place, &args, statement.span, setting)),
+            _ => self
+                .labels
+                .place_of(act, statement, &args, &self.drawn)
+                .inspect(|&place| self.sink(place, &args, statement.span, setting)),
         };
         // What all can see happen is no secret to the handlers that it sets off.
         let is_seen = matches!(place, Some(Place::Open | Place::Board | Place::Unknown));

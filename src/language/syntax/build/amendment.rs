@@ -29,7 +29,8 @@ impl TreeBuilder<'_> {
                 name: self.name(parts.get(Rule::name)),
                 is_free: manner(Rule::kw_free),
                 is_secret: manner(Rule::kw_secret).or(manner(Rule::kw_open).filter(|&is_open| is_open).map(|_| false)),
-                is_open: manner(Rule::kw_open).or(manner(Rule::kw_secret).filter(|&is_secret| is_secret).map(|_| false)),
+                is_open: manner(Rule::kw_open)
+                    .or(manner(Rule::kw_secret).filter(|&is_secret| is_secret).map(|_| false)),
                 params: parts.has(Rule::open_paren).then(|| self.binders(&parts)).transpose()?,
                 groups: parts.has(Rule::kw_in).then(|| self.names(&parts)),
                 body,
