@@ -21,6 +21,8 @@ use std::collections::BTreeMap;
 pub struct Form {
     /// Goes cell by cell, and reports events and refusals.
     pub is_plain: bool,
+    /// A plain program that also leaves a trail through the text.
+    pub is_probed: bool,
     /// Calls handlers and actions even where a copy would be small, to test the calls.
     pub calls_everything: bool,
     /// Whether the plain program also reads the promises. No game that is played for its own sake does.

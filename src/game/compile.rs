@@ -70,6 +70,17 @@ impl Game {
         with_same_program(self, Form { checks_promises: true, ..self.0.form }, Gear::Native)
     }
 
+    /// The same game on a plain program that also leaves a trail through the text.
+    #[doc(hidden)]
+    pub fn probed(&self) -> Result<Game, Diagnostics> {
+        Self::build(self.0.recipe.clone(), self.0.book.clone(), probed_form())
+    }
+
+    #[doc(hidden)]
+    pub fn compile_probed(recipe: Recipe) -> Result<Game, Diagnostics> {
+        Self::compile_as(recipe, probed_form())
+    }
+
     /// Its rules as they were checked.
     #[doc(hidden)]
     pub fn rulebook(&self) -> &Rulebook {
@@ -126,6 +137,10 @@ fn with_same_program(game: &Game, form: Form, gear: Gear) -> Game {
         idle_machines: Default::default(),
         annex: Default::default(),
     }))
+}
+
+fn probed_form() -> Form {
+    Form { is_plain: true, is_probed: true, ..Form::default() }
 }
 
 fn diagnostics(recipe: &Recipe, mut list: Vec<Diagnostic>) -> Diagnostics {

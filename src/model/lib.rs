@@ -15,6 +15,7 @@ mod random;
 mod recursion;
 mod saying;
 pub mod source;
+pub mod trail;
 
 pub use decision::{Arg, Decision, MAX_ARGS};
 pub use event::{Event, Happening, PieceInfo, Refusal, RefusalKind};

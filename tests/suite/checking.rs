@@ -68,11 +68,28 @@ fn warnings_do_not_fail_and_every_file_is_checked() {
 
 #[test]
 fn a_rare_rule_is_excused_by_a_test_that_fires_it() {
-    let rule = "rule rare for checkers { after step when count of my king = 4 and to is a1 { win(me) } }\n";
-    let test = "test \"t\" {\n given black king on b2 b8 d8 f8, white man on g1\n play b2-a1\n expect black wins\n}";
+    let rule = "rule rare for checkers { after step when count of my king = 13 and to is a1 { win(me) } }\n";
+    let test = "test \"t\" {\n given black king on b2 b8 d8 f8 h8 a7 c7 e7 g7 b6 d6 f6 h6, white man on g1\n play b2-a1\n expect black wins\n}";
     let check = |text: &str| Folder::new().with("rare.rules", text).run("check --strict --games 1 rare.rules");
     assert!(check(rule).failure(1).contains("the rule `rare` never fired"));
     check(&format!("{rule}{test}")).success();
+}
+
+#[test]
+fn a_test_excuses_a_clause_though_it_adds_a_rule() {
+    let rule = "rule rare for checkers {
+      after step { make piece king }
+      forbid step when count of my king = 13
+    }\n";
+    let test = "test \"t\" {
+      with misere
+      given black king on b2 b8 d8 f8 h8 a7 c7 e7 g7 b6 d6 f6 h6, white man on g1
+      expect black wins
+    }";
+    let check = |text: &str| Folder::new().with("rare.rules", text).run("check --strict --games 10 rare.rules");
+    assert!(check(rule).failure(1).contains("rare.rules:3"));
+    let excused = check(&format!("{rule}{test}"));
+    assert!(!excused.stderr.contains("rare.rules:3"), "{excused}");
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod limits;
 mod loading;
 mod long_runs;
 mod mistakes;
+mod mutating;
 mod native;
 mod notation;
 mod packs;

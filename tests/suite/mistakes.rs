@@ -22,3 +22,14 @@ fn mistakes_in_writing() {
 fn mistakes_in_meaning() {
     insta::assert_snapshot!(report("meaning.txt"));
 }
+
+#[test]
+fn rules_that_do_nothing_or_misfire() {
+    insta::assert_snapshot!(report("silence.txt"));
+}
+
+#[test]
+fn rules_that_only_look_like_those_draw_no_warning() {
+    let rules = std::fs::read(repository("tests/cases/silence/innocent.rules")).unwrap();
+    Folder::new().with("mine.rules", rules).run("check --strict --games 30 mine.rules").success();
+}

@@ -62,6 +62,31 @@ pub fn diff(games: [&Game; 2], start: Option<&Position>, tries: u64, seed: u64) 
     Ok(search.found.into_values().collect())
 }
 
+/// Makes decisions of the first game under both sets of rules, until they differ in any way. It gives the line that
+/// far, or nothing if the decisions run out first. A position or a move that only the second game fails on differs too.
+pub fn first_difference(
+    games: [&Game; 2],
+    start: Option<&Position>,
+    mut next: impl FnMut(&State) -> Option<Decision>,
+) -> Option<DiffSide> {
+    let search = DiffSearch { games, found: BTreeMap::new(), random: Random::new(0) };
+    let mut line = DiffSide { start: start.cloned(), decisions: Vec::new() };
+    let mut play = || -> Result<bool, SideFault> {
+        let mut states = both(|side| games[side].start_traced(start).map(|begun| begun.0))?;
+        loop {
+            let offers = both(|side| offers(games[side], &states[side]))?;
+            if search.compare(&states, &offers).is_some() {
+                return Ok(true);
+            }
+            let text = next(&states[0]).map(|decision| games[0].decision_text(&decision));
+            let Some(text) = text.filter(|text| offers[0].contains_key(text)) else { return Ok(false) };
+            line.decisions.push(offers[0][&text].0);
+            states = both(|side| games[side].apply(&states[side], &offers[side][&text].0))?;
+        }
+    };
+    matches!(play(), Ok(true) | Err((1, _))).then_some(line)
+}
+
 struct DiffSearch<'a> {
     games: [&'a Game; 2],
     found: BTreeMap<ChangeKind, Difference>,

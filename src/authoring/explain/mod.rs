@@ -10,7 +10,7 @@ mod verdict;
 mod wrap;
 
 pub use citation::{headline, name_of, place, quote};
-pub use diff::{ChangeKind, DiffSide, Difference, diff};
+pub use diff::{ChangeKind, DiffSide, Difference, diff, first_difference};
 pub use refusal::{Refused, why_not};
 pub use rulebook::{hooks, rulebook};
 pub use trace::trace;

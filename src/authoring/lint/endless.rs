@@ -1,18 +1,27 @@
 //! Tells a game that cannot end from one that is long, or that only purposeful play ends.
 
+use super::TrialPlan;
 use super::files::FileFacts;
-use super::{TrialCount, TrialPlan, tested};
+use super::tally::TrialCount;
 use game::Game;
-use model::ordering::IntoTree;
+use model::Random;
 use model::source::Diagnostic;
-use model::{ClauseRole, Random};
 
 /// Before it is blamed, a game gets a few quick playouts that are this many times as long.
 const MORE_TURNS: u64 = 20;
 const LONG_PLAYOUTS: u64 = 3;
 
-pub fn warning(game: &Game, files: &FileFacts, plan: &TrialPlan, tally: TrialCount) -> Option<Diagnostic> {
-    if 2 * tally.unfinished <= tally.games || ends_at_last(game, plan) || needs_purpose(game, files, plan) {
+pub fn warning(
+    game: &Game,
+    files: &FileFacts,
+    plan: &TrialPlan,
+    tally: TrialCount,
+    a_test_ends: impl Fn() -> bool,
+) -> Option<Diagnostic> {
+    if 2 * tally.unfinished <= tally.games
+        || ends_at_last(game, plan)
+        || (a_test_ends() && needs_purpose(game, files, plan))
+    {
         return None;
     }
     let which = if tally.unfinished == tally.games { "any".to_owned() } else { tally.unfinished.to_string() };
@@ -29,12 +38,8 @@ fn ends_at_last(game: &Game, plan: &TrialPlan) -> bool {
     })
 }
 
-/// Whether a test reaches an ending, and random play does not end the unchanged game either.
+/// Whether random play does not end the unchanged game either.
 fn needs_purpose(game: &Game, files: &FileFacts, plan: &TrialPlan) -> bool {
-    let endings = game.info().clauses.iter().filter(|clause| clause.role == ClauseRole::Ending);
-    if tested::among(&endings.map(|clause| clause.span).into_tree(), game, plan).is_empty() {
-        return false;
-    }
     let mut unchanged = game.recipe().clone();
     unchanged.files.truncate(files.own_count());
     unchanged.without.clear();

@@ -4,23 +4,27 @@ mod copies;
 mod dead_text;
 mod endless;
 mod files;
+mod idle;
+mod misfires;
 mod names;
 mod narrow_hooks;
 mod outsiders;
+mod parts;
 mod rivals;
 mod secrets;
+mod tally;
 mod tested;
 mod trial;
+mod watch;
 
 pub use files::needed_rules;
-pub use trial::TrialCount;
+pub use tally::TrialCount;
 
 use game::Game;
 use game::load::{GameChoice, Workspace};
 use game::record::Opening;
 use model::ordering::Arrange;
-use model::platform::Platform;
-use model::source::{Diagnostic, Diagnostics, Severity};
+use model::source::{Diagnostic, Diagnostics, Severity, Span};
 use rustc_hash::FxHashSet;
 
 /// How the random games are played.
@@ -32,7 +36,6 @@ pub struct TrialPlan<'a> {
     /// How the game was chosen, to find its files' tests.
     pub choice: &'a GameChoice,
     pub workspace: &'a Workspace,
-    pub platform: &'a dyn Platform,
     /// The game as typed after `houserules play`, for the command that shows a fault again.
     pub call: &'a str,
 }
@@ -41,7 +44,10 @@ pub struct TrialPlan<'a> {
 pub fn check(game: &Game, plan: &TrialPlan) -> (Vec<Diagnostic>, TrialCount) {
     let files = files::FileFacts::of(game);
     let mut found = by_reading(game, &files);
-    let (played, tally) = trial::run(game, &files, plan);
+    let (mut played, tally) = trial::run(game, &files, plan);
+    // What reading has found says more about the cause.
+    let is_told = |span: Span| found.iter().any(|read| read.span == Some(span));
+    played.retain(|played| played.severity == Severity::Error || !played.span.is_some_and(is_told));
     found.extend(played);
     found.arrange_by_key(|diagnostic| diagnostic.severity != Severity::Error);
     (found, tally)

@@ -1,10 +1,11 @@
 //! Two rules that change one thing, where nothing shows that their order was chosen.
 
 use super::files::FileFacts;
-use language::check::Rulebook;
+use language::check::probes::Eclipse;
 use language::check::relations::Manner;
 use language::check::rulebook::{Layer, LayerChange};
-use language::check::tree::ExprKind;
+use language::check::tree::{Expr, ExprKind};
+use language::check::{BuiltIn, Rulebook};
 use model::source::{Diagnostic, Span};
 use model::{ClauseInfo, ClauseRole};
 use std::collections::BTreeMap;
@@ -13,13 +14,22 @@ const MOST_QUOTED: usize = 3;
 
 /// Whether they are of one rule, of one game, or of a file and one that it includes; or either rule speaks of the other.
 fn is_settled(book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
+    is_settled_by(&[Manner::Needs, Manner::Allows], book, one, other)
+}
+
+/// The same, but that one `needs` the other is no sign that it means to undo the other's work.
+pub fn is_ordered(book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
+    is_settled_by(&[Manner::Allows], book, one, other)
+}
+
+fn is_settled_by(manners: &[Manner], book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
     let [role, other_role] = [one, other].map(|clause| book.files[usize::from(clause.span.file)]);
     let speaks_of = |speaker: &ClauseInfo, subject: &ClauseInfo| {
         let rule = &book.rules[speaker.rule];
         let is_its_own =
             |span: Span| if rule.is_top_level { span.file == rule.span.file } else { rule.span.contains(span) };
         let said = book.relations.iter().filter(|mention| is_its_own(mention.span));
-        let mut said = said.filter(|mention| matches!(mention.manner, Manner::Needs | Manner::Allows));
+        let mut said = said.filter(|mention| manners.contains(&mention.manner));
         said.any(|mention| mention.other.as_ref().is_none_or(|name| *name == book.rules[subject.rule].name))
     };
     let are_one_work = role.head == other_role.head && (role.is_of_game || one.span.file != other.span.file);
@@ -57,50 +67,79 @@ fn replaced_again(book: &Rulebook, action: &str, later: &ClauseInfo, rivals: &[&
     })
 }
 
-/// A house rule's `redefine`, `turn` or `board` that a later house rule's always takes the place of.
+/// A `redefine`, `turn` or `board` that always takes the place of another rule's.
 pub fn lost_meanings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
-    let clause_of = |layer: &Layer| &book.clauses[layer.clause.index()];
-    let mut pairs: Vec<(String, &ClauseInfo, &ClauseInfo)> = Vec::new();
-    for (&name, definition) in &book.definitions {
-        for (place, layer) in definition.layers.iter().enumerate().skip(2).filter(|(_, layer)| wipes_out_earlier(layer))
-        {
-            pairs.push((book.name(name).written.clone(), clause_of(&definition.layers[place - 1]), clause_of(layer)));
-        }
-    }
+    let mut eclipses: Vec<Eclipse> =
+        unordered_eclipses(files, book).filter(|it| condition(book, it).is_none()).collect();
+    eclipses.reverse();
+    eclipses.dedup_by_key(|eclipse| (eclipse.name, eclipse.later));
+    let mut warnings: Vec<_> = eclipses.iter().rev().map(|eclipse| eclipse_warning(book, eclipse)).collect();
     let turns = book.turns.iter().map(|turn| ("turn", turn.clause));
     let wholes: Vec<_> = turns.chain(book.boards.iter().map(|board| ("board", board.clause))).collect();
     for pair in wholes.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-        pairs.push((pair[0].0.into(), &book.clauses[pair[0].1.index()], &book.clauses[pair[1].1.index()]));
+        let [lost, later] = [pair[0].1, pair[1].1].map(|clause| &book.clauses[clause.index()]);
+        if is_lost_in_its_own_rule(book, lost, later)
+            || files.is_house_rule(lost.span) && !is_settled(book, lost, later)
+        {
+            warnings.push(takes_its_place(book, pair[0].0, lost, later, ""));
+        }
     }
-    // Nothing can drop the later of two in one rule and leave the earlier, but a `with` that is not loaded.
-    let speaks_of_others = |rule: usize| {
-        book.relations.iter().any(|it| it.span.file == book.rules[rule].span.file && it.manner == Manner::Allows)
-    };
-    pairs.retain(|(_, lost, later)| match lost.rule == later.rule {
-        true => !speaks_of_others(lost.rule),
-        false => files.is_house_rule(lost.span) && !is_settled(book, lost, later),
-    });
-    let warning = |(what, lost, later): (String, &ClauseInfo, &ClauseInfo)| {
-        let rule = &book.rules[lost.rule].name;
-        let warning =
-            Diagnostic::warning(later.span, format!("this takes the place of what `{rule}` makes of `{what}`"));
-        let advice = match what.as_str() {
-            "turn" => "only the last `turn` is played, so add to it with `before turn` or `after chain`",
-            "board" => "only the last `board` counts",
-            _ => "in a `redefine`, build on it with `usual`, or narrow it with `when`",
-        };
-        let hint = match lost.rule == later.rule {
-            true => advice.to_owned(),
-            false => format!("{advice}; if this is meant, write `goes before {rule}`"),
-        };
-        warning.note(lost.span, "this is lost").hint(hint)
-    };
-    pairs.into_iter().map(warning).collect()
+    warnings
 }
 
-fn wipes_out_earlier(layer: &Layer) -> bool {
-    let LayerChange::Meaning { when: None, value, .. } = &layer.change else { return false };
-    let mut uses_earlier = false;
-    value.walk(&mut |part| uses_earlier |= matches!(part.kind, ExprKind::Usual(_)));
-    !uses_earlier
+/// Those that matter only if both conditions ever hold at once. One that leaves nothing means to drop all.
+pub fn doubtful_eclipses<'a>(files: &'a FileFacts, book: &'a Rulebook) -> impl Iterator<Item = Eclipse> {
+    unordered_eclipses(files, book).filter(|eclipse| {
+        let [earlier, later] = layers(book, eclipse);
+        let LayerChange::Meaning { when: Some(_), value, .. } = &later.change else { return false };
+        let leaves_nothing = matches!(&value.kind, ExprKind::List(items) if items.is_empty())
+            || matches!(value.kind, ExprKind::BuiltIn(BuiltIn::False, _));
+        !leaves_nothing && [earlier, later].iter().any(|layer| files.watches(book.span_of(layer.clause)))
+    })
+}
+
+/// A house rule may well mean to replace what the game itself says for all pieces alike.
+fn unordered_eclipses<'a>(files: &'a FileFacts, book: &'a Rulebook) -> impl Iterator<Item = Eclipse> {
+    book.eclipses().into_iter().filter(|eclipse| {
+        let [lost, later] = layers(book, eclipse).map(|layer| &book.clauses[layer.clause.index()]);
+        let is_special = lost.role == ClauseRole::Redefinition && !book.rules[lost.rule].is_top_level;
+        (condition(book, eclipse).is_none() && is_lost_in_its_own_rule(book, lost, later))
+            || (files.is_house_rule(lost.span) || is_special) && !is_ordered(book, lost, later)
+    })
+}
+
+/// Nothing can drop the later of two in one rule and leave the earlier, but a `with` that is not loaded.
+fn is_lost_in_its_own_rule(book: &Rulebook, lost: &ClauseInfo, later: &ClauseInfo) -> bool {
+    let speaks_of_others =
+        book.relations.iter().any(|it| it.span.file == lost.span.file && it.manner == Manner::Allows);
+    lost.rule == later.rule && !speaks_of_others
+}
+
+fn layers<'a>(book: &'a Rulebook, eclipse: &Eclipse) -> [&'a Layer; 2] {
+    [eclipse.earlier, eclipse.later].map(|place| &book.definitions[&eclipse.name].layers[place])
+}
+
+fn condition<'a>(book: &'a Rulebook, eclipse: &Eclipse) -> Option<&'a Expr> {
+    if let LayerChange::Meaning { when, .. } = &layers(book, eclipse)[1].change { when.as_ref() } else { None }
+}
+
+pub fn eclipse_warning(book: &Rulebook, eclipse: &Eclipse) -> Diagnostic {
+    let [lost, later] = layers(book, eclipse).map(|layer| &book.clauses[layer.clause.index()]);
+    let when = if condition(book, eclipse).is_some() { "where both apply, " } else { "" };
+    takes_its_place(book, &book.name(eclipse.name).written, lost, later, when)
+}
+
+fn takes_its_place(book: &Rulebook, what: &str, lost: &ClauseInfo, later: &ClauseInfo, when: &str) -> Diagnostic {
+    let rule = &book.rules[lost.rule].name;
+    let message = format!("{when}this takes the place of what `{rule}` makes of `{what}`");
+    let advice = match what {
+        "turn" => "only the last `turn` is played, so add to it with `before turn` or `after chain`",
+        "board" => "only the last `board` counts",
+        _ => "in a `redefine`, build on it with `usual`, or narrow it with `when`",
+    };
+    let hint = match lost.rule == later.rule {
+        true => advice.to_owned(),
+        false => format!("{advice}; if this is meant, write `goes before {rule}`"),
+    };
+    Diagnostic::warning(later.span, message).note(lost.span, "this is lost").hint(hint)
 }

@@ -2,20 +2,19 @@
 
 use game::record::Match;
 use game::{Fault, Game, State, Status, Viewer};
-use model::platform::Deadline;
 use model::source::{Diagnostic, Span};
 use model::{ClauseInfo, ClauseRole, Decision, Random, Seat};
 
 /// How many of a game's decisions are changed, each in a replay of its own.
 const REPLAYS: usize = 8;
 
-pub fn warning(played: &Match, random: &mut Random, deadline: Deadline) -> Result<Option<Diagnostic>, Fault> {
+pub fn warning(played: &Match, random: &mut Random) -> Result<Option<Diagnostic>, Fault> {
     let (info, moments) = (played.game().info(), played.moments());
     let is_secret = |decision: Decision| info.unseen_move.is_some() || info.is_secret(&decision);
     let may_be_unseen =
         |&number: &usize| moments[number].prompt.is_none() || moments[number].decision.is_some_and(is_secret);
     let unseen: Vec<usize> = (1..moments.len()).filter(may_be_unseen).collect();
-    for _ in (0..REPLAYS).take_while(|_| !unseen.is_empty() && !deadline.has_passed()) {
+    for _ in (0..REPLAYS).take_while(|_| !unseen.is_empty()) {
         let changed = unseen[random.below(unseen.len() as u32) as usize];
         if let Some(warning) = replay(played, changed, random)? {
             return Ok(Some(warning));

@@ -1,124 +1,253 @@
-//! The warnings and errors that come from playing at random.
+//! Plays at random, from the set-up and from scrambled positions, and watches on the probed program.
 
 use super::files::FileFacts;
+use super::idle::Idleness;
+use super::misfires::Misfires;
+use super::parts::Parts;
+use super::tally::{Tally, TrialCount};
+use super::watch::{Origin, Watch};
 use super::{TrialPlan, endless, secrets, tested};
+use crate::roam::{Roamer, pick, scrambled};
 use game::record::Match;
-use game::{Fault, Game};
-use model::ordering::IntoTree;
-use model::platform::Deadline;
-use model::source::{Diagnostic, Span};
-use model::{ClauseId, ClauseInfo, ClauseRole, Decision, Info, Random};
-use std::collections::BTreeMap;
-use std::time::Duration;
+use game::{Fault, Game, Position, State, Status};
+use model::source::Diagnostic;
+use model::{ClauseId, Decision, Happening, Random};
+use std::cell::LazyCell;
 
-/// Play stops after this many games once every rule has fired, or once none of them has ended.
+/// These first games are uniformly random. Play stops after them if nothing is left to look for.
 const ENOUGH_GAMES: u64 = 10;
 /// A game may take this many decisions for each turn that it is allowed, so that an endless chain is cut off too.
 const DECISIONS_PER_TURN: u64 = 10;
-/// Slow rules get fewer games, not a long wait.
-const PATIENCE: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TrialCount {
-    pub games: u64,
-    pub unfinished: u64,
-}
+/// The work that 200 games may take, in the units of [`game::Runner::work`]. Slow rules get fewer, not a long wait.
+const WORK: u64 = 12_000_000;
+/// The most that the watching of one game may take, and the most for the positions that are made from it.
+const WORK_PER_GAME: u64 = WORK / 60;
+/// The optimised program does this much more in the same time.
+const SPEED_UP: u64 = 4;
+/// After each game, this many positions are scrambled, and each is played on for a few decisions.
+const SCRAMBLES: u64 = 60;
+const DECISIONS_PER_SCRAMBLE: u64 = 6;
+/// Of a game that is too long to watch, this many turns at its end are watched too.
+const LAST_TURNS: usize = 3;
+/// How many positions are kept from which something rare happened.
+const MOST_LEADS: usize = 200;
 
 struct Trial<'a> {
     game: &'a Game,
+    probed: &'a Game,
+    parts: &'a Parts<'a>,
+    files: &'a FileFacts,
     plan: &'a TrialPlan<'a>,
-    deadline: Deadline<'a>,
-    /// The clauses that have not fired, each with the place to blame if neither it nor another of its rule does.
-    waiting: BTreeMap<ClauseId, Span>,
-    /// The warning of a move that gives a secret away.
-    leak: Option<Diagnostic>,
-    /// What ended the games, for as long as each ended before every player had had a turn.
-    early_ending: Option<ClauseId>,
+    roamer: Roamer,
+    random: Random,
+    tally: Tally,
+    work: u64,
+    /// How many decisions of the last game there was work for.
+    watched: usize,
+    /// Each with the number of the game that it comes from.
+    leads: Vec<(Position, u64)>,
+    /// What ended the last game.
+    ending: Option<ClauseId>,
+    /// Whether every player has had a turn in some game.
     has_got_going: bool,
 }
 
+/// One game from the set-up.
+#[derive(Default)]
+struct Line {
+    /// The opening's and chance's too.
+    decisions: Vec<Decision>,
+    /// Those that somebody would have to type.
+    typed: Vec<Decision>,
+    /// Where each turn began, with the number of decisions before it.
+    turns: Vec<(State, usize)>,
+}
+
 pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>, TrialCount) {
-    let mut waiting: BTreeMap<_, _> = firing_clauses(game.info()).filter(|&(_, span)| files.watches(span)).into_tree();
-    let excused = tested::among(&waiting.values().copied().into_tree(), game, plan);
-    waiting.retain(|_, span| !excused.contains(span));
+    let mut count = TrialCount::default();
+    if plan.games == 0 {
+        return (Vec::new(), count);
+    }
+    // Rules that are too large for their probes are still watched, clause by clause.
+    let probed = match game.probed().or_else(|_| game.plain()) {
+        Ok(probed) => probed,
+        Err(errors) => return (errors.list, count),
+    };
+    let (parts, tests) = (Parts::of(&probed), LazyCell::new(|| tested::games(game, files, plan)));
     let mut trial = Trial {
         game,
+        probed: &probed,
+        parts: &parts,
+        files,
         plan,
-        deadline: Deadline::never(plan.platform).within(PATIENCE),
-        waiting,
-        leak: None,
-        early_ending: None,
+        roamer: Roamer::new(game, |span| files.is_house_rule(span)),
+        random: Random::new(plan.seed),
+        tally: Tally::default(),
+        work: 0,
+        watched: 0,
+        leads: Vec::new(),
+        ending: None,
         has_got_going: false,
     };
-    let mut tally = TrialCount::default();
-    while tally.games < plan.games && !trial.deadline.has_passed() {
-        if tally.games >= ENOUGH_GAMES && (trial.waiting.is_empty() || tally.unfinished == tally.games) {
-            break;
+    let (enough, mut leak) = (plan.games.min(ENOUGH_GAMES), None);
+    let budget = WORK.max((WORK / 200).saturating_mul(plan.games));
+    while count.games < plan.games && trial.work < budget && (count.games < enough || trial.is_open()) {
+        let (seed, mut line) = (plan.seed.wrapping_add(count.games), Line::default());
+        match trial
+            .play(seed, count.games >= enough, &mut line)
+            .and_then(|ended| trial.watch(seed, &line, count.games).and(Ok(ended)))
+        {
+            Ok(has_ended) => count.unfinished += u64::from(!has_ended),
+            Err(fault) => return (vec![trial.failure(fault, seed, &line.typed)], count),
         }
-        let (seed, mut moves) = (plan.seed.wrapping_add(tally.games), Vec::new());
-        match trial.play(seed, &mut moves) {
-            // A game that the clock cut short says nothing about how games end.
-            Ok(false) if trial.deadline.has_passed() => break,
-            Ok(has_ended) => tally.unfinished += u64::from(!has_ended),
-            Err(fault) => return (vec![trial.failure(fault, seed, &moves)], tally),
+        if game.info().has_secrets && leak.is_none() && count.games < enough {
+            leak = trial.leak(seed, &line);
         }
-        tally.games += 1;
+        count.games += 1;
+        if count.games == enough && trial.idleness(&trial.tally).is_open() {
+            let starts = tested::watch_on_the_stack(&tests, &probed, &parts, &mut trial.tally);
+            trial.leads.extend(starts.into_iter().map(|start| (start, u64::MAX)));
+        }
     }
     let mut found = Vec::new();
-    if let Some(ending) = trial.early_ending.filter(|_| !trial.has_got_going) {
-        let message = format!("this ended each of {tally} before every player had had a turn");
+    if let Some(ending) = trial.ending.filter(|_| !trial.has_got_going) {
+        let message = format!("this ended each of {count} before every player had had a turn");
         let hint = "does its condition hold from the start, or is a player left with no move?";
         found.push(Diagnostic::warning(game.info().clauses[ending.index()].span, message).hint(hint));
-    } else if tally.games >= plan.games.clamp(1, ENOUGH_GAMES) {
-        found.extend(trial.never_fired(tally));
-        found.extend(endless::warning(game, files, plan, tally));
-    }
-    found.extend(trial.leak);
-    (found, tally)
-}
-
-/// Each clause that can fire, with the span of its rule; outside any rule, with its own.
-fn firing_clauses(info: &Info) -> impl Iterator<Item = (ClauseId, Span)> {
-    info.clauses.iter().zip(0..).filter_map(|(clause, index)| {
-        let rule = &info.rules[clause.rule];
-        let can_fire = !matches!(clause.role, ClauseRole::Declaration | ClauseRole::Guard);
-        can_fire.then_some((ClauseId(index), if rule.is_top_level { clause.span } else { rule.span }))
-    })
-}
-
-impl Trial<'_> {
-    /// Plays one game, and says whether it ended. `moves` gets each decision before it is made.
-    fn play(&mut self, seed: u64, moves: &mut Vec<Decision>) -> Result<bool, Fault> {
-        let mut played = Match::new(self.game.clone(), seed, None)?;
-        self.plan.opening.iter().try_for_each(|opening| opening.play(&mut played))?;
-        let mut random = Random::new(seed);
-        let max_decisions = self.plan.max_turns.saturating_mul(DECISIONS_PER_TURN);
-        while played.prompt().is_some()
-            && played.turns_played() < self.plan.max_turns
-            && (moves.len() as u64) < max_decisions
-            && !self.deadline.has_passed()
-        {
-            let decision = self.game.random_decision(&played.now().state, &mut random)?;
-            moves.push(decision);
-            played.play(&decision)?;
+    } else if count.games >= enough {
+        let mut tally = std::mem::take(&mut trial.tally);
+        let idle = |tally: &Tally| {
+            let idleness = trial.idleness(tally);
+            [idleness.rules(count), if count.games >= ENOUGH_GAMES { idleness.parts(count) } else { Vec::new() }]
+                .concat()
+        };
+        if !idle(&tally).is_empty() {
+            tested::watch_on_other_stacks(&tests, game.recipe(), &mut tally, |tally| !idle(tally).is_empty());
         }
-        self.watch(&played, &mut random);
-        Ok(played.is_over())
+        found.extend(idle(&tally));
+        found.extend(trial.misfires(&tally).warnings());
+        found.extend(endless::warning(game, files, plan, count, || tests.iter().any(Match::is_over)));
+    }
+    found.extend(leak);
+    (found, count)
+}
+
+impl<'a> Trial<'a> {
+    fn idleness<'b>(&'b self, tally: &'b Tally) -> Idleness<'a, 'b> {
+        Idleness { parts: self.parts, tally, files: self.files }
     }
 
-    fn watch(&mut self, played: &Match, random: &mut Random) {
-        for clause in played.moments().iter().flat_map(|moment| moment.clauses_fired()) {
-            if let Some(blamed) = self.waiting.remove(&clause) {
-                self.waiting.retain(|_, other| *other != blamed);
+    fn misfires<'b>(&'b self, tally: &'b Tally) -> Misfires<'a, 'b> {
+        Misfires { game: self.game, parts: self.parts, tally, files: self.files }
+    }
+
+    fn is_open(&self) -> bool {
+        self.idleness(&self.tally).is_open() || self.misfires(&self.tally).is_open()
+    }
+
+    /// Plays one game, and says whether it ended. The line gets each decision before it is made.
+    fn play(&mut self, seed: u64, is_roaming: bool, line: &mut Line) -> Result<bool, Fault> {
+        let mut opened = Match::new(self.game.clone(), seed, None)?;
+        self.plan.opening.iter().try_for_each(|opening| opening.play(&mut opened))?;
+        line.decisions.extend(opened.decisions());
+        let mut draws = opened.moments().iter().skip(1).filter(|moment| moment.prompt.is_none()).count() as u64;
+        let (mut runner, most) = (self.game.runner(), self.plan.max_turns.saturating_mul(DECISIONS_PER_TURN));
+        runner.load(&opened.now().state)?;
+        let mut work = 0;
+        while runner.choices() > 0
+            && runner.turns_played() < self.plan.max_turns
+            && (line.decisions.len() as u64) < most
+        {
+            line.turns.extend(runner.is_between_turns().then(|| (runner.state(), line.decisions.len())));
+            let index = match runner.status() {
+                // As a match draws, so that `play` can show the game again.
+                Status::Chance => {
+                    draws += 1;
+                    let drawn = self.game.random_decision(&runner.state(), &mut Random::stream(seed, draws - 1))?;
+                    runner.find(&drawn).unwrap_or_default()
+                }
+                _ if is_roaming => self.roamer.choose(&runner, &mut self.random),
+                _ => runner.random_choice(&mut self.random),
+            };
+            line.decisions.push(runner.decision(index));
+            line.typed.extend(line.decisions.last().filter(|_| runner.status() != Status::Chance));
+            runner.take(index)?;
+            work += runner.work() / SPEED_UP;
+            if work > WORK {
+                break;
             }
         }
-        let info = self.game.info();
-        self.has_got_going |= played.turns_played() >= info.players.len() as u64;
-        self.early_ending = played.now().ending();
-        if info.has_secrets && self.leak.is_none() {
-            // A fault in a replay has no command to show it again. The random games are there to find those.
-            self.leak = secrets::warning(played, random, self.deadline).unwrap_or_default();
+        self.work += work;
+        self.has_got_going |= runner.turns_played() >= self.game.info().players.len() as u64;
+        Ok(matches!(runner.status(), Status::Over(_)))
+    }
+
+    /// Goes through a game again on the probed program, and then through positions that are made from its own.
+    fn watch(&mut self, seed: u64, line: &Line, number: u64) -> Result<(), Fault> {
+        let mut decisions = line.decisions.iter();
+        let origin = Origin { game: number, is_whole: true };
+        if self.follow(None, origin, |runner, _, _| runner.find(decisions.next()?)).is_err() {
+            // The probes do work of their own, so only a fault that the game itself has is one.
+            return Match::from_decisions(self.game.clone(), seed, None, &line.decisions).map(drop);
         }
+        self.watched = line.decisions.len() - decisions.len();
+        let last_turns = &line.turns[line.turns.len().saturating_sub(LAST_TURNS)..];
+        if let Some((state, made)) = last_turns.first().filter(|_| decisions.len() > 0) {
+            let mut decisions = line.decisions[*made..].iter();
+            _ = self.follow(Some(&self.game.position(state)), origin, |runner, _, _| runner.find(decisions.next()?));
+        }
+        let most = self.work + WORK_PER_GAME;
+        for _ in 0..SCRAMBLES {
+            let lead = pick(&self.leads, &mut self.random).cloned().filter(|_| self.random.below(3) == 0);
+            let own = || pick(&line.turns, &mut self.random).map(|(state, _)| (self.game.position(state), number));
+            let Some((position, game)) = lead.or_else(own).filter(|_| self.work < most) else { break };
+            let (position, mut left) = (scrambled(self.game, position, &mut self.random), 0..DECISIONS_PER_SCRAMBLE);
+            // Play may never lead to this position, so it is no fault if a rule fails there.
+            _ = self.follow(Some(&position), Origin { game, is_whole: false }, |runner, roamer, random| {
+                left.next().map(|_| roamer.choose(runner, random))
+            });
+        }
+        Ok(())
+    }
+
+    /// Watches for as long as there are decisions, and work to spare.
+    fn follow(
+        &mut self,
+        start: Option<&Position>,
+        origin: Origin,
+        mut next: impl FnMut(&game::Runner, &Roamer, &mut Random) -> Option<u32>,
+    ) -> Result<(), Fault> {
+        let (mut watch, mut runner) = (Watch::new(self.parts, &mut self.tally, origin), self.probed.runner());
+        let (mut turn, most) = (None, self.work + WORK_PER_GAME);
+        self.work += self.game.info().cells.len() as u64 * start.map_or(0, |start| start.pieces.len() as u64) / 4;
+        let mut account = runner.begin(start)?;
+        loop {
+            watch.read(&account);
+            self.work += runner.work() + account.length;
+            if let Some(state) = turn.as_ref().filter(|_| std::mem::take(&mut watch.saw_something_rare)) {
+                if self.leads.len() >= MOST_LEADS {
+                    self.leads.swap_remove(self.random.below(MOST_LEADS as u32) as usize);
+                }
+                self.leads.push((self.probed.position(state), origin.game));
+            }
+            if origin.is_whole {
+                self.ending =
+                    account.events.iter().find(|it| matches!(it.what, Happening::Finished(_))).map(|it| it.clause);
+            }
+            turn = runner.is_between_turns().then_some(account.state).or(turn);
+            let goes_on = runner.choices() > 0 && self.work < most;
+            let Some(index) = goes_on.then(|| next(&runner, &self.roamer, &mut self.random)).flatten() else {
+                return Ok(());
+            };
+            account = runner.take_with_account(index)?;
+        }
+    }
+
+    /// A fault in a replay has no command to show it again. The random games are there to find those.
+    fn leak(&mut self, seed: u64, line: &Line) -> Option<Diagnostic> {
+        let opening = &line.decisions[..line.decisions.len().min(self.watched)];
+        let played = Match::from_decisions(self.game.clone(), seed, None, opening).ok()?;
+        secrets::warning(&played, &mut self.random).ok()?
     }
 
     fn failure(&self, fault: Fault, seed: u64, moves: &[Decision]) -> Diagnostic {
@@ -132,29 +261,5 @@ impl Trial<'_> {
             }
         };
         Diagnostic::error(fault.span, fault.message).hint(hint)
-    }
-
-    fn never_fired(&self, tally: TrialCount) -> Vec<Diagnostic> {
-        let info = self.game.info();
-        let blamed: BTreeMap<_, _> =
-            self.waiting.iter().map(|(id, &span)| (span, &info.clauses[id.index()])).into_tree();
-        // That no game ended is said once, not for each ending.
-        let is_told = |clause: &ClauseInfo| tally.unfinished == tally.games && clause.role == ClauseRole::Ending;
-        let warnings = blamed.into_iter().filter(|(_, clause)| !is_told(clause)).map(|(span, clause)| {
-            let rule = &info.rules[clause.rule];
-            let what = if rule.is_top_level { "this".to_owned() } else { format!("the rule `{}`", rule.name) };
-            let hint = match clause.role {
-                ClauseRole::Move => "can its `need`s be met, and does a turn `play` its group?",
-                _ => "can its condition hold? If it is only rare, write a test that fires it",
-            };
-            Diagnostic::warning(span, format!("{what} never fired in {tally}")).hint(hint)
-        });
-        warnings.collect()
-    }
-}
-
-impl std::fmt::Display for TrialCount {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} random game{}", self.games, if self.games == 1 { "" } else { "s" })
     }
 }

@@ -1,15 +1,21 @@
 //! Which clauses the tests have fired.
 
+use super::snapshots::Snapshot;
 use game::record::Match;
-use language::syntax::ast::{Clause, ClauseKind, File};
+use language::syntax::ast::{Clause, ClauseKind, File, Test};
 use model::ClauseId;
 use model::ordering::{Arrange, IntoTree};
 use model::source::{SourceFile, Span};
 use std::collections::{BTreeSet, HashMap};
 
-/// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
 #[derive(Debug, Default)]
-pub struct Coverage(HashMap<String, BTreeSet<u32>>);
+pub struct Coverage {
+    /// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
+    offsets: HashMap<String, BTreeSet<u32>>,
+    pub tests: Vec<PlayedTest>,
+    /// The files whose clauses the tests are meant to cover.
+    pub subjects: Vec<SourceFile>,
+}
 
 impl Coverage {
     pub fn record(&mut self, played: &Match) {
@@ -17,13 +23,13 @@ impl Coverage {
         let fired: BTreeSet<ClauseId> = played.moments().iter().flat_map(|moment| moment.clauses_fired()).into_tree();
         for span in fired.into_iter().map(|clause| game.info().clauses[clause.index()].span) {
             let text = &game.recipe().files[usize::from(span.file)].text;
-            self.0.entry(text.clone()).or_default().insert(span.start);
+            self.offsets.entry(text.clone()).or_default().insert(span.start);
         }
     }
 
     /// Whether a clause within the span has fired.
-    pub fn reaches(&self, source: &SourceFile, span: Span) -> bool {
-        self.0.get(&source.text).is_some_and(|fired| fired.range(span.start..span.end).next().is_some())
+    fn reaches(&self, source: &SourceFile, span: Span) -> bool {
+        self.offsets.get(&source.text).is_some_and(|fired| fired.range(span.start..span.end).next().is_some())
     }
 
     /// How many of a file's clauses can fire, and a line for each that did not.
@@ -48,5 +54,21 @@ fn can_fire(clause: &Clause) -> bool {
         Kind::Handler { .. } | Kind::Forbid { .. } | Kind::Must { .. } | Kind::Afterwards { .. } => true,
         Kind::Ending { .. } | Kind::Stuck(_) => true,
         _ => false,
+    }
+}
+
+/// A test that has been run, kept to be run again on other rules.
+pub struct PlayedTest {
+    pub source: SourceFile,
+    pub played: Match,
+    pub(super) test: Test,
+    pub(super) snapshots: Vec<Snapshot>,
+    /// The place among the game's files of the one that it stands in.
+    pub(super) own_file: Option<usize>,
+}
+
+impl std::fmt::Debug for PlayedTest {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}: {:?}", self.source.name, self.test.name)
     }
 }

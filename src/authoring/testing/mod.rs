@@ -10,6 +10,7 @@ mod files;
 mod games;
 mod given;
 mod parse;
+mod played;
 mod report;
 mod script;
 mod snapshots;
@@ -21,6 +22,7 @@ mod table;
 mod vocabulary;
 mod write;
 
+pub use coverage::PlayedTest;
 pub use exhibit::{Exhibit, Remedy};
 pub use files::{files_under, own_test_files};
 pub use report::{TestFailure, TestReport};

@@ -1,7 +1,7 @@
 //! Runs one test's steps.
 
 use super::claims::{self, holds_words};
-use super::coverage::Coverage;
+use super::coverage::{Coverage, PlayedTest};
 use super::exhibit::{CaptionedBoard, Exhibit};
 use super::facts;
 use super::report::diff;
@@ -18,6 +18,8 @@ use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
 pub struct TestRun<'a> {
     source: &'a SourceFile,
     test: &'a Test,
+    /// The text that the game has for the file in which the test stands.
+    pub own_text: &'a str,
     /// What went wrong, ready to show.
     pub problems: Vec<String>,
     pub exhibits: Vec<Exhibit>,
@@ -34,7 +36,7 @@ pub struct TakenSnapshot {
 
 impl<'a> TestRun<'a> {
     pub fn new(source: &'a SourceFile, test: &'a Test) -> Self {
-        Self { source, test, problems: Vec::new(), exhibits: Vec::new(), snapshots: Vec::new() }
+        Self { source, test, own_text: &source.text, problems: Vec::new(), exhibits: Vec::new(), snapshots: Vec::new() }
     }
 
     pub fn run(&mut self, script: &TestScript, loaded: Result<Game, Diagnostics>, coverage: Option<&mut Coverage>) {
@@ -61,7 +63,7 @@ impl<'a> TestRun<'a> {
     }
 
     fn play(&mut self, game: &Game, script: &TestScript, coverage: Option<&mut Coverage>) -> Result<(), Stumble> {
-        let mut table = TestTable::set_up(game, script, &self.source.text)?;
+        let mut table = TestTable::set_up(game, script, self.own_text)?;
         // The board as it stood at the last thing that went wrong.
         let (mut board, mut unread) = (Vec::new(), 0);
         for step in &script.steps {
@@ -89,6 +91,13 @@ impl<'a> TestRun<'a> {
         }
         if let Some(coverage) = coverage {
             coverage.record(&table.played);
+            coverage.tests.push(PlayedTest {
+                source: self.source.clone(),
+                played: table.played,
+                test: self.test.clone(),
+                snapshots: self.snapshots.iter().map(|taken| taken.snapshot.clone()).collect(),
+                own_file: game.recipe().files.iter().position(|file| file.text == self.own_text),
+            });
         }
         Ok(())
     }

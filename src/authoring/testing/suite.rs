@@ -59,6 +59,9 @@ pub fn run(workspace: &Workspace, paths: &[PathBuf], settings: &TestSettings) ->
         suite.files.orphaned_snapshots(paths).into_iter().for_each(|path| suite.settle_orphan(path));
     }
     suite.request.complaint().map_or(Ok(()), Err)?;
+    if let Some(coverage) = &mut suite.coverage {
+        coverage.subjects.extend(suite.tested.iter().filter_map(|path| suite.files.read(path).ok()));
+    }
     Ok(TestReport {
         set_aside: suite.request.set_aside,
         coverage: suite.uncovered(),

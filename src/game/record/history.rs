@@ -117,7 +117,7 @@ impl Match {
             None => fault("the rules cannot be traced"),
         })?;
         let state = start.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
-        let Account { state: plain_state, events, shaping, readings } = plain.start_with_account(start.as_ref())?;
+        let Account { state: plain_state, events, shaping, readings, .. } = plain.start_with_account(start.as_ref())?;
         let number = TurnNumber::first(&game, &state, &events, start.as_ref());
         let moments = vec![Moment {
             decision: None,
@@ -259,7 +259,8 @@ impl Match {
         });
         let apply = if self.is_skimmed && ending.is_none() { Game::apply_skimming } else { Game::apply_with_account };
         let state = apply(&self.game, &now.state, decision)?.state;
-        let Account { state: plain_state, events, shaping, readings } = apply(&self.plain, &now.plain_state, decision)?;
+        let Account { state: plain_state, events, shaping, readings, .. } =
+            apply(&self.plain, &now.plain_state, decision)?;
         let draws = now.draws + u32::from(prompt.is_none());
         let number = now.number.after(&self.game, &state, &events);
         self.moments.push(Moment {

@@ -5,7 +5,7 @@ use super::game_args::{Changes, ChosenGame};
 use super::promises::{self, Budget};
 use super::{Failure, GameArgs, output};
 use crate::hosts::system::disk::{self, DISK};
-use crate::hosts::system::{System, load};
+use crate::hosts::system::load;
 use authoring::lint::{self, TrialPlan};
 use authoring::testing::{self, editing};
 use game::load::typed_form;
@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 
 /// Find the mistakes in games, house rules and presets
 ///
-/// Reads the rules, runs the set-up and plays random games. Warns of a rule that never fired, an unused name, a game
-/// that never ended, two rules that replace one action, and a move whose legality gives a secret away.
+/// Reads the rules, runs the set-up and plays random games. Warns of a clause or statement that never did anything,
+/// an unused name, a game that never ended, two rules that replace one action, and a move that gives a secret away.
 /// Runs each rule's tests beside the other rules, and hunts for a game that breaks a promise.
 /// Says which rules are set aside, and why.
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     changes: Changes,
-    /// Play at most this many random games; fewer once every rule has fired. With 0, no promise is hunted either
+    /// Play at most this many random games; fewer once nothing is left to look for. With 0, no promise is hunted either
     #[arg(long, value_name = "N", default_value_t = 200)]
     games: u64,
     /// Give up on a game after this many turns
@@ -104,7 +104,6 @@ impl Args {
             opening: opening.as_ref(),
             choice: &call.choice(),
             workspace: &disk::workspace(),
-            platform: &System,
             call: &call.command_line(),
         };
         let (mut list, tally) = lint::check(game, &plan);

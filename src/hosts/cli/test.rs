@@ -1,8 +1,9 @@
 //! `houserules test`
 
 use super::{Failure, output};
-use crate::hosts::system::disk;
+use crate::hosts::system::{System, disk};
 use anstyle::{AnsiColor, Style};
+use authoring::mutate::mutate;
 use authoring::testing::{self, TestReport, TestSettings};
 use model::ordering::IntoTree;
 use model::source::printable;
@@ -18,6 +19,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(250);
   houserules test my-rule.rules
   houserules test my-rule.rules --update
   houserules test my-rule.rules --with your-rule.rules
+  houserules test my-rule.rules --mutate
   houserules test . --watch
   houserules test --filter torus --coverage")]
 pub struct Args {
@@ -39,19 +41,23 @@ pub struct Args {
     /// List the clauses that no test fired
     #[arg(long)]
     coverage: bool,
+    /// Make small changes to the rules, list those that no test notices, and offer a test for each
+    #[arg(long, conflicts_with_all = ["watch", "update", "with"])]
+    mutate: bool,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let settings = TestSettings {
         filter: args.filter.clone(),
         update: args.update,
-        coverage: args.coverage,
+        coverage: args.coverage || args.mutate,
         only: None,
         with: args.with.clone(),
     };
     let run_once = || testing::run(&disk::workspace(), &args.paths, &settings).map_err(Failure::Input);
     let seen = stamps(&args.paths);
-    let report = run_once()?;
+    let mut report = run_once()?;
+    report.coverage = report.coverage.filter(|_| args.coverage);
     match show(&report) {
         // The status must tell of the tests, even when nobody reads the report.
         Err(Failure::PipeClosed) if !args.watch => {}
@@ -63,12 +69,23 @@ pub fn run(args: Args) -> Result<(), Failure> {
     match (report.passed, report.failures.len(), &args.filter) {
         _ if args.watch => watch(&args, seen, report, run_once),
         (0, 0, Some(filter)) => Err(Failure::input(format!("no test's name or file holds `{filter}`"))),
+        (_, 0, _) if args.mutate => show_gaps(&report),
         (0, 0, None) => {
             output::note("No `test` block was found.");
             Ok(())
         }
         (_, 0, _) => Ok(()),
+        _ if args.mutate => Err(Failure::input("no change is tried until every test passes")),
         _ => Err(Failure::Reported),
+    }
+}
+
+fn show_gaps(run: &TestReport) -> Result<(), Failure> {
+    let found =
+        mutate(run, &System, |file, count| output::note(printable(&format!("Changing {file} in {count} ways"))));
+    match output::text(format!("\n{found}")) {
+        Ok(()) | Err(Failure::PipeClosed) if !found.gaps.is_empty() => Err(Failure::Reported),
+        shown => shown,
     }
 }
 

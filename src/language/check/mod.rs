@@ -23,6 +23,7 @@ mod notices;
 mod order;
 mod owners;
 mod paths;
+pub mod probes;
 pub mod promises;
 mod recursion;
 pub mod relations;

@@ -1,6 +1,7 @@
 //! What the plain program has written down.
 
 use crate::program::Spoken;
+use model::trail::Footprint;
 use model::{Cell, ClauseId, Event, Happening, PromiseReading, Quoted, Reason, Refusal, Saying, Word};
 
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub struct Log {
     /// The redefinitions that applied.
     pub notes: Vec<ClauseId>,
     pub readings: Vec<PromiseReading>,
+    pub trail: Vec<Footprint>,
     /// The values for the next text.
     quoted: Vec<Quoted>,
     /// Those of the calls that are running.

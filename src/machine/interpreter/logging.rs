@@ -4,6 +4,7 @@ use super::core::Core;
 use super::offers::{Choice, decode};
 use super::set::Registers;
 use crate::program::{Instruction, Op, Program, Trace, Traced};
+use model::trail::Footprint;
 use model::{ClauseId, Decision, Event, Happening, Player, Refusal, RefusalKind, Word};
 
 /// No list grows past this, however long a rule runs.
@@ -38,6 +39,10 @@ impl Core {
                     self.log.hear(spoken, clause, cells, registers[usize::from(instruction.b)]);
                 } else if let Traced::Done = what {
                     self.log.close(clause);
+                } else if let (&Traced::Probe(probe), ..MAX_ENTRIES) = (what, self.log.trail.len()) {
+                    let mix = |hash: u64, word: &u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x2545_f491_4f6c_dd1d);
+                    let state = registers[..program.schema.initial.len()].iter().fold(1, mix);
+                    self.log.trail.push(Footprint { probe, state, events: self.log.events.len() });
                 }
                 self.log.events.extend(happening(program, registers, instruction).map(|what| Event::new(clause, what)));
             }
@@ -69,7 +74,7 @@ fn happening(program: &Program, registers: &Registers, instruction: &Instruction
     let change = registers[usize::from(b)] as i64;
     let changed = |happening| (change != 0).then_some(happening);
     Some(match program.traces[instruction.wide as usize].what.clone() {
-        Traced::Spoken(_) | Traced::Done => return None,
+        Traced::Spoken(_) | Traced::Done | Traced::Probe(_) => return None,
         Traced::Fired => Happening::Fired,
         Traced::Replaced(name) => Happening::Replaced(name),
         Traced::Skipped(name) => Happening::Skipped(name),

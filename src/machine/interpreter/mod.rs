@@ -90,6 +90,11 @@ impl Machine {
         self.core.profile.as_ref().map_or(0, |profile| profile.steps)
     }
 
+    /// How much of its budget the last run took, from the start of the last turn that it began.
+    pub fn fuel_spent(&self) -> u64 {
+        FUEL.abs_diff(self.core.fuel)
+    }
+
     pub fn run(&mut self, start: u32, goal: Goal) -> Result<Pause, Breakdown> {
         (self.core.fuel, self.core.depth, self.core.is_asking_legality) = (FUEL, 0, false);
         self.core.saved_registers.clear();

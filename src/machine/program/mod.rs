@@ -14,6 +14,7 @@ pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy
 
 use model::board::Board;
 use model::source::Span;
+use model::trail::Probe;
 use model::{ClauseId, Interruption, MoveId, Player, RefusalKind, Word};
 use std::sync::Arc;
 
@@ -212,6 +213,7 @@ pub enum Traced {
     NewGame,
     Finished,
     Spoken(Spoken),
+    Probe(Probe),
 }
 
 /// A part of a `say` or a `because`. The values that a text quotes come before it.

@@ -14,6 +14,10 @@ use model::board::Shape;
 use std::rc::Rc;
 
 impl Evaluator<'_> {
+    pub fn owner_of(&mut self, piece: &Value) -> Lowering<Value> {
+        self.word_of_plane(piece, (0..).zip(self.ground.schema.owners.iter().copied()).collect())
+    }
+
     /// There are as many arguments as the built-in takes.
     pub(super) fn call_built_in(&mut self, built_in: BuiltIn, exprs: &[Expr]) -> Lowering<Value> {
         use BuiltIn::*;
@@ -50,7 +54,7 @@ impl Evaluator<'_> {
                 let (cells, occupied) = (self.own_cells(), self.terms.occupied());
                 Value::Cells(self.terms.difference(cells, occupied))
             }
-            Owner => self.word_of_plane(&args[0], (0..).zip(schema.owners.iter().copied()).collect())?,
+            Owner => self.owner_of(&args[0])?,
             Kind => {
                 self.word_of_plane(&args[0], schema.kinds.iter().map(|kind| (kind.word.0, kind.plane)).collect())?
             }

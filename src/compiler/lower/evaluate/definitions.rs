@@ -69,11 +69,32 @@ impl Evaluator<'_> {
                 applies => {
                     let applies =
                         if this.is_plain { this.terms.intern(Node::Noted(applies, *clause)) } else { applies };
+                    let applies = this.noting_eclipses(definition, count - 1, args, applies)?;
                     let (new, old) = (this.evaluate(value)?, usual(this)?);
                     this.merge(applies, new, old)
                 }
             }
         })
+    }
+
+    /// In the probed program, a layer's condition also notes each other rule's change that it drops.
+    fn noting_eclipses(&mut self, name: NameId, layer: usize, args: &[Value], applies: Term) -> Lowering<Term> {
+        let eclipses = if self.is_probed { self.book.eclipses() } else { Vec::new() };
+        let mut noted = applies;
+        for eclipse in eclipses.into_iter().filter(|eclipse| (eclipse.name, eclipse.later) == (name, layer)) {
+            let earlier = &self.book.definitions[&name].layers[eclipse.earlier];
+            let would_apply = self.scoped(|this| match &earlier.change {
+                LayerChange::Meaning { params, when, .. } => {
+                    this.enter_clause(earlier.clause, params.iter().copied().zip(args.iter().cloned()));
+                    this.optional_condition(when).or(Ok(Term::FALSE))
+                }
+                LayerChange::Addition { .. } => Ok(Term::TRUE),
+            })?;
+            let both = self.terms.both(applies, would_apply);
+            let note = self.terms.intern(Node::Noted(both, eclipse.note));
+            noted = self.terms.either(note, noted);
+        }
+        Ok(noted)
     }
 
     fn with_additions(&mut self, earlier: Value, additions: &[Layer]) -> Lowering<Value> {

@@ -46,6 +46,7 @@ pub struct Evaluator<'a> {
     pub ground: &'a Ground,
     pub is_plain: bool,
     pub checks_promises: bool,
+    pub is_probed: bool,
     pub terms: Terms,
     /// What `highest` has compared, by expression.
     shared_scores: rustc_hash::FxHashMap<usize, Vec<Vec<Term>>>,
@@ -133,6 +134,7 @@ impl<'a> Evaluator<'a> {
             is_plain,
             checks_promises: false,
             shared_scores: Default::default(),
+            is_probed: false,
             terms: ground.new_terms(),
             scope: Scope::new(0, book.header.name.span),
             locals: Vec::new(),

@@ -10,6 +10,7 @@ use crate::lower::halt::Lowering;
 use language::check::tree::{GroupId, Offered, PlayMode, StatementKind};
 use language::check::{Primitive, Rulebook};
 use machine::program::{Arithmetic, Obligation, Site};
+use model::trail::Probe;
 use model::{Decision, Lifetime, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -299,6 +300,7 @@ impl Weaver<'_> {
             (this.context.leg, this.context.situation.in_move) = (leg.clone(), true);
             this.receive(&declared.guard, &body.receiver)?;
             this.trace_fired(declared.clause);
+            this.probe(Probe::Move(declared.clause));
             let made = this.values.move_occurrence(id)?;
             let amounts: Vec<Term> = this.amounts()?.into_iter().map(|(_, amount)| this.keep_term(amount)).collect();
             this.perform(&made, true, &mut |this, _| {
@@ -309,6 +311,7 @@ impl Weaver<'_> {
                     this.block(&declared.effects)
                 })
             })?;
+            this.probe(Probe::End);
             for (before, (place, after)) in amounts.into_iter().zip(this.amounts()?) {
                 let used = this.values.terms.arithmetic(Arithmetic::Minus, before, after);
                 let times = this.values.terms.arithmetic(Arithmetic::Max, used, Term::ZERO);

@@ -10,6 +10,7 @@ use language::check::rulebook::{Hook, Timing};
 use language::edition::Change;
 use machine::program::Traced;
 use model::ClauseId;
+use model::trail::Probe;
 
 /// Does the thing itself, or jumps to the label that it is given if it cannot.
 type Core<'a, 'b> = &'b mut dyn FnMut(&mut Weaver<'a>, Label) -> Lowering<()>;
@@ -26,6 +27,7 @@ impl<'a> Weaver<'a> {
 
     /// Everything that comes before the thing itself. It jumps to `skipped` if that is not to happen.
     pub(super) fn lead_up(&mut self, occurrence: &Occurrence, is_guarded: bool, skipped: Label) -> Lowering<()> {
+        self.probe(Probe::Raised(occurrence.verb.number()));
         let leads_up = |timing: Option<Timing>| timing.map_or(!is_guarded, |timing| timing != Timing::After);
         if !self.calls_hooks(occurrence, leads_up) {
             return self.weave_lead_up(occurrence, is_guarded, skipped);
@@ -72,8 +74,10 @@ impl<'a> Weaver<'a> {
 
     /// After one has run, control goes to `onward`, if that is given.
     fn run_handlers(&mut self, occurrence: &Occurrence, timing: Timing, onward: Option<Label>) -> Lowering<()> {
-        for Listener { hook, locals, is_within } in self.values.listeners(occurrence, Some(timing)) {
-            let may_begin = self.is_running_less_than(hook.clause, hook.repeats.unwrap_or(1));
+        for listener in self.values.listeners(occurrence, Some(timing)) {
+            let may_begin = self.is_running_less_than(listener.hook.clause, listener.hook.repeats.unwrap_or(1));
+            self.probe_passing_over(&listener, may_begin)?;
+            let Listener { hook, locals, is_within } = listener;
             let may_fire = self.values.terms.both(is_within, may_begin);
             if may_fire == Term::FALSE {
                 continue;
@@ -93,6 +97,7 @@ impl<'a> Weaver<'a> {
                     if terms.is_costly(holds) { terms.both(may_fire, holds) } else { terms.both(holds, may_fire) };
                 this.when(applies, |this| {
                     this.trace_fired(hook.clause);
+                    this.probe_owner(hook)?;
                     if timing == Timing::Instead {
                         let what = Traced::Replaced(this.book.verb_name(occurrence.verb).into());
                         this.trace(what, Term::NO_CELLS, Term::ZERO);

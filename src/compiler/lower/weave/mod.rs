@@ -12,6 +12,7 @@ mod offering;
 mod passing;
 mod places;
 mod primitives;
+mod probes;
 mod promises;
 mod queries;
 mod remains;
@@ -88,6 +89,7 @@ pub fn weave(book: &Rulebook, ground: &Ground, form: Form) -> Lowering<Lowered> 
         routines: routines::Routines::new(book, form.calls_everything),
     };
     weaver.values.checks_promises = is_plain && form.checks_promises;
+    weaver.values.is_probed = form.is_probed;
     weaver.follow_piece_variables();
     (0..book.withouts.len()).try_for_each(|place| weaver.values.pieces_without(place).map(drop))?;
     let entries = weaver.whole_game()?;

@@ -7,11 +7,13 @@ use crate::lower::halt::{Lowering, ill_typed};
 use language::check::Sort;
 use language::check::only_promises;
 use language::check::tree::{Expr, Statement, StatementKind};
+use model::trail::Probe;
 use std::ops::ControlFlow;
 
 impl Weaver<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) -> Lowering<()> {
-        let end = self.code.label();
+        let (end, is_probed) = (self.code.label(), block.first().is_some_and(|first| first.span.file != 0));
+        self.probe(is_probed.then_some(Probe::Block));
         self.scoped(|this| {
             let (is_plain, checks_promises) = (this.values.is_plain, this.values.checks_promises);
             let is_wanted = |statement: &&Statement| {
@@ -22,6 +24,7 @@ impl Weaver<'_> {
             for statement in block.iter().filter(is_wanted) {
                 if statement.span.file != 0 {
                     this.emit(Ir::Source(statement.span));
+                    this.probe_statement(statement);
                 }
                 if this.step(statement.span, |this| this.statement(statement, end))?.is_break() {
                     break;
@@ -30,6 +33,7 @@ impl Weaver<'_> {
             Ok(())
         })?;
         self.emit(Ir::Label(end));
+        self.probe(is_probed.then_some(Probe::End));
         self.emit_source();
         Ok(())
     }
