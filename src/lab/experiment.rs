@@ -1,15 +1,10 @@
 //! A plan, checked and compiled.
 
 use super::LabError;
-use super::game_record::GameRecord;
 use super::plan::{Plan, Slot};
-use super::play::Bout;
-use super::run::Run;
-use game::record::{Ending, Match, Seating};
 use game::{Fault, Game, Recipe};
-use model::platform::Platform;
+use model::Info;
 use model::source::{Diagnostic, Diagnostics};
-use model::{Decision, Info, Interruption, Player, Seat};
 
 /// Each mix of options is a game of its own to compile and keep.
 const MOST_MIXES: usize = 128;
@@ -72,28 +67,6 @@ impl Experiment {
     pub(super) fn variant(&self, slot: Slot) -> &Variant {
         &self.variants[slot.side][slot.mix]
     }
-
-    /// A recorded game as a save. It is played again from its seed, unless the record has its decisions.
-    pub fn save_text(&self, platform: &dyn Platform, record: &GameRecord) -> Result<String, LabError> {
-        let slot = self.plan.slot(record.game);
-        let game = &self.variant(slot).game;
-        let failed = |fault| rules_error(game, fault, record.game);
-        let bout = Bout::new(self, record.game, Run::new(platform, None));
-        let seed = bout.chance_seed();
-        let decisions = match &record.log {
-            Some(log) => read_decisions(game, log).map_err(failed)?,
-            None => bout.play()?.filter(|(again, _)| again.is_like(record)).map(|(_, decisions)| decisions),
-        };
-        let message = format!("game {} does not play out as recorded; another version may have played it", record.game);
-        let decisions = decisions.ok_or(LabError::Input(message))?;
-        let mut played = Match::from_decisions(game.clone(), seed, None, &decisions).map_err(failed)?;
-        let loser =
-            record.forfeit.as_ref().and_then(|forfeit| self.seats().iter().position(|seat| *seat == forfeit.seat));
-        played.end(loser.map_or(Ending::Unfinished, |seat| Ending::Resigned(Seat(seat as u16))));
-        let seats = self.plan.players.len();
-        let players = (0..seats).map(|seat| self.plan.players[slot.bot_in(seat, seats)].to_string()).collect();
-        Ok(played.save_text(&Seating { players, ..Seating::default() }))
-    }
 }
 
 impl Variant {
@@ -109,23 +82,6 @@ impl Variant {
 
         Ok(Self { plain: game.plain()?, game })
     }
-}
-
-/// The decisions that some exact texts stand for; `None` if one of them is not legal.
-fn read_decisions(game: &Game, texts: &[String]) -> Result<Option<Vec<Decision>>, Fault> {
-    let mut state = game.start()?;
-    let mut decisions = Vec::new();
-    for text in texts {
-        let players = (0..game.info().players.len() as u16).map(Player);
-        let mut legal = game.legal(&state)?;
-        legal.extend(players.filter_map(|player| game.interrupting(Interruption::Resign, player)));
-        let Some(decision) = legal.into_iter().find(|decision| game.decision_text(decision) == *text) else {
-            return Ok(None);
-        };
-        state = game.apply(&state, &decision)?;
-        decisions.push(decision);
-    }
-    Ok(Some(decisions))
 }
 
 /// A fault in play, with the rule's line and the game's number.

@@ -3,6 +3,7 @@
 //! A [`Plan`] fixes every game of a run. Each game leaves a record, a [`Tally`] adds the records up in whole
 //! numbers, so that their order cannot matter, and a [`Report`] turns the tally into figures.
 
+mod many_games;
 mod experiment;
 mod game_record;
 pub mod judge;

@@ -1,9 +1,5 @@
-//! Plays many games at once.
+//! The threads, time and programs that a run may use.
 
-use super::LabError;
-use super::experiment::Experiment;
-use super::game_record::GameRecord;
-use super::play::Bout;
 use bots::guest::Launcher;
 use bots::{Limits, Means};
 use model::platform::{Deadline, Platform};
@@ -47,28 +43,6 @@ impl<'a> Run<'a> {
 
     pub(super) fn on_each_thread(self, job: &(dyn Fn(usize) + Sync)) {
         self.platform.run_jobs(self.threads.unwrap_or_else(|| self.platform.cores()).max(1), job);
-    }
-
-    /// Plays the games with these numbers, and hands over each record as its game ends.
-    pub fn play(
-        self,
-        experiment: &Experiment,
-        games: &mut (dyn Iterator<Item = u64> + Send),
-        keep: &mut (dyn FnMut(GameRecord) -> Result<(), LabError> + Send),
-    ) -> Result<(), LabError> {
-        let (games, keep, first_error) = (Mutex::new(games), Mutex::new(keep), Mutex::new(None));
-        let may_go_on = || !self.deadline.has_passed() && lock(&first_error).is_none();
-        let next_game = || if may_go_on() { lock(&games).next() } else { None };
-        let play_one = |number| match Bout::new(experiment, number, self).play()? {
-            Some((record, _)) => lock(&keep)(record),
-            None => Ok(()),
-        };
-        self.on_each_thread(&|_| {
-            if let Err(error) = std::iter::from_fn(next_game).try_for_each(play_one) {
-                lock(&first_error).get_or_insert(error);
-            }
-        });
-        lock(&first_error).take().map_or(Ok(()), Err)
     }
 }
 

@@ -131,6 +131,13 @@ impl Location {
     }
 }
 
+impl Workspace {
+    /// Whether a path from its folder is within its bounds.
+    pub fn may_open(&self, path: &Path) -> bool {
+        Location::own(path).is_in_bounds(self)
+    }
+}
+
 /// Whether a rule file, by its name, is one that is never offered as a game or a house rule.
 pub fn is_test_or_template(name: &str) -> bool {
     [".test.rules", ".template.rules"].iter().any(|ending| name.to_lowercase().ends_with(ending))

@@ -1,9 +1,6 @@
 //! A folder in which games are looked for.
 
 use super::files::{EntryKind, FileSource};
-use super::location::Location;
-use super::{GameChoice, Sources, gather};
-use model::source::Diagnostics;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,21 +24,6 @@ impl Workspace {
     /// The current folder of some files.
     pub fn new(files: Arc<dyn FileSource>) -> Self {
         Self { files, folder: PathBuf::new(), overrides: BTreeMap::new(), is_confined: false, loads_needed_rules: true }
-    }
-
-    /// Reads a choice's preset and files.
-    pub fn sources(&self, choice: &GameChoice) -> Result<Sources, Diagnostics> {
-        gather::sources(self, choice)
-    }
-
-    /// As many of a choice's files as can be found, whatever is wrong with them.
-    pub fn sources_so_far(&self, choice: &GameChoice) -> Sources {
-        gather::sources_so_far(self, choice)
-    }
-
-    /// Whether a path from its folder is within its bounds.
-    pub fn may_open(&self, path: &Path) -> bool {
-        Location::own(path).is_in_bounds(self)
     }
 
     /// Whether anything is stored at a path from its folder. An override does not count.

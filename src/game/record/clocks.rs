@@ -8,14 +8,6 @@ use std::time::Duration;
 /// Longer than any game, and short enough to add to the present time.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TimeControl {
-    /// What each seat begins with.
-    pub allowance: Duration,
-    /// What a seat gains each time that it ends a turn or hands the decision on.
-    pub increment: Duration,
-}
-
 /// Whoever holds these measures the time, and says what was spent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clocks {
@@ -29,14 +21,6 @@ pub struct Clocks {
 struct ClockReading {
     moment: usize,
     left: Vec<Duration>,
-}
-
-impl TimeControl {
-    /// For a save that holds only the times left: the most of them, rounded up to a minute.
-    pub(super) fn implied_by(left: &[Duration]) -> Option<Self> {
-        let minutes = left.iter().max()?.as_millis().div_ceil(60_000) as u64;
-        Some(Self { allowance: Duration::from_secs(60 * minutes.max(1)), increment: Duration::ZERO })
-    }
 }
 
 impl Clocks {

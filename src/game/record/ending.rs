@@ -1,17 +1,8 @@
 //! The ways in which people, rather than rules, end a game.
 
-use super::Match;
+use super::{Ending, Match};
 use crate::{GameResult, Outcome};
 use model::{Decision, Interruption, Player, Seat};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Resigned(Seat),
-    OutOfTime(Seat),
-    AgreedDraw,
-    /// Stopped at a limit on turns. It is never a draw, and can be resumed.
-    Unfinished,
-}
 
 impl Match {
     /// Ends the game, unless it has ended already. The rules may have a say: a series goes on with its next game, and

@@ -1,8 +1,8 @@
 //! A game in progress, with everything that has happened in it.
 
-use super::{Ending, TimeControl, TurnNumber, fault};
+use super::{TimeControl, TurnNumber, fault};
 use crate::{Account, Fault, Game, Position, Prompt, State, Status, View, Viewer};
-use model::{ClauseId, Decision, Event, Happening, Random};
+use model::{Seat, ClauseId, Decision, Event, Happening, Random};
 use std::borrow::Cow;
 
 /// A game in which nobody is ever asked anything would otherwise draw for ever.
@@ -71,6 +71,16 @@ impl Moment {
     pub fn ending(&self) -> Option<ClauseId> {
         self.events.iter().find(|event| matches!(event.what, Happening::Finished(_))).map(|event| event.clause)
     }
+}
+
+/// A way in which people, rather than rules, end a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Resigned(Seat),
+    OutOfTime(Seat),
+    AgreedDraw,
+    /// Stopped at a limit on turns. It is never a draw, and can be resumed.
+    Unfinished,
 }
 
 /// A decision as text, which outlives a change to the rules.

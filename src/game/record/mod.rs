@@ -11,15 +11,16 @@ mod opening;
 pub mod pgn;
 mod played_turn;
 mod save;
+mod time_control;
+mod turn_number;
 mod undo;
 
 #[doc(hidden)]
-pub use clocks::{Clocks, TimeControl};
-pub use ending::Ending;
-pub use history::{Match, Moment, Written};
+pub use {clocks::Clocks, time_control::TimeControl, turn_number::TurnNumber};
+pub use history::{Ending, Match, Moment, Written};
 pub use opening::Opening;
 #[doc(hidden)]
-pub use played_turn::{MadeDecision, PlayedTurn, TurnNumber, TurnPart};
+pub use played_turn::{MadeDecision, PlayedTurn, TurnPart};
 pub use save::{Save, Seating};
 
 use crate::Fault;

@@ -1,6 +1,5 @@
 //! Why a command stopped, and the exit status that says so.
 
-use super::output;
 use game::load::FileError;
 use game::record::Match;
 use game::{Fault, Game};
@@ -8,7 +7,6 @@ use model::Decision;
 use model::source::{Diagnostic, Diagnostics};
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -47,20 +45,6 @@ impl Failure {
         let hint = format!("to reproduce it, add --seed {} --opening \"{}\"", played.seed(), moves.join("; "));
         let list = vec![Diagnostic::error(fault.span, fault.message).hint(hint)];
         Self::Rules(Diagnostics { files: game.recipe().files.clone(), list })
-    }
-
-    /// Tells the user on standard error.
-    pub fn report(self) -> ExitCode {
-        match &self {
-            Self::Input(message) | Self::Usage(message) => output::error(message),
-            Self::Rules(diagnostics) => output::diagnostics(diagnostics),
-            Self::Reported | Self::PipeClosed => {}
-        }
-        ExitCode::from(match self {
-            Self::PipeClosed => 0,
-            Self::Input(_) | Self::Rules(_) | Self::Reported => 1,
-            Self::Usage(_) => 2,
-        })
     }
 }
 

@@ -1,7 +1,6 @@
 //! Games that other programs wrote, for `replay --game`.
 
 use super::game_args::ChosenGame;
-use super::replay::Origin;
 use super::{Failure, output, story};
 use crate::hosts::system::disk::DISK;
 use authoring::explain;
@@ -16,6 +15,14 @@ use std::io::Read;
 use std::path::Path;
 
 const MOST_BYTES: usize = 64 << 20;
+
+/// What is known of a game besides its moves.
+pub struct Origin<'a> {
+    pub title: String,
+    /// By seat.
+    pub players: Vec<String>,
+    pub sheet: Option<&'a ScoreSheet>,
+}
 
 /// Shows each game that the rules allow, and reports each that they do not.
 pub fn replay_each(

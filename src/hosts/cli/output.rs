@@ -6,6 +6,7 @@ use model::source::{Diagnostics, printable};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 /// Writes to standard output, as it is.
 pub fn text(text: impl Display) -> Result<(), Failure> {
@@ -44,4 +45,20 @@ pub fn warning(message: &str) {
 /// Writes errors and warnings about rule files to standard error.
 pub fn diagnostics(diagnostics: &Diagnostics) {
     note(diagnostics.colored().trim_end());
+}
+
+impl Failure {
+    /// Tells the user on standard error.
+    pub fn report(self) -> ExitCode {
+        match &self {
+            Self::Input(message) | Self::Usage(message) => error(message),
+            Self::Rules(found) => diagnostics(found),
+            Self::Reported | Self::PipeClosed => {}
+        }
+        ExitCode::from(match self {
+            Self::PipeClosed => 0,
+            Self::Input(_) | Self::Rules(_) | Self::Reported => 1,
+            Self::Usage(_) => 2,
+        })
+    }
 }

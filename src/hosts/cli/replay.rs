@@ -1,6 +1,7 @@
 //! `houserules replay`
 
 use super::game_args::Changes;
+use super::imported::Origin;
 use super::{Failure, GameArgs, imported, output, stored, story};
 use display::words::{self, Wording};
 use game::record::notation::fen;
@@ -57,14 +58,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let chosen = GameArgs { game, changes: args.changes.clone() }.load()?;
     imported::replay_each(&chosen, &args.file, args.number, |played, origin| args.show(played, origin))
-}
-
-/// What is known of a game besides its moves.
-pub struct Origin<'a> {
-    pub title: String,
-    /// By seat.
-    pub players: Vec<String>,
-    pub sheet: Option<&'a pgn::ScoreSheet>,
 }
 
 impl Args {

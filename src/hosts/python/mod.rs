@@ -1,7 +1,8 @@
 //! `houserules._native`, the Python module. `houserules/` holds its types and the parts that are written in Python.
 
+mod compiled;
 mod conversion;
-mod game;
+mod game_methods;
 mod progress;
 mod state;
 
@@ -14,10 +15,10 @@ use std::process::ExitCode;
 #[pyo3(name = "_native")]
 fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<game::PyGame>()?;
+    module.add_class::<compiled::PyGame>()?;
     module.add_class::<state::PyState>()?;
-    module.add_function(wrap_pyfunction!(game::load, module)?)?;
-    module.add_function(wrap_pyfunction!(game::games, module)?)?;
+    module.add_function(wrap_pyfunction!(game_methods::load, module)?)?;
+    module.add_function(wrap_pyfunction!(game_methods::games, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }
 

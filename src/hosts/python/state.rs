@@ -1,7 +1,7 @@
 //! `houserules.State`. The docs that Python's users read are in `houserules/_native.pyi`.
 
 use super::conversion::{fault_error, illegal_move, to_python};
-use super::game::{PyGame, interruptibly};
+use super::compiled::{PyGame, interruptibly};
 use super::progress::Progress;
 use display::picture::{self, Framing};
 use display::terminal;

@@ -17,8 +17,10 @@ use std::path::PathBuf;
 
 type Gathered<T> = Result<T, Vec<Diagnostic>>;
 
-pub(super) fn sources(workspace: &Workspace, choice: &GameChoice) -> Result<Sources, Diagnostics> {
-    let mut gatherer = Gatherer::new(workspace);
+impl Workspace {
+/// Reads a choice's preset and files.
+pub fn sources(&self, choice: &GameChoice) -> Result<Sources, Diagnostics> {
+    let mut gatherer = Gatherer::new(self);
     let mut sources = match gatherer.follow(choice) {
         Ok(sources) => sources,
         Err(errors) => return Err(gatherer.with_mistakes(errors)),
@@ -31,11 +33,13 @@ pub(super) fn sources(workspace: &Workspace, choice: &GameChoice) -> Result<Sour
     Ok(sources)
 }
 
-pub(super) fn sources_so_far(workspace: &Workspace, choice: &GameChoice) -> Sources {
-    let mut gatherer = Gatherer::new(workspace);
+/// As many of a choice's files as can be found, whatever is wrong with them.
+pub fn sources_so_far(&self, choice: &GameChoice) -> Sources {
+    let mut gatherer = Gatherer::new(self);
     let mut sources = gatherer.follow(choice).unwrap_or_default();
     gatherer.put_files_in(&mut sources);
     sources
+}
 }
 
 struct Gatherer<'a> {

@@ -3,6 +3,9 @@
 use model::ordering::Arrange;
 use model::{Cell, Info, NameKind, Player, Word};
 
+/// What word processors and web pages make of a `-`.
+pub const DASHES: [char; 7] = ['-', '\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2014}', '\u{2212}'];
+
 pub struct Alphabet<'a> {
     pub info: &'a Info,
     /// Each kind with its capital, in the order declared.

@@ -6,6 +6,7 @@ mod alphabet;
 mod chain_ends;
 pub mod fen;
 mod fit;
+mod lettered;
 mod reading;
 mod short;
 mod typed;
@@ -16,7 +17,7 @@ pub use alphabet::Alphabet;
 pub use fit::{is_way, journey};
 pub use short::short_forms;
 pub use typed::Typed;
-pub(crate) use typed::{DASHES, without_number};
+pub(crate) use {alphabet::DASHES, typed::without_number};
 pub use typist::Typist;
 pub use writing::{Phrase, phrases, sign_of, standard_forms};
 

@@ -1,14 +1,14 @@
 //! A typed line, cut into the game's cells and names.
 
-use super::algebraic::Algebraic;
-use super::{Alphabet, Misread};
+use super::lettered::Algebraic;
+use super::{Alphabet, DASHES, Misread};
 use model::faces::card_typed;
 use model::source::suggest;
 use model::{Cell, Info, Word};
 use std::fmt;
 
 const LONGEST_LINE: usize = 20_000;
-pub const DASHES: [char; 7] = ['-', '\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2014}', '\u{2212}'];
+
 
 /// What somebody typed as a move, whether or not it is legal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! `houserules play`
 
+mod obeying;
 mod commands;
 mod keyboard;
 mod refusals;
