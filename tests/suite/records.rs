@@ -170,6 +170,9 @@ fn a_result_is_kept_unless_the_rules_contradict_it() {
     let mated = replay("chess --export", format!("{opening} 4. Qxf7# 0-1"));
     assert!(mated.stderr.contains("warning: x:1: it gives the result 0-1, but by the rules: white wins"), "{mated}");
     assert!(mated.stdout.contains("[Result \"1-0\"]"));
+    let of_a_match = replay("international-draughts --export", "[Result \"4-6\"]\n1. 32-28 4-6\n").success();
+    assert!(of_a_match.contains("[Result \"4-6\"]") && of_a_match.contains("1. 32-28 *"), "{of_a_match}");
+    assert!(replay("checkers --fen", from_fen("W::.", "*")).success().starts_with("W:B:W"));
     let twice = replay("chess", format!("[Result \"0-1\"]\n{opening} 1-0"));
     assert!(twice.stderr.contains("header says 0-1, but its moves end with 1-0"), "{twice}");
 }

@@ -48,7 +48,7 @@ impl FenReader<'_> {
     fn lists(&mut self, text: &str) -> Result<(), String> {
         let mut fields = text.trim_end_matches('.').split(':').map(str::trim);
         self.turn(fields.next().unwrap_or_default())?;
-        for field in fields {
+        for field in fields.filter(|field| !field.is_empty()) {
             let (initial, list) = field.split_at(field.ceil_char_boundary(1));
             let owner = match self.player(initial) {
                 // Some programs add the counts of half and full moves.

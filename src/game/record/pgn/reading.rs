@@ -216,6 +216,13 @@ impl<'a> SheetReader<'a> {
 
     /// Ends the game, if a result comes next.
     fn result(&mut self) -> bool {
+        // A tournament may have results of its own, such as `4-6`.
+        let own = self.sheet.header("Result").filter(|text| !text.is_empty() && self.rest.starts_with(text));
+        if let Some(length) = own.map(str::len).filter(|&length| ends_moves(&self.rest[length..])) {
+            self.take(length);
+            self.end_game();
+            return true;
+        }
         if !self.rest.starts_with(['0', '1', '2', '½', '*', '+', '-', '=']) || self.is_inside_a_move() {
             return false;
         }
@@ -226,8 +233,7 @@ impl<'a> SheetReader<'a> {
         };
         let plain = text.replace(DASHES, "-");
         let is_a_move = self.info.notation.spellings.iter().any(|it| it.text.replace('O', "0") == plain);
-        let after = self.rest[text.len()..].trim_start();
-        if is_a_move && !(self.sheet.result_in_header() == result && (after.is_empty() || after.starts_with('['))) {
+        if is_a_move {
             return false;
         }
         self.take(text.len());
@@ -293,6 +299,10 @@ impl<'a> SheetReader<'a> {
         self.sheets.extend((!sheet.is_empty()).then_some(sheet));
         self.number = None;
     }
+}
+
+fn ends_moves(rest: &str) -> bool {
+    matches!(rest.trim_start_matches(is_space).chars().next(), None | Some('['))
 }
 
 fn is_joint(letter: char) -> bool {
