@@ -2,13 +2,13 @@
 
 use super::effort::Effort;
 use super::learning::{Lesson, POSITIONS_PER_PLAYOUT, lesson};
-use super::limits::{Limits, Means};
+use super::limits::{Limits, Resources};
 use super::observations::{Bookmark, Observation, Observations};
-use super::pick::{self, Appraisal};
-use super::search::{Grounds, Search};
+use super::pick::{self, RatedDecision};
+use super::search::{SearchRoot, TreeSearch};
 use super::select::Selector;
 use super::spec::BotSpec;
-use super::think::{Problem, Thinker};
+use super::think::{Thinker, ThinkingTask};
 use super::tree::TreeNode;
 use super::worlds::Worlds;
 use super::worth::share;
@@ -66,11 +66,11 @@ impl Bot {
         log: &Observations,
         limits: &Limits,
     ) -> Result<Decision, Fault> {
-        self.choose_with(log, Means { platform, deadline: limits.start(platform), threads: limits.threads })
+        self.choose_with(log, Resources { platform, deadline: limits.start(platform), threads: limits.threads })
     }
 
     #[doc(hidden)]
-    pub fn choose_with(&mut self, log: &Observations, mut means: Means) -> Result<Decision, Fault> {
+    pub fn choose_with(&mut self, log: &Observations, mut means: Resources) -> Result<Decision, Fault> {
         // Learning may take half of the time that there is, and none of the bot's own.
         let study_deadline = means.deadline.halfway();
         let learn = |schooling| lesson(&self.game, schooling, means.platform, study_deadline);
@@ -130,7 +130,7 @@ impl Bot {
         memory: &mut Memory,
         mut legal: Vec<Decision>,
         lesson: Option<&Lesson>,
-        means: Means,
+        means: Resources,
     ) -> Result<Option<Decision>, Fault> {
         let worlds = memory.belief.worlds();
         let Some((likeliest, _)) = worlds.iter().max_by(|one, other| one.1.total_cmp(&other.1)) else {
@@ -149,7 +149,7 @@ impl Bot {
             return Ok(Some(only));
         }
         if let Some((lesson, Belief::Exact(state))) = lesson.map(|lesson| (lesson, &memory.belief)) {
-            let problem = Problem {
+            let problem = ThinkingTask {
                 game: &self.game,
                 lesson,
                 state,
@@ -162,7 +162,7 @@ impl Bot {
             };
             return memory.thinker.choose(problem).map(Some);
         }
-        let grounds = Grounds { seat: memory.seat, worlds: &worlds, lesson };
+        let grounds = SearchRoot { seat: memory.seat, worlds: &worlds, lesson };
         self.search(&mut memory.trees, grounds, means)?;
         let mut runner = self.game.runner();
         runner.load(likeliest)?;
@@ -170,7 +170,7 @@ impl Bot {
         let selector = Selector::new(self.game.info(), memory.seat, grounds.is_certain(&self.game));
         let key = |index| selector.key(&runner, index);
         let findings: Vec<_> =
-            indices.map(|index| Appraisal::gather(runner.decision(index), key(index), &memory.trees)).collect();
+            indices.map(|index| RatedDecision::gather(runner.decision(index), key(index), &memory.trees)).collect();
         Ok(pick::best(&self.game, memory.seat, &findings))
     }
 
@@ -198,7 +198,7 @@ impl Bot {
     }
 
     /// Grows one tree on each thread.
-    fn search(&mut self, trees: &mut Vec<TreeNode>, grounds: Grounds, means: Means) -> Result<(), Fault> {
+    fn search(&mut self, trees: &mut Vec<TreeNode>, grounds: SearchRoot, means: Resources) -> Result<(), Fault> {
         let playouts = self.effort.playouts;
         let threads = self.effort.time.map_or(1, |_| means.threads.unwrap_or_else(|| means.platform.cores()).max(1));
         trees.resize_with(threads, TreeNode::default);
@@ -207,7 +207,7 @@ impl Bot {
         means.platform.run_jobs(threads, &|number| {
             let mut tree = trees[number].lock().unwrap_or_else(PoisonError::into_inner);
             let room = (MOST_NODES / threads).saturating_sub(tree.size());
-            let mut search = Search::new(game, grounds, seed.wrapping_add(number as u64), room, means.deadline);
+            let mut search = TreeSearch::new(game, grounds, seed.wrapping_add(number as u64), room, means.deadline);
             if let Err(fault) = search.run(&mut tree, playouts) {
                 first_fault.get_or_init(|| fault);
             }

@@ -25,11 +25,11 @@ pub enum Entrant {
 
 /// Starts programs. Only the command line has one.
 pub trait Launcher: Sync {
-    fn launch(&self, command: &str) -> Result<Box<dyn Channel>, String>;
+    fn launch(&self, command: &str) -> Result<Box<dyn GuestChannel>, String>;
 }
 
 /// A running program. Dropping it ends the program.
-pub trait Channel {
+pub trait GuestChannel {
     /// Sends a line, and waits for one. The error says what the program did instead: `gave no answer in 10 s`.
     fn ask(&mut self, line: String, time_left: Option<Duration>) -> Result<String, String>;
 
@@ -37,21 +37,21 @@ pub trait Channel {
 }
 
 pub struct Guest {
-    channel: Box<dyn Channel>,
+    channel: Box<dyn GuestChannel>,
     seat: Seat,
     /// What the seat has seen happen since it was last sent a line.
     events: Vec<Value>,
 }
 
 /// What a program makes of a decision.
-pub enum Reply {
+pub enum GuestReply {
     Decided(Decision),
     /// With what it did wrong.
     Forfeited(String),
 }
 
 impl Guest {
-    pub fn new(channel: Box<dyn Channel>, seat: Seat) -> Self {
+    pub fn new(channel: Box<dyn GuestChannel>, seat: Seat) -> Self {
         Self { channel, seat, events: Vec::new() }
     }
 
@@ -72,19 +72,19 @@ impl Guest {
         }
     }
 
-    pub fn choose(&mut self, game: &Game, state: &State, time_left: Option<Duration>) -> Result<Reply, Fault> {
+    pub fn choose(&mut self, game: &Game, state: &State, time_left: Option<Duration>) -> Result<GuestReply, Fault> {
         let legal = game.legal(state)?;
         let texts: Vec<_> = legal.iter().map(|decision| game.decision_text(decision)).collect();
         let mut message = self.message(game, state);
         message["legal"] = texts.clone().into();
         Ok(match self.channel.ask(message.to_string(), time_left) {
-            Err(lapse) => Reply::Forfeited(lapse),
+            Err(lapse) => GuestReply::Forfeited(lapse),
             Ok(answer) => match texts.iter().position(|text| text == answer.trim_start_matches('\u{feff}').trim()) {
-                Some(place) => Reply::Decided(legal[place]),
+                Some(place) => GuestReply::Decided(legal[place]),
                 None => {
                     let quote: String = answer.trim().chars().take(LONGEST_QUOTE).collect();
                     let (quote, example) = (printable(&quote), texts.first().map_or("", String::as_str));
-                    Reply::Forfeited(format!("answered `{quote}`, and not a legal decision such as `{example}`"))
+                    GuestReply::Forfeited(format!("answered `{quote}`, and not a legal decision such as `{example}`"))
                 }
             },
         })

@@ -18,7 +18,7 @@ pub mod worth;
 
 pub use bot::Bot;
 pub use effort::Effort;
-pub use learning::{Lesson, Mobility, Schooling, lesson};
-pub use limits::{Limits, Means};
+pub use learning::{Lesson, LessonLength, Mobility, lesson};
+pub use limits::{Limits, Resources};
 pub use observations::Observations;
 pub use spec::{BotSpec, Level};

@@ -32,7 +32,7 @@ impl Limits {
 
 /// What a bot has to think with.
 #[derive(Clone, Copy)]
-pub struct Means<'a> {
+pub struct Resources<'a> {
     pub platform: &'a dyn Platform,
     pub deadline: Deadline<'a>,
     /// By default, one for each core.

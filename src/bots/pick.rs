@@ -6,12 +6,12 @@ use game::Game;
 use model::{Decision, Seat};
 
 /// A decision, with what all the trees found out about it.
-pub(super) struct Appraisal {
+pub(super) struct RatedDecision {
     decision: Decision,
     tally: TreeNode,
 }
 
-impl Appraisal {
+impl RatedDecision {
     pub fn gather(decision: Decision, key: u64, trees: &[TreeNode]) -> Self {
         let mut tally = TreeNode::new(key);
         for child in trees.iter().flat_map(|tree| &tree.children).filter(|child| child.key == key) {
@@ -29,10 +29,10 @@ impl Appraisal {
 }
 
 /// A proven win; or else the most tried decision that is not a proven loss; or else the slowest loss.
-pub(super) fn best(game: &Game, seat: Seat, findings: &[Appraisal]) -> Option<Decision> {
+pub(super) fn best(game: &Game, seat: Seat, findings: &[RatedDecision]) -> Option<Decision> {
     let proven = findings.iter().filter_map(|finding| Some((finding.tally.proof?, finding.decision)));
     let surest = proven.max_by_key(|(proof, _)| proof.merit(seat));
-    let is_free = |finding: &Appraisal| game.info().moves[finding.decision.action.index()].is_free;
+    let is_free = |finding: &RatedDecision| game.info().moves[finding.decision.action.index()].is_free;
     let unproven = || findings.iter().filter(|finding| finding.tally.proof.is_none());
     let favourite = match (most_tried(unproven()), most_tried(unproven().filter(|finding| !is_free(finding)))) {
         // A free move can wait, so it has to be clearly better than getting on with the game.
@@ -41,7 +41,7 @@ pub(super) fn best(game: &Game, seat: Seat, findings: &[Appraisal]) -> Option<De
         }
         (first, _) => first,
     };
-    let beats = |proof: Proof, favourite: &Appraisal| match proof.winner {
+    let beats = |proof: Proof, favourite: &RatedDecision| match proof.winner {
         Some(winner) => winner == seat,
         None => favourite.tally.mean() < even_share(game),
     };
@@ -52,7 +52,7 @@ pub(super) fn best(game: &Game, seat: Seat, findings: &[Appraisal]) -> Option<De
     }
 }
 
-fn most_tried<'a>(findings: impl Iterator<Item = &'a Appraisal>) -> Option<&'a Appraisal> {
+fn most_tried<'a>(findings: impl Iterator<Item = &'a RatedDecision>) -> Option<&'a RatedDecision> {
     findings.max_by(|one, other| {
         one.tally.visits.cmp(&other.tally.visits).then(one.tally.mean().total_cmp(&other.tally.mean()))
     })

@@ -20,18 +20,18 @@ const PLAYOUT_TURNS: u64 = 300;
 const SHORT_PLAYOUTS: u32 = 3;
 const SHORT_PLAYOUT_TURNS: u64 = 12;
 /// A playout looks at the clock this often, as some rules are slow.
-const TURNS_BETWEEN_GLANCES: u64 = 50;
+const TURNS_BETWEEN_CLOCK_CHECKS: u64 = 50;
 
 /// What a search starts from.
 #[derive(Clone, Copy)]
-pub(super) struct Grounds<'a> {
+pub(super) struct SearchRoot<'a> {
     pub seat: Seat,
     pub worlds: &'a [(State, f64)],
     /// With one, playouts are cut off early.
     pub lesson: Option<&'a Lesson>,
 }
 
-impl Grounds<'_> {
+impl SearchRoot<'_> {
     /// Whether each node has one state, so that results can be proven. A bot that has learnt the game searches in
     /// the same way however many worlds there are. Otherwise whoever held a secret would have the better search.
     pub fn is_certain(&self, game: &Game) -> bool {
@@ -40,7 +40,7 @@ impl Grounds<'_> {
 }
 
 /// One thread's search for one decision.
-pub(super) struct Search<'a> {
+pub(super) struct TreeSearch<'a> {
     game: &'a Game,
     seat: Seat,
     runner: Runner,
@@ -57,9 +57,9 @@ pub(super) struct Search<'a> {
     deadline: Deadline<'a>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(game: &'a Game, grounds: Grounds<'a>, seed: u64, room: usize, deadline: Deadline<'a>) -> Self {
-        let Grounds { seat, worlds, lesson } = grounds;
+impl<'a> TreeSearch<'a> {
+    pub fn new(game: &'a Game, grounds: SearchRoot<'a>, seed: u64, room: usize, deadline: Deadline<'a>) -> Self {
+        let SearchRoot { seat, worlds, lesson } = grounds;
         Self {
             game,
             seat,
@@ -195,7 +195,7 @@ impl<'a> Search<'a> {
         }
         let mut turns_left = PLAYOUT_TURNS.max(2 * self.game.info().cells.len() as u64);
         while turns_left > 0 {
-            let turns = turns_left.min(TURNS_BETWEEN_GLANCES);
+            let turns = turns_left.min(TURNS_BETWEEN_CLOCK_CHECKS);
             if self.runner.playout(&mut self.random, turns)?.outcome.is_some() {
                 return self.take_result();
             }

@@ -5,7 +5,7 @@ use game::{Runner, Status};
 use model::{Arg, Info, Random, Seat};
 
 /// A prime above any number of choices: stepping by it visits each of them once.
-const STRIDE: u64 = 4_294_967_311;
+pub(crate) const STRIDE: u64 = 4_294_967_311;
 
 pub(super) struct Selector<'a> {
     info: &'a Info,

@@ -3,7 +3,7 @@
 //! For each seat in turn it asks whether that seat can force a win within so many turns, whatever the others and
 //! chance do, and then allows one turn more.
 
-use super::think::{Ordering, Ranked};
+use super::think::{MoveOrder, Ranked};
 use super::worth::{are_allies, seats};
 use game::{Fault, Game, Runner, State, Status, scramble};
 use machine::interpreter::Waypoint;
@@ -14,26 +14,26 @@ use std::ops::Range;
 /// The most decisions in a line, and so the most turns.
 const LONGEST_LINE: u16 = 500;
 /// Once a pass looks at this many positions, as many go to a search that follows lines to their end.
-const DEAR_PASS: u64 = 100_000;
-const POSITIONS_BETWEEN_GLANCES: u64 = 64;
+const LARGE_PASS: u64 = 100_000;
+const POSITIONS_BETWEEN_CLOCK_CHECKS: u64 = 64;
 const FOR_EVER: u16 = u16::MAX;
 
 #[derive(Clone, Copy)]
-pub struct Allowance<'a> {
+pub struct SolveBudget<'a> {
     pub deadline: Deadline<'a>,
     pub positions: u64,
     pub bytes: usize,
 }
 
 pub struct Solution {
-    pub finding: Finding,
+    pub finding: SolveResult,
     /// A best decision, where a player is to decide and the result is known.
     pub decision: Option<Decision>,
     pub positions: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum SolveResult {
     /// `turns` counts everybody's, and is the fewest that will do. It is `None` where that is not known.
     Win { seat: Seat, turns: Option<u16> },
     /// Nobody can force a win, and nothing is left to chance.
@@ -47,7 +47,7 @@ pub enum Finding {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Answer {
+enum CanWin {
     Yes,
     NotYet,
     Never,
@@ -64,7 +64,7 @@ enum Aim {
 
 /// What is known of one seat's chances in one position.
 #[derive(Clone, Copy)]
-struct Known {
+struct WinBounds {
     /// It can win within this many turns.
     enough: u16,
     /// It cannot win within this many.
@@ -77,10 +77,10 @@ struct Solver<'a> {
     runner: Runner,
     aim: Aim,
     deadline: Deadline<'a>,
-    /// Each a digest and a packed [`Known`]. Plain numbers cost no memory until they are written.
+    /// Each a digest and a packed [`WinBounds`]. Plain numbers cost no memory until they are written.
     table: Vec<[u64; 2]>,
     hashed: Vec<Range<usize>>,
-    ordering: Ordering,
+    ordering: MoveOrder,
     frames: Vec<(Waypoint, Vec<Ranked>)>,
     positions: u64,
     most_positions: u64,
@@ -90,7 +90,7 @@ struct Solver<'a> {
     root_choice: Option<u32>,
 }
 
-pub fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solution, Fault> {
+pub fn solve(game: &Game, state: &State, allowance: SolveBudget) -> Result<Solution, Fault> {
     let mut solver = Solver {
         game,
         runner: game.runner(),
@@ -98,7 +98,7 @@ pub fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solutio
         deadline: allowance.deadline,
         table: vec![[0; 2]; (allowance.bytes / size_of::<[u64; 2]>()).max(1)],
         hashed: game.spans(true),
-        ordering: Ordering::default(),
+        ordering: MoveOrder::default(),
         frames: Vec::new(),
         positions: 0,
         most_positions: allowance.positions,
@@ -109,21 +109,21 @@ pub fn solve(game: &Game, state: &State, allowance: Allowance) -> Result<Solutio
     solver.runner.load(state)?;
     let (finding, choice) = solver.deepen(allowance.positions)?;
     let is_asked = matches!(solver.runner.status(), Status::Decide(_));
-    let is_known = matches!(finding, Finding::Win { .. } | Finding::Draw | Finding::AllLose);
+    let is_known = matches!(finding, SolveResult::Win { .. } | SolveResult::Draw | SolveResult::AllLose);
     let decision = (is_asked && is_known).then(|| solver.runner.decision(choice.unwrap_or(0)));
     Ok(Solution { finding, decision, positions: solver.positions })
 }
 
 impl Solver<'_> {
     /// The finding, with the choice that wins, or else the one that holds out longest.
-    fn deepen(&mut self, most_positions: u64) -> Result<(Finding, Option<u32>), Fault> {
+    fn deepen(&mut self, most_positions: u64) -> Result<(SolveResult, Option<u32>), Fault> {
         let mover = if let Status::Decide(prompt) = self.runner.status() { Some(prompt.seat) } else { None };
         let (mut hopefuls, mut defence): (Vec<Seat>, _) = (seats(self.game).collect(), None);
         for turns in 0..LONGEST_LINE {
             let began = self.positions;
             for reach in [turns, LONGEST_LINE] {
                 let (is_dive, cost) = (reach == LONGEST_LINE, self.positions - began);
-                if is_dive && cost < DEAR_PASS {
+                if is_dive && cost < LARGE_PASS {
                     break;
                 }
                 for seat in hopefuls.clone() {
@@ -133,14 +133,14 @@ impl Solver<'_> {
                     let is_movers = mover.is_some_and(|mover| are_allies(self.game, &self.runner, mover, seat));
                     match answer {
                         _ if self.is_spent && !is_dive => {
-                            return Ok((Finding::Unknown { turns: turns.max(1) - 1 }, None));
+                            return Ok((SolveResult::Unknown { turns: turns.max(1) - 1 }, None));
                         }
-                        Answer::Yes => {
-                            let finding = Finding::Win { seat, turns: (!is_dive).then_some(turns) };
+                        CanWin::Yes => {
+                            let finding = SolveResult::Win { seat, turns: (!is_dive).then_some(turns) };
                             return Ok((finding, if is_movers { self.root_choice } else { defence }));
                         }
-                        Answer::Never => hopefuls.retain(|&other| other != seat),
-                        Answer::NotYet => {}
+                        CanWin::Never => hopefuls.retain(|&other| other != seat),
+                        CanWin::NotYet => {}
                     }
                     if !is_movers && !self.is_spent {
                         defence = self.root_choice.or(defence);
@@ -152,7 +152,7 @@ impl Solver<'_> {
                 return self.with_no_winner(mover, defence, turns);
             }
         }
-        Ok((Finding::Unknown { turns: 0 }, None))
+        Ok((SolveResult::Unknown { turns: 0 }, None))
     }
 
     /// The finding where nobody can force a win. That makes a draw only if everybody cannot lose at once.
@@ -161,25 +161,25 @@ impl Solver<'_> {
         mover: Option<Seat>,
         defence: Option<u32>,
         turns: u16,
-    ) -> Result<(Finding, Option<u32>), Fault> {
+    ) -> Result<(SolveResult, Option<u32>), Fault> {
         let is_open = self.has_met_chance || (mover.is_some() && self.game.info().sides.len() > 2);
         if self.game.program().schema.winners.is_none() {
-            return Ok((if is_open { Finding::Open } else { Finding::Draw }, defence));
+            return Ok((if is_open { SolveResult::Open } else { SolveResult::Draw }, defence));
         }
         let others = seats(self.game).filter(|&seat| Some(seat) != mover);
         let holders = mover.into_iter().chain(others).filter(|_| !is_open).map(|seat| (Aim::NotLose, seat));
         for (aim, seat) in [(Aim::Escape, Seat(0))].into_iter().chain(holders) {
             (self.aim, self.is_spent, self.root_choice) = (aim, false, None);
             match (aim, self.can_force(seat, LONGEST_LINE, 0)?) {
-                (_, Answer::NotYet) => return Ok((Finding::Unknown { turns }, None)),
-                (Aim::Escape, Answer::Never) => return Ok((Finding::AllLose, None)),
-                (Aim::NotLose, Answer::Yes) => {
-                    return Ok((Finding::Draw, if Some(seat) == mover { self.root_choice } else { defence }));
+                (_, CanWin::NotYet) => return Ok((SolveResult::Unknown { turns }, None)),
+                (Aim::Escape, CanWin::Never) => return Ok((SolveResult::AllLose, None)),
+                (Aim::NotLose, CanWin::Yes) => {
+                    return Ok((SolveResult::Draw, if Some(seat) == mover { self.root_choice } else { defence }));
                 }
                 _ => {}
             }
         }
-        Ok((Finding::Open, None))
+        Ok((SolveResult::Open, None))
     }
 
     /// Whether a finished game is what the seat aimed at.
@@ -192,15 +192,15 @@ impl Solver<'_> {
     }
 
     /// Leaves the runner where it was.
-    fn can_force(&mut self, seat: Seat, turns: u16, ply: usize) -> Result<Answer, Fault> {
+    fn can_force(&mut self, seat: Seat, turns: u16, ply: usize) -> Result<CanWin, Fault> {
         self.positions += 1;
         self.is_spent |= self.positions >= self.most_positions
-            || (self.positions.is_multiple_of(POSITIONS_BETWEEN_GLANCES) && self.deadline.has_passed());
+            || (self.positions.is_multiple_of(POSITIONS_BETWEEN_CLOCK_CHECKS) && self.deadline.has_passed());
         let chooser = match self.runner.status() {
             Status::Over(_) => {
-                return Ok(if self.is_achieved(seat) { Answer::Yes } else { Answer::Never });
+                return Ok(if self.is_achieved(seat) { CanWin::Yes } else { CanWin::Never });
             }
-            _ if turns == 0 || self.is_spent || ply >= LONGEST_LINE.into() => return Ok(Answer::NotYet),
+            _ if turns == 0 || self.is_spent || ply >= LONGEST_LINE.into() => return Ok(CanWin::NotYet),
             Status::Decide(prompt) => Some(prompt),
             Status::Chance => None,
         };
@@ -219,27 +219,27 @@ impl Solver<'_> {
         let (waypoint, choices) = &mut self.frames[ply];
         self.runner.keep_in(waypoint);
         self.ordering.list(self.game, &self.runner, player, known.map(|known| known.best), choices);
-        let (mut answer, mut best) = (if is_own { Answer::Never } else { Answer::Yes }, 0);
-        while let Some(choice) = Ordering::next(&mut self.frames[ply].1) {
+        let (mut answer, mut best) = (if is_own { CanWin::Never } else { CanWin::Yes }, 0);
+        while let Some(choice) = MoveOrder::next(&mut self.frames[ply].1) {
             self.runner.take(choice.index)?;
             let found = self.can_force(seat, turns - u16::from(self.runner.turns_played() > turn), ply + 1)?;
             self.runner.return_to(&self.frames[ply].0);
             if self.is_spent {
-                return Ok(Answer::NotYet);
-            } else if (found == Answer::Yes) == is_own {
+                return Ok(CanWin::NotYet);
+            } else if (found == CanWin::Yes) == is_own {
                 (answer, best) = (found, choice.index);
                 self.ordering.praise(choice, turns.min(32).into());
                 break;
-            } else if found == Answer::NotYet {
+            } else if found == CanWin::NotYet {
                 answer = found;
             }
         }
-        self.root_choice = Some(best).filter(|_| ply == 0 && (answer == Answer::Yes) == is_own);
-        let mut known = Known { best, ..known.unwrap_or(Known { enough: FOR_EVER, too_few: 0, best }) };
+        self.root_choice = Some(best).filter(|_| ply == 0 && (answer == CanWin::Yes) == is_own);
+        let mut known = WinBounds { best, ..known.unwrap_or(WinBounds { enough: FOR_EVER, too_few: 0, best }) };
         match answer {
-            Answer::Yes => known.enough = turns,
-            Answer::NotYet => known.too_few = turns,
-            Answer::Never => known.too_few = FOR_EVER,
+            CanWin::Yes => known.enough = turns,
+            CanWin::NotYet => known.too_few = turns,
+            CanWin::Never => known.too_few = FOR_EVER,
         }
         self.note(digest, known);
         Ok(answer)
@@ -249,27 +249,27 @@ impl Solver<'_> {
         (digest % self.table.len() as u64) as usize
     }
 
-    fn look_up(&self, digest: u64) -> Option<Known> {
+    fn look_up(&self, digest: u64) -> Option<WinBounds> {
         let [found, packed] = self.table[self.place_of(digest)];
-        (found == digest).then_some(Known {
+        (found == digest).then_some(WinBounds {
             enough: (packed >> 48) as u16,
             too_few: (packed >> 32) as u16,
             best: packed as u32,
         })
     }
 
-    fn note(&mut self, digest: u64, Known { enough, too_few, best }: Known) {
+    fn note(&mut self, digest: u64, WinBounds { enough, too_few, best }: WinBounds) {
         let place = self.place_of(digest);
         self.table[place] = [digest, u64::from(enough) << 48 | u64::from(too_few) << 32 | u64::from(best)];
     }
 }
 
-impl Known {
-    fn answer(self, turns: u16) -> Option<Answer> {
+impl WinBounds {
+    fn answer(self, turns: u16) -> Option<CanWin> {
         match self.too_few {
-            FOR_EVER => Some(Answer::Never),
-            _ if turns >= self.enough => Some(Answer::Yes),
-            too_few => (turns <= too_few).then_some(Answer::NotYet),
+            FOR_EVER => Some(CanWin::Never),
+            _ if turns >= self.enough => Some(CanWin::Yes),
+            too_few => (turns <= too_few).then_some(CanWin::NotYet),
         }
     }
 }

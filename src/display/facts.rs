@@ -10,7 +10,7 @@ use model::{Info, Player};
 /// A variable with one of these values has nothing to report.
 const BLANKS: [&str; 4] = ["0", "false", "none", "nobody"];
 
-pub struct Fact {
+pub struct Caption {
     pub owner: Option<Player>,
     pub text: String,
 }
@@ -25,7 +25,7 @@ pub fn player_name(info: &Info, player: Player) -> String {
 }
 
 /// The stores of plain tokens that hold anything.
-pub fn stores(info: &Info, view: &View) -> Vec<Fact> {
+pub fn stores(info: &Info, view: &View) -> Vec<Caption> {
     let open = view.stores.iter().filter_map(|(name, tokens)| {
         let held = tokens.iter().filter(|(_, count)| *count > 0).map(|&(token, count)| match info.word(token) {
             number if number.parse::<i64>().is_ok() && count == 1 => number.to_owned(),
@@ -36,14 +36,14 @@ pub fn stores(info: &Info, view: &View) -> Vec<Fact> {
     });
     let closed = view.closed_stores.iter().filter(|(_, size)| *size > 0);
     let all = open.chain(closed.map(|(name, size)| (name, format!("{size} unseen"))));
-    let fact = |(name, held): (&String, String)| Fact {
+    let fact = |(name, held): (&String, String)| Caption {
         owner: owner_of(info, name),
         text: format!("{}: {held}", label(info, name)),
     };
     all.filter(|(name, _)| style_of(info, name).is_none()).map(fact).collect()
 }
 
-pub fn variables(info: &Info, view: &View) -> Vec<Fact> {
+pub fn variables(info: &Info, view: &View) -> Vec<Caption> {
     let fact = |(name, value): &(String, String)| {
         let suit = usual_suit(value).filter(|_| !info.equipment.cards.is_empty());
         let text = match (value.as_str(), suit) {
@@ -51,7 +51,7 @@ pub fn variables(info: &Info, view: &View) -> Vec<Fact> {
             (_, Some((symbol, _))) => format!("{}: {symbol}\u{fe0e} {value}", label(info, name)),
             _ => format!("{}: {}", label(info, name), label(info, value)),
         };
-        Fact { owner: owner_of(info, name), text }
+        Caption { owner: owner_of(info, name), text }
     };
     view.variables.iter().filter(|(_, value)| has_news(value)).map(fact).collect()
 }
@@ -72,7 +72,7 @@ pub fn payoffs(info: &Info, view: &View) -> Vec<String> {
     payoffs.map(|&payoff| if payoff == 0 { "0".to_owned() } else { format!("{payoff:+}") }).collect()
 }
 
-impl Fact {
+impl Caption {
     /// With its owner in front.
     pub fn whole(&self, info: &Info) -> String {
         self.owner.map_or(self.text.clone(), |owner| format!("{} {}", possessive(info.player(owner)), self.text))

@@ -8,7 +8,7 @@ use model::{Info, Player, Word};
 /// A pile shows this many alike one by one. More are one card with a count.
 pub(super) const MOST_ALIKE: u64 = 8;
 
-pub struct Pile<'a> {
+pub struct ShownPile<'a> {
     /// As in a position: `deck`, or `south.hand`.
     pub store: &'a str,
     pub owner: Option<Player>,
@@ -19,14 +19,14 @@ pub struct Pile<'a> {
 }
 
 /// In the order declared.
-pub fn piles<'a>(info: &Info, view: &'a View) -> Vec<Pile<'a>> {
+pub fn piles<'a>(info: &Info, view: &'a View) -> Vec<ShownPile<'a>> {
     let open = view.stores.iter().map(|(store, tokens)| (store, tokens.as_slice(), 0));
     let closed = view.closed_stores.iter().map(|(store, size)| (store, [].as_slice(), *size));
     let pile = |(store, tokens, face_down): (&'a String, &[(Word, u64)], u64)| {
         let open = tokens.iter().copied().filter(|&(_, count)| count > 0).collect();
-        Some(Pile { store, owner: owner_of(info, store), style: style_of(info, store)?, open, face_down })
+        Some(ShownPile { store, owner: owner_of(info, store), style: style_of(info, store)?, open, face_down })
     };
-    let mut piles: Vec<Pile> = open.chain(closed).filter_map(pile).collect();
+    let mut piles: Vec<ShownPile> = open.chain(closed).filter_map(pile).collect();
     piles.arrange_by_key(|pile| (place_of(info, pile.store), pile.owner));
     piles
 }
@@ -49,7 +49,7 @@ pub(super) fn bare_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
-impl Pile<'_> {
+impl ShownPile<'_> {
     pub fn is_empty(&self) -> bool {
         self.open.is_empty() && self.face_down == 0
     }

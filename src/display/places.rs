@@ -31,22 +31,22 @@ pub fn stack_height(info: &Info) -> u16 {
 }
 
 /// A link, with the coordinates of its two ends. One end of an outer side is off the board.
-pub struct Link {
+pub struct DrawnLink {
     pub place: Cell,
     pub ends: [(i32, i32); 2],
 }
 
-pub fn link(info: &Info, place: Cell) -> Option<Link> {
+pub fn link(info: &Info, place: Cell) -> Option<DrawnLink> {
     let own = &info.cells[place.index()];
     let Place::Link { way, other, .. } = own.place else { return None };
     let far = match other {
         Some(other) => (info.cells[other.index()].x, info.cells[other.index()].y),
         None => way.offset(info.grid).map(|(across, up)| (own.x + across, own.y + up))?,
     };
-    Some(Link { place, ends: [(own.x, own.y), far] })
+    Some(DrawnLink { place, ends: [(own.x, own.y), far] })
 }
 
-pub fn links(info: &Info) -> impl Iterator<Item = Link> {
+pub fn links(info: &Info) -> impl Iterator<Item = DrawnLink> {
     (info.own_cells().len()..info.cells.len()).filter_map(|place| link(info, Cell(place as u16)))
 }
 

@@ -1,7 +1,7 @@
 //! A plan, checked and compiled.
 
 use super::LabError;
-use super::plan::{Plan, Slot};
+use super::plan::{PlaceInRun, Plan};
 use game::{Fault, Game, Recipe};
 use model::Info;
 use model::source::{Diagnostic, Diagnostics};
@@ -64,7 +64,7 @@ impl Experiment {
         self.variants[side].iter().map(|variant| variant.game.info())
     }
 
-    pub(super) fn variant(&self, slot: Slot) -> &Variant {
+    pub(super) fn variant(&self, slot: PlaceInRun) -> &Variant {
         &self.variants[slot.side][slot.mix]
     }
 }

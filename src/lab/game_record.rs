@@ -32,7 +32,7 @@ pub struct GameRecord {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub picks: Vec<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub watched: Option<Sightings>,
+    pub watched: Option<RuleActivity>,
     /// Every decision's text. It is kept only where the seed cannot bring the game back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub log: Option<Vec<String>>,
@@ -92,7 +92,7 @@ impl GameRecord {
 /// What the plain program's events show of a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sightings {
+pub struct RuleActivity {
     /// The rule and clause that ended it.
     pub ending: Option<String>,
     /// At how many decisions each rule had a hand in what was allowed, or in what happened.

@@ -3,10 +3,10 @@
 //! A [`Plan`] fixes every game of a run. Each game leaves a record, a [`Tally`] adds the records up in whole
 //! numbers, so that their order cannot matter, and a [`Report`] turns the tally into figures.
 
-mod many_games;
 mod experiment;
 mod game_record;
 pub mod judge;
+mod many_games;
 mod merge;
 mod picks;
 mod plan;
@@ -25,7 +25,7 @@ pub use game_record::GameRecord;
 pub use merge::Shards;
 pub use plan::{Plan, Shard, Variation, Versus};
 pub use report::Report;
-pub use results::{Played, ResultsReader, header_line, record_line};
+pub use results::{PlayedGames, ResultsReader, header_line, record_line};
 pub use run::Run;
 pub use tally::Tally;
 

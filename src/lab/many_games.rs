@@ -3,7 +3,7 @@
 use super::LabError;
 use super::experiment::{Experiment, rules_error};
 use super::game_record::GameRecord;
-use super::play::Bout;
+use super::play::GameInPlay;
 use super::run::{Run, lock};
 use game::record::{Ending, Match, Seating};
 use game::{Fault, Game};
@@ -22,7 +22,7 @@ impl Run<'_> {
         let (games, keep, first_error) = (Mutex::new(games), Mutex::new(keep), Mutex::new(None));
         let may_go_on = || !self.deadline.has_passed() && lock(&first_error).is_none();
         let next_game = || if may_go_on() { lock(&games).next() } else { None };
-        let play_one = |number| match Bout::new(experiment, number, self).play()? {
+        let play_one = |number| match GameInPlay::new(experiment, number, self).play()? {
             Some((record, _)) => lock(&keep)(record),
             None => Ok(()),
         };
@@ -41,11 +41,11 @@ impl Experiment {
         let slot = self.plan().slot(record.game);
         let game = &self.variant(slot).game;
         let failed = |fault| rules_error(game, fault, record.game);
-        let bout = Bout::new(self, record.game, Run::new(platform, None));
-        let seed = bout.chance_seed();
+        let in_play = GameInPlay::new(self, record.game, Run::new(platform, None));
+        let seed = in_play.chance_seed();
         let decisions = match &record.log {
             Some(log) => read_decisions(game, log).map_err(failed)?,
-            None => bout.play()?.filter(|(again, _)| again.is_like(record)).map(|(_, decisions)| decisions),
+            None => in_play.play()?.filter(|(again, _)| again.is_like(record)).map(|(_, decisions)| decisions),
         };
         let message = format!("game {} does not play out as recorded; another version may have played it", record.game);
         let decisions = decisions.ok_or(LabError::Input(message))?;
@@ -75,4 +75,3 @@ fn read_decisions(game: &Game, texts: &[String]) -> Result<Option<Vec<Decision>>
     }
     Ok(Some(decisions))
 }
-

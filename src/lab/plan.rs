@@ -54,7 +54,7 @@ pub struct Variation {
 
 /// Where a game stands in its run.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(super) struct PlaceInRun {
     /// From 0.
     pub round: u64,
     /// How many seats along the bots have moved.
@@ -120,10 +120,10 @@ impl Plan {
         })
     }
 
-    pub(super) fn slot(&self, game: u64) -> Slot {
+    pub(super) fn slot(&self, game: u64) -> PlaceInRun {
         let (round, place) = ((game - 1) / self.round_size(), ((game - 1) % self.round_size()) as usize);
         let sides = self.sides().count();
-        Slot { round, rotation: place / sides, side: place % sides, mix: (round % self.mixes() as u64) as usize }
+        PlaceInRun { round, rotation: place / sides, side: place % sides, mix: (round % self.mixes() as u64) as usize }
     }
 
     pub(super) fn is_watched(&self, game: u64) -> bool {
@@ -167,7 +167,7 @@ impl Plan {
     }
 }
 
-impl Slot {
+impl PlaceInRun {
     /// Which of the plan's players sits in a seat.
     pub fn bot_in(self, seat: usize, seats: usize) -> usize {
         (seat + self.rotation) % seats

@@ -4,11 +4,11 @@ use super::LabError;
 use super::experiment::{Experiment, Variant, rules_error};
 use super::game_record::{Forfeit, GameRecord};
 use super::picks::{lot, pick_at_random, picks_in};
-use super::plan::Slot;
+use super::plan::PlaceInRun;
 use super::referee::{Contestant, Referee};
 use super::run::Run;
 use super::trace;
-use bots::guest::{Entrant, Guest, Reply};
+use bots::guest::{Entrant, Guest, GuestReply};
 use bots::{Bot, BotSpec, worth};
 use game::record::{Match, Opening};
 use game::{Fault, Prompt, Status, Viewer};
@@ -16,19 +16,19 @@ use model::{Decision, Random, Seat};
 use std::collections::BTreeSet;
 
 /// One game under way.
-pub(super) struct Bout<'a> {
+pub(super) struct GameInPlay<'a> {
     experiment: &'a Experiment,
     variant: &'a Variant,
     run: Run<'a>,
-    slot: Slot,
-    hands: Vec<Hand>,
+    slot: PlaceInRun,
+    hands: Vec<SeatPicks>,
     /// The seat whose forfeit ended the game, without the rules having a say.
     quitter: Option<Seat>,
     record: GameRecord,
 }
 
 /// What one seat has picked in set-up.
-struct Hand {
+struct SeatPicks {
     /// Follows the bot from seat to seat within a round, so that it makes the same picks in each.
     picking: Random,
     picks: BTreeSet<String>,
@@ -36,11 +36,11 @@ struct Hand {
     places: BTreeSet<String>,
 }
 
-impl<'a> Bout<'a> {
+impl<'a> GameInPlay<'a> {
     pub fn new(experiment: &'a Experiment, number: u64, run: Run<'a>) -> Self {
         let plan = experiment.plan();
         let (slot, seats) = (plan.slot(number), plan.players.len());
-        let hand = |seat| Hand {
+        let hand = |seat| SeatPicks {
             picking: stream(plan.seed, slot, 1 + slot.bot_in(seat, seats)),
             picks: BTreeSet::new(),
             places: BTreeSet::new(),
@@ -135,13 +135,13 @@ impl<'a> Bout<'a> {
             return referee.play(&decision);
         }
         let reply = match given {
-            Some(decision) => Reply::Decided(decision),
+            Some(decision) => GuestReply::Decided(decision),
             None if referee.play_at_random(prompt.seat)? => return Ok(()),
             None => referee.ask(prompt.seat, self.run.means())?,
         };
         match reply {
-            Reply::Decided(decision) => referee.play(&decision)?,
-            Reply::Forfeited(cause) => {
+            GuestReply::Decided(decision) => referee.play(&decision)?,
+            GuestReply::Forfeited(cause) => {
                 self.record.forfeit =
                     Some(Forfeit { seat: self.experiment.seats()[prompt.seat.index()].clone(), cause });
                 self.quitter = (!referee.resign(prompt.seat)?).then_some(prompt.seat);
@@ -181,7 +181,7 @@ impl<'a> Bout<'a> {
         }
         referee.dismiss(result.as_ref());
         // Dozens of cells would bury the named picks, so they count only where there are no others.
-        let all = |list: fn(&Hand) -> &BTreeSet<String>| -> Vec<Vec<_>> {
+        let all = |list: fn(&SeatPicks) -> &BTreeSet<String>| -> Vec<Vec<_>> {
             self.hands.iter().map(|hand| list(hand).iter().cloned().collect()).collect()
         };
         let lists = [all(|hand| &hand.picks), all(|hand| &hand.places)];
@@ -198,6 +198,6 @@ impl<'a> Bout<'a> {
 }
 
 /// One of a round's streams of random numbers.
-fn stream(seed: u64, slot: Slot, number: usize) -> Random {
+fn stream(seed: u64, slot: PlaceInRun, number: usize) -> Random {
     Random::stream(Random::stream(seed, slot.round).next_seed(), number as u64)
 }

@@ -1,7 +1,7 @@
 //! Runs one game between bots and programs, and tells each only what its seat may know.
 
-use bots::guest::{Guest, Reply};
-use bots::{Bot, Means, Observations};
+use bots::guest::{Guest, GuestReply};
+use bots::{Bot, Observations, Resources};
 use game::{Fault, Game, GameResult, Runner, State, Status};
 use model::{Decision, Event, Interruption, Random, Seat};
 
@@ -66,10 +66,12 @@ impl<'a> Referee<'a> {
         self.game.random_decision(&self.runner.state(), &mut Random::stream(self.chance_seed, self.draws - 1))
     }
 
-    pub fn ask(&mut self, seat: Seat, means: Means) -> Result<Reply, Fault> {
+    pub fn ask(&mut self, seat: Seat, means: Resources) -> Result<GuestReply, Fault> {
         match &mut self.contestants[seat.index()] {
-            Contestant::Random(random) => Ok(Reply::Decided(self.runner.decision(self.runner.random_choice(random)))),
-            Contestant::Bot(bot, log) => bot.choose_with(log, means).map(Reply::Decided),
+            Contestant::Random(random) => {
+                Ok(GuestReply::Decided(self.runner.decision(self.runner.random_choice(random))))
+            }
+            Contestant::Bot(bot, log) => bot.choose_with(log, means).map(GuestReply::Decided),
             Contestant::Guest(guest) => guest.choose(self.game, &self.runner.state(), None),
         }
     }

@@ -28,8 +28,8 @@ const PLAIN_BOTS: u32 = 1;
 struct RunHeader {
     format: String,
     version: u64,
-    #[serde(default = "Engine::unnamed")]
-    engine: Engine,
+    #[serde(default = "WrittenBy::unnamed")]
+    engine: WrittenBy,
     shard: Shard,
     plan: Plan,
 }
@@ -37,12 +37,12 @@ struct RunHeader {
 /// The program that began a file.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Engine {
+struct WrittenBy {
     release: String,
     bots: u32,
 }
 
-impl Engine {
+impl WrittenBy {
     fn plays_like(&self, other: &Self, plan: &Plan) -> bool {
         let learns = |player: &Entrant| {
             matches!(player, Entrant::Bot(BotSpec::Think(_) | BotSpec::ThinkFor(_) | BotSpec::Level(_)))
@@ -65,13 +65,13 @@ impl Engine {
 pub struct ResultsReader<'a> {
     pub plan: Plan,
     pub shard: Shard,
-    engine: Engine,
+    engine: WrittenBy,
     lines: JsonLines<'a>,
 }
 
 /// Which of a shard's games have been played, as runs of places, so that it stays small.
 #[derive(Default)]
-pub struct Played {
+pub struct PlayedGames {
     /// From the first place of each run to the place after its last.
     runs: BTreeMap<u64, u64>,
 }
@@ -109,7 +109,7 @@ impl<'a> ResultsReader<'a> {
 
     /// Refuses a file to which this program cannot add a shard's games.
     pub fn check_can_go_on(&self, plan: &Plan, shard: Shard) -> Result<(), LabError> {
-        self.check_run(plan, &Engine::this(), &"this one")?;
+        self.check_run(plan, &WrittenBy::this(), &"this one")?;
         let path = self.lines.path.display();
         if self.shard != shard {
             Err(LabError::Input(format!("{path} holds shard {}, not {shard}", self.shard)))
@@ -120,7 +120,7 @@ impl<'a> ResultsReader<'a> {
         }
     }
 
-    fn check_run(&self, plan: &Plan, engine: &Engine, whose: &dyn Display) -> Result<(), LabError> {
+    fn check_run(&self, plan: &Plan, engine: &WrittenBy, whose: &dyn Display) -> Result<(), LabError> {
         let path = self.lines.path.display();
         if let Some(how) = self.plan.difference(plan) {
             Err(LabError::Input(format!("{path} comes from a run with {how} than {whose}")))
@@ -135,8 +135,8 @@ impl<'a> ResultsReader<'a> {
     }
 
     /// Hands over each game, and says which there were.
-    pub fn read(&mut self, experiment: &Experiment, keep: &mut dyn FnMut(GameRecord)) -> Result<Played, LabError> {
-        let mut played = Played::default();
+    pub fn read(&mut self, experiment: &Experiment, keep: &mut dyn FnMut(GameRecord)) -> Result<PlayedGames, LabError> {
+        let mut played = PlayedGames::default();
         while let Some(line) = self.lines.next()? {
             let record: GameRecord = serde_json::from_str(&line).map_err(|error| self.lines.damaged(error))?;
             let Some(place) = self.shard.place_of(record.game, &self.plan) else {
@@ -189,7 +189,7 @@ impl JsonLines<'_> {
     }
 }
 
-impl Played {
+impl PlayedGames {
     pub fn count(&self) -> u64 {
         self.runs.iter().map(|(start, end)| end - start).sum()
     }
@@ -216,7 +216,7 @@ impl Played {
 }
 
 pub fn header_line(plan: &Plan, shard: Shard) -> Vec<u8> {
-    line(&RunHeader { format: FORMAT.into(), version: VERSION, engine: Engine::this(), shard, plan: plan.clone() })
+    line(&RunHeader { format: FORMAT.into(), version: VERSION, engine: WrittenBy::this(), shard, plan: plan.clone() })
 }
 
 pub fn record_line(record: &GameRecord) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! The threads, time and programs that a run may use.
 
 use bots::guest::Launcher;
-use bots::{Limits, Means};
+use bots::{Limits, Resources};
 use model::platform::{Deadline, Platform};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -37,8 +37,8 @@ impl<'a> Run<'a> {
     }
 
     /// The games already fill the cores, so each bot gets one thread.
-    pub(super) fn means(self) -> Means<'a> {
-        Means { platform: self.platform, deadline: self.deadline, threads: Some(1) }
+    pub(super) fn means(self) -> Resources<'a> {
+        Resources { platform: self.platform, deadline: self.deadline, threads: Some(1) }
     }
 
     pub(super) fn on_each_thread(self, job: &(dyn Fn(usize) + Sync)) {

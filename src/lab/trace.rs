@@ -1,6 +1,6 @@
 //! Replays a game on the plain program, to see which rules took part.
 
-use super::game_record::Sightings;
+use super::game_record::RuleActivity;
 use display::places;
 use game::{Account, Fault, Game};
 use model::ordering::IntoTree;
@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The most characters of a clause that name an ending.
 const ENDING_LENGTH: usize = 60;
 
-pub(super) fn watch(plain: &Game, decisions: &[Decision]) -> Result<Sightings, Fault> {
+pub(super) fn watch(plain: &Game, decisions: &[Decision]) -> Result<RuleActivity, Fault> {
     let info = plain.info();
-    let mut seen = Sightings::default();
+    let mut seen = RuleActivity::default();
     let mut account = plain.start_with_account(None)?;
     seen.note(plain, &account);
     seen.cells.clear();
@@ -27,7 +27,7 @@ pub(super) fn watch(plain: &Game, decisions: &[Decision]) -> Result<Sightings, F
     Ok(seen)
 }
 
-impl Sightings {
+impl RuleActivity {
     fn note(&mut self, plain: &Game, account: &Account) {
         let info = plain.info();
         for event in &account.events {

@@ -2,7 +2,7 @@
 
 use super::citation::{arg_text, place, quote, reason};
 use game::record::Match;
-use game::record::notation::{Misread, Typed, standard_forms};
+use game::record::notation::{Misread, TypedLine, standard_forms};
 use game::{Fault, Game, Prompt, SeenRefusals, State, Status, View, Viewer};
 use model::source::printable;
 use model::{Arg, Cell, ClauseId, Decision, PieceInfo, Refusal, RefusalKind};
@@ -90,12 +90,12 @@ struct Situation<'a> {
     refusals: Vec<Refusal>,
     /// Those that depend on a secret.
     unsure: Vec<Refusal>,
-    typed: &'a Typed,
+    typed: &'a TypedLine,
     cells: Vec<Cell>,
 }
 
 impl<'a> Situation<'a> {
-    fn at(game: &'a Game, state: &State, prompt: Prompt, viewer: Viewer, typed: &'a Typed) -> Result<Self, Fault> {
+    fn at(game: &'a Game, state: &State, prompt: Prompt, viewer: Viewer, typed: &'a TypedLine) -> Result<Self, Fault> {
         let (view, legal) = (game.view(state, viewer), game.legal(state)?);
         let SeenRefusals { sure: refusals, unsure } = game.refusals_for(state, viewer)?;
         Ok(Self { game, prompt, viewer, view, legal, refusals, unsure, typed, cells: typed.cells() })

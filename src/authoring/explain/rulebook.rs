@@ -2,7 +2,7 @@
 
 use super::citation::place;
 use super::wrapped;
-use display::terminal::{self, Extras};
+use display::terminal::{self, DrawOptions};
 use display::words::PlayersRulebook;
 use game::Game;
 use model::source::printable;
@@ -18,7 +18,7 @@ pub fn rulebook(book: &PlayersRulebook) -> String {
     page.add(0, &book.facts);
     if let Some(start) = &book.start {
         page.0.push(String::new());
-        page.0.extend(terminal::draw(info, start, &Extras::default()).lines().map(str::to_owned));
+        page.0.extend(terminal::draw(info, start, &DrawOptions::default()).lines().map(str::to_owned));
     }
     for (section, entries) in &book.sections {
         let entries: Vec<_> = entries.iter().filter(|it| it.sign.is_none() || !it.paragraphs.is_empty()).collect();

@@ -2,7 +2,7 @@
 
 use super::{Refused, why_not};
 use game::record::Match;
-use game::record::notation::{Misread, Typed, Typist};
+use game::record::notation::{Misread, TypedLine, Typist};
 use game::{Fault, Viewer};
 
 /// What the rules say of a typed move.
@@ -10,7 +10,7 @@ pub enum Ruling {
     /// The game after it, paused at any chance that follows, and what could not be tried before then.
     Legal {
         after: Box<Match>,
-        untried: Option<Typed>,
+        untried: Option<TypedLine>,
     },
     Refused(Refused),
     /// It holds an unknown word, or fits several moves.

@@ -6,7 +6,7 @@ use super::luck;
 use super::party::Profile;
 use super::search::Example;
 use crate::explain::{place, quote};
-use display::terminal::{self, Extras};
+use display::terminal::{self, DrawOptions};
 use display::words::transcript::sentence;
 use game::record::notation::short_forms;
 use game::{Fault, Game, Prompt, Status, Viewer};
@@ -93,7 +93,7 @@ impl Story {
             cell: spot.map(|spot| info.cell(spot.cell).to_owned()),
             meeting_turns: example.turns_that_matter().map(|completed| completed + 1),
             turns,
-            board: terminal::draw(info, &view, &Extras { changed, ..Extras::default() }),
+            board: terminal::draw(info, &view, &DrawOptions { changed, ..DrawOptions::default() }),
             seed: luck::replay(game, &Vec::from_iter(line.decisions()), favoured_seed).map(|replay| replay.seed),
         })
     }

@@ -8,7 +8,7 @@ use crate::explain::why_not;
 use display::words::transcript::sentences;
 use game::record::Ending;
 use game::record::Match;
-use game::record::notation::{Misread, Typed, Typist, short_forms};
+use game::record::notation::{Misread, TypedLine, Typist, short_forms};
 use game::{Fault, Game, Position, Status, Viewer};
 use language::syntax::ast::Name;
 use model::equipment::BoardStyle;
@@ -159,8 +159,8 @@ impl<'a> TestTable<'a> {
     /// The outcomes that hold every cell and word typed, in that order.
     pub fn outcomes(&self, typed: &Name) -> Result<Vec<(Decision, u32)>, Stumble> {
         let (game, info) = (self.played.game(), self.vocabulary.info);
-        let parsed =
-            Typed::parse(info, &typed.text).map_err(|misread| Diagnostic::error(typed.span, misread.to_string()))?;
+        let parsed = TypedLine::parse(info, &typed.text)
+            .map_err(|misread| Diagnostic::error(typed.span, misread.to_string()))?;
         let fits = |decision: &Decision| {
             let text = game.decision_text(decision);
             let (mut words, mut args) = (text.split(' '), decision.args().iter());

@@ -1,15 +1,15 @@
 //! Puts a value on a position.
 
-use super::features::{Layout, Pace};
+use super::features::{DecisionFeature, FeatureLayout};
 use super::room;
 use super::survey::Survey;
-use super::ties::block;
+use super::weight_sharing::block;
 use game::{Fault, Game, Runner, Status};
 use model::{Player, Seat};
 
 pub struct Evaluator<'a> {
     game: &'a Game,
-    layout: &'a Layout,
+    layout: &'a FeatureLayout,
     survey: &'a Survey,
     weights: &'a [f32],
     /// Works out scores, which would disturb the runner that is playing.
@@ -36,7 +36,7 @@ impl Mobility {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn new(game: &'a Game, layout: &'a Layout, survey: &'a Survey, weights: &'a [f32]) -> Self {
+    pub(super) fn new(game: &'a Game, layout: &'a FeatureLayout, survey: &'a Survey, weights: &'a [f32]) -> Self {
         Self { game, layout, survey, weights, scorer: game.runner(), occupants: Vec::new() }
     }
 
@@ -86,18 +86,18 @@ impl<'a> Evaluator<'a> {
                 tell(player, layout.room, cells as f32);
             }
         }
-        let pace = |pace: Pace| layout.pace + pace as usize;
+        let pace = |pace: DecisionFeature| layout.pace + pace as usize;
         for (player, choices) in mobility.0.into_iter().flatten() {
-            tell(player, pace(Pace::Mobility), (choices as f32).sqrt() - self.survey.usual_mobility);
+            tell(player, pace(DecisionFeature::Mobility), (choices as f32).sqrt() - self.survey.usual_mobility);
         }
         match runner.status() {
-            Status::Decide(prompt) if !prompt.starts_turn => tell(prompt.player, pace(Pace::MidTurn), 1.0),
-            Status::Decide(prompt) if runner.choices() <= 2 => tell(prompt.player, pace(Pace::Forced), 1.0),
+            Status::Decide(prompt) if !prompt.starts_turn => tell(prompt.player, pace(DecisionFeature::MidTurn), 1.0),
+            Status::Decide(prompt) if runner.choices() <= 2 => tell(prompt.player, pace(DecisionFeature::Forced), 1.0),
             _ => {}
         }
-        tell(mover, pace(Pace::Turn), 1.0);
+        tell(mover, pace(DecisionFeature::Turn), 1.0);
         if signs.len() != 2 || signs[0] == signs[1] {
-            tell(own, pace(Pace::Hope), 1.0);
+            tell(own, pace(DecisionFeature::Hope), 1.0);
         }
         Ok(())
     }

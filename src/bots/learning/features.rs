@@ -15,7 +15,7 @@ const MARKED: u8 = 2;
 const FIRST_PLAYER: u8 = 3;
 
 /// Where each family of features starts among one player's. Every player has the same.
-pub struct Layout {
+pub struct FeatureLayout {
     pub cells: usize,
     /// The directions in which neighbours are looked at, in opposite pairs.
     pub axes: Vec<Way>,
@@ -31,7 +31,7 @@ pub struct Layout {
     /// One for each variable.
     pub variables: Vec<usize>,
     pub scores: usize,
-    /// As many as [`Pace`] has values.
+    /// As many as [`DecisionFeature`] has values.
     pub pace: usize,
     /// One feature, for the cells that a player has fenced off.
     pub room: usize,
@@ -40,7 +40,7 @@ pub struct Layout {
 
 /// The features of the decision that a position waits for.
 #[derive(Clone, Copy)]
-pub enum Pace {
+pub enum DecisionFeature {
     /// The root of the number of choices at a player's latest turn.
     Mobility,
     Turn,
@@ -50,11 +50,11 @@ pub enum Pace {
     Hope,
 }
 
-impl Pace {
+impl DecisionFeature {
     pub const ALL: [Self; 5] = [Self::Mobility, Self::Turn, Self::MidTurn, Self::Forced, Self::Hope];
 }
 
-impl Layout {
+impl FeatureLayout {
     pub fn new(program: &Program) -> Self {
         let (schema, board) = (&program.schema, &*program.board);
         let cells = board.cells().count();
@@ -77,7 +77,7 @@ impl Layout {
             stores: schema.stores.iter().map(|store| reserve(store.tokens.len())).collect(),
             variables: schema.variables.iter().map(|variable| reserve(values_of(variable))).collect(),
             scores: reserve(program.entries.scores.first().map_or(0, Vec::len)),
-            pace: reserve(Pace::ALL.len()),
+            pace: reserve(DecisionFeature::ALL.len()),
             room: reserve(1),
             axes,
             size,

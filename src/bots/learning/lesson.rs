@@ -1,9 +1,9 @@
 //! What has been learnt of one game, and the text that keeps it.
 
 use super::evaluator::Evaluator;
-use super::features::Layout;
+use super::features::FeatureLayout;
 use super::survey::Survey;
-use super::ties::Ties;
+use super::weight_sharing::WeightSharing;
 use game::{Fault, Game};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -13,20 +13,20 @@ use std::sync::Arc;
 const VERSION: u32 = 1;
 
 /// What there is to learn about a game.
-pub(super) struct Syllabus {
+pub(super) struct FeatureSet {
     pub survey: Survey,
-    pub layout: Layout,
-    pub ties: Ties,
+    pub layout: FeatureLayout,
+    pub ties: WeightSharing,
 }
 
 pub struct Lesson {
-    syllabus: Arc<Syllabus>,
+    syllabus: Arc<FeatureSet>,
     parameters: Vec<f32>,
     weights: Vec<f32>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredLesson {
     version: u32,
     /// The digest of the name and the parameters, so that a damaged or misplaced file is not believed.
     check: String,
@@ -34,15 +34,15 @@ struct Stored {
     parameters: Vec<u32>,
 }
 
-impl Syllabus {
+impl FeatureSet {
     pub fn of(game: &Game) -> Result<Self, Fault> {
-        let (survey, layout) = (Survey::of(game)?, Layout::new(game.program()));
-        Ok(Self { ties: Ties::new(game, &layout, &survey.scores), survey, layout })
+        let (survey, layout) = (Survey::of(game)?, FeatureLayout::new(game.program()));
+        Ok(Self { ties: WeightSharing::new(game, &layout, &survey.scores), survey, layout })
     }
 }
 
 impl Lesson {
-    pub(super) fn new(syllabus: Arc<Syllabus>, parameters: Vec<f32>) -> Self {
+    pub(super) fn new(syllabus: Arc<FeatureSet>, parameters: Vec<f32>) -> Self {
         let mut weights = Vec::new();
         syllabus.ties.weights_from(&parameters, &mut weights);
         Self { syllabus, parameters, weights }
@@ -67,12 +67,12 @@ impl Lesson {
 
     pub(super) fn text(&self, name: &str) -> String {
         let parameters: Vec<_> = self.parameters.iter().map(|parameter| parameter.to_bits()).collect();
-        let stored = Stored { version: VERSION, check: digest(&(name, &parameters)), parameters };
+        let stored = StoredLesson { version: VERSION, check: digest(&(name, &parameters)), parameters };
         serde_json::to_string(&stored).unwrap_or_default()
     }
 
-    pub(super) fn read(syllabus: &Arc<Syllabus>, name: &str, text: &str) -> Option<Self> {
-        let Stored { version, check, parameters } = serde_json::from_str(text).ok()?;
+    pub(super) fn read(syllabus: &Arc<FeatureSet>, name: &str, text: &str) -> Option<Self> {
+        let StoredLesson { version, check, parameters } = serde_json::from_str(text).ok()?;
         let is_sound = version == VERSION
             && check == digest(&(name, &parameters))
             && parameters.len() == syllabus.ties.rates.len();

@@ -1,7 +1,7 @@
 //! Each game's lessons: learnt once, shared by all its bots, and kept by the host for later runs.
 
-use super::course::{Course, FIRST_ROUNDS, ROUNDS};
-use super::lesson::{Lesson, Syllabus};
+use super::lesson::{FeatureSet, Lesson};
+use super::training::{FIRST_ROUNDS, ROUNDS, Training};
 use game::{Fault, Game};
 use model::platform::{Deadline, Platform};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -11,7 +11,7 @@ const PIECE_OF_TIME: Duration = Duration::from_millis(400);
 
 /// How much a bot learns before it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Schooling {
+pub enum LessonLength {
     /// A fraction of a second.
     Brief,
     /// A few seconds.
@@ -21,23 +21,23 @@ pub enum Schooling {
 }
 
 #[derive(Default)]
-struct Shelf {
+struct KnownLessons {
     brief: OnceLock<Arc<Lesson>>,
     full: OnceLock<Arc<Lesson>>,
-    course: Mutex<Option<Course>>,
+    course: Mutex<Option<Training>>,
 }
 
 /// The lesson, or as much of it as there is when the deadline passes. The next call goes on from there.
 pub fn lesson(
     game: &Game,
-    schooling: Schooling,
+    schooling: LessonLength,
     platform: &dyn Platform,
     deadline: Deadline,
 ) -> Result<Arc<Lesson>, Fault> {
-    let spare = Shelf::default();
-    let shelf: &Shelf = game.annex().unwrap_or(&spare);
-    let wanted = if schooling == Schooling::Brief { &shelf.brief } else { &shelf.full };
-    let recess = deadline.within((schooling == Schooling::Piecemeal).then_some(PIECE_OF_TIME));
+    let spare = KnownLessons::default();
+    let shelf: &KnownLessons = game.annex().unwrap_or(&spare);
+    let wanted = if schooling == LessonLength::Brief { &shelf.brief } else { &shelf.full };
+    let recess = deadline.within((schooling == LessonLength::Piecemeal).then_some(PIECE_OF_TIME));
     loop {
         if let Some(lesson) = wanted.get() {
             return Ok(lesson.clone());
@@ -58,16 +58,16 @@ pub fn lesson(
     }
 }
 
-impl Shelf {
-    fn open(&self, game: &Game, platform: &dyn Platform) -> Result<Course, Fault> {
-        let (syllabus, name) = (Arc::new(Syllabus::of(game)?), Lesson::name_for(game));
+impl KnownLessons {
+    fn open(&self, game: &Game, platform: &dyn Platform) -> Result<Training, Fault> {
+        let (syllabus, name) = (Arc::new(FeatureSet::of(game)?), Lesson::name_for(game));
         if let Some(kept) = platform.recall(&name).and_then(|text| Lesson::read(&syllabus, &name, &text)) {
             self.full.get_or_init(|| Arc::new(kept));
         }
-        Ok(Course::new(syllabus))
+        Ok(Training::new(syllabus))
     }
 
-    fn keep(&self, course: &Course, game: &Game, platform: &dyn Platform) {
+    fn keep(&self, course: &Training, game: &Game, platform: &dyn Platform) {
         if course.rounds == FIRST_ROUNDS {
             self.brief.get_or_init(|| Arc::new(course.lesson()));
         } else if course.rounds == ROUNDS {

@@ -3,7 +3,6 @@
 //! A position's value is a weighted sum of its features. Many features are tied to one parameter, such as the worth of
 //! a kind of piece wherever it stands, so that a few hundred games teach something.
 
-mod course;
 mod evaluator;
 mod features;
 mod fitting;
@@ -13,12 +12,13 @@ mod library;
 mod practice;
 mod room;
 mod survey;
-mod ties;
+mod training;
+mod weight_sharing;
 
 pub(crate) use evaluator::Evaluator;
 pub use evaluator::Mobility;
 pub use lesson::Lesson;
-pub use library::{Schooling, lesson};
+pub use library::{LessonLength, lesson};
 
 /// A playout takes about as long as looking at this many positions.
 pub(crate) const POSITIONS_PER_PLAYOUT: u64 = 20;

@@ -1,6 +1,7 @@
 //! Self-play with open cards, in which each player takes the best of a few decisions.
 
 use super::evaluator::{Evaluator, Mobility};
+use crate::select::STRIDE;
 use crate::worth::{even_share, share};
 use game::{Fault, Game, Runner, Status};
 use machine::interpreter::Waypoint;
@@ -10,20 +11,20 @@ use std::ops::Range;
 /// A game is cut off after this many decisions, or three for each cell if that is more.
 const LONGEST_GAME: usize = 400;
 /// One decision in this many is made at random, so that the games differ.
-const WHIM: u32 = 14;
+const RANDOM_MOVE_EVERY: u32 = 14;
 /// How much of a position's target comes from the positions after the next, and in the end from the result.
-const FARSIGHT: f32 = 0.85;
+const TD_LAMBDA: f32 = 0.85;
 /// A win is worth a little more for being near, and a loss for being far.
-const PATIENCE: f32 = 0.998;
+const DISCOUNT: f32 = 0.998;
 /// Someone who plays alone and never wins can at least learn to last.
-const PATIENCE_ALONE: f32 = 0.93;
+const DISCOUNT_ALONE: f32 = 0.93;
 
 /// Positions, each with the share that it should have been given.
 #[derive(Default)]
-pub struct Examples {
+pub struct TrainingSet {
     /// The weights that counted, and how much.
     pub terms: Vec<(u32, f32)>,
-    pub list: Vec<Example>,
+    pub list: Vec<TrainingPosition>,
     pub games: u32,
     pub finished: u32,
     /// The games that somebody won or lost.
@@ -32,7 +33,7 @@ pub struct Examples {
     pub work: u64,
 }
 
-pub struct Example {
+pub struct TrainingPosition {
     pub terms: Range<usize>,
     pub share: f32,
 }
@@ -45,13 +46,13 @@ pub struct Practice<'a> {
     random: Random,
     /// The most decisions that a player compares.
     breadth: u32,
-    pub examples: Examples,
+    pub examples: TrainingSet,
 }
 
 impl<'a> Practice<'a> {
     pub fn new(game: &'a Game, evaluator: Evaluator<'a>, breadth: u32, random: Random) -> Self {
         let (runner, waypoint) = (game.runner(), Waypoint::default());
-        Self { game, evaluator, runner, waypoint, random, breadth, examples: Examples::default() }
+        Self { game, evaluator, runner, waypoint, random, breadth, examples: TrainingSet::default() }
     }
 
     /// Plays a game, and notes its positions as one seat fared in them.
@@ -70,7 +71,7 @@ impl<'a> Practice<'a> {
                 self.note(weights, mobility, seat)?;
             }
             let index = match self.runner.status() {
-                Status::Decide(prompt) if !is_setting_up && self.random.below(WHIM) > 0 => {
+                Status::Decide(prompt) if !is_setting_up && self.random.below(RANDOM_MOVE_EVERY) > 0 => {
                     self.best_of_a_few(mobility, prompt.seat)?
                 }
                 _ => self.runner.random_choice(&mut self.random),
@@ -93,7 +94,7 @@ impl<'a> Practice<'a> {
             terms.push((weight as u32, amount));
             lead += weights[weight] * amount;
         })?;
-        self.examples.list.push(Example { terms: start..terms.len(), share: Evaluator::share_from(lead) });
+        self.examples.list.push(TrainingPosition { terms: start..terms.len(), share: Evaluator::share_from(lead) });
         Ok(())
     }
 
@@ -101,18 +102,16 @@ impl<'a> Practice<'a> {
     fn look_back(&mut self, first: usize, result: Option<f64>) {
         let examples = &mut self.examples.list[first..];
         let even = even_share(self.game) as f32;
-        let patience = if self.game.info().players.len() == 1 { PATIENCE_ALONE } else { PATIENCE };
+        let patience = if self.game.info().players.len() == 1 { DISCOUNT_ALONE } else { DISCOUNT };
         let mut ahead = result.map(|share| share as f32).or(examples.last().map(|last| last.share)).unwrap_or(even);
         for example in examples.iter_mut().rev() {
             let guess = example.share;
             example.share = even + patience * (ahead - even);
-            ahead = guess + FARSIGHT * (example.share - guess);
+            ahead = guess + TD_LAMBDA * (example.share - guess);
         }
     }
 
     fn best_of_a_few(&mut self, mobility: Mobility, seat: Seat) -> Result<u32, Fault> {
-        /// A prime above any number of choices: stepping by it visits each of them once.
-        const STRIDE: u64 = 4_294_967_311;
         let choices = self.runner.choices();
         let mut index = self.random.below(choices);
         let mut best = (f32::MIN, index);

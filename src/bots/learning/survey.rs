@@ -10,7 +10,7 @@ const MOST_DECISIONS: u32 = 2000;
 const LONGEST_GAME: u32 = 500;
 const SHORT_GAME: u32 = 56;
 /// In a game of filling cells, at least this share of a player's choices are still there at their next turn.
-const LASTING: f64 = 0.6;
+const LASTING_SHARE: f64 = 0.6;
 
 pub struct Survey {
     /// For each player, how much each player's features count: 1 for an ally, and against them for a rival.
@@ -147,7 +147,7 @@ impl Counts {
     }
 
     fn is_filling(&self) -> bool {
-        !self.has_chance && self.lasted as f64 > LASTING * self.offered as f64 && 4 * self.filled > 3 * self.turns
+        !self.has_chance && self.lasted as f64 > LASTING_SHARE * self.offered as f64 && 4 * self.filled > 3 * self.turns
     }
 
     fn cost(&self, game: &Game) -> u64 {

@@ -1,9 +1,9 @@
 //! Alpha-beta search, a decision deeper each time. Every value is the thinking seat's share, which its allies
 //! raise and all others lower. Chance is averaged over.
 
-use super::Problem;
-use super::ordering::{Ordering, Ranked};
-use super::table::{Entry, Table};
+use super::ThinkingTask;
+use super::ordering::{MoveOrder, Ranked};
+use super::table::{Transposition, TranspositionTable};
 use crate::learning::{Evaluator, Mobility};
 use crate::worth::share;
 use game::{Fault, Prompt, Runner, Status, scramble};
@@ -17,7 +17,7 @@ const LONGEST_LINE: usize = 96;
 /// How many attacks a line may go on with, once its depth is spent.
 const MOST_ATTACKS: i32 = 4;
 /// How many choices are then tried for what an attack goes on to ask.
-const MOST_AFTERMATHS: u32 = 2;
+const MOST_FOLLOW_UPS: u32 = 2;
 /// A chain with no more choices than this goes on at no cost in depth.
 const NARROW_CHAIN: u32 = 4;
 /// Of more outcomes than this, chance's are sampled.
@@ -25,21 +25,21 @@ const MOST_OUTCOMES: u32 = 6;
 /// Quiet choices after this many are first searched less deeply.
 const EARLY_CHOICES: u32 = 4;
 /// How much further ahead a free move must leave the seat, on the evaluator's scale.
-const TOLL: f32 = 0.15;
+const FREE_MOVE_MARGIN: f32 = 0.15;
 /// Below the root, only this many free moves are tried.
 const MOST_FREE_MOVES: u32 = 2;
 /// What a win loses for each decision that it is away.
-const HASTE: f32 = 1e-4;
-const SURE_WIN: f32 = 1.0 + HASTE / 2.0;
-const SURE_LOSS: f32 = -HASTE / 2.0;
-const POSITIONS_BETWEEN_GLANCES: u64 = 32;
+const DELAY_PENALTY: f32 = 1e-4;
+const SURE_WIN: f32 = 1.0 + DELAY_PENALTY / 2.0;
+const SURE_LOSS: f32 = -DELAY_PENALTY / 2.0;
+const POSITIONS_BETWEEN_CLOCK_CHECKS: u64 = 32;
 
-struct Search<'a> {
-    problem: Problem<'a>,
+struct AlphaBeta<'a> {
+    problem: ThinkingTask<'a>,
     evaluator: Evaluator<'a>,
     runner: Runner,
-    ordering: &'a mut Ordering,
-    table: Table,
+    ordering: &'a mut MoveOrder,
+    table: TranspositionTable,
     /// Room for each decision of the present line.
     frames: Vec<Frame>,
     /// The words that tell positions apart. Histories would make every line differ.
@@ -57,7 +57,7 @@ struct Frame {
 }
 
 /// A choice at the root.
-struct Candidate {
+struct RootChoice {
     index: u32,
     is_free: bool,
     /// From the latest pass.
@@ -66,7 +66,7 @@ struct Candidate {
 
 /// Where a search stands in a line.
 #[derive(Clone, Copy)]
-struct Node {
+struct PlaceInLine {
     /// From 0 down, only attacks are tried.
     depth: i32,
     ply: usize,
@@ -103,14 +103,14 @@ impl Window {
     }
 }
 
-pub(super) fn choose(problem: Problem, ordering: &mut Ordering) -> Result<Decision, Fault> {
+pub(super) fn choose(problem: ThinkingTask, ordering: &mut MoveOrder) -> Result<Decision, Fault> {
     ordering.age();
-    let mut search = Search {
+    let mut search = AlphaBeta {
         problem,
         evaluator: problem.lesson.evaluator(problem.game),
         runner: problem.game.runner(),
         ordering,
-        table: Table::default(),
+        table: TranspositionTable::default(),
         frames: Vec::new(),
         hashed: problem.game.spans(false),
         positions: 0,
@@ -122,7 +122,7 @@ pub(super) fn choose(problem: Problem, ordering: &mut Ordering) -> Result<Decisi
     Ok(search.runner.decision(index))
 }
 
-impl Search<'_> {
+impl AlphaBeta<'_> {
     fn deepen(&mut self) -> Result<u32, Fault> {
         let (mut root, mobility) = (Waypoint::default(), Mobility::default().at(&self.runner));
         self.runner.keep_in(&mut root);
@@ -133,9 +133,10 @@ impl Search<'_> {
             for (place, candidate) in ranking.iter_mut().enumerate() {
                 self.runner.take(candidate.index)?;
                 // A free move is followed as far as any other, and must be clearly better, since it can wait.
-                let child = Node { depth: depth + i32::from(candidate.is_free), ply: 1, mobility, has_attacked: false };
+                let child =
+                    PlaceInLine { depth: depth + i32::from(candidate.is_free), ply: 1, mobility, has_attacked: false };
                 let found = self.value_of_choice(child, window, true, place as u32, false)?;
-                let toll = if candidate.is_free { (TOLL * found * (1.0 - found)).max(0.0) } else { 0.0 };
+                let toll = if candidate.is_free { (FREE_MOVE_MARGIN * found * (1.0 - found)).max(0.0) } else { 0.0 };
                 self.runner.return_to(&root);
                 // The first pass is always finished, so that no choice goes unseen.
                 if self.is_spent && (depth > 0 || self.problem.deadline.has_passed()) {
@@ -157,10 +158,14 @@ impl Search<'_> {
 
     /// The choices at the root. Of dozens of free moves, each with all the other moves behind it, only those that
     /// look best are kept.
-    fn candidates(&mut self, root: &Waypoint, mobility: Mobility) -> Result<Vec<Candidate>, Fault> {
+    fn candidates(&mut self, root: &Waypoint, mobility: Mobility) -> Result<Vec<RootChoice>, Fault> {
         let candidate = |(decision, index): (Decision, u32)| {
             let is_free = self.problem.game.info().moves[decision.action.index()].is_free;
-            self.problem.candidates.binary_search(&decision).is_ok().then_some(Candidate { index, is_free, value: 0.0 })
+            self.problem.candidates.binary_search(&decision).is_ok().then_some(RootChoice {
+                index,
+                is_free,
+                value: 0.0,
+            })
         };
         let (mut free, mut all): (Vec<_>, Vec<_>) =
             self.runner.decisions().zip(0..).filter_map(candidate).partition(|candidate| candidate.is_free);
@@ -168,8 +173,10 @@ impl Search<'_> {
         if free.len() > most {
             for candidate in &mut free {
                 self.runner.take(candidate.index)?;
-                candidate.value =
-                    self.value(Node { depth: -MOST_ATTACKS, ply: 1, mobility, has_attacked: false }, Window::WHOLE)?;
+                candidate.value = self.value(
+                    PlaceInLine { depth: -MOST_ATTACKS, ply: 1, mobility, has_attacked: false },
+                    Window::WHOLE,
+                )?;
                 self.runner.return_to(root);
             }
             free.arrange_by(|one, other| other.value.total_cmp(&one.value));
@@ -181,7 +188,7 @@ impl Search<'_> {
     /// The value after a choice that has just been taken. Later choices are expected to be no better.
     fn value_of_choice(
         &mut self,
-        child: Node,
+        child: PlaceInLine,
         window: Window,
         raises: bool,
         place: u32,
@@ -190,22 +197,22 @@ impl Search<'_> {
         if place == 0 || child.depth <= 0 {
             return self.value(child, window);
         }
-        let reduced = Node { depth: child.depth - i32::from(is_late), ..child };
+        let reduced = PlaceInLine { depth: child.depth - i32::from(is_late), ..child };
         let value = self.value(reduced, window.edge(raises))?;
         let is_exact_enough = !is_late && (value <= window.low || value >= window.high);
         if is_exact_enough || !window.is_bettered_by(value, raises) { Ok(value) } else { self.value(child, window) }
     }
 
     /// Leaves the runner where it was.
-    fn value(&mut self, mut node: Node, window: Window) -> Result<f32, Fault> {
+    fn value(&mut self, mut node: PlaceInLine, window: Window) -> Result<f32, Fault> {
         self.positions += 1;
         self.is_spent |= self.positions >= self.problem.positions
-            || (self.positions.is_multiple_of(POSITIONS_BETWEEN_GLANCES) && self.problem.deadline.has_passed());
+            || (self.positions.is_multiple_of(POSITIONS_BETWEEN_CLOCK_CHECKS) && self.problem.deadline.has_passed());
         node.mobility = node.mobility.at(&self.runner);
         let prompt = match self.runner.status() {
             Status::Over(_) => {
                 let share = share(self.problem.game, &mut self.runner, self.problem.seat) as f32;
-                return Ok(share + (2.0 * share - 1.0).trunc() * HASTE * (LONGEST_LINE + 1 - node.ply) as f32);
+                return Ok(share + (2.0 * share - 1.0).trunc() * DELAY_PENALTY * (LONGEST_LINE + 1 - node.ply) as f32);
             }
             _ if self.is_spent || node.ply >= LONGEST_LINE || node.depth <= -MOST_ATTACKS => {
                 return self.estimate(node);
@@ -223,14 +230,14 @@ impl Search<'_> {
         }
     }
 
-    fn estimate(&mut self, node: Node) -> Result<f32, Fault> {
+    fn estimate(&mut self, node: PlaceInLine) -> Result<f32, Fault> {
         self.was_cut_off = true;
         let lead = self.evaluator.lead(&self.runner, node.mobility, self.problem.seat)?;
         let luck = scramble(self.problem.seed, self.runner.digest(&self.hashed)) as i32 as f32 / i32::MAX as f32;
         Ok(Evaluator::share_from(lead + self.problem.blur * luck))
     }
 
-    fn mean_value(&mut self, node: Node) -> Result<f32, Fault> {
+    fn mean_value(&mut self, node: PlaceInLine) -> Result<f32, Fault> {
         // An attack is followed through chance only to see the reply, for which one outcome will do.
         let most = if node.has_attacked { 1 } else { MOST_OUTCOMES };
         let is_sampled = self.runner.choices() > most;
@@ -238,8 +245,11 @@ impl Search<'_> {
         let mut random = Random::stream(self.problem.seed, node.ply as u64);
         self.was_cut_off |= is_sampled;
         self.runner.keep_in(&mut self.frames[node.ply].waypoint);
-        let child =
-            Node { depth: node.depth - i32::from(node.depth == 0 && !node.has_attacked), ply: node.ply + 1, ..node };
+        let child = PlaceInLine {
+            depth: node.depth - i32::from(node.depth == 0 && !node.has_attacked),
+            ply: node.ply + 1,
+            ..node
+        };
         let (mut total, mut weights) = (0.0, 0.0);
         for outcome in 0..self.runner.choices().min(most) {
             let (index, weight) = if is_sampled {
@@ -255,7 +265,7 @@ impl Search<'_> {
         Ok(total / weights)
     }
 
-    fn best_value(&mut self, node: Node, asked: Window, prompt: Prompt) -> Result<f32, Fault> {
+    fn best_value(&mut self, node: PlaceInLine, asked: Window, prompt: Prompt) -> Result<f32, Fault> {
         let program = self.problem.game.program();
         let own = self.runner.player_in(self.problem.seat, program);
         let raises = self.problem.lesson.survey().are_allies(own, prompt.player);
@@ -264,7 +274,7 @@ impl Search<'_> {
         let is_aftermath = node.has_attacked && !prompt.starts_turn && !is_swift && node.depth <= 0;
         let is_swift = is_swift || is_aftermath;
         let is_cornered =
-            || choices <= NARROW_CHAIN && Ordering::are_all_attacks(self.problem.game, &self.runner, prompt.player);
+            || choices <= NARROW_CHAIN && MoveOrder::are_all_attacks(self.problem.game, &self.runner, prompt.player);
         let is_quiet = node.depth <= 0 && !is_swift && !is_cornered();
         let (mut window, mut best) = (asked, if raises { Window::WHOLE.low } else { Window::WHOLE.high });
         let (mut digest, mut hint) = (0, None);
@@ -288,9 +298,9 @@ impl Search<'_> {
             }
         }
         self.ordering.list(self.problem.game, &self.runner, prompt.player, hint, &mut self.frames[node.ply].choices);
-        let child = Node { depth: node.depth - i32::from(!is_swift), ply: node.ply + 1, ..node };
+        let child = PlaceInLine { depth: node.depth - i32::from(!is_swift), ply: node.ply + 1, ..node };
         let (mut place, mut best_index, mut free_moves) = (0, 0, 0);
-        while let Some(choice) = Ordering::next(&mut self.frames[node.ply].choices) {
+        while let Some(choice) = MoveOrder::next(&mut self.frames[node.ply].choices) {
             if is_quiet && !choice.is_urgent() {
                 break;
             }
@@ -298,11 +308,11 @@ impl Search<'_> {
             if choice.is_free && free_moves > MOST_FREE_MOVES {
                 continue;
             }
-            if is_aftermath && place >= MOST_AFTERMATHS {
+            if is_aftermath && place >= MOST_FOLLOW_UPS {
                 break;
             }
             let has_attacked = choice.is_attack || (node.has_attacked && !prompt.starts_turn);
-            let child = Node { has_attacked, ..child };
+            let child = PlaceInLine { has_attacked, ..child };
             if place == 0 {
                 self.runner.keep_in(&mut self.frames[node.ply].waypoint);
             }
@@ -326,7 +336,7 @@ impl Search<'_> {
             let low = if best > asked.low { best } else { Window::WHOLE.low };
             let high = if best < asked.high { best } else { Window::WHOLE.high };
             self.table.make_room(self.positions / 2);
-            self.table.put(Entry { digest, low, high, depth: node.depth as u32, best: best_index });
+            self.table.put(Transposition { digest, low, high, depth: node.depth as u32, best: best_index });
         }
         Ok(best)
     }

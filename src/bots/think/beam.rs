@@ -1,6 +1,6 @@
 //! The search for someone who plays alone. It follows the most promising lines side by side, to the end of the game.
 
-use super::Problem;
+use super::ThinkingTask;
 use crate::learning::Mobility;
 use crate::worth::share;
 use game::{Fault, State, Status};
@@ -13,35 +13,35 @@ const FIRST_WIDTH: usize = 4;
 const WIDEST: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-struct Step {
+struct BeamStep {
     /// The line's place in the layer before.
     parent: usize,
     decision: Decision,
 }
 
-struct Line {
+struct BeamLine {
     state: State,
-    step: Step,
+    step: BeamStep,
     lead: f32,
 }
 
 /// The best line that one pass found.
-struct Route {
+struct BestLine {
     decisions: Vec<Decision>,
     share: f64,
 }
 
 /// `None` where chance has a say, so that no line can be counted on.
-pub(super) fn choose(problem: Problem, plan: &mut Vec<(State, Decision)>) -> Result<Option<Decision>, Fault> {
+pub(super) fn choose(problem: ThinkingTask, plan: &mut Vec<(State, Decision)>) -> Result<Option<Decision>, Fault> {
     if let Some(place) = plan.iter().rposition(|(state, _)| state == problem.state) {
         plan.truncate(place + 1);
         return Ok(plan.pop().map(|(_, decision)| decision));
     }
-    let (mut width, mut positions, mut best) = (FIRST_WIDTH, 0, None::<Route>);
+    let (mut width, mut positions, mut best) = (FIRST_WIDTH, 0, None::<BestLine>);
     // A pass costs twice as much as the last.
     while width <= WIDEST && positions <= problem.positions / 2 {
         let Some(route) = pass(problem, width, &mut positions)? else { break };
-        let merit = |route: &Route| (route.share, route.decisions.len());
+        let merit = |route: &BestLine| (route.share, route.decisions.len());
         best = best.filter(|best| merit(best) > merit(&route)).or(Some(route));
         if best.as_ref().is_some_and(|best| best.share == 1.0) {
             break;
@@ -61,11 +61,11 @@ pub(super) fn choose(problem: Problem, plan: &mut Vec<(State, Decision)>) -> Res
 }
 
 /// `None` if it met chance, or the deadline passed.
-fn pass(problem: Problem, width: usize, positions: &mut u64) -> Result<Option<Route>, Fault> {
+fn pass(problem: ThinkingTask, width: usize, positions: &mut u64) -> Result<Option<BestLine>, Fault> {
     let (game, seat) = (problem.game, problem.seat);
     let (mut runner, mut evaluator, mut here) = (game.runner(), problem.lesson.evaluator(game), Waypoint::default());
-    let (mut states, mut layers) = (vec![problem.state.clone()], Vec::<Vec<Step>>::new());
-    let (hashed, mut seen, mut best) = (game.spans(true), FxHashSet::default(), None::<Route>);
+    let (mut states, mut layers) = (vec![problem.state.clone()], Vec::<Vec<BeamStep>>::new());
+    let (hashed, mut seen, mut best) = (game.spans(true), FxHashSet::default(), None::<BestLine>);
     while !states.is_empty() && layers.len() < LONGEST_LINE {
         let mut lines = Vec::new();
         for (parent, state) in states.iter().enumerate() {
@@ -76,7 +76,7 @@ fn pass(problem: Problem, width: usize, positions: &mut u64) -> Result<Option<Ro
             runner.keep_in(&mut here);
             for index in 0..runner.choices() {
                 runner.return_to(&here);
-                let step = Step { parent, decision: runner.decision(index) };
+                let step = BeamStep { parent, decision: runner.decision(index) };
                 if layers.is_empty() && problem.candidates.binary_search(&step.decision).is_err() {
                     continue;
                 }
@@ -86,14 +86,14 @@ fn pass(problem: Problem, width: usize, positions: &mut u64) -> Result<Option<Ro
                     // Of two lines that lose alike, the longer has come nearer.
                     let share = share(game, &mut runner, seat);
                     if best.as_ref().is_none_or(|best| (share, layers.len() + 1) > (best.share, best.decisions.len())) {
-                        best = Some(Route { decisions: trace(&layers, step), share });
+                        best = Some(BestLine { decisions: trace(&layers, step), share });
                     }
                     if share == 1.0 {
                         return Ok(best);
                     }
                 } else if seen.insert(runner.digest(&hashed)) {
                     let lead = evaluator.lead(&runner, Mobility::default().at(&runner), seat)?;
-                    lines.push(Line { state: runner.state(), step, lead });
+                    lines.push(BeamLine { state: runner.state(), step, lead });
                 }
             }
         }
@@ -103,10 +103,10 @@ fn pass(problem: Problem, width: usize, positions: &mut u64) -> Result<Option<Ro
         states = lines.into_iter().map(|line| line.state).collect();
     }
     let unfinished = layers.split_last().and_then(|(last, earlier)| Some(trace(earlier, *last.first()?)));
-    Ok(best.or(unfinished.map(|decisions| Route { decisions, share: 0.0 })))
+    Ok(best.or(unfinished.map(|decisions| BestLine { decisions, share: 0.0 })))
 }
 
-fn trace(layers: &[Vec<Step>], mut step: Step) -> Vec<Decision> {
+fn trace(layers: &[Vec<BeamStep>], mut step: BeamStep) -> Vec<Decision> {
     let mut decisions = vec![step.decision];
     for layer in layers.iter().rev() {
         step = layer[step.parent];

@@ -1,7 +1,7 @@
 //! Tree search for games of filling cells, such as Hex, which no sum of features describes. There a playout tells
 //! about every cell that a player came to hold, and not only about the one that they took first.
 
-use super::Problem;
+use super::ThinkingTask;
 use crate::learning::POSITIONS_PER_PLAYOUT;
 use crate::worth::{seats, share};
 use game::{Fault, Runner, Status};
@@ -11,10 +11,10 @@ use model::{Decision, Player, Random, Seat};
 /// A branch takes 32 bytes.
 const MOST_BRANCHES: usize = 2_000_000;
 /// A position gets branches of its own once it has been reached this often.
-const RIPE: f32 = 3.0;
+const VISITS_TO_BRANCH: f32 = 3.0;
 /// After about this many playouts of its own, a branch trusts them as much as those that only held its cell.
-const TRUST: f32 = 700.0;
-const CURIOSITY: f32 = 0.03;
+const RAVE_EQUIVALENCE: f32 = 700.0;
+const EXPLORATION: f32 = 0.03;
 const NO_CELL: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
@@ -45,32 +45,33 @@ impl Mean {
 }
 
 /// A decision on the way down.
-struct Visit {
+struct BranchTaken {
     parent: usize,
     branch: usize,
     seat: Seat,
     player: Player,
 }
 
-struct Search<'a> {
-    problem: Problem<'a>,
+struct FillingSearch<'a> {
+    problem: ThinkingTask<'a>,
     runner: Runner,
     random: Random,
     branches: Vec<Branch>,
-    path: Vec<Visit>,
+    path: Vec<BranchTaken>,
     shares: Vec<f32>,
     /// For each choice at the root, whether it may be made.
     is_candidate: Vec<bool>,
 }
 
-pub(super) fn choose(problem: Problem) -> Result<Decision, Fault> {
+pub(super) fn choose(problem: ThinkingTask) -> Result<Decision, Fault> {
     let (mut runner, mut root) = (problem.game.runner(), Waypoint::default());
     runner.load(problem.state)?;
     runner.keep_in(&mut root);
     let is_candidate =
         (0..runner.choices()).map(|index| problem.candidates.contains(&runner.decision(index))).collect();
     let (random, branches) = (Random::new(problem.seed), vec![Branch::default()]);
-    let mut search = Search { problem, runner, random, branches, path: Vec::new(), shares: Vec::new(), is_candidate };
+    let mut search =
+        FillingSearch { problem, runner, random, branches, path: Vec::new(), shares: Vec::new(), is_candidate };
     search.grow(0, problem.seat)?;
     let count = search.branches[0].count as usize;
     for _ in 0..problem.positions.div_ceil(POSITIONS_PER_PLAYOUT) {
@@ -90,27 +91,27 @@ pub(super) fn choose(problem: Problem) -> Result<Decision, Fault> {
 impl Branch {
     fn promise(&self, urge: f32) -> f32 {
         let (own, held) = (self.own, self.held);
-        let weight = (held.count + 2.0) / (1.0 + (held.count + 2.0) / TRUST);
+        let weight = (held.count + 2.0) / (1.0 + (held.count + 2.0) / RAVE_EQUIVALENCE);
         let guess = (held.total + 1.0) / (held.count + 2.0);
         (own.total + weight * guess) / (own.count + weight) + urge / (own.count + 1.0) + 2.0 * f32::from(self.proof)
     }
 }
 
-impl Search<'_> {
+impl FillingSearch<'_> {
     fn descend(&mut self) -> Result<(), Fault> {
         let game = self.problem.game;
         self.path.clear();
         let mut parent = 0;
         while let Status::Decide(prompt) = self.runner.status() {
             if self.branches[parent].count == 0 {
-                if self.branches[parent].own.count < RIPE || self.branches.len() > MOST_BRANCHES {
+                if self.branches[parent].own.count < VISITS_TO_BRANCH || self.branches.len() > MOST_BRANCHES {
                     break;
                 }
                 self.grow(parent, prompt.seat)?;
             }
             let index = self.select(parent);
             let branch = self.branches[parent].first as usize + index;
-            self.path.push(Visit { parent, branch, seat: prompt.seat, player: prompt.player });
+            self.path.push(BranchTaken { parent, branch, seat: prompt.seat, player: prompt.player });
             self.runner.take(index as u32)?;
             parent = branch;
         }
@@ -155,7 +156,7 @@ impl Search<'_> {
 
     fn select(&self, parent: usize) -> usize {
         let Branch { first, count, own, .. } = self.branches[parent];
-        let (urge, mut best) = (CURIOSITY * own.count.sqrt().sqrt(), (f32::MIN, 0));
+        let (urge, mut best) = (EXPLORATION * own.count.sqrt().sqrt(), (f32::MIN, 0));
         for (index, branch) in self.branches[first as usize..][..count as usize].iter().enumerate() {
             let promise = branch.promise(urge);
             if promise > best.0 && (parent > 0 || self.is_candidate[index]) {

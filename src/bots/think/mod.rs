@@ -10,11 +10,11 @@ use super::learning::Lesson;
 use game::{Fault, Game, State};
 use model::platform::Deadline;
 use model::{Decision, Seat};
-pub(super) use ordering::{Ordering, Ranked};
+pub(super) use ordering::{MoveOrder, Ranked};
 
 /// One decision to be thought about.
 #[derive(Clone, Copy)]
-pub(super) struct Problem<'a> {
+pub(super) struct ThinkingTask<'a> {
     pub game: &'a Game,
     pub lesson: &'a Lesson,
     pub state: &'a State,
@@ -32,13 +32,13 @@ pub(super) struct Problem<'a> {
 /// What a bot keeps from one decision to the next.
 #[derive(Default)]
 pub(super) struct Thinker {
-    ordering: Ordering,
+    ordering: MoveOrder,
     /// For someone who plays alone, the states on a way to win, each with its decision. The next is last.
     plan: Vec<(State, Decision)>,
 }
 
 impl Thinker {
-    pub fn choose(&mut self, problem: Problem) -> Result<Decision, Fault> {
+    pub fn choose(&mut self, problem: ThinkingTask) -> Result<Decision, Fault> {
         let survey = problem.lesson.survey();
         if problem.game.info().players.len() == 1
             && let Some(decision) = beam::choose(problem, &mut self.plan)?

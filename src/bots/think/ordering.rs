@@ -9,7 +9,7 @@ const FIRST: u32 = u32::MAX;
 /// Puts a decision that names a rival's piece before the quiet ones.
 const ATTACK: u32 = 1 << 28;
 
-pub struct Ordering {
+pub struct MoveOrder {
     /// How much each decision has refuted, by a hash of it and its player.
     merits: Vec<u32>,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Ranked {
     rank: u32,
 }
 
-impl Default for Ordering {
+impl Default for MoveOrder {
     fn default() -> Self {
         Self { merits: vec![0; SLOTS] }
     }
@@ -38,7 +38,7 @@ impl Ranked {
     }
 }
 
-impl Ordering {
+impl MoveOrder {
     /// Lists a player's choices. `hint` goes first.
     pub fn list(&self, game: &Game, runner: &Runner, player: Player, hint: Option<u32>, list: &mut Vec<Ranked>) {
         let (program, moves) = (game.program(), &game.info().moves);

@@ -16,14 +16,14 @@ const FEWEST_CARDS: usize = 4;
 const MOST_REPLAYS: usize = 600;
 
 /// A decision in the log.
-struct Cue {
+struct LoggedDecision {
     told: Decision,
     /// What the seat saw come of it.
     got: Vec<Arg>,
 }
 
 /// A replay that could not go on.
-struct Hitch {
+struct FailedReplay {
     /// How many of the cues it got past.
     reached: usize,
     wanted: Vec<Arg>,
@@ -62,7 +62,7 @@ impl Worlds {
     fn mend(
         &self,
         deal: &mut Vec<Decision>,
-        cues: &[Cue],
+        cues: &[LoggedDecision],
         runner: &mut Runner,
         random: &mut Random,
         deadline: Deadline,
@@ -87,10 +87,10 @@ impl Worlds {
     fn replay(
         &self,
         deal: &mut Vec<Decision>,
-        cues: &[Cue],
+        cues: &[LoggedDecision],
         runner: &mut Runner,
         random: &mut Random,
-    ) -> Result<Option<Hitch>, Fault> {
+    ) -> Result<Option<FailedReplay>, Fault> {
         let (start, events) = self.plain.start_traced(None)?;
         let decided =
             |events: &[Event]| events.iter().filter(|event| matches!(event.what, Happening::Decided { .. })).count();
@@ -113,7 +113,7 @@ impl Worlds {
             let guess = deal.get(guessed).filter(|guess| fitting.contains(guess)).copied();
             let Some(decision) = guess.or_else(|| pick_fresh(&fitting, deal, cues, random)) else {
                 let offered = runner.decisions().flat_map(|legal| legal.args().to_vec()).collect();
-                return Ok(Some(Hitch { reached, wanted: wanted.to_vec(), offered }));
+                return Ok(Some(FailedReplay { reached, wanted: wanted.to_vec(), offered }));
             };
             if is_unseen {
                 deal.extend((guessed == deal.len()).then_some(decision));
@@ -121,7 +121,7 @@ impl Worlds {
             }
             let index = runner.find(&decision).unwrap_or(0);
             let Ok(account) = runner.logging(|runner| runner.take(index)) else {
-                return Ok(Some(Hitch { reached, wanted: Vec::new(), offered: Vec::new() }));
+                return Ok(Some(FailedReplay { reached, wanted: Vec::new(), offered: Vec::new() }));
             };
             // The decisions that were made at once must be the log's too.
             for event in &account.events {
@@ -130,7 +130,7 @@ impl Worlds {
                     Some(cue) if self.game.info().could_be(&cue.told, decision) => reached += 1,
                     cue => {
                         let wanted = cue.map_or(Vec::new(), |cue| [cue.told.args(), &cue.got].concat());
-                        return Ok(Some(Hitch { reached, wanted, offered: decision.args().to_vec() }));
+                        return Ok(Some(FailedReplay { reached, wanted, offered: decision.args().to_vec() }));
                     }
                 }
             }
@@ -152,11 +152,13 @@ impl Worlds {
     }
 }
 
-fn cues(log: &Observations) -> Vec<Cue> {
-    let mut cues: Vec<Cue> = Vec::new();
+fn cues(log: &Observations) -> Vec<LoggedDecision> {
+    let mut cues: Vec<LoggedDecision> = Vec::new();
     for entry in &log.entries {
         match (entry, cues.last_mut()) {
-            (Observation::Decided { decision, .. }, _) => cues.push(Cue { told: *decision, got: Vec::new() }),
+            (Observation::Decided { decision, .. }, _) => {
+                cues.push(LoggedDecision { told: *decision, got: Vec::new() })
+            }
             (Observation::Got(word), Some(cue)) => cue.got.push(Arg::Word(*word)),
             _ => {}
         }
@@ -165,7 +167,12 @@ fn cues(log: &Observations) -> Vec<Cue> {
 }
 
 /// One of the decisions that fit. If it can, it keeps clear of the cards that are accounted for elsewhere.
-fn pick_fresh(fitting: &[Decision], deal: &[Decision], cues: &[Cue], random: &mut Random) -> Option<Decision> {
+fn pick_fresh(
+    fitting: &[Decision],
+    deal: &[Decision],
+    cues: &[LoggedDecision],
+    random: &mut Random,
+) -> Option<Decision> {
     let is_drawn_in_sight =
         |card: &Decision| cues.iter().any(|cue| cue.told.args().is_empty() && cue.got.first() == card.args().first());
     let fresh: Vec<_> = fitting
@@ -177,7 +184,7 @@ fn pick_fresh(fitting: &[Decision], deal: &[Decision], cues: &[Cue], random: &mu
     choices.get(random.below(choices.len() as u32) as usize).copied()
 }
 
-impl Hitch {
+impl FailedReplay {
     /// With fewer cards on offer that should not be, a deal has come nearer.
     fn merit(&self) -> (usize, Reverse<usize>) {
         (self.reached, Reverse(self.offered.len()))

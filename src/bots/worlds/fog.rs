@@ -7,7 +7,7 @@ use game::{View, Viewer};
 use model::{Cell, Decision, PieceInfo, Random};
 
 /// How much less likely a world is for having been made to fit.
-const DOUBT: f64 = 0.05;
+const REPAIRED_WEIGHT: f64 = 0.05;
 
 impl Worlds {
     /// The world after a decision, if that is foggy and can be made to fit the log.
@@ -26,7 +26,7 @@ impl Worlds {
         let pieces = self.rearranged(self.plain.view(&plain, Viewer::Referee).pieces, view, random);
         let state = self.game.with_pieces(&self.game.apply(&world.state, decision).ok()?, &pieces, view);
         let plain = self.plain.with_pieces(&plain, &pieces, view);
-        let (cursor, weight) = (world.cursor + seen.len(), world.weight * DOUBT);
+        let (cursor, weight) = (world.cursor + seen.len(), world.weight * REPAIRED_WEIGHT);
         (self.plain.view(&plain, Viewer::Seat(self.seat)) == **view).then(|| World {
             state,
             plain,

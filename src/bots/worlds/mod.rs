@@ -18,7 +18,7 @@ use std::ops::RangeInclusive;
 /// The most worlds to keep.
 const POOL: usize = 128;
 /// Under fog or with a deck, a world takes far longer to follow. A bot keeps between these many, by its effort.
-const DEAR_POOL: RangeInclusive<u32> = 6..=40;
+const SLOW_POOL: RangeInclusive<u32> = 6..=40;
 /// Under fog, the most decisions that a world may suppose another player to make unnoticed, one after another.
 const MOST_UNTOLD: u8 = 16;
 
@@ -62,7 +62,7 @@ struct Candidates {
 impl Worlds {
     pub fn new(game: &Game, seat: Seat, playouts: u32) -> Result<Self, Fault> {
         let plain = plain_program(game)?;
-        let dear_pool = (playouts / 8).clamp(*DEAR_POOL.start(), *DEAR_POOL.end()) as usize;
+        let dear_pool = (playouts / 8).clamp(*SLOW_POOL.start(), *SLOW_POOL.end()) as usize;
         let (pool, deals, last_guesses) = (Vec::new(), Vec::new(), Vec::new());
         let mut worlds = Self { game: game.clone(), plain, seat, pool, dear_pool, deals, last_guesses };
         worlds.pool.push(worlds.first_world()?);

@@ -7,13 +7,13 @@ use model::source::escape_markup;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Default)]
-pub struct Block {
+pub struct Panel {
     pub width: f32,
     pub height: f32,
-    parts: Vec<Part>,
+    parts: Vec<PanelPart>,
 }
 
-struct Part {
+struct PanelPart {
     /// Where the drawing's origin lies in the block.
     at: Point,
     svg: String,
@@ -21,7 +21,7 @@ struct Part {
     handle: Option<String>,
 }
 
-impl Block {
+impl Panel {
     pub fn space(width: f32, height: f32) -> Self {
         Self { width, height, parts: Vec::new() }
     }
@@ -36,13 +36,13 @@ impl Block {
     }
 
     pub fn draw(&mut self, at: Point, svg: String, handle: Option<String>) {
-        self.parts.push(Part { at, svg, handle });
+        self.parts.push(PanelPart { at, svg, handle });
     }
 
     /// Lays another over this one, with its middle on a point.
     pub fn lay(&mut self, other: Self, (x, y): Point) {
         let (left, top) = (x - other.width / 2.0, y - other.height / 2.0);
-        self.parts.extend(other.parts.into_iter().map(|it| Part { at: (left + it.at.0, top + it.at.1), ..it }));
+        self.parts.extend(other.parts.into_iter().map(|it| PanelPart { at: (left + it.at.0, top + it.at.1), ..it }));
     }
 
     /// The same, centred in at least so much room.
@@ -89,7 +89,7 @@ impl Block {
     pub fn svg(self, middle: Point) -> String {
         let mut whole = Self::default();
         whole.lay(self, middle);
-        let part = |Part { at: (x, y), svg, handle }: Part| {
+        let part = |PanelPart { at: (x, y), svg, handle }: PanelPart| {
             let names = handle.map_or(String::new(), |handle| {
                 let handle = escape_markup(&handle);
                 format!(r#"class="cell" data-cell="{handle}" data-x="{x:.1}" data-y="{y:.1}" data-shape="card" "#)

@@ -17,7 +17,7 @@ pub const DARK: Color = Color([0xb9, 0x8a, 0x5a]);
 
 /// How the cells of a board look.
 #[derive(Clone, Copy, PartialEq)]
-enum Finish {
+enum CellStyle {
     Shaded,
     /// The cells are the dark squares.
     Chequered,
@@ -31,17 +31,17 @@ pub fn draw(legend: &Legend, layout: &BoardLayout) -> String {
     let info = legend.info;
     let is_chequered = uses_one_color(info);
     let finish = match () {
-        _ if places::has_outer_sides(info) => Finish::Paper,
-        _ if legend.has_pits() => Finish::Pits,
-        _ if is_chequered => Finish::Chequered,
-        _ => Finish::Shaded,
+        _ if places::has_outer_sides(info) => CellStyle::Paper,
+        _ if legend.has_pits() => CellStyle::Pits,
+        _ if is_chequered => CellStyle::Chequered,
+        _ => CellStyle::Shaded,
     };
     let outlines = ground(info, layout, is_chequered);
     let mut parts = vec![frame(info, &outlines)];
     if is_chequered {
         parts.push(format!(r#"<path class="ground" d="{outlines}" fill="{LIGHT}"/>"#));
     }
-    if finish == Finish::Paper {
+    if finish == CellStyle::Paper {
         parts.push(format!(
             r#"<path class="ground" d="{outlines}" fill="{PAPER}" stroke="{PAPER}" stroke-width="14" stroke-linejoin="round"/>"#
         ));
@@ -74,14 +74,14 @@ pub fn frame(info: &Info, outlines: &str) -> String {
 }
 
 /// What its regions make of a cell.
-pub struct Dressing<'a> {
+pub struct CellLook<'a> {
     pub fill: Color,
     pub explanation: String,
     /// The region that names it, with its symbol.
     pub label: Option<(&'a Region, String)>,
 }
 
-pub fn dress<'a>(legend: &Legend, cell: &CellInfo, regions: &[&'a Region], mut fill: Color) -> Dressing<'a> {
+pub fn dress<'a>(legend: &Legend, cell: &CellInfo, regions: &[&'a Region], mut fill: Color) -> CellLook<'a> {
     let mut explanation = cell.name.clone();
     let mut label = None;
     for &region in regions {
@@ -93,7 +93,7 @@ pub fn dress<'a>(legend: &Legend, cell: &CellInfo, regions: &[&'a Region], mut f
         explanation += &format!(", {}", emblem.explanation());
         label = if is_large { label } else { Some((region, emblem.symbol)) };
     }
-    Dressing { fill, explanation, label }
+    CellLook { fill, explanation, label }
 }
 
 /// A cell or a link, as the page finds it. `more` holds any further attributes.
@@ -102,20 +102,20 @@ pub fn clickable(name: &str, (x, y): Point, more: &str, parts: &[String]) -> Str
     format!(r#"<g class="cell" data-cell="{name}" data-x="{x}" data-y="{y}"{more}>{}</g>"#, parts.concat())
 }
 
-fn draw_cell(legend: &Legend, layout: &BoardLayout, cell: Cell, regions: &[&Region], finish: Finish) -> String {
+fn draw_cell(legend: &Legend, layout: &BoardLayout, cell: Cell, regions: &[&Region], finish: CellStyle) -> String {
     let info = legend.info;
     let place = &info.cells[cell.index()];
     let (x, y) = layout.centre(cell);
     let bare = match finish {
-        Finish::Paper => PAPER,
-        Finish::Chequered => DARK,
-        Finish::Shaded | Finish::Pits => LIGHT.mixed(DARK, shade(info.grid, place)),
+        CellStyle::Paper => PAPER,
+        CellStyle::Chequered => DARK,
+        CellStyle::Shaded | CellStyle::Pits => LIGHT.mixed(DARK, shade(info.grid, place)),
     };
-    let Dressing { fill, explanation, label } = dress(legend, place, regions, bare);
-    let edge = fill.mixed(INK, if finish == Finish::Paper { 0.08 } else { 0.3 });
+    let CellLook { fill, explanation, label } = dress(legend, place, regions, bare);
+    let edge = fill.mixed(INK, if finish == CellStyle::Paper { 0.08 } else { 0.3 });
     let faint = fill.mixed(fill.ink(), 0.55);
     let mut parts = vec![title(&explanation)];
-    if finish == Finish::Pits {
+    if finish == CellStyle::Pits {
         parts.push(format!(r#"<path class="face" d="{}" fill="{DARK}"/>"#, layout.outline((x, y), 1.01)));
         let pit = fill.mixed(WOOD, 0.75);
         parts.push(format!(r#"<circle cx="{x}" cy="{y}" r="26" fill="{pit}" stroke="{WOOD}" stroke-width="2"/>"#));

@@ -1,13 +1,13 @@
 //! Cards and dice, one by one and fanned out.
 
-use super::block::Block;
+use super::block::Panel;
 use super::layout::Point;
 use super::paint::{fitting_size, text, title};
 use super::pieces::{draw_count, times};
 use crate::color::{Color, INK, PAPER};
 use crate::facts::label;
 use crate::legend::{Legend, abbreviation};
-use crate::piles::{MOST_ALIKE, Pile};
+use crate::piles::{MOST_ALIKE, ShownPile};
 use model::Word;
 use model::equipment::StoreStyle;
 use model::faces::{Face, Sign};
@@ -24,14 +24,14 @@ const MOST_BACKS: u64 = 20;
 
 /// How much of the table a pile may take.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct PileRoom {
     pub width: f32,
     pub scale: f32,
     /// Whether cards that lie face down are held as a hand, rather than squared up as a deck.
     pub is_hand: bool,
 }
 
-pub fn draw(legend: &Legend, pile: &Pile, room: Room) -> Block {
+pub fn draw(legend: &Legend, pile: &ShownPile, room: PileRoom) -> Panel {
     let is_dice = pile.style == StoreStyle::Dice;
     let (size, scale) = if is_dice { ((DIE, DIE), 1.0) } else { (CARD, room.scale) };
     let shown = |&(word, count): &(Word, u64)| {
@@ -51,7 +51,7 @@ pub fn draw(legend: &Legend, pile: &Pile, room: Room) -> Block {
     let in_a_row = items.len().div_ceil(rows).max(1);
     let step = (furthest.min(spare / (in_a_row - 1).max(1) as f32), if is_dice { DIE + GAP } else { INDEX.1 });
     let last = ((in_a_row - 1) as f32 * step.0, (rows - 1) as f32 * step.1);
-    let mut fan = Block::space((last.0 + size.0) * scale, (last.1 + size.1) * scale);
+    let mut fan = Panel::space((last.0 + size.0) * scale, (last.1 + size.1) * scale);
     let place = |index: usize| {
         let (column, row) = ((index % in_a_row) as f32, (index / in_a_row) as f32);
         ((size.0 / 2.0 + column * step.0) * scale, (size.1 / 2.0 + row * step.1) * scale)
@@ -101,7 +101,7 @@ fn draw_back(size: Point) -> String {
         + &slab((size.0 - 17.0, size.1 - 17.0), &format!(r#"fill="none" stroke="{line}" stroke-width="1.5""#))
 }
 
-fn draw_card(legend: &Legend, pile: &Pile, card: Word) -> String {
+fn draw_card(legend: &Legend, pile: &ShownPile, card: Word) -> String {
     let face = Face::of(legend.info, card, pile.owner);
     let color = face.color.map(Color).or_else(|| suit_color(legend, face.suit.as_ref()?)).unwrap_or(INK);
     let color = if color.ink() == INK { color.mixed(INK, 0.3) } else { color };

@@ -1,6 +1,6 @@
 //! Where each cell lies in the picture.
 
-use crate::places::{self, Link};
+use crate::places::{self, DrawnLink};
 use model::equipment::BoardStyle;
 use model::{Cell, Grid, Info};
 
@@ -86,7 +86,7 @@ impl<'a> BoardLayout<'a> {
     }
 
     /// The ends of what lies on a link: a road from dot to dot, or a wall from corner to corner.
-    pub(super) fn span(&self, link: &Link) -> [Point; 2] {
+    pub(super) fn span(&self, link: &DrawnLink) -> [Point; 2] {
         let [one, other] = self.ends(link);
         if places::is_dotted(self.info) {
             return [one, other];
@@ -105,7 +105,7 @@ impl<'a> BoardLayout<'a> {
     }
 
     /// The path of a narrow shape along a link.
-    pub(super) fn link_outline(&self, link: &Link, half_width: f32) -> String {
+    pub(super) fn link_outline(&self, link: &DrawnLink, half_width: f32) -> String {
         let span @ [one, other] = self.span(link);
         let (tip, shoulder) = if places::is_dotted(self.info) { (0.2, 0.3) } else { (0.0, 0.2) };
         let at = |share: f32, off: f32| aside(between(one, other, share), span, off);
@@ -120,7 +120,7 @@ impl<'a> BoardLayout<'a> {
         format!("M{}Z", corners.map(|(x, y)| format!("{x:.1} {y:.1}")).join("L"))
     }
 
-    fn ends(&self, link: &Link) -> [Point; 2] {
+    fn ends(&self, link: &DrawnLink) -> [Point; 2] {
         link.ends.map(|(x, y)| self.centre_at(x, y))
     }
 }

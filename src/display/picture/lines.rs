@@ -1,6 +1,6 @@
 //! Boards on which pieces stand where lines meet: graphs, and grids drawn as crossings.
 
-use super::board::{self, Dressing};
+use super::board::{self, CellLook};
 use super::layout::{BoardLayout, CELL, Point, circle, segment};
 use super::paint::{text, title};
 use crate::color::{Color, INK};
@@ -47,7 +47,7 @@ fn lines(info: &Info, layout: &BoardLayout) -> Vec<[Point; 2]> {
 
 fn draw_dot(legend: &Legend, layout: &BoardLayout, cell: &CellInfo, regions: &[&Region]) -> String {
     let (x, y) = layout.centre_at(cell.x, cell.y);
-    let Dressing { fill, explanation, label } = board::dress(legend, cell, regions, GROUND);
+    let CellLook { fill, explanation, label } = board::dress(legend, cell, regions, GROUND);
     // Near a crossing is near enough to click it.
     let face = if layout.size.0 == CELL { layout.outline((x, y), 1.0) } else { circle((x, y), CELL / 2.0) };
     let mut parts = vec![title(&explanation), format!(r#"<path class="face" d="{face}" fill-opacity="0"/>"#)];

@@ -6,7 +6,7 @@ use super::paint::{fitting_size, text, title};
 use super::pieces::{self, times};
 use crate::color::{Color, INK, PAPER};
 use crate::legend::Legend;
-use crate::places::{self, Link};
+use crate::places::{self, DrawnLink};
 use game::{MarkInfo, View};
 use model::source::escape_markup;
 use model::{NameKind, PieceInfo};
@@ -16,7 +16,7 @@ const THICKNESS: f32 = 6.0;
 /// The links, bare. They come after the cells, so that they take the clicks near a cell's edge.
 pub fn draw(legend: &Legend, layout: &BoardLayout) -> Vec<String> {
     let info = legend.info;
-    let draw_link = |link: Link| {
+    let draw_link = |link: DrawnLink| {
         let name = &info.cells[link.place.index()].name;
         let region = info.regions.iter().find(|it| it.cells.contains(&link.place)).map(|it| legend.region(it));
         let paint = region.as_ref().map_or("0".to_owned(), |region| format!(r#".3" fill="{}"#, region.color));

@@ -1,12 +1,12 @@
 //! The cloth on which cards and dice lie, with the players round it.
 
-use super::block::Block;
-use super::cards::{self, Room};
+use super::block::Panel;
+use super::cards::{self, PileRoom};
 use super::layout::Point;
 use crate::color::{Color, PAPER};
-use crate::facts::{self, Fact, label};
+use crate::facts::{self, Caption, label};
 use crate::legend::Legend;
-use crate::piles::{Pile, piles};
+use crate::piles::{ShownPile, piles};
 use game::{Status, View};
 use model::equipment::{BoardStyle, StoreStyle};
 use model::{Info, Player};
@@ -20,10 +20,10 @@ const NARROW_WIDTH: f32 = 380.0;
 const FEW_CARDS: usize = 6;
 const MARGIN: f32 = 14.0;
 const GAP: f32 = 12.0;
-const NEAR_HAND: Room = Room { width: WIDTH, scale: 1.2, is_hand: true };
-const SIDE_HAND: Room = Room { width: 140.0, scale: 0.7, is_hand: true };
-const IN_FRONT: Room = Room { width: 130.0, scale: 0.9, is_hand: false };
-const SHARED: Room = Room { width: 260.0, scale: 0.9, is_hand: false };
+const NEAR_HAND: PileRoom = PileRoom { width: WIDTH, scale: 1.2, is_hand: true };
+const SIDE_HAND: PileRoom = PileRoom { width: 140.0, scale: 0.7, is_hand: true };
+const IN_FRONT: PileRoom = PileRoom { width: 130.0, scale: 0.9, is_hand: false };
+const SHARED: PileRoom = PileRoom { width: 260.0, scale: 0.9, is_hand: false };
 const MOST_OPPOSITE: usize = 3;
 
 /// Whether the players are drawn, each with all that they have.
@@ -34,8 +34,8 @@ pub fn has_seats(info: &Info, view: &View) -> bool {
 pub struct Tabletop<'a> {
     legend: &'a Legend<'a>,
     view: &'a View,
-    piles: Vec<Pile<'a>>,
-    facts: Vec<Fact>,
+    piles: Vec<ShownPile<'a>>,
+    facts: Vec<Caption>,
 }
 
 impl<'a> Tabletop<'a> {
@@ -46,20 +46,20 @@ impl<'a> Tabletop<'a> {
     }
 
     /// The dice, if there is nothing else, so that they can lie on the board.
-    pub fn loose_dice(&self) -> Option<Block> {
-        let is_loose = |pile: &Pile| pile.style == StoreStyle::Dice && pile.owner.is_none();
+    pub fn loose_dice(&self) -> Option<Panel> {
+        let is_loose = |pile: &ShownPile| pile.style == StoreStyle::Dice && pile.owner.is_none();
         let dice = self.piles.iter().map(|pile| cards::draw(self.legend, pile, SHARED));
-        self.piles.iter().all(is_loose).then(|| Block::row(dice, GAP))
+        self.piles.iter().all(is_loose).then(|| Panel::row(dice, GAP))
     }
 
     /// It takes no room in a game that has no use for it. `near` sits at the bottom.
-    pub fn draw(&self, near: Player, board_width: f32) -> Block {
+    pub fn draw(&self, near: Player, board_width: f32) -> Panel {
         let contents = match has_seats(self.legend.info, self.view) {
             true => self.with_seats(near, board_width),
-            false if self.piles.is_empty() => return Block::default(),
+            false if self.piles.is_empty() => return Panel::default(),
             false => {
                 let has_cards = self.piles.iter().any(|pile| pile.style == StoreStyle::Cards);
-                let room = Room { width: board_width.max(SHARED.width) - 2.0 * MARGIN, ..SHARED };
+                let room = PileRoom { width: board_width.max(SHARED.width) - 2.0 * MARGIN, ..SHARED };
                 self.shared(room).padded(board_width - 2.0 * MARGIN, if has_cards { 104.0 } else { 62.0 })
             }
         };
@@ -68,7 +68,7 @@ impl<'a> Tabletop<'a> {
     }
 
     /// The players follow one another clockwise.
-    fn with_seats(&self, near: Player, board_width: f32) -> Block {
+    fn with_seats(&self, near: Player, board_width: f32) -> Panel {
         let count = self.legend.info.players.len();
         let (has_board, cards) = (board_width > 0.0, self.legend.info.equipment.cards.len());
         let has_dice_at_most = self.piles.iter().all(|pile| pile.style == StoreStyle::Dice);
@@ -78,21 +78,21 @@ impl<'a> Tabletop<'a> {
             _ if has_dice_at_most || (1..=FEW_CARDS).contains(&cards) => NARROW_WIDTH,
             _ => WIDTH,
         };
-        let near_hand = Room { width, scale: if has_board { SHARED.scale } else { NEAR_HAND.scale }, ..NEAR_HAND };
+        let near_hand = PileRoom { width, scale: if has_board { SHARED.scale } else { NEAR_HAND.scale }, ..NEAR_HAND };
         let others: Vec<Player> = (1..count).map(|step| Player(((near.index() + step) % count) as u16)).collect();
         let (flanks, opposite) = match &others[..] {
             [left, opposite @ .., right] => (Some((*left, *right)), opposite),
             opposite => (None, opposite),
         };
         let far_rows = opposite.chunks(MOST_OPPOSITE).map(|row| {
-            let room = Room { width: width / row.len() as f32 - GAP, ..SIDE_HAND };
+            let room = PileRoom { width: width / row.len() as f32 - GAP, ..SIDE_HAND };
             let seat =
-                |&it: &Player| Block::column([self.plate(it, room), self.hand(it, room), self.in_front(it)], 6.0);
-            Block::row(row.iter().map(|player| seat(player).padded(room.width, 0.0)), GAP)
+                |&it: &Player| Panel::column([self.plate(it, room), self.hand(it, room), self.in_front(it)], 6.0);
+            Panel::row(row.iter().map(|player| seat(player).padded(room.width, 0.0)), GAP)
         });
-        let flank = |it: Player| Block::column([self.plate(it, SIDE_HAND), self.hand(it, SIDE_HAND)], 6.0);
+        let flank = |it: Player| Panel::column([self.plate(it, SIDE_HAND), self.hand(it, SIDE_HAND)], 6.0);
         let middle = match flanks {
-            None => self.shared(Room { width, ..SHARED }),
+            None => self.shared(PileRoom { width, ..SHARED }),
             Some((left, right)) => {
                 let [left_front, right_front] = [left, right].map(|player| self.in_front(player));
                 let widest = left_front.width.max(right_front.width);
@@ -100,19 +100,19 @@ impl<'a> Tabletop<'a> {
                 let parts = [
                     flank(left).padded(SIDE_HAND.width, 0.0),
                     left_front.padded(widest, 0.0),
-                    self.shared(Room { width: room, ..SHARED }).padded(room, 0.0),
+                    self.shared(PileRoom { width: room, ..SHARED }).padded(room, 0.0),
                     right_front.padded(widest, 0.0),
                     flank(right).padded(SIDE_HAND.width, 0.0),
                 ];
-                Block::row(parts, GAP)
+                Panel::row(parts, GAP)
             }
         };
         let middle = middle.padded(width, if has_board || self.piles.is_empty() { 0.0 } else { 116.0 });
         let news = self.facts.iter().filter(|fact| fact.owner.is_none());
-        let news = Block::wrapped(news.map(|fact| Block::line(&fact.text, 18.0, width, PAPER)), 2.0 * GAP, width);
+        let news = Panel::wrapped(news.map(|fact| Panel::line(&fact.text, 18.0, width, PAPER)), 2.0 * GAP, width);
         let near_seat =
-            [self.in_front(near), Block::space(0.0, 4.0), self.hand(near, near_hand), self.plate(near, near_hand)];
-        Block::column(
+            [self.in_front(near), Panel::space(0.0, 4.0), self.hand(near, near_hand), self.plate(near, near_hand)];
+        Panel::column(
             [news.padded(0.0, if has_board { 0.0 } else { 24.0 })]
                 .into_iter()
                 .chain(far_rows)
@@ -122,31 +122,31 @@ impl<'a> Tabletop<'a> {
         )
     }
 
-    fn shared(&self, room: Room) -> Block {
+    fn shared(&self, room: PileRoom) -> Panel {
         let shared = self.piles.iter().filter(|pile| pile.owner.is_none() && !pile.is_empty());
-        Block::wrapped(shared.map(|pile| self.labelled(pile, room)), GAP, room.width)
+        Panel::wrapped(shared.map(|pile| self.labelled(pile, room)), GAP, room.width)
     }
 
     /// A player's first pile is held, and the others lie on the table.
-    fn hand(&self, player: Player, room: Room) -> Block {
+    fn hand(&self, player: Player, room: PileRoom) -> Panel {
         self.piles_of(player).next().map(|pile| cards::draw(self.legend, pile, room)).unwrap_or_default()
     }
 
-    fn in_front(&self, player: Player) -> Block {
-        Block::row(self.piles_of(player).skip(1).map(|pile| self.labelled(pile, IN_FRONT)), GAP)
+    fn in_front(&self, player: Player) -> Panel {
+        Panel::row(self.piles_of(player).skip(1).map(|pile| self.labelled(pile, IN_FRONT)), GAP)
     }
 
-    fn piles_of(&self, player: Player) -> impl Iterator<Item = &Pile<'a>> {
+    fn piles_of(&self, player: Player) -> impl Iterator<Item = &ShownPile<'a>> {
         self.piles.iter().filter(move |pile| pile.owner == Some(player))
     }
 
-    fn labelled(&self, pile: &Pile, room: Room) -> Block {
-        let name = Block::line(&label(self.legend.info, pile.store), 14.0, 90.0, FAINT);
-        Block::column([cards::draw(self.legend, pile, room), name], 2.0)
+    fn labelled(&self, pile: &ShownPile, room: PileRoom) -> Panel {
+        let name = Panel::line(&label(self.legend.info, pile.store), 14.0, 90.0, FAINT);
+        Panel::column([cards::draw(self.legend, pile, room), name], 2.0)
     }
 
     /// A player's name, lit while they decide, with their team, score, variables and plain stores.
-    fn plate(&self, player: Player, room: Room) -> Block {
+    fn plate(&self, player: Player, room: PileRoom) -> Panel {
         let (info, view) = (self.legend.info, self.view);
         let is_deciding = view.result.is_none() && matches!(view.status, Status::Decide(it) if it.player == player);
         let has_won = view.result.as_ref().is_some_and(|result| result.winners.contains(&player));
@@ -156,7 +156,7 @@ impl<'a> Tabletop<'a> {
             _ if view.eliminated.contains(&player) => " is out",
             _ => "",
         };
-        let name = Block::line(&(facts::player_name(info, player) + standing), 18.0, room.width - 16.0, fill.ink());
+        let name = Panel::line(&(facts::player_name(info, player) + standing), 18.0, room.width - 16.0, fill.ink());
         let size = (name.width + 16.0, 26.0);
         let name = backed(name, size, &format!(r#"rx="13" fill="{fill}""#));
 
@@ -169,14 +169,14 @@ impl<'a> Tabletop<'a> {
         let score = score.filter(|score| score != "0" && !is_told(score)).map(|score| format!("score: {score}"));
         let payoff = facts::payoffs(info, view).get(player.index()).map(|payoff| format!("payoff: {payoff}"));
         let notes = allies.chain(own.map(|fact| fact.text.clone())).chain(score).chain(payoff);
-        let notes = notes.map(|note| Block::line(&note, 16.0, room.width, PAPER));
-        Block::wrapped([name].into_iter().chain(notes), GAP, room.width)
+        let notes = notes.map(|note| Panel::line(&note, 16.0, room.width, PAPER));
+        Panel::wrapped([name].into_iter().chain(notes), GAP, room.width)
     }
 }
 
 /// On a rectangle of some size and paint.
-fn backed(contents: Block, (width, height): Point, paint: &str) -> Block {
-    let mut block = Block::space(width, height);
+fn backed(contents: Panel, (width, height): Point, paint: &str) -> Panel {
+    let mut block = Panel::space(width, height);
     block.draw((0.0, 0.0), format!(r#"<rect width="{width:.1}" height="{height:.1}" {paint}/>"#), None);
     block.lay(contents, (width / 2.0, height / 2.0));
     block

@@ -1,6 +1,6 @@
 //! The cells, laid out by their coordinates.
 
-use super::Extras;
+use super::DrawOptions;
 use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
 use crate::places;
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 pub const MARGIN: usize = 4;
 
 /// What shows on each cell: its top piece with the height of its stack, or else a mark, fog or its region.
-pub fn contents(info: &Info, view: &View, symbols: &Symbols, extras: &Extras) -> Vec<Ink> {
+pub fn contents(info: &Info, view: &View, symbols: &Symbols, extras: &DrawOptions) -> Vec<Ink> {
     let stacks = places::stacks(info, view);
     let content = |(index, cell): (usize, &CellInfo)| {
         let id = Cell(index as u16);
@@ -36,7 +36,7 @@ pub fn bracketed(content: Ink) -> Ink {
     Ink::new("[", BOLD).then(content).then(Ink::new("]", BOLD))
 }
 
-pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &Extras) -> Vec<Ink> {
+pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &DrawOptions) -> Vec<Ink> {
     let (is_hex, cells) = (info.grid == Grid::Hex, info.own_cells());
     let contents = contents(info, view, symbols, extras);
     // Room for a tag and the brackets, so that the board keeps its size as the game goes on.

@@ -2,7 +2,7 @@
 
 use super::ink::{BOLD, DIM, Ink};
 use crate::naming::spoken;
-use crate::piles::{MOST_ALIKE, Pile, piles};
+use crate::piles::{MOST_ALIKE, ShownPile, piles};
 use anstyle::AnsiColor;
 use game::View;
 use model::equipment::StoreStyle;
@@ -12,8 +12,9 @@ use model::{Info, Word};
 const WIDTH: usize = 72;
 
 pub fn lines(info: &Info, view: &View, style: StoreStyle) -> Vec<Ink> {
-    let piles: Vec<Pile> = piles(info, view).into_iter().filter(|it| it.style == style && !it.is_empty()).collect();
-    let name = |pile: &Pile| Ink::plain(&(spoken(info, pile.store) + ":"));
+    let piles: Vec<ShownPile> =
+        piles(info, view).into_iter().filter(|it| it.style == style && !it.is_empty()).collect();
+    let name = |pile: &ShownPile| Ink::plain(&(spoken(info, pile.store) + ":"));
     let is_obvious = matches!(&piles[..], [only] if only.store == "dice");
     let indent = if is_obvious { 0 } else { piles.iter().map(|pile| name(pile).width() + 1).max().unwrap_or(0) };
     let mut lines = Vec::new();
@@ -32,7 +33,7 @@ pub fn lines(info: &Info, view: &View, style: StoreStyle) -> Vec<Ink> {
 }
 
 /// A card with no short form goes by the name that is typed to play it.
-fn copies(info: &Info, pile: &Pile, word: Word, count: u64) -> Vec<Ink> {
+fn copies(info: &Info, pile: &ShownPile, word: Word, count: u64) -> Vec<Ink> {
     let (face, name) = (Face::of(info, word, None), &info.words[word.index()]);
     let is_red = face.color.is_some_and(|[red, green, blue]| red / 2 > green.max(blue));
     let ink = match pile.style {

@@ -1,22 +1,22 @@
 //! Boards with lines between their cells: graphs, and boards with links.
 
-use super::Extras;
+use super::DrawOptions;
 use super::board::{self, MARGIN, split};
 use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
-use crate::places::{self, Link};
+use crate::places::{self, DrawnLink};
 use game::View;
 use model::{Cell, Grid, Info, NameKind};
 use std::collections::BTreeMap;
 
 /// A column and a line of text. Cells are two lines apart.
-type Spot = (i32, i32);
+type ScreenSpot = (i32, i32);
 
 /// By line, then by column.
 #[derive(Default)]
 struct Canvas(BTreeMap<i32, BTreeMap<i32, Ink>>);
 
-pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &Extras) -> Vec<Ink> {
+pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &DrawOptions) -> Vec<Ink> {
     let contents = board::contents(info, view, symbols, extras);
     let widest = contents.iter().map(Ink::width).max().unwrap_or(0).max(1 + usize::from(symbols.shows_kinds));
     let has_roads = places::is_dotted(info) && places::links(info).next().is_some();
@@ -55,7 +55,7 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &Extras) -> Ve
     canvas.lines()
 }
 
-fn link_content(view: &View, symbols: &Symbols, link: &Link) -> Option<Ink> {
+fn link_content(view: &View, symbols: &Symbols, link: &DrawnLink) -> Option<Ink> {
     let piece = view.pieces.iter().find(|piece| piece.cell == link.place).map(|piece| symbols.piece(piece));
     piece.or_else(|| view.marks.iter().find(|mark| mark.cell == link.place).map(|mark| symbols.mark(mark)))
 }
@@ -69,20 +69,20 @@ pub fn has_one_kind_of_wall(info: &Info, view: &View) -> bool {
         && !view.pieces.iter().any(|piece| is_link(piece.cell))
 }
 
-fn middle([one, other]: [Spot; 2]) -> Spot {
+fn middle([one, other]: [ScreenSpot; 2]) -> ScreenSpot {
     ((one.0 + other.0) / 2, (one.1 + other.1) / 2)
 }
 
 impl Canvas {
     /// Centred, over whatever was there.
-    fn write(&mut self, (column, line): Spot, ink: Ink) {
+    fn write(&mut self, (column, line): ScreenSpot, ink: Ink) {
         let (line, width) = (self.0.entry(line).or_default(), ink.width() as i32);
         let start = column - (width - 1) / 2;
         line.retain(|column, _| !(start..start + width).contains(column));
         line.insert(start, ink);
     }
 
-    fn join(&mut self, [one, other]: [Spot; 2]) {
+    fn join(&mut self, [one, other]: [ScreenSpot; 2]) {
         let (across, down) = (other.0 - one.0, other.1 - one.1);
         let stroke = match (across * down).signum() {
             _ if down == 0 => "-",
@@ -100,7 +100,7 @@ impl Canvas {
     }
 
     /// The corners of a side between two cells, and any wall on it, which is doubled if it `is_new`.
-    fn wall(&mut self, info: &Info, ends: [Spot; 2], half: i32, is_new: Option<bool>) {
+    fn wall(&mut self, info: &Info, ends: [ScreenSpot; 2], half: i32, is_new: Option<bool>) {
         let ((column, line), [one, other]) = (middle(ends), ends);
         let (across, down) = (other.0 - one.0, other.1 - one.1);
         if info.grid == Grid::Square {

@@ -16,7 +16,7 @@ use symbols::Symbols;
 
 /// What a drawing shows besides the view.
 #[derive(Clone, Debug, Default)]
-pub struct Extras {
+pub struct DrawOptions {
     /// The cells of the last move, which are bracketed.
     pub changed: Vec<Cell>,
     /// Whether to use colour. Empty hexagons then show their names, dimly.
@@ -24,10 +24,10 @@ pub struct Extras {
 }
 
 /// The board with its coordinates, then a legend, stacks, tags, marks, stores, cards, dice and scores.
-pub fn draw(info: &Info, view: &View, extras: &Extras) -> String {
+pub fn draw(info: &Info, view: &View, extras: &DrawOptions) -> String {
     let symbols = Symbols::new(info, view);
     let changed = extras.changed.iter().map(|&place| places::ground(info, place)).collect();
-    let extras = &Extras { changed, ..*extras };
+    let extras = &DrawOptions { changed, ..*extras };
     let has_lines = info.equipment.board == BoardStyle::Graph || places::links(info).next().is_some();
     let board = match info.equipment.board {
         BoardStyle::Absent => Vec::new(),

@@ -1,6 +1,6 @@
 //! Boards of points, on which stacks grow in from the top and the bottom.
 
-use super::Extras;
+use super::DrawOptions;
 use super::board::{self, MARGIN};
 use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
@@ -11,7 +11,7 @@ use model::{Cell, Info};
 /// A taller stack ends in its height.
 const LENGTH: usize = 5;
 
-pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &Extras) -> Vec<Ink> {
+pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &DrawOptions) -> Vec<Ink> {
     let (cells, stacks) = (info.own_cells(), places::stacks(info, view));
     let contents = board::contents(info, view, symbols, extras);
     let widths = view.pieces.iter().map(|piece| symbols.piece(piece).width());

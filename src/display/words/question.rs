@@ -8,7 +8,7 @@ use game::{Fault, Status, Viewer};
 use model::{ClauseRole, Decision};
 
 /// Why a player is asked something.
-pub struct Question {
+pub struct PromptText {
     /// An index into the game's rules.
     pub rule: Option<usize>,
     pub text: String,
@@ -21,7 +21,7 @@ pub struct Advice {
 }
 
 /// `None` for an ordinary turn, whose moves speak for themselves.
-pub fn question(played: &Match) -> Option<Question> {
+pub fn question(played: &Match) -> Option<PromptText> {
     let (wording, clause) = (Wording::new(played.game()), played.asking_clause()?);
     let declared = wording.info.clauses.get(clause.index()).filter(|declared| declared.span.file > 0)?;
     let rule = wording.rule_of(clause);
@@ -32,7 +32,7 @@ pub fn question(played: &Match) -> Option<Question> {
     }
     let own = Some(on_one_line(&declared.doc)).filter(|doc| !doc.is_empty());
     let text = own.or(rule.map(|rule| wording.rule_text(rule))).unwrap_or_default();
-    (rule.is_some() || !text.is_empty()).then_some(Question { rule, text })
+    (rule.is_some() || !text.is_empty()).then_some(PromptText { rule, text })
 }
 
 /// Where the advice is to decline something and the same player decides on, `think_on` is given the game from there.

@@ -18,7 +18,7 @@ pub struct PlayersRulebook<'a> {
     pub start: Option<View>,
     /// Who plays, and how the cells are named.
     pub facts: String,
-    pub sections: BTreeMap<Section, Vec<Entry>>,
+    pub sections: BTreeMap<Section, Vec<RulebookEntry>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ pub enum Section {
 }
 
 #[derive(Default)]
-pub struct Entry {
+pub struct RulebookEntry {
     /// It may be empty.
     pub title: String,
     pub credit: String,
@@ -104,7 +104,7 @@ impl<'a> PlayersRulebook<'a> {
         book
     }
 
-    fn add(&mut self, section: Section, entry: Entry) {
+    fn add(&mut self, section: Section, entry: RulebookEntry) {
         self.sections.entry(section).or_default().push(entry);
     }
 
@@ -121,11 +121,11 @@ impl<'a> PlayersRulebook<'a> {
                 _ => false,
             };
             if is_worth_a_line {
-                let entry = Entry {
+                let entry = RulebookEntry {
                     title: self.wording.title(&name.name),
                     paragraphs: paragraphs(&name.doc),
                     sign,
-                    ..Entry::default()
+                    ..RulebookEntry::default()
                 };
                 self.add(Section::Signs, entry);
             }
@@ -141,7 +141,11 @@ impl<'a> PlayersRulebook<'a> {
         }
         let title =
             clause.subjects.first().filter(|_| clause.role == ClauseRole::Move).map(|it| self.wording.title(it));
-        let entry = Entry { title: title.unwrap_or_default(), paragraphs: clause_text(clause), ..Entry::default() };
+        let entry = RulebookEntry {
+            title: title.unwrap_or_default(),
+            paragraphs: clause_text(clause),
+            ..RulebookEntry::default()
+        };
         if !entry.title.is_empty() || !entry.paragraphs.is_empty() {
             self.add(section_of(book, id), entry);
         }
@@ -175,7 +179,7 @@ impl<'a> PlayersRulebook<'a> {
             Section::HouseRules
         };
         let (title, credit, sign) = (wording.rule_title(rule), declared.credit.clone(), sign.map(|it| Word(it as u16)));
-        self.add(section, Entry { title, credit, paragraphs: text, sign });
+        self.add(section, RulebookEntry { title, credit, paragraphs: text, sign });
     }
 
     fn add_options(&mut self) {
@@ -186,14 +190,17 @@ impl<'a> PlayersRulebook<'a> {
                 value => self.wording.name(value),
             };
             let title = format!("{}: {value}", capitalised(&option.name.replace('_', " ")));
-            self.add(Section::Options, Entry { title, paragraphs: paragraphs(&option.doc), ..Entry::default() });
+            self.add(
+                Section::Options,
+                RulebookEntry { title, paragraphs: paragraphs(&option.doc), ..RulebookEntry::default() },
+            );
         }
         let dropped: Vec<String> =
             self.wording.game.recipe().without.iter().map(|it| it.replace(['_', '-'], " ")).collect();
         if !dropped.is_empty() {
             self.add(
                 Section::Options,
-                Entry { title: format!("Played without {}", listed(&dropped)), ..Entry::default() },
+                RulebookEntry { title: format!("Played without {}", listed(&dropped)), ..RulebookEntry::default() },
             );
         }
     }

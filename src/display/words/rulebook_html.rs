@@ -1,6 +1,6 @@
 //! The players' rulebook as HTML, for the browser and for paper.
 
-use super::rulebook::{Entry, PlayersRulebook, Section};
+use super::rulebook::{PlayersRulebook, RulebookEntry, Section};
 use super::with_cell_numbers;
 use crate::picture::{self, Framing, Legend};
 use model::source::escape_markup;
@@ -42,7 +42,7 @@ impl PlayersRulebook<'_> {
         )
     }
 
-    fn entry(&self, entry: &Entry) -> String {
+    fn entry(&self, entry: &RulebookEntry) -> String {
         let credit = if entry.credit.is_empty() { String::new() } else { format!("by {}", entry.credit) };
         let text: String = entry.paragraphs.iter().map(|paragraph| tagged("p", paragraph)).collect();
         let sign = entry.sign.map(|word| self.sign(word)).unwrap_or_default();

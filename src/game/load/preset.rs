@@ -15,7 +15,7 @@ const KEYS: [&str; 7] = ["version", "game", "with", "without", "set", "opening",
 type TomlValue<'a> = Spanned<DeValue<'a>>;
 
 /// A game or a house rule, as somebody asked for it.
-pub(super) struct Request {
+pub(super) struct NamedRule {
     pub text: String,
     /// Where a relative path starts.
     pub folder: Location,
@@ -26,8 +26,8 @@ pub(super) struct Request {
 #[derive(Default)]
 pub(super) struct Preset {
     /// A pack of house rules may name none.
-    pub game: Option<Request>,
-    pub with: Vec<Request>,
+    pub game: Option<NamedRule>,
+    pub with: Vec<NamedRule>,
     pub without: Vec<String>,
     pub options: BTreeMap<String, String>,
     pub opening: Vec<String>,
@@ -61,7 +61,7 @@ struct PresetReader<'a> {
 
 impl PresetReader<'_> {
     fn entry(&mut self, key: &Spanned<impl AsRef<str>>, value: &TomlValue) -> Result<(), Diagnostic> {
-        let texts = |requests: Vec<Request>| requests.into_iter().map(|request| request.text).collect();
+        let texts = |requests: Vec<NamedRule>| requests.into_iter().map(|request| request.text).collect();
         match key.get_ref().as_ref() {
             "version" => self.preset.version = Some(self.number(value)?),
             "game" => self.preset.game = Some(self.request(value)?),
@@ -112,16 +112,16 @@ impl PresetReader<'_> {
     }
 
     /// A list of texts, or one alone.
-    fn requests(&self, value: &TomlValue) -> Result<Vec<Request>, Diagnostic> {
+    fn requests(&self, value: &TomlValue) -> Result<Vec<NamedRule>, Diagnostic> {
         match value.get_ref() {
             DeValue::Array(items) => items.iter().map(|item| self.request(item)).collect(),
             _ => Ok(vec![self.request(value)?]),
         }
     }
 
-    fn request(&self, value: &TomlValue) -> Result<Request, Diagnostic> {
+    fn request(&self, value: &TomlValue) -> Result<NamedRule, Diagnostic> {
         let text = value.get_ref().as_str().ok_or_else(|| self.error(value.span(), "expected a text in quotes"))?;
-        Ok(Request { text: text.trim().to_owned(), folder: self.folder.clone(), span: Some(self.span(value.span())) })
+        Ok(NamedRule { text: text.trim().to_owned(), folder: self.folder.clone(), span: Some(self.span(value.span())) })
     }
 
     fn number<T: TryFrom<i128>>(&self, value: &TomlValue) -> Result<T, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use super::{TimeControl, TurnNumber, fault};
 use crate::{Account, Fault, Game, Position, Prompt, State, Status, View, Viewer};
-use model::{Seat, ClauseId, Decision, Event, Happening, Random};
+use model::{ClauseId, Decision, Event, Happening, Random, Seat};
 use std::borrow::Cow;
 
 /// A game in which nobody is ever asked anything would otherwise draw for ever.

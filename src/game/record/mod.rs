@@ -15,13 +15,13 @@ mod time_control;
 mod turn_number;
 mod undo;
 
-#[doc(hidden)]
-pub use {clocks::Clocks, time_control::TimeControl, turn_number::TurnNumber};
 pub use history::{Ending, Match, Moment, Written};
 pub use opening::Opening;
 #[doc(hidden)]
 pub use played_turn::{MadeDecision, PlayedTurn, TurnPart};
 pub use save::{Save, Seating};
+#[doc(hidden)]
+pub use {clocks::Clocks, time_control::TimeControl, turn_number::TurnNumber};
 
 use crate::Fault;
 

@@ -51,12 +51,12 @@ struct SaveDocument {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     options: BTreeMap<String, String>,
     rules: Vec<SourceFile>,
-    end: End,
+    end: SaveFooter,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct End {
+struct SaveFooter {
     checksum: Option<String>,
 }
 
@@ -81,7 +81,7 @@ impl Match {
             ending: self.ending.map(|ending| self.ending_text(ending)),
             options,
             rules: files,
-            end: End::default(),
+            end: SaveFooter::default(),
         };
         file.end.checksum = Some(file.checksum());
         toml::to_string_pretty(&file).expect("a save holds only what TOML can")

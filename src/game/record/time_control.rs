@@ -17,4 +17,3 @@ impl TimeControl {
         Some(Self { allowance: Duration::from_secs(60 * minutes.max(1)), increment: Duration::ZERO })
     }
 }
-

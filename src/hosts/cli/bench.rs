@@ -47,11 +47,11 @@ struct Speed {
     /// `None` on the interpreter.
     native_compile_milliseconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    profile: Option<Profile>,
+    profile: Option<ProfileReport>,
 }
 
 #[derive(Serialize)]
-struct Profile {
+struct ProfileReport {
     turns: u64,
     lines: Vec<LineCost>,
 }
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if args.profile {
         let mut turns = 0;
         let lines = runner.profile(|runner| play(runner).map(|totals| turns = totals.turns)).map_err(failure)?;
-        profile = Some(Profile { turns, lines });
+        profile = Some(ProfileReport { turns, lines });
     }
     let playouts = totals.playouts as f64;
     let report = Speed {
@@ -147,11 +147,11 @@ impl Speed {
             ("run on", self.native_compile_milliseconds.map_or("the interpreter".into(), native)),
         ];
         let rows = rows.iter().map(|(name, value)| format!("{name:<21}{value}\n"));
-        rows.chain(self.profile.iter().map(Profile::table)).collect()
+        rows.chain(self.profile.iter().map(ProfileReport::table)).collect()
     }
 }
 
-impl Profile {
+impl ProfileReport {
     fn table(&self) -> String {
         let all = self.lines.iter().map(|line| line.work).sum::<u64>() as f64;
         let mut text = String::from(

@@ -1,7 +1,7 @@
 //! `houserules check`: errors and warnings about games, house rules and presets.
 
 use super::fmt::rule_files;
-use super::game_args::{Changes, ChosenGame};
+use super::game_args::{ChosenGame, RuleFlags};
 use super::promises::{self, Budget};
 use super::{Failure, GameArgs, output};
 use crate::hosts::system::disk::{self, DISK};
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// Play at most this many random games; fewer once nothing is left to look for. With 0, no promise is hunted either
     #[arg(long, value_name = "N", default_value_t = 200)]
     games: u64,

@@ -3,7 +3,7 @@
 use super::{Failure, GameArgs, output};
 use crate::hosts::system::load::{self, GameChoice};
 use authoring::explain::{self, ChangeKind, DiffSide, Difference, wrapped};
-use display::terminal::{self, Extras};
+use display::terminal::{self, DrawOptions};
 use display::words::transcript::sentences;
 use game::record::notation::short_forms;
 use game::{Fault, Game, Outcome, State, Status, Viewer};
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 /// One side of an example, played out on the plain program.
-struct Replayed<'a> {
+struct PlayedExample<'a> {
     game: &'a Game,
     state: State,
     moves: Vec<String>,
@@ -73,7 +73,8 @@ struct Replayed<'a> {
 }
 
 fn example(games: &[Game; 2], titles: &[String; 2], difference: &Difference) -> Result<String, (usize, Fault)> {
-    let replay = |side: usize| Replayed::replay(&games[side], &difference.sides[side]).map_err(|fault| (side, fault));
+    let replay =
+        |side: usize| PlayedExample::replay(&games[side], &difference.sides[side]).map_err(|fault| (side, fault));
     let sides = [replay(0)?, replay(1)?];
     let what = match difference.change {
         ChangeKind::SetupChoices => "The set-up differs",
@@ -84,7 +85,7 @@ fn example(games: &[Game; 2], titles: &[String; 2], difference: &Difference) -> 
         ChangeKind::Outcome => "The result differs",
     };
     let lead_in = DiffSide { start: None, decisions: difference.lead_in.clone() };
-    let lead_in = Replayed::replay(&games[1], &lead_in).map_err(|fault| (1, fault))?.moves.join("; ");
+    let lead_in = PlayedExample::replay(&games[1], &lead_in).map_err(|fault| (1, fault))?.moves.join("; ");
     let from = match difference.sides[1].start {
         Some(_) if lead_in.is_empty() => "from the opening",
         Some(_) => "from there",
@@ -109,7 +110,7 @@ fn example(games: &[Game; 2], titles: &[String; 2], difference: &Difference) -> 
     Ok(lines.iter().map(|line| format!("{}\n", line.trim_end())).collect())
 }
 
-impl<'a> Replayed<'a> {
+impl<'a> PlayedExample<'a> {
     fn replay(game: &'a Game, line: &DiffSide) -> Result<Self, Fault> {
         let state = game.start_traced(line.start.as_ref())?.0;
         let mut side = Self { game, state, moves: Vec::new(), last_events: Vec::new() };
@@ -134,9 +135,9 @@ impl<'a> Replayed<'a> {
         Ok(exact.zip(short_forms(self.game, &self.game.view(&self.state, Viewer::Referee), &legal)).collect())
     }
 
-    fn column(&self, title: &str, other: &Replayed) -> Result<Vec<String>, Fault> {
+    fn column(&self, title: &str, other: &PlayedExample) -> Result<Vec<String>, Fault> {
         let (info, view) = (self.game.info(), self.game.view(&self.state, Viewer::Referee));
-        let extras = Extras { changed: terminal::changed_cells(&self.last_events), in_colour: false };
+        let extras = DrawOptions { changed: terminal::changed_cells(&self.last_events), in_colour: false };
         let mut lines = vec![title.to_owned(), String::new()];
         lines.extend(terminal::draw(info, &view, &extras).lines().map(str::to_owned));
         let mut story = sentences(self.game, &self.last_events);

@@ -11,12 +11,12 @@ pub struct GameArgs {
     /// A shipped game's name, a .rules file or a .toml preset
     pub game: String,
     #[command(flatten)]
-    pub changes: Changes,
+    pub changes: RuleFlags,
 }
 
 /// The flags alone, for a command whose game is optional.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Changes {
+pub struct RuleFlags {
     /// Add house rules: a shipped one's name, a .rules file, a folder of them or a .toml preset
     #[arg(long, value_name = "RULE")]
     pub with: Vec<String>,
@@ -50,7 +50,7 @@ fn setting(text: &str) -> Result<(String, String), String> {
 impl GameArgs {
     /// The choices as typed.
     pub fn choice(&self) -> GameChoice {
-        let Changes { with, without, set, opening, .. } = self.changes.clone();
+        let RuleFlags { with, without, set, opening, .. } = self.changes.clone();
         let (options, opening) = (set.into_iter().into_tree(), opening.into_iter().collect());
         GameChoice { game: self.game.clone(), with, without, options, opening }
     }
@@ -58,7 +58,7 @@ impl GameArgs {
     /// The game and the flags that change its rules, as they are typed.
     pub fn command_line(&self) -> String {
         let quoted = |word: &String| if word.contains(' ') { format!("\"{word}\"") } else { word.clone() };
-        let Changes { with, without, set, .. } = &self.changes;
+        let RuleFlags { with, without, set, .. } = &self.changes;
         let with = with.iter().map(|rule| format!(" --with {}", quoted(rule)));
         let without = without.iter().map(|rule| format!(" --without {rule}"));
         let set = set.iter().map(|(option, value)| format!(" --set {option}={value}"));

@@ -17,7 +17,7 @@ use std::path::Path;
 const MOST_BYTES: usize = 64 << 20;
 
 /// What is known of a game besides its moves.
-pub struct Origin<'a> {
+pub struct GameDetails<'a> {
     pub title: String,
     /// By seat.
     pub players: Vec<String>,
@@ -29,14 +29,14 @@ pub fn replay_each(
     chosen: &ChosenGame,
     path: &Path,
     only: Option<usize>,
-    show: impl Fn(&Match, &Origin) -> Result<(), Failure>,
+    show: impl Fn(&Match, &GameDetails) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let (game, text) = (&chosen.game, read(path)?);
     let name = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
     if Save::is_one(&text) {
         let Save { played, seating } = Save::read_lean(&name, &text).map_err(Failure::Input)?;
         let played = played.replayed_under(game.clone()).map_err(|fault| Failure::fault(game, fault))?;
-        return show(&played, &Origin { title: story::title(game).into(), players: seating.players, sheet: None });
+        return show(&played, &GameDetails { title: story::title(game).into(), players: seating.players, sheet: None });
     }
     if chosen.opening.is_some() {
         return Err(Failure::usage("a record holds all of its moves, so it cannot follow an opening"));
@@ -107,13 +107,13 @@ fn read(path: &Path) -> Result<String, Failure> {
         .map_err(|error| refuse(error.to_string()))
 }
 
-fn origin<'a>(game: &Game, sheet: &'a ScoreSheet, number: Option<usize>) -> Origin<'a> {
+fn origin<'a>(game: &Game, sheet: &'a ScoreSheet, number: Option<usize>) -> GameDetails<'a> {
     let known = |name: &str| sheet.header(name).filter(|value| value.contains(char::is_alphanumeric));
     let players: Vec<&str> = game.info().players.iter().filter_map(|player| known(player)).collect();
     let about = [Some(players.join(" v ")).filter(|it| !it.is_empty()), known("Event").map(str::to_owned)];
     let about: String = about.into_iter().flatten().map(|part| format!(", {part}")).collect();
     let number = number.map(|number| format!(", game {number}")).unwrap_or_default();
-    Origin { title: format!("{}{number}{about}", story::title(game)), players: Vec::new(), sheet: Some(sheet) }
+    GameDetails { title: format!("{}{number}{about}", story::title(game)), players: Vec::new(), sheet: Some(sheet) }
 }
 
 /// `move 12 (white: Nf3): g1-f3 is refused: ... (chess.rules:126), by the rule king_safety`

@@ -9,7 +9,7 @@ use clap::value_parser;
 use game::load::typed_form;
 use game::{Game, Recipe};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use lab::judge::{Case, Judgement, Terms, judge};
+use lab::judge::{JudgeSettings, JudgeTask, Judgement, judge};
 use lab::{Plan, Run, render};
 use language::syntax;
 use model::source::printable;
@@ -79,9 +79,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     check_outputs(args.report.as_deref(), args.save.as_deref(), &[])?;
     let seed = args.game.changes.seed.or(sources.seed).unwrap_or(DEFAULT_SEED);
-    let terms =
-        Terms { time: args.seconds, seed, most_games: args.games, effort: args.think, max_turns: args.max_turns };
-    let case = Case { rule: args.rule_to_judge(&sources.recipe)?, rules: sources.recipe };
+    let terms = JudgeSettings {
+        time: args.seconds,
+        seed,
+        most_games: args.games,
+        effort: args.think,
+        max_turns: args.max_turns,
+    };
+    let case = JudgeTask { rule: args.rule_to_judge(&sources.recipe)?, rules: sources.recipe };
     let style = ProgressStyle::with_template("{spinner} {human_pos} games in {elapsed}");
     let progress = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     let progress = progress.with_finish(ProgressFinish::AndClear);

@@ -12,7 +12,7 @@ use bots::guest::Entrant;
 use clap::value_parser;
 use game::Game;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use lab::{Experiment, Plan, Played, ResultsReader, Run, Shard, Variation};
+use lab::{Experiment, Plan, PlayedGames, ResultsReader, Run, Shard, Variation};
 use model::source::{Diagnostic, Diagnostics, printable};
 use std::path::PathBuf;
 
@@ -116,7 +116,7 @@ impl RunArgs {
         let mut collector = Collector::new(&self.report, &experiment, self.results.as_slice())?;
         let open = |path| ResultsFile::open(path, &experiment, shard, self.resume, &mut |record| collector.add(record));
         let (mut results, played) = self.results.as_deref().map(open).transpose()?.unzip();
-        let played: Played = played.unwrap_or_default();
+        let played: PlayedGames = played.unwrap_or_default();
         if played.count() > 0 {
             output::note(format_args!("Resuming: {} of {} games are played.", played.count(), shard.size(plan)));
         }

@@ -1,6 +1,6 @@
 //! What `simulate`, `balance` and `merge` print and write.
 
-use super::overwrite::Product;
+use super::overwrite::FileKind;
 use super::save_file::SaveFile;
 use super::{Failure, output};
 use crate::hosts::system::System;
@@ -90,8 +90,8 @@ pub fn check_outputs(report: Option<&Path>, save: Option<&Path>, others: &[PathB
         }
         taken.push(full);
     }
-    save.map(|path| Product::Save.earlier_at(path)).transpose()?;
-    report.map(|path| Product::Report.earlier_at(path)).transpose().map(drop)
+    save.map(|path| FileKind::Save.earlier_at(path)).transpose()?;
+    report.map(|path| FileKind::Report.earlier_at(path)).transpose().map(drop)
 }
 
 /// One name for a file, which need not exist yet; `None` if its folder does not.

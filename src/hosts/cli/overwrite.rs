@@ -8,14 +8,14 @@ use lab::render;
 use std::path::Path;
 
 #[derive(Clone, Copy)]
-pub enum Product {
+pub enum FileKind {
     Save,
     Picture,
     Report,
     Page,
 }
 
-impl Product {
+impl FileKind {
     /// The text of the one that is at a path, if there is one. Any other file there is an error.
     pub fn earlier_at(self, path: &Path) -> Result<Option<String>, Failure> {
         if !std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0) {

@@ -1,7 +1,7 @@
 //! Starts the programs that `--players run:COMMAND` names, and talks to them.
 
 use super::bench;
-use bots::guest::{Channel, Launcher};
+use bots::guest::{GuestChannel, Launcher};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -29,7 +29,7 @@ struct Process {
 }
 
 impl Launcher for Programs {
-    fn launch(&self, command: &str) -> Result<Box<dyn Channel>, String> {
+    fn launch(&self, command: &str) -> Result<Box<dyn GuestChannel>, String> {
         let failed = |cause: &dyn std::fmt::Display| format!("cannot start `{command}`: {cause}");
         let words = words_of(command, cfg!(windows)).ok_or_else(|| failed(&"a quote is not closed"))?;
         let (program, arguments) = words.split_first().ok_or_else(|| failed(&"it names no program"))?;
@@ -73,7 +73,7 @@ fn read_lines(output: ChildStdout, lines: mpsc::SyncSender<String>) -> Option<()
     }
 }
 
-impl Channel for Process {
+impl GuestChannel for Process {
     fn ask(&mut self, line: String, time_left: Option<Duration>) -> Result<String, String> {
         self.tell(line);
         let patience = time_left.map_or(self.patience, |left| left.min(self.patience));

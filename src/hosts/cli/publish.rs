@@ -1,7 +1,7 @@
 //! `houserules publish`
 
-use super::game_args::Changes;
-use super::overwrite::Product;
+use super::game_args::RuleFlags;
+use super::overwrite::FileKind;
 use super::{Failure, GameArgs, output};
 use crate::hosts::system::disk::{self, DISK};
 use crate::hosts::system::load;
@@ -27,7 +27,7 @@ pub struct Args {
     /// The game to open on: a shipped one's name, a .rules file or a .toml preset [default: none, but the gallery]
     game: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// The file to write. Only an earlier page is written over [default: GAME.html]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         (None, None) => return Err(Failure::input(NO_ENGINE)),
     };
     let path = args.output.unwrap_or_else(|| format!("{name}.html").into());
-    Product::Page.earlier_at(&path)?;
+    FileKind::Page.earlier_at(&path)?;
     let page = bundle::page(&engine, parcel.as_ref(), seed);
     DISK.write_text(&path, &page)?;
     output::line(printable(&format!("wrote {}, of {:.1} MB", path.display(), page.len() as f64 / 1e6)))

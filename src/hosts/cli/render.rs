@@ -1,7 +1,7 @@
 //! `houserules render`
 
-use super::game_args::Changes;
-use super::overwrite::Product;
+use super::game_args::RuleFlags;
+use super::overwrite::FileKind;
 use super::{Failure, GameArgs, output, stored};
 use crate::hosts::system::disk::DISK;
 use crate::hosts::system::load;
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(required_unless_present = "save")]
     game: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// Draw this position, in JSON; - is standard input
     #[arg(long, value_name = "FILE")]
     position: Option<PathBuf>,
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let svg = words::with_cell_numbers(info, svg, args.flip);
     match args.output {
         Some(path) => {
-            Product::Picture.earlier_at(&path)?;
+            FileKind::Picture.earlier_at(&path)?;
             Ok(DISK.write_text(&path, &svg)?)
         }
         None => output::text(svg),

@@ -1,7 +1,7 @@
 //! `houserules replay`
 
-use super::game_args::Changes;
-use super::imported::Origin;
+use super::game_args::RuleFlags;
+use super::imported::GameDetails;
 use super::{Failure, GameArgs, imported, output, stored, story};
 use display::words::{self, Wording};
 use game::record::notation::fen;
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// Of several games in the file, take only this one, counting from 1
     #[arg(long, value_name = "N", requires = "game")]
     number: Option<usize>,
@@ -47,21 +47,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let Changes { with, without, set, seed, opening } = &args.changes;
+    let RuleFlags { with, without, set, seed, opening } = &args.changes;
     let Some(game) = args.game.clone() else {
         if !(with.is_empty() && without.is_empty() && set.is_empty()) || seed.is_some() || opening.is_some() {
             return Err(Failure::usage("a save holds its own rules; to change them, give --game as well"));
         }
         let Save { played, seating } = stored::save(&args.file)?;
         let title = format!("{}, seed {}", story::title(played.game()), played.seed());
-        return args.show(&played, &Origin { title, players: seating.players, sheet: None });
+        return args.show(&played, &GameDetails { title, players: seating.players, sheet: None });
     };
     let chosen = GameArgs { game, changes: args.changes.clone() }.load()?;
     imported::replay_each(&chosen, &args.file, args.number, |played, origin| args.show(played, origin))
 }
 
 impl Args {
-    fn show(&self, played: &Match, origin: &Origin) -> Result<(), Failure> {
+    fn show(&self, played: &Match, origin: &GameDetails) -> Result<(), Failure> {
         let (game, last) = (played.game(), played.decisions_made());
         let turn = |moment: usize| game.turns_played(&played.moments()[moment].state);
         if self.export {

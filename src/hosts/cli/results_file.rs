@@ -5,7 +5,7 @@
 use super::Failure;
 use crate::hosts::system::disk;
 use game::load::FileError;
-use lab::{Experiment, GameRecord, LabError, Played, ResultsReader, Shard, header_line, record_line};
+use lab::{Experiment, GameRecord, LabError, PlayedGames, ResultsReader, Shard, header_line, record_line};
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -23,7 +23,7 @@ impl ResultsFile {
         shard: Shard,
         resume: bool,
         keep: &mut dyn FnMut(GameRecord),
-    ) -> Result<(Self, Played), Failure> {
+    ) -> Result<(Self, PlayedGames), Failure> {
         let failed = |error| FileError::new("write", path, error);
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -31,7 +31,7 @@ impl ResultsFile {
         }
         let mut results = Self { path: path.into(), file };
         if results.begin(&header_line(experiment.plan(), shard)).map_err(failed)? {
-            return Ok((results, Played::default()));
+            return Ok((results, PlayedGames::default()));
         }
         let name = path.display();
         if !resume {

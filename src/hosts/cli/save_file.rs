@@ -1,6 +1,6 @@
 //! The file that a game is kept in. Nothing that was there before is lost.
 
-use super::overwrite::Product;
+use super::overwrite::FileKind;
 use super::{Failure, output};
 use crate::hosts::system::disk::DISK;
 use model::source::printable;
@@ -22,9 +22,9 @@ pub struct SaveFile {
 impl SaveFile {
     /// Takes a path for a new game. An earlier save there is moved aside, and any other file is left alone.
     pub fn claim(path: PathBuf) -> Result<Self, Failure> {
-        if let Some(earlier) = Product::Save.earlier_at(&path)? {
+        if let Some(earlier) = FileKind::Save.earlier_at(&path)? {
             let aside = path.with_added_extension("old");
-            Product::Save.earlier_at(&aside)?;
+            FileKind::Save.earlier_at(&aside)?;
             DISK.write_text(&aside, &earlier)?;
             output::note(printable(&format!("The game that was in {} is now in {}.", path.display(), aside.display())));
         }

@@ -1,6 +1,6 @@
 //! `houserules serve`
 
-use super::game_args::Changes;
+use super::game_args::RuleFlags;
 use super::{Failure, GameArgs, STACK_BYTES, output};
 use crate::hosts::server::{PRIVATE_FOLDER, PrivateFolder, Server};
 use crate::hosts::system::disk;
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(value_name = "GAME or FOLDER")]
     game: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// The port; 0 takes any free one [default: the one last used in this folder, or 7117, or any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,

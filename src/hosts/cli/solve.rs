@@ -2,7 +2,7 @@
 
 use super::{Failure, GameArgs, bench, output, stored};
 use crate::hosts::system::System;
-use bots::solve::{Allowance, Finding, Solution, solve};
+use bots::solve::{Solution, SolveBudget, SolveResult, solve};
 use game::record::Match;
 use model::platform::Deadline;
 use serde_json::json;
@@ -47,16 +47,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
         None => Match::unplayed(game.clone(), chosen.seed, from).map_err(failed)?,
     };
     let deadline = Deadline::never(&System).within(args.seconds);
-    let allowance = Allowance { deadline, positions: u64::MAX, bytes: (args.memory as usize).saturating_mul(1 << 20) };
+    let allowance =
+        SolveBudget { deadline, positions: u64::MAX, bytes: (args.memory as usize).saturating_mul(1 << 20) };
     let Solution { finding, decision, positions } = solve(game, &played.now().state, allowance).map_err(failed)?;
     let best = decision.map(|decision| game.decision_text(&decision));
     let sentence = sentence(&played, finding);
     if args.json {
         let (result, turns) = match finding {
-            Finding::Win { seat, turns } => (Some(played.name_of(seat)), turns),
-            Finding::AllLose => (Some("nobody"), None),
-            Finding::Draw => (Some("draw"), None),
-            Finding::Open | Finding::Unknown { .. } => (None, None),
+            SolveResult::Win { seat, turns } => (Some(played.name_of(seat)), turns),
+            SolveResult::AllLose => (Some("nobody"), None),
+            SolveResult::Draw => (Some("draw"), None),
+            SolveResult::Open | SolveResult::Unknown { .. } => (None, None),
         };
         return output::json(&json!({
             "version": 1, "result": result, "move": best, "turns": turns, "positions": positions, "finding": sentence,
@@ -66,22 +67,22 @@ pub fn run(args: Args) -> Result<(), Failure> {
     best.into_iter().try_for_each(|best| output::line(format_args!("A best move is {best}.")))
 }
 
-fn sentence(played: &Match, finding: Finding) -> String {
+fn sentence(played: &Match, finding: SolveResult) -> String {
     match finding {
-        Finding::Win { seat, turns: Some(0) } => format!("{} has won already.", played.name_of(seat)),
-        Finding::Win { seat, turns: Some(1) } => format!("{} wins in this turn.", played.name_of(seat)),
-        Finding::Win { seat, turns: Some(turns) } => {
+        SolveResult::Win { seat, turns: Some(0) } => format!("{} has won already.", played.name_of(seat)),
+        SolveResult::Win { seat, turns: Some(1) } => format!("{} wins in this turn.", played.name_of(seat)),
+        SolveResult::Win { seat, turns: Some(turns) } => {
             format!("{} wins with best play, within {turns} turns in all.", played.name_of(seat))
         }
-        Finding::Win { seat, turns: None } => format!("{} wins with best play.", played.name_of(seat)),
-        Finding::AllLose if played.game().info().sides.len() == 1 => "There is no way to win.".into(),
-        Finding::AllLose => "Everybody loses, however it is played.".into(),
-        Finding::Draw => "It is a draw with best play.".into(),
-        Finding::Open => "Nobody can force a win: the result is up to chance, or to whom the others favour.".into(),
-        Finding::Unknown { turns: 0 } => {
+        SolveResult::Win { seat, turns: None } => format!("{} wins with best play.", played.name_of(seat)),
+        SolveResult::AllLose if played.game().info().sides.len() == 1 => "There is no way to win.".into(),
+        SolveResult::AllLose => "Everybody loses, however it is played.".into(),
+        SolveResult::Draw => "It is a draw with best play.".into(),
+        SolveResult::Open => "Nobody can force a win: the result is up to chance, or to whom the others favour.".into(),
+        SolveResult::Unknown { turns: 0 } => {
             "It is not solved. More --seconds may help, if the game is sure to end.".into()
         }
-        Finding::Unknown { turns } => {
+        SolveResult::Unknown { turns } => {
             format!("It is not solved, but nobody can force a win within {turns} turns. More --seconds may help.")
         }
     }

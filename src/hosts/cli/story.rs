@@ -1,6 +1,6 @@
 //! A match on the screen, for `play` and `replay`.
 
-use display::terminal::{self, Extras};
+use display::terminal::{self, DrawOptions};
 use display::words::{self, Captured, Wording};
 use game::record::Match;
 use game::{Game, View, Viewer};
@@ -48,7 +48,7 @@ pub fn board(played: &Match, moment: usize, view: &View, viewer: Viewer) -> Stri
     let captured = words::captured(played, moment, |moment| played.events_at(moment, viewer));
     let hauls: Vec<String> = captured.chunk_by(|one, next| one.by == next.by).map(|it| haul(&wording, it)).collect();
     let hauls = if hauls.is_empty() { String::new() } else { printable(&format!("Taken   {}\n", hauls.join("   "))) };
-    format!("\n{}{hauls}\n", terminal::draw(info, &view, &Extras { changed, in_colour }))
+    format!("\n{}{hauls}\n", terminal::draw(info, &view, &DrawOptions { changed, in_colour }))
 }
 
 /// `by White: pawn ×2, knight`

@@ -59,7 +59,7 @@ fn scene(args: &Args) -> Result<Match, Failure> {
     let is_rules =
         named.extension().is_some_and(|end| end.eq_ignore_ascii_case("rules") || end.eq_ignore_ascii_case("toml"));
     if named.is_file() && !is_rules {
-        let super::game_args::Changes { with, without, set, opening, .. } = &args.game.changes;
+        let super::game_args::RuleFlags { with, without, set, opening, .. } = &args.game.changes;
         if !(with.is_empty() && without.is_empty() && set.is_empty())
             || opening.is_some()
             || args.position.is_some()

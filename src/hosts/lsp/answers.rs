@@ -12,13 +12,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-pub struct Refusal {
+pub struct RequestError {
     pub code: ErrorCode,
     pub message: String,
 }
 
 /// A request about one open file.
-struct Question<'a> {
+struct FileRequest<'a> {
     documents: &'a Documents,
     uri: &'a str,
     document: &'a Document,
@@ -26,7 +26,7 @@ struct Question<'a> {
     params: &'a Value,
 }
 
-type Answer = Result<Value, Refusal>;
+type RequestResult = Result<Value, RequestError>;
 
 pub fn capabilities() -> Value {
     json!({
@@ -50,8 +50,8 @@ pub fn capabilities() -> Value {
     })
 }
 
-pub fn answer(documents: &Documents, method: &str, params: &Value) -> Answer {
-    let answerer: fn(&Question) -> Answer = match method.strip_prefix("textDocument/").unwrap_or_default() {
+pub fn answer(documents: &Documents, method: &str, params: &Value) -> RequestResult {
+    let answerer: fn(&FileRequest) -> RequestResult = match method.strip_prefix("textDocument/").unwrap_or_default() {
         "completion" => completion,
         "hover" => hover,
         "definition" => definition,
@@ -64,27 +64,32 @@ pub fn answer(documents: &Documents, method: &str, params: &Value) -> Answer {
         "codeLens" => test_lenses,
         "codeAction" => test_actions,
         "semanticTokens/full" => |asked| Ok(json!(encoding::tokens(&asked.document.text))),
-        _ => return Err(Refusal { code: ErrorCode::MethodNotFound, message: format!("There is no method {method}.") }),
+        _ => {
+            return Err(RequestError {
+                code: ErrorCode::MethodNotFound,
+                message: format!("There is no method {method}."),
+            });
+        }
     };
     let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
     let document = documents.open.get(uri).ok_or_else(|| invalid(format!("The file {uri} is not open.")))?;
-    answerer(&Question { documents, uri, document, lines: LineIndex::new(&document.text), params })
+    answerer(&FileRequest { documents, uri, document, lines: LineIndex::new(&document.text), params })
 }
 
-fn invalid(message: impl ToString) -> Refusal {
-    Refusal { code: ErrorCode::InvalidParams, message: message.to_string() }
+fn invalid(message: impl ToString) -> RequestError {
+    RequestError { code: ErrorCode::InvalidParams, message: message.to_string() }
 }
 
-fn failed(message: String) -> Refusal {
-    Refusal { code: ErrorCode::RequestFailed, message }
+fn failed(message: String) -> RequestError {
+    RequestError { code: ErrorCode::RequestFailed, message }
 }
 
-impl Question<'_> {
-    fn offset_of(&self, position: &Value) -> Result<usize, Refusal> {
+impl FileRequest<'_> {
+    fn offset_of(&self, position: &Value) -> Result<usize, RequestError> {
         Ok(self.lines.offset(Position::deserialize(position).map_err(invalid)?))
     }
 
-    fn offset(&self) -> Result<usize, Refusal> {
+    fn offset(&self) -> Result<usize, RequestError> {
         self.offset_of(&self.params["position"])
     }
 
@@ -92,7 +97,7 @@ impl Question<'_> {
         Analysis::of_path(&self.documents.workspace(), &self.document.path, &self.document.text)
     }
 
-    fn locations(&self, places: Vec<Place>) -> Answer {
+    fn locations(&self, places: Vec<Place>) -> RequestResult {
         Ok(places.iter().map(|place| self.documents.location(place)).collect())
     }
 
@@ -105,27 +110,27 @@ impl Question<'_> {
     }
 }
 
-fn completion(asked: &Question) -> Answer {
+fn completion(asked: &FileRequest) -> RequestResult {
     let completions = asked.analysis().completions(asked.offset()?);
     let range = asked.lines.range(completions.word);
     Ok(completions.items.iter().enumerate().map(|(rank, item)| encoding::completion(item, rank, range)).collect())
 }
 
-fn hover(asked: &Question) -> Answer {
+fn hover(asked: &FileRequest) -> RequestResult {
     let hover = asked.analysis().hover(asked.offset()?);
     Ok(hover.map(|hover| json!({ "contents": encoding::hover(&hover), "range": asked.lines.span(hover.word) })).into())
 }
 
-fn definition(asked: &Question) -> Answer {
+fn definition(asked: &FileRequest) -> RequestResult {
     let analysis = asked.analysis();
     Ok(analysis.definition(asked.offset()?).map(|span| asked.documents.location(&analysis.place(span))).into())
 }
 
-fn hooks(asked: &Question) -> Answer {
+fn hooks(asked: &FileRequest) -> RequestResult {
     asked.locations(asked.analysis().hooks(&asked.documents.workspace(), asked.offset()?))
 }
 
-fn references(asked: &Question) -> Answer {
+fn references(asked: &FileRequest) -> RequestResult {
     let (analysis, offset) = (asked.analysis(), asked.offset()?);
     let mut places = analysis.references(&asked.documents.workspace(), offset);
     if asked.params["context"]["includeDeclaration"] == false {
@@ -135,11 +140,11 @@ fn references(asked: &Question) -> Answer {
     asked.locations(places)
 }
 
-fn prepare_rename(asked: &Question) -> Answer {
+fn prepare_rename(asked: &FileRequest) -> RequestResult {
     Ok(json!(asked.lines.span(asked.analysis().renameable(asked.offset()?).map_err(failed)?)))
 }
 
-fn rename(asked: &Question) -> Answer {
+fn rename(asked: &FileRequest) -> RequestResult {
     if asked.documents.is_shipped_copy(&asked.document.path) {
         return Err(failed("This is a copy of a shipped file, and is only for reading.".into()));
     }
@@ -153,24 +158,24 @@ fn rename(asked: &Question) -> Answer {
     Ok(json!({ "changes": changes }))
 }
 
-fn symbols(asked: &Question) -> Answer {
+fn symbols(asked: &FileRequest) -> RequestResult {
     Ok(assist::outline(&asked.document.text).iter().map(|heading| encoding::symbol(heading, &asked.lines)).collect())
 }
 
 /// A file with mistakes is left alone, and its diagnostics say why.
-fn formatting(asked: &Question) -> Answer {
+fn formatting(asked: &FileRequest) -> RequestResult {
     let Document { text, has_crlf, .. } = asked.document;
     let tidy = syntax::format(text).ok().filter(|tidy| tidy != text);
     let tidy = tidy.map(|tidy| if *has_crlf { tidy.replace('\n', "\r\n") } else { tidy });
     Ok(tidy.into_iter().map(|tidy| json!({ "range": asked.lines.range(0..text.len()), "newText": tidy })).collect())
 }
 
-fn test_lenses(asked: &Question) -> Answer {
+fn test_lenses(asked: &FileRequest) -> RequestResult {
     let lens = |test: Heading| json!({ "range": asked.lines.span(test.name), "command": asked.run_command(&test) });
     Ok(asked.tests().map(lens).collect())
 }
 
-fn test_actions(asked: &Question) -> Answer {
+fn test_actions(asked: &FileRequest) -> RequestResult {
     let offset = asked.offset_of(&asked.params["range"]["start"])? as u32;
     let around = asked.tests().filter(|test| (test.whole.start..=test.whole.end).contains(&offset));
     Ok(around.map(|test| asked.run_command(&test)).collect())

@@ -22,11 +22,11 @@ type Outbox = Arc<dyn Fn(Message) + Send + Sync>;
 
 pub struct Background {
     outbox: Outbox,
-    news: mpsc::Sender<News>,
+    news: mpsc::Sender<CheckerInput>,
     stack_bytes: usize,
 }
 
-enum News {
+enum CheckerInput {
     Edited(Documents),
     Tested { uri: String, version: Value, test: String, failure: Option<Value> },
 }
@@ -58,7 +58,7 @@ impl Background {
     }
 
     pub fn check(&self, documents: Documents) {
-        let _ = self.news.send(News::Edited(documents));
+        let _ = self.news.send(CheckerInput::Edited(documents));
     }
 
     /// Answers a request whose arguments are a file's address and a test's name.
@@ -83,7 +83,7 @@ impl Background {
                 .as_ref()
                 .map(|details| json!({ "range": line, "severity": DiagnosticSeverity::ERROR, "message": details }));
             let version = document.version.clone();
-            let _ = news.send(News::Tested { uri: uri.into(), version, test: test.into(), failure });
+            let _ = news.send(CheckerInput::Tested { uri: uri.into(), version, test: test.into(), failure });
             outbox(notification(ShowMessage::METHOD, message));
             outbox(Response::new_ok(request.id, json!({ "passed": details.is_none(), "details": details })).into());
         };
@@ -106,13 +106,13 @@ fn failure_of(documents: &Documents, document: &Document, test: &str) -> Option<
 }
 
 impl Checker {
-    fn hear(&mut self, news: News) {
+    fn hear(&mut self, news: CheckerInput) {
         match news {
-            News::Edited(documents) => {
+            CheckerInput::Edited(documents) => {
                 self.failures.clear();
                 self.documents = Some(documents);
             }
-            News::Tested { uri, version, test, failure } => {
+            CheckerInput::Tested { uri, version, test, failure } => {
                 let document = self.documents.as_ref().and_then(|documents| documents.open.get(&uri));
                 match failure.filter(|_| document.is_some_and(|document| document.version == version)) {
                     Some(failure) => self.failures.insert((uri, test), failure),

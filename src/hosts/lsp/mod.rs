@@ -8,7 +8,7 @@ mod documents;
 mod encoding;
 mod places;
 
-use answers::Refusal;
+use answers::RequestError;
 use background::Background;
 use documents::Documents;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
@@ -77,10 +77,10 @@ fn request_to_watch() -> Request {
 /// If answering panics, only this request fails.
 fn respond(documents: &Documents, request: Request) -> Response {
     let answer = catch_unwind(AssertUnwindSafe(|| answers::answer(documents, &request.method, &request.params)));
-    let bug = |_| Err(Refusal { code: ErrorCode::InternalError, message: "Houserules has a bug here.".into() });
+    let bug = |_| Err(RequestError { code: ErrorCode::InternalError, message: "Houserules has a bug here.".into() });
     match answer.unwrap_or_else(bug) {
         Ok(result) => Response::new_ok(request.id, result),
-        Err(Refusal { code, message }) => Response::new_err(request.id, code as i32, message),
+        Err(RequestError { code, message }) => Response::new_err(request.id, code as i32, message),
     }
 }
 

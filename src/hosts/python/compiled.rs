@@ -1,7 +1,7 @@
 //! What a `houserules.Game` holds, and how long work is done for it.
 
 use super::conversion::rules_error;
-use super::progress::Progress;
+use super::so_far::GameSoFar;
 use crate::hosts::cli::STACK_BYTES;
 use game::numeric::{Features, Numbering};
 use game::record::{Match, Opening};
@@ -42,13 +42,13 @@ impl PyGame {
         Ok(&both[usize::from(is_for_chance)])
     }
 
-    pub fn opened(&self, position: Option<Position>) -> Result<Progress, Fault> {
+    pub fn opened(&self, position: Option<Position>) -> Result<GameSoFar, Fault> {
         if position.is_some() || self.opening.is_empty() {
-            return Progress::start(&self.game, position);
+            return GameSoFar::start(&self.game, position);
         }
         let mut played = Match::new(self.game.clone(), 0, None)?;
         Opening(self.opening.join("; ")).play(&mut played)?;
-        played.decisions().try_fold(Progress::start(&self.game, None)?, |so_far, next| so_far.after(&self.game, next))
+        played.decisions().try_fold(GameSoFar::start(&self.game, None)?, |so_far, next| so_far.after(&self.game, next))
     }
 }
 

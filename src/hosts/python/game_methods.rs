@@ -2,7 +2,7 @@
 
 use super::compiled::{PyGame, interruptibly};
 use super::conversion::{fault_error, from_python, lab_error, rules_error, to_python};
-use super::progress::Progress;
+use super::so_far::GameSoFar;
 use super::state::PyState;
 use crate::hosts::system::System;
 use crate::hosts::system::load::{GameChoice, Loader, shipped_games};
@@ -139,7 +139,7 @@ impl PyGame {
     ) -> PyResult<PyState> {
         let (py, game) = (this.py(), &this.get().game);
         let progress =
-            Progress::start(game, from_python(position, "a position")?).map_err(|fault| fault_error(game, fault))?;
+            GameSoFar::start(game, from_python(position, "a position")?).map_err(|fault| fault_error(game, fault))?;
         let state = PyState { owner: this.clone().unbind(), progress };
         let state = moves.iter().try_fold(state, |state, text| state.play(py, text))?;
         actions.into_iter().try_fold(state, |state, action| state.step(py, action))
@@ -162,4 +162,3 @@ impl PyGame {
         to_python(py, &report?.map_err(lab_error)?)
     }
 }
-

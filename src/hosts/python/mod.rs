@@ -3,7 +3,7 @@
 mod compiled;
 mod conversion;
 mod game_methods;
-mod progress;
+mod so_far;
 mod state;
 
 use pyo3::prelude::*;

@@ -1,8 +1,8 @@
 //! `houserules.State`. The docs that Python's users read are in `houserules/_native.pyi`.
 
-use super::conversion::{fault_error, illegal_move, to_python};
 use super::compiled::{PyGame, interruptibly};
-use super::progress::Progress;
+use super::conversion::{fault_error, illegal_move, to_python};
+use super::so_far::GameSoFar;
 use display::picture::{self, Framing};
 use display::terminal;
 use game::record::Match;
@@ -18,7 +18,7 @@ use std::sync::atomic::Ordering;
 #[pyclass(frozen, name = "State", module = "houserules")]
 pub struct PyState {
     pub owner: Py<PyGame>,
-    pub progress: Progress,
+    pub progress: GameSoFar,
 }
 
 impl PyState {
@@ -36,14 +36,14 @@ impl PyState {
 
     fn after(&self, py: Python, decisions: &[Decision]) -> PyResult<Self> {
         let Some((first, rest)) = decisions.split_first() else { return Err(illegal_move("no move was given")) };
-        let after = |so_far: &Progress, decision: &Decision| self.checked(so_far.after(self.rules(), *decision));
+        let after = |so_far: &GameSoFar, decision: &Decision| self.checked(so_far.after(self.rules(), *decision));
         let progress = rest.iter().try_fold(after(&self.progress, first)?, |so_far, next| after(&so_far, next))?;
         Ok(Self { owner: self.owner.clone_ref(py), progress })
     }
 
     /// Reads short forms and chains, as `houserules play` does.
     fn typed(&self, line: &str) -> Result<Vec<Decision>, Misread> {
-        let Progress { start, decisions, .. } = &self.progress;
+        let GameSoFar { start, decisions, .. } = &self.progress;
         let mut played = Match::unplayed(self.rules().clone(), 0, start.as_deref().cloned())?;
         decisions.iter().try_for_each(|decision| played.push(decision))?;
         let mut typist = Typist::default();
@@ -224,7 +224,7 @@ impl PyState {
 
     #[pyo3(signature = (seat = None))]
     fn text(&self, seat: Option<usize>) -> PyResult<String> {
-        Ok(terminal::draw(self.rules().info(), &self.view_of(seat)?, &terminal::Extras::default()))
+        Ok(terminal::draw(self.rules().info(), &self.view_of(seat)?, &terminal::DrawOptions::default()))
     }
 
     #[pyo3(signature = (seat = None))]

@@ -12,7 +12,7 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use native::NativePlatform;
-use routes::Router;
+use routes::HttpRouter;
 use std::convert::Infallible;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
@@ -31,7 +31,7 @@ const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
 pub struct Server {
     listener: TcpListener,
     runtime: Runtime,
-    router: Arc<Router>,
+    router: Arc<HttpRouter>,
 }
 
 impl Server {
@@ -51,7 +51,7 @@ impl Server {
             .build()?;
         let platform = Arc::new(NativePlatform::new(runtime.handle().clone()));
         let host_names = HostNames { names, is_loopback: listener.local_addr()?.ip().is_loopback() };
-        let router = Arc::new(Router::new(Lobby::new(platform.clone(), settings)?, platform, host_names));
+        let router = Arc::new(HttpRouter::new(Lobby::new(platform.clone(), settings)?, platform, host_names));
         Ok(Self { listener, runtime, router })
     }
 
@@ -85,7 +85,7 @@ impl Server {
     }
 }
 
-async fn converse(router: Arc<Router>, stream: tokio::net::TcpStream) {
+async fn converse(router: Arc<HttpRouter>, stream: tokio::net::TcpStream) {
     let service = service_fn(|request| async { Ok::<_, Infallible>(router.respond(request).await) });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(LONGEST_WAIT_FOR_HEADERS);

@@ -16,14 +16,14 @@ const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 
 type Response = hyper::Response<Full<Bytes>>;
 
-pub struct Router {
+pub struct HttpRouter {
     pub lobby: Arc<Lobby>,
     pub host_names: HostNames,
     platform: Arc<NativePlatform>,
     requests: Semaphore,
 }
 
-impl Router {
+impl HttpRouter {
     pub fn new(lobby: Arc<Lobby>, platform: Arc<NativePlatform>, host_names: HostNames) -> Self {
         Self { lobby, host_names, platform, requests: Semaphore::new(MOST_REQUESTS) }
     }

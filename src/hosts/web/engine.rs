@@ -19,7 +19,7 @@ pub struct Settings {
 }
 
 #[derive(Deserialize)]
-pub struct Request {
+pub struct PageRequest {
     id: u64,
     route: String,
     seat: String,
@@ -27,8 +27,8 @@ pub struct Request {
 }
 
 #[derive(Default, Serialize)]
-pub struct Report {
-    answers: Vec<Answer>,
+pub struct PageUpdate {
+    answers: Vec<PageAnswer>,
     /// What to store. An entry with no text is removed.
     changes: BTreeMap<String, Option<String>>,
     /// When to call again with no request.
@@ -38,13 +38,13 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct PageAnswer {
     id: u64,
     status: u16,
     text: String,
 }
 
-pub struct Engine {
+pub struct PageEngine {
     lobby: Arc<Lobby>,
     storage: Arc<BrowserStorage>,
     browser: Arc<Browser>,
@@ -52,7 +52,7 @@ pub struct Engine {
 }
 
 struct HeldRequest {
-    request: Request,
+    request: PageRequest,
     call: ApiCall,
     wait: Option<Wait>,
     until: Duration,
@@ -64,8 +64,8 @@ struct Browser {
     jobs: Mutex<Vec<(Duration, Job)>>,
 }
 
-impl Engine {
-    pub fn start(Settings { entries, seed }: Settings) -> (Self, Report) {
+impl PageEngine {
+    pub fn start(Settings { entries, seed }: Settings) -> (Self, PageUpdate) {
         let (storage, browser) = (Arc::new(BrowserStorage::new(entries)), Arc::new(Browser::default()));
         let settings = LobbySettings {
             folder: ServedFolder::new(storage.clone(), ROOT.as_ref()).expect("the storage has its root"),
@@ -74,31 +74,31 @@ impl Engine {
             seed: seed.and_then(|seed| seed.parse().ok()),
         };
         let lobby = Lobby::new(browser.clone(), settings).expect("a browser has random numbers");
-        let report = Report { problems: lobby.restore(), changes: storage.take_changes(), ..Report::default() };
+        let report = PageUpdate { problems: lobby.restore(), changes: storage.take_changes(), ..PageUpdate::default() };
         (Self { lobby, storage, browser, held: Vec::new() }, report)
     }
 
     /// With no request, it runs the job that is most overdue.
-    pub fn hear(&mut self, request: Option<Request>) -> Report {
+    pub fn hear(&mut self, request: Option<PageRequest>) -> PageUpdate {
         let mut answers = Vec::new();
         match request {
             Some(request) => {
                 let id = request.id;
-                answers.extend(self.hold(request).err().map(|denial| Answer::new(id, Err(denial))));
+                answers.extend(self.hold(request).err().map(|denial| PageAnswer::new(id, Err(denial))));
             }
             None => self.browser.due_job().into_iter().for_each(|job| job()),
         }
         while let Some(index) = self.held.iter().position(|held| held.is_ready(self.browser.now())) {
             let HeldRequest { request, call, .. } = self.held.remove(index);
-            answers.push(Answer::new(request.id, call.answer(request.body.as_bytes())));
+            answers.push(PageAnswer::new(request.id, call.answer(request.body.as_bytes())));
         }
         let next_job = lock(&self.browser.jobs).iter().map(|&(due, _)| due).min();
         let next = self.held.iter().map(|held| held.until).chain(next_job).min();
         let wake_in_ms = next.map(|time| time.saturating_sub(self.browser.now()).as_secs_f64() * 1000.0);
-        Report { answers, changes: self.storage.take_changes(), wake_in_ms, problems: Vec::new() }
+        PageUpdate { answers, changes: self.storage.take_changes(), wake_in_ms, problems: Vec::new() }
     }
 
-    fn hold(&mut self, request: Request) -> Reply<()> {
+    fn hold(&mut self, request: PageRequest) -> Reply<()> {
         let call = ApiCall::admit(&self.lobby, &request.route, &self.lobby.owner_key(), &request.seat)?;
         if request.body.len() > call.most_body_bytes() {
             return Err(Denial::new(413, format!("The request is over {} KiB.", call.most_body_bytes() >> 10)));
@@ -116,7 +116,7 @@ impl HeldRequest {
     }
 }
 
-impl Answer {
+impl PageAnswer {
     fn new(id: u64, reply: Reply<String>) -> Self {
         match reply {
             Ok(text) => Self { id, status: 200, text },

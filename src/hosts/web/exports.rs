@@ -1,12 +1,12 @@
 //! What `page/worker.js` calls in the WebAssembly. It is little enough to need no binding tool.
 
-use super::engine::Engine;
+use super::engine::PageEngine;
 use super::imports::deliver;
 use std::cell::RefCell;
 
 thread_local! {
     static INBOX: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) };
+    static ENGINE: RefCell<Option<PageEngine>> = const { RefCell::new(None) };
 }
 
 /// Where to write a message of this many bytes.
@@ -28,7 +28,8 @@ extern "C" fn houserules_act() {
         Some(engine) => engine.hear(serde_json::from_slice(&message).expect("the worker sends messages")),
         None => {
             std::panic::set_hook(Box::new(|panic| send(&serde_json::json!({ "crash": panic.to_string() }))));
-            let (started, report) = Engine::start(serde_json::from_slice(&message).expect("the worker sends settings"));
+            let (started, report) =
+                PageEngine::start(serde_json::from_slice(&message).expect("the worker sends settings"));
             *engine = Some(started);
             report
         }

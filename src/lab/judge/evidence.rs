@@ -1,10 +1,10 @@
 //! Adds up a trial's rounds.
 
 use super::confidence::{Amounts, Shares};
-use super::question::Question;
+use super::judged_game::Influence;
+use super::judged_game::{FinishedGame, even_score};
+use super::question::JudgedRules;
 use super::round::{Lineup, Round};
-use super::sitting::Influence;
-use super::sitting::{Played, even_score};
 use game::Game;
 use model::Decision;
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ impl Measured {
 
 impl Round {
     /// The mean of a measure over the games with the rule, and its value in the game without.
-    fn measure(&self, of: impl Fn(&Played) -> f64) -> (f64, Option<f64>) {
+    fn measure(&self, of: impl Fn(&FinishedGame) -> f64) -> (f64, Option<f64>) {
         (self.with.iter().map(&of).sum::<f64>() / self.with.len() as f64, self.without.as_ref().map(of))
     }
 
@@ -99,7 +99,7 @@ impl Round {
 }
 
 impl Evidence {
-    pub fn new(question: &Question) -> Self {
+    pub fn new(question: &JudgedRules) -> Self {
         Self {
             game: question.with.clone(),
             has_holder: question.pick.is_some(),
@@ -168,7 +168,7 @@ impl Evidence {
         self.draws.add(with, without);
         let (with, without) = round.measure(|played| (!played.end.is_over).into());
         self.unfinished.add(with, without);
-        let measures: [fn(&Played) -> f64; 3] =
+        let measures: [fn(&FinishedGame) -> f64; 3] =
             [|played| played.turns as f64, |played| played.choices, |played| played.changes_of_lead.into()];
         for (measured, measure) in self.amounts.iter_mut().zip(measures) {
             let (with, without) = round.measure(measure);

@@ -1,15 +1,15 @@
 //! The verdict and the evidence in sentences.
 
 use super::evidence::Evidence;
-use super::question::Question;
-use super::verdict::Ruling;
-use crate::report::{Figure, Section, Unit, Verdict};
+use super::question::JudgedRules;
+use super::verdict::Conclusion;
+use crate::report::{Figure, FigureTable, Significance, Unit};
 use crate::statistics::Estimate;
 
 /// A game that is unfinished or drawn this much more often is stalled.
-const STALL: f64 = 0.05;
+const STALLING_SHARE: f64 = 0.05;
 /// A rule that changes the course of fewer games than this hardly matters.
-const SELDOM: f64 = 0.05;
+const SELDOM_SHARE: f64 = 0.05;
 
 fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
@@ -19,10 +19,10 @@ fn with_interval(Estimate { value, low, high }: Estimate) -> String {
     format!("{} ({:.0} to {:.0})", percent(value), 100.0 * low, 100.0 * high)
 }
 
-pub fn sentence(question: &Question, evidence: &Evidence, ruling: Ruling) -> String {
+pub fn sentence(question: &JudgedRules, evidence: &Evidence, ruling: Conclusion) -> String {
     let info = question.with.info();
     let name = question.rule.as_ref().unwrap_or(&info.name);
-    let seat = if let Ruling::Favours { seat } = ruling { seat } else { 0 };
+    let seat = if let Conclusion::Favours { seat } = ruling { seat } else { 0 };
     let (player, shares) = (&info.players[seat], &evidence.seats[seat]);
     let score = match (&question.pick, &question.without) {
         (Some(_), _) => format!("its holder scores {}", with_interval(evidence.strong.score.share())),
@@ -33,22 +33,22 @@ pub fn sentence(question: &Question, evidence: &Evidence, ruling: Ruling) -> Str
         }
     };
     let is_seldom_felt =
-        evidence.steered.rounds > 0 && evidence.steered.average() < SELDOM && !question.bears_on_secrets;
+        evidence.steered.rounds > 0 && evidence.steered.average() < SELDOM_SHARE && !question.bears_on_secrets;
     match ruling {
         _ if evidence.strong.games == 0 => format!("It is unclear how good {name} is: no game ended in the time."),
-        Ruling::Strong => format!("{name} is strong: {score}."),
-        Ruling::Weak => format!("{name} is weak: {score}."),
-        Ruling::Even if is_seldom_felt => {
+        Conclusion::Strong => format!("{name} is strong: {score}."),
+        Conclusion::Weak => format!("{name} is weak: {score}."),
+        Conclusion::Even if is_seldom_felt => {
             format!("{name} is fair, but it seldom changes a game: {score}.")
         }
-        Ruling::Even => format!("{name} is fair: {score}."),
-        Ruling::NoWorse => format!("{name} is fair, in that it makes the seats no less even: {score}."),
-        Ruling::Favours { .. } => format!("{name} favours {player}: {score}."),
-        Ruling::Idle => format!(
+        Conclusion::Even => format!("{name} is fair: {score}."),
+        Conclusion::NoWorse => format!("{name} is fair, in that it makes the seats no less even: {score}."),
+        Conclusion::Favours { .. } => format!("{name} favours {player}: {score}."),
+        Conclusion::Idle => format!(
             "{name} has no effect: it changed no choice and no result in any game that was played again without it."
         ),
-        Ruling::TooFewGames => format!("It is unclear how good {name} is: {score}. More time would narrow that."),
-        Ruling::BotsDisagree => {
+        Conclusion::TooFewGames => format!("It is unclear how good {name} is: {score}. More time would narrow that."),
+        Conclusion::BotsDisagree => {
             let weak = with_interval(evidence.weak.score.share());
             format!(
                 "It is unclear how good {name} is, since that depends on the players: {score}, but {weak} between weaker bots."
@@ -57,7 +57,12 @@ pub fn sentence(question: &Question, evidence: &Evidence, ruling: Ruling) -> Str
     }
 }
 
-pub fn findings(question: &Question, evidence: &Evidence, sections: &[Section], forced: Option<String>) -> Vec<String> {
+pub fn findings(
+    question: &JudgedRules,
+    evidence: &Evidence,
+    sections: &[FigureTable],
+    forced: Option<String>,
+) -> Vec<String> {
     let figures =
         |key: &str| sections.iter().find(|section| section.key == key).map_or(&[][..], |section| &section.figures);
     let has_acted = evidence.has_had_influence || question.bears_on_secrets;
@@ -106,7 +111,7 @@ fn partners(ranking: &[Figure]) -> Option<String> {
 fn changes(figures: &[Figure]) -> Option<String> {
     let describe = |figure: &Figure| {
         let amount = |value: f64| if figure.unit == Unit::Share { percent(value) } else { format!("{value:.1}") };
-        let is_clear = matches!(figure.verdict?, Verdict::Higher | Verdict::Lower);
+        let is_clear = matches!(figure.verdict?, Significance::Higher | Significance::Lower);
         is_clear.then_some(format!("{} from {} to {}", figure.name, amount(figure.without?), amount(figure.with?)))
     };
     let clear: Vec<_> = figures.iter().filter_map(describe).collect();
@@ -129,10 +134,10 @@ fn skill(evidence: &Evidence) -> Option<String> {
 
 fn stalling(evidence: &Evidence) -> Option<String> {
     let (unfinished, draws) = (&evidence.unfinished, &evidence.draws);
-    let has_grown = |change: Estimate| change.low > 0.0 && change.value >= STALL;
+    let has_grown = |change: Estimate| change.low > 0.0 && change.value >= STALLING_SHARE;
     Some(if has_grown(unfinished.change.change()) {
         format!("It stalls games: {} never ended.", percent(unfinished.with.average()))
-    } else if unfinished.with.average() >= STALL {
+    } else if unfinished.with.average() >= STALLING_SHARE {
         format!("{} of the games never ended.", percent(unfinished.with.average()))
     } else if has_grown(draws.change.change()) {
         format!("Games do end, but {} of them in a draw.", percent(draws.with.average()))

@@ -2,9 +2,9 @@
 
 use super::influence::deal_on;
 use super::question::failure;
-use super::round::Trial;
+use super::round::Tournament;
 use crate::LabError;
-use bots::solve::{Allowance, Finding, solve};
+use bots::solve::{SolveBudget, SolveResult, solve};
 use bots::worth::seats;
 use game::{Fault, Game};
 use model::Seat;
@@ -15,7 +15,7 @@ const DEALS: u64 = 8;
 const TABLE_BYTES: usize = 4 << 20;
 
 /// A sentence on what was found; `None` where nothing can be said.
-pub fn quick_win(trial: &Trial) -> Result<Option<String>, LabError> {
+pub fn quick_win(trial: &Tournament) -> Result<Option<String>, LabError> {
     let question = trial.question;
     let (game, players) = (&question.with, &question.with.info().players);
     if game.info().has_secrets {
@@ -28,16 +28,16 @@ pub fn quick_win(trial: &Trial) -> Result<Option<String>, LabError> {
     let mut safe_turns = u16::MAX;
     for (holder, seed) in holders.iter().flat_map(|&holder| (0..deals).map(move |seed| (holder, seed))) {
         match search(game, holder, seed)? {
-            Finding::Win { seat, turns } => {
-                let is_old = |found| matches!(found, Finding::Win { seat: winner, .. } if winner == seat);
+            SolveResult::Win { seat, turns } => {
+                let is_old = |found| matches!(found, SolveResult::Win { seat: winner, .. } if winner == seat);
                 let is_old = question.rule.is_some() && is_old(search(question.control(), None, seed)?);
                 let within = turns.map_or(String::new(), |turns| format!(" within {turns} turns in all"));
                 let when = if deals > 1 { " after some set-ups" } else { "" };
                 let anyway = if is_old { ", and can without the rule too" } else { "" };
                 return Ok(Some(format!("{} can force a win{within}{when}{anyway}.", players[seat.index()])));
             }
-            Finding::Unknown { turns } => safe_turns = safe_turns.min(turns),
-            Finding::Draw | Finding::AllLose | Finding::Open => {}
+            SolveResult::Unknown { turns } => safe_turns = safe_turns.min(turns),
+            SolveResult::Draw | SolveResult::AllLose | SolveResult::Open => {}
         }
     }
     let when = if deals > 1 { format!(", after any of {deals} set-ups that were tried") } else { String::new() };
@@ -48,18 +48,18 @@ pub fn quick_win(trial: &Trial) -> Result<Option<String>, LabError> {
     })
 }
 
-impl Trial<'_> {
+impl Tournament<'_> {
     fn has_picks(&self) -> Result<bool, Fault> {
         let (game, mut runner) = (&self.question.with, self.question.with.runner());
         runner.load(&game.start()?)?;
         Ok(self.dealer(None, 0).deal(game, &runner)?.is_some())
     }
 
-    fn search(&self, game: &Game, holder: Option<Seat>, seed: u64, positions: u64) -> Result<Finding, Fault> {
+    fn search(&self, game: &Game, holder: Option<Seat>, seed: u64, positions: u64) -> Result<SolveResult, Fault> {
         let mut runner = game.runner();
         runner.load(&game.start()?)?;
         deal_on(game, &mut runner, &mut self.dealer(holder, seed))?;
-        let allowance = Allowance { deadline: self.run.deadline.halfway(), positions, bytes: TABLE_BYTES };
+        let allowance = SolveBudget { deadline: self.run.deadline.halfway(), positions, bytes: TABLE_BYTES };
         Ok(solve(game, &runner.state(), allowance)?.finding)
     }
 }

@@ -1,11 +1,11 @@
 //! Finds out whether a rule had any part in a game, by playing the same decisions without it.
 
 use super::dealer::Dealer;
-use super::sitting::{End, Influence, Played};
+use super::judged_game::{FinishedGame, GameEnd, Influence};
 use game::{Fault, Game, Runner};
 
 /// `dealer` deals the same picks in the game without the rule.
-pub fn influence(with: &Game, played: &Played, without: &Game, mut dealer: Dealer) -> Result<Influence, Fault> {
+pub fn influence(with: &Game, played: &FinishedGame, without: &Game, mut dealer: Dealer) -> Result<Influence, Fault> {
     let (mut runner, mut found) = (without.runner(), Influence::None);
     runner.load(&without.start()?)?;
     for step in played.steps.iter().filter(|step| !step.is_dealt) {
@@ -26,7 +26,7 @@ pub fn influence(with: &Game, played: &Played, without: &Game, mut dealer: Deale
         runner.take(index)?;
     }
     deal_on(without, &mut runner, &mut dealer)?;
-    Ok(if End::of(without, &runner) == played.end { found } else { Influence::Course })
+    Ok(if GameEnd::of(without, &runner) == played.end { found } else { Influence::Course })
 }
 
 /// Makes the picks that come next, if any do.

@@ -9,23 +9,23 @@ mod evidence;
 mod findings;
 mod forcing;
 mod influence;
+mod judged_game;
 mod question;
 mod round;
-mod sitting;
 mod tables;
 mod verdict;
 
-pub use question::{BLANK_PICKS_FILE, Case};
+pub use question::{BLANK_PICKS_FILE, JudgeTask};
 pub use verdict::Verdict;
 
 use super::LabError;
-use super::report::{Section, by_key, rounded};
+use super::report::{FigureTable, by_key, rounded};
 use super::run::{Run, lock};
 use bots::BotSpec;
 use evidence::Evidence;
 use game::record::{Match, Seating};
-use question::Question;
-use round::Trial;
+use question::JudgedRules;
+use round::Tournament;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -36,7 +36,7 @@ use std::time::Duration;
 const VERSION: u32 = 1;
 
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct JudgeSettings {
     /// The bots think as hard as lets enough games fit into this long. The run's own deadline is what stops it.
     pub time: Duration,
     pub seed: u64,
@@ -69,7 +69,7 @@ pub struct Judgement {
     is_settled: bool,
     pub(super) findings: Vec<String>,
     #[serde(flatten, serialize_with = "by_key")]
-    pub(super) sections: Vec<Section>,
+    pub(super) sections: Vec<FigureTable>,
     #[serde(skip)]
     pub(super) setting: String,
     /// The save of a short game that the rule decided.
@@ -78,7 +78,7 @@ pub struct Judgement {
 }
 
 /// The rounds that have been played, and those that wait for an earlier one.
-struct Docket {
+struct RoundQueue {
     evidence: Evidence,
     waiting: BTreeMap<u64, round::Round>,
     is_settled: bool,
@@ -86,34 +86,39 @@ struct Docket {
 }
 
 /// `progress` is told the number of games so far.
-pub fn judge(case: Case, terms: Terms, run: Run, progress: &(dyn Fn(u64) + Sync)) -> Result<Judgement, LabError> {
-    let question = Question::new(case)?;
-    let trial = Trial::new(&question, terms, run)?;
+pub fn judge(
+    case: JudgeTask,
+    terms: JudgeSettings,
+    run: Run,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<Judgement, LabError> {
+    let question = JudgedRules::new(case)?;
+    let trial = Tournament::new(&question, terms, run)?;
     let forced = forcing::quick_win(&trial)?;
-    let docket =
-        Docket { evidence: Evidence::new(&question), waiting: BTreeMap::new(), is_settled: false, error: None };
-    let (docket, next, is_closed) = (Mutex::new(docket), AtomicU64::new(0), AtomicBool::new(false));
+    let queue =
+        RoundQueue { evidence: Evidence::new(&question), waiting: BTreeMap::new(), is_settled: false, error: None };
+    let (queue, next, is_closed) = (Mutex::new(queue), AtomicU64::new(0), AtomicBool::new(false));
     run.on_each_thread(&|_| {
         while !is_closed.load(Ordering::Relaxed) && !run.deadline.has_passed() {
             let number = next.fetch_add(1, Ordering::Relaxed);
             let played = trial.play_round(number);
-            let mut docket = lock(&docket);
+            let mut queue = lock(&queue);
             match played {
-                Ok(round) => docket.waiting.extend(round.map(|round| (number, round))),
-                Err(error) => drop(docket.error.get_or_insert(error)),
+                Ok(round) => queue.waiting.extend(round.map(|round| (number, round))),
+                Err(error) => drop(queue.error.get_or_insert(error)),
             }
-            is_closed.store(docket.catch_up(&question, terms), Ordering::Relaxed);
-            progress(docket.evidence.games);
+            is_closed.store(queue.catch_up(&question, terms), Ordering::Relaxed);
+            progress(queue.evidence.games);
         }
     });
-    let mut docket = lock(&docket);
-    docket.error.take().map_or_else(|| Judgement::new(&trial, &docket, forced), Err)
+    let mut queue = lock(&queue);
+    queue.error.take().map_or_else(|| Judgement::new(&trial, &queue, forced), Err)
 }
 
-impl Docket {
+impl RoundQueue {
     /// Counts the rounds whose turn has come, and says whether there are enough. Leaving out the games that the
     /// deadline cut short, but not those after them, would favour short games.
-    fn catch_up(&mut self, question: &Question, terms: Terms) -> bool {
+    fn catch_up(&mut self, question: &JudgedRules, terms: JudgeSettings) -> bool {
         loop {
             let is_full = terms.most_games.is_some_and(|most| self.evidence.strong.games >= most);
             if self.is_settled || is_full || self.error.is_some() {
@@ -127,8 +132,8 @@ impl Docket {
 }
 
 impl Judgement {
-    fn new(trial: &Trial, docket: &Docket, forced: Option<String>) -> Result<Self, LabError> {
-        let (question, evidence) = (trial.question, &docket.evidence);
+    fn new(trial: &Tournament, queue: &RoundQueue, forced: Option<String>) -> Result<Self, LabError> {
+        let (question, evidence) = (trial.question, &queue.evidence);
         let (ruling, score) = (verdict::ruling(question, evidence), evidence.strong.score.share());
         let sections = tables::sections(question, evidence);
         let bot = BotSpec::Think(trial.strong.playouts);
@@ -138,7 +143,7 @@ impl Judgement {
             played.map(|played| played.save_text(&Seating { players, ..Seating::default() }))
         });
         let (games, seed) = (evidence.games, trial.terms.seed);
-        let ending = if docket.is_settled { "; it stopped once the answer was clear" } else { "" };
+        let ending = if queue.is_settled { "; it stopped once the answer was clear" } else { "" };
         Ok(Self {
             version: VERSION,
             game: question.with.info().name.clone(),
@@ -152,7 +157,7 @@ impl Judgement {
             even: rounded(evidence.even()),
             bot,
             seed,
-            is_settled: docket.is_settled,
+            is_settled: queue.is_settled,
             findings: findings::findings(question, evidence, &sections, forced),
             sections,
             setting: format!("{games} games, by {bot} and by a weaker bot; seed {seed}{ending}."),

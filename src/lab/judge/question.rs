@@ -16,13 +16,13 @@ const SETUPS: u64 = 24;
 const LONGEST_SETUP: usize = 2000;
 
 /// What is to be judged.
-pub struct Case {
+pub struct JudgeTask {
     pub rules: Recipe,
     /// The rule's name, and the game without it. With none, the game itself is judged.
     pub rule: Option<(String, Recipe)>,
 }
 
-pub struct Question {
+pub struct JudgedRules {
     pub rule: Option<String>,
     pub with: Game,
     /// For a rule that binds everybody.
@@ -32,8 +32,8 @@ pub struct Question {
     pub bears_on_secrets: bool,
 }
 
-impl Question {
-    pub fn new(case: Case) -> Result<Self, LabError> {
+impl JudgedRules {
+    pub fn new(case: JudgeTask) -> Result<Self, LabError> {
         let with = Game::compile(case.rules)?;
         let mut question = Self { rule: None, with, without: None, pick: None, bears_on_secrets: false };
         let Some((rule, recipe)) = case.rule else { return Ok(question) };

@@ -1,14 +1,14 @@
 //! Which games make up each round, and how hard the bots think in them.
 
-use super::Terms;
+use super::JudgeSettings;
 use super::dealer::Dealer;
 use super::influence::influence;
-use super::question::{Question, failure};
-use super::sitting::{Played, Sitting};
+use super::judged_game::{FinishedGame, JudgedGame};
+use super::question::{JudgedRules, failure};
 use crate::LabError;
 use crate::run::Run;
 use bots::worth::seats;
-use bots::{BotSpec, Effort, Lesson, Schooling, lesson};
+use bots::{BotSpec, Effort, Lesson, LessonLength, lesson};
 use game::Game;
 use model::{Player, Random, Seat};
 use std::sync::Arc;
@@ -39,14 +39,14 @@ pub enum Lineup {
 pub struct Round {
     pub lineup: Lineup,
     /// One game, or for a pick one with each seat as its holder.
-    pub with: Vec<Played>,
+    pub with: Vec<FinishedGame>,
     /// The game without the rule, or with nobody holding it.
-    pub without: Option<Played>,
+    pub without: Option<FinishedGame>,
 }
 
-pub struct Trial<'a> {
-    pub question: &'a Question,
-    pub terms: Terms,
+pub struct Tournament<'a> {
+    pub question: &'a JudgedRules,
+    pub terms: JudgeSettings,
     pub run: Run<'a>,
     pub strong: Effort,
     weak: Effort,
@@ -54,9 +54,9 @@ pub struct Trial<'a> {
     lessons: [Arc<Lesson>; 2],
 }
 
-impl<'a> Trial<'a> {
-    pub fn new(question: &'a Question, terms: Terms, run: Run<'a>) -> Result<Self, LabError> {
-        let schooling = if terms.time < TIME_FOR_LESSONS { Schooling::Brief } else { Schooling::Full };
+impl<'a> Tournament<'a> {
+    pub fn new(question: &'a JudgedRules, terms: JudgeSettings, run: Run<'a>) -> Result<Self, LabError> {
+        let schooling = if terms.time < TIME_FOR_LESSONS { LessonLength::Brief } else { LessonLength::Full };
         let learn = |game| lesson(game, schooling, run.platform, run.deadline).map_err(|fault| failure(game, fault));
         let lessons = [learn(&question.with)?, learn(question.control())?];
         let playouts = terms.effort.unwrap_or_else(|| {
@@ -116,19 +116,25 @@ impl<'a> Trial<'a> {
         holder: Option<Seat>,
         lineup: Lineup,
         seed: u64,
-    ) -> Result<Option<Played>, LabError> {
+    ) -> Result<Option<FinishedGame>, LabError> {
         let is_strong = |seat: Seat| match lineup {
             Lineup::Uneven(strong) => game.info().side_of(Player(strong.0)).players.contains(&Player(seat.0)),
             _ => lineup == Lineup::Strong,
         };
         let efforts = seats(game).map(|seat| if is_strong(seat) { self.strong } else { self.weak }).collect();
-        let sitting =
-            Sitting { game, lesson, dealer: self.dealer(holder, seed), efforts, seed, max_turns: self.terms.max_turns };
-        sitting.play(self.run).map_err(|fault| failure(game, fault))
+        let judged = JudgedGame {
+            game,
+            lesson,
+            dealer: self.dealer(holder, seed),
+            efforts,
+            seed,
+            max_turns: self.terms.max_turns,
+        };
+        judged.play(self.run).map_err(|fault| failure(game, fault))
     }
 }
 
-impl Question {
+impl JudgedRules {
     /// The game in which the rule has no part. For a pick it is the same one, with nobody dealt the rule.
     pub fn control(&self) -> &Game {
         self.without.as_ref().unwrap_or(&self.with)

@@ -3,15 +3,15 @@
 use super::confidence::Shares;
 use super::dealer::SPARE;
 use super::evidence::{Compared, Evidence, Measured};
-use super::question::Question;
-use crate::report::{Figure, Section, Unit, Verdict, rounded};
+use super::question::JudgedRules;
+use crate::report::{Figure, FigureTable, Significance, Unit, rounded};
 use crate::statistics::Estimate;
 use model::ordering::Arrange;
 
 const AMOUNTS: [&str; 3] = ["turns in a game", "choices at a decision", "changes of lead"];
 const SKILL: &str = "score of the better player";
 
-pub fn sections(question: &Question, evidence: &Evidence) -> Vec<Section> {
+pub fn sections(question: &JudgedRules, evidence: &Evidence) -> Vec<FigureTable> {
     let mut sections = vec![scores(question, evidence)];
     if question.pick.is_some() {
         sections.extend([standing(question, evidence), partners(evidence)]);
@@ -28,13 +28,13 @@ fn share(name: impl Into<String>, shares: &Shares) -> Option<Figure> {
     (shares.rounds > 0).then(|| Figure::new(name, shares.share()))
 }
 
-fn amounts<'a>(question: &Question, evidence: &'a Evidence) -> impl Iterator<Item = (&'static str, &'a Measured)> {
+fn amounts<'a>(question: &JudgedRules, evidence: &'a Evidence) -> impl Iterator<Item = (&'static str, &'a Measured)> {
     let payoff = if question.pick.is_some() { "payoff of the holder" } else { "payoff of the first seat" };
     let payoff = question.with.info().payoff_bound.map(|_| (payoff, &evidence.payoff));
     payoff.into_iter().chain(AMOUNTS.into_iter().zip(&evidence.amounts))
 }
 
-fn scores(question: &Question, evidence: &Evidence) -> Section {
+fn scores(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
     let players = &question.with.info().players;
     let (title, whose) =
         if question.pick.is_some() { ("The holder's score", "holder") } else { ("The seats' scores", &*players[0]) };
@@ -54,11 +54,11 @@ fn scores(question: &Question, evidence: &Evidence) -> Section {
         None => "",
     };
     let note = format!("A win scores 100%, and a draw or an unfinished game an even share.{rival}");
-    Section { note, reference: Some(evidence.even()), ..Section::new("scores", title, "score", figures) }
+    FigureTable { note, reference: Some(evidence.even()), ..FigureTable::new("scores", title, "score", figures) }
 }
 
 /// The other picks are dealt at random, so how each fares against the rest can be set beside how the spare blank does.
-fn standing(question: &Question, evidence: &Evidence) -> Section {
+fn standing(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
     let (even, count) = (evidence.even(), evidence.others.len() as f64);
     let spare = evidence.others.get(SPARE).map(Shares::share);
     let other = |(name, shares): (&String, &Shares)| {
@@ -79,20 +79,24 @@ fn standing(question: &Question, evidence: &Evidence) -> Section {
     let note =
         "What each would score in the rule's place. A rule that decides most games pulls the others towards even."
             .into();
-    Section { note, reference: Some(even), ..Section::new("standing", "Among the other picks", "score", figures) }
+    FigureTable {
+        note,
+        reference: Some(even),
+        ..FigureTable::new("standing", "Among the other picks", "score", figures)
+    }
 }
 
-fn partners(evidence: &Evidence) -> Section {
+fn partners(evidence: &Evidence) -> FigureTable {
     let real = evidence.partners.iter().filter(|(name, _)| *name != SPARE);
     let mut figures: Vec<_> =
         real.map(|(name, shares)| Figure { games: Some(shares.rounds), ..Figure::new(name, shares.share()) }).collect();
     figures.arrange_by(|one, other| other.value.total_cmp(&one.value));
     let (note, reference) =
         ("The holder's score when they also had this.".into(), Some(evidence.strong.score.average()));
-    Section { note, reference, ..Section::new("partners", "Its partners, best first", "score", figures) }
+    FigureTable { note, reference, ..FigureTable::new("partners", "Its partners, best first", "score", figures) }
 }
 
-fn changes(question: &Question, evidence: &Evidence) -> Section {
+fn changes(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
     let seats = question.with.info().players.iter().zip(&evidence.seats).filter(|_| question.pick.is_none());
     let mut shares: Vec<(String, &Compared)> =
         seats.map(|(player, seat)| (format!("score of {player}"), seat)).collect();
@@ -103,7 +107,7 @@ fn changes(question: &Question, evidence: &Evidence) -> Section {
     let figure = |name: &str, change: Estimate, without: f64, scale: f64, unit| Figure {
         without: Some(rounded(without)),
         with: Some(rounded(without + change.value)),
-        verdict: Some(Verdict::on(change, 0.0, 1, scale)),
+        verdict: Some(Significance::on(change, 0.0, 1, scale)),
         unit,
         ..Figure::new(name, change)
     };
@@ -117,26 +121,30 @@ fn changes(question: &Question, evidence: &Evidence) -> Section {
     };
     let figures = shares.iter().filter_map(of_share).chain(amounts(question, evidence).filter_map(of_amount));
     let note = if question.pick.is_some() { "Against games in which nobody holds it.".into() } else { String::new() };
-    Section { note, reference: Some(0.0), ..Section::new("changes", "What it changed", "change", figures.collect()) }
+    FigureTable {
+        note,
+        reference: Some(0.0),
+        ..FigureTable::new("changes", "What it changed", "change", figures.collect())
+    }
 }
 
-fn influence(evidence: &Evidence) -> Section {
+fn influence(evidence: &Evidence) -> FigureTable {
     let rows = [
         share("it changed the choices, or more", &evidence.touched),
         share("it changed the course of the game", &evidence.steered),
     ];
     let note = "Each game was played again, move for move, without the rule.".into();
-    Section {
+    FigureTable {
         note,
-        ..Section::new("influence", "How often it came into play", "games", rows.into_iter().flatten().collect())
+        ..FigureTable::new("influence", "How often it came into play", "games", rows.into_iter().flatten().collect())
     }
 }
 
-fn play(question: &Question, evidence: &Evidence) -> Section {
+fn play(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
     let shares = [("draws", &evidence.draws), ("unfinished games", &evidence.unfinished), (SKILL, &evidence.skill)];
     let shares = shares.into_iter().filter_map(|(name, compared)| share(name, &compared.with));
     let amounts = amounts(question, evidence).filter(|(_, measured)| measured.with.rounds > 1);
     let amounts =
         amounts.map(|(name, measured)| Figure { unit: Unit::Number, ..Figure::new(name, measured.with.mean()) });
-    Section::new("play", "How it plays", "value", shares.chain(amounts).collect())
+    FigureTable::new("play", "How it plays", "value", shares.chain(amounts).collect())
 }

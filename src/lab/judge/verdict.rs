@@ -1,7 +1,7 @@
 //! From the evidence to a verdict, and when to stop for it.
 
 use super::evidence::{Evidence, Scores};
-use super::question::Question;
+use super::question::JudgedRules;
 use crate::statistics::Estimate;
 use serde::Serialize;
 
@@ -29,7 +29,7 @@ pub enum Verdict {
 
 /// A verdict, with the grounds for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ruling {
+pub enum Conclusion {
     Strong,
     Weak,
     Even,
@@ -43,7 +43,7 @@ pub enum Ruling {
     BotsDisagree,
 }
 
-impl Ruling {
+impl Conclusion {
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Strong => Verdict::Strong,
@@ -57,7 +57,7 @@ impl Ruling {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+enum Standing {
     Above,
     Below,
     Near,
@@ -65,16 +65,16 @@ enum Side {
 }
 
 /// `Above` and `Below` need the interval to be clear of `even`, and the value to be well clear.
-fn side_of(estimate: Estimate, even: f64) -> Side {
+fn side_of(estimate: Estimate, even: f64) -> Standing {
     match estimate.value - even {
-        gap if gap >= MARGIN && estimate.low > even => Side::Above,
-        gap if gap <= -MARGIN && estimate.high < even => Side::Below,
-        gap if gap.abs() < MARGIN && (estimate.high - even).max(even - estimate.low) <= WIDE_MARGIN => Side::Near,
-        _ => Side::Unknown,
+        gap if gap >= MARGIN && estimate.low > even => Standing::Above,
+        gap if gap <= -MARGIN && estimate.high < even => Standing::Below,
+        gap if gap.abs() < MARGIN && (estimate.high - even).max(even - estimate.low) <= WIDE_MARGIN => Standing::Near,
+        _ => Standing::Unknown,
     }
 }
 
-pub fn ruling(question: &Question, evidence: &Evidence) -> Ruling {
+pub fn ruling(question: &JudgedRules, evidence: &Evidence) -> Conclusion {
     let effect = |scores: &Scores| match question.without {
         Some(_) => (scores.change.change(), 0.0),
         None => (scores.score.share(), evidence.even()),
@@ -82,22 +82,22 @@ pub fn ruling(question: &Question, evidence: &Evidence) -> Ruling {
     let ((strong, even), (weak, _)) = (effect(&evidence.strong), effect(&evidence.weak));
     let is_idle = question.rule.is_some() && !evidence.has_had_influence && !question.bears_on_secrets;
     if is_idle && evidence.strong.games >= IDLE_GAMES {
-        return Ruling::Idle;
+        return Conclusion::Idle;
     }
     let sides = [side_of(strong, even), side_of(weak, even)];
     let are_apart = strong.low > weak.high || weak.low > strong.high;
     match sides {
-        _ if is_idle => Ruling::TooFewGames,
-        [one, other] if one != other && are_apart && !sides.contains(&Side::Unknown) => Ruling::BotsDisagree,
+        _ if is_idle => Conclusion::TooFewGames,
+        [one, other] if one != other && are_apart && !sides.contains(&Standing::Unknown) => Conclusion::BotsDisagree,
         _ if question.pick.is_none() => on_seats(question, evidence),
-        [Side::Above, _] => Ruling::Strong,
-        [Side::Below, _] => Ruling::Weak,
-        [Side::Near, _] => Ruling::Even,
-        [Side::Unknown, _] => Ruling::TooFewGames,
+        [Standing::Above, _] => Conclusion::Strong,
+        [Standing::Below, _] => Conclusion::Weak,
+        [Standing::Near, _] => Conclusion::Even,
+        [Standing::Unknown, _] => Conclusion::TooFewGames,
     }
 }
 
-fn on_seats(question: &Question, evidence: &Evidence) -> Ruling {
+fn on_seats(question: &JudgedRules, evidence: &Evidence) -> Conclusion {
     let even = evidence.even();
     let side = |seat: usize| side_of(evidence.seats[seat].with.share(), even);
     let change = |seat: usize| side_of(evidence.seats[seat].change.change(), 0.0);
@@ -105,26 +105,28 @@ fn on_seats(question: &Question, evidence: &Evidence) -> Ruling {
     let best = seats.clone().rev().max_by_key(|&seat| (1e6 * evidence.seats[seat].with.average()) as u64).unwrap_or(0);
     if question.with.info().sides.len() == 1 && question.rule.is_some() {
         return match change(0) {
-            Side::Above => Ruling::Strong,
-            Side::Below => Ruling::Weak,
-            Side::Near => Ruling::NoWorse,
-            Side::Unknown => Ruling::TooFewGames,
+            Standing::Above => Conclusion::Strong,
+            Standing::Below => Conclusion::Weak,
+            Standing::Near => Conclusion::NoWorse,
+            Standing::Unknown => Conclusion::TooFewGames,
         };
     }
     let has_gained = question.rule.is_none() || evidence.seats[best].change.change().low > 0.0;
-    if seats.clone().all(|seat| side(seat) == Side::Near) {
-        Ruling::Even
-    } else if side(best) == Side::Above && has_gained && change(best) != Side::Near {
-        Ruling::Favours { seat: best }
-    } else if question.rule.is_some() && (change(best) == Side::Below || seats.all(|seat| change(seat) == Side::Near)) {
-        Ruling::NoWorse
+    if seats.clone().all(|seat| side(seat) == Standing::Near) {
+        Conclusion::Even
+    } else if side(best) == Standing::Above && has_gained && change(best) != Standing::Near {
+        Conclusion::Favours { seat: best }
+    } else if question.rule.is_some()
+        && (change(best) == Standing::Below || seats.all(|seat| change(seat) == Standing::Near))
+    {
+        Conclusion::NoWorse
     } else {
-        Ruling::TooFewGames
+        Conclusion::TooFewGames
     }
 }
 
 /// Whether more games would neither change the verdict nor add much to the figures.
-pub fn is_settled(question: &Question, evidence: &Evidence) -> bool {
+pub fn is_settled(question: &JudgedRules, evidence: &Evidence) -> bool {
     if !evidence.rounds.is_multiple_of(ROUNDS_BETWEEN_LOOKS) {
         return false;
     }
@@ -133,8 +135,8 @@ pub fn is_settled(question: &Question, evidence: &Evidence) -> bool {
     let is_far = score.low > even + 2.0 * MARGIN || score.high < even - 2.0 * MARGIN;
     let is_on_the_line = [even - MARGIN, even + MARGIN].iter().any(|line| (score.value - line).abs() < reach / 2.0);
     match ruling(question, evidence) {
-        Ruling::Idle => evidence.strong.games >= 2 * IDLE_GAMES,
-        Ruling::TooFewGames => false,
+        Conclusion::Idle => evidence.strong.games >= 2 * IDLE_GAMES,
+        Conclusion::TooFewGames => false,
         _ => {
             (is_far && reach <= 1.5 * PRECISION) || (reach <= PRECISION && !is_on_the_line) || reach <= PRECISION / 2.0
         }

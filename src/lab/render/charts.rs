@@ -1,6 +1,6 @@
 //! Intervals and histograms, as SVG.
 
-use crate::report::{Figure, Verdict};
+use crate::report::{Figure, Significance};
 use std::collections::BTreeMap;
 
 pub const BLUE: [u8; 3] = [0x2a, 0x6f, 0xdb];
@@ -44,9 +44,9 @@ impl Scale {
     pub fn interval(&self, figure: &Figure) -> String {
         let [low, high] = figure.interval.unwrap_or([figure.value; 2]).map(|share| self.x(share));
         let color = hex(match figure.verdict {
-            Some(Verdict::Lower) => ORANGE,
-            Some(Verdict::Even | Verdict::Unclear) => GREY,
-            Some(Verdict::Higher) | None => BLUE,
+            Some(Significance::Lower) => ORANGE,
+            Some(Significance::Even | Significance::Unclear) => GREY,
+            Some(Significance::Higher) | None => BLUE,
         });
         let rule = |share, color| format!(r#"<path d="M{} 0V{ROW_HEIGHT}" stroke="{color}"/>"#, self.x(share));
         let rules = rule(self.low, "#e2ddd0") + &rule(self.high, "#e2ddd0");

@@ -1,6 +1,6 @@
 //! A section laid out as rows of text, for the terminal and for the page.
 
-use crate::report::{Figure, Section, Unit, Verdict};
+use crate::report::{Figure, FigureTable, Significance, Unit};
 use model::ordering::Arrange;
 
 /// How many rows are shown from each end of a long ranking. The JSON and the CSV have them all.
@@ -10,7 +10,7 @@ const ENDS: usize = 5;
 type Column<'a> = (&'a str, &'a dyn Fn(&Figure) -> Option<String>);
 
 /// The figures that are worth a reader's time.
-pub fn highlights(section: &Section) -> Vec<&Figure> {
+pub fn highlights(section: &FigureTable) -> Vec<&Figure> {
     let all = &section.figures;
     // A handful of lucky games would head any list that went by the value alone.
     let mut surest: Vec<_> = all.iter().collect();
@@ -30,7 +30,7 @@ pub fn highlights(section: &Section) -> Vec<&Figure> {
 }
 
 /// A row of headings, then a row for each figure. A column that no figure fills is left out.
-pub fn rows(section: &Section, figures: &[&Figure]) -> Vec<Vec<String>> {
+pub fn rows(section: &FigureTable, figures: &[&Figure]) -> Vec<Vec<String>> {
     let is_change = section.reference == Some(0.0);
     let value =
         |figure: &Figure, value| if is_change { signed(value, figure.unit) } else { amount(value, figure.unit) };
@@ -46,7 +46,7 @@ pub fn rows(section: &Section, figures: &[&Figure]) -> Vec<Vec<String>> {
         ("effect", &|figure| figure.effect.map(|effect| signed(effect, figure.unit))),
         ("times a game", &|figure| figure.per_game.map(|times| format!("{times:.2}"))),
         ("turns", &|figure| figure.turns.map(|turns| amount(turns, Unit::Number))),
-        ("verdict", &|figure| figure.verdict.map(Verdict::words).map(String::from)),
+        ("verdict", &|figure| figure.verdict.map(Significance::words).map(String::from)),
     ];
     let filled: Vec<_> =
         columns.iter().filter(|(_, cell)| figures.iter().any(|figure| cell(figure).is_some())).collect();

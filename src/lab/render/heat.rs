@@ -2,7 +2,7 @@
 
 use super::charts::{BLUE, ORANGE, hex, label, svg};
 use super::columns::amount;
-use crate::report::{Figure, Unit, Verdict};
+use crate::report::{Figure, Significance, Unit};
 use display::picture::BoardLayout;
 use display::places;
 use model::source::escape_markup;
@@ -44,7 +44,7 @@ pub fn matchups(ranking: &[&str], figures: &[Figure]) -> String {
 fn square(x: f64, y: f64, figure: &Figure) -> String {
     let effect = figure.effect.unwrap_or(0.0);
     let fill = tint(if effect > 0.0 { BLUE } else { ORANGE }, effect.abs() / STRONG_EFFECT);
-    let weight = if matches!(figure.verdict, Some(Verdict::Higher | Verdict::Lower)) { 700 } else { 400 };
+    let weight = if matches!(figure.verdict, Some(Significance::Higher | Significance::Lower)) { 700 } else { 400 };
     let [low, high] = figure.interval.unwrap_or_default().map(|share| amount(share, Unit::Share));
     format!(
         r#"<g font-weight="{weight}"><title>{}: {low} to {high}, in {} games</title><rect x="{x}" y="{y}" width="{size}" height="{size}" fill="{fill}"/>{}</g>"#,

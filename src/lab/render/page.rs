@@ -3,7 +3,7 @@
 use super::columns::{highlights, is_wordy, rows};
 use super::{charts, heat};
 use crate::judge::Judgement;
-use crate::report::{Report, Section, Summary, Unit};
+use crate::report::{FigureTable, Report, Summary, Unit};
 use model::source::escape_markup;
 
 const STYLE: &str = include_str!("page.css");
@@ -68,7 +68,7 @@ fn card(title: &str, note: &str, content: &str) -> String {
 }
 
 /// The section's rows, each with a picture of its interval if it is a share.
-fn table(section: &Section) -> String {
+fn table(section: &FigureTable) -> String {
     let figures = highlights(section);
     let rows = rows(section, &figures);
     let shares: Vec<_> = figures.iter().copied().filter(|figure| figure.unit == Unit::Share).collect();
@@ -87,7 +87,7 @@ fn table(section: &Section) -> String {
     card(&section.title, &section.note, &format!("<table>{}</table>", lines.collect::<String>()))
 }
 
-fn matchups(summary: &Summary, section: &Section) -> String {
+fn matchups(summary: &Summary, section: &FigureTable) -> String {
     let ranking =
         summary.sections.iter().filter(|section| section.key == "choices").flat_map(|section| &section.figures);
     let names: Vec<_> = ranking.map(|figure| figure.name.as_str()).collect();

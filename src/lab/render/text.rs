@@ -2,7 +2,7 @@
 
 use super::columns::{highlights, is_wordy, rows};
 use crate::judge::Judgement;
-use crate::report::{Report, Section};
+use crate::report::{FigureTable, Report};
 use anstyle::Style;
 use model::source::printable;
 use unicode_width::UnicodeWidthStr;
@@ -38,7 +38,7 @@ fn bold(text: &str) -> String {
     format!("{BOLD}{}{BOLD:#}", printable(text))
 }
 
-fn table(section: &Section) -> Vec<String> {
+fn table(section: &FigureTable) -> Vec<String> {
     if section.figures.is_empty() {
         return Vec::new();
     }

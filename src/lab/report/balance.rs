@@ -1,6 +1,6 @@
 //! Ranks the picks made in set-up, and the values of the options.
 
-use super::figure::{Figure, Section, Verdict, rounded};
+use super::figure::{Figure, FigureTable, Significance, rounded};
 use crate::experiment::Experiment;
 use crate::statistics::Sums;
 use crate::tally::{Holders, Holding, Mix, Tally};
@@ -8,11 +8,11 @@ use model::ordering::Arrange;
 
 const SCORE: &str = "A win scores 100% and a draw an even share.";
 
-pub fn sections(experiment: &Experiment, tally: &Tally) -> Vec<Section> {
+pub fn sections(experiment: &Experiment, tally: &Tally) -> Vec<FigureTable> {
     let section = |key, title, note: &str, mut figures: Vec<Figure>| {
         figures.arrange_by(|one, other| other.effect.unwrap_or(0.0).total_cmp(&one.effect.unwrap_or(0.0)));
         let (note, reference) = (note.into(), Some(1.0 / tally.win_score()));
-        Section { note, reference, ..Section::new(key, title, "score", figures) }
+        FigureTable { note, reference, ..FigureTable::new(key, title, "score", figures) }
     };
     let picks =
         ranked(tally, |holding| if let Holding::One(pick) = holding { Some((pick.clone(), None)) } else { None });
@@ -59,7 +59,7 @@ fn ranked(tally: &Tally, name: impl Fn(&Holding) -> Option<(String, Option<Strin
             against,
             games: Some(holders.score.games),
             effect: Some(rounded(score.value - expected)),
-            verdict: Some(Verdict::on(score, expected, looks, 1.0)),
+            verdict: Some(Significance::on(score, expected, looks, 1.0)),
             ..Figure::new(name, score)
         }
     });
@@ -89,7 +89,9 @@ fn options(experiment: &Experiment, tally: &Tally) -> Vec<Figure> {
             games: Some(with.games),
             effect: effect.map(|effect| rounded(effect.value)),
             turns: Some(rounded(total(true, |mix| mix.turns).average(1.0))),
-            verdict: Some(effect.map_or(Verdict::Unclear, |effect| Verdict::on(effect, 0.0, settings.len(), 1.0))),
+            verdict: Some(
+                effect.map_or(Significance::Unclear, |effect| Significance::on(effect, 0.0, settings.len(), 1.0)),
+            ),
             ..Figure::new(format!("{}={}", setting.0, setting.1), score)
         })
     };
@@ -97,7 +99,7 @@ fn options(experiment: &Experiment, tally: &Tally) -> Vec<Figure> {
 }
 
 /// What the rankings of single choices and of options come to.
-pub fn findings(sections: &[Section]) -> Vec<String> {
+pub fn findings(sections: &[FigureTable]) -> Vec<String> {
     let mut findings = Vec::new();
     for section in sections.iter().filter(|section| !section.figures.is_empty()) {
         let (noun, higher, lower) = match section.key {
@@ -106,12 +108,12 @@ pub fn findings(sections: &[Section]) -> Vec<String> {
             _ => continue,
         };
         let with = |verdict| section.figures.iter().filter(move |figure| figure.verdict == Some(verdict));
-        for (verdict, label) in [(Verdict::Higher, higher), (Verdict::Lower, lower)] {
+        for (verdict, label) in [(Significance::Higher, higher), (Significance::Lower, lower)] {
             let names: Vec<_> = with(verdict).map(|figure| figure.name.as_str()).collect();
             findings.extend((!names.is_empty()).then(|| format!("{label}: {}.", names.join(", "))));
         }
-        let (unclear, all) = (with(Verdict::Unclear).count(), section.figures.len());
-        if with(Verdict::Even).count() == all {
+        let (unclear, all) = (with(Significance::Unclear).count(), section.figures.len());
+        if with(Significance::Even).count() == all {
             findings.push(format!("All the {noun} are about even."));
         } else if unclear > 0 {
             findings.push(format!(

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 const NEAR_ENOUGH: f64 = 0.05;
 
 /// A table of figures.
-pub struct Section {
+pub struct FigureTable {
     /// Its name in the JSON and the CSV.
     pub key: &'static str,
     pub title: String,
@@ -44,7 +44,7 @@ pub struct Figure {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turns: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Significance>,
     #[serde(skip)]
     pub unit: Unit,
 }
@@ -61,7 +61,7 @@ pub enum Unit {
 /// How a figure compares with what was expected.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum Significance {
     Higher,
     Lower,
     /// Any difference is small.
@@ -70,7 +70,7 @@ pub enum Verdict {
     Unclear,
 }
 
-impl Section {
+impl FigureTable {
     pub fn new(key: &'static str, title: &str, heading: &'static str, figures: Vec<Figure>) -> Self {
         Self { key, title: title.into(), note: String::new(), heading, reference: None, figures }
     }
@@ -93,7 +93,7 @@ impl Figure {
     }
 }
 
-impl Verdict {
+impl Significance {
     /// `looks` is the number of figures that are judged together, and `scale` the size of a whole.
     pub fn on(estimate: Estimate, expected: f64, looks: usize, scale: f64) -> Self {
         if estimate.stands_out(expected, looks) {
@@ -120,10 +120,10 @@ pub fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6 + 0.0
 }
 
-pub fn by_key<S: Serializer>(sections: &[Section], out: S) -> Result<S::Ok, S::Error> {
+pub fn by_key<S: Serializer>(sections: &[FigureTable], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(sections.iter().map(|section| (section.key, &section.figures)))
 }
 
-pub fn figures_only<S: Serializer>(section: &Section, out: S) -> Result<S::Ok, S::Error> {
+pub fn figures_only<S: Serializer>(section: &FigureTable, out: S) -> Result<S::Ok, S::Error> {
     section.figures.serialize(out)
 }

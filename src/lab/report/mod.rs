@@ -5,7 +5,7 @@ mod figure;
 mod summary;
 mod versus;
 
-pub(super) use figure::{Figure, Section, Unit, Verdict, by_key, rounded};
+pub(super) use figure::{Figure, FigureTable, Significance, Unit, by_key, rounded};
 
 use super::experiment::Experiment;
 use super::tally::Tally;
@@ -28,7 +28,7 @@ pub struct Report {
     #[serde(flatten)]
     pub(super) summary: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) versus: Option<Comparison>,
+    pub(super) versus: Option<PairedSummary>,
     /// What it all comes to, in sentences.
     pub(super) findings: Vec<String>,
     /// A few lines on what was played.
@@ -52,7 +52,7 @@ pub(super) struct Summary {
     /// How many of the games `endings`, `rules`, `moves` and `cells` come from.
     pub watched: u64,
     #[serde(flatten, serialize_with = "figure::by_key")]
-    pub sections: Vec<Section>,
+    pub sections: Vec<FigureTable>,
     /// How many games lasted each number of turns.
     pub lengths: BTreeMap<u32, u64>,
     /// How often a piece arrived on each cell.
@@ -63,10 +63,10 @@ pub(super) struct Summary {
 }
 
 #[derive(Serialize)]
-pub(super) struct Comparison {
+pub(super) struct PairedSummary {
     pub rule: String,
     #[serde(serialize_with = "figure::figures_only")]
-    pub changes: Section,
+    pub changes: FigureTable,
     /// The games with the rule.
     #[serde(flatten)]
     pub summary: Summary,
@@ -82,7 +82,7 @@ impl Report {
             let changes = versus::changes(experiment, &tally, &tested.name);
             findings.push(versus::finding(&changes, &tested.name));
             let summary = summary::summarise(experiment, &tally, 1);
-            versus = Some(Comparison { rule: tested.name.clone(), changes, summary });
+            versus = Some(PairedSummary { rule: tested.name.clone(), changes, summary });
         } else if plan.balance {
             let sections = balance::sections(experiment, &tally);
             findings.extend(balance::findings(&sections));
@@ -112,7 +112,7 @@ impl Report {
     pub(super) fn summaries(&self) -> Vec<(Option<String>, &Summary)> {
         match &self.versus {
             None => vec![(None, &self.summary)],
-            Some(Comparison { rule, summary, .. }) => {
+            Some(PairedSummary { rule, summary, .. }) => {
                 vec![(Some(format!("Without {rule}")), &self.summary), (Some(format!("With {rule}")), summary)]
             }
         }

@@ -1,7 +1,7 @@
 //! The figures of a plain run: who won, how long it took, and which rules took part.
 
 use super::Summary;
-use super::figure::{Figure, Section, Unit, Verdict, rounded};
+use super::figure::{Figure, FigureTable, Significance, Unit, rounded};
 use crate::experiment::Experiment;
 use crate::statistics::{Estimate, Sums};
 use crate::tally::{BRANCHING_UNIT, SideTally, Tally, Usage};
@@ -50,7 +50,7 @@ pub fn result_names(experiment: &Experiment) -> impl Iterator<Item = String> {
 /// The names and units of the measures that come after those.
 pub const AMOUNTS: [(&str, f64); 2] = [("turns in a game", 1.0), ("choices at a decision", BRANCHING_UNIT as f64)];
 
-fn results(experiment: &Experiment, side: &SideTally) -> Section {
+fn results(experiment: &Experiment, side: &SideTally) -> FigureTable {
     let plan = experiment.plan();
     let counts = side.wins.iter().copied().chain([side.draws, side.unfinished]);
     let mut rows: Vec<_> = result_names(experiment).zip(counts).collect();
@@ -64,12 +64,12 @@ fn results(experiment: &Experiment, side: &SideTally) -> Section {
     }
     let figures = rows.into_iter().map(|(name, hits)| Figure::of_games(name, hits, side.games)).collect();
     let reference = Some(1.0 / experiment.info().sides.len().max(2) as f64);
-    Section { reference, ..Section::new("results", "Results", "share", figures) }
+    FigureTable { reference, ..FigureTable::new("results", "Results", "share", figures) }
 }
 
-fn payoffs(experiment: &Experiment, side: &SideTally) -> Section {
+fn payoffs(experiment: &Experiment, side: &SideTally) -> FigureTable {
     let figure = |(seat, sums): (&String, &Sums)| Figure { unit: Unit::Payoff, ..Figure::new(seat, sums.mean(1.0)) };
-    Section::new(
+    FigureTable::new(
         "payoffs",
         "Mean payoffs",
         "payoff",
@@ -77,7 +77,7 @@ fn payoffs(experiment: &Experiment, side: &SideTally) -> Section {
     )
 }
 
-fn length(side: &SideTally) -> Section {
+fn length(side: &SideTally) -> FigureTable {
     let amounts = AMOUNTS.iter().zip(&side.measures[side.measures.len() - AMOUNTS.len()..]);
     let means = amounts.map(|(&(name, unit), sums)| {
         let mean = sums.mean(unit);
@@ -93,10 +93,10 @@ fn length(side: &SideTally) -> Section {
         Some(Figure { name: name.into(), value: turns.into(), ..Figure::default() })
     });
     let figures = ranked.chain(means).map(|figure| Figure { unit: Unit::Number, ..figure }).collect();
-    Section::new("length", "Length and branching", "value", figures)
+    FigureTable::new("length", "Length and branching", "value", figures)
 }
 
-fn usage(key: &'static str, title: &str, counts: &BTreeMap<String, Usage>, side: &SideTally) -> Section {
+fn usage(key: &'static str, title: &str, counts: &BTreeMap<String, Usage>, side: &SideTally) -> FigureTable {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.arrange_by_key(|(_, usage)| Reverse((usage.games, usage.times)));
     let figures = counts.into_iter().map(|(name, usage)| Figure {
@@ -105,7 +105,7 @@ fn usage(key: &'static str, title: &str, counts: &BTreeMap<String, Usage>, side:
     });
     let is_sample = side.watched < side.games;
     let note = if is_sample { format!("In the {} games that were watched.", side.watched) } else { String::new() };
-    Section { note, ..Section::new(key, title, "share", figures.collect()) }
+    FigureTable { note, ..FigureTable::new(key, title, "share", figures.collect()) }
 }
 
 /// A rule that only declares things never fires, and should not be listed as idle.
@@ -126,12 +126,12 @@ pub fn seat_finding(experiment: &Experiment, side: &SideTally) -> Option<String>
     let (won, best) = (teams.iter().map(wins_of).sum(), teams.iter().max_by_key(|team| wins_of(team))?);
     let wins = wins_of(best);
     let share = Estimate::of_count(wins, won);
-    Some(match Verdict::on(share, 1.0 / seats as f64, if seats == 2 { 1 } else { seats }, 1.0) {
+    Some(match Significance::on(share, 1.0 / seats as f64, if seats == 2 { 1 } else { seats }, 1.0) {
         _ if won == 0 => "Nobody won a game.".into(),
-        Verdict::Higher => {
+        Significance::Higher => {
             format!("The game favours {}, who took {:.0}% of the wins.", best.name, 100.0 * share.value)
         }
-        Verdict::Even => "The seats are about even.".into(),
+        Significance::Even => "The seats are about even.".into(),
         _ => "There are too few games to tell whether any seat has an edge.".into(),
     })
 }

@@ -9,7 +9,7 @@ use authoring::explain;
 use display::words::{self, Advice};
 use game::Viewer;
 use game::record::Ending;
-use game::record::notation::{Misread, Typed, Typist, short_forms};
+use game::record::notation::{Misread, TypedLine, Typist, short_forms};
 use model::{Decision, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -135,7 +135,7 @@ pub fn why(visitor: &Visitor, WhyRequest { cells }: WhyRequest) -> Reply<Reason>
 }
 
 fn reason_against(table: &Table, seat: Seat, line: &str) -> String {
-    let typed = Typed::parse(table.played.game().info(), line);
+    let typed = TypedLine::parse(table.played.game().info(), line);
     explained(table, seat, typed.map_or_else(|misread| misread, |rest| Misread::Illegal { after: Vec::new(), rest }))
 }
 

@@ -1,6 +1,6 @@
 //! What is clicked in the picture to make a decision: cells, links, cards and dice.
 
-use display::piles::{Pile, piles};
+use display::piles::{ShownPile, piles};
 use display::places;
 use game::View;
 use model::equipment::StoreStyle;
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Clicks<'a> {
     info: &'a Info,
     /// The decider's own first, then those of the table.
-    piles: Vec<Pile<'a>>,
+    piles: Vec<ShownPile<'a>>,
     /// The numbers on offer for each of a move's values.
     numbers: BTreeMap<(MoveId, usize), BTreeSet<String>>,
 }
@@ -56,7 +56,7 @@ impl<'a> Clicks<'a> {
     }
 
     /// A number may as well be a stake. It is a card if the whole pile is on offer, or some of it under that name.
-    fn is_chosen_from(&self, pile: &Pile, action: MoveId, index: usize) -> bool {
+    fn is_chosen_from(&self, pile: &ShownPile, action: MoveId, index: usize) -> bool {
         let held: BTreeSet<String> = pile.open.iter().map(|&(word, _)| self.info.word(word).to_owned()).collect();
         let name = self.info.moves[action.index()].params.get(index);
         let is_so_named = name.is_some_and(|name| name.split('_').any(|word| ["card", "die"].contains(&word)));

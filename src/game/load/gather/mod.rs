@@ -5,41 +5,41 @@ mod packs;
 
 use super::files::has_extension;
 use super::location::{Location, typed_form};
-use super::preset::{self, Preset, Request};
+use super::preset::{self, NamedRule, Preset};
 use super::{GameChoice, Sources, Workspace};
 use crate::Game;
 use language::syntax::{self, ast};
 use model::ordering::IntoTree;
 use model::source::{Diagnostic, Diagnostics, SourceFile, Span, suggest};
-use needs::Ties;
+use needs::RuleNeeds;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 type Gathered<T> = Result<T, Vec<Diagnostic>>;
 
 impl Workspace {
-/// Reads a choice's preset and files.
-pub fn sources(&self, choice: &GameChoice) -> Result<Sources, Diagnostics> {
-    let mut gatherer = Gatherer::new(self);
-    let mut sources = match gatherer.follow(choice) {
-        Ok(sources) => sources,
-        Err(errors) => return Err(gatherer.with_mistakes(errors)),
-    };
-    gatherer.put_files_in(&mut sources);
-    if !gatherer.broken.is_empty() {
-        // This tells the mistakes together with whatever else is wrong.
-        Game::compile(sources.recipe.clone())?;
+    /// Reads a choice's preset and files.
+    pub fn sources(&self, choice: &GameChoice) -> Result<Sources, Diagnostics> {
+        let mut gatherer = Gatherer::new(self);
+        let mut sources = match gatherer.follow(choice) {
+            Ok(sources) => sources,
+            Err(errors) => return Err(gatherer.with_mistakes(errors)),
+        };
+        gatherer.put_files_in(&mut sources);
+        if !gatherer.broken.is_empty() {
+            // This tells the mistakes together with whatever else is wrong.
+            Game::compile(sources.recipe.clone())?;
+        }
+        Ok(sources)
     }
-    Ok(sources)
-}
 
-/// As many of a choice's files as can be found, whatever is wrong with them.
-pub fn sources_so_far(&self, choice: &GameChoice) -> Sources {
-    let mut gatherer = Gatherer::new(self);
-    let mut sources = gatherer.follow(choice).unwrap_or_default();
-    gatherer.put_files_in(&mut sources);
-    sources
-}
+    /// As many of a choice's files as can be found, whatever is wrong with them.
+    pub fn sources_so_far(&self, choice: &GameChoice) -> Sources {
+        let mut gatherer = Gatherer::new(self);
+        let mut sources = gatherer.follow(choice).unwrap_or_default();
+        gatherer.put_files_in(&mut sources);
+        sources
+    }
 }
 
 struct Gatherer<'a> {
@@ -66,7 +66,7 @@ struct Opened {
     /// The game that its first `rule ... for` names.
     made_for: Option<ast::Name>,
     /// Those of the clauses outside any rule, then each rule's.
-    ties: Vec<Ties>,
+    ties: Vec<RuleNeeds>,
 }
 
 impl Opened {
@@ -104,7 +104,7 @@ impl<'a> Gatherer<'a> {
 
     /// Reads every file. The result has all but those files.
     fn follow(&mut self, choice: &GameChoice) -> Gathered<Sources> {
-        let typed = |text: &String| Request { text: text.clone(), folder: Location::own(""), span: None };
+        let typed = |text: &String| NamedRule { text: text.clone(), folder: Location::own(""), span: None };
         let (mut game, mut preset, mut sources) = (typed(&choice.game), Preset::default(), Sources::default());
         if has_extension(&choice.game, "toml") {
             let location = Location::own(&choice.game);
@@ -228,7 +228,7 @@ impl<'a> Gatherer<'a> {
         beside.chain(shipped.map(|name| Location::shipped(&name))).chain([Location::for_any_game()]).collect()
     }
 
-    fn locate_house_rule(&self, request: &Request) -> Gathered<Location> {
+    fn locate_house_rule(&self, request: &NamedRule) -> Gathered<Location> {
         self.locate(request, "house rule", &self.house_rule_folders()).map_err(|errors| {
             let has_it = |game: &Location| pick(&request.text, &game.namesake().rule_files(self.workspace)).is_some();
             let Some(owner) = Location::shipped("").rule_files(self.workspace).into_iter().find(has_it) else {
@@ -241,8 +241,8 @@ impl<'a> Gatherer<'a> {
     }
 
     /// A path, or a name from one of `folders` or from the request's own.
-    fn locate(&self, request: &Request, what: &str, folders: &[Location]) -> Gathered<Location> {
-        let Request { text, folder, span } = request;
+    fn locate(&self, request: &NamedRule, what: &str, folders: &[Location]) -> Gathered<Location> {
+        let NamedRule { text, folder, span } = request;
         if has_extension(text, "rules") {
             return Ok(folder.join(text));
         }
@@ -269,7 +269,7 @@ impl<'a> Gatherer<'a> {
             }
             let tree = parsed.tree;
             let opened = &mut self.opened[index];
-            opened.ties = Ties::of(&tree);
+            opened.ties = RuleNeeds::of(&tree);
             opened.made_for = tree.rules.into_iter().find_map(|rule| rule.game);
             (opened.header, opened.includes) = (tree.game, tree.includes);
         }

@@ -5,14 +5,14 @@ use language::syntax::ast::{self, ClauseKind, Relation};
 use std::collections::BTreeSet;
 
 /// What one rule says of others.
-pub(super) struct Ties {
+pub(super) struct RuleNeeds {
     /// `None` for the clauses outside any rule.
     pub rule: Option<String>,
     pub needs: Vec<String>,
     overrides: Vec<String>,
 }
 
-impl Ties {
+impl RuleNeeds {
     pub fn of(tree: &ast::File) -> Vec<Self> {
         let rules = tree.rules.iter().map(|rule| Self::new(Some(rule.name.text.clone()), &rule.clauses));
         std::iter::once(Self::new(None, &tree.clauses)).chain(rules).collect()

@@ -2,7 +2,7 @@
 
 use super::{Gathered, Gatherer};
 use crate::load::location::{Location, typed_form};
-use crate::load::preset::{self, Preset, Request};
+use crate::load::preset::{self, NamedRule, Preset};
 use crate::load::{Sources, has_extension};
 use language::edition::{PRESETS_SKIP_LETTERS, relettered};
 use language::syntax;
@@ -36,7 +36,7 @@ impl Gatherer<'_> {
         lists.last().into_iter().flatten().filter_map(|letter| letter.text.to_lowercase().parse().ok()).collect()
     }
 
-    fn add_requested(&mut self, request: &Request, sources: &mut Sources) -> Gathered<()> {
+    fn add_requested(&mut self, request: &NamedRule, sources: &mut Sources) -> Gathered<()> {
         let path = request.folder.join(&request.text);
         if has_extension(&request.text, "toml") {
             return self.add_preset(path, request, sources);
@@ -53,7 +53,7 @@ impl Gatherer<'_> {
     }
 
     /// A preset counts once, so presets may name one another.
-    fn add_preset(&mut self, location: Location, request: &Request, sources: &mut Sources) -> Gathered<()> {
+    fn add_preset(&mut self, location: Location, request: &NamedRule, sources: &mut Sources) -> Gathered<()> {
         let index = self.read(location.clone(), request.span)?;
         if self.presets.contains(&index) {
             return Ok(());
@@ -67,7 +67,7 @@ impl Gatherer<'_> {
     }
 
     /// It must be the game being played, a game that this one extends, or a house rule's file, which stands for both.
-    fn add_game_of_preset(&mut self, request: &Request) -> Gathered<()> {
+    fn add_game_of_preset(&mut self, request: &NamedRule) -> Gathered<()> {
         let location = self.locate(request, "game", &[Location::shipped("")])?;
         let index = self.open(location, request.span)?;
         let name_of = |index: usize| self.opened[index].header.as_ref().map(|header| typed_form(&header.name.text));
@@ -80,7 +80,7 @@ impl Gatherer<'_> {
         Err(vec![error.hint("a preset with no `game` line can be added to any game")])
     }
 
-    fn add_folder(&mut self, folder: &Location, request: &Request) -> Gathered<()> {
+    fn add_folder(&mut self, folder: &Location, request: &NamedRule) -> Gathered<()> {
         let mut waiting = Vec::new();
         for location in folder.rule_files(self.workspace) {
             waiting.push(self.open(location, request.span)?);

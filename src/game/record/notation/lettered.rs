@@ -51,4 +51,3 @@ impl Algebraic {
 fn without_digits(text: &str) -> &str {
     text.trim_end_matches(|letter: char| letter.is_ascii_digit())
 }
-

@@ -16,10 +16,10 @@ mod writing;
 pub use alphabet::Alphabet;
 pub use fit::{is_way, journey};
 pub use short::short_forms;
-pub use typed::Typed;
-pub(crate) use {alphabet::DASHES, typed::without_number};
+pub use typed::TypedLine;
 pub use typist::Typist;
 pub use writing::{Phrase, phrases, sign_of, standard_forms};
+pub(crate) use {alphabet::DASHES, typed::without_number};
 
 use crate::Fault;
 use std::fmt;
@@ -30,7 +30,7 @@ pub enum Misread {
     /// It holds something that is no cell, move or word of this game.
     Unknown { word: String, suggestion: Option<String> },
     /// Nothing legal fits `rest`, once the decisions `after` have been made. `explain::why` can say more.
-    Illegal { after: Vec<model::Decision>, rest: Typed },
+    Illegal { after: Vec<model::Decision>, rest: TypedLine },
     /// It fits several moves. Each candidate is a line that fits one.
     Ambiguous { text: String, candidates: Vec<String> },
     /// A rule failed while the line was tried out.

@@ -2,7 +2,7 @@
 
 use super::fit::{Fit, cost, fits, without_ways};
 use super::typed::{TypedWord, WordKind};
-use super::{Misread, Typed};
+use super::{Misread, TypedLine};
 use crate::imagining::Guess;
 use crate::record::fault;
 use crate::{Game, Prompt, State, Status, Viewer};
@@ -14,7 +14,7 @@ const BUDGET: usize = 20_000;
 
 /// A place in a line, with what the moves before it imply.
 #[derive(Clone, Debug, Default)]
-pub struct Cursor {
+pub struct LineCursor {
     pub at: usize,
     /// Where the last move ended.
     pub reached: Option<Cell>,
@@ -28,14 +28,14 @@ pub struct Cursor {
 #[derive(Clone)]
 pub struct Reading {
     pub decisions: Vec<Decision>,
-    pub cursor: Cursor,
+    pub cursor: LineCursor,
     cost: u32,
     pub state: State,
 }
 
 /// Reads the rest of one player's line, up to its end or to a decision that is not theirs.
 /// With secrets it reads one decision only, as trying a move out could give them away.
-pub fn read(plain: &Game, state: &State, tokens: &[TypedWord], cursor: Cursor) -> Result<Reading, Misread> {
+pub fn read(plain: &Game, state: &State, tokens: &[TypedWord], cursor: LineCursor) -> Result<Reading, Misread> {
     let start = Reading { decisions: Vec::new(), cursor, cost: 0, state: state.clone() };
     let mut search = ReadingSearch {
         plain,
@@ -161,11 +161,11 @@ impl ReadingSearch<'_> {
 
     /// The reading, moved past the tokens that stand for a decision.
     fn past(&self, reading: &Reading, decision: &Decision, fit: Fit) -> Reading {
-        let Cursor { at, further_legs, .. } = reading.cursor;
+        let LineCursor { at, further_legs, .. } = reading.cursor;
         let is_joined = self.tokens[at].joint.is_some();
         let uses_joints = self.tokens.iter().any(|token| token.joint.is_some());
         let odd = if at > 0 && uses_joints && is_joined != fit.is_leg { cost::ODD_JOINT } else { 0 };
-        let cursor = Cursor {
+        let cursor = LineCursor {
             at: at + fit.length,
             reached: decision.cells().next_back(),
             further_legs: if fit.is_leg { further_legs + 1 } else { 0 },
@@ -180,7 +180,7 @@ impl ReadingSearch<'_> {
             let Reading { decisions, cursor, .. } = self.dead_end()?.clone();
             // A leg is named with the cell that it starts from.
             let is_leg = self.tokens[cursor.at].joint.is_some() && cursor.at > 0;
-            let rest = Typed(self.tokens[cursor.at - usize::from(is_leg)..].to_vec());
+            let rest = TypedLine(self.tokens[cursor.at - usize::from(is_leg)..].to_vec());
             return Err(Misread::Illegal { after: decisions, rest });
         };
         self.found.retain(|reading| rank(reading) == best);
@@ -198,7 +198,7 @@ impl ReadingSearch<'_> {
             reading.decisions.iter().map(|decision| self.plain.decision_text(decision)).collect::<Vec<_>>().join("; ")
         };
         let text =
-            Typed(self.tokens.iter().filter(|token| token.kind != WordKind::Break).cloned().collect()).to_string();
+            TypedLine(self.tokens.iter().filter(|token| token.kind != WordKind::Break).cloned().collect()).to_string();
         Err(Misread::Ambiguous { text, candidates: distinct.iter().map(line).collect() })
     }
 
@@ -206,7 +206,7 @@ impl ReadingSearch<'_> {
     fn dead_end(&self) -> Result<&Reading, Misread> {
         let (mut best, mut reach, info) = (&self.furthest, self.furthest.cursor.at, self.plain.info());
         for reading in self.tried.iter().filter(|reading| reading.cursor.at < self.furthest.cursor.at) {
-            let Cursor { at, reached, .. } = reading.cursor;
+            let LineCursor { at, reached, .. } = reading.cursor;
             let viewer = prompt_of(self.plain, &reading.state).map_or(Viewer::Onlooker, |it| Viewer::Seat(it.seat));
             for Refusal { candidate, .. } in self.plain.refusals_for(&reading.state, viewer)?.sure {
                 let is_whole = candidate.args().len() == info.moves[candidate.action.index()].params.len();

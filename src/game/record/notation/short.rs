@@ -1,6 +1,6 @@
 //! The shortest natural way to write each legal decision.
 
-use super::Typed;
+use super::TypedLine;
 use super::fit::{fits, has_destination, without_ways, word_of};
 use crate::{Game, View};
 use model::{Arg, Cell, Decision};
@@ -12,7 +12,7 @@ const MOST_SHORTENED: usize = 1000;
 pub fn short_forms(game: &Game, view: &View, legal: &[Decision]) -> Vec<String> {
     let info = game.info();
     let is_unique = |text: &String| {
-        let Ok(Typed(tokens)) = Typed::parse(info, text) else { return false };
+        let Ok(TypedLine(tokens)) = TypedLine::parse(info, text) else { return false };
         let fits_whole = |other: &&Decision| {
             fits(info, other, &tokens, None).iter().any(|fit| fit.length == tokens.len() && fit.cost == 0)
         };

@@ -9,10 +9,9 @@ use std::fmt;
 
 const LONGEST_LINE: usize = 20_000;
 
-
 /// What somebody typed as a move, whether or not it is legal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Typed(pub(super) Vec<TypedWord>);
+pub struct TypedLine(pub(super) Vec<TypedWord>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct TypedWord {
@@ -36,7 +35,7 @@ pub(super) enum WordKind {
     Break,
 }
 
-impl Typed {
+impl TypedLine {
     /// Case matters only in a piece's letter, and cells may be parted by spaces, `-`, `x` or nothing.
     pub fn parse(info: &Info, line: &str) -> Result<Self, Misread> {
         if line.len() > LONGEST_LINE {
@@ -82,7 +81,7 @@ impl TypedWord {
     }
 }
 
-impl fmt::Display for Typed {
+impl fmt::Display for TypedLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, token) in self.0.iter().enumerate() {
             if index > 0 && token.kind != WordKind::Break {

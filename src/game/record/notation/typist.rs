@@ -3,9 +3,9 @@
 use super::algebraic::spell_out;
 use super::chain_ends::{chain_through, trip_through};
 use super::fit::{fits, journey};
-use super::reading::{Cursor, made_at_once, read};
+use super::reading::{LineCursor, made_at_once, read};
 use super::typed::{TypedWord, WordKind};
-use super::{Misread, Typed};
+use super::{Misread, TypedLine};
 use crate::record::Match;
 use crate::{Fault, Prompt, Status};
 use model::{Cell, Decision, Info};
@@ -18,7 +18,7 @@ pub struct Typist {
     /// The parts of the line, between its `;`s, that have not been begun.
     waiting: VecDeque<Vec<TypedWord>>,
     part: Vec<TypedWord>,
-    cursor: Cursor,
+    cursor: LineCursor,
     /// Who began the part, and in which turn.
     author: Option<(Prompt, u64)>,
     planned: VecDeque<Decision>,
@@ -39,7 +39,7 @@ impl Typist {
 
     pub fn enter(&mut self, played: &Match, line: &str) -> Result<(), Misread> {
         let (info, mover) = (played.game().info(), played.prompt().map_or(played.now().number.player, |it| it.player));
-        let Typed(mut tokens) = Typed::parse(info, line)?;
+        let TypedLine(mut tokens) = TypedLine::parse(info, line)?;
         for token in &mut tokens {
             if let WordKind::Point(number) = token.kind
                 && let Some(&cell) = info.notation.routes[mover.index()].iter().nth_back(number)
@@ -71,9 +71,9 @@ impl Typist {
 
     /// The next part of the line that is still to be played.
     #[doc(hidden)]
-    pub fn unplayed(&self) -> Option<Typed> {
+    pub fn unplayed(&self) -> Option<TypedLine> {
         let begun = self.part.get(self.cursor.at..).filter(|rest| !rest.is_empty());
-        begun.or(self.waiting.front().map(Vec::as_slice)).map(|tokens| Typed(tokens.to_vec()))
+        begun.or(self.waiting.front().map(Vec::as_slice)).map(|tokens| TypedLine(tokens.to_vec()))
     }
 
     fn advance(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
@@ -96,7 +96,7 @@ impl Typist {
                     self.plan(played)?;
                     continue;
                 } else if !self.spells_out_what_was_made(played, self.cursor.at) {
-                    let rest = Typed(self.part[self.cursor.at..].to_vec());
+                    let rest = TypedLine(self.part[self.cursor.at..].to_vec());
                     return Err(Misread::Fault(crate::record::fault(format!(
                         "{rest} was not played: the turn was over by then"
                     ))));
@@ -110,10 +110,10 @@ impl Typist {
                 return Ok((may_decline || legal == [Decision::STOP]).then(|| self.decline(played)));
             };
             let before = (std::mem::replace(&mut self.part, part), self.cursor.clone(), self.author);
-            (self.cursor, self.author) = (Cursor::default(), Some((prompt, played.turns_played())));
+            (self.cursor, self.author) = (LineCursor::default(), Some((prompt, played.turns_played())));
             let Err(misread) = self.plan(played) else { continue };
             let part = std::mem::take(&mut self.part);
-            self.cursor = Cursor { at: 0, ..before.1 };
+            self.cursor = LineCursor { at: 0, ..before.1 };
             (self.part, self.author) = (part, before.2);
             if !matches!(misread, Misread::Illegal { .. }) {
                 return Err(misread);
@@ -133,7 +133,7 @@ impl Typist {
         let legal = &legal_near(played, &self.part[at..])?;
         let part = [&self.part[..at], &spell_out(played, legal, &self.part[at..], self.is_strict)?].concat();
         if let Some(decision) = self.sole_fit(plain.info(), legal, &part) {
-            self.cursor = Cursor { at: part.len(), reached: decision.cells().next_back(), ..Cursor::default() };
+            self.cursor = LineCursor { at: part.len(), reached: decision.cells().next_back(), ..LineCursor::default() };
             (self.planned, self.part, self.is_untried) = ([decision].into(), part, true);
             self.foreseen = played.decisions_made();
             return Ok(());
@@ -160,7 +160,7 @@ impl Typist {
         };
         self.is_untried = chain.is_some();
         (self.planned, self.cursor) = match chain {
-            Some(decisions) => (decisions.into(), Cursor { at: part.len(), ..Cursor::default() }),
+            Some(decisions) => (decisions.into(), LineCursor { at: part.len(), ..LineCursor::default() }),
             None => reading.map(|reading| (reading.decisions.into(), reading.cursor))?,
         };
         self.part = part;
@@ -204,7 +204,7 @@ impl Typist {
     fn interruption(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
         let Some(part) = self.waiting.pop_front() else { return Ok(None) };
         let part = spell_out(played, &played.legal()?, &part, self.is_strict)?;
-        let reading = read(played.plain(), &played.now().plain_state, &part, Cursor::default())?;
+        let reading = read(played.plain(), &played.now().plain_state, &part, LineCursor::default())?;
         self.planned = reading.decisions.into();
         Ok(self.planned.pop_front())
     }

@@ -58,7 +58,7 @@ pub fn phrases(played: &Match, alphabet: &Alphabet, turn: &PlayedTurn, viewer: V
                     |other: &Decision| journey(info, other).is_some_and(|ends| ends.1 == to && ends.0 != from);
                 let legal =
                     needs_rivals.then(|| game.legal_among(&played.moments()[before].state, is_rival).ok()).flatten();
-                let leg = Leg { decision, from, to, mover, captures };
+                let leg = WrittenLeg { decision, from, to, mover, captures };
                 phrases.push(Phrase::Path(leg.text(alphabet, &view, legal.as_deref())));
             }
         }
@@ -92,14 +92,14 @@ pub fn standard_forms(game: &Game, view: &View, legal: &[Decision]) -> Vec<Strin
     // A form with a space needs its move's name.
     for (form, &decision) in forms.iter_mut().zip(legal).filter(|(form, _)| !form.contains(' ')) {
         if let Some((from, to)) = whole_journey(info, &decision) {
-            let leg = Leg { decision, from, to, mover: piece_on(view, from), captures: form.contains('x') };
+            let leg = WrittenLeg { decision, from, to, mover: piece_on(view, from), captures: form.contains('x') };
             *form = leg.text(&alphabet, view, Some(legal));
         }
     }
     forms
 }
 
-struct Leg<'a> {
+struct WrittenLeg<'a> {
     decision: Decision,
     from: Cell,
     to: Cell,
@@ -107,7 +107,7 @@ struct Leg<'a> {
     captures: bool,
 }
 
-impl Leg<'_> {
+impl WrittenLeg<'_> {
     /// Without the `legal` decisions, which show what can be left out, both cells are given.
     fn text(&self, alphabet: &Alphabet, view: &View, legal: Option<&[Decision]>) -> String {
         let (info, to) = (alphabet.info, alphabet.cell_text(self.to));

@@ -36,7 +36,8 @@ pub const COMMANDS: [(&str, PlayCommand, &str); 12] = [
     ("help", PlayCommand::Help, "print this"),
 ];
 
-pub const ABOUT_MOVES: &str = "Type a move by its cells (c3-d4, c3xe5xg7, d4), with its name or words where it needs them.
+pub const ABOUT_MOVES: &str =
+    "Type a move by its cells (c3-d4, c3xe5xg7, d4), with its name or words where it needs them.
 A line may hold a whole turn. `stop` ends a chain, or declines a choice. Tab completes.
 Standard notation works too, in a game that has one (Nf3, O-O, e7e8q, 11-15).";
 
@@ -76,4 +77,3 @@ pub fn legal_moves(played: &Match) -> Vec<String> {
     let Some(prompt) = played.prompt() else { return Vec::new() };
     standard_forms(played.game(), &played.view(Viewer::Seat(prompt.seat)), &played.legal().unwrap_or_default())
 }
-

@@ -11,12 +11,12 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 pub enum Keyboard {
-    Editor(Box<Editor<Completions, MemHistory>>),
+    Editor(Box<Editor<TabLines, MemHistory>>),
     Pipe(Input),
 }
 
 /// The lines that Tab offers.
-pub struct Completions(Vec<String>);
+pub struct TabLines(Vec<String>);
 
 impl Keyboard {
     pub fn new() -> Result<Self, Failure> {
@@ -41,7 +41,7 @@ impl Keyboard {
         let prompt = printable(prompt);
         match self {
             Self::Editor(editor) => {
-                editor.set_helper(Some(Completions(completions())));
+                editor.set_helper(Some(TabLines(completions())));
                 match editor.readline(&prompt) {
                     Ok(line) => Ok(Some(clean(&line))),
                     Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
@@ -65,7 +65,7 @@ impl Keyboard {
     }
 }
 
-fn new_editor() -> Result<Box<Editor<Completions, MemHistory>>, Failure> {
+fn new_editor() -> Result<Box<Editor<TabLines, MemHistory>>, Failure> {
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
     Editor::with_history(config, MemHistory::new()).map(Box::new).map_err(unreadable)
 }
@@ -74,7 +74,7 @@ fn unreadable(error: ReadlineError) -> Failure {
     Failure::input(format!("cannot read the keyboard: {error}"))
 }
 
-impl Completer for Completions {
+impl Completer for TabLines {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
@@ -83,9 +83,9 @@ impl Completer for Completions {
     }
 }
 
-impl hint::Hinter for Completions {
+impl hint::Hinter for TabLines {
     type Hint = String;
 }
-impl highlight::Highlighter for Completions {}
-impl validate::Validator for Completions {}
-impl Helper for Completions {}
+impl highlight::Highlighter for TabLines {}
+impl validate::Validator for TabLines {}
+impl Helper for TabLines {}

@@ -1,21 +1,21 @@
 //! `houserules play`
 
-mod obeying;
 mod commands;
 mod keyboard;
+mod obeying;
 mod refusals;
 mod screen;
 mod seats;
 mod session;
 
-use super::game_args::Changes;
+use super::game_args::RuleFlags;
 use super::programs::Programs;
 use super::save_file::{SaveFile, is_same_file};
 use super::{Failure, GameArgs, output, stored};
 use game::record::{Save, Seating, TimeControl};
 
 use refusals::Refusals;
-use seats::{Seats, Sitter};
+use seats::{SeatHolder, Seats};
 use session::Session;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -35,11 +35,11 @@ pub struct Args {
     #[arg(required_unless_present = "resume")]
     game: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: RuleFlags,
     /// Who takes each seat: human, random, easy, medium, hard, think:2s, mcts:1000 or run:COMMAND [default: human,
     /// then medium]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    players: Vec<Sitter>,
+    players: Vec<SeatHolder>,
     #[command(flatten)]
     programs: Programs,
     /// Write the game to this file after every decision
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn begin(args: &Args, resumed: Option<Save>, rules: Option<&GameArgs>) -> Result<Save, Failure> {
     let chosen = rules.map(GameArgs::load).transpose()?;
-    let Changes { with, without, set, .. } = &args.changes;
+    let RuleFlags { with, without, set, .. } = &args.changes;
     match (resumed, chosen) {
         (Some(Save { played, seating }), Some(chosen)) => {
             let replayed = played.replayed_under(chosen.game.clone());

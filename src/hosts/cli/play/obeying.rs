@@ -6,10 +6,10 @@ use crate::hosts::cli::Failure;
 use crate::hosts::cli::save_file::{SaveFile, is_same_file};
 use authoring::explain::{self, Ruling};
 use display::words::{self, PlayersRulebook};
-use game::record::notation::{Typist, standard_forms};
-use game::record::{Ending, Match};
+use game::record::Ending;
+use game::record::notation::Typist;
 use game::{Game, Prompt, Viewer};
-use model::{MoveId, Seat};
+use model::Seat;
 use std::path::PathBuf;
 
 impl Session {

@@ -2,7 +2,7 @@
 
 use crate::hosts::cli::Failure;
 use crate::hosts::cli::programs::Programs;
-use bots::guest::{Entrant, Guest, Launcher, Reply};
+use bots::guest::{Entrant, Guest, GuestReply, Launcher};
 use bots::{Bot, BotSpec, Limits, Observations};
 use game::Fault;
 use game::record::{Clocks, Match, Seating};
@@ -16,13 +16,13 @@ const NO_BOTS_FROM_A_POSITION: &str = "in a game with secrets, bots cannot start
 const PROGRAM: &str = "program";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Sitter {
+pub enum SeatHolder {
     Human,
     Bot(BotSpec),
     Program(String),
 }
 
-impl FromStr for Sitter {
+impl FromStr for SeatHolder {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -36,7 +36,7 @@ impl FromStr for Sitter {
     }
 }
 
-impl Sitter {
+impl SeatHolder {
     fn from_save(name: &str) -> Result<Self, String> {
         match name.parse() {
             parsed if name != PROGRAM && !matches!(parsed, Ok(Self::Program(_))) => parsed,
@@ -46,16 +46,16 @@ impl Sitter {
 }
 
 pub struct Seats {
-    sitters: Vec<Sitter>,
+    sitters: Vec<SeatHolder>,
     /// Each seat's bot, once it has been asked to play.
-    bots: Vec<Option<Follower>>,
+    bots: Vec<Option<SeatedBot>>,
     /// Each seat's program, with how many of the match's moments it has been told of.
     guests: Vec<Option<(Guest, usize)>>,
     pub clocks: Option<Clocks>,
 }
 
 /// A bot with its seat's log, which grows with the match.
-struct Follower {
+struct SeatedBot {
     bot: Bot,
     log: Observations,
     moments_seen: usize,
@@ -63,35 +63,35 @@ struct Follower {
 
 impl Seats {
     /// What the command line says goes before what a save says.
-    pub fn new(played: &Match, given: &[Sitter], saved: Seating, programs: Programs) -> Result<Self, Failure> {
+    pub fn new(played: &Match, given: &[SeatHolder], saved: Seating, programs: Programs) -> Result<Self, Failure> {
         let players = &played.game().info().players;
         let bars_bots = played.start().is_some() && played.game().info().has_secrets;
-        let sitters: Vec<Sitter> = if !given.is_empty() {
+        let sitters: Vec<SeatHolder> = if !given.is_empty() {
             given.to_vec()
         } else if !saved.players.is_empty() {
             saved
                 .players
                 .iter()
-                .map(|name| Sitter::from_save(name))
+                .map(|name| SeatHolder::from_save(name))
                 .collect::<Result<_, _>>()
                 .map_err(Failure::Input)?
         } else if bars_bots {
-            vec![Sitter::Human; players.len()]
+            vec![SeatHolder::Human; players.len()]
         } else {
             (0..players.len())
-                .map(|seat| if seat == 0 { Sitter::Human } else { Sitter::Bot(BotSpec::MEDIUM) })
+                .map(|seat| if seat == 0 { SeatHolder::Human } else { SeatHolder::Bot(BotSpec::MEDIUM) })
                 .collect()
         };
         if sitters.len() != players.len() {
             let (given, seats) = (sitters.len(), players.join(", "));
             return Err(Failure::usage(format!("--players names {given}, and needs one for each of {seats}")));
         }
-        if bars_bots && sitters.iter().any(|sitter| *sitter != Sitter::Human) {
+        if bars_bots && sitters.iter().any(|sitter| *sitter != SeatHolder::Human) {
             return Err(Failure::usage(NO_BOTS_FROM_A_POSITION));
         }
         let clocks = Clocks::new(played, saved.clocks);
-        let launch = |(sitter, seat): (&Sitter, u16)| match sitter {
-            Sitter::Program(command) => Ok(Some((Guest::new(programs.launch(command)?, Seat(seat)), 0))),
+        let launch = |(sitter, seat): (&SeatHolder, u16)| match sitter {
+            SeatHolder::Program(command) => Ok(Some((Guest::new(programs.launch(command)?, Seat(seat)), 0))),
             _ => Ok(None),
         };
         let guests = sitters.iter().zip(0..).map(launch).collect::<Result<_, _>>().map_err(Failure::Input)?;
@@ -103,23 +103,23 @@ impl Seats {
     }
 
     pub fn is_person(&self, seat: Seat) -> bool {
-        self.sitters[seat.index()] == Sitter::Human
+        self.sitters[seat.index()] == SeatHolder::Human
     }
 
     pub fn seating(&self) -> Seating {
-        let name = |sitter: &Sitter| match sitter {
-            Sitter::Human => "human".to_owned(),
-            Sitter::Bot(spec) => spec.to_string(),
-            Sitter::Program(_) => PROGRAM.to_owned(),
+        let name = |sitter: &SeatHolder| match sitter {
+            SeatHolder::Human => "human".to_owned(),
+            SeatHolder::Bot(spec) => spec.to_string(),
+            SeatHolder::Program(_) => PROGRAM.to_owned(),
         };
         let clocks = self.clocks.as_ref().map_or(Vec::new(), |clocks| clocks.left().to_vec());
         Seating { players: self.sitters.iter().map(name).collect(), clocks }
     }
 
     /// The reply of the bot or the program in a seat.
-    pub fn ask(&mut self, played: &Match, seat: Seat) -> Result<Reply, Fault> {
+    pub fn ask(&mut self, played: &Match, seat: Seat) -> Result<GuestReply, Fault> {
         let Some((guest, moments_seen)) = &mut self.guests[seat.index()] else {
-            return self.choose(played, seat).map(Reply::Decided);
+            return self.choose(played, seat).map(GuestReply::Decided);
         };
         bring_up_to_date(guest, moments_seen, played);
         guest.choose(played.game(), &played.now().state, self.clocks.as_ref().map(|clocks| clocks.left()[seat.index()]))
@@ -135,12 +135,12 @@ impl Seats {
 
     /// A bot's decision or, for a person's seat, a bot's advice.
     pub fn choose(&mut self, played: &Match, seat: Seat) -> Result<Decision, Fault> {
-        let spec = if let Sitter::Bot(spec) = self.sitters[seat.index()] { spec } else { BotSpec::MEDIUM };
+        let spec = if let SeatHolder::Bot(spec) = self.sitters[seat.index()] { spec } else { BotSpec::MEDIUM };
         // Chance uses the streams from 0 up.
         let seed = Random::stream(played.seed(), u64::MAX - u64::from(seat.0)).next_seed();
         let (game, clock) = (played.game(), self.clocks.as_ref().map(|clocks| clocks.left()[seat.index()]));
-        let new = || Follower { bot: Bot::new(game, spec, seed), log: Observations::empty(seat), moments_seen: 0 };
-        let Follower { bot, log, moments_seen } = self.bots[seat.index()].get_or_insert_with(new);
+        let new = || SeatedBot { bot: Bot::new(game, spec, seed), log: Observations::empty(seat), moments_seen: 0 };
+        let SeatedBot { bot, log, moments_seen } = self.bots[seat.index()].get_or_insert_with(new);
         if let Some(position) = played.start().filter(|_| *moments_seen == 0) {
             *log = log.clone().starting_from(game, position)?;
         }

@@ -8,7 +8,7 @@ use super::seats::Seats;
 use crate::hosts::cli::save_file::SaveFile;
 use crate::hosts::cli::{Failure, GameArgs, output, story};
 use authoring::explain;
-use bots::guest::Reply;
+use bots::guest::GuestReply;
 use display::words::{self, Wording};
 use game::record::notation::{Misread, Typist, standard_forms};
 use game::record::{Ending, Match};
@@ -86,8 +86,8 @@ impl Session {
                 let reply = self.seats.ask(&self.played, prompt.seat).map_err(|fault| self.failure(None, fault))?;
                 match reply {
                     _ if !self.is_in_time(prompt.seat, began)? => {}
-                    Reply::Decided(decision) => self.make(&decision)?,
-                    Reply::Forfeited(cause) => {
+                    GuestReply::Decided(decision) => self.make(&decision)?,
+                    GuestReply::Forfeited(cause) => {
                         say(format!("{} forfeits: its program {cause}.", self.played.name_of(prompt.seat)))?;
                         self.end(Ending::Resigned(prompt.seat))?;
                     }

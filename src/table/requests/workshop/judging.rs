@@ -4,7 +4,7 @@ use crate::denial::{Denial, Reply};
 use crate::project::TextsByName;
 use crate::workshop::Workshop;
 use game::{Game, Recipe};
-use lab::judge::{self, Case, Judgement, Terms};
+use lab::judge::{self, JudgeSettings, JudgeTask, Judgement};
 use lab::{Plan, Run};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -52,10 +52,10 @@ pub fn judge(workshop: &Workshop, JudgeRequest { drafts, name, rule, seconds }: 
             |cause| format!("The game cannot be played without {name}, so there is nothing to compare:\n{cause}");
         Game::compile(without.clone()).map_err(|diagnostics| Denial::input(refuse(diagnostics).trim_end()))?;
     }
-    let case = Case { rules: game.recipe().clone(), rule: judged };
+    let case = JudgeTask { rules: game.recipe().clone(), rule: judged };
     let parts = file.filter(|file| file.only_rule().is_none()).map(|file| file.rules).unwrap_or_default();
     // The table's seed must stay unknown, and the judgement tells its own.
-    let terms = Terms { time, seed: 1, most_games: None, effort: None, max_turns: Plan::MAX_TURNS };
+    let terms = JudgeSettings { time, seed: 1, most_games: None, effort: None, max_turns: Plan::MAX_TURNS };
     let mut judgement = judge::judge(case, terms, run, &|_| {}).map_err(Denial::input)?;
     Ok(JudgeAnswer { example: judgement.example.take(), judgement, parts })
 }

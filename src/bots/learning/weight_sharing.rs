@@ -1,6 +1,6 @@
 //! Which parameters make up each feature's weight.
 
-use super::features::{Layout, NEIGHBOURS, Pace, counts_of, values_of};
+use super::features::{DecisionFeature, FeatureLayout, NEIGHBOURS, counts_of, values_of};
 use super::landmarks::{Landmark, landmarks};
 use game::Game;
 use machine::program::Domain;
@@ -12,8 +12,8 @@ pub fn block(player: Player, is_mover: bool) -> usize {
     2 * player.index() + usize::from(is_mover)
 }
 
-pub struct Ties {
-    pub links: Vec<Link>,
+pub struct WeightSharing {
+    pub links: Vec<SharedWeight>,
     /// For each parameter, how fast it learns. One that few positions tell of is held back.
     pub rates: Vec<f32>,
     /// The parameters that are worth trying on their own, when random play ends no game.
@@ -21,7 +21,7 @@ pub struct Ties {
     pub weights: usize,
 }
 
-pub struct Link {
+pub struct SharedWeight {
     pub weight: u32,
     pub parameter: u32,
     pub factor: f32,
@@ -37,24 +37,24 @@ const PER_STEP_INSIDE: f32 = 0.05;
 /// What a parameter is about. Where a part is `None`, the parameter is shared between all its values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Topic<'a> {
-    subject: Subject<'a>,
-    aspect: Aspect<'a>,
+    subject: TopicSubject<'a>,
+    aspect: TopicAspect<'a>,
     player: Option<Player>,
     is_mover: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject<'a> {
+enum TopicSubject<'a> {
     AnyPiece,
     /// A kind, tag, mark, store or variable.
     Named(&'a str),
     Score(usize),
-    Pace(usize),
+    Decision(usize),
     Room,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Aspect<'a> {
+enum TopicAspect<'a> {
     Amount,
     Value(usize),
     On(Cell),
@@ -73,24 +73,24 @@ enum Aspect<'a> {
 }
 
 /// Ties the features of one block after another.
-struct Tier<'a> {
+struct SharingBuilder<'a> {
     game: &'a Game,
-    layout: &'a Layout,
+    layout: &'a FeatureLayout,
     landmarks: &'a [Landmark],
     parameters: FxHashMap<Topic<'a>, u32>,
-    ties: Ties,
+    ties: WeightSharing,
     player: Player,
     is_mover: bool,
 }
 
-impl Ties {
+impl WeightSharing {
     /// `scores` holds the greatest size that each part of the score was seen to reach.
-    pub fn new(game: &Game, layout: &Layout, scores: &[f32]) -> Self {
+    pub fn new(game: &Game, layout: &FeatureLayout, scores: &[f32]) -> Self {
         let players = game.info().players.len();
         let ties =
             Self { links: Vec::new(), rates: Vec::new(), hunches: Vec::new(), weights: 2 * players * layout.size };
         let (landmarks, parameters) = (&landmarks(game), FxHashMap::default());
-        let mut tier = Tier { game, layout, landmarks, parameters, ties, player: Player(0), is_mover: false };
+        let mut tier = SharingBuilder { game, layout, landmarks, parameters, ties, player: Player(0), is_mover: false };
         for player in (0..players as u16).map(Player) {
             for is_mover in [false, true] {
                 (tier.player, tier.is_mover) = (player, is_mover);
@@ -112,45 +112,52 @@ impl Ties {
     }
 }
 
-impl<'a> Tier<'a> {
+impl<'a> SharingBuilder<'a> {
     fn link(&mut self, feature: usize, topic: Topic<'a>, factor: f32, rate: f32) {
         let next = self.ties.rates.len();
         let parameter = *self.parameters.entry(topic).or_insert(next as u32);
         if parameter as usize == next {
             self.ties.rates.push(rate);
-            let is_plain = matches!(topic.aspect, Aspect::Amount | Aspect::Near(_)) && topic.is_mover.is_none();
-            let is_general = !matches!(topic.subject, Subject::Named(_));
+            let is_plain =
+                matches!(topic.aspect, TopicAspect::Amount | TopicAspect::Near(_)) && topic.is_mover.is_none();
+            let is_general = !matches!(topic.subject, TopicSubject::Named(_));
             self.ties.hunches.extend((is_plain && is_general && topic.player.is_none()).then_some(next));
         }
         let weight = (block(self.player, self.is_mover) * self.layout.size + feature) as u32;
-        self.ties.links.push(Link { weight, parameter, factor });
+        self.ties.links.push(SharedWeight { weight, parameter, factor });
     }
 
     /// A parameter that all the players share.
-    fn common(&mut self, feature: usize, subject: Subject<'a>, aspect: Aspect<'a>, factor: f32, rate: f32) {
+    fn common(&mut self, feature: usize, subject: TopicSubject<'a>, aspect: TopicAspect<'a>, factor: f32, rate: f32) {
         self.link(feature, Topic { subject, aspect, player: None, is_mover: None }, factor, rate);
     }
 
     /// One that they share, but that depends on whose turn it is.
-    fn by_turn(&mut self, feature: usize, subject: Subject<'a>, aspect: Aspect<'a>, factor: f32, rate: f32) {
+    fn by_turn(&mut self, feature: usize, subject: TopicSubject<'a>, aspect: TopicAspect<'a>, factor: f32, rate: f32) {
         self.link(feature, Topic { subject, aspect, player: None, is_mover: Some(self.is_mover) }, factor, rate);
     }
 
-    fn own(&mut self, feature: usize, subject: Subject<'a>, aspect: Aspect<'a>, factor: f32, rate: f32) {
+    fn own(&mut self, feature: usize, subject: TopicSubject<'a>, aspect: TopicAspect<'a>, factor: f32, rate: f32) {
         self.link(feature, Topic { subject, aspect, player: Some(self.player), is_mover: None }, factor, rate);
     }
 
     /// How much there is of something, and where.
-    fn placed(&mut self, feature: usize, subject: Subject<'a>, cell: Cell, factor: f32) {
-        self.common(feature, subject, Aspect::Amount, factor, BROAD);
+    fn placed(&mut self, feature: usize, subject: TopicSubject<'a>, cell: Cell, factor: f32) {
+        self.common(feature, subject, TopicAspect::Amount, factor, BROAD);
         let (landmarks, player) = (self.landmarks, self.player);
         for landmark in landmarks.iter().filter(|landmark| landmark.owner.is_none_or(|owner| owner == player)) {
             let nearness = factor * landmark.nearness[cell.index()];
-            self.common(feature, subject, Aspect::Near(&landmark.name), nearness, BROAD);
+            self.common(feature, subject, TopicAspect::Near(&landmark.name), nearness, BROAD);
             if let Some(&(_, depth)) = landmark.cells.iter().find(|(own, _)| *own == cell) {
-                self.common(feature, subject, Aspect::Inside(&landmark.name), factor, MIDDLING);
+                self.common(feature, subject, TopicAspect::Inside(&landmark.name), factor, MIDDLING);
                 // Whoever fills a region from the back leaves the way in open.
-                self.common(feature, subject, Aspect::Near(&landmark.name), factor * PER_STEP_INSIDE * depth, BROAD);
+                self.common(
+                    feature,
+                    subject,
+                    TopicAspect::Near(&landmark.name),
+                    factor * PER_STEP_INSIDE * depth,
+                    BROAD,
+                );
             }
         }
     }
@@ -160,10 +167,10 @@ impl<'a> Tier<'a> {
         for (number, kind) in program.schema.kinds.iter().enumerate() {
             for cell in program.board.cells() {
                 let feature = self.layout.pieces + number * self.layout.cells + cell.index();
-                let kind = Subject::Named(&words[kind.word.index()]);
-                for subject in [Subject::AnyPiece, kind] {
+                let kind = TopicSubject::Named(&words[kind.word.index()]);
+                for subject in [TopicSubject::AnyPiece, kind] {
                     self.placed(feature, subject, cell, 1.0);
-                    self.own(feature, subject, Aspect::On(cell), 1.0, NARROW);
+                    self.own(feature, subject, TopicAspect::On(cell), 1.0, NARROW);
                 }
             }
         }
@@ -172,14 +179,20 @@ impl<'a> Tier<'a> {
     fn patterns(&mut self) {
         let (program, words, layout) = (self.game.program(), &self.game.info().words, self.layout);
         let mut feature = layout.patterns;
-        for kind in program.schema.kinds.iter().map(|kind| Subject::Named(&words[kind.word.index()])) {
+        for kind in program.schema.kinds.iter().map(|kind| TopicSubject::Named(&words[kind.word.index()])) {
             for (axis, way) in layout.axes.iter().enumerate() {
                 for (one, other) in (0..NEIGHBOURS * NEIGHBOURS).map(|pair| (pair / NEIGHBOURS, pair % NEIGHBOURS)) {
                     let is_diagonal = way.is_diagonal(program.board.grid);
-                    let amid = Aspect::Amid { is_diagonal, sides: [one.min(other), one.max(other)] };
-                    self.by_turn(feature, Subject::AnyPiece, amid, 1.0, NARROW);
+                    let amid = TopicAspect::Amid { is_diagonal, sides: [one.min(other), one.max(other)] };
+                    self.by_turn(feature, TopicSubject::AnyPiece, amid, 1.0, NARROW);
                     self.common(feature, kind, amid, 1.0, NARROW);
-                    self.own(feature, Subject::AnyPiece, Aspect::Between { axis, sides: [one, other] }, 1.0, NARROW);
+                    self.own(
+                        feature,
+                        TopicSubject::AnyPiece,
+                        TopicAspect::Between { axis, sides: [one, other] },
+                        1.0,
+                        NARROW,
+                    );
                     feature += 1;
                 }
             }
@@ -191,17 +204,17 @@ impl<'a> Tier<'a> {
         for cell in program.board.cells() {
             for (number, tag) in program.schema.tags.iter().enumerate() {
                 let feature = layout.tags + number * layout.cells + cell.index();
-                self.placed(feature, Subject::Named(&words[tag.word.index()]), cell, per_unit(tag.bound as f32));
+                self.placed(feature, TopicSubject::Named(&words[tag.word.index()]), cell, per_unit(tag.bound as f32));
             }
             for (mark, first) in program.schema.marks.iter().zip(&layout.marks) {
-                let (subject, counts) = (Subject::Named(&words[mark.word.index()]), counts_of(mark));
+                let (subject, counts) = (TopicSubject::Named(&words[mark.word.index()]), counts_of(mark));
                 for count in 1..=counts {
                     let feature = first + cell.index() * counts + count - 1;
                     let amount = count as f32 * per_unit(counts as f32);
-                    self.common(feature, subject, Aspect::Amount, amount, MIDDLING);
-                    self.own(feature, subject, Aspect::On(cell), amount, NARROW);
+                    self.common(feature, subject, TopicAspect::Amount, amount, MIDDLING);
+                    self.own(feature, subject, TopicAspect::On(cell), amount, NARROW);
                     if counts > 1 {
-                        self.own(feature, subject, Aspect::ValueOn(count, cell), 1.0, MIDDLING);
+                        self.own(feature, subject, TopicAspect::ValueOn(count, cell), 1.0, MIDDLING);
                     }
                 }
             }
@@ -210,12 +223,12 @@ impl<'a> Tier<'a> {
 
     fn numbers(&mut self, scores: &[f32]) {
         let (schema, layout) = (&self.game.program().schema, self.layout);
-        let without_owner = |name: &'a str| Subject::Named(name.rsplit('.').next().unwrap_or(name));
+        let without_owner = |name: &'a str| TopicSubject::Named(name.rsplit('.').next().unwrap_or(name));
         for (store, first) in schema.stores.iter().zip(&layout.stores) {
             for token in 0..store.tokens.len() {
                 let subject = without_owner(&store.name);
-                self.common(first + token, subject, Aspect::Amount, 1.0, MIDDLING);
-                self.common(first + token, subject, Aspect::Value(token), 1.0, MIDDLING);
+                self.common(first + token, subject, TopicAspect::Amount, 1.0, MIDDLING);
+                self.common(first + token, subject, TopicAspect::Value(token), 1.0, MIDDLING);
             }
         }
         for (variable, first) in schema.variables.iter().zip(&layout.variables) {
@@ -224,22 +237,34 @@ impl<'a> Tier<'a> {
                 _ => 1.0,
             };
             for value in 0..values_of(variable) {
-                let (subject, aspect) = (without_owner(&variable.name), Aspect::Value(value));
+                let (subject, aspect) = (without_owner(&variable.name), TopicAspect::Value(value));
                 let rate = if variable.owner.is_some() { BROAD } else { NARROW };
                 self.common(first + value, subject, aspect, factor, rate);
             }
         }
         for (part, &greatest) in scores.iter().enumerate() {
-            self.common(layout.scores + part, Subject::Score(part), Aspect::Amount, per_unit(greatest), BROAD);
+            self.common(
+                layout.scores + part,
+                TopicSubject::Score(part),
+                TopicAspect::Amount,
+                per_unit(greatest),
+                BROAD,
+            );
         }
-        for pace in Pace::ALL.map(|pace| pace as usize) {
-            if pace == Pace::Mobility as usize {
-                self.common(layout.pace + pace, Subject::Pace(pace), Aspect::Amount, 1.0, MIDDLING);
+        for pace in DecisionFeature::ALL.map(|pace| pace as usize) {
+            if pace == DecisionFeature::Mobility as usize {
+                self.common(layout.pace + pace, TopicSubject::Decision(pace), TopicAspect::Amount, 1.0, MIDDLING);
             }
-            self.by_turn(layout.pace + pace, Subject::Pace(pace), Aspect::Amount, 1.0, MIDDLING);
+            self.by_turn(layout.pace + pace, TopicSubject::Decision(pace), TopicAspect::Amount, 1.0, MIDDLING);
         }
-        self.common(layout.room, Subject::Room, Aspect::Amount, PER_OPEN_CELL, BROAD);
-        self.own(layout.pace + Pace::Hope as usize, Subject::Pace(Pace::Hope as usize), Aspect::Amount, 1.0, BROAD);
+        self.common(layout.room, TopicSubject::Room, TopicAspect::Amount, PER_OPEN_CELL, BROAD);
+        self.own(
+            layout.pace + DecisionFeature::Hope as usize,
+            TopicSubject::Decision(DecisionFeature::Hope as usize),
+            TopicAspect::Amount,
+            1.0,
+            BROAD,
+        );
     }
 }
 

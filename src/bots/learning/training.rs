@@ -1,9 +1,9 @@
 //! Rounds of practice and study. Their work is counted and never timed, so the same rules always teach the same.
 
 use super::evaluator::Evaluator;
-use super::fitting::Fit;
-use super::lesson::{Lesson, Syllabus};
-use super::practice::{Examples, Practice};
+use super::fitting::Fitter;
+use super::lesson::{FeatureSet, Lesson};
+use super::practice::{Practice, TrainingSet};
 use game::{Fault, Game};
 use model::Random;
 use model::platform::{Deadline, Platform};
@@ -20,23 +20,23 @@ const PARTS: usize = 2;
 /// A small game is learnt well enough from this many games in each part.
 const MOST_GAMES: u32 = 150;
 const GREATEST_BREADTH: u32 = 32;
-const PACE: f32 = 0.02;
+const LEARNING_RATE: f32 = 0.02;
 /// Games that need a hunch are long and few, and at the usual pace their noise would drown it.
-const PACE_AFTER_HUNCH: f32 = 0.003;
+const RATE_AFTER_HUNCH: f32 = 0.003;
 const HUNCH_GAMES: usize = 2;
 const HUNCH_WEIGHT: f32 = 2.0;
 
-pub struct Course {
-    syllabus: Arc<Syllabus>,
-    fit: Fit,
+pub struct Training {
+    syllabus: Arc<FeatureSet>,
+    fit: Fitter,
     pace: f32,
     pub rounds: usize,
 }
 
-impl Course {
-    pub fn new(syllabus: Arc<Syllabus>) -> Self {
-        let fit = Fit::new(&syllabus.ties, vec![0.0; syllabus.ties.rates.len()]);
-        Self { syllabus, fit, pace: PACE, rounds: 0 }
+impl Training {
+    pub fn new(syllabus: Arc<FeatureSet>) -> Self {
+        let fit = Fitter::new(&syllabus.ties, vec![0.0; syllabus.ties.rates.len()]);
+        Self { syllabus, fit, pace: LEARNING_RATE, rounds: 0 }
     }
 
     pub fn lesson(&self) -> Lesson {
@@ -47,13 +47,13 @@ impl Course {
     pub fn go_on(&mut self, game: &Game, platform: &dyn Platform, deadline: Deadline) -> Result<(), Fault> {
         let parts: [OnceLock<_>; PARTS] = Default::default();
         platform.run_jobs(PARTS, &|part| drop(parts[part].set(self.practise(game, part, deadline))));
-        let batches: Vec<Examples> = parts.into_iter().filter_map(OnceLock::into_inner).collect::<Result<_, _>>()?;
+        let batches: Vec<TrainingSet> = parts.into_iter().filter_map(OnceLock::into_inner).collect::<Result<_, _>>()?;
         if deadline.has_passed() {
             return Ok(());
         }
         if self.rounds == 0 && batches.iter().all(|batch| batch.finished == 0) {
             let Some(fit) = self.best_hunch(game, deadline)? else { return Ok(()) };
-            (self.fit, self.pace) = (fit, PACE_AFTER_HUNCH);
+            (self.fit, self.pace) = (fit, RATE_AFTER_HUNCH);
         } else {
             let pace = self.pace * (1.0 - 0.9 * self.rounds as f32 / ROUNDS as f32);
             self.fit.study(&self.syllabus.ties, &batches, pace, &mut Random::new(self.rounds as u64));
@@ -67,7 +67,7 @@ impl Course {
         Practice::new(game, evaluator, breadth, Random::stream(self.rounds as u64, stream as u64))
     }
 
-    fn practise(&self, game: &Game, part: usize, deadline: Deadline) -> Result<Examples, Fault> {
+    fn practise(&self, game: &Game, part: usize, deadline: Deadline) -> Result<TrainingSet, Fault> {
         let cost = if self.rounds < FIRST_ROUNDS { FIRST_COST } else { LATER_COST };
         let work = cost / PARTS as u64 / self.syllabus.survey.cost;
         let breadth = (1 + self.rounds as u32).min(GREATEST_BREADTH);
@@ -80,13 +80,13 @@ impl Course {
 
     /// Random games that never end teach nothing. This finds the one simple aim that, pursued by all, decides the
     /// most games, and soonest. It is `None` if the deadline passes.
-    fn best_hunch(&self, game: &Game, deadline: Deadline) -> Result<Option<Fit>, Fault> {
+    fn best_hunch(&self, game: &Game, deadline: Deadline) -> Result<Option<Fitter>, Fault> {
         let ties = &self.syllabus.ties;
-        let (mut best, mut record) = (Fit::new(ties, self.fit.parameters.clone()), (0, 0));
+        let (mut best, mut record) = (Fitter::new(ties, self.fit.parameters.clone()), (0, 0));
         for (&hunch, weight) in ties.hunches.iter().flat_map(|hunch| [(hunch, HUNCH_WEIGHT), (hunch, -HUNCH_WEIGHT)]) {
             let mut parameters = self.fit.parameters.clone();
             parameters[hunch] = weight;
-            let fit = Fit::new(ties, parameters);
+            let fit = Fitter::new(ties, parameters);
             let mut practice = self.practice(game, &fit.weights, GREATEST_BREADTH, 0);
             for played in 0..HUNCH_GAMES as u32 {
                 if practice.examples.decided == played && !deadline.has_passed() {

@@ -3,7 +3,7 @@
 use super::dealer::Dealer;
 use crate::referee::{Contestant, Referee};
 use crate::run::Run;
-use bots::guest::Reply;
+use bots::guest::GuestReply;
 use bots::worth::{even_share, seats};
 use bots::{Bot, Effort, Lesson, Mobility};
 use game::{Fault, Game, Runner, Status};
@@ -13,7 +13,7 @@ use model::{Decision, Random, Seat};
 const CLEAR_LEAD: f32 = 0.15;
 
 /// A game that is about to be played.
-pub struct Sitting<'a> {
+pub struct JudgedGame<'a> {
     pub game: &'a Game,
     pub lesson: &'a Lesson,
     pub dealer: Dealer<'a>,
@@ -24,13 +24,13 @@ pub struct Sitting<'a> {
 }
 
 #[derive(Default)]
-pub struct Played {
-    pub end: End,
+pub struct FinishedGame {
+    pub end: GameEnd,
     pub turns: u64,
     /// The mean number at a decision.
     pub choices: f64,
     pub changes_of_lead: u32,
-    pub steps: Vec<Step>,
+    pub steps: Vec<MadeChoice>,
     /// Each seat's picks, but for the rule and its blank.
     pub picks: Vec<Vec<String>>,
     /// How much the rule was seen to do, where that was looked into.
@@ -38,7 +38,7 @@ pub struct Played {
 }
 
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct MadeChoice {
     pub decision: Decision,
     pub choices: u32,
     pub is_dealt: bool,
@@ -47,7 +47,7 @@ pub struct Step {
 
 /// How a game came out.
 #[derive(Default, PartialEq)]
-pub struct End {
+pub struct GameEnd {
     /// For each seat, 1 for a win and 0 for a loss. A draw or an unfinished game is an even share.
     pub shares: Vec<f64>,
     pub payoffs: Vec<i64>,
@@ -55,7 +55,7 @@ pub struct End {
     pub is_drawn: bool,
 }
 
-impl End {
+impl GameEnd {
     pub fn of(game: &Game, runner: &Runner) -> Self {
         let result = game.result(&runner.state());
         let players = || seats(game).map(|seat| runner.player_in(seat, game.program()));
@@ -76,16 +76,16 @@ pub fn even_score(game: &Game) -> f64 {
     1.0 / game.info().sides.len().max(2) as f64
 }
 
-impl Sitting<'_> {
+impl JudgedGame<'_> {
     /// `None` if the deadline passed first.
-    pub fn play(mut self, run: Run) -> Result<Option<Played>, Fault> {
+    pub fn play(mut self, run: Run) -> Result<Option<FinishedGame>, Fault> {
         let game = self.game;
         let bot = |(seat, effort): (Seat, &Effort)| {
             let seed = Random::stream(self.seed, 1 + u64::from(seat.0)).next_seed();
             Contestant::bot(Bot::with_effort(game, *effort, seed), seat)
         };
         let mut referee = Referee::new(game, seats(game).zip(&self.efforts).map(bot).collect(), self.seed)?;
-        let (mut played, mut evaluator) = (Played::default(), self.lesson.evaluator(game));
+        let (mut played, mut evaluator) = (FinishedGame::default(), self.lesson.evaluator(game));
         let (mut mobility, mut was_ahead, mut asked) = (Mobility::default(), None, Vec::new());
         while referee.goes_on(self.max_turns) && !run.deadline.has_passed() {
             let (choices, is_in_setup) = (referee.runner.choices(), referee.runner.is_setting_up(game.program()));
@@ -101,20 +101,20 @@ impl Sitting<'_> {
                         played.changes_of_lead += u32::from(was_ahead.is_some() && is_ahead != was_ahead);
                         was_ahead = is_ahead;
                     }
-                    let Reply::Decided(decision) = referee.ask(prompt.seat, run.means())? else { break };
+                    let GuestReply::Decided(decision) = referee.ask(prompt.seat, run.means())? else { break };
                     decision
                 }
                 (None, _) => referee.draw()?,
             };
             referee.play(&decision)?;
-            played.steps.push(Step { decision, choices, is_dealt: dealt.is_some(), is_in_setup });
+            played.steps.push(MadeChoice { decision, choices, is_dealt: dealt.is_some(), is_in_setup });
         }
         let picks_of = |seat| {
             let own = self.dealer.dealt.iter().filter(|(by, name)| *by == seat && !self.dealer.is_subject(name));
             own.map(|(_, name)| name.clone()).collect()
         };
-        Ok((!run.deadline.has_passed()).then(|| Played {
-            end: End::of(game, &referee.runner),
+        Ok((!run.deadline.has_passed()).then(|| FinishedGame {
+            end: GameEnd::of(game, &referee.runner),
             turns: referee.runner.turns_played(),
             choices: asked.iter().sum::<f64>() / asked.len().max(1) as f64,
             picks: seats(game).map(picks_of).collect(),

@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub struct Progress {
+pub struct GameSoFar {
     pub state: State,
     pub start: Option<Arc<Position>>,
     pub decisions: Vec<Decision>,
@@ -17,12 +17,12 @@ pub struct Progress {
     pub actions: Vec<usize>,
     /// The decisions that those leave; none if there are no such actions.
     pub unsettled: Vec<Decision>,
-    secrets: Option<Secrets>,
+    secrets: Option<Memories>,
 }
 
 /// In a game with secrets, what each seat has seen must be followed on the plain program.
 #[derive(Clone)]
-struct Secrets {
+struct Memories {
     plain: Game,
     state: State,
     /// By seat, a hash of all that it has observed.
@@ -31,14 +31,14 @@ struct Secrets {
     public_memory: u64,
 }
 
-impl Progress {
+impl GameSoFar {
     pub fn start(game: &Game, from: Option<Position>) -> Result<Self, Fault> {
         let state = from.as_ref().map_or_else(|| game.start(), |position| game.start_from(position))?;
         let mut secrets = None;
         if game.info().has_secrets {
             let plain = game.plain().map_err(|errors| Fault { message: errors.to_string(), span: None })?;
             let traced = plain.start_traced(from.as_ref())?;
-            secrets = Some(Secrets::witness(&plain, traced, None)?);
+            secrets = Some(Memories::witness(&plain, traced, None)?);
         }
         let (decisions, actions, unsettled) = Default::default();
         Ok(Self { state, start: from.map(Arc::new), decisions, actions, unsettled, secrets })
@@ -46,7 +46,7 @@ impl Progress {
 
     pub fn after(&self, game: &Game, decision: Decision) -> Result<Self, Fault> {
         let follow =
-            |old: &Secrets| Secrets::witness(&old.plain, old.plain.apply_traced(&old.state, &decision)?, Some(old));
+            |old: &Memories| Memories::witness(&old.plain, old.plain.apply_traced(&old.state, &decision)?, Some(old));
         Ok(Self {
             state: game.apply(&self.state, &decision)?,
             start: self.start.clone(),
@@ -93,7 +93,7 @@ impl Progress {
     }
 }
 
-impl Secrets {
+impl Memories {
     fn witness(plain: &Game, (state, events): (State, Vec<Event>), before: Option<&Self>) -> Result<Self, Fault> {
         let remember = |seat: u16| {
             let mut seen = Observations::empty(Seat(seat));
