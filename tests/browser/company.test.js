@@ -97,5 +97,5 @@ test("a hint and the word that the server is silent go when they no longer hold"
   await person.press("Rules");
   await person.sees(".status", "The server does not answer");
   await club.serve();
-  await person.page.getByText("The server does not answer").waitFor({ state: "hidden" });
+  await person.page.locator(".status").getByText("The server does not answer").waitFor({ state: "hidden" });
 });
