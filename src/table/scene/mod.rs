@@ -13,9 +13,8 @@ use display::picture::{self, Emblem, Framing, Legend};
 use display::piles;
 use display::words::{self, Wording, capitalised};
 use game::{View, Viewer};
-use model::{Info, Player, Seat, Word};
+use model::{Info, Seat};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use viewpoint::{Handover, Viewpoint};
 
 /// How a page wants to look at its table.
@@ -191,9 +190,7 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         }),
         proposal_news: table.proposal_news.as_deref().map(capitalised),
         story: log.story(&wording),
-        players: (0..info.players.len() as u16)
-            .map(|player| player_emblem(&wording, &legend, Player(player)))
-            .collect(),
+        players: players(info),
         announcement: log.announcement(at).filter(|_| !(is_present && table.is_over())),
         series: (words::series(played, moment).into_iter())
             .map(|game| ShownSeriesGame { result: game.result, scores: game.scores })
@@ -243,14 +240,6 @@ pub fn named_rule(wording: &Wording, rule: usize) -> Named {
     Named { name: wording.rule_title(rule), doc: wording.rule_text(rule) }
 }
 
-fn emblem(wording: &Wording, legend: &Legend, word: Word) -> ShownEmblem {
-    ShownEmblem { name: wording.word(word), ..legend.badge(word).into() }
-}
-
-fn player_emblem(wording: &Wording, legend: &Legend, player: Player) -> ShownEmblem {
-    ShownEmblem { name: wording.name(&wording.info.players[player.index()]), ..legend.player(player).into() }
-}
-
 /// Whether a seat's pieces began in the upper half, so that the board is better turned round for it.
 fn starts_at_the_top(info: &Info, start: &View, now: &View, seat: Seat) -> bool {
     let top = info.own_cells().iter().map(|cell| cell.y).max().unwrap_or(0);
@@ -259,13 +248,13 @@ fn starts_at_the_top(info: &Info, start: &View, now: &View, seat: Seat) -> bool 
 }
 
 fn signs_in_use(wording: &Wording, legend: &Legend, view: &View) -> Vec<ShownEmblem> {
-    let tags = view.pieces.iter().flat_map(|piece| piece.tags.iter().copied());
     let plain_stores = view.stores.iter().filter(|(name, _)| piles::style_of(wording.info, name).is_none());
     let tokens = plain_stores.flat_map(|(_, tokens)| tokens.iter().map(|&(token, _)| token));
-    let words: BTreeSet<Word> = tags.chain(tokens).chain(view.marks.iter().map(|mark| mark.mark)).collect();
+    let mut words = legend.signs_in(view);
+    words.extend(tokens);
     words
         .into_iter()
-        .map(|word| emblem(wording, legend, word))
+        .map(|word| legend.badge(word).into())
         .chain(wording.info.regions.iter().map(|region| legend.region(region).into()))
         .collect()
 }

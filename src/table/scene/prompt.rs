@@ -1,7 +1,7 @@
 //! The legal decisions, taken apart so that the page can offer them as cells and buttons.
 
 use super::clicks::Clicks;
-use super::{Named, ShownEmblem, emblem, named_rule};
+use super::{Named, ShownEmblem, named_rule};
 use display::picture::{self, Legend};
 use display::words::{self, Wording};
 use game::record::Match;
@@ -153,7 +153,7 @@ impl ShownPrompt {
             Arg::Word(word) => {
                 let name = info.word(word);
                 if legend.has_badge(word) && !self.words.contains_key(name) {
-                    self.words.insert(name.to_owned(), emblem(wording, legend, word));
+                    self.words.insert(name.to_owned(), legend.badge(word).into());
                     if info.names.iter().any(|declared| declared.kind == NameKind::Kind && declared.name == name) {
                         self.pieces.insert(name.to_owned(), picture::piece_svg(info, player, word));
                     }

@@ -1,6 +1,6 @@
 //! Who sits at the table, and what each player has.
 
-use super::{ShownEmblem, emblem, player_emblem};
+use super::ShownEmblem;
 use crate::key::Key;
 use crate::state::{Occupant, Table};
 use bots::BotSpec;
@@ -87,7 +87,7 @@ pub fn describe(table: &Table, key: &Key, legend: &Legend, view: &View, captured
             Occupant::Person(holder) => ("guest".to_owned(), is_host.then(|| holder.clone())),
         };
         ShownSide {
-            player: player_emblem(&wording, legend, player),
+            player: legend.player(player).into(),
             occupant,
             invitation,
             has_joined,
@@ -125,9 +125,9 @@ impl Holdings {
             .map(|owner| ShownEmblem::from(legend.player(owner)));
         let token_emblem = |token| match owner.as_ref().filter(|_| legend.is_kind(token)) {
             Some(owner) => {
-                ShownEmblem { color: owner.color.clone(), ink: owner.ink.clone(), ..emblem(wording, legend, token) }
+                ShownEmblem { color: owner.color.clone(), ink: owner.ink.clone(), ..legend.badge(token).into() }
             }
-            None => emblem(wording, legend, token),
+            None => legend.badge(token).into(),
         };
         // Cards and dice are in the picture.
         let is_plain = |name: &str| piles::style_of(wording.info, name).is_none();
