@@ -172,3 +172,25 @@ test("a press that comes just after a number is typed is not lost", async (t) =>
   await person.page.locator(".table[data-version]").waitFor();
   assert.equal((await person.targets()).length, 16);
 });
+
+testOnBothScreens(
+  "a test that fails beside a new rule, and a promise that it breaks, show unasked",
+  async (t, screen) => {
+    club.write(
+      "corners.rules",
+      `rule corners for tic_tac_toe { move corner { need a1 in empty; put stone on a1 }; promise count of mine <= 1 + count of enemy because "one stone a turn" }
+    test "a corner can be taken" { play corner; expect cross stone on a1 }`,
+    );
+    club.write("mine.rules", "rule mine for tic_tac_toe { }");
+    const link = `${club.link}&edit=tic-tac-toe&with=corners.rules&with=mine.rules`;
+    const person = await club.visit(t, { ...screen, link });
+    await person.sees(".sheet", "rule mine");
+    await person.editor.fill("rule mine { forbid put(to) when to is a1 }");
+    await person.sees(".clashes", /corners.rules:2:.*beside `mine`, a test of `corners` fails/);
+    await person.editor.fill("rule mine { after place(to) when to is b2 { put stone on c3 and empty } }");
+    await person.sees(".clashes", "one stone a turn");
+    await person.press("Show the game that breaks it");
+    await person.sees(".steps", "1 / 1");
+    assert.equal(await person.pieceOn("c3"), "cross stone");
+  },
+);

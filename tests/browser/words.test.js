@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, before } from "node:test";
+import { after, before, test } from "node:test";
 import { Club, testOnBothScreens } from "./support.js";
 
 const club = new Club();
@@ -170,4 +170,14 @@ testOnBothScreens("a rule starts from the game's template, and its interplay ope
   await person.changing(() => openers.nth(1).click());
   assert.equal(person.page.url(), link);
   await person.sees(".tabs [aria-pressed=true]", "ambusher.rules");
+});
+
+test("a move is explained until it has been made, and then at a press", async (t) => {
+  const person = await (await club.visit(t)).start("tic-tac-toe");
+  await person.sees(".instruction", "Fill an empty square.");
+  await person.play("a1");
+  await person.button("About Place").waitFor();
+  assert.equal(await person.page.locator(".instruction").innerText(), "Place");
+  await person.press("About Place");
+  await person.sees("dialog", "Fill an empty square.");
 });

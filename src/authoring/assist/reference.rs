@@ -1,9 +1,14 @@
-//! The tables of the manual, which explain the language's own words.
+//! The manual's pages on the language, taken apart so that an editor can show and search them.
 
 use serde::Serialize;
 
-const PAGES: [&str; 2] = [include_str!("../../../docs/language.md"), include_str!("../../../docs/testing.md")];
+const PAGES: [&str; 3] = [
+    include_str!("../../../docs/language.md"),
+    include_str!("../../../docs/testing.md"),
+    include_str!("../../../docs/equipment.md"),
+];
 
+/// A row of a table, a paragraph with no forms, or an example.
 #[derive(Serialize)]
 pub struct Entry {
     /// The heading that it stands under.
@@ -12,19 +17,52 @@ pub struct Entry {
     pub forms: Vec<&'static str>,
     /// What is between backquotes is code.
     pub meaning: String,
+    /// Whether its forms are the lines of one example.
+    pub is_example: bool,
+}
+
+/// All of the pages, in order.
+pub fn manual() -> impl Iterator<Item = Entry> {
+    let (mut topic, mut entries) = ("", Vec::new());
+    for (index, part) in PAGES.into_iter().flat_map(|page| page.split("\n```").enumerate()) {
+        if index % 2 == 1 {
+            entries.push(Entry {
+                topic,
+                forms: part.lines().skip(1).collect(),
+                meaning: String::new(),
+                is_example: true,
+            });
+            continue;
+        }
+        let lines: Vec<&str> = part.lines().collect();
+        for block in lines.split(|line| line.is_empty()).filter(|block| !block.is_empty()) {
+            if block[0].starts_with('#') {
+                topic = block[0].trim_start_matches(['#', ' ']);
+            } else if block[0].starts_with('|') {
+                entries.extend(block.iter().skip(2).map(|line| row(topic, line)));
+            } else {
+                let meaning = unlinked(&block.join(" ").replace("**", ""));
+                entries.push(Entry { topic, forms: Vec::new(), meaning, is_example: false });
+            }
+        }
+    }
+    entries.into_iter()
+}
+
+/// A row that does not open with code is read as a sentence.
+fn row(topic: &'static str, line: &'static str) -> Entry {
+    let in_words = |cells: &str| unlinked(&cells.trim_matches([' ', '|']).replace(" | ", ": "));
+    match line.strip_prefix("| `").and_then(|rest| rest.split_once("` |")) {
+        Some((forms, meaning)) => {
+            Entry { topic, forms: forms.split("`, `").collect(), meaning: in_words(meaning), is_example: false }
+        }
+        None => Entry { topic, forms: Vec::new(), meaning: in_words(line), is_example: false },
+    }
 }
 
 /// Each row that opens with code, in the manual's order.
-pub fn entries() -> impl Iterator<Item = Entry> {
-    let (mut topic, mut is_in_example) = ("", false);
-    PAGES.into_iter().flat_map(str::lines).filter_map(move |line| {
-        is_in_example ^= line.starts_with("```");
-        if line.starts_with('#') && !is_in_example {
-            topic = line.trim_start_matches(['#', ' ']);
-        }
-        let (forms, meaning) = line.strip_prefix("| `")?.split_once("` |")?;
-        Some(Entry { topic, forms: forms.split("`, `").collect(), meaning: unlinked(meaning.trim_matches([' ', '|'])) })
-    })
+fn entries() -> impl Iterator<Item = Entry> {
+    manual().filter(|entry| !entry.forms.is_empty() && !entry.is_example)
 }
 
 /// The entry that has a word as a whole form, or else a form that opens with it, or else one that holds it.

@@ -101,15 +101,22 @@ impl BrokenPromise {
         })
     }
 
-    /// `call` is the game and the flags that choose its rules, as they are typed.
-    fn error(&self, call: &str) -> Diagnostic {
-        let mut command = format!("houserules play {call} --seed {}", self.story.seed.unwrap_or_default());
-        if !self.story.opening().is_empty() {
-            command += &format!(" --opening \"{}\"", self.story.opening());
-        }
+    /// Who makes each decision of its game, chance included, and that decision's exact text.
+    pub fn moves(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.story.decisions().map(|decision| (decision.by.as_str(), decision.exact.as_str()))
+    }
+
+    /// Given `call`, the game and the flags that choose its rules as they are typed, it says how to see the game.
+    pub fn error(&self, call: Option<&str>) -> Diagnostic {
         let when =
             self.story.turns.last().map_or("before the first move".into(), |turn| format!("in turn {}", turn.number));
-        let mut hint = format!("this happens {when}; to see it, run\n{command}");
+        let mut hint = format!("this happens {when}");
+        if let Some(call) = call {
+            hint += &format!("; to see it, run\nhouserules play {call} --seed {}", self.story.seed.unwrap_or_default());
+        }
+        if call.is_some() && !self.story.opening().is_empty() {
+            hint += &format!(" --opening \"{}\"", self.story.opening());
+        }
         if let Some(stranger) = self.actors.iter().find(|actor| actor.is_house_rule && actor.rule != self.rule) {
             hint += &format!(
                 "\nif that is meant, write `changes {} \"{}\"` in `{}`",
@@ -125,7 +132,7 @@ impl BrokenPromise {
 
 impl HuntReport {
     pub fn errors(&self, call: &str) -> Vec<Diagnostic> {
-        self.broken.iter().map(|broken| broken.error(call)).collect()
+        self.broken.iter().map(|broken| broken.error(Some(call))).collect()
     }
 
     /// Nothing, where there are no promises.

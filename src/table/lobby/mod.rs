@@ -51,6 +51,7 @@ pub struct Lobby {
     /// The number of the table that was opened last.
     last_number: AtomicUsize,
     long_jobs: AtomicUsize,
+    background_jobs: AtomicUsize,
     is_keeping_clocks: AtomicBool,
     rooms: Mutex<Vec<Arc<Room>>>,
     /// Oldest first.
@@ -94,6 +95,7 @@ impl Lobby {
             storage,
             seed,
             long_jobs: AtomicUsize::default(),
+            background_jobs: AtomicUsize::default(),
             is_keeping_clocks: AtomicBool::default(),
             rooms: Mutex::default(),
             closed: Mutex::default(),
@@ -207,8 +209,19 @@ impl Lobby {
     }
 
     pub(super) fn long_job(&self) -> Reply<LongJob<'_>> {
-        let running = self.long_jobs.fetch_add(1, Ordering::SeqCst);
-        let job = LongJob(&self.long_jobs);
+        LongJob::among(&self.long_jobs)
+    }
+
+    /// One that nobody has asked for is counted apart, so that it keeps nobody waiting.
+    pub(super) fn background_job(&self) -> Reply<LongJob<'_>> {
+        LongJob::among(&self.background_jobs)
+    }
+}
+
+impl<'a> LongJob<'a> {
+    fn among(jobs: &'a AtomicUsize) -> Reply<Self> {
+        let running = jobs.fetch_add(1, Ordering::SeqCst);
+        let job = Self(jobs);
         let busy = || Denial::busy("The server is busy with other hints, tests or simulations. Try again shortly.");
         (running < MOST_LONG_JOBS).then_some(job).ok_or_else(busy)
     }

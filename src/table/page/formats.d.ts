@@ -2,7 +2,7 @@
 
 export type Completion = { word: string; category: string; detail: string; doc: string };
 export type Hover = { summary: string; doc: string; code: string; hooks: string[] };
-export type ReferenceEntry = { topic: string; forms: string[]; meaning: string };
+export type ReferenceEntry = { topic: string; forms: string[]; meaning: string; is_example: boolean };
 
 export type Counts = Record<string, Record<string, number>>;
 export type Position = {

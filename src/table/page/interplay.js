@@ -35,7 +35,7 @@ export class Interplay {
   show(found) {
     const { notice, trials } = this.workshop;
     const { name, text, pairs } = found;
-    const open = (/** @type {FoundMove[]} */ moves) => notice.attempt(() => this.open(moves, found));
+    const open = (/** @type {FoundMove[]} */ moves) => notice.attempt(() => this.showGame(moves, found));
     const [met, flagged] = [pairs.filter((pair) => !pair.why_not), pairs.filter((pair) => pair.other_order)];
     const order = flagged.length > 0 ? ` The load order matters for ${flagged.length}.` : "";
     const summary =
@@ -47,13 +47,13 @@ export class Interplay {
 
   /**
    * @param {FoundMove[]} moves
-   * @param {Findings} found
+   * @param {Findings} [found] What to go on showing beside it.
    */
-  async open(moves, found) {
+  async showGame(moves, found) {
     const { workshop } = this;
     const { key } = await workshop.askEdited("show-game", { moves, shown: this.shown });
     this.shown = moves;
-    workshop.trials.report.set({ kind: "interplay", found, shown: moves }, key);
+    if (found) workshop.trials.report.set({ kind: "interplay", found, shown: moves }, key);
     workshop.openAt(key);
     workshop.subject.table?.showPresent();
     location.assign(seatLink(key));

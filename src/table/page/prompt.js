@@ -6,7 +6,7 @@ import { ruleChip } from "./rulebook.js";
 
 /** @import { Picker } from "./picker.js" */
 /** @import { ShownChoice } from "./types" */
-/** @typedef {{ play: (choice: ShownChoice) => void, changed: () => void }} Listener */
+/** @typedef {{ play: (choice: ShownChoice) => void, changed: () => void, known: Set<string> }} Listener The `known` moves have been made here. */
 
 const MOST_BUTTONS = 40;
 
@@ -23,7 +23,7 @@ export function promptButtons(picker, listener) {
     listener.changed();
   };
   const groups = isChoosingCells
-    ? [instruction(picker, offered), box("buttons", ...choiceButtons(picker, picker.complete(), listener))]
+    ? [instruction(picker, offered, listener), box("buttons", ...choiceButtons(picker, picker.complete(), listener))]
     : moveGroups(picker, listener);
   const endings = [...byMove("stop"), ...byMove("pass")].map((choice) =>
     button(endingLabel(picker, choice), () => listener.play(choice), { className: "primary" }),
@@ -78,23 +78,31 @@ function moveGroups(picker, listener) {
         ),
       ];
       if (buttons.length === 0) clicked.push(move);
-      return buttons.length > 0 ? [instruction(picker, [move]), box("buttons", ...buttons)] : [];
+      return buttons.length > 0 ? [instruction(picker, [move], listener), box("buttons", ...buttons)] : [];
     });
   const chosen = picker.word && picker.prompt.words[picker.word]?.doc;
   const next = picker.word && element("p", { className: "question" }, "Now click one of the marked cells.");
-  return [next, chosen && element("p", { className: "aside" }, chosen), instruction(picker, clicked), ...groups];
+  return [
+    next,
+    chosen && element("p", { className: "aside" }, chosen),
+    instruction(picker, clicked, listener),
+    ...groups,
+  ];
 }
 
 /**
+ * A move that has been made at this screen shows only its name, which opens its text.
  * @param {Picker} picker
  * @param {string[]} names
+ * @param {Listener} listener
  */
-function instruction(picker, names) {
+function instruction(picker, names, { known }) {
   const asked = picker.prompt.question?.doc;
   const lines = names.map((name) => {
     const { title, rule, doc, is_secret } = picker.prompt.moves[name];
     const secret = is_secret && " This choice is secret.";
     if (doc.replaceAll(/\s+/g, " ") === asked) return secret && element("p", {}, secret);
+    if (doc && known.has(name)) return element("p", {}, ruleChip({ name: title, doc }), secret);
     const heading = rule?.name === title ? ruleChip(rule) : element("b", {}, doc ? `${title}:` : title);
     return element("p", {}, rule && rule.name !== title && ruleChip(rule), heading, doc && ` ${doc}`, secret);
   });

@@ -1,4 +1,4 @@
-// The rule language in brief, with the names that this game gives a house rule to hook.
+// The rule language, with the names that this game gives a house rule to hook.
 
 import { box, dialog, element, fill, withCode } from "./dom.js";
 
@@ -12,9 +12,13 @@ export function showReference({ entries, names }) {
     const wanted = search.value.trim().toLowerCase();
     const fits = (/** @type {string} */ text) => text.toLowerCase().includes(wanted);
     const found = entries.filter(({ topic, forms, meaning }) => [topic, meaning, ...forms].some(fits));
-    const rows = found.flatMap(({ topic, forms, meaning }, index) => [
+    const rows = found.flatMap(({ topic, forms, meaning, is_example }, index) => [
       topic !== found[index - 1]?.topic && element("h3", {}, topic),
-      box("entry", element("pre", {}, forms.join("\n")), element("p", {}, ...withCode(meaning))),
+      box(
+        "entry",
+        forms.length > 0 && element("pre", {}, forms.join("\n")),
+        !is_example && element("p", {}, ...withCode(meaning)),
+      ),
     ]);
     const lines = names.split("\n").filter(fits).join("\n");
     const ofTheGame = lines ? [element("h3", {}, "In this game"), element("pre", {}, lines)] : [];

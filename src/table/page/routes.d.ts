@@ -35,6 +35,7 @@ export type Routes = {
   "workshop/rename": { request: RenameRequest, answer: RenamedFile },
   "workshop/templates": { request: Empty, answer: Templates },
   "workshop/check": { request: CheckRequest, answer: Checked },
+  "workshop/clashes": { request: DraftsRequest, answer: Clashes },
   "workshop/complete": { request: CursorRequest, answer: CompletionList },
   "workshop/explain": { request: CursorRequest, answer: Explanation | null },
   "workshop/reference": { request: DraftsRequest, answer: Reference },
@@ -329,7 +330,13 @@ export type PositionRequest = { drafts: { [key in string]: string }, position?: 
  */
 at?: number | null, };
 
-export type Problem = { is_error: boolean, message: string, place: ProblemPlace | null, };
+export type Problem = { is_error: boolean, message: string, place: ProblemPlace | null, notes: Array<ProblemNote>, };
+
+export type ProblemNote = { message: string, place: ProblemPlace | null, };
+
+export type Clashes = { clashes: Array<ShownClash>, };
+
+export type ShownClash = { problem: Problem, moves: Array<FoundMove> | null, };
 
 export type ProblemPlace = { file: string, line: number, column: number, start: number, end: number, };
 

@@ -79,6 +79,7 @@ export class Trials {
       this.source(text, () => this.runTests()),
     );
     this.finish(news);
+    void this.workshop.clashes.search();
   }
 
   /**

@@ -26,6 +26,8 @@ export class Turn {
   stuckPiece = "";
   /** @type {string[]} */
   hinted = [];
+  /** The moves that have been made at this screen. @type {Set<string>} */
+  known = new Set();
   /** Whether the notice is a hint or a refusal, which holds only for this decision. */
   isAdvising = false;
 
@@ -66,6 +68,7 @@ export class Turn {
     const listener = {
       play: (/** @type {ShownChoice} */ choice) => this.play(choice),
       changed: () => this.drawForTheBoard(),
+      known: this.known,
     };
     fill(this.buttons, ...(picker ? promptButtons(picker, listener) : []));
     const chosen = this.stuckPiece ? [this.stuckPiece] : (picker?.cells ?? []);
@@ -145,6 +148,7 @@ export class Turn {
 
   /** @param {ShownChoice} choice */
   play(choice) {
+    this.known.add(choice.move);
     void this.send({ decisions: choice.after_stop ? ["stop", choice.text] : [choice.text] });
   }
 

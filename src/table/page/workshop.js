@@ -1,6 +1,7 @@
 // The rules beside the board, or on their own: edit, apply, save, test and simulate.
 
 import { Assistant } from "./assistant.js";
+import { ClashList } from "./clashes.js";
 import { Notice, box, button, element, fill } from "./dom.js";
 import { Editor } from "./editor.js";
 import { FileActions } from "./file-actions.js";
@@ -10,7 +11,7 @@ import { RuleFiles } from "./rule-files.js";
 import { resizer } from "./resizer.js";
 import { Trials } from "./trials.js";
 
-/** @import { Applied, Ask, AskEdited, AskWorkshop, ChosenRules, Problem, Token } from "./types" */
+/** @import { Applied, Ask, AskEdited, AskWorkshop, ChosenRules, Problem, ProblemNote, Token } from "./types" */
 
 /**
  * @typedef {object} Subject The table whose rules are edited, or the choice of rules that stands in for one.
@@ -52,6 +53,7 @@ export class Workshop {
   assistant = new Assistant(this);
   fileActions = new FileActions(this);
   trials = new Trials(this);
+  clashes = new ClashList(this);
   interplay = new Interplay(this);
   opener = button("Workshop", () => this.toggleByHand());
   root = element("section", { className: "workshop", ariaLabel: "Workshop", hidden: true });
@@ -87,6 +89,7 @@ export class Workshop {
         this.notice.root,
         this.mismatch.root,
         this.problems,
+        this.clashes.root,
         trials.results.root,
       ),
     );
@@ -263,19 +266,29 @@ export class Workshop {
       const isMended = this.hadErrors && problems.every((problem) => !problem.is_error);
       if (isMended && this.notice.root.matches(".bad")) this.notice.say();
       this.hadErrors = problems.some((problem) => problem.is_error);
+      this.clashes.follow(!this.hadErrors);
       fill(this.problems, ...problems.map((problem) => this.problemItem(problem)));
     });
   }
 
   /** @param {Problem} problem */
-  problemItem({ is_error, message, place }) {
+  problemItem({ is_error, message, place, notes }) {
+    const cited = notes.map((note) => this.placeButton("", note));
+    return element("li", {}, this.placeButton(is_error ? "✖ " : "⚠ ", { message, place }), ...cited);
+  }
+
+  /**
+   * @param {string} sign
+   * @param {ProblemNote} note
+   */
+  placeButton(sign, { message, place }) {
     const where = place ? `${place.file}:${place.line}:${place.column}: ` : "";
     const visit = () => {
       if (!place || !this.ruleFiles.names.includes(place.file)) return;
       this.open(place.file);
       this.editor.select(place.start, place.end);
     };
-    return element("li", {}, button(`${is_error ? "✖" : "⚠"} ${where}${message}`, visit));
+    return button(`${sign}${where}${message}`, visit, { className: sign ? "" : "cited" });
   }
 
   async apply(cause = "") {

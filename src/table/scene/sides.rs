@@ -3,7 +3,6 @@
 use super::ShownEmblem;
 use crate::key::Key;
 use crate::state::{Occupant, Table};
-use bots::BotSpec;
 use display::picture::{self, Legend};
 use display::words::{Captured, Wording};
 use display::{facts, piles};

@@ -246,3 +246,38 @@ fn a_house_rule_is_taken_off_with_its_options_and_a_file_is_deleted_with_its_sna
     assert_eq!(left, json!({ "game": "evade", "with": [], "without": [], "options": { "stall_limit": "9" } }));
     assert_eq!(names(&host.ask("workshop/files", json!({})).json()), ["evade.rules"]);
 }
+
+#[test]
+fn the_drafts_are_tried_together_for_tests_that_fail_and_promises_that_break() {
+    let corners = "rule corners for tic_tac_toe { move corner { need a1 in empty; put stone on a1 }\n  promise count of mine <= 1 + count of enemy because \"one stone a turn\"\n}\n\
+        test \"a corner can be taken\" { play corner; expect cross stone on a1 }\n";
+    let folder = Folder::new().with("served/corners.rules", corners).with("served/mine.rules", "rule mine { }\n");
+    let served = Served::new(folder);
+    let choice = json!({ "game": "tic-tac-toe", "with": ["corners.rules", "mine.rules"] });
+    let host = served.open(json!({ "choice": choice, "seats": ["here", "here"] }));
+    let drafts = |body: &str| json!({ "mine.rules": format!("rule mine {{ {body} }}") });
+    let clashes = |body| host.ask("workshop/clashes", json!({ "drafts": drafts(body) })).json()["clashes"].take();
+    assert_eq!(clashes(""), json!([]));
+
+    let warning = clashes("forbid put(to) when to is a1")[0]["problem"].take();
+    assert!(warning["message"].to_string().contains("beside `mine`, a test of `corners` fails"), "{warning}");
+    assert_eq!([&warning["place"]["file"], &warning["place"]["line"]], [&json!("corners.rules"), &json!(4)]);
+
+    let twins = "after place(to) when to is b2 { put stone on c3 and empty }";
+    let broken = clashes(twins)[0].take();
+    assert!(broken["problem"]["message"].to_string().contains("one stone a turn"), "{broken}");
+    let shown = host.ask("workshop/show-game", json!({ "drafts": drafts(twins), "moves": broken["moves"] })).json();
+    assert_eq!(served.owner_at(&shown["key"]).scene()["log"][0]["text"], "b2");
+}
+
+#[test]
+fn the_reference_has_the_paragraphs_and_examples_of_every_page_on_the_language() {
+    let served = Served::new(Folder::new());
+    let reference = served.as_owner("workshop/reference", json!({ "choice": { "game": "hex" }, "drafts": {} })).json();
+    let has = |topic: &str, words: &str| {
+        let mut entries = reference["entries"].as_array().unwrap().iter();
+        entries.any(|entry| entry["topic"] == topic && entry.to_string().contains(words))
+    };
+    assert!(has("Moves and turns", "`move NAME") && has("Cards", "deal") && has("Graphs", "board graph"));
+    assert!(has("Declarations", "square(") && !reference.to_string().contains("](#"));
+}

@@ -71,7 +71,7 @@ pub fn explain(workshop: &Workshop, request: CursorRequest) -> Reply<Option<Expl
 pub fn reference(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) -> Reply<Reference> {
     let game = workshop.edited(&drafts).or_else(|_| workshop.edited(&TextsByName::new()));
     let names = game.map(|(game, _)| explain::hooks(&game)).unwrap_or_default();
-    Ok(Reference { entries: reference::entries().collect(), names })
+    Ok(Reference { entries: reference::manual().collect(), names })
 }
 
 impl CursorRequest {

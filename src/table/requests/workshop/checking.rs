@@ -5,7 +5,7 @@ use crate::project::TextsByName;
 use crate::workshop::Workshop;
 use authoring::lint;
 use language::syntax;
-use model::source::{Diagnostic, Diagnostics, Severity, SourceFile};
+use model::source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
 use serde::{Deserialize, Serialize};
 
 const MOST_PROBLEMS: usize = 20;
@@ -35,6 +35,15 @@ struct Token(usize, usize, #[cfg_attr(test, ts(type = "string"))] syntax::Class)
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
     is_error: bool,
+    message: String,
+    place: Option<ProblemPlace>,
+    /// The other places that have a part in it.
+    notes: Vec<ProblemNote>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ProblemNote {
     message: String,
     place: Option<ProblemPlace>,
 }
@@ -73,17 +82,22 @@ pub fn utf16_offset(text: &str, byte: u32) -> usize {
     text[..text.floor_char_boundary(byte as usize)].encode_utf16().count()
 }
 
-fn problem(files: &[SourceFile], diagnostic: &Diagnostic) -> Problem {
-    let place = diagnostic.span.and_then(|span| {
+pub fn problem(files: &[SourceFile], diagnostic: &Diagnostic) -> Problem {
+    let place = |span: Span| {
         let file = files.get(usize::from(span.file))?;
         let unit = |offset| utf16_offset(&file.text, offset);
         let (line, column) = file.line_and_column(span.start);
         Some(ProblemPlace { file: file.name.clone(), line, column, start: unit(span.start), end: unit(span.end) })
-    });
-    let hint = diagnostic.hint.as_ref().map_or(String::new(), |hint| format!(" ({hint})"));
+    };
+    let hint = diagnostic.hint.as_ref().map_or(String::new(), |hint| format!(" ({})", hint.replace('\n', "; ")));
     Problem {
         is_error: diagnostic.severity == Severity::Error,
         message: format!("{}{hint}", diagnostic.message),
-        place,
+        place: diagnostic.span.and_then(place),
+        notes: diagnostic
+            .notes
+            .iter()
+            .map(|(span, message)| ProblemNote { message: message.clone(), place: place(*span) })
+            .collect(),
     }
 }

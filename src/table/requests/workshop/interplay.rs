@@ -35,13 +35,13 @@ pub struct ShowGameRequest {
     shown: Vec<FoundMove>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-struct FoundMove {
-    by: String,
+pub struct FoundMove {
+    pub by: String,
     #[serde(rename = "move")]
-    text: String,
+    pub text: String,
 }
 
 /// What `interplay --json` prints.

@@ -3,6 +3,7 @@
 mod applying;
 mod assisting;
 mod checking;
+mod clashes;
 mod files;
 mod interplay;
 mod judging;
@@ -28,6 +29,7 @@ pub fn routes(router: &mut impl Router) {
     router.route("workshop/rename", InWorkshop(naming::rename));
     router.route("workshop/templates", InWorkshop(templates::list));
     router.route("workshop/check", InWorkshop(checking::check));
+    router.route("workshop/clashes", InWorkshop(clashes::find));
     router.route("workshop/complete", InWorkshop(assisting::complete));
     router.route("workshop/explain", InWorkshop(assisting::explain));
     router.route("workshop/reference", InWorkshop(assisting::reference));

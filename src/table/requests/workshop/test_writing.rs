@@ -139,7 +139,7 @@ fn unused_name(played: &Match, text: &str) -> String {
 }
 
 /// Where a save's files could not be traced, they must speak for themselves.
-fn choice_of(project: &Project, game: &Game) -> GameChoice {
+pub fn choice_of(project: &Project, game: &Game) -> GameChoice {
     let recipe = game.recipe();
     let from_save = || {
         let files = project.files(recipe).into_iter();
