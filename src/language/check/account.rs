@@ -19,7 +19,7 @@ pub enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum GameEnd {
     /// Somebody wins, loses or is put out.
     Decisive,
     Drawn,
@@ -48,7 +48,7 @@ pub struct Effects {
     pub speaks: bool,
     pub ends_chain: bool,
     /// The ways in which it ends the game.
-    pub ends: BTreeSet<Outcome>,
+    pub ends: BTreeSet<GameEnd>,
 }
 
 /// By clause.

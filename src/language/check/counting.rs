@@ -3,37 +3,43 @@
 //! So hooks and obligations see every change to a count. Where nothing listens, it is written at one stroke.
 
 use super::built_in::{BuiltIn, Primitive};
-use super::effects::{Change, Owner, Part, Target, Write};
+use super::effects::{Owner, Part, Target, Update, Write};
 use super::rulebook::{LocalName, Rulebook};
 use super::tree::{Act, Binder, Block, Expr, ExprId, ExprKind, Infix, Local, Statement, StatementKind, Verb};
 use super::types::{Sort, Sorts, Type};
 use model::source::Span;
 use model::{ClauseId, ClauseRole, NameKind};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn spell_out(book: &mut Rulebook) {
     let (mut types, mut locals, mut blocks) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let mut clauses = BTreeSet::new();
     book.walk_statements(&mut |clause, statement| {
         if let StatementKind::Act(act) = &statement.kind
             && let Some(write) = book.write_of(act)
-            && !matches!(write.change, Change::By { amount: None, .. })
+            && !matches!(write.change, Update::By { amount: None, .. })
             && is_heard(book, clause, &write)
         {
             let can_join_guard = matches!(book.clauses[clause.index()].role, ClauseRole::Move | ClauseRole::Action);
             let (span, call) = (statement.span, act);
-            let mut writer = Writer { book, types: &mut types, locals: &mut locals, span, call, can_join_guard };
+            let mut writer = Speller { book, types: &mut types, locals: &mut locals, span, call, can_join_guard };
             blocks.insert(act.args[0].id, writer.write(&write));
+            clauses.insert(clause);
         }
     });
     book.types.extend(types);
     book.locals.extend(locals);
-    book.spelt_out = blocks;
+    (book.spelt_out, book.clauses_spelt_out) = (blocks, clauses);
 }
 
 impl Rulebook {
     /// The single adds and takes that stand for a call, if any rule listens for them.
     pub fn spelling_out(&self, act: &Act) -> Option<&[Statement]> {
         self.spelt_out.get(&act.args.first()?.id).map(Vec::as_slice)
+    }
+
+    pub fn counts_one_by_one(&self, clause: ClauseId) -> bool {
+        self.clauses_spelt_out.contains(&clause)
     }
 
     fn writes_tags(&self, write: &Write) -> bool {
@@ -52,7 +58,7 @@ fn is_heard(book: &Rulebook, clause: ClauseId, write: &Write) -> bool {
     })
 }
 
-struct Writer<'a> {
+struct Speller<'a> {
     book: &'a Rulebook,
     /// Of the expressions and locals that are new.
     types: &'a mut Vec<Type>,
@@ -62,7 +68,7 @@ struct Writer<'a> {
     can_join_guard: bool,
 }
 
-impl Writer<'_> {
+impl Speller<'_> {
     fn write(&mut self, write: &Write) -> Block {
         let mut block = Vec::new();
         let (item, holder) = match write.target {
@@ -71,7 +77,7 @@ impl Writer<'_> {
             Target::Variable(_) | Target::NextPlayer => return block,
         };
         let number = match write.change {
-            Change::To(number) | Change::By { amount: Some(number), .. } => self.kept(number.clone(), &mut block),
+            Update::To(number) | Update::By { amount: Some(number), .. } => self.kept(number.clone(), &mut block),
             _ => self.number(0),
         };
         let is_one_holder = self.book.is_one_holder(holder);
@@ -86,7 +92,7 @@ impl Writer<'_> {
             let (item, holder) = (this.kept(item, &mut block), this.kept(holder, &mut block));
             let each = |this: &mut Self, one: Expr| this.change(&item, &one, &number, write);
             block.extend(match write.change {
-                Change::By { is_up, .. } if number.kind == ExprKind::Number(1) => {
+                Update::By { is_up, .. } if number.kind == ExprKind::Number(1) => {
                     vec![this.single(is_up, &item, &holder, this.span)]
                 }
                 _ if is_one_holder || !this.can_be_on_the_board(&item) => each(this, holder),
@@ -111,9 +117,9 @@ impl Writer<'_> {
     fn change(&mut self, item: &Expr, holder: &Expr, number: &Expr, write: &Write) -> Block {
         let (mut block, zero) = (Vec::new(), self.number(0));
         let rise = match write.change {
-            Change::By { is_up: true, .. } => number.clone(),
-            Change::By { is_up: false, .. } => self.infix(Infix::Minus, &zero, number, Type::Number),
-            Change::To(_) | Change::Cleared => {
+            Update::By { is_up: true, .. } => number.clone(),
+            Update::By { is_up: false, .. } => self.infix(Infix::Minus, &zero, number, Type::Number),
+            Update::To(_) | Update::Cleared => {
                 let old = self.room(false, item, holder);
                 self.infix(Infix::Minus, number, &old, Type::Number)
             }

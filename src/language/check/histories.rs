@@ -4,7 +4,7 @@
 //! rule that keeps the history cannot have meant to leave those out.
 
 use super::built_in::{BuiltIn, Primitive};
-use super::effects::{Change, Effects, Part, Target};
+use super::effects::{Effects, Part, Target, Update};
 use super::rulebook::{Declared, Rulebook, Timing};
 use super::tree::{Act, Expr, ExprKind, Infix, Local, MOST_CALLS_DEEP, NameId, Statement, StatementKind, Verb};
 use crate::edition;
@@ -34,7 +34,7 @@ fn is_clock(book: &Rulebook, name: NameId) -> bool {
     let hooks = on_turns.chain(on_moves).filter(|hook| hook.timing != Some(Timing::Instead));
     let mut every_turn = (hooks.map(|hook| (hook.text.when.as_ref(), &hook.text.body)))
         .chain(book.turns.last().map(|turn| (None, &turn.body)));
-    let mut counter = Counter { book, name, values: FxHashMap::default(), depth: 0 };
+    let mut counter = TurnCount { book, name, values: FxHashMap::default(), depth: 0 };
     every_turn
         .any(|(when, body)| when.is_none_or(|when| counter.is_regular(when)) && counter.block(body) == Tick::Steps)
         && only_ends(book, book.clause_ids().map(|id| (id, book.effects(id))).filter(|it| it.1.reads_name(name)))
@@ -74,7 +74,7 @@ enum Tick {
     Steps,
 }
 
-struct Counter<'a> {
+struct TurnCount<'a> {
     book: &'a Rulebook,
     name: NameId,
     /// What each `let` and parameter was given.
@@ -82,7 +82,7 @@ struct Counter<'a> {
     depth: usize,
 }
 
-impl<'a> Counter<'a> {
+impl<'a> TurnCount<'a> {
     fn block(&mut self, block: &'a [Statement]) -> Tick {
         let mut tick = Tick::Nothing;
         for statement in block {
@@ -117,9 +117,9 @@ impl<'a> Counter<'a> {
         let write = book.write_of(act).filter(|write| matches!(write.target, Target::Variable(it) if it == self.name));
         match write.map(|write| write.change) {
             None => Tick::Nothing,
-            Some(Change::By { .. }) => Tick::Steps,
-            Some(Change::To(value)) if self.goes_on_from_itself(value, false) => Tick::Steps,
-            Some(Change::To(_) | Change::Cleared) => Tick::Restarts,
+            Some(Update::By { .. }) => Tick::Steps,
+            Some(Update::To(value)) if self.goes_on_from_itself(value, false) => Tick::Steps,
+            Some(Update::To(_) | Update::Cleared) => Tick::Restarts,
         }
     }
 

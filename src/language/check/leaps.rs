@@ -1,7 +1,7 @@
 //! Makes each move in the group `leaps` say which cells it passes, and tells `jump_over` where its move lands.
 
 use super::built_in::Primitive;
-use super::effects::Call;
+use super::effects::ReachedCall;
 use super::findings::Findings;
 use super::rulebook::Rulebook;
 use super::tree::{Act, Expr, ExprId, ExprKind, Local, NameId, Statement, StatementKind, Verb};
@@ -14,7 +14,7 @@ const JUMP_OVER: Verb = Verb::Primitive(Primitive::JumpOver);
 
 /// What a move does with the values that it chose.
 #[derive(Default)]
-struct Journey {
+struct LeapValues {
     piece: Option<Local>,
     to: Option<Local>,
     /// Every value that is given to a `go` or a `swap`.
@@ -52,8 +52,8 @@ fn complete_action(book: &mut Rulebook, name: NameId) {
     }
 }
 
-fn journey(calls: &[Call], given: &[Local]) -> Journey {
-    let mut journey = Journey::default();
+fn journey(calls: &[ReachedCall], given: &[Local]) -> LeapValues {
+    let mut journey = LeapValues::default();
     for call in calls.iter().filter(|call| matches!(call.verb, Verb::Primitive(Primitive::Go | Primitive::Swap))) {
         let [piece, to] = [0, 1].map(|place| call.args[place].filter(|local| given.contains(local)));
         (journey.piece, journey.to) = (journey.piece.or(piece), journey.to.or(to));
@@ -63,7 +63,7 @@ fn journey(calls: &[Call], given: &[Local]) -> Journey {
 }
 
 /// A leap that does not say passes the cells that it chose, but for where it starts and lands.
-fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &Journey, findings: &mut Findings) {
+fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &LeapValues, findings: &mut Findings) {
     let declared = &book.moves[&id];
     let is_passed = |local: &Local| book.locals[local.index()].is.is_single() && !journey.ends.contains(local);
     let passed: Vec<Local> = declared.locals().skip(usize::from(declared.has_params)).filter(is_passed).collect();

@@ -3,7 +3,7 @@
 //! Nothing is added for an event that no rule hooks.
 
 use super::built_in::{BuiltIn, Primitive};
-use super::effects::Call;
+use super::effects::ReachedCall;
 use super::paths::{Path, Pathfinder};
 use super::rulebook::{LocalName, Rulebook};
 use super::tree::{
@@ -111,7 +111,7 @@ impl Added {
 impl Uses {
     fn of(book: &Rulebook, block: &[Statement]) -> Self {
         let mut uses = Self::default();
-        for Call { verb, args } in book.calls_in(block) {
+        for ReachedCall { verb, args } in book.calls_in(block) {
             let acts_on = |place: usize| !matches!(verb, Verb::Action(_)) || book.piece_params(verb)[place];
             uses.acted_on.extend(args.iter().enumerate().filter_map(|(place, arg)| arg.filter(|_| acts_on(place))));
             match verb {

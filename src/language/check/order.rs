@@ -9,7 +9,7 @@ use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 /// One rule's word on where it goes.
-struct Claim {
+struct PlaceInLine {
     rule: usize,
     is_early: bool,
     /// `None` for all the others.
@@ -46,13 +46,13 @@ pub fn settle(book: &mut Rulebook, selection: &Selection, findings: &mut Finding
 }
 
 /// An order against a rule that is not loaded asks for nothing.
-fn claims(book: &Rulebook, selection: &Selection) -> Vec<Claim> {
+fn claims(book: &Rulebook, selection: &Selection) -> Vec<PlaceInLine> {
     let named = book.rules.iter().enumerate().filter(|(_, rule)| !rule.is_top_level);
     let rules: FxHashMap<&str, usize> = named.map(|(index, rule)| (rule.name.as_str(), index)).collect();
     let mut claims = Vec::new();
     for &(rule, clause) in &selection.clauses {
         let ClauseKind::Goes(Goes { is_early, rules: others }) = &clause.kind else { continue };
-        let claim = |other, span| Claim { rule, is_early: *is_early, other, span };
+        let claim = |other, span| PlaceInLine { rule, is_early: *is_early, other, span };
         if others.is_empty() {
             claims.push(claim(None, clause.span));
         }
@@ -63,7 +63,7 @@ fn claims(book: &Rulebook, selection: &Selection) -> Vec<Claim> {
 }
 
 /// The rule that asks is the one that moves, so that the others keep their order wherever they can.
-fn lined_up(mut line: Vec<usize>, owners: &[usize], claims: &[Claim]) -> Result<Vec<usize>, (Vec<usize>, Span)> {
+fn lined_up(mut line: Vec<usize>, owners: &[usize], claims: &[PlaceInLine]) -> Result<Vec<usize>, (Vec<usize>, Span)> {
     for claim in claims {
         let is_other =
             |clause: &usize| owners[*clause] != claim.rule && claim.other.is_none_or(|other| owners[*clause] == other);

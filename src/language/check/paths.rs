@@ -24,14 +24,14 @@ pub struct Pathfinder<'a> {
     book: &'a Rulebook,
     /// The names that only stand for another value. A path may start from any other.
     aliases: Vec<(Local, Vec<Path>)>,
-    usual: Option<Usual>,
+    usual: Option<EarlierPaths>,
     steps: usize,
     depth: usize,
 }
 
 /// The meaning that the redefinition under way replaces.
 #[derive(Clone)]
-struct Usual {
+struct EarlierPaths {
     definition: NameId,
     layers: usize,
     paths: Vec<Path>,
@@ -130,7 +130,7 @@ impl<'a> Pathfinder<'a> {
         for (below, layer) in layers.take(count).enumerate() {
             let LayerChange::Meaning { params, when, value } = &layer.change else { continue };
             self.aliases.extend(params.iter().copied().zip(args.iter().cloned()));
-            self.usual = Some(Usual { definition, layers: below, paths: paths.clone() });
+            self.usual = Some(EarlierPaths { definition, layers: below, paths: paths.clone() });
             let new = self.paths(value);
             paths = if when.is_some() { joined(paths, new) } else { new };
         }

@@ -6,7 +6,7 @@ use model::source::Diagnostic;
 use model::{ClauseId, ClauseRole};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Visit {
+enum Walked {
     NotYet,
     UnderWay,
     Done,
@@ -14,22 +14,22 @@ enum Visit {
 
 /// Marks at least one clause of every circle.
 pub fn find(book: &mut Rulebook, findings: &mut Findings) {
-    let mut visits = vec![Visit::NotYet; book.clauses.len()];
+    let mut visits = vec![Walked::NotYet; book.clauses.len()];
     for start in book.clause_ids() {
         let mut path: Vec<(ClauseId, Vec<ClauseId>)> = vec![(start, vec![start])];
         while let Some((clause, waiting)) = path.last_mut() {
             let user = *clause;
             let Some(next) = waiting.pop() else {
-                visits[user.index()] = Visit::Done;
+                visits[user.index()] = Walked::Done;
                 path.pop();
                 continue;
             };
             match visits[next.index()] {
-                Visit::NotYet => {
-                    visits[next.index()] = Visit::UnderWay;
+                Walked::NotYet => {
+                    visits[next.index()] = Walked::UnderWay;
                     path.push((next, used_by(book, next)));
                 }
-                Visit::UnderWay if book.circles.insert(next) => findings.add(circle(book, next, user)),
+                Walked::UnderWay if book.circles.insert(next) => findings.add(circle(book, next, user)),
                 _ => {}
             }
         }

@@ -84,6 +84,7 @@ pub struct Rulebook {
     pub(super) accounts: Accounts,
     /// By the first value of the call that each stands for.
     pub(super) spelt_out: BTreeMap<ExprId, Block>,
+    pub(super) clauses_spelt_out: BTreeSet<ClauseId>,
     /// The cells after a `my` or an `enemy` that picks pieces among them.
     pub picked_among: BTreeSet<ExprId>,
     /// The values after an `is`, which asks of a store which one it is, where `=` asks what it holds.

@@ -3,7 +3,7 @@
 //! It errs toward seeing a change.
 
 use super::built_in::Primitive;
-use super::effects::{Effects, Outcome, Part};
+use super::effects::{Effects, GameEnd, Part};
 use super::rulebook::Rulebook;
 use super::select::Selection;
 use super::tree::{NameId, Verb};
@@ -55,7 +55,7 @@ impl Changes<'_> {
     }
 
     fn changes_winning(&self, id: ClauseId, clause: &Clause) -> bool {
-        let decides = |effects: &Effects| effects.ends.contains(&Outcome::Decisive);
+        let decides = |effects: &Effects| effects.ends.contains(&GameEnd::Decisive);
         match &clause.kind {
             ClauseKind::Action { .. } => false,
             // It changes a result that the game had reached anyway.

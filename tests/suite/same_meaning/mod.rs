@@ -113,13 +113,21 @@ fn record(recipe: &Recipe, seed: u64) -> Vec<String> {
 /// What a seat sees, and what it is told has happened. Which clause did it is a matter of how the rules are written.
 fn told(game: &Game, state: &State, events: &[Event], seat: Seat) -> String {
     let viewer = Viewer::Seat(seat);
-    let happened = game.visible_events(state, events, viewer).into_iter().filter_map(|event| match event.what {
-        Happening::Fired => None,
-        Happening::Ending { winner, .. } => Some(format!("ending for {winner:?}")),
-        what => Some(format!("{what:?}")),
+    let happened = game.visible_events(state, events, viewer).into_iter().flat_map(|event| match event.what {
+        Happening::Fired => Vec::new(),
+        // Two adds are told as two, and a `set` as one.
+        Happening::Tagged { piece, tag, change } => one_by_one(&(piece.cell, tag), change),
+        Happening::Marked { cell, mark, owner, change } => one_by_one(&(cell, mark, owner), change),
+        Happening::Stored { store, token, change } => one_by_one(&(store, token), change),
+        Happening::Ending { winner, .. } => vec![format!("ending for {winner:?}")],
+        what => vec![format!("{what:?}")],
     });
     let mut view = game.view(state, viewer);
     let status = std::mem::replace(&mut view.status, Status::Chance);
     let asked = if let Status::Decide(prompt) = status { format!("{:?}", prompt.seat) } else { format!("{status:?}") };
     format!("{:?} {asked} {view:?}", happened.collect::<Vec<_>>())
+}
+
+fn one_by_one(count: &dyn std::fmt::Debug, change: i64) -> Vec<String> {
+    vec![format!("{count:?} by {}", change.signum()); change.unsigned_abs() as usize]
 }

@@ -1,8 +1,8 @@
 //! Seven ways to write the same rules differently. Each changes about half of the places where it fits.
 
 use houserules::{ClauseId, NameKind, Random, Recipe, Span};
-use language::check::effects::{Change, Owner, Target};
-use language::check::rulebook::Meant;
+use language::check::effects::{Owner, Target, Update};
+use language::check::rulebook::{LayerChange, Meant};
 use language::check::tree::{Expr, ExprKind, Local, NameId, Statement, StatementKind, walk_block};
 use language::check::{self, Rulebook, Type};
 use language::syntax;
@@ -99,8 +99,11 @@ fn values(book: &Rulebook) -> Vec<(ClauseId, &Expr)> {
             all.push((clause, part));
         });
     }
-    let is_card = |clause: ClauseId| book.decks.iter().any(|deck| deck.clause == clause);
-    all.retain(|&(clause, part)| !fragments.contains(&part.span) && !is_card(clause));
+    // A deck's cards and what is added to a list are names, and no values.
+    let layers = book.definitions.values().flat_map(|definition| &definition.layers);
+    let additions = layers.filter(|layer| matches!(layer.change, LayerChange::Addition { .. })).map(|it| it.clause);
+    let of_names: BTreeSet<ClauseId> = additions.chain(book.decks.iter().map(|deck| deck.clause)).collect();
+    all.retain(|&(clause, part)| !fragments.contains(&part.span) && !of_names.contains(&clause));
     all
 }
 
@@ -169,7 +172,7 @@ impl<'a> Rewriter<'a> {
             && !matches!(write.target, Target::Count { holder, .. } if !is_one(holder));
         let sign = |is_up| if is_up { '+' } else { '-' };
         let text = match (write.target, write.change) {
-            (Target::Count { item, holder }, Change::By { amount: None, is_up })
+            (Target::Count { item, holder }, Update::By { amount: None, is_up })
                 if is_one(holder) && matches!(item.kind, ExprKind::Word(_)) =>
             {
                 let count = format!("{} of ({place})", self.text(item.span));
@@ -179,10 +182,10 @@ impl<'a> Rewriter<'a> {
                     _ => format!("{} {count}", if is_up { "add 1 to" } else { "take 1 from" }),
                 }
             }
-            (_, Change::By { amount: Some(amount), is_up }) if is_number => {
+            (_, Update::By { amount: Some(amount), is_up }) if is_number => {
                 format!("set {place} to 0 + {place} {} ({})", sign(is_up), self.text(amount.span))
             }
-            (Target::Count { .. }, Change::To(value)) if is_number => {
+            (Target::Count { .. }, Update::To(value)) if is_number => {
                 format!("add ({}) - ({place}) to {place}", self.text(value.span))
             }
             (Target::Whole(Expr { kind: ExprKind::Word(mark), .. }), _) if book.name(*mark).kind == NameKind::Mark => {
@@ -204,7 +207,7 @@ impl<'a> Rewriter<'a> {
         let (Some(first), Some(last)) = (written.first(), written.last()) else { return };
         let span = first.span.to(last.span);
         let (mut values, mut chooses) = (Vec::new(), false);
-        walk_block(&block[block.len() - written.len()..], &mut |statement| {
+        walk_block(block, &mut |statement| {
             chooses |= matches!(statement.kind, StatementKind::Choose(_));
             values.extend(statement.exprs().into_iter().filter(|value| span.contains(value.span)));
         });

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 const MOST_CALLS: usize = 10_000;
 
 /// A call, in a block or in an action that this leads to.
-pub struct Call {
+pub struct ReachedCall {
     pub verb: Verb,
     /// For each of its values, the block's own name for it, if it has one.
     pub args: Vec<Option<Local>>,
@@ -17,7 +17,7 @@ pub struct Call {
 
 impl Rulebook {
     /// In the order of the text, each action's own calls coming after the call of it.
-    pub fn calls_in(&self, block: &[Statement]) -> Vec<Call> {
+    pub fn calls_in(&self, block: &[Statement]) -> Vec<ReachedCall> {
         let mut calls = Vec::new();
         self.gather_calls(block, FxHashMap::default(), 0, &mut calls);
         calls
@@ -28,7 +28,7 @@ impl Rulebook {
         block: &[Statement],
         mut given: FxHashMap<Local, Option<Local>>,
         depth: usize,
-        calls: &mut Vec<Call>,
+        calls: &mut Vec<ReachedCall>,
     ) {
         let looks_in = self.edition.has(Change::CallsCountAsTheBody);
         walk_block(block, &mut |statement| {
@@ -42,7 +42,7 @@ impl Rulebook {
                 }
                 StatementKind::Act(act) => {
                     let args: Vec<Option<Local>> = act.args.iter().map(named).collect();
-                    calls.push(Call { verb: act.verb, args: args.clone() });
+                    calls.push(ReachedCall { verb: act.verb, args: args.clone() });
                     if let Verb::Action(name) = act.verb
                         && looks_in
                         && depth < MOST_CALLS_DEEP

@@ -1,7 +1,7 @@
 //! Reads one clause's own text into its account.
 
 use super::writes::held_by;
-use super::{Change, Effects, Outcome, Part, Write};
+use super::{Effects, GameEnd, Part, Update, Write};
 use crate::check::announcers::only_promises;
 use crate::check::built_in::{BuiltIn, Primitive};
 use crate::check::rulebook::Rulebook;
@@ -84,7 +84,7 @@ impl Effects {
         let written = write.parts(book);
         let mut named = Self::default();
         named.add_value(book, write.place);
-        if matches!(write.change, Change::To(_) | Change::Cleared) {
+        if matches!(write.change, Update::To(_) | Update::Cleared) {
             named.reads.retain(|part| !written.contains(part));
         }
         self.include(&named);
@@ -95,17 +95,17 @@ impl Effects {
     }
 }
 
-fn outcomes(book: &Rulebook, act: &Act) -> &'static [Outcome] {
+fn outcomes(book: &Rulebook, act: &Act) -> &'static [GameEnd] {
     let special = &book.special;
     match act.verb {
-        Verb::Primitive(Primitive::Finish) if act.args[0].is_nobody() => &[Outcome::Drawn],
-        Verb::Primitive(Primitive::Finish) => &[Outcome::Decisive, Outcome::Drawn],
-        Verb::Primitive(Primitive::Eliminate) => &[Outcome::Decisive],
-        Verb::Action(name) if [special.win, special.lose].contains(&Some(name)) => &[Outcome::Decisive],
+        Verb::Primitive(Primitive::Finish) if act.args[0].is_nobody() => &[GameEnd::Drawn],
+        Verb::Primitive(Primitive::Finish) => &[GameEnd::Decisive, GameEnd::Drawn],
+        Verb::Primitive(Primitive::Eliminate) => &[GameEnd::Decisive],
+        Verb::Action(name) if [special.win, special.lose].contains(&Some(name)) => &[GameEnd::Decisive],
         Verb::Action(name) if special.count_up == Some(name) && book.keeps_score() => {
-            &[Outcome::Decisive, Outcome::Drawn]
+            &[GameEnd::Decisive, GameEnd::Drawn]
         }
-        Verb::Action(name) if [special.draw, special.count_up].contains(&Some(name)) => &[Outcome::Drawn],
+        Verb::Action(name) if [special.draw, special.count_up].contains(&Some(name)) => &[GameEnd::Drawn],
         _ => &[],
     }
 }

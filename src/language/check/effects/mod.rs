@@ -6,9 +6,9 @@ mod calls;
 mod gather;
 mod writes;
 
-pub use super::account::{Effects, Outcome, Part};
-pub use calls::Call;
-pub use writes::{Change, Owner, Target, Write};
+pub use super::account::{Effects, GameEnd, Part};
+pub use calls::ReachedCall;
+pub use writes::{Owner, Target, Update, Write};
 
 use super::account::Accounts;
 use super::rulebook::Rulebook;

@@ -12,7 +12,7 @@ pub struct Write<'a> {
     pub place: &'a Expr,
     pub target: Target<'a>,
     pub owner: Owner<'a>,
-    pub change: Change<'a>,
+    pub change: Update<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub enum Owner<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Change<'a> {
+pub enum Update<'a> {
     To(&'a Expr),
     /// With no amount, by one of the item, as in `add gold to a1`.
     By {
@@ -52,7 +52,7 @@ impl Rulebook {
     pub fn write_of<'a>(&self, act: &'a Act) -> Option<Write<'a>> {
         let (place, change) = match (act.verb, act.args.as_slice()) {
             (Verb::Primitive(Primitive::Set), [place, value]) => (place, self.change_to(place, value)),
-            (Verb::Primitive(Primitive::Clear), [place]) => (place, Change::Cleared),
+            (Verb::Primitive(Primitive::Clear), [place]) => (place, Update::Cleared),
             (Verb::Primitive(verb @ (Primitive::Add | Primitive::Take)), [item, place]) => {
                 let is_up = verb == Primitive::Add;
                 let is_amount = match self.type_of(place) {
@@ -60,10 +60,10 @@ impl Rulebook {
                     holds => holds == Type::Number,
                 };
                 if !is_amount {
-                    let (target, change) = (Target::Count { item, holder: place }, Change::By { amount: None, is_up });
+                    let (target, change) = (Target::Count { item, holder: place }, Update::By { amount: None, is_up });
                     return Some(Write { place, target, owner: Owner::Me, change });
                 }
-                (place, Change::By { amount: Some(item), is_up })
+                (place, Update::By { amount: Some(item), is_up })
             }
             _ => return None,
         };
@@ -71,20 +71,20 @@ impl Rulebook {
         Some(Write { place, target, owner, change })
     }
 
-    fn change_to<'a>(&self, place: &Expr, value: &'a Expr) -> Change<'a> {
+    fn change_to<'a>(&self, place: &Expr, value: &'a Expr) -> Update<'a> {
         // The count of several holders is their total.
         let is_one_number = match self.target(place, Owner::Me) {
             Some((_, Owner::Enemies)) | None => false,
             Some((Target::Count { holder, .. }, _)) => self.is_one_holder(holder),
             Some(_) => true,
         };
-        let by = |amount, is_up| Change::By { amount: Some(amount), is_up };
+        let by = |amount, is_up| Update::By { amount: Some(amount), is_up };
         match &value.kind {
-            _ if !is_one_number => Change::To(value),
+            _ if !is_one_number => Update::To(value),
             ExprKind::Infix(Infix::Plus, old, amount) if **old == *place => by(amount, true),
             ExprKind::Infix(Infix::Plus, amount, old) if **old == *place => by(amount, true),
             ExprKind::Infix(Infix::Minus, old, amount) if **old == *place => by(amount, false),
-            _ => Change::To(value),
+            _ => Update::To(value),
         }
     }
 
@@ -132,9 +132,9 @@ impl Write<'_> {
             Target::Whole(whole) => book.type_of(whole) != Type::History,
         };
         let (can_rise, can_fall) = match self.change {
-            Change::Cleared | Change::To(Expr { kind: ExprKind::Number(0), .. }) => (false, true),
-            Change::By { amount: None | Some(Expr { kind: ExprKind::Number(0..), .. }), is_up } => (is_up, !is_up),
-            Change::By { .. } | Change::To(_) => (true, true),
+            Update::Cleared | Update::To(Expr { kind: ExprKind::Number(0), .. }) => (false, true),
+            Update::By { amount: None | Some(Expr { kind: ExprKind::Number(0..), .. }), is_up } => (is_up, !is_up),
+            Update::By { .. } | Update::To(_) => (true, true),
         };
         let events = [(can_rise, Primitive::Add), (can_fall, Primitive::Take)];
         events.into_iter().filter(move |&(can, _)| can && is_count).map(|(_, event)| event)

@@ -1,7 +1,7 @@
 //! Files each clause in its list of the rulebook.
 
 use super::Resolver;
-use super::hooks::Written;
+use super::hooks::WrittenHook;
 use crate::check::built_in::BuiltIn;
 use crate::check::names::Space;
 use crate::check::rulebook::{
@@ -84,14 +84,14 @@ impl<'a> Resolver<'a, '_> {
                 self.book.turns.push(script);
             }
             ClauseKind::Handler { timing, trigger, body } => {
-                self.hook(&Written { timing: Some(*timing), trigger, body })
+                self.hook(&WrittenHook { timing: Some(*timing), trigger, body })
             }
             ClauseKind::Forbid { trigger, .. } => {
                 if trigger.repeats.is_some() {
                     let error = Diagnostic::error(written.span, "only a handler fires `repeatedly`");
                     self.findings.refuse(error.hint("leave it out: a `forbid` always holds"));
                 }
-                self.hook(&Written { timing: None, trigger, body: &[] });
+                self.hook(&WrittenHook { timing: None, trigger, body: &[] });
             }
             ClauseKind::Must { action, params, weight, through, most } => {
                 self.must(action, through, *most, weight.as_ref().map(|weight| (params.as_slice(), weight)))

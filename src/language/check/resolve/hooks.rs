@@ -27,7 +27,7 @@ pub struct Absent<'a> {
 }
 
 /// A handler or a forbid as it is written.
-pub struct Written<'a> {
+pub struct WrittenHook<'a> {
     pub timing: Option<Timing>,
     pub trigger: &'a ast::Trigger,
     pub body: &'a [ast::Statement],
@@ -76,7 +76,7 @@ impl<'a> Resolver<'a, '_> {
                 && files.any(|declared| declared <= file || head(declared) == head(file)))
     }
 
-    pub(super) fn hook(&mut self, written: &Written<'a>) {
+    pub(super) fn hook(&mut self, written: &WrittenHook<'a>) {
         let within = self.groups(&written.trigger.within);
         let events: Vec<_> = written
             .trigger
@@ -121,7 +121,13 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Resolves the condition and the body with these names bound.
-    fn with_text(&mut self, written: &Written<'a>, pattern: &EventPattern, names: &Bindings<'a>, hook: Hook) -> Hook {
+    fn with_text(
+        &mut self,
+        written: &WrittenHook<'a>,
+        pattern: &EventPattern,
+        names: &Bindings<'a>,
+        hook: Hook,
+    ) -> Hook {
         self.scoped(|this| {
             let declared_at = |name: &str| pattern.params.iter().find(|param| param.name.text == name);
             let mut bindings = Vec::new();
@@ -161,7 +167,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    fn hook_one(&mut self, written: &Written<'a>, pattern: &'a EventPattern, verb: Verb, hook: Hook) {
+    fn hook_one(&mut self, written: &WrittenHook<'a>, pattern: &'a EventPattern, verb: Verb, hook: Hook) {
         let hook = match self.bindings(pattern, verb) {
             Ok(bindings) => self.with_text(written, pattern, &bindings, hook),
             Err(error) => {
@@ -176,7 +182,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// `move(piece)` is about the moves that have a piece.
-    fn hook_every_move(&mut self, written: &Written<'a>, pattern: &'a EventPattern, hook: &Hook) {
+    fn hook_every_move(&mut self, written: &WrittenHook<'a>, pattern: &'a EventPattern, hook: &Hook) {
         let names = unchecked_bindings(pattern.params.iter().map(|param| param.name.text.as_str()));
         let hook = self.with_text(written, pattern, &names, hook.clone());
         let mut moves: Vec<MoveId> = self.declared.moves.keys().copied().collect();
@@ -190,7 +196,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// The moves of a group choose different things, so the text is resolved for each.
-    fn hook_group(&mut self, written: &Written<'a>, pattern: &'a EventPattern, members: &[MoveId], hook: &Hook) {
+    fn hook_group(&mut self, written: &WrittenHook<'a>, pattern: &'a EventPattern, members: &[MoveId], hook: &Hook) {
         self.scope.absent.is_of_group = true;
         let mut passed_by = Vec::new();
         for &id in members {

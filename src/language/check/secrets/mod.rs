@@ -16,7 +16,7 @@ pub use label::{Hidden, Hiddenness};
 use label::{Secret, Source};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId, NameKind};
-use place::Place;
+use place::Whereabouts;
 use trace::{Channel, Route, Sink, Trace};
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ pub struct Secrets {
 }
 
 /// A move, or a `choose` among effects.
-struct Decision<'a> {
+struct DecisionText<'a> {
     id: MoveId,
     guard: &'a [GuardItem],
     effects: &'a [Statement],
@@ -60,17 +60,17 @@ pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
     secrets
 }
 
-fn decisions(book: &Rulebook) -> Vec<Decision<'_>> {
+fn decisions(book: &Rulebook) -> Vec<DecisionText<'_>> {
     let moves = book.moves.iter().filter(|(_, declared)| !declared.is_dropped);
-    let mut found: Vec<Decision> =
-        moves.map(|(&id, it)| Decision { id, guard: &it.guard, effects: &it.effects, is_random: false }).collect();
+    let mut found: Vec<DecisionText> =
+        moves.map(|(&id, it)| DecisionText { id, guard: &it.guard, effects: &it.effects, is_random: false }).collect();
     let mut waiting: Vec<&[Statement]> = book.blocks().map(|(_, block)| block).collect();
     while let Some(block) = waiting.pop() {
         for (place, statement) in block.iter().enumerate() {
             waiting.extend(statement.blocks());
             if let StatementKind::Choose(question) = &statement.kind {
                 let (id, is_random) = (question.id, question.is_random);
-                found.push(Decision { id, guard: &question.guard, effects: &block[place + 1..], is_random });
+                found.push(DecisionText { id, guard: &question.guard, effects: &block[place + 1..], is_random });
             }
         }
     }
@@ -78,7 +78,7 @@ fn decisions(book: &Rulebook) -> Vec<Decision<'_>> {
 }
 
 impl Secrets {
-    fn judge(&mut self, book: &Rulebook, hidden: &Hidden, decision: &Decision) {
+    fn judge(&mut self, book: &Rulebook, hidden: &Hidden, decision: &DecisionText) {
         let declared = &book.move_infos[decision.id.index()];
         let binders = decision.guard.iter().filter_map(|item| match item {
             GuardItem::Choose(binder, _) => Some(binder),
@@ -122,26 +122,26 @@ struct Fate<'a> {
 
 impl Fate<'_> {
     fn hidden(&self) -> impl Iterator<Item = &Sink> {
-        self.sinks
-            .iter()
-            .filter(|sink| sink.place == Place::Hidden || (sink.place == Place::Board && self.is_board_hidden))
+        self.sinks.iter().filter(|sink| {
+            sink.place == Whereabouts::Hidden || (sink.place == Whereabouts::Board && self.is_board_hidden)
+        })
     }
 
     fn open(&self) -> impl Iterator<Item = &Sink> {
-        self.sinks
-            .iter()
-            .filter(|sink| sink.place == Place::Open || (sink.place == Place::Board && !self.is_board_hidden))
+        self.sinks.iter().filter(|sink| {
+            sink.place == Whereabouts::Open || (sink.place == Whereabouts::Board && !self.is_board_hidden)
+        })
     }
 
     fn chosen_word(&self) -> Option<usize> {
         self.sinks.iter().find_map(|sink| match sink.place {
-            Place::ChosenWord(place) if sink.is_plain_use() => Some(place),
+            Whereabouts::ChosenWord(place) if sink.is_plain_use() => Some(place),
             _ => None,
         })
     }
 
     fn unknown(&self) -> Option<&Sink> {
-        self.sinks.iter().find(|sink| sink.place == Place::Unknown && sink.is_plain_use())
+        self.sinks.iter().find(|sink| sink.place == Whereabouts::Unknown && sink.is_plain_use())
     }
 
     /// Whether the decision's own text uses it in the open. What only a condition or a handler shows may be a mere hint.
@@ -161,7 +161,7 @@ impl Fate<'_> {
                 format!("`{}` {goes} into something hidden here, but everybody is told what it is", choice.text);
             Diagnostic::warning(sink.span, message)
         };
-        let stored = self.hidden().find(|sink| sink.route != Route::Condition && sink.place == Place::Hidden);
+        let stored = self.hidden().find(|sink| sink.route != Route::Condition && sink.place == Whereabouts::Hidden);
         match (stored, self.open().find(|sink| sink.is_plain_use())) {
             // A piece that is seen to move is no secret, whatever else happens to it.
             (Some(into), Some(seen)) if !choice.is.is_single() => {
@@ -222,7 +222,7 @@ fn giveaway(book: &Rulebook, channel: Channel, span: Span, secret: Secret) -> Op
 }
 
 /// What an author has `revealed` is no secret, and a repetition cannot be judged in a position that is only imagined.
-fn open_refusers(book: &Rulebook, decisions: &[Decision]) -> Vec<ClauseId> {
+fn open_refusers(book: &Rulebook, decisions: &[DecisionText]) -> Vec<ClauseId> {
     let is_open = |expr: &Expr| {
         let is_telling = |name| Some(name) == book.special.revealed || book.name(name).kind == NameKind::History;
         book.effects_of_expr(expr).names_read().any(is_telling)

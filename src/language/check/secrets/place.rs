@@ -2,14 +2,14 @@
 
 use super::label::{Label, Labels};
 use crate::check::built_in::Primitive;
-use crate::check::effects::{Change, Part, Target};
+use crate::check::effects::{Part, Target, Update};
 use crate::check::rulebook::{Hook, Rulebook, Timing};
 use crate::check::tree::{Act, Expr, ExprKind, Local, NameId, Statement, StatementKind, Verb};
 use crate::check::types::Type;
 use model::NameKind;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Whereabouts {
     Hidden,
     /// In the kind, tag or mark that the decision chose at this place.
     ChosenWord(usize),
@@ -21,7 +21,13 @@ pub enum Place {
 
 impl Labels<'_> {
     /// `None` where a primitive neither keeps a choice nor gives it away. `drawn` is what chance has chosen.
-    pub fn place_of(&mut self, act: &Act, statement: &Statement, args: &[Label], drawn: &[Local]) -> Option<Place> {
+    pub fn place_of(
+        &mut self,
+        act: &Act,
+        statement: &Statement,
+        args: &[Label],
+        drawn: &[Local],
+    ) -> Option<Whereabouts> {
         let book = self.book;
         let Some(write) = book.write_of(act) else {
             return Some(match act.verb {
@@ -31,13 +37,13 @@ impl Labels<'_> {
                 }
                 Verb::Primitive(Primitive::Show | Primitive::Remember) => return None,
                 verb if verb.is_notice() => return None,
-                _ if self.place_written(statement) == Place::Board => Place::Board,
-                _ => Place::Open,
+                _ if self.place_written(statement) == Whereabouts::Board => Whereabouts::Board,
+                _ => Whereabouts::Open,
             });
         };
         let (item, place) = match write.target {
             Target::Variable(name) => return Some(self.place_named(name)),
-            Target::NextPlayer => return Some(Place::Open),
+            Target::NextPlayer => return Some(Whereabouts::Open),
             Target::Count { item, holder } if !matches!(book.type_of(holder), Type::Store { .. } | Type::Unknown) => {
                 (item, self.place_of_word(item, statement))
             }
@@ -48,8 +54,8 @@ impl Labels<'_> {
         };
         let says_nothing = match write.change {
             // Playing a card takes it from a hidden hand, and does not hide it.
-            Change::Cleared | Change::To(Expr { kind: ExprKind::Number(0), .. }) => true,
-            Change::By { amount, is_up: false } => amount.is_none_or(|amount| self.of(amount).secret.is_none()),
+            Update::Cleared | Update::To(Expr { kind: ExprKind::Number(0), .. }) => true,
+            Update::By { amount, is_up: false } => amount.is_none_or(|amount| self.of(amount).secret.is_none()),
             // All can count a hand that has been dealt to.
             _ => {
                 let hidden = self.hidden;
@@ -59,42 +65,44 @@ impl Labels<'_> {
                     && matches!(write.target, Target::Count { holder, .. } if self.of(holder).name.is_some_and(shows_size))
             }
         };
-        Some(place).filter(|place| !(says_nothing && matches!(place, Place::Hidden | Place::ChosenWord(_))))
+        Some(place).filter(|place| !(says_nothing && matches!(place, Whereabouts::Hidden | Whereabouts::ChosenWord(_))))
     }
 
-    fn place_named(&self, name: NameId) -> Place {
+    fn place_named(&self, name: NameId) -> Whereabouts {
         match self.book.name(name).kind {
-            _ if self.hidden.names.contains_key(&name) => Place::Hidden,
-            NameKind::Kind | NameKind::Tag | NameKind::Mark => Place::Board,
-            _ => Place::Open,
+            _ if self.hidden.names.contains_key(&name) => Whereabouts::Hidden,
+            NameKind::Kind | NameKind::Tag | NameKind::Mark => Whereabouts::Board,
+            _ => Whereabouts::Open,
         }
     }
 
-    fn place_of_word(&mut self, word: &Expr, statement: &Statement) -> Place {
+    fn place_of_word(&mut self, word: &Expr, statement: &Statement) -> Whereabouts {
         let label = self.of(word);
         match (label.name, label.choice) {
             (Some(name), _) => self.place_named(name),
-            (_, Some(place)) => Place::ChosenWord(place),
-            _ if self.book.names_of(NameKind::Kind).any(|kind| self.hidden.names.contains_key(&kind)) => Place::Unknown,
+            (_, Some(place)) => Whereabouts::ChosenWord(place),
+            _ if self.book.names_of(NameKind::Kind).any(|kind| self.hidden.names.contains_key(&kind)) => {
+                Whereabouts::Unknown
+            }
             _ => self.place_written(statement),
         }
     }
 
     /// All that the account says a statement may write, as one place.
-    pub fn place_written(&self, statement: &Statement) -> Place {
+    pub fn place_written(&self, statement: &Statement) -> Whereabouts {
         let effects = self.book.effects_of_block(std::slice::from_ref(statement));
         let places = effects.writes.iter().map(|part| match *part {
             Part::Named(name) => self.place_named(name),
-            Part::Pieces => Place::Board,
-            _ => Place::Open,
+            Part::Pieces => Whereabouts::Board,
+            _ => Whereabouts::Open,
         });
-        let places = places.chain((!effects.ends.is_empty()).then_some(Place::Open));
+        let places = places.chain((!effects.ends.is_empty()).then_some(Whereabouts::Open));
         let merged = places.reduce(|one, other| match (one, other) {
             _ if one == other => one,
-            (Place::Board | Place::Open, Place::Board | Place::Open) => Place::Open,
-            _ => Place::Unknown,
+            (Whereabouts::Board | Whereabouts::Open, Whereabouts::Board | Whereabouts::Open) => Whereabouts::Open,
+            _ => Whereabouts::Unknown,
         });
-        merged.unwrap_or(Place::Hidden)
+        merged.unwrap_or(Whereabouts::Hidden)
     }
 }
 

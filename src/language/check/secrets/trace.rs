@@ -1,7 +1,7 @@
 //! Carries labels through statements, actions and handlers, and notes where a secret comes to rest or comes out.
 
 use super::label::{Hidden, Label, Labels, Secret, Source};
-use super::place::{Place, is_sure_to_end};
+use super::place::{Whereabouts, is_sure_to_end};
 use crate::check::effects::Target;
 use crate::check::rulebook::{Given, Hook, Rulebook};
 use crate::check::tree::{Act, Expr, GuardItem, Local, NameId, Saying, Statement, StatementKind, Verb};
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 /// Where a secret changes the position.
 pub struct Sink {
-    pub place: Place,
+    pub place: Whereabouts,
     pub route: Route,
     pub is_in_handler: bool,
     pub span: Span,
@@ -190,7 +190,7 @@ impl<'a> Trace<'a> {
                 }
                 StatementKind::Play { .. } | StatementKind::Then { .. } => {
                     let args: Vec<Label> = statement.exprs().into_iter().map(|arg| self.labels.of(arg)).collect();
-                    self.sink(Place::Open, &args, statement.span, setting);
+                    self.sink(Whereabouts::Open, &args, statement.span, setting);
                 }
                 StatementKind::ForEach { binder, body, .. } => {
                     let mut members = self.labels.binder(binder);
@@ -213,14 +213,17 @@ impl<'a> Trace<'a> {
         let secret = Secret { is_anothers: false, source: Source::Choice(local) };
         trace.labels.locals.insert(local, Label::of_choice(0, Some(secret)));
         trace.block(block, Setting::default());
-        trace.sinks.iter().any(|sink| sink.route == Route::Whole && matches!(sink.place, Place::Open | Place::Board))
+        trace
+            .sinks
+            .iter()
+            .any(|sink| sink.route == Route::Whole && matches!(sink.place, Whereabouts::Open | Whereabouts::Board))
     }
 
     fn words(&mut self, saying: &Saying, setting: Setting) {
         saying.values.iter().filter(|_| !setting.is_ending).for_each(|value| self.outlet(Channel::Words, value));
     }
 
-    fn sink(&mut self, place: Place, args: &[Label], span: Span, setting: Setting) {
+    fn sink(&mut self, place: Whereabouts, args: &[Label], span: Span, setting: Setting) {
         let route = match args.iter().filter(|arg| arg.secret.is_some()).map(|arg| arg.choice).max() {
             Some(choice) if choice.is_some() => Route::Whole,
             Some(_) => Route::Part,
@@ -250,7 +253,7 @@ impl<'a> Trace<'a> {
                 .inspect(|&place| self.sink(place, &args, statement.span, setting)),
         };
         // What all can see happen is no secret to the handlers that it sets off.
-        let is_seen = matches!(place, Some(Place::Open | Place::Board | Place::Unknown));
+        let is_seen = matches!(place, Some(Whereabouts::Open | Whereabouts::Board | Whereabouts::Unknown));
         let setting = Setting { under: setting.under.filter(|_| !is_seen), ..setting };
         if is_seen && self.followed.is_none() {
             args.iter_mut().for_each(|arg| arg.secret = None);

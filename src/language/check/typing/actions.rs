@@ -2,7 +2,7 @@
 
 use super::expressions::covering;
 use super::wanted::Typed;
-use super::{Context, Typer};
+use super::{Typer, TypingContext};
 use crate::check::built_in::{BuiltIn, Primitive};
 use crate::check::tree::{Act, Expr, ExprKind, Local, NameId, Prefix, Verb};
 use crate::check::types::{Sort, Sorts, Type};
@@ -49,7 +49,7 @@ impl Typer<'_> {
         let params: Vec<Local> = action.params.iter().map(|param| param.local).collect();
         let has_loose_values = action.params.iter().any(|param| !param.is_piece);
         let caller = (has_loose_values && span.file != 0).then_some(span);
-        let inner = Context { source: self.context.source, usual: None, caller };
+        let inner = TypingContext { source: self.context.source, usual: None, caller };
         let outer = std::mem::replace(&mut self.context, inner);
         self.with_locals(&params, &types, |this| this.block(&action.body));
         self.context = outer;

@@ -2,7 +2,7 @@
 
 use super::actions::given_by;
 use super::wanted::Typed;
-use super::{Context, Typer};
+use super::{Typer, TypingContext};
 use crate::check::rulebook::{Declaration, Given, Hook, OptionDeclaration, Script, Subject};
 use crate::check::tree::{Expr, ExprKind, Local, NameId, Verb};
 use crate::check::types::{Sort, Sorts, Type};
@@ -69,7 +69,7 @@ impl Typer<'_> {
     }
 
     fn enter(&mut self, clause: ClauseId) {
-        self.context = Context { source: self.book.span_of(clause), ..Context::default() };
+        self.context = TypingContext { source: self.book.span_of(clause), ..TypingContext::default() };
     }
 
     fn script(&mut self, script: &Script) {

@@ -1,7 +1,7 @@
 //! The types of names, definitions and the expressions that bind names.
 
 use super::wanted::Typed;
-use super::{Context, Typer};
+use super::{Typer, TypingContext};
 use crate::check::rulebook::{Face, LayerChange};
 use crate::check::tree::{Binder, Expr, ExprKind, NameId};
 use crate::check::types::{Sort, Sorts, Type};
@@ -214,7 +214,7 @@ impl Typer<'_> {
             return self.with_additions(earlier, wanted.layers);
         };
         let usual = (earlier.layers > 0).then(|| self.meaning(earlier.clone()));
-        self.context = Context { usual: usual.map(|_| earlier), ..self.context.clone() };
+        self.context = TypingContext { usual: usual.map(|_| earlier), ..self.context.clone() };
         self.with_locals(params, &wanted.args, |this| {
             let varies = this.varies(|this| this.optional_condition(when));
             let own = this.expr(value);

@@ -31,8 +31,8 @@ struct Typer<'a> {
     /// By local.
     locals: Vec<Type>,
     picked_among: BTreeSet<ExprId>,
-    known: Known,
-    context: Context,
+    known: Typings,
+    context: TypingContext,
     /// Whether the position has been read since this was last cleared.
     reads_position: bool,
     steps: usize,
@@ -41,7 +41,7 @@ struct Typer<'a> {
 
 /// What has been worked out about declared things.
 #[derive(Default)]
-struct Known {
+struct Typings {
     /// Options, variables and stores.
     values: FxHashMap<NameId, Type>,
     definitions: FxHashMap<expressions::Use, expressions::Meaning>,
@@ -51,7 +51,7 @@ struct Known {
 }
 
 #[derive(Clone, Default)]
-struct Context {
+struct TypingContext {
     /// The innermost text outside the prelude. A fault inside the prelude is its caller's.
     source: Span,
     usual: Option<expressions::Use>,
@@ -66,8 +66,8 @@ pub fn check_types(book: &mut Rulebook, findings: &mut Findings) {
         types: vec![None; book.types.len()],
         locals: vec![Type::Unknown; book.locals.len()],
         picked_among: BTreeSet::new(),
-        known: Known::default(),
-        context: Context::default(),
+        known: Typings::default(),
+        context: TypingContext::default(),
         reads_position: false,
         steps: 0,
         depth: 0,

@@ -9,7 +9,7 @@ use pest::iterators::Pairs;
 
 /// How tightly an operator binds, from the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Where,
     Or,
     And,
@@ -25,12 +25,12 @@ enum Level {
 struct OperandRun<'a> {
     rest: Pairs<'a, Rule>,
     /// The level of an `else` branch: `Or` in a binder's domain, whose `where` belongs to the binder.
-    loosest: Level,
+    loosest: Precedence,
 }
 
 impl TreeBuilder<'_> {
     pub(super) fn expression(&mut self, pair: Pair) -> Built<Expr> {
-        self.climb(&mut OperandRun { rest: pair.into_inner(), loosest: Level::Where }, Level::Where)
+        self.climb(&mut OperandRun { rest: pair.into_inner(), loosest: Precedence::Where }, Precedence::Where)
     }
 
     pub(super) fn first_value(&mut self, parts: &Parts) -> Built<Expr> {
@@ -47,14 +47,14 @@ impl TreeBuilder<'_> {
 
     pub(super) fn binder(&mut self, pair: Pair) -> Built<Binder> {
         let parts = Parts::of(&pair);
-        let mut run = OperandRun { rest: parts.last().into_inner(), loosest: Level::Where };
+        let mut run = OperandRun { rest: parts.last().into_inner(), loosest: Precedence::Where };
         self.bind(self.name(parts.first()), &mut run)
     }
 
     /// Reads the `DOMAIN where FILTER` of a binder.
     fn bind(&mut self, name: Name, run: &mut OperandRun) -> Built<Binder> {
-        let outer = std::mem::replace(&mut run.loosest, Level::Or);
-        let domain = self.climb(run, Level::Or)?;
+        let outer = std::mem::replace(&mut run.loosest, Precedence::Or);
+        let domain = self.climb(run, Precedence::Or)?;
         run.loosest = outer;
         Ok(Binder { name, domain, filter: self.filter(run)? })
     }
@@ -65,11 +65,11 @@ impl TreeBuilder<'_> {
             return Ok(None);
         }
         run.rest.next();
-        self.climb(run, Level::Where).map(Some)
+        self.climb(run, Precedence::Where).map(Some)
     }
 
     /// Reads an operand, and every following operator that binds at least as tightly as `level`.
-    fn climb(&mut self, run: &mut OperandRun, level: Level) -> Built<Expr> {
+    fn climb(&mut self, run: &mut OperandRun, level: Precedence) -> Built<Expr> {
         let opens_with_binder = run.opens_with_binder();
         let first = run.rest.next().expect("the grammar demands an operand");
         self.below(1, self.span(&first), |builder| {
@@ -78,7 +78,7 @@ impl TreeBuilder<'_> {
             let mut last_level = None;
             while let Some(operator) = run.rest.peek().filter(|operator| level_of(operator) >= level) {
                 let (span, found) = (builder.span(&operator), level_of(&operator));
-                if last_level.replace(found) == Some(found) && matches!(found, Level::Comparison | Level::Range) {
+                if last_level.replace(found) == Some(found) && matches!(found, Precedence::Comparison | Precedence::Range) {
                     let message = format!("`{}` cannot follow another of its kind", operator.as_str().trim_end());
                     return Err(
                         Diagnostic::error(span, message).hint("join two conditions with `and`; to count the pieces in some cells, write `count of (PIECES and CELLS)`")
@@ -156,7 +156,7 @@ impl TreeBuilder<'_> {
                 (end_of(&binder), ExprKind::Total(Box::new(value), Box::new(binder)))
             }
             Rule::function_of => {
-                let value = self.climb(run, Level::Prefix)?;
+                let value = self.climb(run, Precedence::Prefix)?;
                 let name = self.name(parts.first());
                 (value.span, ExprKind::Call(Call { name, args: vec![Argument { label: None, value }] }))
             }
@@ -164,8 +164,8 @@ impl TreeBuilder<'_> {
                 let (prefix, operand) = match pair.as_str() {
                     "any" => (Prefix::Any, self.quantified(run)?),
                     "no" => (Prefix::No, self.quantified(run)?),
-                    "not" => (Prefix::Not, self.climb(run, Level::Comparison)?),
-                    word => (adjective(word), self.climb(run, Level::Prefix)?),
+                    "not" => (Prefix::Not, self.climb(run, Precedence::Comparison)?),
+                    word => (adjective(word), self.climb(run, Precedence::Prefix)?),
                 };
                 (operand.span, ExprKind::Prefix(prefix, Box::new(operand)))
             }
@@ -176,7 +176,7 @@ impl TreeBuilder<'_> {
     /// What follows `any` or `no`: a set, with or without a binder and a `where`.
     fn quantified(&mut self, run: &mut OperandRun) -> Built<Expr> {
         if !run.opens_with_binder() {
-            let set = self.climb(run, Level::Except)?;
+            let set = self.climb(run, Precedence::Except)?;
             return Ok(match self.filter(run)? {
                 Some(condition) => filtered(set, false, condition),
                 None => set,
@@ -188,7 +188,7 @@ impl TreeBuilder<'_> {
         let next_claim = run.rest.clone().find(|pair| matches!(pair.as_str(), "where" | "any" | "no"));
         let binder = match next_claim.is_some_and(|pair| pair.as_str() == "where") {
             true => self.bind(name, run)?,
-            false => Binder { name, domain: self.climb(run, Level::Except)?, filter: self.filter(run)? },
+            false => Binder { name, domain: self.climb(run, Precedence::Except)?, filter: self.filter(run)? },
         };
         Ok(Expr { span: binder.name.span.to(end_of(&binder)), kind: ExprKind::Filter(Box::new(binder)) })
     }
@@ -203,7 +203,7 @@ impl OperandRun<'_> {
     }
 }
 
-impl Level {
+impl Precedence {
     fn tighter(self) -> Self {
         match self {
             Self::Where => Self::Or,
@@ -218,17 +218,17 @@ impl Level {
     }
 }
 
-fn level_of(operator: &Pair) -> Level {
+fn level_of(operator: &Pair) -> Precedence {
     match operator.as_str() {
-        "where" => Level::Where,
-        "or" => Level::Or,
-        "and" => Level::And,
-        ".." => Level::Range,
-        "except" => Level::Except,
-        "of" => Level::Prefix,
-        "+" | "-" => Level::Sum,
-        "*" | "/" | "mod" => Level::Product,
-        _ => Level::Comparison,
+        "where" => Precedence::Where,
+        "or" => Precedence::Or,
+        "and" => Precedence::And,
+        ".." => Precedence::Range,
+        "except" => Precedence::Except,
+        "of" => Precedence::Prefix,
+        "+" | "-" => Precedence::Sum,
+        "*" | "/" | "mod" => Precedence::Product,
+        _ => Precedence::Comparison,
     }
 }
 
