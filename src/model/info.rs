@@ -1,6 +1,6 @@
 //! What a compiled game says about itself.
 
-use super::board::Place;
+use super::board::{CellInfo, Grid, Place};
 use super::equipment::Equipment;
 use super::{Arg, Cell, ClauseId, Decision, MoveId, Notation, PieceInfo, Player, Word};
 use crate::source::{Diagnostic, Span};
@@ -135,30 +135,6 @@ impl Info {
     pub fn player_named(&self, name: &str) -> Option<Player> {
         self.players.iter().position(|player| player == name).map(|index| Player(index as u16))
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Grid {
-    #[default]
-    Square,
-    /// Hexagons with a point at the top, in staggered rows.
-    Hex,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CellInfo {
-    /// Its column's letters and its row's number.
-    pub name: String,
-    /// From 0 at the left. On a hex grid it counts half cells, so neighbours in a row differ by 2.
-    pub x: i32,
-    /// From 0 at the bottom.
-    pub y: i32,
-    /// A link or a place in a stack has the `x` and `y` of its cell.
-    #[doc(hidden)]
-    pub place: Place,
-    /// A link's name as the cell at its other end has it.
-    #[doc(hidden)]
-    pub alias: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -17,11 +17,10 @@ mod saying;
 pub mod source;
 pub mod trail;
 
+pub use board::{CellInfo, Grid};
 pub use decision::{Arg, Decision, MAX_ARGS};
 pub use event::{Event, Happening, PieceInfo, Refusal, RefusalKind};
-pub use info::{
-    CellInfo, ClauseInfo, ClauseRole, Grid, Info, Look, MoveInfo, NameInfo, NameKind, OptionInfo, Region, RuleInfo,
-};
+pub use info::{ClauseInfo, ClauseRole, Info, Look, MoveInfo, NameInfo, NameKind, OptionInfo, Region, RuleInfo};
 pub use info::{Interruption, Side};
 pub use lifetime::Lifetime;
 pub use notation::{Corner, FenField, Notation, Spelling};

@@ -3,6 +3,7 @@
 mod guard;
 mod interval;
 mod numbers;
+mod ranges;
 mod relations;
 mod sets;
 mod statement;

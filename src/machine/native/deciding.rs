@@ -1,10 +1,11 @@
 //! The turns and the players' decisions of a playout. In any other run they are the interpreter's.
 
 use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
-use super::executable::Surroundings;
+use super::calling::Surroundings;
 use super::flow::Edge;
-use super::offering::{BEFORE, KEPT, OFFER, OfferRow};
-use super::places::{DECISIONS, FUEL_LEFT, GOAL, KEPT_COUNT, LAST_TURN, PHASE, PROGRESS, WordPlace};
+use super::offering::{BEFORE, KEPT, OFFER};
+use super::path::{OfferRow, WordPlace};
+use super::places::{DECISIONS, FUEL_LEFT, GOAL, KEPT_COUNT, LAST_TURN, PHASE, PROGRESS};
 use super::places::{RANDOM_HIGH, RANDOM_LOW, RESUME, ROWS, TOTAL, TURN, TURNS};
 use super::plan::SPARE_ROWS;
 use super::translator::Translator;

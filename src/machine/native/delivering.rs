@@ -3,8 +3,8 @@
 //! Offers that lead to one body differ only in numbers, which are read from a table so that no branch depends on them.
 
 use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
-use super::executable::Surroundings;
-use super::offering::OfferRow;
+use super::calling::Surroundings;
+use super::path::OfferRow;
 use super::sets::SetWords;
 use super::translator::{TableName, Translator};
 use crate::interpreter::inside::bit_picker;

@@ -1,32 +1,15 @@
-//! Holds the machine code and runs it. All of native code's `unsafe` is here.
+//! Holds the machine code and runs it. All of native code's `unsafe` is here and in `calling`.
 //!
 //! Cranelift writes the code into memory that cannot run, and then makes that memory runnable and read-only.
 
+use super::calling::{Function, STOPPED, Surroundings};
 use super::plan::{NativePlan, OfferRoom};
 use super::translator::{Tables, translate};
-use crate::interpreter::inside::{Core, Exit, HEAD, Registers, Shortcut};
+use crate::interpreter::inside::{Core, HEAD, Registers, Shortcut};
 use crate::interpreter::{Linked, MAX_CHOICES};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use std::sync::Mutex;
-
-/// What the code returns in place of an address when a handler has already said why the run stops.
-pub const STOPPED: u64 = u64::MAX;
-
-/// Takes the number of an entry, and gives the address of the instruction that the interpreter is to do.
-type Function = unsafe extern "C" fn(*mut Registers, *mut Core, *const Surroundings, u64) -> u64;
-
-/// Where the code finds what moves between runs.
-#[repr(C)]
-pub struct Surroundings<'a> {
-    pub rows: *mut u64,
-    pub kept: *mut i32,
-    pub floods: *mut u64,
-    /// Up to these counts, a site's code has room to run until it next loops.
-    pub most_row_words: u64,
-    pub most_kept: u64,
-    linked: &'a Linked,
-}
 
 pub struct Executable {
     function: Function,
@@ -102,22 +85,6 @@ impl Executable {
             linked,
         })
     }
-}
-
-/// The address of the function through which the code has a handler do an instruction. It gives 0 if the next follows.
-pub fn handler_caller() -> u64 {
-    unsafe extern "C" fn call(
-        registers: *mut Registers,
-        core: *mut Core,
-        around: *const Surroundings,
-        address: u64,
-    ) -> u64 {
-        // SAFETY: the code passes on the pointers that `advance` gave it, and uses none of them during the call.
-        let (registers, core, linked) = unsafe { (&mut *registers, &mut *core, (*around).linked) };
-        linked.step(core, registers, address as u32);
-        u64::from(!matches!(core.exit, Exit::WindowUsedUp(next) if u64::from(next) == address + 1))
-    }
-    call as Function as usize as u64
 }
 
 impl Drop for Executable {

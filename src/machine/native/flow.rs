@@ -4,9 +4,10 @@
 //! its own, so that a usual turn is one straight run that keeps its values in the processor's registers.
 
 use super::builder::{Block, Scalar, Truth};
-use super::executable::{STOPPED, handler_caller};
-use super::places::{FUEL_LEFT, GOAL, WordPlace};
-use super::translator::{CodePath, PendingBlock, Translator};
+use super::calling::{STOPPED, handler_caller};
+use super::path::{CodePath, WordPlace};
+use super::places::{FUEL_LEFT, GOAL};
+use super::translator::{PendingBlock, Translator};
 use crate::program::{Op, Operand, Source};
 
 /// How many paths may each have their own end of a site, so as to choose among rows that were never stored.

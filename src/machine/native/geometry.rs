@@ -1,7 +1,7 @@
 //! Rays, floods, lines and tables, with the board's directions as constants.
 
 use super::builder::{Builder, FULL, ONE, Scalar, Size, ZERO};
-use super::executable::Surroundings;
+use super::calling::Surroundings;
 use super::sets::{SetWords, known};
 use super::translator::{TableName, Translator};
 use crate::program::{Instruction, Op};

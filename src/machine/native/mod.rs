@@ -6,6 +6,7 @@
 //! translation for, it calls the interpreter's handler.
 
 mod builder;
+mod calling;
 mod deciding;
 mod delivering;
 mod executable;
@@ -14,6 +15,7 @@ mod geometry;
 mod liveness;
 mod offering;
 mod operations;
+mod path;
 mod places;
 mod plan;
 mod predication;

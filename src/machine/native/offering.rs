@@ -1,10 +1,10 @@
 //! Gathering choices. A site with no loops holds its rows in hand, and stores them only if the interpreter needs them.
 
 use super::builder::{Builder, Comparison, ONE, Scalar, Size, ZERO};
-use super::executable::Surroundings;
+use super::calling::Surroundings;
 use super::flow::Edge;
+use super::path::OfferRow;
 use super::places::{GOAL, KEPT_COUNT, RESUME, ROWS, TOTAL};
-use super::sets::SetWords;
 use super::translator::Translator;
 use crate::interpreter::Goal;
 use crate::interpreter::inside::HEAD;
@@ -17,16 +17,6 @@ pub const BEFORE: i32 = 0;
 pub const OFFER: i32 = 4;
 pub const KEPT: i32 = 8;
 const WEIGHT: i32 = 12;
-
-#[derive(Clone)]
-pub struct OfferRow {
-    pub offer: Scalar,
-    /// How many choices the earlier rows have.
-    pub before: Scalar,
-    /// How many values had been kept.
-    pub kept: Scalar,
-    pub cells: SetWords,
-}
 
 impl Translator<'_> {
     pub fn ask(&mut self, address: u32) {

@@ -3,6 +3,7 @@
 //! A change to the state is stored at once. A temporary or a count is stored only where paths meet or the code is left.
 
 use super::builder::{Scalar, Size, Truth};
+use super::path::{Held, WordPlace};
 use super::sets::SetWords;
 use super::translator::Translator;
 use crate::interpreter::inside::Core;
@@ -10,13 +11,6 @@ use std::mem::offset_of;
 
 /// A word that has gone unused for so many instructions is read afresh. Holding it would crowd out others.
 const HELD_FOR: u32 = 6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WordPlace {
-    Register(u16),
-    /// A field of the [`Core`].
-    Field(usize, Size),
-}
 
 pub const GOAL: WordPlace = WordPlace::Field(offset_of!(Core, goal), Size::U8);
 pub const FUEL_LEFT: WordPlace = WordPlace::Field(offset_of!(Core, fuel), Size::U64);
@@ -34,14 +28,6 @@ pub const ATTEMPTS: WordPlace = WordPlace::Field(offset_of!(Core, tally.attempts
 pub const ROWS: WordPlace = WordPlace::Field(offset_of!(Core, offers.rows), Size::U32);
 pub const TOTAL: WordPlace = WordPlace::Field(offset_of!(Core, offers.total), Size::U32);
 pub const KEPT_COUNT: WordPlace = WordPlace::Field(offset_of!(Core, offers.kept_count), Size::U64);
-
-#[derive(Clone, Copy)]
-pub struct Held {
-    place: WordPlace,
-    word: Scalar,
-    is_stored: bool,
-    last_used: u32,
-}
 
 impl Translator<'_> {
     pub fn read(&mut self, place: WordPlace) -> Scalar {

@@ -1,10 +1,8 @@
 //! The state of a translation, and the loop that works through the paths.
 
 use super::builder::{Block, Builder, Scalar, Size, Truth};
-use super::offering::OfferRow;
-use super::places::Held;
+use super::path::CodePath;
 use super::plan::NativePlan;
-use super::sets::SetWords;
 use crate::interpreter::Linked;
 use crate::program::{Instruction, Program};
 use cranelift_codegen::ir::Function;
@@ -38,22 +36,6 @@ pub struct Translator<'a> {
     pub order: BinaryHeap<(u64, usize)>,
     tables: Tables,
     table_addresses: FxHashMap<TableName, u64>,
-}
-
-/// What is known on one path through the code, since it left a shared block.
-#[derive(Clone, Default)]
-pub struct CodePath {
-    pub held: Vec<Held>,
-    /// How many instructions it has passed.
-    pub length: u32,
-    /// Every row that has been offered, if none of them is stored.
-    pub rows: Option<Vec<OfferRow>>,
-    /// Where the next row goes: an address, and so many words on.
-    pub next_row: Option<(Scalar, usize)>,
-    /// Rays over parts of the state that have not changed since.
-    pub rays: Vec<(Instruction<u16>, SetWords)>,
-    /// Whether only the interpreter leads to it.
-    pub is_from_outside: bool,
 }
 
 pub struct PendingBlock {

@@ -1,8 +1,9 @@
 //! Boards whose cells are joined by drawn lines, and not by standing side by side.
 
+use super::way::Grid;
 use super::{Shape, Spot, Way};
+use crate::Cell;
 use crate::ordering::Arrange;
-use crate::{Cell, Grid};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 

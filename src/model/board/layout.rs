@@ -1,7 +1,7 @@
 //! Finds a bit for each place, so that a step, or a change of layer, is the same rotation everywhere.
 
+use super::way::Grid;
 use super::{Spot, WIDTHS};
-use crate::Grid;
 
 /// How many spacings of the first layer are tried with the other layers, at each width.
 const SPACINGS_TRIED: usize = 8;

@@ -8,12 +8,12 @@ mod shape;
 mod way;
 
 pub use bits::{Bits, ones};
-pub use places::{Fittings, Place};
+pub use places::{CellInfo, Fittings, Place};
 pub use shape::{Shape, Spot};
-pub use way::Way;
+pub use way::{Grid, Way};
 
+use crate::Cell;
 use crate::ordering::Arrange;
-use crate::{Cell, Grid};
 use graph::Graph;
 use layout::Layout;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,23 @@
 //! The places that a board has besides its cells: links between them, or room for stacks on them.
 
 use super::{Board, Spot, Way};
-use crate::{Cell, CellInfo};
+use crate::Cell;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CellInfo {
+    /// Its column's letters and its row's number.
+    pub name: String,
+    /// From 0 at the left. On a hex grid it counts half cells, so neighbours in a row differ by 2.
+    pub x: i32,
+    /// From 0 at the bottom.
+    pub y: i32,
+    /// A link or a place in a stack has the `x` and `y` of its cell.
+    #[doc(hidden)]
+    pub place: Place,
+    /// A link's name as the cell at its other end has it.
+    #[doc(hidden)]
+    pub alias: Option<String>,
+}
 
 const COMPASS: [&str; 8] = ["e", "ne", "n", "nw", "w", "sw", "s", "se"];
 

@@ -1,7 +1,7 @@
 //! The shapes that a board can be cut from.
 
 use super::MAX_CELLS;
-use crate::Grid;
+use super::way::Grid;
 use crate::ordering::Arrange;
 
 /// Cells with their names and places, not yet laid out in bits.

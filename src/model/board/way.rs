@@ -1,6 +1,12 @@
 //! The eight directions, as drawn.
 
-use crate::Grid;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grid {
+    #[default]
+    Square,
+    /// Hexagons with a point at the top, in staggered rows.
+    Hex,
+}
 
 /// Numbered anticlockwise from `right`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! `play`: a small state machine of decisions and moves, each written once.
 
 use super::Weaver;
-use super::continuing::{Carrier, Continuation, Leg, carried_values};
+use super::continuing::{Carrier, Continuation, Leg, Offering, carried_values};
 use super::offering::Receiver;
 use crate::ir::{Label, Prospect, Statement, Term};
 use crate::lower::evaluate::guards::{Fixed, Guard};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::Lowering;
-use language::check::tree::{GroupId, Offered, PlayMode, StatementKind};
+use language::check::tree::{Offered, PlayMode, StatementKind};
 use language::check::{Primitive, Rulebook};
 use machine::program::{Arithmetic, Obligation, Site};
 use model::trail::Probe;
@@ -45,13 +45,6 @@ struct Junction {
     mode: PlayMode,
     /// The first is no continuation.
     continuation: Option<usize>,
-}
-
-/// A group of moves, with the values that are fixed for it.
-#[derive(Clone)]
-pub struct Offering {
-    pub group: GroupId,
-    pub fixed: Vec<Fixed>,
 }
 
 #[derive(Clone)]

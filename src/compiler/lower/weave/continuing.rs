@@ -1,7 +1,6 @@
 //! `then` and `no more moves`: how a move says what its chain does next.
 
 use super::Weaver;
-use super::chain::Offering;
 use crate::ir::{Label, Statement, Term, Var, VarKind};
 use crate::lower::evaluate::guards::Fixed;
 use crate::lower::evaluate::value::{Piece, Value, WordValue};
@@ -9,6 +8,13 @@ use crate::lower::halt::{Lowering, ill_typed, refuse_with_hint};
 use language::check::tree::{Expr, ExprKind, GroupId, Offered, PlayMode};
 use language::check::{Rulebook, Type};
 use std::rc::Rc;
+
+/// A group of moves, with the values that are fixed for it.
+#[derive(Clone)]
+pub struct Offering {
+    pub group: GroupId,
+    pub fixed: Vec<Fixed>,
+}
 
 /// The move under way.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! The outline of a whole game: the set-up, the set-up turns, and each player's turn.
 
 use super::Weaver;
-use super::chain::Offering;
+use super::continuing::Offering;
 use super::endings::TurnEnds;
 use super::turn_order::Approach;
 use crate::ir::{Code, Label, Statement as Ir, Term, Var};
