@@ -86,7 +86,7 @@ jobs:
       - name: Build the wheel
         uses: PyO3/maturin-action@v1
         with:
-          args: --release --locked --features python,page --target-dir target/wheel --out wheel
+          args: --locked --features python,page --target-dir target/wheel --out wheel
           manylinux: "2_28"
       - name: Try the wheel
         run: |
