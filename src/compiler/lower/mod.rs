@@ -8,5 +8,6 @@ mod ground;
 mod halt;
 pub mod settle;
 pub mod weave;
+mod write;
 
 pub use halt::Halt;

@@ -22,36 +22,40 @@ impl Evaluator<'_> {
     pub(super) fn call_built_in(&mut self, built_in: BuiltIn, exprs: &[Expr]) -> Lowering<Value> {
         use BuiltIn::*;
         if built_in.reads_position() {
-            self.need_position()?;
+            self.ground.need_position()?;
         }
         let args = if matches!(built_in, Highest | AllHighest) { Vec::new() } else { self.evaluate_all(exprs)? };
         let (me, players, schema) = (self.scope.me, self.ground.player_count(), &self.ground.schema);
+        let ground = self.ground;
         Ok(match built_in {
             True => Value::Truth(Term::TRUE),
             False => Value::Truth(Term::FALSE),
             Gone => Value::Gone,
-            Me => self.word(me),
-            Nobody => self.word_from(Origin::Nobody),
-            Players => self.word_list(0..players),
-            Opponent if args.is_empty() => self.word(self.ground.opponent_of(me)),
-            Team => self.word_list((0..players).filter(|&other| self.ground.are_allies(me, other))),
-            InPlay => self.in_play(),
+            Me => self.calculator().word(me),
+            Nobody => self.calculator().word_from(Origin::Nobody),
+            Players => self.calculator().word_list(0..players),
+            Opponent if args.is_empty() => self.calculator().word(ground.opponent_of(me)),
+            Team => self.calculator().word_list((0..players).filter(|&other| ground.are_allies(me, other))),
+            InPlay => self.calculator().in_play(),
             Opponent => self.opponent_of(&args[0])?,
             NextPlayer => {
                 self.remarks.uses_next_player = true;
-                Value::Word(WordValue { id: self.global(schema.next_player), among: (0..players).collect() })
+                Value::Word(WordValue {
+                    id: self.calculator().global(schema.next_player),
+                    among: (0..players).collect(),
+                })
             }
             Pieces => Value::Pieces(self.terms.occupied()),
-            Mine => Value::Pieces(self.owned_by(me)),
+            Mine => Value::Pieces(self.calculator().owned_by(me)),
             Enemy => {
                 let others = self.rivals().into_iter();
                 Value::Pieces(others.fold(Term::NO_CELLS, |all, other| {
-                    let theirs = self.owned_by(other);
+                    let theirs = self.calculator().owned_by(other);
                     self.terms.union(all, theirs)
                 }))
             }
             Empty => {
-                let (cells, occupied) = (self.own_cells(), self.terms.occupied());
+                let (cells, occupied) = (self.terrain().own_cells(), self.terms.occupied());
                 Value::Cells(self.terms.difference(cells, occupied))
             }
             Owner => self.owner_of(&args[0])?,
@@ -61,7 +65,7 @@ impl Evaluator<'_> {
             Count => Value::Number(self.count(&args[0])?),
             Cell => {
                 let place = self.cell(&args[0])?;
-                Value::Cell(self.grounded(place))
+                Value::Cell(self.terrain().grounded(place))
             }
             Stack => self.stack(&args[0])?,
             Along => self.along_track(&args[0], &args[1], &args[2])?,
@@ -103,18 +107,18 @@ impl Evaluator<'_> {
     }
 
     fn opponent_of(&mut self, player: &Value) -> Lowering<Value> {
-        self.player_cases(player)?;
-        let (cases, ground) = (self.cases(player)?, self.ground);
+        self.calculator().player_cases(player)?;
+        let (cases, ground) = (self.calculator().cases(player)?, self.ground);
         let next = |player| if player < ground.player_count() { ground.opponent_of(player) } else { player };
-        self.by_case(cases, |this, player| Ok(this.word(next(player))))?.map_or_else(ill_typed, Ok)
+        self.by_case(cases, |this, player| Ok(this.calculator().word(next(player))))?.map_or_else(ill_typed, Ok)
     }
 
     /// The word whose plane holds a piece; `nobody` on an empty cell.
     fn word_of_plane(&mut self, piece: &Value, planes: Vec<(u16, Global)>) -> Lowering<Value> {
         self.cell(piece)?;
-        let mut word = self.word_from(Origin::Nobody);
+        let mut word = self.calculator().word_from(Origin::Nobody);
         for (case, plane) in planes.into_iter().rev() {
-            let (plane, case) = (self.global(plane), self.word(case));
+            let (plane, case) = (self.calculator().global(plane), self.calculator().word(case));
             let is_it = self.is_in(piece, plane, true);
             word = self.merge(is_it, case, word)?;
         }
@@ -123,7 +127,7 @@ impl Evaluator<'_> {
 
     fn count(&mut self, things: &Value) -> Lowering<Term> {
         let counts: Vec<Term> = match things {
-            Value::Store(_) => self.counted(things)?.counts.into_iter().map(|(_, count)| count).collect(),
+            Value::Store(_) => self.calculator().counted(things)?.counts.into_iter().map(|(_, count)| count).collect(),
             _ if let Some(pile) = self.pile(things)? => pile.counts.into_iter().map(|(_, count)| count).collect(),
             _ => match self.members(things)? {
                 Members::Cells { set, .. } => return Ok(self.terms.count(set)),

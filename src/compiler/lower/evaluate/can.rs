@@ -10,12 +10,12 @@ use language::check::tree::{Expr, Offered};
 impl Evaluator<'_> {
     /// If it must be done `legally`, the machine tries each move that has a candidate.
     pub(super) fn can(&mut self, player: &Expr, offered: &Offered, legally: bool) -> Lowering<Value> {
-        self.need_position()?;
+        self.ground.need_position()?;
         let who = self.evaluate(player)?;
         let fixed: Vec<Fixed> = self.evaluate_all(&offered.args)?.into_iter().map(Fixed::To).collect();
         let (book, group) = (self.book, &self.book.groups[offered.group.index()]);
         let mut any = Term::FALSE;
-        for (player, is_it) in self.player_cases(&who)? {
+        for (player, is_it) in self.calculator().player_cases(&who)? {
             for &id in group.members.iter().filter(|&&id| !book.moves[&id].is_free || group.own_move == Some(id)) {
                 let mut can = Term::FALSE;
                 for candidate in self.as_player(player, |this| this.move_guard(id))?.candidates {
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
                 Ok(self.terms.any(members))
             }
             GuardStep::Count { var, low, high } => {
-                self.unrolled(low, high)?.iter().try_fold(Term::FALSE, |any, (number, is_there)| {
+                self.calculator().unrolled(low, high)?.iter().try_fold(Term::FALSE, |any, (number, is_there)| {
                     let (var, number) = (self.terms.var(var), self.number(number)?);
                     let here = self.terms.replace(rest, var, number);
                     let here = self.terms.both(*is_there, here);

@@ -16,11 +16,11 @@ impl Evaluator<'_> {
         let place_of =
             |word: u16| usize::try_from(i64::from(word) - first).ok().filter(|&place| place < deck.cards.len());
         let blank = match values[0] {
-            Face::Word(_) => self.word_from(Origin::Nobody),
-            Face::Number(_) => self.face_value(Face::Number(0)),
+            Face::Word(_) => self.calculator().word_from(Origin::Nobody),
+            Face::Number(_) => self.calculator().face_value(Face::Number(0)),
         };
         if let [only] = *card.among {
-            return Ok(place_of(only).map_or(blank, |place| self.face_value(deck.face(attribute, place))));
+            return Ok(place_of(only).map_or(blank, |place| self.calculator().face_value(deck.face(attribute, place))));
         }
         // A deck's cards are numbered in a row.
         let mut index = card.id;
@@ -34,19 +34,13 @@ impl Evaluator<'_> {
             index = self.terms.arithmetic(operation, index, number);
         }
         let cases = (0..).zip(values).map(|(place, &face)| (face, self.terms.equals(index, place))).collect();
-        let face = self.by_case(cases, |this, face| Ok(this.face_value(face)))?.map_or_else(ill_typed, Ok)?;
+        let face =
+            self.by_case(cases, |this, face| Ok(this.calculator().face_value(face)))?.map_or_else(ill_typed, Ok)?;
         if card.among.iter().all(|&word| place_of(word).is_some()) {
             return Ok(face);
         }
         let [low, high] = [first, first + deck.cards.len() as i64 - 1].map(|word| self.terms.number(word));
-        let is_card = self.is_between(card.id, low, high);
+        let is_card = self.calculator().is_between(card.id, low, high);
         self.merge(is_card, face, blank)
-    }
-
-    fn face_value(&mut self, face: Face) -> Value {
-        match face {
-            Face::Word(name) => self.word_from(Origin::Declared(name)),
-            Face::Number(number) => Value::Number(self.terms.number(number)),
-        }
     }
 }

@@ -2,12 +2,10 @@
 
 use super::Evaluator;
 use super::value::{Case, Value, WordValue};
-use crate::ir::{Term, Terms, Var};
-use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
+use crate::ir::Term;
+use crate::lower::halt::{Lowering, ill_typed, refuse_with_hint};
 use language::check::Sort;
 use language::check::tree::Expr;
-use machine::program::Global;
-use rustc_hash::FxHashMap;
 
 impl Evaluator<'_> {
     pub fn condition(&mut self, expr: &Expr) -> Lowering<Term> {
@@ -38,18 +36,6 @@ impl Evaluator<'_> {
         number.map_or_else(|| refuse_with_hint(None, "this must be known before the game starts", hint), Ok)
     }
 
-    pub fn global(&mut self, global: Global) -> Term {
-        self.terms.var(Var(global.var))
-    }
-
-    /// Options, the board and declarations are settled before there is a position to look at.
-    pub(super) fn need_position(&self) -> Lowering<()> {
-        match self.ground.has_position() {
-            true => Ok(()),
-            false => refuse(None, "this depends on the position, but the game has not started yet"),
-        }
-    }
-
     /// The cell of a cell or a piece. A piece that is gone gives its last cell.
     pub fn cell(&mut self, value: &Value) -> Lowering<Term> {
         match value {
@@ -67,9 +53,14 @@ impl Evaluator<'_> {
             Value::Piece(piece) => return Ok((piece.at, true)),
             Value::Mark(marks) => return Ok((self.marked_by_case(marks), false)),
             Value::Word(WordValue { among, .. }) if among.len() == 1 => return self.set_of_word(among[0]),
-            Value::Word(_) => self.cases(value)?.into_iter().map(|(word, is_it)| (self.word(word), is_it)).collect(),
+            Value::Word(_) => self
+                .calculator()
+                .cases(value)?
+                .into_iter()
+                .map(|(word, is_it)| (self.calculator().word(word), is_it))
+                .collect(),
             Value::List(items) => items.clone(),
-            Value::Pile(_) => return self.without_copies(value).and_then(|list| self.set(&list)),
+            Value::Pile(_) => return self.calculator().without_copies(value).and_then(|list| self.set(&list)),
             _ => return ill_typed(),
         };
         let (mut all, mut is_pieces) = (Term::NO_CELLS, true);
@@ -88,19 +79,18 @@ impl Evaluator<'_> {
     }
 
     fn set_of_word(&mut self, word: u16) -> Lowering<(Term, bool)> {
-        self.need_position()?;
+        self.ground.need_position()?;
         Ok(match self.ground.words.sort(word) {
-            Sort::Player => (self.owned_by(word), true),
+            Sort::Player => (self.calculator().owned_by(word), true),
             Sort::Nobody => (Term::NO_CELLS, true),
-            Sort::Kind => (self.global(self.ground.schema.kinds[self.ground.slot_of(word)].plane), true),
+            Sort::Kind => {
+                let plane = self.ground.schema.kinds[self.ground.slot_of(word)].plane;
+                (self.calculator().global(plane), true)
+            }
             Sort::Tag => (self.tagged(word), true),
             Sort::Mark => (self.marked(self.mark_of(word)), false),
             Sort::Way | Sort::Token | Sort::OptionValue | Sort::Number => return ill_typed(),
         })
-    }
-
-    pub(super) fn owned_by(&mut self, player: u16) -> Term {
-        self.global(self.ground.schema.owners[usize::from(player)])
     }
 
     /// `if condition then a else b`.
@@ -127,14 +117,14 @@ impl Evaluator<'_> {
                 Value::Word(WordValue { id: self.terms.select(condition, a.id, b.id), among })
             }
             (Value::Store(a), Value::Store(b)) => {
-                Value::Store([self.only_if(condition, a), self.only_if(failed, b)].concat())
+                Value::Store([self.calculator().only_if(condition, a), self.calculator().only_if(failed, b)].concat())
             }
             (Value::Mark(a), Value::Mark(b)) => {
-                Value::Mark([self.only_if(condition, a), self.only_if(failed, b)].concat())
+                Value::Mark([self.calculator().only_if(condition, a), self.calculator().only_if(failed, b)].concat())
             }
             _ if a.is_words() && b.is_words() => {
-                let (a, b) = (self.cases(&a)?, self.cases(&b)?);
-                self.combine_cases(&a, &b, |terms, a, b| terms.select_truth(condition, a, b))
+                let (a, b) = (self.calculator().cases(&a)?, self.calculator().cases(&b)?);
+                self.calculator().combine_cases(&a, &b, |terms, a, b| terms.select_truth(condition, a, b))
             }
             (Value::List(a), Value::List(b)) if is_numbers(a) && is_numbers(b) => {
                 // Where one list is shorter, a zero that is not there keeps the parts of a score in their places.
@@ -159,22 +149,20 @@ impl Evaluator<'_> {
         })
     }
 
-    fn only_if<T: Clone>(&mut self, condition: Term, cases: &[Case<T>]) -> Vec<Case<T>> {
-        cases.iter().map(|(case, is_it)| (case.clone(), self.terms.both(condition, *is_it))).collect()
-    }
-
-    /// The list of words that are in either of two, each on a condition made from its conditions there.
-    pub(super) fn combine_cases(
+    /// One value from a value for each case. The last stands in where no condition holds.
+    pub(super) fn by_case<T>(
         &mut self,
-        a: &[Case<u16>],
-        b: &[Case<u16>],
-        join: impl Fn(&mut Terms, Term, Term) -> Term,
-    ) -> Value {
-        let in_a: FxHashMap<u16, Term> = a.iter().copied().collect();
-        let in_b: FxHashMap<u16, Term> = b.iter().copied().collect();
-        let words = a.iter().chain(b.iter().filter(|case| !in_a.contains_key(&case.0))).map(|case| case.0);
-        let side = |cases: &FxHashMap<u16, Term>, word| cases.get(&word).copied().unwrap_or(Term::FALSE);
-        let cases = words.map(|word| (word, join(&mut self.terms, side(&in_a, word), side(&in_b, word)))).collect();
-        self.cases_as_list(cases)
+        cases: Vec<Case<T>>,
+        mut value: impl FnMut(&mut Self, T) -> Lowering<Value>,
+    ) -> Lowering<Option<Value>> {
+        let mut merged = None;
+        for (case, condition) in cases.into_iter().rev() {
+            let this = value(self, case)?;
+            merged = Some(match merged {
+                Some(others) => self.merge(condition, this, others)?,
+                None => this,
+            });
+        }
+        Ok(merged)
     }
 }

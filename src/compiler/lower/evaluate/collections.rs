@@ -82,7 +82,7 @@ impl Evaluator<'_> {
             let is_there = self.terms.less(Term::ZERO, *count);
             let wanted = if counts_copies { self.copies(item, ours)? } else { Term::ONE };
             let held = self.copies(item, theirs)?;
-            let is_held = self.at_most(wanted, held);
+            let is_held = self.calculator().at_most(wanted, held);
             let is_met = self.terms.select_truth(is_there, is_held, Term::TRUE);
             all = self.terms.both(all, is_met);
         }
@@ -103,10 +103,10 @@ impl Evaluator<'_> {
     fn tally(&mut self, value: &Value) -> Lowering<Vec<Case<Value>>> {
         let items = match value {
             Value::Store(_) | Value::Pile(_) => {
-                let counts = self.counted(value)?.counts.into_iter();
-                return Ok(counts.map(|(word, count)| (self.word(word), count)).collect());
+                let counts = self.calculator().counted(value)?.counts.into_iter();
+                return Ok(counts.map(|(word, count)| (self.calculator().word(word), count)).collect());
             }
-            Value::Range(low, high) => self.unrolled(*low, *high)?,
+            Value::Range(low, high) => self.calculator().unrolled(*low, *high)?,
             Value::List(items) => items.clone(),
             _ => return Ok(vec![(value.clone(), Term::ONE)]),
         };

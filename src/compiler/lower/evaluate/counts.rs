@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
         let masks = self.scope.masks.iter().filter(|mask| matches!(item, Item::Tag(tag) if mask.tags.contains(&tag)));
         let masked = masks.filter(|_| is_masked).fold(Term::NO_CELLS, |all, mask| self.terms.union(all, mask.pieces));
         let planes = self.counter(item).planes.iter().map(|&plane| {
-            let mut plane = self.global(plane);
+            let mut plane = self.calculator().global(plane);
             if let (Item::Tag(tag), true) = (item, is_masked) {
                 plane = self.less_withouts(tag, plane);
             }
@@ -67,17 +67,9 @@ impl<'a> Evaluator<'a> {
         planes.collect()
     }
 
-    pub(super) fn stored(&mut self, stores: &[Case<usize>], token: u16) -> Term {
-        stores.iter().rev().fold(Term::ZERO, |others, &(store, is_it)| {
-            let place = self.ground.schema.stores[store].place_of(token);
-            let count = place.map_or(Term::ZERO, |place| self.global(place));
-            self.terms.select(is_it, count, others)
-        })
-    }
-
     /// Each thing that `item` can be, in this holder.
     pub fn items(&mut self, item: &Value, holder: &Value) -> Lowering<Vec<Case<Item>>> {
-        self.need_position()?;
+        self.ground.need_position()?;
         let is_store = matches!(holder, Value::Store(_));
         if !is_store || matches!(item, Value::Mark(_)) {
             self.set(holder)?;
@@ -89,7 +81,7 @@ impl<'a> Evaluator<'a> {
             return self.numbers_among(stores[0].0, item);
         }
         let mut items = Vec::new();
-        for (word, is_it) in self.cases(item)? {
+        for (word, is_it) in self.calculator().cases(item)? {
             let item = match self.ground.words.sort(word) {
                 _ if is_store => Item::Token(word),
                 Sort::Nobody => continue,
@@ -106,7 +98,7 @@ impl<'a> Evaluator<'a> {
     fn numbers_among(&mut self, store: usize, numbers: &Value) -> Lowering<Vec<Case<Item>>> {
         let mut items = Vec::new();
         for &(token, _) in &self.ground.schema.stores[store].tokens {
-            let number = self.word(token.0);
+            let number = self.calculator().word(token.0);
             items.push((Item::Token(token.0), self.is_among(&number, numbers)?));
         }
         items.retain(|&(_, is_among)| is_among != Term::FALSE);
@@ -119,8 +111,8 @@ impl<'a> Evaluator<'a> {
         let Value::Store(stores) = &value else { return self.number(&value) };
         let mut sum = Term::ZERO;
         for &(token, _) in &self.ground.schema.stores[stores[0].0].tokens {
-            let worth = if let Value::Number(number) = self.word(token.0) { number } else { Term::ONE };
-            let count = self.stored(stores, token.0);
+            let worth = if let Value::Number(number) = self.calculator().word(token.0) { number } else { Term::ONE };
+            let count = self.calculator().stored(stores, token.0);
             let part = self.terms.arithmetic(Arithmetic::Times, count, worth);
             sum = self.terms.plus(sum, part);
         }
@@ -194,7 +186,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn count_of(&mut self, item: Item, holder: &Value, is_masked: bool) -> Lowering<Term> {
         if let (Item::Token(token), Value::Store(stores)) = (item, holder) {
-            return Ok(self.stored(stores, token));
+            return Ok(self.calculator().stored(stores, token));
         }
         let mut count = Term::ZERO;
         for plane in self.planes(item, is_masked).into_iter().rev() {

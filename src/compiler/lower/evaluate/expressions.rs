@@ -11,9 +11,6 @@ use language::check::tree::{Binder, Expr, ExprKind, Local, NameId};
 use machine::program::{Arithmetic, Domain};
 use model::NameKind;
 
-/// The longest range that `where` and `total` go through.
-const MAX_UNROLLED: i64 = 1000;
-
 /// What a binder ranges over.
 pub enum Members {
     Cells { set: Term, is_pieces: bool },
@@ -45,7 +42,7 @@ impl Evaluator<'_> {
                 Some(&cell) => Ok(Value::Cell(self.terms.cells([cell]))),
                 None => refuse(None, format!("the board has no cell `{name}`")),
             },
-            ExprKind::Word(name) => Ok(self.word_from(Origin::Declared(*name))),
+            ExprKind::Word(name) => Ok(self.calculator().word_from(Origin::Declared(*name))),
             ExprKind::Option(name) => self.setting(*name),
             ExprKind::State(name) => self.state(*name),
             ExprKind::Definition(name, args) => {
@@ -94,7 +91,7 @@ impl Evaluator<'_> {
         Ok(match self.ground.settings.get(&option) {
             Some(&Setting::Number(number)) => Value::Number(self.terms.number(number)),
             Some(&Setting::Truth(truth)) => Value::Truth(self.terms.number(truth.into())),
-            Some(&Setting::Word(origin)) => self.word_from(origin),
+            Some(&Setting::Word(origin)) => self.calculator().word_from(origin),
             None => {
                 let message = format!("the option `{}` is used before it is declared", self.book.name(option).written);
                 return refuse_with_hint(None, message, "declare it first");
@@ -103,14 +100,14 @@ impl Evaluator<'_> {
     }
 
     fn state(&mut self, name: NameId) -> Lowering<Value> {
-        self.need_position()?;
+        self.ground.need_position()?;
         let slot = self.slot_for_me(name);
         Ok(match self.book.name(name).kind {
             NameKind::Store => Value::Store(vec![(slot, Term::TRUE)]),
             NameKind::History => Value::History(slot),
             _ => {
                 let variable = &self.ground.schema.variables[slot];
-                let term = self.global(variable.at);
+                let term = self.calculator().global(variable.at);
                 match &variable.domain {
                     Domain::Truth => Value::Truth(term),
                     Domain::Range(..) => Value::Number(term),
@@ -131,8 +128,8 @@ impl Evaluator<'_> {
 
     fn of(&mut self, thing: &Expr, holder: &Expr) -> Lowering<Value> {
         let holder = self.evaluate(holder)?;
-        if self.is_player(&holder) {
-            let cases = self.player_cases(&holder)?;
+        if self.ground.is_player(&holder) {
+            let cases = self.calculator().player_cases(&holder)?;
             let theirs = self.by_case(cases, |this, player| this.belonging_to(player, thing))?;
             return theirs.map_or_else(|| refuse(None, "nobody has nothing"), Ok);
         }
@@ -149,15 +146,17 @@ impl Evaluator<'_> {
     pub fn members(&mut self, value: &Value) -> Lowering<Members> {
         let is_numbers = |items: &[Case<Value>]| items.iter().all(|item| matches!(item.0, Value::Number(_)));
         let are_words = match value {
-            Value::Word(_) => self.sort_of(value) == Some(Sort::Way) || self.is_player(value),
+            Value::Word(_) => self.ground.sort_of(value) == Some(Sort::Way) || self.ground.is_player(value),
             _ => value.is_words() || value.is_from_stores(),
         };
         Ok(match value {
             Value::Range(low, high) => Members::Numbers(*low, *high),
             Value::List(items) if is_numbers(items) => Members::Listed(items.clone()),
             _ if are_words => {
-                let cases = self.cases(value)?;
-                Members::Listed(cases.into_iter().map(|(word, is_there)| (self.word(word), is_there)).collect())
+                let cases = self.calculator().cases(value)?;
+                Members::Listed(
+                    cases.into_iter().map(|(word, is_there)| (self.calculator().word(word), is_there)).collect(),
+                )
             }
             _ => {
                 let (set, is_pieces) = self.set(value)?;
@@ -189,7 +188,9 @@ impl Evaluator<'_> {
                 return Ok(Members::Cells { set: self.filter(var, set, passes), is_pieces });
             }
             numbers @ Members::Numbers(..) if !unroll => return Ok(numbers),
-            Members::Numbers(low, high) => self.unrolled(low, high).map_err(|halt| halt.at(binder.domain.span))?,
+            Members::Numbers(low, high) => {
+                self.calculator().unrolled(low, high).map_err(|halt| halt.at(binder.domain.span))?
+            }
             Members::Listed(items) => items,
         };
         let mut kept = Vec::new();
@@ -199,20 +200,6 @@ impl Evaluator<'_> {
         }
         kept.retain(|item| item.1 != Term::FALSE);
         Ok(Members::Listed(kept))
-    }
-
-    /// Each number that a range can hold.
-    pub fn unrolled(&mut self, low: Term, high: Term) -> Lowering<Vec<Case<Value>>> {
-        let (least, most) = (self.terms.interval(low).low, self.terms.interval(high).high);
-        if most.saturating_sub(least) >= MAX_UNROLLED {
-            let hint = "if its ends vary, bound them, as in `1..min(n, 20)`";
-            return refuse_with_hint(None, format!("a range here can hold at most {MAX_UNROLLED} numbers"), hint);
-        }
-        let case = |number| {
-            let number = self.terms.number(number);
-            (Value::Number(number), self.is_between(number, low, high))
-        };
-        Ok((least..=most).map(case).collect())
     }
 
     pub fn filter(&mut self, var: Var, set: Term, passes: Term) -> Term {
@@ -240,7 +227,11 @@ impl Evaluator<'_> {
         let (members, copies) = match self.filtered_with_copies(binder, true)? {
             Passing::Once(members) => (members, Vec::new()),
             Passing::Pile(pile) => {
-                let items = self.present(&pile).into_iter().map(|(word, is_there)| (self.word(word), is_there));
+                let items = self
+                    .calculator()
+                    .present(&pile)
+                    .into_iter()
+                    .map(|(word, is_there)| (self.calculator().word(word), is_there));
                 (Members::Listed(items.collect()), pile.counts)
             }
         };

@@ -127,7 +127,7 @@ impl Evaluator<'_> {
             }
             StatementKind::As { player, body } => {
                 let player = self.evaluate(player)?;
-                let players = self.player_cases(&player)?;
+                let players = self.calculator().player_cases(&player)?;
                 self.by_cases(players, |this, player| {
                     this.as_player(player, |this| this.forecast(body, &Guarded::default()))
                 })

@@ -2,10 +2,10 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::ir::{Fold, Term, VarKind};
+use crate::ir::{Fold, Node, Term, VarKind};
 use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed};
-use language::check::BuiltIn;
+use language::check::{BuiltIn, Sort};
 use model::Cell;
 use model::board::Way;
 use std::cmp::Ordering;
@@ -19,37 +19,37 @@ impl Evaluator<'_> {
         let degree = |cell| board.ways().filter(|&way| board.next(cell, way).is_some()).count();
         let is_dark = |cell| (board.spot(cell).column + board.spot(cell).row) % 2 == 0;
         Ok(match built_in {
-            Directions => self.ways_where(&|_| true),
-            Orthogonals => self.ways_where(&|way| !way.is_diagonal(board.grid)),
-            Diagonals => self.ways_where(&|way| way.is_diagonal(board.grid)),
-            Forward => self.ways_where(&|way| advance(way) == Some(Ordering::Greater)),
-            Backward => self.ways_where(&|way| advance(way) == Some(Ordering::Less)),
-            Sideways => self.ways_where(&|way| advance(way) == Some(Ordering::Equal)),
+            Directions => self.terrain().ways_where(&|_| true),
+            Orthogonals => self.terrain().ways_where(&|way| !way.is_diagonal(board.grid)),
+            Diagonals => self.terrain().ways_where(&|way| way.is_diagonal(board.grid)),
+            Forward => self.terrain().ways_where(&|way| advance(way) == Some(Ordering::Greater)),
+            Backward => self.terrain().ways_where(&|way| advance(way) == Some(Ordering::Less)),
+            Sideways => self.terrain().ways_where(&|way| advance(way) == Some(Ordering::Equal)),
             Opposite => self.turned(&args[0], &Way::opposite)?,
             Clockwise => self.turned(&args[0], &|way| way.next_round(board.grid, 7))?,
             Anticlockwise => self.turned(&args[0], &|way| way.next_round(board.grid, 1))?,
-            Cells => Value::Cells(self.own_cells()),
+            Cells => Value::Cells(self.terrain().own_cells()),
             Links => {
-                self.touches()?;
-                Value::Cells(self.links())
+                self.terrain().touches()?;
+                Value::Cells(self.terrain().links())
             }
             Touching => {
-                let (places, touches) = (self.cells(&args[0])?, self.touches()?);
+                let (places, touches) = (self.cells(&args[0])?, self.terrain().touches()?);
                 Value::Cells(self.terms.related(places, &touches))
             }
             InLines => {
                 let ((set, is_pieces), length) = (self.set(&args[0])?, self.number(&args[1])?);
-                Value::set(self.in_lines(set, length), is_pieces)
+                Value::set(self.terrain().in_lines(set, length), is_pieces)
             }
-            DarkCells => Value::Cells(self.cells_where(&is_dark)),
-            LightCells => Value::Cells(self.cells_where(&|cell| !is_dark(cell))),
+            DarkCells => Value::Cells(self.terrain().cells_where(&is_dark)),
+            LightCells => Value::Cells(self.terrain().cells_where(&|cell| !is_dark(cell))),
             Corners => {
                 let fewest = board.own_cells().map(degree).min();
-                Value::Cells(self.cells_where(&|cell| Some(degree(cell)) == fewest))
+                Value::Cells(self.terrain().cells_where(&|cell| Some(degree(cell)) == fewest))
             }
             Edges => {
                 let most = board.own_cells().map(degree).max();
-                Value::Cells(self.cells_where(&|cell| Some(degree(cell)) != most))
+                Value::Cells(self.terrain().cells_where(&|cell| Some(degree(cell)) != most))
             }
             Row | LastRow => self.lines_numbered(&|cell| board.spot(board.cell_of(cell)).row.into(), args.first())?,
             Column | LastColumn => {
@@ -74,53 +74,49 @@ impl Evaluator<'_> {
             Lines => Value::Truth(self.has_line(&args[0], &args[1])?),
             Ahead => {
                 let from = self.cells(&args[0])?;
-                let ahead = self.along(&args[1], |this, way| this.one_step(from, way))?;
+                let ahead = self.terrain().along(&args[1], |this, way| this.one_step(from, way))?;
                 let is_single = args[0].is_single() && matches!(args[1], Value::Word(_));
                 if is_single { Value::Cell(ahead) } else { Value::Cells(ahead) }
             }
             Run => {
                 let (from, (through, is_pieces)) = (self.cells(&args[0])?, self.set(&args[2])?);
-                let run = self.along(&args[1], |this, way| this.run(from, through, way))?;
+                let run = self.terrain().along(&args[1], |this, way| this.run(from, through, way))?;
                 Value::set(run, is_pieces)
             }
             Between => {
-                let (one, other, cells) = (self.cells(&args[0])?, self.cells(&args[1])?, self.own_cells());
-                let ways = args.get(2).cloned().unwrap_or_else(|| self.ways_where(&|_| true));
-                Value::Cells(self.along(&ways, |this, way| {
+                let (one, other, cells) = (self.cells(&args[0])?, self.cells(&args[1])?, self.terrain().own_cells());
+                let ways = args.get(2).cloned().unwrap_or_else(|| self.terrain().ways_where(&|_| true));
+                Value::Cells(self.terrain().along(&ways, |this, way| {
                     let (onward, back) = (this.run(one, cells, way), this.run(other, cells, way.opposite()));
                     this.terms.intersection(onward, back)
                 })?)
             }
             Flood => self.flood(args)?,
-            _ => return built_in.as_way().map_or_else(ill_typed, |way| Ok(self.word_from(Origin::Way(way)))),
+            _ => {
+                return built_in
+                    .as_way()
+                    .map_or_else(ill_typed, |way| Ok(self.calculator().word_from(Origin::Way(way))));
+            }
         })
-    }
-
-    pub(super) fn ways_where(&mut self, test: &dyn Fn(Way) -> bool) -> Value {
-        let ground = self.ground;
-        self.word_list(ground.board.ways().filter(|&way| test(way)).map(|way| ground.words.from(Origin::Way(way))))
-    }
-
-    fn cells_where(&mut self, test: &dyn Fn(Cell) -> bool) -> Term {
-        self.work.steps += self.ground.board.spots.len() / 8;
-        self.terms.cells(self.ground.board.own_cells().filter(|&cell| test(cell)))
     }
 
     fn turned(&mut self, ways: &Value, turn: &dyn Fn(Way) -> Way) -> Lowering<Value> {
         let words = &self.ground.words;
         let turned = |(way, is_it): Case<Way>| (words.from(Origin::Way(turn(way))), is_it);
-        let cases = self.way_cases(ways)?.into_iter().map(turned).collect();
+        let cases = self.calculator().way_cases(ways)?.into_iter().map(turned).collect();
         if let Value::List(_) = ways {
-            return Ok(self.cases_as_list(cases));
+            return Ok(self.calculator().cases_as_list(cases));
         }
-        self.by_case(cases, |this, word| Ok(this.word(word)))?.map_or_else(ill_typed, Ok)
+        self.by_case(cases, |this, word| Ok(this.calculator().word(word)))?.map_or_else(ill_typed, Ok)
     }
 
     /// The cells of the rows, columns or ranks with some numbers, or of the last; or else a cell's own number.
     fn lines_numbered(&mut self, number_of: &dyn Fn(Cell) -> i64, wanted: Option<&Value>) -> Lowering<Value> {
         let last = self.ground.board.own_cells().map(number_of).max().unwrap_or(0);
         self.work.steps += self.ground.board.spots.len() / 8;
-        let Some(wanted) = wanted else { return Ok(Value::Cells(self.cells_where(&|cell| number_of(cell) == last))) };
+        let Some(wanted) = wanted else {
+            return Ok(Value::Cells(self.terrain().cells_where(&|cell| number_of(cell) == last)));
+        };
         if wanted.is_single() {
             let (cell, table) = (self.cell(wanted)?, self.terms.number_table(number_of));
             return Ok(Value::Number(self.terms.lookup(cell, table)));
@@ -149,10 +145,58 @@ impl Evaluator<'_> {
         let [centre, other] = [(); 2].map(|()| self.terms.new_var(true, VarKind::Changing));
         let [from, to] = [centre, other].map(|var| self.terms.var(var));
         let distance = self.terms.distance(from, to);
-        let is_near = self.at_most(distance, steps);
+        let is_near = self.calculator().at_most(distance, steps);
         let near = self.terms.select(is_near, to, Term::NO_CELLS);
-        let cells = self.own_cells();
+        let cells = self.terrain().own_cells();
         let around = self.terms.fold(Fold::Union, other, cells, near);
         Ok(self.terms.fold(Fold::Union, centre, set, around))
+    }
+
+    pub(super) fn stack(&mut self, cells: &Value) -> Lowering<Value> {
+        let cells = self.cells(cells)?;
+        let (columns, occupied) = (self.terrain().columns(cells), self.terms.occupied());
+        Ok(Value::Pieces(self.terms.intersection(columns, occupied)))
+    }
+
+    pub(super) fn has_line(&mut self, cells: &Value, length: &Value) -> Lowering<Term> {
+        let (board, set, length) = (&*self.ground.board, self.cells(cells)?, self.number(length)?);
+        if board.graph.is_some() {
+            let lined = self.terrain().in_lines(set, length);
+            return Ok(self.terms.any(lined));
+        }
+        let extent = |cell| board.spot(cell).row.max(board.spot(cell).column);
+        let too_long = i64::from(board.cells().map(extent).max().unwrap_or(0)) + 1;
+        let lengths = self.terms.interval(length);
+        let [least, most] = [lengths.low, lengths.high].map(|length| length.clamp(1, too_long));
+        let mut found = None;
+        for case in (least..=most).rev() {
+            let line = if case == 1 { self.terms.any(set) } else { self.terms.intern(Node::Lines(set, case as u16)) };
+            let case = self.terms.number(case);
+            let is_it = self.calculator().at_most(length, case);
+            found = Some(found.map_or(line, |longer| self.terms.select_truth(is_it, line, longer)));
+        }
+        Ok(found.unwrap_or(Term::FALSE))
+    }
+
+    pub(super) fn flood(&mut self, args: &[Value]) -> Lowering<Value> {
+        let (from, (through, is_pieces)) = (self.cells(&args[0])?, self.set(&args[1])?);
+        if let Some(links) =
+            args.get(2).filter(|along| !along.is_words() || self.ground.sort_of(along) == Some(Sort::Mark))
+        {
+            let ((links, _), touches) = (self.set(links)?, self.terrain().touches()?);
+            let (table, all_links) = (self.terms.relation_table(&touches), self.terrain().links());
+            let links = self.terms.intersection(links, all_links);
+            let open = self.terms.union(through, links);
+            let reached = self.terms.spread(from, open, table);
+            return Ok(Value::set(self.terms.intersection(reached, through), is_pieces));
+        }
+        let every_way = self.terrain().ways_where(&|_| true);
+        let ways = args.get(2).unwrap_or(&every_way);
+        let cases = self.calculator().way_cases(ways)?;
+        let flooded = match ways {
+            Value::Word(_) => self.terrain().along(ways, |this, way| this.flood_along(from, through, way.bit()))?,
+            _ => self.terrain().flood_by_cases(from, through, 0, &cases),
+        };
+        Ok(Value::set(flooded, is_pieces))
     }
 }

@@ -210,7 +210,7 @@ impl Evaluator<'_> {
             let (own, term) = match chosen {
                 Chosen::Cell(cell) | Chosen::Piece(cell) => (Value::Cell(cell), cell),
                 Chosen::Number(number) => (Value::Number(number), number),
-                Chosen::Word(word) => (self.word(word), self.terms.number(word.into())),
+                Chosen::Word(word) => (self.calculator().word(word), self.terms.number(word.into())),
             };
             let agrees = match fixed {
                 Fixed::To(Value::Piece(piece)) => self.is_among(&own, &Value::Cell(piece.at))?,

@@ -12,7 +12,7 @@ impl Evaluator<'_> {
         let Some((remembered, _)) = book.redefined(book.special.remembered) else { return Ok(correction) };
         for (place, mark) in ground.schema.marks.iter().enumerate().filter(|(_, mark)| mark.bound == 1) {
             let owner = mark.owner.map_or(self.scope.me, |owner| owner.0);
-            let word: Value = self.word(mark.word.0);
+            let word: Value = self.calculator().word(mark.word.0);
             let seen = self.as_player(owner, |this| {
                 let seen = this.definition(remembered, &[word])?;
                 this.cells(&seen)

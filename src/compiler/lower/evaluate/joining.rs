@@ -185,7 +185,9 @@ impl Evaluator<'_> {
                 vec![(self.scope.me, self.terms.both(is_wanted, goes_on))]
             }
             StatementKind::ForEachPlayer(_) => (0..self.ground.player_count()).map(|it| (it, Term::TRUE)).collect(),
-            StatementKind::As { player, .. } => self.evaluate(player).and_then(|player| self.player_cases(&player))?,
+            StatementKind::As { player, .. } => {
+                self.evaluate(player).and_then(|player| self.calculator().player_cases(&player))?
+            }
             _ => vec![(self.scope.me, Term::TRUE)],
         };
         for (player, runs) in players {

@@ -1,6 +1,7 @@
 //! Works out expressions and guards as far as can be done at load time. It writes no code.
 
 mod built_ins;
+mod calculator;
 mod can;
 mod cards;
 mod coerce;
@@ -14,28 +15,28 @@ pub mod guarded;
 pub mod guards;
 mod histories;
 mod joining;
-mod lines;
 pub mod listeners;
 pub mod occurrences;
 mod operators;
 pub mod pieces;
 pub mod piles;
-mod places;
 mod sides;
+mod terrain;
 mod tracks;
 pub mod value;
 mod withouts;
-mod words;
 
 use super::ground::Ground;
 use super::halt::{Lowering, ill_typed};
 use crate::ir::{self, MAX_DEPTH, Term, Terms};
+use calculator::Calculator;
 use language::check::Rulebook;
 use language::check::tree::Local;
 use model::ClauseId;
 use model::source::Span;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use terrain::{StackTables, Terrain};
 use value::Value;
 
 /// The budget of one compilation.
@@ -55,7 +56,7 @@ pub struct Evaluator<'a> {
     pub tracked: Vec<pieces::Tracked>,
     pub work: Work,
     pub remarks: Remarks,
-    stack_tables: Option<places::StackTables>,
+    stack_tables: Option<StackTables>,
     withouts: withouts::Known,
 }
 
@@ -144,6 +145,15 @@ impl<'a> Evaluator<'a> {
             stack_tables: None,
             withouts: Default::default(),
         }
+    }
+
+    pub fn calculator(&mut self) -> Calculator<'_> {
+        Calculator { ground: self.ground, terms: &mut self.terms, steps: &mut self.work.steps }
+    }
+
+    pub fn terrain(&mut self) -> Terrain<'_> {
+        let Self { ground, terms, work, stack_tables, .. } = self;
+        Terrain { ground, terms, steps: &mut work.steps, stack_tables }
     }
 
     pub fn open_scope(&self) -> Outer {

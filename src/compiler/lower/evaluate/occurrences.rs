@@ -5,9 +5,9 @@ use super::counts::Item;
 use super::value::{Case, Value};
 use crate::ir::{Fold, Term, VarKind};
 use crate::lower::halt::{Lowering, ill_typed};
+use language::check::Primitive;
 use language::check::rulebook::{Given, Weight};
 use language::check::tree::{Act, Verb};
-use language::check::{Primitive, Sort};
 use model::MoveId;
 
 const MAX_WEIGHT: i64 = 1_000_000;
@@ -107,31 +107,26 @@ impl Evaluator<'_> {
             (Primitive::Restore, [piece, _]) if !matches!(piece, Value::Piece(_)) => return ill_typed(),
             (Primitive::Tuck | Primitive::Restore, [_, to]) => {
                 let place = self.cell(to)?;
-                *to = Value::Cell(self.grounded(place));
+                *to = Value::Cell(self.terrain().grounded(place));
             }
             (Primitive::Finish, [Value::List(_)]) => {}
             (Primitive::Give, [_, player])
             | (Primitive::Finish | Primitive::Eliminate | Primitive::ExtraTurn | Primitive::SkipTurn, [player]) => {
-                _ = self.player_cases(player)?
+                _ = self.calculator().player_cases(player)?
             }
             (Primitive::JumpOver | Primitive::Cross, places) => {
                 for place in places {
                     *place = self.as_place(place)?;
                 }
             }
-            (Primitive::Make, [_, kind]) => self.check_kind(kind)?,
+            (Primitive::Make, [_, kind]) => self.calculator().check_kind(kind)?,
             (Primitive::Put, [kind, to]) => {
-                self.check_kind(kind)?;
+                self.calculator().check_kind(kind)?;
                 *to = self.as_place(to)?;
             }
             _ => {}
         }
         Ok(())
-    }
-
-    fn check_kind(&mut self, kind: &Value) -> Lowering<()> {
-        let Value::Word(_) = kind else { return ill_typed() };
-        self.cases_of(kind, &[Sort::Kind, Sort::Nobody]).map(drop)
     }
 
     /// The cell or cells of something, whatever stands there.
@@ -149,13 +144,17 @@ impl Evaluator<'_> {
         let mut occurrences = Vec::new();
         for (item, is_it) in self.items_to_change(&whole.args[0], target)? {
             let args = match item {
-                Item::Token(token) => vec![self.word(token), target.clone()],
-                Item::Tag(tag) => vec![self.word(tag), self.pieces_on(target)?],
+                Item::Token(token) => vec![self.calculator().word(token), target.clone()],
+                Item::Tag(tag) => vec![self.calculator().word(tag), self.pieces_on(target)?],
                 Item::Mark(mark) => {
                     let counter = &self.ground.schema.marks[mark];
                     let is_anothers = counter.owner.is_some_and(|owner| owner.0 != self.scope.me);
                     vec![
-                        if is_anothers { Value::Mark(vec![(mark, Term::TRUE)]) } else { self.word(counter.word.0) },
+                        if is_anothers {
+                            Value::Mark(vec![(mark, Term::TRUE)])
+                        } else {
+                            self.calculator().word(counter.word.0)
+                        },
                         self.as_place(target)?,
                     ]
                 }
@@ -202,7 +201,7 @@ impl Evaluator<'_> {
         Ok(match occurrence.verb {
             Verb::Primitive(Primitive::Go | Primitive::Tuck) => {
                 let from = self.cell(&occurrence.args[0])?;
-                vec![Value::Cell(self.grounded(from))]
+                vec![Value::Cell(self.terrain().grounded(from))]
             }
             Verb::Primitive(Primitive::Swap) => {
                 vec![Value::Cell(self.cell(&occurrence.args[0])?), Value::Cell(self.cell(&occurrence.args[1])?)]

@@ -29,7 +29,7 @@ impl Evaluator<'_> {
                 return Ok(all.unwrap_or(Value::Pieces(Term::NO_CELLS)));
             }
             Prefix::Empty => {
-                let (vacant, value) = (self.vacant_places()?, self.evaluate(operand)?);
+                let (vacant, value) = (self.calculator().vacant_places()?, self.evaluate(operand)?);
                 return self.join(Infix::And, &vacant, &value);
             }
             Prefix::Forward => BuiltIn::Forward,
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
             }
             (Prefix::Not, Value::Truth(truth)) => Value::Truth(self.terms.not(*truth)),
             (Prefix::Not, _) => {
-                let (cells, (set, _)) = (self.own_cells(), self.set(value)?);
+                let (cells, (set, _)) = (self.terrain().own_cells(), self.set(value)?);
                 Value::Cells(self.terms.difference(cells, set))
             }
             _ => {
@@ -65,7 +65,7 @@ impl Evaluator<'_> {
         Ok(match self.members(value)? {
             Members::Cells { set, .. } => self.terms.any(set),
             Members::Listed(items) => items.iter().fold(Term::FALSE, |any, item| self.terms.either(any, item.1)),
-            Members::Numbers(low, high) => self.at_most(low, high),
+            Members::Numbers(low, high) => self.calculator().at_most(low, high),
         })
     }
 
@@ -73,18 +73,21 @@ impl Evaluator<'_> {
     pub(super) fn belonging_to(&mut self, player: u16, expr: &Expr) -> Lowering<Value> {
         self.as_player(player, |this| {
             let value = this.evaluate(expr)?;
-            let words =
-                if value.is_words() || matches!(value, Value::Pile(_)) { this.cases(&value)? } else { Vec::new() };
+            let words = if value.is_words() || matches!(value, Value::Pile(_)) {
+                this.calculator().cases(&value)?
+            } else {
+                Vec::new()
+            };
             let sorts: Vec<Sort> = words.iter().map(|&(word, _)| this.ground.words.sort(word)).collect();
             if let ([(mark, Term::TRUE)], [Sort::Mark]) = (words.as_slice(), sorts.as_slice()) {
-                this.need_position()?;
+                this.ground.need_position()?;
                 return Ok(Value::Mark(vec![(this.mark_of(*mark), Term::TRUE)]));
             }
             let are_pieces = !sorts.is_empty() && sorts.iter().all(|sort| matches!(sort, Sort::Kind | Sort::Tag));
             if !are_pieces && !matches!(value, Value::Pieces(_)) {
                 return Ok(value);
             }
-            let ((pieces, _), owned) = (this.set(&value)?, this.owned_by(player));
+            let ((pieces, _), owned) = (this.set(&value)?, this.calculator().owned_by(player));
             Ok(Value::Pieces(this.terms.intersection(owned, pieces)))
         })
     }
@@ -114,9 +117,13 @@ impl Evaluator<'_> {
                 let (a, b) = self.comparable(&a, &b)?;
                 let (a, b) = if matches!(infix, Infix::Less | Infix::AtMost) { (a, b) } else { (b, a) };
                 let is_strict = matches!(infix, Infix::Less | Infix::Greater);
-                return Ok(Value::Truth(if is_strict { self.terms.less(a, b) } else { self.at_most(a, b) }));
+                return Ok(Value::Truth(if is_strict {
+                    self.terms.less(a, b)
+                } else {
+                    self.calculator().at_most(a, b)
+                }));
             }
-            Infix::Range if a.is_single() => return self.stretch(&a, &b),
+            Infix::Range if a.is_single() => return self.terrain().stretch(&a, &b),
             Infix::Range => return Ok(Value::Range(self.number(&a)?, self.number(&b)?)),
             Infix::Plus => Arithmetic::Plus,
             Infix::Minus => Arithmetic::Minus,
@@ -135,30 +142,14 @@ impl Evaluator<'_> {
     /// By themselves `empty` and `not S` are cells. Where they narrow something else, they cover links and stacks too.
     fn operand(&mut self, expr: &Expr, narrows: bool) -> Lowering<Value> {
         match &expr.kind {
-            _ if !narrows || self.own_cells() == Term::ALL_CELLS => self.evaluate(expr),
-            ExprKind::BuiltIn(BuiltIn::Empty, _) => self.vacant_places(),
+            _ if !narrows || self.terrain().own_cells() == Term::ALL_CELLS => self.evaluate(expr),
+            ExprKind::BuiltIn(BuiltIn::Empty, _) => self.calculator().vacant_places(),
             ExprKind::Prefix(Prefix::Not, inner) => match self.evaluate(inner)? {
                 Value::Truth(truth) => Ok(Value::Truth(self.terms.not(truth))),
                 value => self.set(&value).map(|(set, _)| Value::Cells(self.terms.complement(set))),
             },
             _ => self.evaluate(expr),
         }
-    }
-
-    fn vacant_places(&mut self) -> Lowering<Value> {
-        self.need_position()?;
-        let occupied = self.terms.occupied();
-        Ok(Value::Cells(self.terms.complement(occupied)))
-    }
-
-    pub(super) fn at_most(&mut self, a: Term, b: Term) -> Term {
-        let more = self.terms.less(b, a);
-        self.terms.not(more)
-    }
-
-    pub(super) fn is_between(&mut self, number: Term, low: Term, high: Term) -> Term {
-        let (above, below) = (self.at_most(low, number), self.at_most(number, high));
-        self.terms.both(above, below)
     }
 
     /// `and`, `or` or `except`, on lists of words or on sets.
@@ -170,10 +161,10 @@ impl Evaluator<'_> {
             return self.join_numbers(infix, a, b);
         }
         // Two lone kinds or tags are their pieces: `king and mine`. With a list, or with ways, they are words.
-        let is_list = |value: &Value| !matches!(self.sort_of(value), Some(Sort::Kind | Sort::Tag | Sort::Mark));
+        let is_list = |value: &Value| !matches!(self.ground.sort_of(value), Some(Sort::Kind | Sort::Tag | Sort::Mark));
         if a.is_words() && b.is_words() && (is_list(a) || (infix == Infix::Or && is_list(b))) {
-            let (a, b) = (self.cases(a)?, self.cases(b)?);
-            return Ok(self.combine_cases(&a, &b, |terms: &mut Terms, a, b| match infix {
+            let (a, b) = (self.calculator().cases(a)?, self.calculator().cases(b)?);
+            return Ok(self.calculator().combine_cases(&a, &b, |terms: &mut Terms, a, b| match infix {
                 Infix::Or => terms.either(a, b),
                 Infix::And => terms.both(a, b),
                 _ => terms.select_truth(b, Term::FALSE, a),
@@ -191,7 +182,7 @@ impl Evaluator<'_> {
     pub fn is_among(&mut self, a: &Value, b: &Value) -> Lowering<Term> {
         Ok(match (a, b) {
             (Value::Number(a), Value::Number(b)) | (Value::Truth(a), Value::Truth(b)) => self.terms.equal(*a, *b),
-            (Value::Number(number), Value::Range(low, high)) => self.is_between(*number, *low, *high),
+            (Value::Number(number), Value::Range(low, high)) => self.calculator().is_between(*number, *low, *high),
             (Value::Number(_), Value::List(items)) => {
                 let mut any = Term::FALSE;
                 for (item, is_there) in items {
@@ -202,8 +193,8 @@ impl Evaluator<'_> {
                 any
             }
             (Value::Number(_), Value::Store(_) | Value::Pile(_)) => {
-                let numbers = self.cases(b)?;
-                let numbers = self.cases_as_list(numbers);
+                let numbers = self.calculator().cases(b)?;
+                let numbers = self.calculator().cases_as_list(numbers);
                 self.is_among(a, &numbers)?
             }
             (Value::Word(_), Value::Word(_) | Value::List(_) | Value::Store(_) | Value::Pile(_)) => {
@@ -260,6 +251,7 @@ impl Evaluator<'_> {
                     cases.iter().map(|&(mark, is_it)| ((marks[mark].word.0, marks[mark].owner), is_it)).collect()
                 }
                 _ => self
+                    .calculator()
                     .cases(side)?
                     .into_iter()
                     .map(|(word, is_it)| ((word, Some(Player(self.scope.me))), is_it))
@@ -280,8 +272,8 @@ impl Evaluator<'_> {
     }
 
     fn share_a_word(&mut self, a: &Value, b: &Value) -> Lowering<Term> {
-        let (ours, theirs) = (self.cases(a)?, self.cases(b)?);
-        let shared = self.combine_cases(&ours, &theirs, Terms::both);
+        let (ours, theirs) = (self.calculator().cases(a)?, self.calculator().cases(b)?);
+        let shared = self.calculator().combine_cases(&ours, &theirs, Terms::both);
         self.any(&shared)
     }
 

@@ -37,7 +37,7 @@ impl Evaluator<'_> {
         if let Value::Piece(_) = value {
             return Ok(value.clone());
         }
-        if self.is_player(value) {
+        if self.ground.is_player(value) {
             return ill_typed();
         }
         let ((cells, _), occupied) = (self.set(value)?, self.terms.occupied());
@@ -59,7 +59,8 @@ impl Evaluator<'_> {
 
     /// The piece in a variable.
     pub(super) fn held_piece(&mut self, at: Term, last_cell: Global, planes: &[Global]) -> Value {
-        let (cell, planes) = (self.global(last_cell), planes.iter().map(|&bits| self.global(bits)).collect());
+        let (cell, planes) =
+            (self.calculator().global(last_cell), planes.iter().map(|&bits| self.calculator().global(bits)).collect());
         Value::Piece(Piece { at, record: Record::Held(Likeness { cell, planes }.into()) })
     }
 

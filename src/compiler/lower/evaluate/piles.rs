@@ -1,9 +1,9 @@
 //! Piles: what a store holds, some of that, or a list of cards. Each copy in one counts.
 
 use super::Evaluator;
-use super::value::{Case, Pile, Value};
+use super::value::{Pile, Value};
 use crate::ir::Term;
-use crate::lower::halt::{Lowering, ill_typed};
+use crate::lower::halt::Lowering;
 use language::check::Sort;
 use language::check::tree::{Binder, Infix};
 use language::edition::Change;
@@ -31,55 +31,11 @@ impl Evaluator<'_> {
         if !self.keeps_copies() || !(is_list || value.is_from_stores()) {
             return Ok(None);
         }
-        let pile = self.counted(value)?;
+        let pile = self.calculator().counted(value)?;
         let has_copies = |&(word, count): &(u16, Term)| {
             self.ground.words.sort(word) == Sort::Token && self.terms.interval(count).high > 1
         };
         Ok((value.is_from_stores() || pile.counts.iter().any(has_copies)).then_some(pile))
-    }
-
-    /// Each word in a word, a list, a store or a pile, with how often it is there.
-    pub fn counted(&mut self, value: &Value) -> Lowering<Pile> {
-        Ok(match value {
-            Value::Pile(pile) => pile.clone(),
-            Value::Store(stores) => {
-                let tokens = &self.ground.schema.stores[stores[0].0].tokens;
-                self.work.steps += tokens.len();
-                Pile {
-                    counts: tokens.iter().map(|(token, _)| (token.0, self.stored(stores, token.0))).collect(),
-                    stores: stores.iter().map(|&(store, _)| store).collect(),
-                }
-            }
-            Value::List(items) => {
-                let (mut all, mut places) = (Pile::default(), FxHashMap::default());
-                for (item, is_there) in items {
-                    let Pile { counts, stores } = self.counted(item)?;
-                    all.stores.extend(stores);
-                    for (word, count) in counts {
-                        let place = *places.entry(word).or_insert(all.counts.len());
-                        if place == all.counts.len() {
-                            all.counts.push((word, Term::ZERO));
-                        }
-                        let count = self.terms.select(*is_there, count, Term::ZERO);
-                        all.counts[place].1 = self.terms.plus(all.counts[place].1, count);
-                    }
-                }
-                all
-            }
-            Value::Word(_) => Pile { counts: self.cases(value)?, stores: Vec::new() },
-            _ => return ill_typed(),
-        })
-    }
-
-    /// Whether there is any of each word.
-    pub fn present(&mut self, pile: &Pile) -> Vec<Case<u16>> {
-        pile.counts.iter().map(|&(word, count)| (word, self.terms.less(Term::ZERO, count))).collect()
-    }
-
-    /// A pile as the list of what is in it, for where copies make no difference.
-    pub(super) fn without_copies(&mut self, value: &Value) -> Lowering<Value> {
-        let cases = self.cases(value)?;
-        Ok(self.cases_as_list(cases))
     }
 
     /// How often one word or number is among some things.
@@ -92,7 +48,7 @@ impl Evaluator<'_> {
             }),
             (_, Value::Store(_)) => self.count_in(one, things),
             (_, Value::Pile(pile)) => pile.counts.iter().try_fold(Term::ZERO, |others, &(word, count)| {
-                let word = self.word(word);
+                let word = self.calculator().word(word);
                 let is_it = self.is_among(one, &word)?;
                 Ok(self.terms.select(is_it, count, others))
             }),
@@ -108,8 +64,11 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         let is_words = each.iter().all(|one| matches!(one, Value::Word(_)));
-        let counts: FxHashMap<u16, Term> =
-            if is_words { self.counted(things)?.counts.into_iter().collect() } else { FxHashMap::default() };
+        let counts: FxHashMap<u16, Term> = if is_words {
+            self.calculator().counted(things)?.counts.into_iter().collect()
+        } else {
+            FxHashMap::default()
+        };
         let copies = each.iter().map(|one| match one {
             Value::Word(word) if is_words => Ok(counts.get(&word.among[0]).copied().unwrap_or(Term::ONE)),
             Value::Mark(_) => Ok(Term::ONE),
@@ -123,7 +82,7 @@ impl Evaluator<'_> {
     pub fn passing(&mut self, pile: Pile, binder: &Binder) -> Lowering<Pile> {
         let mut counts = Vec::new();
         for (word, count) in pile.counts {
-            let item = self.word(word);
+            let item = self.calculator().word(word);
             let passes = self.with_local(binder.local, item, |this| this.optional_condition(&binder.filter))?;
             // A condition that can fail is worked out only for what is there.
             let is_there = if self.terms.is_costly(passes) { self.terms.less(Term::ZERO, count) } else { Term::TRUE };
@@ -144,25 +103,27 @@ impl Evaluator<'_> {
         let (pile, test) = match (infix, ours, theirs) {
             (_, None, None) => return Ok(None),
             (Infix::Or, ..) if is_pile(a) && is_pile(b) => {
-                let (a, b) = (self.counted(a)?, self.counted(b)?);
+                let (a, b) = (self.calculator().counted(a)?, self.calculator().counted(b)?);
                 let are_apart =
                     !a.stores.is_empty() && !b.stores.is_empty() && a.stores.iter().all(|it| !b.stores.contains(it));
                 let operation = if are_apart { Arithmetic::Plus } else { Arithmetic::Max };
-                return Ok(Some(self.paired(&a, &b, |this, a, b| this.terms.arithmetic(operation, a, b))));
+                return Ok(Some(self.calculator().paired(&a, &b, |this, a, b| this.terms.arithmetic(operation, a, b))));
             }
             (Infix::And, Some(a), Some(b)) => {
-                return Ok(Some(self.paired(&a, &b, |this, a, b| this.terms.arithmetic(Arithmetic::Min, a, b))));
+                return Ok(Some(
+                    self.calculator().paired(&a, &b, |this, a, b| this.terms.arithmetic(Arithmetic::Min, a, b)),
+                ));
             }
             (Infix::And | Infix::Except, Some(pile), _) => (pile, b),
             (Infix::And, None, Some(pile)) => (pile, a),
-            (Infix::Except, None, _) if a.is_words() => (self.counted(a)?, b),
+            (Infix::Except, None, _) if a.is_words() => (self.calculator().counted(a)?, b),
             _ => return Ok(None),
         };
         let words: FxHashMap<u16, Term> =
-            if is_pile(test) { self.cases(test)? } else { Vec::new() }.into_iter().collect();
+            if is_pile(test) { self.calculator().cases(test)? } else { Vec::new() }.into_iter().collect();
         let mut counts = Vec::new();
         for (word, count) in pile.counts {
-            let is_among = match self.word(word) {
+            let is_among = match self.calculator().word(word) {
                 number if !is_pile(test) => self.is_among(&number, test)?,
                 _ => words.get(&word).copied().unwrap_or(Term::FALSE),
             };
@@ -179,16 +140,7 @@ impl Evaluator<'_> {
         {
             return Ok(None);
         }
-        let (a, b) = (self.counted(a)?, self.counted(b)?);
-        Ok(Some(self.paired(&a, &b, |this, a, b| this.terms.select(condition, a, b))))
-    }
-
-    /// The pile whose count of each word is made from the counts in two others.
-    fn paired(&mut self, a: &Pile, b: &Pile, join: impl Fn(&mut Self, Term, Term) -> Term) -> Value {
-        let [in_a, in_b] = [a, b].map(|pile| pile.counts.iter().copied().collect::<FxHashMap<u16, Term>>());
-        let words = a.counts.iter().chain(b.counts.iter().filter(|(word, _)| !in_a.contains_key(word)));
-        let side = |counts: &FxHashMap<u16, Term>, word| counts.get(&word).copied().unwrap_or(Term::ZERO);
-        let counts = words.map(|&(word, _)| (word, join(self, side(&in_a, word), side(&in_b, word)))).collect();
-        Value::Pile(Pile { counts, stores: [&a.stores[..], &b.stores].concat() })
+        let (a, b) = (self.calculator().counted(a)?, self.calculator().counted(b)?);
+        Ok(Some(self.calculator().paired(&a, &b, |this, a, b| this.terms.select(condition, a, b))))
     }
 }

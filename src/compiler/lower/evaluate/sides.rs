@@ -6,38 +6,11 @@ use crate::ir::Term;
 use crate::lower::ground::Origin;
 use crate::lower::halt::Lowering;
 use language::check::tree::{Expr, ExprKind};
-use machine::program::Arithmetic;
 
 impl Evaluator<'_> {
     /// The players who are not on my side.
     pub fn rivals(&self) -> Vec<u16> {
         (0..self.ground.player_count()).filter(|&other| !self.ground.are_allies(self.scope.me, other)).collect()
-    }
-
-    pub fn is_out(&mut self, player: u16) -> Term {
-        let Some(eliminated) = self.ground.schema.eliminated else { return Term::FALSE };
-        let (eliminated, bit) = (self.global(eliminated), self.terms.number(player.into()));
-        self.terms.arithmetic(Arithmetic::Bit, eliminated, bit)
-    }
-
-    /// Whether a player or a team-mate is still in play.
-    pub fn side_plays_on(&mut self, player: u16) -> Term {
-        let allies = (0..self.ground.player_count()).filter(|&other| self.ground.are_allies(player, other));
-        let all_out = allies.fold(Term::TRUE, |all, ally| {
-            let is_out = self.is_out(ally);
-            self.terms.both(all, is_out)
-        });
-        self.terms.not(all_out)
-    }
-
-    pub fn in_play(&mut self) -> Value {
-        let players = 0..self.ground.player_count();
-        let case = |player| {
-            let is_out = self.is_out(player);
-            (player, self.terms.not(is_out))
-        };
-        let cases = players.map(case).collect();
-        self.cases_as_list(cases)
     }
 
     /// A number, or a list of them in which the later ones break ties.
@@ -53,10 +26,10 @@ impl Evaluator<'_> {
 
     /// Of team-mates who tie, the first leads.
     pub(super) fn highest(&mut self, expr: &Expr) -> Lowering<Value> {
-        let (ground, mut leader) = (self.ground, self.word_from(Origin::Nobody));
+        let (ground, mut leader) = (self.ground, self.calculator().word_from(Origin::Nobody));
         for (player, leads) in self.unbeaten(expr, |player, other| ground.are_allies(player, other))?.into_iter().rev()
         {
-            let player = self.word(player);
+            let player = self.calculator().word(player);
             leader = self.merge(leads, player, leader)?;
         }
         Ok(leader)
@@ -70,7 +43,7 @@ impl Evaluator<'_> {
             (player, side.fold(Term::FALSE, |any, &(_, leads)| self.terms.either(any, leads)))
         };
         let cases = unbeaten.iter().map(with_side).collect();
-        Ok(self.cases_as_list(cases))
+        Ok(self.calculator().cases_as_list(cases))
     }
 
     /// It is the same whoever asks, so it is worked out once, unless it goes by something of the asker's.
@@ -108,11 +81,11 @@ impl Evaluator<'_> {
                     let (ties, beats) = (self.terms.equal(ours, theirs), self.terms.less(theirs, ours));
                     self.terms.select_truth(ties, on_later_parts, beats)
                 });
-                let is_out = self.is_out(other);
+                let is_out = self.calculator().is_out(other);
                 let beats = self.terms.either(beats, is_out);
                 leads = self.terms.both(leads, beats);
             }
-            let is_out = self.is_out(player);
+            let is_out = self.calculator().is_out(player);
             let is_in = self.terms.not(is_out);
             cases.push((player, self.terms.both(leads, is_in)));
         }

@@ -56,7 +56,7 @@ impl Evaluator<'_> {
                 let hides = self.terms.intern(Node::Noted(hides, self.book.withouts[place].clause));
                 pieces = self.terms.select(hides, pieces, Term::NO_CELLS);
             }
-            let gone = self.global(without.plane);
+            let gone = self.calculator().global(without.plane);
             let pieces = self.terms.union(pieces, gone);
             plane = self.terms.difference(plane, pieces);
         }

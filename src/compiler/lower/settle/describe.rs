@@ -74,7 +74,7 @@ fn routes(values: &mut Evaluator) -> Lowering<Vec<Vec<Cell>>> {
     let Some((_, track)) = &book.route else { return Ok(Vec::new()) };
     let route = |player| {
         let list = values.as_player(player, |values| values.evaluate(track));
-        list.and_then(|list| values.cells_along(&list)).map_err(|halt| halt.at(track.span))
+        list.and_then(|list| values.terrain().cells_along(&list)).map_err(|halt| halt.at(track.span))
     };
     (0..players).map(route).collect()
 }

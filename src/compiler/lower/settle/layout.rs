@@ -230,7 +230,7 @@ impl Layout<'_> {
                 .collect());
         }
         let value = self.values.evaluate(expr)?;
-        Ok(self.values.cases(&value)?.into_iter().map(|(word, _)| Word(word)).collect())
+        Ok(self.values.calculator().cases(&value)?.into_iter().map(|(word, _)| Word(word)).collect())
     }
 
     fn domain(&mut self, declared: &Declaration, bound: Option<i64>) -> Lowering<Domain> {
@@ -249,7 +249,9 @@ impl Layout<'_> {
                 }
                 (low, high) => Ok(Domain::Range(low, high)),
             },
-            Value::Cells(all) if all == self.values.own_cells() || all == self.values.links() => Ok(Domain::Cell),
+            Value::Cells(all) if all == self.values.terrain().own_cells() || all == self.values.terrain().links() => {
+                Ok(Domain::Cell)
+            }
             Value::Cells(_) => refuse(values.span, "a variable that holds a cell can hold any: write `in cells`"),
             Value::List(items) if matches!(items.first(), Some((Value::Truth(_), _))) => Ok(Domain::Truth),
             Value::List(ref items) if value.is_words() && !items.is_empty() => {
@@ -302,7 +304,7 @@ fn holds_a_piece(declared: &Declaration) -> bool {
 /// The numbers that a store is declared to hold; `None` if it holds words.
 fn fixed_numbers(values: &mut Evaluator, held: &Expr) -> Lowering<Option<Vec<i64>>> {
     let items = match values.evaluate(held)? {
-        Value::Range(low, high) => values.unrolled(low, high)?,
+        Value::Range(low, high) => values.calculator().unrolled(low, high)?,
         Value::List(items) if matches!(items.first(), Some((Value::Number(_), _))) => items,
         _ => return Ok(None),
     };

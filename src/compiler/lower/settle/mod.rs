@@ -101,7 +101,7 @@ fn names_in(values: &mut Evaluator, subject: Subject) -> Lowering<Vec<NameId>> {
     if !is_list {
         return Ok(vec![subject.name]);
     }
-    let members = values.definition(subject.name, &[]).and_then(|list| values.cases(&list));
+    let members = values.definition(subject.name, &[]).and_then(|list| values.calculator().cases(&list));
     let members = members.map_err(|halt| halt.at(subject.span))?;
     let as_name = |(word, is_there)| match values.ground.words.origin(word) {
         Origin::Declared(name) if is_there == Term::TRUE => Ok(name),

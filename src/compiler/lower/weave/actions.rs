@@ -1,7 +1,6 @@
 //! Calls of actions, on one thing or on each of several.
 
 use super::Weaver;
-use super::places::Change;
 use super::routines::Part;
 use crate::ir::{Label, Statement, Term};
 use crate::lower::evaluate::counts::Item;
@@ -9,39 +8,40 @@ use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::evaluate::value::{Piece, Value};
 use crate::lower::ground::Demand;
 use crate::lower::halt::Lowering;
+use crate::lower::write::{Change, Loops, Writes};
 use language::check::tree::{Act, Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive};
 use language::edition;
-use machine::program::{Arithmetic, Traced};
+use machine::program::{Arithmetic, Spoken, Traced};
 use model::source::Span;
 
 impl Weaver<'_> {
     pub(super) fn act(&mut self, act: &Act, span: Span) -> Lowering<()> {
         if let Some(block) = self.book.spelling_out(act) {
             return self.block(block);
-        } else if self.values.is_plain_write(act)? {
+        } else if self.writer.values.is_plain_write(act)? {
             return self.plain_write(act);
         }
-        let mut whole = self.values.occurrence(act)?;
-        whole.by = whole.by.map(|by| self.keep(by));
+        let mut whole = self.writer.values.occurrence(act)?;
+        whole.by = whole.by.map(|by| self.writer.keep(by));
         let piece_params = self.book.piece_params(act.verb).into_iter().chain([false]);
         for (arg, is_piece) in whole.args.iter_mut().zip(piece_params) {
             // A set that is looped over is copied by its loop.
             if !(is_piece && matches!(arg, Value::Pieces(_))) {
-                *arg = self.keep(arg.clone());
+                *arg = self.writer.keep(arg.clone());
             }
         }
-        let is_guarded = self.context.guarded.has(span);
-        self.context.guarded = self.context.guarded.inside(span);
+        let is_guarded = self.writer.context.guarded.has(span);
+        self.writer.context.guarded = self.writer.context.guarded.inside(span);
         if self.book.names_a_result(act.verb) && matches!(whole.args[0], Value::List(_)) {
             return self.result_for_list(whole);
         }
         let things = (whole.is(Primitive::Add) || whole.is(Primitive::Take)).then(|| whole.args[0].clone());
-        let occurrences = self.values.for_each_item(whole)?;
-        let copies = match things.filter(|_| self.values.keeps_copies()) {
+        let occurrences = self.writer.values.for_each_item(whole)?;
+        let copies = match things.filter(|_| self.writer.values.keeps_copies()) {
             Some(things) => {
                 let each: Vec<Value> = occurrences.iter().map(|(one, _)| one.args[0].clone()).collect();
-                self.values.copies_of_each(&each, &things)?
+                self.writer.values.copies_of_each(&each, &things)?
             }
             None => None,
         };
@@ -62,34 +62,35 @@ impl Weaver<'_> {
     /// Whether all the copies of a token can go into a store or out of it at once, there being nobody to tell.
     fn moves_in_bulk(&mut self, one: &Occurrence) -> bool {
         let is_demanded = self.ground.demands.iter().any(|demand| demand.verbs.contains(&one.verb));
-        matches!(one.args[1], Value::Store(_)) && !is_demanded && !self.values.is_watched(one.verb)
+        matches!(one.args[1], Value::Store(_)) && !is_demanded && !self.writer.values.is_watched(one.verb)
     }
 
     fn move_in_bulk(&mut self, one: &Occurrence, copies: Term) -> Lowering<()> {
         let operation = if one.is(Primitive::Add) { Arithmetic::Plus } else { Arithmetic::Minus };
-        let (item, amount) = (self.values.item_of(one)?, self.values.terms.arithmetic(operation, Term::ZERO, copies));
+        let (item, amount) =
+            (self.writer.values.item_of(one)?, self.writer.values.terms.arithmetic(operation, Term::ZERO, copies));
         let amount = if matches!(&one.args[1], Value::Store(stores) if stores.len() > 1) {
-            self.keep_term(amount)
+            self.writer.keep_term(amount)
         } else {
             amount
         };
-        self.change_count(item, &one.args[1], &Change::By(amount))
+        self.writer.change_count(item, &one.args[1], &Change::By(amount))
     }
 
     /// Counts an action of a move's own body toward `must ... the most`, once for each thing that it acts on.
     fn count_attempts(&mut self, whole: &Occurrence) -> Lowering<()> {
-        let is_counted = self.context.in_own_body;
+        let is_counted = self.writer.context.in_own_body;
         let wants_most = |demand: &Demand| is_counted && demand.obligation.most && demand.verbs.contains(&whole.verb);
         for (obligation, demand) in (0..).zip(&self.ground.demands).filter(|(_, demand)| wants_most(demand)) {
             let weight = demand.weight.and_then(|must| self.book.musts[must].weight.as_ref());
-            let times = match (weight, self.values.subject(whole.verb).map(|subject| &whole.args[subject])) {
-                (Some(weight), _) => self.values.weight_of(whole, weight)?,
+            let times = match (weight, self.writer.values.subject(whole.verb).map(|subject| &whole.args[subject])) {
+                (Some(weight), _) => self.writer.values.weight_of(whole, weight)?,
                 (_, Some(Value::Pieces(set) | Value::Cells(set) | Value::Piece(Piece { at: set, .. }))) => {
-                    self.values.terms.count(*set)
+                    self.writer.values.terms.count(*set)
                 }
                 _ => Term::ONE,
             };
-            self.emit(Statement::Attempt { obligation, times });
+            self.writer.emit(Statement::Attempt { obligation, times });
         }
         Ok(())
     }
@@ -97,54 +98,55 @@ impl Weaver<'_> {
     fn plain_write(&mut self, act: &Act) -> Lowering<()> {
         match (act.verb, act.args.as_slice()) {
             (Verb::Primitive(Primitive::Set), [place, value]) => {
-                let value = self.values.evaluate(value)?;
-                self.write(place, Change::To(value))
+                let value = self.writer.values.evaluate(value)?;
+                self.writer.write(place, Change::To(value))
             }
             (Verb::Primitive(Primitive::Show), [pieces, viewer]) => self.show(pieces, viewer),
             (verb, [amount, place]) => {
                 let operation =
                     if verb == Verb::Primitive(Primitive::Add) { Arithmetic::Plus } else { Arithmetic::Minus };
-                let amount = self.values.evaluate_number(amount)?;
-                let amount = self.values.terms.arithmetic(operation, Term::ZERO, amount);
-                self.write(place, Change::By(amount))
+                let amount = self.writer.values.evaluate_number(amount)?;
+                let amount = self.writer.values.terms.arithmetic(operation, Term::ZERO, amount);
+                self.writer.write(place, Change::By(amount))
             }
-            (Verb::Primitive(Primitive::Clear), args) => self.clear(&args[0]),
+            (Verb::Primitive(Primitive::Clear), args) => self.writer.clear(&args[0]),
             (_, args) => self.remember(&args[0]),
         }
     }
 
     fn show(&mut self, pieces: &Expr, viewer: &Expr) -> Lowering<()> {
-        let (shown, player) = (self.values.evaluate(pieces)?, self.values.evaluate(viewer)?);
-        let shown = self.values.pieces_on(&shown)?;
-        self.values.player_cases(&player)?;
-        let (Value::Word(player), true) = (player, self.values.is_plain) else { return Ok(()) };
+        let (shown, player) = (self.writer.values.evaluate(pieces)?, self.writer.values.evaluate(viewer)?);
+        let shown = self.writer.values.pieces_on(&shown)?;
+        self.writer.values.calculator().player_cases(&player)?;
+        let (Value::Word(player), true) = (player, self.writer.values.is_plain) else { return Ok(()) };
         self.for_each_single(&shown, &mut |this, piece| {
-            let (piece, _) = this.values.set(&piece)?;
-            this.trace(Traced::Shown, piece, player.id);
+            let (piece, _) = this.writer.values.set(&piece)?;
+            this.writer.trace(Traced::Shown, piece, player.id);
             Ok(())
         })
     }
 
     fn act_on_each(&mut self, whole: &Occurrence, is_guarded: bool) -> Lowering<()> {
-        let Some(subject) = self.values.subject(whole.verb) else {
-            let is_there = if whole.is(Primitive::Restore) { self.has_remains(&whole.args[0]) } else { Term::TRUE };
+        let Some(subject) = self.writer.values.subject(whole.verb) else {
+            let is_there =
+                if whole.is(Primitive::Restore) { self.writer.has_remains(&whole.args[0]) } else { Term::TRUE };
             return self.when(is_there, |this| this.act_on_one(whole.clone(), is_guarded));
         };
         if self.can_act_on_all(whole)? {
-            let done = self.code.label();
+            let done = self.writer.code.label();
             self.carry_out(whole, done)?;
-            self.emit(Statement::Label(done));
+            self.writer.emit(Statement::Label(done));
             return Ok(());
         }
-        let is_worth_a_loop = self.values.may_matter(whole)?;
+        let is_worth_a_loop = self.writer.values.may_matter(whole)?;
         self.when(is_worth_a_loop, |this| this.act_on_each_in_turn(whole, subject, is_guarded))
     }
 
     fn act_on_each_in_turn(&mut self, whole: &Occurrence, subject: usize, is_guarded: bool) -> Lowering<()> {
         self.for_each_single(&whole.args[subject], &mut |this, single| {
             let is_there = match &single {
-                Value::Piece(Piece { at, .. }) => this.values.terms.any(*at),
-                Value::Cell(cell) if whole.passes_a_cell() => this.values.terms.any(*cell),
+                Value::Piece(Piece { at, .. }) => this.writer.values.terms.any(*at),
+                Value::Cell(cell) if whole.passes_a_cell() => this.writer.values.terms.any(*cell),
                 _ => Term::TRUE,
             };
             let mut occurrence = whole.clone();
@@ -156,18 +158,18 @@ impl Weaver<'_> {
     /// Whether the machine can do it to a whole set at once, there being nobody to tell.
     fn can_act_on_all(&mut self, whole: &Occurrence) -> Lowering<bool> {
         Ok(match whole.verb {
-            verb if verb.is_notice() => !self.values.is_heard(whole),
-            verb if self.values.is_watched(verb) => false,
+            verb if verb.is_notice() => !self.writer.values.is_heard(whole),
+            verb if self.writer.values.is_watched(verb) => false,
             Verb::Action(_) | Verb::Primitive(Primitive::Remove | Primitive::Put)
-                if self.ground.board.is_stacked() || self.writes_on_remains() =>
+                if self.ground.board.is_stacked() || self.writer.writes_on_remains() =>
             {
                 false
             }
             Verb::Action(action) => self.only_passes_on(action),
             Verb::Primitive(Primitive::Remove | Primitive::Give | Primitive::Put | Primitive::Make) => true,
-            Verb::Primitive(Primitive::Add | Primitive::Take) => match self.values.item_of(whole)? {
+            Verb::Primitive(Primitive::Add | Primitive::Take) => match self.writer.values.item_of(whole)? {
                 Item::Token(_) => true,
-                item => self.values.counter(item).bound == 1,
+                item => self.writer.values.counter(item).bound == 1,
             },
             Verb::Primitive(_) | Verb::Move(_) => false,
         })
@@ -184,13 +186,13 @@ impl Weaver<'_> {
             Verb::Primitive(Primitive::Give) => matches!(args[1].kind, ExprKind::BuiltIn(BuiltIn::Me, _)),
             _ => false,
         };
-        is_plain && args[0].is_local(piece.local) && !self.values.is_watched(*verb)
+        is_plain && args[0].is_local(piece.local) && !self.writer.values.is_watched(*verb)
     }
 
     pub(super) fn act_on_one(&mut self, mut occurrence: Occurrence, is_guarded: bool) -> Lowering<()> {
-        self.announce_ending(&occurrence);
-        for extra in self.values.extra_values(&occurrence)? {
-            occurrence.args.push(self.keep(extra));
+        self.writer.announce_ending(&occurrence);
+        for extra in self.writer.values.extra_values(&occurrence)? {
+            occurrence.args.push(self.writer.keep(extra));
         }
         self.perform(&occurrence, is_guarded, &mut |this, skipped| this.carry_out(&occurrence, skipped))?;
         if occurrence.is(Primitive::Eliminate) { self.end_if_one_side_is_left(true) } else { Ok(()) }
@@ -211,13 +213,30 @@ impl Weaver<'_> {
     pub(super) fn weave_action(&mut self, name: NameId, occurrence: &Occurrence) -> Lowering<()> {
         let action = &self.book.actions[&name];
         let locals = action.params.iter().map(|param| param.local).zip(occurrence.args.iter().cloned());
-        let in_own_body = self.context.in_own_body && self.book.edition.has(edition::Change::CallsCountAsTheBody);
+        let in_own_body =
+            self.writer.context.in_own_body && self.book.edition.has(edition::Change::CallsCountAsTheBody);
         self.in_clause(action.clause, locals, |this| {
-            this.context.in_own_body = in_own_body;
-            this.values.begin_call(action.clause)?;
-            this.values.scope.by.clone_from(&occurrence.by);
-            this.trace_fired(action.clause);
+            this.writer.context.in_own_body = in_own_body;
+            this.writer.values.begin_call(action.clause)?;
+            this.writer.values.scope.by.clone_from(&occurrence.by);
+            this.writer.trace_fired(action.clause);
             this.block(&action.body)
         })
+    }
+
+    /// A call, whose reason stands for as long as it runs.
+    pub(super) fn explained_act(&mut self, act: &Act, span: Span) -> Lowering<()> {
+        if !self.writer.values.is_plain {
+            return self.act(act, span);
+        }
+        if let Some(reason) = &act.reason {
+            self.writer.quote(reason)?;
+            self.writer.speak(Spoken::Reason(reason.parts.clone()), Term::ZERO);
+        }
+        self.act(act, span)?;
+        if act.reason.is_some() {
+            self.writer.speak(Spoken::ReasonLapsed, Term::ZERO);
+        }
+        Ok(())
     }
 }

@@ -1,18 +1,19 @@
 //! `play`: a small state machine of decisions and moves, each written once.
 
 use super::Weaver;
-use super::continuing::{Carrier, Continuation, Leg, Offering, carried_values};
-use super::offering::Receiver;
+use super::continuing::{Continuation, Offering, carried_values};
 use crate::ir::{Label, Prospect, Statement, Term};
 use crate::lower::evaluate::guards::{Fixed, Guard};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::Lowering;
-use language::check::tree::{Offered, PlayMode, StatementKind};
+use crate::lower::write::{Carrier, Leg, Receiver, Writes};
+use language::check::tree::{Offered, PlayMode, Question, StatementKind};
 use language::check::{Primitive, Rulebook};
 use machine::program::{Arithmetic, Obligation, Site};
 use model::trail::Probe;
 use model::{Decision, Lifetime, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 pub struct Chains {
@@ -79,38 +80,43 @@ impl Chains {
 
 impl Weaver<'_> {
     pub(super) fn play(&mut self, offers: &[Offered], mode: PlayMode) -> Lowering<()> {
-        self.values.scope.is_regardless = false;
+        self.writer.values.scope.is_regardless = false;
         let mut offerings = Vec::new();
         for offered in offers {
-            let fixed = self.values.evaluate_all(&offered.args)?.into_iter().map(|value| Fixed::To(self.keep(value)));
+            let fixed = self
+                .writer
+                .values
+                .evaluate_all(&offered.args)?
+                .into_iter()
+                .map(|value| Fixed::To(self.writer.keep(value)));
             offerings.push(Offering { group: offered.group, fixed: fixed.collect() });
         }
         self.play_offers(offerings, mode)
     }
 
     pub(super) fn play_offers(&mut self, offers: Vec<Offering>, mode: PlayMode) -> Lowering<()> {
-        if self.context.situation.in_move {
+        if self.writer.context.situation.in_move {
             return self.chain(offers, mode);
         }
         // A handler's own chain starts afresh, though it follows another that has not yet been cleared away.
-        if self.context.situation.in_handler {
-            self.expire(Lifetime::Chain);
+        if self.writer.context.situation.in_handler {
+            self.writer.expire(Lifetime::Chain);
         }
         let chain = |this: &mut Self| this.scoped(|this| this.chain(offers.clone(), mode));
-        match self.context.situation.in_turn {
+        match self.writer.context.situation.in_turn {
             true => self.perform(&Occurrence::event(Primitive::Chain), false, &mut |this, _| chain(this))?,
             false => chain(self)?,
         }
-        self.expire(Lifetime::Chain);
+        self.writer.expire(Lifetime::Chain);
         Ok(())
     }
 
     fn chain(&mut self, offers: Vec<Offering>, mode: PlayMode) -> Lowering<()> {
-        self.expect_removals();
+        self.writer.expect_removals();
         let carriers = self.new_carriers();
-        let [first, exit, declined] = [(); 3].map(|()| self.code.label());
+        let [first, exit, declined] = [(); 3].map(|()| self.writer.code.label());
         self.chains.open.push(Chain {
-            id: self.code.sites.len() as u32,
+            id: self.writer.code.sites.len() as u32,
             exit,
             declined,
             junctions: vec![Junction { label: first, offers, mode, continuation: None }],
@@ -132,10 +138,10 @@ impl Weaver<'_> {
             }
         }
         if self.chains.innermost().junctions.iter().any(|junction| junction.mode != PlayMode::Must) {
-            self.emit(Statement::Entry(declined));
+            self.writer.emit(Statement::Entry(declined));
         }
         self.chains.open.pop();
-        self.emit(Statement::Label(exit));
+        self.writer.emit(Statement::Label(exit));
         Ok(())
     }
 
@@ -147,7 +153,7 @@ impl Weaver<'_> {
             known.push(continuation.clone());
         }
         let Some(chain) = leg.chain else { return number };
-        let (offers, unused_label) = (self.carried_offers(&continuation, &leg.carriers), self.code.label());
+        let (offers, unused_label) = (self.carried_offers(&continuation, &leg.carriers), self.writer.code.label());
         let chain = &mut self.chains.open[chain];
         let existing = chain.junctions.iter().find(|junction| junction.continuation == Some(number));
         let label = existing.map_or(unused_label, |junction| junction.label);
@@ -167,8 +173,8 @@ impl Weaver<'_> {
                 let (guard, receiver) = self.guard_and_receiver(id, junction)?;
                 let list = if self.book.moves[&id].is_free { &mut prospects.free } else { &mut prospects.ordinary };
                 for candidate in guard.candidates.iter().cloned() {
-                    let candidate = self.values.fix(candidate, &offering.fixed)?;
-                    list.extend(self.prospects(candidate, &receiver.destination));
+                    let candidate = self.writer.values.fix(candidate, &offering.fixed)?;
+                    list.extend(self.writer.prospects(candidate, &receiver.destination));
                 }
             }
         }
@@ -178,7 +184,7 @@ impl Weaver<'_> {
     fn guard_and_receiver(&mut self, id: MoveId, junction: &Junction) -> Lowering<(Rc<Guard>, Rc<Receiver>)> {
         let guard = match self.chains.innermost().guards.get(&id).cloned() {
             Some(guard) => guard,
-            None => Rc::new(self.values.move_guard(id)?),
+            None => Rc::new(self.writer.values.move_guard(id)?),
         };
         let (chain, returns_to) = (self.chains.innermost(), self.book.moves[&id].is_free.then_some(junction.label));
         chain.guards.insert(id, guard.clone());
@@ -187,7 +193,7 @@ impl Weaver<'_> {
         {
             return Ok((guard, body.receiver.clone()));
         }
-        let receiver = Rc::new(self.receiver(id, &guard.candidates)?);
+        let receiver = Rc::new(self.writer.receiver(id, &guard.candidates)?);
         if guard.candidates.iter().any(|candidate| !candidate.is_dead()) {
             self.chains.innermost().bodies.push(MoveBody { receiver: receiver.clone(), returns_to });
         }
@@ -202,38 +208,41 @@ impl Weaver<'_> {
             chain: id,
             continues_chain,
             is_afterthought: junction.mode == PlayMode::MayAlso,
-            checks: self.outline.checks[usize::from(self.me())].clone(),
+            checks: self.outline.checks[usize::from(self.writer.me())].clone(),
             obligations: self.ground.demands.iter().map(|demand| demand.obligation.clone()).collect(),
-            ..self.new_site(Some(self.me()), is_optional)
+            ..self.writer.new_site(Some(self.writer.me()), is_optional)
         };
-        let [obliged, nothing] = [(); 2].map(|()| self.code.label());
-        let stopped = (is_optional && !continues_chain && self.context.stop_flag.is_some()).then(|| self.code.label());
-        self.emit(Statement::Entry(junction.label));
-        self.ask(site.clone());
-        self.skip_if_out(exit);
+        let [obliged, nothing] = [(); 2].map(|()| self.writer.code.label());
+        let stopped = (is_optional && !continues_chain && self.writer.context.stop_flag.is_some())
+            .then(|| self.writer.code.label());
+        self.writer.emit(Statement::Entry(junction.label));
+        self.writer.ask(site.clone());
+        self.writer.skip_if_out(exit);
         self.offer_ordinary(&ordinary, &site, obliged);
         if is_optional {
             if continues_chain && free.is_empty() {
-                self.emit(Statement::BranchOnOffers { any: false, label: exit });
+                self.writer.emit(Statement::BranchOnOffers { any: false, label: exit });
             }
-            self.offer_bare(Decision::STOP, stopped.unwrap_or(declined));
+            self.writer.offer_bare(Decision::STOP, stopped.unwrap_or(declined));
         } else if !free.is_empty() {
-            self.emit(Statement::BranchOnOffers { any: false, label: nothing });
+            self.writer.emit(Statement::BranchOnOffers { any: false, label: nothing });
         }
-        self.emit(Statement::Label(obliged));
-        self.offer_all(free.iter().collect(), false);
-        self.emit(Statement::Decide { by_player: true, nothing });
-        self.emit(Statement::Label(nothing));
-        let is_main =
-            self.context.situation.in_turn && !self.context.situation.in_move && !continues_chain && !is_optional;
+        self.writer.emit(Statement::Label(obliged));
+        self.writer.offer_all(free.iter().collect(), false);
+        self.writer.emit(Statement::Decide { by_player: true, nothing });
+        self.writer.emit(Statement::Label(nothing));
+        let is_main = self.writer.context.situation.in_turn
+            && !self.writer.context.situation.in_move
+            && !continues_chain
+            && !is_optional;
         if is_main && junction.offers.iter().any(|offer| offer.group == Rulebook::MOVES && offer.fixed.is_empty()) {
             self.stuck(Site { stuck_at: Some(junction.label), ..site }, &free, exit)?;
         }
-        self.emit(Statement::Goto(exit));
+        self.writer.emit(Statement::Goto(exit));
         if let Some(stopped) = stopped {
-            self.emit(Statement::Entry(stopped));
-            self.note_stop();
-            self.emit(Statement::Goto(exit));
+            self.writer.emit(Statement::Entry(stopped));
+            self.writer.note_stop();
+            self.writer.emit(Statement::Goto(exit));
         }
         Ok(())
     }
@@ -243,22 +252,22 @@ impl Weaver<'_> {
         let attempted = prospects.iter().fold(0, |all, prospect| all | prospect.attempts);
         let looks_ahead = site.obligations.iter().any(Obligation::looks_ahead);
         let rivals = if looks_ahead { site.obligations.len() as u32 } else { attempted.count_ones() };
-        if !site.checks.is_empty() || rivals > u32::from(!self.values.is_plain) {
-            self.offer_all(prospects.iter().collect(), false);
-            return self.emit(Statement::Narrow { obliged });
+        if !site.checks.is_empty() || rivals > u32::from(!self.writer.values.is_plain) {
+            self.writer.offer_all(prospects.iter().collect(), false);
+            return self.writer.emit(Statement::Narrow { obliged });
         }
         // With one obligation, the other moves need not be worked out unless it cannot be met.
         let is_through =
             |action| site.obligations.iter().any(|obligation| obligation.looks_through(action, site.continues_chain));
         let (meeting, others) =
             prospects.iter().partition(|prospect| prospect.attempts != 0 || is_through(prospect.destination.action));
-        self.offer_all(meeting, false);
+        self.writer.offer_all(meeting, false);
         if looks_ahead {
-            self.emit(Statement::Narrow { obliged });
+            self.writer.emit(Statement::Narrow { obliged });
         } else if attempted != 0 {
-            self.emit(Statement::BranchOnOffers { any: true, label: obliged });
+            self.writer.emit(Statement::BranchOnOffers { any: true, label: obliged });
         }
-        self.offer_all(others, false);
+        self.writer.offer_all(others, false);
     }
 
     fn stuck(&mut self, site: Site<Label>, free: &[Prospect], exit: Label) -> Lowering<()> {
@@ -269,13 +278,13 @@ impl Weaver<'_> {
                 this.run_script(script)
             })?;
         }
-        let passed = self.code.label();
-        self.ask(Site { checks: Vec::new(), obligations: Vec::new(), ..site });
-        self.skip_if_out(exit);
-        self.offer_bare(Decision::PASS, passed);
-        self.offer_all(free.iter().collect(), false);
-        self.emit(Statement::Decide { by_player: true, nothing: passed });
-        self.emit(Statement::Entry(passed));
+        let passed = self.writer.code.label();
+        self.writer.ask(Site { checks: Vec::new(), obligations: Vec::new(), ..site });
+        self.writer.skip_if_out(exit);
+        self.writer.offer_bare(Decision::PASS, passed);
+        self.writer.offer_all(free.iter().collect(), false);
+        self.writer.emit(Statement::Decide { by_player: true, nothing: passed });
+        self.writer.emit(Statement::Entry(passed));
         self.perform(&Occurrence::event(Primitive::Pass), false, &mut |_, _| Ok(()))
     }
 
@@ -285,37 +294,53 @@ impl Weaver<'_> {
         let chain = self.chains.innermost();
         let (guarded, carriers, exit) = (chain.guards[&id].guarded.clone(), chain.carriers.clone(), chain.exit);
         self.in_clause(declared.clause, [], |this| {
-            this.emit(Statement::Entry(body.receiver.destination.body));
-            this.emit_source();
-            this.values.scope.calling.push(declared.clause);
-            (this.values.scope.own_move, this.values.scope.by) = (Term::ZERO, None);
+            this.writer.emit(Statement::Entry(body.receiver.destination.body));
+            this.writer.emit_source();
+            this.writer.values.scope.calling.push(declared.clause);
+            (this.writer.values.scope.own_move, this.writer.values.scope.by) = (Term::ZERO, None);
             let leg = body.returns_to.is_none().then(|| this.begin_leg(Some(place), carriers));
-            (this.context.leg, this.context.situation.in_move) = (leg.clone(), true);
-            this.receive(&declared.guard, &body.receiver)?;
-            this.trace_fired(declared.clause);
-            this.probe(Probe::Move(declared.clause));
-            let made = this.values.move_occurrence(id)?;
-            let amounts: Vec<Term> = this.amounts()?.into_iter().map(|(_, amount)| this.keep_term(amount)).collect();
+            (this.writer.context.leg, this.writer.context.situation.in_move) = (leg.clone(), true);
+            this.writer.receive(&declared.guard, &body.receiver)?;
+            this.writer.trace_fired(declared.clause);
+            this.writer.probe(Probe::Move(declared.clause));
+            let made = this.writer.values.move_occurrence(id)?;
+            let amounts: Vec<Term> =
+                this.amounts()?.into_iter().map(|(_, amount)| this.writer.keep_term(amount)).collect();
             this.perform(&made, true, &mut |this, _| {
                 this.scoped(|this| {
-                    this.values.scope.own_move = this.values.terms.number(id.0.into());
-                    this.values.scope.by.clone_from(&made.by);
-                    (this.context.guarded, this.context.in_own_body) = (guarded.clone(), true);
+                    this.writer.values.scope.own_move = this.writer.values.terms.number(id.0.into());
+                    this.writer.values.scope.by.clone_from(&made.by);
+                    (this.writer.context.guarded, this.writer.context.in_own_body) = (guarded.clone(), true);
                     this.block(&declared.effects)
                 })
             })?;
-            this.probe(Probe::End);
+            this.writer.probe(Probe::End);
             for (before, (place, after)) in amounts.into_iter().zip(this.amounts()?) {
-                let used = this.values.terms.arithmetic(Arithmetic::Minus, before, after);
-                let times = this.values.terms.arithmetic(Arithmetic::Max, used, Term::ZERO);
-                this.emit(Statement::Attempt { obligation: place as u16, times });
+                let used = this.writer.values.terms.arithmetic(Arithmetic::Minus, before, after);
+                let times = this.writer.values.terms.arithmetic(Arithmetic::Max, used, Term::ZERO);
+                this.writer.emit(Statement::Attempt { obligation: place as u16, times });
             }
             if let Some(leg) = leg {
                 let possible = std::mem::take(&mut this.chains.innermost().onward);
                 this.end_leg(&leg, possible, exit);
             }
-            this.emit(Statement::Goto(body.returns_to.unwrap_or(exit)));
+            this.writer.emit(Statement::Goto(body.returns_to.unwrap_or(exit)));
             Ok(())
         })
+    }
+
+    /// A `choose` among effects. The rest of its block follows the choice, unless there can be none.
+    pub(super) fn question(&mut self, question: &Question, end: Label) -> Lowering<ControlFlow<()>> {
+        let Some(receiver) = self.writer.put_question(question, end)? else { return Ok(ControlFlow::Break(())) };
+        self.writer.receive(&question.guard, &receiver)?;
+        self.give_notices(question).map(ControlFlow::Continue)
+    }
+
+    /// Says what a choice that has been made passes, and aims at.
+    pub(super) fn give_notices(&mut self, question: &Question) -> Lowering<()> {
+        match question.guard[0].local().and_then(|first| self.book.notices.get(&first)) {
+            Some(notices) if !notices.is_empty() => self.block(notices),
+            _ => Ok(()),
+        }
     }
 }

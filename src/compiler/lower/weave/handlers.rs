@@ -6,6 +6,7 @@ use crate::ir::{Label, Node, Statement, Term};
 use crate::lower::evaluate::listeners::Listener;
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::Lowering;
+use crate::lower::write::Writes;
 use language::check::rulebook::{Hook, Timing};
 use language::edition::Change;
 use machine::program::Traced;
@@ -17,23 +18,23 @@ type Core<'a, 'b> = &'b mut dyn FnMut(&mut Weaver<'a>, Label) -> Lowering<()>;
 
 impl<'a> Weaver<'a> {
     pub(super) fn perform(&mut self, occurrence: &Occurrence, is_guarded: bool, core: Core<'a, '_>) -> Lowering<()> {
-        let done = self.code.label();
+        let done = self.writer.code.label();
         self.lead_up(occurrence, is_guarded, done)?;
         core(self, done)?;
         self.follow_up(occurrence)?;
-        self.emit(Statement::Label(done));
+        self.writer.emit(Statement::Label(done));
         Ok(())
     }
 
     /// Everything that comes before the thing itself. It jumps to `skipped` if that is not to happen.
     pub(super) fn lead_up(&mut self, occurrence: &Occurrence, is_guarded: bool, skipped: Label) -> Lowering<()> {
-        self.probe(Probe::Raised(occurrence.verb.number()));
+        self.writer.probe(Probe::Raised(occurrence.verb.number()));
         let leads_up = |timing: Option<Timing>| timing.map_or(!is_guarded, |timing| timing != Timing::After);
         if !self.calls_hooks(occurrence, leads_up) {
             return self.weave_lead_up(occurrence, is_guarded, skipped);
         }
         let is_stopped = self.call(Part::LeadUp { is_guarded }, occurrence);
-        self.emit(Statement::Branch(is_stopped, skipped));
+        self.writer.emit(Statement::Branch(is_stopped, skipped));
         Ok(())
     }
 
@@ -48,7 +49,7 @@ impl<'a> Weaver<'a> {
     fn calls_hooks(&self, occurrence: &Occurrence, is_wanted: impl Fn(Option<Timing>) -> bool) -> bool {
         let is_called = self.routines.inlining.calls_hooks(occurrence.verb);
         // One that is running cannot be copied into itself.
-        let needs_call = |hook: &Hook| match self.context.running_handlers.contains(&hook.clause) {
+        let needs_call = |hook: &Hook| match self.writer.context.running_handlers.contains(&hook.clause) {
             true => hook.repeats.is_some(),
             false => is_called,
         };
@@ -56,11 +57,11 @@ impl<'a> Weaver<'a> {
     }
 
     pub(super) fn weave_lead_up(&mut self, occurrence: &Occurrence, is_guarded: bool, skipped: Label) -> Lowering<()> {
-        let prohibitions = if is_guarded { Vec::new() } else { self.values.prohibitions(occurrence)? };
+        let prohibitions = if is_guarded { Vec::new() } else { self.writer.values.prohibitions(occurrence)? };
         for (clause, applies) in prohibitions {
             self.when_then(applies, skipped, |this| {
                 let what = Traced::Skipped(this.book.verb_name(occurrence.verb).into());
-                this.trace_clause(clause, what, Term::NO_CELLS, Term::ZERO);
+                this.writer.trace_clause(clause, what, Term::NO_CELLS, Term::ZERO);
                 Ok(())
             })?;
         }
@@ -74,62 +75,62 @@ impl<'a> Weaver<'a> {
 
     /// After one has run, control goes to `onward`, if that is given.
     fn run_handlers(&mut self, occurrence: &Occurrence, timing: Timing, onward: Option<Label>) -> Lowering<()> {
-        for listener in self.values.listeners(occurrence, Some(timing)) {
+        for listener in self.writer.values.listeners(occurrence, Some(timing)) {
             let may_begin = self.is_running_less_than(listener.hook.clause, listener.hook.repeats.unwrap_or(1));
-            self.probe_passing_over(&listener, may_begin)?;
+            self.writer.probe_passing_over(&listener, may_begin)?;
             let Listener { hook, locals, is_within } = listener;
-            let may_fire = self.values.terms.both(is_within, may_begin);
+            let may_fire = self.writer.values.terms.both(is_within, may_begin);
             if may_fire == Term::FALSE {
                 continue;
             }
             self.in_clause(hook.clause, locals, |this| {
                 this.begin_handler(hook.clause);
-                this.context.guarded = Default::default();
-                this.values.scope.calling.clear();
-                this.values.scope.is_regardless = false;
+                this.writer.context.guarded = Default::default();
+                this.writer.values.scope.calling.clear();
+                this.writer.values.scope.is_regardless = false;
                 let cause = occurrence.by.clone().filter(|_| this.book.edition.has(Change::HandlersInheritTheCause));
-                (this.values.scope.own_move, this.values.scope.by) = (Term::ZERO, cause);
-                this.emit_source();
-                let holds = this.values.optional_condition(&hook.text.when)?;
+                (this.writer.values.scope.own_move, this.writer.values.scope.by) = (Term::ZERO, cause);
+                this.writer.emit_source();
+                let holds = this.writer.values.optional_condition(&hook.text.when)?;
                 // Most conditions are cheaper than a look through the calls, and as safe to test first.
-                let terms = &mut this.values.terms;
+                let terms = &mut this.writer.values.terms;
                 let applies =
                     if terms.is_costly(holds) { terms.both(may_fire, holds) } else { terms.both(holds, may_fire) };
                 this.when(applies, |this| {
-                    this.trace_fired(hook.clause);
-                    this.probe_owner(hook)?;
+                    this.writer.trace_fired(hook.clause);
+                    this.writer.probe_owner(hook)?;
                     if timing == Timing::Instead {
                         let what = Traced::Replaced(this.book.verb_name(occurrence.verb).into());
-                        this.trace(what, Term::NO_CELLS, Term::ZERO);
+                        this.writer.trace(what, Term::NO_CELLS, Term::ZERO);
                     }
                     this.block(&hook.text.body)?;
-                    this.trace_done(hook.clause);
-                    this.code.statements.extend(onward.map(Statement::Goto));
+                    this.writer.trace_done(hook.clause);
+                    this.writer.code.statements.extend(onward.map(Statement::Goto));
                     Ok(())
                 })
             })?;
-            self.emit_source();
+            self.writer.emit_source();
         }
         Ok(())
     }
 
     pub(super) fn begin_handler(&mut self, handler: ClauseId) {
-        self.context.running_handlers.push(handler);
-        self.context.situation.in_handler = true;
+        self.writer.context.running_handlers.push(handler);
+        self.writer.context.situation.in_handler = true;
     }
 
     /// Whether a handler is under way fewer than so many times over. In a routine, it may be running in the callers.
     pub(super) fn is_running_less_than(&mut self, handler: ClauseId, times: i64) -> Term {
         let own = self.book.own_effects(handler);
-        if times == 0 || self.context.running_handlers.contains(&handler) {
+        if times == 0 || self.writer.context.running_handlers.contains(&handler) {
             Term::FALSE
-        } else if !self.context.situation.in_routine
+        } else if !self.writer.context.situation.in_routine
             || times == i64::MAX
             || (own.raises.is_empty() && own.plays.is_empty())
         {
             Term::TRUE
         } else {
-            let terms = &mut self.values.terms;
+            let terms = &mut self.writer.values.terms;
             let (running, times) = (terms.intern(Node::TimesRunning(handler)), terms.number(times));
             terms.less(running, times)
         }

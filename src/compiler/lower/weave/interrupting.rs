@@ -5,6 +5,7 @@ use crate::ir::{Label, Statement, Term, Var};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::{Lowering, ill_typed};
 use crate::lower::settle::sides::event_of;
+use crate::lower::write::Writes;
 use language::check::Primitive;
 use model::Interruption;
 
@@ -12,30 +13,32 @@ impl Weaver<'_> {
     /// If the game goes on, so does the decision that was waiting, unless a handler has asked one of its own.
     pub(super) fn interruption(&mut self, interruption: Interruption) -> Lowering<Label> {
         let Some(is_interrupted) = self.ground.schema.is_interrupted else { return ill_typed() };
-        let (entry, event, me) = (self.code.label(), event_of(interruption), self.values.word(self.me()));
-        self.emit(Statement::Entry(entry));
-        self.assign(Var(is_interrupted.var), Term::TRUE);
+        let me = self.writer.me();
+        let (entry, event, me) =
+            (self.writer.code.label(), event_of(interruption), self.writer.values.calculator().word(me));
+        self.writer.emit(Statement::Entry(entry));
+        self.writer.assign(Var(is_interrupted.var), Term::TRUE);
         let args = event.params().iter().map(|_| me.clone()).collect();
         self.perform(&Occurrence { args, ..Occurrence::event(event) }, false, &mut |this, _| {
             if interruption == Interruption::AgreeDraw {
-                let nobody = this.values.terms.number(this.ground.words.nobody.into());
-                this.finish(nobody);
+                let nobody = this.writer.values.terms.number(this.ground.words.nobody.into());
+                this.writer.finish(nobody);
             } else if this.ground.sides.len() > 2 {
                 let put_out = Occurrence { args: vec![me.clone()], ..Occurrence::event(Primitive::Eliminate) };
-                this.perform(&put_out, false, &mut |this, skipped| this.eliminate(&me, skipped))?;
+                this.perform(&put_out, false, &mut |this, skipped| this.writer.eliminate(&me, skipped))?;
                 this.end_if_one_side_is_left(false)?;
             } else {
-                this.finish_against(this.me());
+                this.writer.finish_against(this.writer.me());
             }
             Ok(())
         })?;
-        let still_waits = self.values.global(is_interrupted);
+        let still_waits = self.writer.values.calculator().global(is_interrupted);
         self.when(still_waits, |this| {
-            this.emit(Statement::Answer(Term::ZERO));
+            this.writer.emit(Statement::Answer(Term::ZERO));
             Ok(())
         })?;
-        self.emit(Statement::AbandonCalls);
-        self.emit(Statement::Goto(self.turn_of_following_player()));
+        self.writer.emit(Statement::AbandonCalls);
+        self.writer.emit(Statement::Goto(self.turn_of_following_player()));
         Ok(entry)
     }
 }

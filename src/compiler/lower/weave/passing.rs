@@ -49,47 +49,47 @@ impl Weaver<'_> {
         let Handover { vars, used } = &mut self.routines.handover;
         let (vars, used) = (&mut vars[usize::from(is_set)], &mut used[usize::from(is_set)]);
         if *used == vars.len() {
-            vars.push(self.values.terms.new_var(is_set, VarKind::Handover));
+            vars.push(self.writer.values.terms.new_var(is_set, VarKind::Handover));
         }
         *used += 1;
         vars[*used - 1]
     }
 
     pub(super) fn send(&mut self, term: Term) {
-        let var = self.next_in_handover(self.values.terms.is_set(term));
-        self.assign(var, term);
+        let var = self.next_in_handover(self.writer.values.terms.is_set(term));
+        self.writer.assign(var, term);
     }
 
     /// The term is good only until the next handover.
     pub(super) fn take(&mut self, is_set: bool) -> Term {
         let var = self.next_in_handover(is_set);
-        self.values.terms.var(var)
+        self.writer.values.terms.var(var)
     }
 
     pub(super) fn send_vars(&mut self, vars: &[Var]) {
         for &var in vars {
-            let term = self.values.terms.var(var);
+            let term = self.writer.values.terms.var(var);
             self.send(term);
         }
     }
 
     pub(super) fn take_into(&mut self, vars: &[Var]) {
         for &var in vars {
-            let term = self.take(self.values.terms.var_is_set(var));
-            self.assign(var, term);
+            let term = self.take(self.writer.values.terms.var_is_set(var));
+            self.writer.assign(var, term);
         }
     }
 
     pub(super) fn take_and_keep(&mut self, is_set: bool) -> Term {
         let term = self.take(is_set);
-        self.keep_term(term)
+        self.writer.keep_term(term)
     }
 
     /// If `is_exact` is off, the routine is not told what numbers to expect, and so serves more callers.
     pub(super) fn send_value(&mut self, value: &Value, is_exact: bool) -> Skeleton {
         let send_number = |this: &mut Self, number: Term| {
             this.send(number);
-            if is_exact { this.values.terms.interval(number) } else { Interval::ANY }
+            if is_exact { this.writer.values.terms.interval(number) } else { Interval::ANY }
         };
         let (term, skeleton) = match value {
             Value::Truth(truth) => (*truth, Skeleton::Truth),
@@ -98,9 +98,9 @@ impl Weaver<'_> {
             Value::Pieces(pieces) => (*pieces, Skeleton::Pieces),
             Value::Word(word) => (word.id, Skeleton::Word(word.among.clone())),
             Value::Piece(piece) => {
-                let likeness = self.values.likeness_or_blank(piece);
+                let likeness = self.writer.values.likeness_or_blank(piece);
                 [piece.at, likeness.cell].into_iter().chain(likeness.planes).for_each(|term| self.send(term));
-                return Skeleton::Piece { may_be_none: self.values.may_be_none(piece) };
+                return Skeleton::Piece { may_be_none: self.writer.values.may_be_none(piece) };
             }
             Value::Number(number) => return Skeleton::Number(send_number(self, *number)),
             Value::Range(low, high) => return Skeleton::Range(send_number(self, *low), send_number(self, *high)),
@@ -153,18 +153,18 @@ impl Weaver<'_> {
             Skeleton::Cells => Value::Cells(self.take_and_keep(true)),
             Skeleton::Pieces => {
                 let pieces = self.take(true);
-                self.keep(Value::Pieces(pieces))
+                self.writer.keep(Value::Pieces(pieces))
             }
             &Skeleton::Piece { may_be_none } => {
                 let at = self.take(true);
-                let piece = self.keep(Value::piece(at));
-                self.expect_removals();
-                let remains = self.remains_of_newest(may_be_none);
+                let piece = self.writer.keep(Value::piece(at));
+                self.writer.expect_removals();
+                let remains = self.writer.remains_of_newest(may_be_none);
                 self.take_into(&remains);
                 piece
             }
             Skeleton::Word(among) => match (self.take_and_keep(false), &among[..]) {
-                (_, &[only]) => self.values.word(only),
+                (_, &[only]) => self.writer.values.calculator().word(only),
                 (id, _) => Value::Word(WordValue { id, among: among.clone() }),
             },
             Skeleton::List(items) => {
@@ -187,10 +187,10 @@ impl Weaver<'_> {
     fn take_number(&mut self, interval: Interval) -> Term {
         let number = self.take(false);
         if interval.low == interval.high {
-            return self.values.terms.number(interval.low);
+            return self.writer.values.terms.number(interval.low);
         }
-        let var = self.values.terms.new_number(VarKind::Fixed, interval);
-        self.assign(var, number);
-        self.values.terms.var(var)
+        let var = self.writer.values.terms.new_number(VarKind::Fixed, interval);
+        self.writer.assign(var, number);
+        self.writer.values.terms.var(var)
     }
 }

@@ -4,6 +4,7 @@ use super::Weaver;
 use crate::ir::{Label, Statement as Ir, Term, Var};
 use crate::lower::evaluate::value::Value;
 use crate::lower::halt::{Lowering, ill_typed};
+use crate::lower::write::Writes;
 use machine::program::Query;
 use model::Player;
 use model::source::Span;
@@ -11,24 +12,24 @@ use model::source::Span;
 impl Weaver<'_> {
     /// All that can be asked about me, but for my checks and my score.
     pub(super) fn answer_queries(&mut self) -> Lowering<Vec<(Query, Label)>> {
-        let (book, ground, player, mut queries) = (self.book, self.ground, Player(self.me()), Vec::new());
+        let (book, ground, player, mut queries) = (self.book, self.ground, Player(self.writer.me()), Vec::new());
         let mut entry = |this: &mut Self, query| {
-            queries.push((query, this.code.label()));
+            queries.push((query, this.writer.code.label()));
             queries[queries.len() - 1].1
         };
         if let Some((name, clause)) = book.redefined(book.special.payoff) {
             for outcome in [-1, 0, 1] {
-                let given = Value::Number(self.values.terms.number(outcome.into()));
-                let payoff = self.in_clause(clause, [], |this| this.values.definition(name, &[given]))?;
+                let given = Value::Number(self.writer.values.terms.number(outcome.into()));
+                let payoff = self.in_clause(clause, [], |this| this.writer.values.definition(name, &[given]))?;
                 let label = entry(self, Query::Payoff { player, outcome });
-                self.answer(label, self.values.number(&payoff)?, book.span_of(clause));
+                self.answer(label, self.writer.values.number(&payoff)?, book.span_of(clause));
             }
         }
         if let (Some((name, clause)), Some(sight)) = (book.redefined(book.special.visible), ground.schema.sight) {
-            let visible = self.in_clause(clause, [], |this| this.values.definition(name, &[]))?;
-            let (visible, label) = (self.values.cells(&visible)?, entry(self, Query::Sight(player)));
+            let visible = self.in_clause(clause, [], |this| this.writer.values.definition(name, &[]))?;
+            let (visible, label) = (self.writer.values.cells(&visible)?, entry(self, Query::Sight(player)));
             let source = Ir::Source(book.span_of(clause));
-            self.code.statements.extend([
+            self.writer.code.statements.extend([
                 Ir::Entry(label),
                 source,
                 Ir::Assign(Var(sight.var), visible),
@@ -36,11 +37,12 @@ impl Weaver<'_> {
             ]);
         }
         if let Some((name, clause)) = book.redefined(book.special.extra_half) {
-            let Value::Truth(has_half) = self.in_clause(clause, [], |this| this.values.definition(name, &[]))? else {
+            let Value::Truth(has_half) = self.in_clause(clause, [], |this| this.writer.values.definition(name, &[]))?
+            else {
                 return ill_typed();
             };
             let (label, secrets) = (entry(self, Query::ExtraHalf(player)), ground.schema.secret_vars());
-            let is_secret = self.values.terms.reads(has_half).iter().any(|var| secrets.contains(&var.0));
+            let is_secret = self.writer.values.terms.reads(has_half).iter().any(|var| secrets.contains(&var.0));
             self.answer(label, if is_secret { Term::FALSE } else { has_half }, book.span_of(clause));
         }
         for (obligation, amount) in self.amounts()? {
@@ -48,15 +50,15 @@ impl Weaver<'_> {
             self.answer(label, amount, book.span_of(ground.demands[obligation].obligation.clause));
         }
         for (index, (clause, condition)) in book.warnings.iter().enumerate() {
-            let holds = self.in_clause(*clause, [], |this| this.values.condition(condition))?;
+            let holds = self.in_clause(*clause, [], |this| this.writer.values.condition(condition))?;
             let label = entry(self, Query::Warning { player, index });
             self.answer(label, holds, condition.span);
         }
-        if self.values.checks_promises && !book.turn_promises.is_empty() {
+        if self.writer.values.checks_promises && !book.turn_promises.is_empty() {
             let label = entry(self, Query::Promises(player));
-            self.emit(Ir::Entry(label));
+            self.writer.emit(Ir::Entry(label));
             self.turn_promises(false)?;
-            self.emit(Ir::Answer(Term::ZERO));
+            self.writer.emit(Ir::Answer(Term::ZERO));
         }
         for &interruption in &ground.interruptions {
             queries.push((
@@ -72,16 +74,19 @@ impl Weaver<'_> {
         let (book, mut amounts) = (self.book, Vec::new());
         for (place, demand) in self.ground.demands.iter().enumerate() {
             if let Some(amount) = demand.amount.and_then(|must| book.musts[must].amount.as_ref()) {
-                amounts.push((place, self.in_clause(demand.obligation.clause, [], |this| this.values.amount(amount))?));
+                amounts.push((
+                    place,
+                    self.in_clause(demand.obligation.clause, [], |this| this.writer.values.amount(amount))?,
+                ));
             }
         }
         Ok(amounts)
     }
 
     pub(super) fn answer_checks(&mut self) -> Lowering<()> {
-        let checks = self.outline.checks[usize::from(self.me())].clone();
+        let checks = self.outline.checks[usize::from(self.writer.me())].clone();
         for (afterwards, (clause, label)) in self.book.afterwards.iter().zip(checks) {
-            let holds = self.in_clause(clause, [], |this| this.values.condition(&afterwards.condition))?;
+            let holds = self.in_clause(clause, [], |this| this.writer.values.condition(&afterwards.condition))?;
             self.answer(label, holds, afterwards.condition.span);
         }
         Ok(())
@@ -91,25 +96,25 @@ impl Weaver<'_> {
     pub(super) fn answer_score(&mut self, queries: &mut Vec<(Query, Label)>) -> Lowering<Vec<Label>> {
         let Some((name, clause)) = self.book.redefined(self.book.special.score) else { return Ok(Vec::new()) };
         let parts = self.in_clause(clause, [], |this| {
-            let score = this.values.definition(name, &[])?;
-            this.values.score_parts(&score)
+            let score = this.writer.values.definition(name, &[])?;
+            this.writer.values.score_parts(&score)
         })?;
         let secrets = self.ground.schema.secret_vars();
-        let (terms, has_fog) = (&self.values.terms, self.ground.schema.sight.is_some());
+        let (terms, has_fog) = (&self.writer.values.terms, self.ground.schema.sight.is_some());
         let is_secret = |&var: &Var| secrets.contains(&var.0) || (has_fog && terms.var_is_set(var));
         let is_open = !parts.iter().any(|&part| terms.reads(part).iter().any(is_secret));
-        let labels: Vec<Label> = parts.iter().map(|_| self.code.label()).collect();
+        let labels: Vec<Label> = parts.iter().map(|_| self.writer.code.label()).collect();
         labels.iter().zip(parts).for_each(|(&label, part)| self.answer(label, part, self.book.span_of(clause)));
         if is_open {
             return Ok(labels);
         }
-        let player = Player(self.me());
+        let player = Player(self.writer.me());
         queries
             .extend(labels.into_iter().enumerate().map(|(part, label)| (Query::SecretScore { player, part }, label)));
         Ok(Vec::new())
     }
 
     fn answer(&mut self, label: Label, answer: Term, span: Span) {
-        self.code.statements.extend([Ir::Entry(label), Ir::Source(span), Ir::Answer(answer)]);
+        self.writer.code.statements.extend([Ir::Entry(label), Ir::Source(span), Ir::Answer(answer)]);
     }
 }

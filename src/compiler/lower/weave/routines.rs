@@ -4,10 +4,10 @@
 //! things that it must know at load time. Any routine can be under way several times over, but each handler in it first
 //! asks the machine how often it is already running.
 
-use super::continuing::{Continuation, Leg};
+use super::Weaver;
+use super::continuing::Continuation;
 use super::inlining::{Inlining, chain_statements};
 use super::passing::{Handover, Skeleton};
-use super::{Context, Weaver};
 use crate::ir::{CallSite, Followed, Label, Statement, Term, VarKind};
 use crate::lower::evaluate::guarded::Guarded;
 use crate::lower::evaluate::occurrences::Occurrence;
@@ -15,6 +15,7 @@ use crate::lower::evaluate::pieces::Tracked;
 use crate::lower::evaluate::value::Value;
 use crate::lower::evaluate::{Mask, Scope};
 use crate::lower::halt::Lowering;
+use crate::lower::write::{Context, Leg, Situation, Writes};
 use language::check::tree::{StatementKind, Verb};
 use language::check::{Primitive, Rulebook};
 use rustc_hash::FxHashMap;
@@ -59,7 +60,7 @@ struct Signature {
     in_own_body: bool,
     is_setting_up: bool,
     is_regardless: bool,
-    situation: super::Situation,
+    situation: Situation,
 }
 
 impl Routines {
@@ -74,36 +75,39 @@ impl Weaver<'_> {
     pub(super) fn call(&mut self, part: Part, occurrence: &Occurrence) -> Term {
         self.begin_handover();
         let (values, masks) = (self.send_values(part, occurrence), self.send_masks());
-        self.send(self.values.scope.own_move);
+        self.send(self.writer.values.scope.own_move);
         let leg = self.leg_for(occurrence.verb);
         let leg_vars = leg.as_ref().map_or(Vec::new(), Leg::vars);
         self.send_vars(&leg_vars);
         let routine = self.routine(Signature {
             part,
             verb: occurrence.verb,
-            me: self.me(),
+            me: self.writer.me(),
             values,
             has_by: occurrence.by.is_some(),
             masks,
             has_leg: leg.is_some(),
-            guarded: if part == Part::Body { self.context.guarded.clone() } else { Guarded::default() },
-            in_own_body: part == Part::Body && self.context.in_own_body && !self.ground.demands.is_empty(),
-            is_setting_up: self.values.scope.is_setting_up,
-            is_regardless: self.values.scope.is_regardless,
-            situation: super::Situation { in_routine: true, ..self.context.situation },
+            guarded: if part == Part::Body { self.writer.context.guarded.clone() } else { Guarded::default() },
+            in_own_body: part == Part::Body && self.writer.context.in_own_body && !self.ground.demands.is_empty(),
+            is_setting_up: self.writer.values.scope.is_setting_up,
+            is_regardless: self.writer.values.scope.is_regardless,
+            situation: Situation { in_routine: true, ..self.writer.context.situation },
         });
         // A routine keeps the piece variables up to date itself.
-        let is_temporary = |piece: &&Tracked| !matches!(self.values.terms.var_kind(piece.at), VarKind::Global(_));
+        let is_temporary =
+            |piece: &&Tracked| !matches!(self.writer.values.terms.var_kind(piece.at), VarKind::Global(_));
         let followed = self
+            .writer
             .values
             .tracked
             .iter()
             .filter(is_temporary)
             .map(|piece| Followed { at: piece.at, remains: piece.remains_vars() });
-        let site = CallSite { routine, running: self.context.running_handlers.clone(), followed: followed.collect() };
-        self.emit(Statement::Call(self.code.calls.len() as u32));
-        self.code.calls.push(site);
-        self.expect_removals();
+        let site =
+            CallSite { routine, running: self.writer.context.running_handlers.clone(), followed: followed.collect() };
+        self.writer.emit(Statement::Call(self.writer.code.calls.len() as u32));
+        self.writer.code.calls.push(site);
+        self.writer.expect_removals();
         self.begin_handover();
         self.take_into(&leg_vars);
         self.take(false)
@@ -114,7 +118,7 @@ impl Weaver<'_> {
         // Only a hook on the verb itself can ask which tag or kind it is about.
         let ignores_words = part != Part::Body
             && !occurrence.is(Primitive::Put)
-            && self.values.hooks_on(occurrence.verb).next().is_none();
+            && self.writer.values.hooks_on(occurrence.verb).next().is_none();
         let values: Vec<&Value> = occurrence.args.iter().chain(&occurrence.by).collect();
         let skeleton = |(place, &value): (usize, &&Value)| match value {
             Value::Word(_) if ignores_words => Skeleton::Nothing,
@@ -128,10 +132,11 @@ impl Weaver<'_> {
 
     /// Masks of the same tags go as one, so that one inside another needs no routines of its own.
     fn send_masks(&mut self) -> Vec<Rc<[u16]>> {
-        let mut masks = self.values.scope.masks.clone();
+        let mut masks = self.writer.values.scope.masks.clone();
         masks.sort_by(|a, b| a.tags.cmp(&b.tags));
         let send = |alike: &[Mask]| {
-            let pieces = alike.iter().fold(Term::NO_CELLS, |all, mask| self.values.terms.union(all, mask.pieces));
+            let pieces =
+                alike.iter().fold(Term::NO_CELLS, |all, mask| self.writer.values.terms.union(all, mask.pieces));
             self.send(pieces);
             alike[0].tags.clone()
         };
@@ -140,7 +145,7 @@ impl Weaver<'_> {
 
     /// The move under way, if the verb can change what it goes on to.
     fn leg_for(&mut self, verb: Verb) -> Option<Leg> {
-        let (book, leg) = (self.book, self.context.leg.clone()?);
+        let (book, leg) = (self.book, self.writer.context.leg.clone()?);
         let continuations = self.routines.continuations.entry(verb).or_insert_with(|| {
             let statements = chain_statements(book, verb);
             let continuations = statements.iter().filter_map(|statement| match &statement.kind {
@@ -159,7 +164,7 @@ impl Weaver<'_> {
         if let Some(&label) = self.routines.labels.get(&signature) {
             return label;
         }
-        let label = self.code.label();
+        let label = self.writer.code.label();
         *self.routines.counts.entry((signature.part, signature.verb)).or_default() += 1;
         self.routines.labels.insert(signature.clone(), label);
         self.routines.unwritten.push((signature, label));
@@ -170,13 +175,17 @@ impl Weaver<'_> {
     pub(super) fn write_routines(&mut self) -> Lowering<()> {
         while let Some((signature, label)) = self.routines.unwritten.pop() {
             self.scoped(|this| {
-                this.values.scope = Scope::new(signature.me, this.values.scope.source);
-                this.values.scope.is_setting_up = signature.is_setting_up;
-                this.values.scope.is_regardless = signature.is_regardless;
-                this.context =
-                    Context { clause: this.context.clause, situation: signature.situation, ..Context::default() };
-                (this.context.guarded, this.context.in_own_body) = (signature.guarded.clone(), signature.in_own_body);
-                this.emit(Statement::Entry(label));
+                this.writer.values.scope = Scope::new(signature.me, this.writer.values.scope.source);
+                this.writer.values.scope.is_setting_up = signature.is_setting_up;
+                this.writer.values.scope.is_regardless = signature.is_regardless;
+                this.writer.context = Context {
+                    clause: this.writer.context.clause,
+                    situation: signature.situation,
+                    ..Context::default()
+                };
+                (this.writer.context.guarded, this.writer.context.in_own_body) =
+                    (signature.guarded.clone(), signature.in_own_body);
+                this.writer.emit(Statement::Entry(label));
                 this.write_routine(&signature)
             })?;
         }
@@ -185,21 +194,21 @@ impl Weaver<'_> {
 
     fn write_routine(&mut self, signature: &Signature) -> Lowering<()> {
         let occurrence = self.take_arguments(signature);
-        let leg_vars = self.context.leg.as_ref().map_or(Vec::new(), Leg::vars);
+        let leg_vars = self.writer.context.leg.as_ref().map_or(Vec::new(), Leg::vars);
         let give_back = |this: &mut Self, is_stopped: Term| {
             this.begin_handover();
             this.send_vars(&leg_vars);
             this.send(is_stopped);
-            this.emit(Statement::Return);
+            this.writer.emit(Statement::Return);
         };
-        let stopped = self.code.label();
+        let stopped = self.writer.code.label();
         match (signature.part, occurrence.verb) {
             (Part::LeadUp { is_guarded }, _) => self.weave_lead_up(&occurrence, is_guarded, stopped)?,
             (Part::Body, Verb::Action(name)) => self.weave_action(name, &occurrence)?,
             (Part::FollowUp | Part::Body, _) => self.weave_follow_up(&occurrence)?,
         }
         give_back(self, Term::FALSE);
-        self.emit(Statement::Label(stopped));
+        self.writer.emit(Statement::Label(stopped));
         give_back(self, Term::TRUE);
         Ok(())
     }
@@ -212,15 +221,15 @@ impl Weaver<'_> {
         }
         for tags in signature.masks.iter().cloned() {
             let pieces = self.take(true);
-            let pieces = self.track(pieces);
-            self.values.scope.masks.push(Mask { tags, pieces: self.values.terms.var(pieces) });
+            let pieces = self.writer.track(pieces);
+            self.writer.values.scope.masks.push(Mask { tags, pieces: self.writer.values.terms.var(pieces) });
         }
-        self.values.scope.own_move = self.take_and_keep(false);
+        self.writer.values.scope.own_move = self.take_and_keep(false);
         if signature.has_leg {
             let carriers = self.new_carriers();
             let leg = self.begin_leg(None, carriers);
             self.take_into(&leg.vars());
-            self.context.leg = Some(leg);
+            self.writer.context.leg = Some(leg);
         }
         let by = if signature.has_by { args.pop() } else { None };
         Occurrence { verb: signature.verb, args, by }

@@ -4,18 +4,18 @@ use super::Weaver;
 use crate::ir::{Label, Statement as Ir, Term};
 use crate::lower::evaluate::Mask;
 use crate::lower::halt::{Lowering, ill_typed};
-use language::check::Sort;
-use language::check::only_promises;
+use crate::lower::write::Writes;
 use language::check::tree::{Expr, Statement, StatementKind};
+use language::check::{Sort, only_promises};
 use model::trail::Probe;
 use std::ops::ControlFlow;
 
 impl Weaver<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) -> Lowering<()> {
-        let (end, is_probed) = (self.code.label(), block.first().is_some_and(|first| first.span.file != 0));
-        self.probe(is_probed.then_some(Probe::Block));
+        let (end, is_probed) = (self.writer.code.label(), block.first().is_some_and(|first| first.span.file != 0));
+        self.writer.probe(is_probed.then_some(Probe::Block));
         self.scoped(|this| {
-            let (is_plain, checks_promises) = (this.values.is_plain, this.values.checks_promises);
+            let (is_plain, checks_promises) = (this.writer.values.is_plain, this.writer.values.checks_promises);
             let is_wanted = |statement: &&Statement| {
                 !statement.only_speaks()
                     || checks_promises
@@ -23,8 +23,8 @@ impl Weaver<'_> {
             };
             for statement in block.iter().filter(is_wanted) {
                 if statement.span.file != 0 {
-                    this.emit(Ir::Source(statement.span));
-                    this.probe_statement(statement);
+                    this.writer.emit(Ir::Source(statement.span));
+                    this.writer.probe_statement(statement);
                 }
                 if this.step(statement.span, |this| this.statement(statement, end))?.is_break() {
                     break;
@@ -32,9 +32,9 @@ impl Weaver<'_> {
             }
             Ok(())
         })?;
-        self.emit(Ir::Label(end));
-        self.probe(is_probed.then_some(Probe::End));
-        self.emit_source();
+        self.writer.emit(Ir::Label(end));
+        self.writer.probe(is_probed.then_some(Probe::End));
+        self.writer.emit_source();
         Ok(())
     }
 
@@ -42,28 +42,28 @@ impl Weaver<'_> {
     fn statement(&mut self, statement: &Statement, end: Label) -> Lowering<ControlFlow<()>> {
         match &statement.kind {
             StatementKind::Let(local, value) => {
-                let value = self.values.evaluate(value)?;
-                let value = self.keep(value);
-                self.values.locals.push((*local, value));
+                let value = self.writer.values.evaluate(value)?;
+                let value = self.writer.keep(value);
+                self.writer.values.locals.push((*local, value));
             }
             StatementKind::Choose(question) => return self.question(question, end),
             StatementKind::Need(condition) => {
-                let condition = self.values.condition(condition)?;
-                self.jump_unless(condition, end);
+                let condition = self.writer.values.condition(condition)?;
+                self.writer.jump_unless(condition, end);
             }
             StatementKind::Act(act) => self.scoped(|this| {
-                this.values.scope.is_regardless |= act.regardless;
+                this.writer.values.scope.is_regardless |= act.regardless;
                 this.explained_act(act, statement.span)
             })?,
-            StatementKind::Promise(promise) => self.promise(promise, statement.span)?,
-            StatementKind::Say(saying) => self.say(saying)?,
+            StatementKind::Promise(promise) => self.writer.promise(promise, statement.span)?,
+            StatementKind::Say(saying) => self.writer.say(saying)?,
             StatementKind::If { condition, then, otherwise } => {
-                let (condition, done) = (self.values.condition(condition)?, self.code.label());
+                let (condition, done) = (self.writer.values.condition(condition)?, self.writer.code.label());
                 self.when_then(condition, done, |this| this.block(then))?;
                 if condition != Term::TRUE {
                     self.block(otherwise)?;
                 }
-                self.emit(Ir::Label(done));
+                self.writer.emit(Ir::Label(done));
             }
             StatementKind::ForEach { binder, order, body } => self.scoped(|this| this.for_each(binder, order, body))?,
             StatementKind::ForEachPlayer(body) => {
@@ -74,11 +74,11 @@ impl Weaver<'_> {
             StatementKind::Together(body) => self.scoped(|this| this.together(body))?,
             StatementKind::Repeat { times, condition, body } => self.repeat(times, condition, body)?,
             StatementKind::As { player, body } => {
-                let (player, done) = (self.values.evaluate(player)?, self.code.label());
-                for (player, is_it) in self.values.player_cases(&player)? {
+                let (player, done) = (self.writer.values.evaluate(player)?, self.writer.code.label());
+                for (player, is_it) in self.writer.values.calculator().player_cases(&player)? {
                     self.when_then(is_it, done, |this| this.as_player(player, |this| this.block(body)))?;
                 }
-                self.emit(Ir::Label(done));
+                self.writer.emit(Ir::Label(done));
             }
             StatementKind::Without { tags, piece, body } => self.scoped(|this| {
                 this.mask(tags, piece)?;
@@ -93,14 +93,14 @@ impl Weaver<'_> {
     }
 
     fn mask(&mut self, tags: &Expr, pieces: &Expr) -> Lowering<()> {
-        let (tags, pieces) = (self.values.evaluate(tags)?, self.values.evaluate(pieces)?);
-        let pieces = self.values.pieces_on(&pieces)?;
-        let (tags, pieces) = (self.keep(tags), self.keep(pieces));
-        let (pieces, _) = self.values.set(&pieces)?;
-        let cases = self.values.cases_of(&tags, &[Sort::Tag])?;
+        let (tags, pieces) = (self.writer.values.evaluate(tags)?, self.writer.values.evaluate(pieces)?);
+        let pieces = self.writer.values.pieces_on(&pieces)?;
+        let (tags, pieces) = (self.writer.keep(tags), self.writer.keep(pieces));
+        let (pieces, _) = self.writer.values.set(&pieces)?;
+        let cases = self.writer.values.calculator().cases_of(&tags, &[Sort::Tag])?;
         for alike in cases.chunk_by(|(_, a), (_, b)| a == b) {
-            let pieces = self.values.terms.select(alike[0].1, pieces, Term::NO_CELLS);
-            self.values.scope.masks.push(Mask { tags: alike.iter().map(|&(tag, _)| tag).collect(), pieces });
+            let pieces = self.writer.values.terms.select(alike[0].1, pieces, Term::NO_CELLS);
+            self.writer.values.scope.masks.push(Mask { tags: alike.iter().map(|&(tag, _)| tag).collect(), pieces });
         }
         Ok(())
     }

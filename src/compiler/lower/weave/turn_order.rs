@@ -6,6 +6,7 @@ use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::evaluate::value::Value;
 use crate::lower::ground::Ground;
 use crate::lower::halt::Lowering;
+use crate::lower::write::Writes;
 use language::check::tree::Verb;
 use language::check::{Primitive, Rulebook};
 use machine::program::{Domain, Variable};
@@ -41,7 +42,7 @@ impl<'a> Weaver<'a> {
     }
 
     pub(super) fn give_turns(&mut self, player: &Value, turns: i64) -> Lowering<()> {
-        for (player, is_it) in self.values.player_cases(player)? {
+        for (player, is_it) in self.writer.values.calculator().player_cases(player)? {
             self.when(is_it, |this| {
                 this.add_turns(player, turns);
                 Ok(())
@@ -52,20 +53,23 @@ impl<'a> Weaver<'a> {
 
     fn add_turns(&mut self, player: u16, turns: i64) {
         let Some(&Variable { at, domain: Domain::Range(low, high), .. }) = self.extra_turns_of(player) else { return };
-        let (old, terms) = (self.values.global(at), &mut self.values.terms);
+        let (old, terms) = (self.writer.values.calculator().global(at), &mut self.writer.values.terms);
         let turns = terms.number(turns);
         let new = terms.plus(old, turns);
         let new = terms.clamp(new, low, high);
-        self.assign(Var(at.var), new);
+        self.writer.assign(Var(at.var), new);
     }
 
     /// Whether I am to take an extra turn next. One is not spent where a rule has made me the next player anyway.
     pub(super) fn has_extra_turn(&mut self) -> Term {
-        let Some(count) = self.extra_turns_of(self.me()) else { return Term::FALSE };
-        self.values.remarks.uses_next_player = true;
-        let (count, next, me) =
-            (self.values.global(count.at), self.values.global(self.ground.schema.next_player), self.me());
-        let terms = &mut self.values.terms;
+        let Some(count) = self.extra_turns_of(self.writer.me()) else { return Term::FALSE };
+        self.writer.values.remarks.uses_next_player = true;
+        let (count, next, me) = (
+            self.writer.values.calculator().global(count.at),
+            self.writer.values.calculator().global(self.ground.schema.next_player),
+            self.writer.me(),
+        );
+        let terms = &mut self.writer.values.terms;
         let (is_owed, is_next) = (terms.less(Term::ZERO, count), terms.equals(next, me.into()));
         terms.select_truth(is_next, Term::FALSE, is_owed)
     }
@@ -73,30 +77,33 @@ impl<'a> Weaver<'a> {
     pub(super) fn take_extra_turn(&mut self, own: Approach) -> Lowering<()> {
         let has_one = self.has_extra_turn();
         self.when_then(has_one, own.turn, |this| {
-            this.add_turns(this.me(), -1);
+            this.add_turns(this.writer.me(), -1);
             Ok(())
         })
     }
 
     /// The code at my approach's labels.
     pub(super) fn approach(&mut self, own: Approach) -> Lowering<()> {
-        let me = self.me();
+        let me = self.writer.me();
         if own.from_another != own.due {
-            self.emit(Statement::Entry(own.from_another));
-            self.skip_if_out(own.due);
-            let event = Occurrence { args: vec![self.values.word(me)], ..Occurrence::event(Primitive::HandOver) };
+            self.writer.emit(Statement::Entry(own.from_another));
+            self.writer.skip_if_out(own.due);
+            let event = Occurrence {
+                args: vec![self.writer.values.calculator().word(me)],
+                ..Occurrence::event(Primitive::HandOver)
+            };
             self.perform(&event, false, &mut |_, _| Ok(()))?;
-            self.expire(Lifetime::Turn);
-            self.emit(Statement::Goto(own.due));
+            self.writer.expire(Lifetime::Turn);
+            self.writer.emit(Statement::Goto(own.due));
         }
         if let Some(count) = self.extra_turns_of(me) {
-            self.emit(Statement::Entry(own.due));
-            let count = self.values.global(count.at);
-            let is_skipped = self.values.terms.less(count, Term::ZERO);
-            self.jump_unless(is_skipped, own.turn);
+            self.writer.emit(Statement::Entry(own.due));
+            let count = self.writer.values.calculator().global(count.at);
+            let is_skipped = self.writer.values.terms.less(count, Term::ZERO);
+            self.writer.jump_unless(is_skipped, own.turn);
             self.add_turns(me, 1);
-            self.emit(Statement::Tick);
-            self.emit(Statement::Goto(self.turn_of_following_player()));
+            self.writer.emit(Statement::Tick);
+            self.writer.emit(Statement::Goto(self.turn_of_following_player()));
         }
         Ok(())
     }

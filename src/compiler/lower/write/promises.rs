@@ -1,9 +1,9 @@
 //! Promises, which only a program that checks them has any code for.
 
-use super::Weaver;
+use super::{Writer, Writes};
 use crate::ir::{Node, Term, Terms};
 use crate::lower::halt::Lowering;
-use language::check::tree::{Promise, StatementKind};
+use language::check::tree::Promise;
 use machine::program::{Arithmetic, Spoken};
 use model::source::Span;
 
@@ -12,8 +12,8 @@ const DEEPEST: u32 = 4;
 /// Numbers are cut off here, so that a margin cannot overflow.
 const LARGEST: i64 = 1 << 30;
 
-impl Weaver<'_> {
-    pub(super) fn promise(&mut self, promise: &Promise, span: Span) -> Lowering<()> {
+impl Writer<'_> {
+    pub fn promise(&mut self, promise: &Promise, span: Span) -> Lowering<()> {
         let holds = self.read_promise(promise, span, false)?;
         let is_broken = self.values.terms.not(holds);
         self.when(is_broken, |this| {
@@ -23,24 +23,8 @@ impl Weaver<'_> {
         })
     }
 
-    /// Reads the promises that are clauses. They are due as a turn ends, and not as it opens.
-    pub(super) fn turn_promises(&mut self, opens_turn: bool) -> Lowering<()> {
-        let is_checked = self.values.checks_promises;
-        for script in self.book.turn_promises.iter().filter(|_| is_checked) {
-            self.in_clause(script.clause, [], |this| match &script.body[0].kind {
-                StatementKind::Promise(promise) if opens_turn => {
-                    this.emit_source();
-                    this.read_promise(promise, script.body[0].span, true).map(drop)
-                }
-                _ => this.block(&script.body),
-            })?;
-            self.emit_source();
-        }
-        Ok(())
-    }
-
     /// Gives its condition.
-    fn read_promise(&mut self, promise: &Promise, span: Span, opens_turn: bool) -> Lowering<Term> {
+    pub fn read_promise(&mut self, promise: &Promise, span: Span, opens_turn: bool) -> Lowering<Term> {
         let holds = self.values.condition(&promise.condition)?;
         // A margin works out both sides of an `and`, of which the first may be there to guard the second.
         let depth = if self.values.terms.can_fail(holds) { 0 } else { DEEPEST };

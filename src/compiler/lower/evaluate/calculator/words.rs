@@ -1,15 +1,66 @@
 //! Words as values: each that a value can be, with the condition under which it is.
 
-use super::Evaluator;
-use super::value::{Case, Value, WordValue};
-use crate::ir::Term;
-use crate::lower::ground::Origin;
-use crate::lower::halt::{Lowering, ill_typed};
+use super::Calculator;
+use crate::ir::{Term, Terms};
+use crate::lower::evaluate::value::{Case, Value, WordValue};
+use crate::lower::ground::{Ground, Origin};
+use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::Sort;
+use language::check::rulebook::Face;
 use model::board::Way;
 use rustc_hash::FxHashMap;
 
-impl Evaluator<'_> {
+impl Ground {
+    /// The sort of a lone word.
+    pub fn sort_of(&self, value: &Value) -> Option<Sort> {
+        if let Value::Word(word) = value { Some(self.words.sort(word.among[0])) } else { None }
+    }
+
+    pub fn is_player(&self, value: &Value) -> bool {
+        matches!(value, Value::Word(word) if word.among.iter().all(|&word| word <= self.words.nobody))
+    }
+
+    /// Options, the board and declarations are settled before there is a position to look at.
+    pub fn need_position(&self) -> Lowering<()> {
+        match self.has_position() {
+            true => Ok(()),
+            false => refuse(None, "this depends on the position, but the game has not started yet"),
+        }
+    }
+}
+
+impl Calculator<'_> {
+    pub fn face_value(&mut self, face: Face) -> Value {
+        match face {
+            Face::Word(name) => self.word_from(Origin::Declared(name)),
+            Face::Number(number) => Value::Number(self.terms.number(number)),
+        }
+    }
+
+    pub fn only_if<T: Clone>(&mut self, condition: Term, cases: &[Case<T>]) -> Vec<Case<T>> {
+        cases.iter().map(|(case, is_it)| (case.clone(), self.terms.both(condition, *is_it))).collect()
+    }
+
+    /// The list of words that are in either of two, each on a condition made from its conditions there.
+    pub fn combine_cases(
+        &mut self,
+        a: &[Case<u16>],
+        b: &[Case<u16>],
+        join: impl Fn(&mut Terms, Term, Term) -> Term,
+    ) -> Value {
+        let in_a: FxHashMap<u16, Term> = a.iter().copied().collect();
+        let in_b: FxHashMap<u16, Term> = b.iter().copied().collect();
+        let words = a.iter().chain(b.iter().filter(|case| !in_a.contains_key(&case.0))).map(|case| case.0);
+        let side = |cases: &FxHashMap<u16, Term>, word| cases.get(&word).copied().unwrap_or(Term::FALSE);
+        let cases = words.map(|word| (word, join(&mut self.terms, side(&in_a, word), side(&in_b, word)))).collect();
+        self.cases_as_list(cases)
+    }
+
+    pub fn check_kind(&mut self, kind: &Value) -> Lowering<()> {
+        let Value::Word(_) = kind else { return ill_typed() };
+        self.cases_of(kind, &[Sort::Kind, Sort::Nobody]).map(drop)
+    }
+
     /// A number that a store holds is a word there, and a number everywhere else.
     pub fn word(&mut self, word: u16) -> Value {
         if let Origin::Number(number) = self.ground.words.origin(word) {
@@ -18,7 +69,7 @@ impl Evaluator<'_> {
         Value::Word(WordValue { id: self.terms.number(word.into()), among: [word].into() })
     }
 
-    pub(super) fn word_from(&mut self, origin: Origin) -> Value {
+    pub fn word_from(&mut self, origin: Origin) -> Value {
         self.word(self.ground.words.from(origin))
     }
 
@@ -26,12 +77,7 @@ impl Evaluator<'_> {
         Value::list(words.into_iter().map(|word| self.word(word)))
     }
 
-    /// The sort of a lone word.
-    pub(super) fn sort_of(&self, value: &Value) -> Option<Sort> {
-        if let Value::Word(word) = value { Some(self.ground.words.sort(word.among[0])) } else { None }
-    }
-
-    pub(super) fn cases_as_list(&mut self, mut cases: Vec<Case<u16>>) -> Value {
+    pub fn cases_as_list(&mut self, mut cases: Vec<Case<u16>>) -> Value {
         cases.retain(|&(_, is_there)| is_there != Term::FALSE);
         Value::List(cases.into_iter().map(|(word, is_there)| (self.word(word), is_there)).collect())
     }
@@ -66,7 +112,7 @@ impl Evaluator<'_> {
             }
             _ => return ill_typed(),
         }
-        self.work.steps += found.len();
+        *self.steps += found.len();
         found.retain(|case| case.1 != Term::FALSE);
         Ok(found)
     }
@@ -81,7 +127,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn way_cases(&mut self, value: &Value) -> Lowering<Vec<Case<Way>>> {
+    pub fn way_cases(&mut self, value: &Value) -> Lowering<Vec<Case<Way>>> {
         let as_way = |(word, is_it)| match self.ground.words.origin(word) {
             Origin::Way(way) => Ok((way, is_it)),
             _ => ill_typed(),
@@ -91,32 +137,11 @@ impl Evaluator<'_> {
 
     /// The cases of one player. `nobody` is allowed, and is left out.
     pub fn player_cases(&mut self, value: &Value) -> Lowering<Vec<Case<u16>>> {
-        if !self.is_player(value) {
+        if !self.ground.is_player(value) {
             return ill_typed();
         }
         let mut cases = self.cases(value)?;
         cases.retain(|case| case.0 != self.ground.words.nobody);
         Ok(cases)
-    }
-
-    pub fn is_player(&self, value: &Value) -> bool {
-        matches!(value, Value::Word(word) if word.among.iter().all(|&word| word <= self.ground.words.nobody))
-    }
-
-    /// One value from a value for each case. The last stands in where no condition holds.
-    pub(super) fn by_case<T>(
-        &mut self,
-        cases: Vec<Case<T>>,
-        mut value: impl FnMut(&mut Self, T) -> Lowering<Value>,
-    ) -> Lowering<Option<Value>> {
-        let mut merged = None;
-        for (case, condition) in cases.into_iter().rev() {
-            let this = value(self, case)?;
-            merged = Some(match merged {
-                Some(others) => self.merge(condition, this, others)?,
-                None => this,
-            });
-        }
-        Ok(merged)
     }
 }

@@ -2,15 +2,15 @@
 //!
 //! Each action updates the names that are in scope. Updates that nothing reads are dropped later.
 
-use super::Weaver;
+use super::Writer;
 use crate::ir::{Node, Statement, Term, Terms, Var, VarKind};
 use crate::lower::evaluate::pieces::{Remains, Tracked};
 use crate::lower::evaluate::value::{Piece, Pile, Record, Value, WordValue};
 use machine::program::{Arithmetic, PieceChange};
 
-impl Weaver<'_> {
+impl Writer<'_> {
     /// The value as it is now.
-    pub(super) fn keep(&mut self, value: Value) -> Value {
+    pub fn keep(&mut self, value: Value) -> Value {
         match value {
             Value::Number(number) => Value::Number(self.keep_term(number)),
             Value::Truth(truth) => Value::Truth(self.keep_term(truth)),
@@ -47,7 +47,7 @@ impl Weaver<'_> {
         }
     }
 
-    pub(super) fn keep_term(&mut self, term: Term) -> Term {
+    pub fn keep_term(&mut self, term: Term) -> Term {
         match *self.values.terms.node(term) {
             Node::Number(_) | Node::Cells(_) => term,
             Node::Var(var) if self.values.terms.var_kind(var) == VarKind::Fixed => term,
@@ -62,14 +62,14 @@ impl Weaver<'_> {
     }
 
     /// A new variable that follows these pieces.
-    pub(super) fn track(&mut self, pieces: Term) -> Var {
+    pub fn track(&mut self, pieces: Term) -> Var {
         let at = self.temporary(VarKind::Changing, pieces);
         self.values.tracked.push(Tracked { at, remains: None });
         at
     }
 
     /// The piece in a variable, which follows it from now on.
-    pub(super) fn track_piece(&mut self, at: Var) -> Value {
+    pub fn track_piece(&mut self, at: Var) -> Value {
         self.values.terms.singles.insert(at);
         let cell = self.temporary(VarKind::Changing, Term::NO_CELLS);
         let groups = 0..self.ground.schema.piece_planes.div_ceil(64);
@@ -82,7 +82,7 @@ impl Weaver<'_> {
     }
 
     /// The variables for the remains of the piece that was last tracked, which the caller fills.
-    pub(super) fn remains_of_newest(&mut self, may_be_none: bool) -> Vec<Var> {
+    pub fn remains_of_newest(&mut self, may_be_none: bool) -> Vec<Var> {
         let Some(tracked) = self.values.tracked.last_mut() else { return Vec::new() };
         tracked
             .remains
@@ -92,7 +92,7 @@ impl Weaver<'_> {
     }
 
     /// Before a loop too: a removal late in its body comes before the start of its next round.
-    pub(super) fn expect_removals(&mut self) {
+    pub fn expect_removals(&mut self) {
         for remains in self.values.tracked.iter_mut().flat_map(|tracked| &mut tracked.remains) {
             remains.are_possible = true;
         }
@@ -109,19 +109,19 @@ impl Weaver<'_> {
         }
     }
 
-    pub(super) fn follow_in_callers(&mut self, change: PieceChange, a: Term, b: Term) {
+    pub fn follow_in_callers(&mut self, change: PieceChange, a: Term, b: Term) {
         if self.context.situation.in_routine {
             self.emit(Statement::FollowInCallers { change, a, b });
         }
     }
 
-    pub(super) fn follow_move(&mut self, from: Term, to: Term) {
+    pub fn follow_move(&mut self, from: Term, to: Term) {
         self.follow_in_callers(PieceChange::Move, from, to);
         self.update_tracked(from, |terms, old| if old == from { to } else { terms.follow(old, from, to) });
     }
 
     /// The cells must be kept terms.
-    pub(super) fn follow_swap(&mut self, a: Term, b: Term) {
+    pub fn follow_swap(&mut self, a: Term, b: Term) {
         self.follow_in_callers(PieceChange::Swap, a, b);
         self.update_tracked(a, |terms, old| {
             let (has_a, has_b) = (terms.meets(old, a), terms.meets(old, b));
@@ -132,7 +132,7 @@ impl Weaver<'_> {
         });
     }
 
-    pub(super) fn remove_tracked(&mut self, cells: Term) {
+    pub fn remove_tracked(&mut self, cells: Term) {
         self.expect_removals();
         for Tracked { at, remains } in self.values.tracked.clone() {
             let Some(Remains { cell, planes, .. }) = remains else { continue };

@@ -1,14 +1,14 @@
 //! Keeps each stack whole, with its top piece on the cell itself.
 
-use super::Weaver;
+use super::{Loops, Writer};
 use crate::ir::{Label, Statement, Term, VarKind};
 use crate::lower::halt::Lowering;
 use machine::program::Traced;
 
-impl Weaver<'_> {
+impl Writer<'_> {
     /// `piece` must be one that is followed.
-    pub(super) fn go_on_top(&mut self, piece: Term, to: Term, skipped: Label) -> Lowering<()> {
-        let (from, to) = (self.values.grounded(piece), self.values.grounded(to));
+    pub fn go_on_top(&mut self, piece: Term, to: Term, skipped: Label) -> Lowering<()> {
+        let (from, to) = (self.values.terrain().grounded(piece), self.values.terrain().grounded(to));
         let to = self.keep_term(to);
         let leaves = self.values.terms.difference(from, to);
         let leaves = self.values.terms.any(leaves);
@@ -17,8 +17,8 @@ impl Weaver<'_> {
         self.take_out(piece, to, skipped)
     }
 
-    pub(super) fn tuck(&mut self, piece: Term, to: Term, skipped: Label) -> Lowering<()> {
-        let room = self.values.room_on(to);
+    pub fn tuck(&mut self, piece: Term, to: Term, skipped: Label) -> Lowering<()> {
+        let room = self.values.terrain().room_on(to);
         let room = self.keep_term(room);
         self.take_out(piece, room, skipped)
     }
@@ -27,22 +27,22 @@ impl Weaver<'_> {
     fn take_out(&mut self, piece: Term, to: Term, skipped: Label) -> Lowering<()> {
         let from = self.keep_term(piece);
         self.emit(Statement::Go { from, to, blocked: skipped });
-        let cell = self.values.grounded(from);
+        let cell = self.values.terrain().grounded(from);
         self.trace(Traced::Moved, cell, to);
         self.follow_move(from, to);
         self.close_gap(from)
     }
 
     /// Moves every piece on a cell down by one.
-    pub(super) fn make_room(&mut self, cell: Term, full: Label) -> Lowering<()> {
-        let room = self.values.room_on(cell);
+    pub fn make_room(&mut self, cell: Term, full: Label) -> Lowering<()> {
+        let room = self.values.terrain().room_on(cell);
         let has_room = self.values.terms.any(room);
         self.jump_unless(has_room, full);
-        self.pass_gap(room, |this, gap| this.values.over(gap))
+        self.pass_gap(room, |this, gap| this.values.terrain().over(gap))
     }
 
-    pub(super) fn close_gap(&mut self, gap: Term) -> Lowering<()> {
-        self.pass_gap(gap, |this, gap| this.values.under(gap))
+    pub fn close_gap(&mut self, gap: Term) -> Lowering<()> {
+        self.pass_gap(gap, |this, gap| this.values.terrain().under(gap))
     }
 
     /// Moves the piece that is `next` to a gap into it, for as long as there is one.

@@ -1,6 +1,6 @@
 //! `set`, `clear`, and `add` or `take` with a number: the statements that name a place to write to.
 
-use super::Weaver;
+use super::{Loops, Writer, Writes};
 use crate::ir::{Node, Statement, Term, Var};
 use crate::lower::evaluate::counts::Item;
 use crate::lower::evaluate::value::{Case, Value};
@@ -23,7 +23,7 @@ pub enum Change {
     By(Term),
 }
 
-impl Weaver<'_> {
+impl Writer<'_> {
     /// Each place that an expression can name; `None` if it is not the name of one.
     fn places(&mut self, expr: &Expr) -> Lowering<Option<Vec<Case<Place>>>> {
         let (owners, inner) = match &expr.kind {
@@ -38,13 +38,13 @@ impl Weaver<'_> {
             ExprKind::Of { thing, holder } => {
                 let holder = self.values.evaluate(holder)?;
                 let holder = self.keep(holder);
-                if !self.values.is_player(&holder) {
+                if !self.values.ground.is_player(&holder) {
                     let item = self.values.evaluate(thing)?;
                     let item = self.keep(item);
                     let items = self.values.items_to_change(&item, &holder)?.into_iter();
                     return Ok(Some(items.map(|(item, is_it)| (Place::Count(item, holder.clone()), is_it)).collect()));
                 }
-                (self.values.player_cases(&holder)?, thing)
+                (self.values.calculator().player_cases(&holder)?, thing)
             }
             _ => return Ok(None),
         };
@@ -56,7 +56,7 @@ impl Weaver<'_> {
         Ok(Some(all))
     }
 
-    pub(super) fn write(&mut self, target: &Expr, change: Change) -> Lowering<()> {
+    pub fn write(&mut self, target: &Expr, change: Change) -> Lowering<()> {
         let Some(places) = self.places(target)? else { return ill_typed() };
         let change = match (places.as_slice(), change) {
             ([(Place::Variable(_) | Place::NextPlayer, _)], change) => change,
@@ -83,13 +83,13 @@ impl Weaver<'_> {
             }
             Place::Variable(slot) => (schema.variables[slot].at, schema.variables[slot].domain.clone()),
         };
-        let old = self.values.global(global);
+        let old = self.values.calculator().global(global);
         let new = match (domain, change) {
             (Domain::Range(low, high), _) => self.changed(old, change, low, high)?,
             (Domain::Truth, Change::To(Value::Truth(truth))) => *truth,
             (Domain::Cell, Change::To(value)) => self.values.cell(value)?,
             (Domain::Words(words), Change::To(value @ Value::Word(word))) => {
-                let allowed = self.values.word_list(words.iter().map(|word| word.0));
+                let allowed = self.values.calculator().word_list(words.iter().map(|word| word.0));
                 match self.values.is_among(value, &allowed)? {
                     // What is no card has `nobody` for a face, and a loop over a pile meets each thing that it can hold.
                     Term::FALSE if *word.among == [self.ground.words.nobody] => old,
@@ -113,7 +113,7 @@ impl Weaver<'_> {
     }
 
     /// Changes a store's count, or that of one piece or cell. A count that only goes to 1 can take a whole set.
-    pub(super) fn change_count(&mut self, item: Item, holder: &Value, change: &Change) -> Lowering<()> {
+    pub fn change_count(&mut self, item: Item, holder: &Value, change: &Change) -> Lowering<()> {
         if let (Item::Token(token), Value::Store(stores)) = (item, holder) {
             return self.change_stores(token, stores, change);
         }
@@ -125,7 +125,7 @@ impl Weaver<'_> {
         if let (1, false, &Change::By(amount)) = (bound, self.values.is_plain, change)
             && let Some(amount) = self.values.terms.as_number(amount).filter(|&amount| amount != 0)
         {
-            let plane = self.values.global(planes[0]);
+            let plane = self.values.calculator().global(planes[0]);
             let terms = &mut self.values.terms;
             let new = if amount > 0 { terms.union(plane, cell) } else { terms.difference(plane, cell) };
             self.assign(Var(planes[0].var), new);
@@ -139,7 +139,7 @@ impl Weaver<'_> {
         }
         let new = self.new_count(item, &Value::Cell(cell), change, what)?;
         for (digit, &global) in (0..).zip(planes) {
-            let plane = self.values.global(global);
+            let plane = self.values.calculator().global(global);
             let terms = &mut self.values.terms;
             let digit = terms.number(digit);
             let is_set = terms.arithmetic(Arithmetic::Bit, new, digit);
@@ -152,7 +152,7 @@ impl Weaver<'_> {
 
     /// Carries from digit to digit, without ever reading the count as a number.
     fn count_by_one(&mut self, planes: &[Global], bound: i64, cell: Term, is_up: bool) {
-        let digits: Vec<Term> = planes.iter().map(|&plane| self.values.global(plane)).collect();
+        let digits: Vec<Term> = planes.iter().map(|&plane| self.values.calculator().global(plane)).collect();
         let terms = &mut self.values.terms;
         // No count is above the bound, so one that has all of its ones is at it.
         let at_limit = (0..).zip(&digits).fold(cell, |cells, (place, &digit)| match is_up {
@@ -195,7 +195,7 @@ impl Weaver<'_> {
         Ok(new)
     }
 
-    pub(super) fn clear(&mut self, target: &Expr) -> Lowering<()> {
+    pub fn clear(&mut self, target: &Expr) -> Lowering<()> {
         if let Some(places) = self.places(target)? {
             return places.into_iter().try_for_each(|(place, is_it)| self.when(is_it, |this| this.clear_place(place)));
         }
@@ -236,13 +236,7 @@ impl Weaver<'_> {
         Ok(())
     }
 
-    pub(super) fn remember(&mut self, history: &Expr) -> Lowering<()> {
-        let Value::History(history) = self.values.evaluate(history)? else { return ill_typed() };
-        self.note_remembering(history);
-        self.add_to_history(history)
-    }
-
-    pub(super) fn add_to_history(&mut self, history: usize) -> Lowering<()> {
+    pub fn add_to_history(&mut self, history: usize) -> Lowering<()> {
         let (var, correction) = (Var(self.ground.schema.histories[history].at.var), self.values.digest_correction()?);
         self.emit(Statement::Remember { history: history as u16, player: self.me(), correction, var });
         Ok(())
@@ -253,7 +247,7 @@ impl Weaver<'_> {
         self.emit(Statement::Forget { history: history as u16, var });
     }
 
-    pub(super) fn reset(&mut self, global: Global) {
+    pub fn reset(&mut self, global: Global) {
         let (initial, width) = (&self.ground.schema.initial[global.register..], self.ground.board.width);
         let value = match self.values.terms.var_is_set(Var(global.var)) {
             true => Node::Cells(Bits::of(width, ones(&initial[..width]))),
@@ -264,7 +258,7 @@ impl Weaver<'_> {
     }
 
     /// Puts back the starting value of everything that lasts this long, or less.
-    pub(super) fn expire(&mut self, lifetime: Lifetime) {
+    pub fn expire(&mut self, lifetime: Lifetime) {
         let schema = &self.ground.schema;
         let ends = |own: Lifetime| own == lifetime || (lifetime == Lifetime::Game && own < lifetime);
         let counters = schema.tags.iter().chain(&schema.marks).filter(|counter| ends(counter.lifetime));

@@ -1,19 +1,19 @@
 //! Pieces that last: the variables that hold one, what is kept of one that is removed, and `restore`.
 
-use super::Weaver;
+use super::Writer;
 use crate::ir::{Label, Statement, Term, Var};
 use crate::lower::evaluate::pieces::{Remains, Tracked};
 use crate::lower::evaluate::value::{Likeness, Piece, Record, Value};
 use crate::lower::halt::{Lowering, ill_typed};
 use machine::program::{Arithmetic, Domain, Global, PieceChange, Traced, Variable};
 
-impl<'a> Weaver<'a> {
-    pub(super) fn piece_variables(&self) -> impl Iterator<Item = &'a Variable> + use<'a> {
+impl<'a> Writer<'a> {
+    pub fn piece_variables(&self) -> impl Iterator<Item = &'a Variable> + use<'a> {
         self.ground.schema.variables.iter().filter(|variable| matches!(variable.domain, Domain::Piece { .. }))
     }
 
     /// They are in scope everywhere, and so follow their pieces as any name does.
-    pub(super) fn follow_piece_variables(&mut self) {
+    pub fn follow_piece_variables(&mut self) {
         for variable in self.piece_variables() {
             let vars: Vec<Var> = variable.parts().iter().map(|part| Var(part.var)).collect();
             let remains = Remains { cell: vars[1], planes: vars[2..].into(), are_possible: true, may_be_none: true };
@@ -22,7 +22,7 @@ impl<'a> Weaver<'a> {
         }
     }
 
-    pub(super) fn hold(&mut self, variable: &Variable, value: &Value) -> Lowering<()> {
+    pub fn hold(&mut self, variable: &Variable, value: &Value) -> Lowering<()> {
         let piece = self.values.pieces_on(value)?;
         let Value::Piece(mut piece) = self.keep(piece) else { return ill_typed() };
         // One that is yet to be put on the board is not gone.
@@ -36,12 +36,12 @@ impl<'a> Weaver<'a> {
     }
 
     /// Whether what is kept of a piece depends on the others, so that they must be removed one at a time.
-    pub(super) fn writes_on_remains(&self) -> bool {
+    pub fn writes_on_remains(&self) -> bool {
         !self.ground.schema.withouts.is_empty() || !self.ground.schema.serial.is_empty()
     }
 
     /// Just before one piece is removed, so that all its names come to know it.
-    pub(super) fn write_on_remains(&mut self, piece: Term) -> Lowering<()> {
+    pub fn write_on_remains(&mut self, piece: Term) -> Lowering<()> {
         let schema = &self.ground.schema;
         for (place, without) in schema.withouts.iter().enumerate() {
             let deprived = self.values.pieces_deprived(place)?;
@@ -89,13 +89,13 @@ impl<'a> Weaver<'a> {
     }
 
     /// Whether there is anything to bring back.
-    pub(super) fn has_remains(&mut self, piece: &Value) -> Term {
+    pub fn has_remains(&mut self, piece: &Value) -> Term {
         let Value::Piece(piece @ Piece { record: Record::Tracked(_), .. }) = piece else { return Term::FALSE };
         let last = self.values.likeness_or_blank(piece);
         self.values.terms.any(last.cell)
     }
 
-    pub(super) fn restore(&mut self, piece: &Value, to: &Value, skipped: Label) -> Lowering<()> {
+    pub fn restore(&mut self, piece: &Value, to: &Value, skipped: Label) -> Lowering<()> {
         let (Value::Piece(named), schema) = (piece, &self.ground.schema) else { return ill_typed() };
         let (Likeness { cell, planes }, to) = (self.values.likeness_or_blank(named), self.values.cell(to)?);
         let planes = planes.into_iter().map(|bits| self.keep_term(bits)).collect();
@@ -141,7 +141,7 @@ impl<'a> Weaver<'a> {
     }
 
     /// A tag that runs out does so on the pieces that are gone too.
-    pub(super) fn expire_on_remains(&mut self, plane: Global) {
+    pub fn expire_on_remains(&mut self, plane: Global) {
         for place in 0..self.piece_variables().count() {
             let (held, group) = (self.remains_at(place), plane.var as usize / 64);
             let had_it = self.values.was_in_plane(&held, plane.var);

@@ -1,7 +1,6 @@
 //! Links and stacks: the places of a board that are not its cells.
 
-use super::Evaluator;
-use super::value::Value;
+use super::Terrain;
 use crate::ir::Term;
 use crate::lower::halt::{Lowering, refuse_with_hint};
 use model::Cell;
@@ -14,7 +13,7 @@ pub struct StackTables {
     columns: u16,
 }
 
-impl Evaluator<'_> {
+impl Terrain<'_> {
     pub fn own_cells(&mut self) -> Term {
         let board = &self.ground.board;
         if board.places.last() == Some(&Place::Cell) { Term::ALL_CELLS } else { self.terms.cells(board.own_cells()) }
@@ -25,9 +24,9 @@ impl Evaluator<'_> {
     }
 
     /// From each link to its cells, and from each cell to its links.
-    pub(super) fn touches(&mut self) -> Lowering<Vec<(Cell, Cell)>> {
+    pub fn touches(&mut self) -> Lowering<Vec<(Cell, Cell)>> {
         let pairs: Vec<_> = self.ground.board.link_ends().flat_map(|(link, end)| [(link, end), (end, link)]).collect();
-        self.work.steps += pairs.len() / 8;
+        *self.steps += pairs.len() / 8;
         match pairs.is_empty() {
             true => {
                 refuse_with_hint(None, "this board has no links", "end its `board` line `with links` or `with sides`")
@@ -42,12 +41,12 @@ impl Evaluator<'_> {
             let cells: Vec<_> = board.cells().map(|place| (place, board.cell_of(place))).collect();
             let column = |cell| board.set(cells.iter().filter(|pair| pair.1 == cell).map(|pair| pair.0));
             let columns: Vec<_> = board.own_cells().map(column).collect();
-            self.stack_tables = Some(StackTables {
+            *self.stack_tables = Some(StackTables {
                 cells: self.terms.relation_table(&cells),
                 columns: self.terms.set_table(|place| columns[board.cell_of(place).index()].clone()),
             });
         }
-        self.stack_tables
+        *self.stack_tables
     }
 
     /// The cells that some places in stacks are on.
@@ -55,14 +54,8 @@ impl Evaluator<'_> {
         self.stack_tables().map_or(places, |tables| self.terms.map(places, tables.cells))
     }
 
-    fn columns(&mut self, places: Term) -> Term {
+    pub fn columns(&mut self, places: Term) -> Term {
         self.stack_tables().map_or(places, |tables| self.terms.map(places, tables.columns))
-    }
-
-    pub(super) fn stack(&mut self, cells: &Value) -> Lowering<Value> {
-        let cells = self.cells(cells)?;
-        let (columns, occupied) = (self.columns(cells), self.terms.occupied());
-        Ok(Value::Pieces(self.terms.intersection(columns, occupied)))
     }
 
     /// The place under each of some.

@@ -1,6 +1,6 @@
 //! What a decision offers, and how the choice comes back.
 
-use super::Weaver;
+use super::Writer;
 use crate::ir::{
     Candidate, Chosen, Destination, Gathering, GuardStep, Interval, Label, Prospect, Statement, Term, Var, VarKind,
 };
@@ -9,7 +9,6 @@ use crate::lower::halt::{Lowering, ill_typed};
 use language::check::tree::{GuardItem, Question};
 use machine::program::Site;
 use model::{ClauseId, Decision, MoveId, Player};
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
 /// Where a choice leads, and what its variables mean there.
@@ -18,9 +17,9 @@ pub struct Receiver {
     values: Vec<Value>,
 }
 
-impl Weaver<'_> {
+impl Writer<'_> {
     /// Variables for the values that any of these candidates chooses.
-    pub(super) fn receiver(&mut self, action: MoveId, candidates: &[Candidate]) -> Lowering<Receiver> {
+    pub fn receiver(&mut self, action: MoveId, candidates: &[Candidate]) -> Lowering<Receiver> {
         let live: Vec<&Candidate> = candidates.iter().filter(|candidate| !candidate.is_dead()).collect();
         let places = 0..live.first().map_or(0, |first| first.args.len());
         let at = |place: usize| live.iter().map(|candidate| candidate.args[place]).collect::<Vec<_>>();
@@ -51,7 +50,7 @@ impl Weaver<'_> {
         let var = terms.new_number(VarKind::Fixed, interval.unwrap_or(Interval::ANY));
         let value = match (interval, words.as_slice()) {
             (Some(_), []) => Value::Number(terms.var(var)),
-            (None, &[only]) => self.values.word(only),
+            (None, &[only]) => self.values.calculator().word(only),
             (None, _) => Value::Word(WordValue { id: terms.var(var), among: words.into() }),
             (Some(_), _) => return ill_typed(),
         };
@@ -59,7 +58,7 @@ impl Weaver<'_> {
     }
 
     /// Binds a guard's names at the start of the body that it leads to.
-    pub(super) fn receive(&mut self, items: &[GuardItem], receiver: &Receiver) -> Lowering<()> {
+    pub fn receive(&mut self, items: &[GuardItem], receiver: &Receiver) -> Lowering<()> {
         let mut params = receiver.destination.vars.iter().zip(&receiver.values);
         for item in items {
             let value = match item {
@@ -84,7 +83,7 @@ impl Weaver<'_> {
     }
 
     /// Splits a candidate by what it attempts.
-    pub(super) fn prospects(&mut self, candidate: Candidate, destination: &Rc<Destination>) -> Vec<Prospect> {
+    pub fn prospects(&mut self, candidate: Candidate, destination: &Rc<Destination>) -> Vec<Prospect> {
         let demands = if candidate.is_dead() { Vec::new() } else { candidate.attempts.clone() };
         let mut split = vec![Prospect { candidate, destination: destination.clone(), attempts: 0, offered: None }];
         for (number, attempts) in demands.into_iter().enumerate() {
@@ -101,7 +100,7 @@ impl Weaver<'_> {
         split
     }
 
-    pub(super) fn new_site(&self, player: Option<u16>, is_optional: bool) -> Site<Label> {
+    pub fn new_site(&self, player: Option<u16>, is_optional: bool) -> Site<Label> {
         Site {
             player: player.map(Player),
             clause: self.context.clause.unwrap_or(ClauseId(0)),
@@ -116,35 +115,20 @@ impl Weaver<'_> {
         }
     }
 
-    pub(super) fn ask(&mut self, site: Site<Label>) {
+    pub fn ask(&mut self, site: Site<Label>) {
         self.emit(Statement::Ask(self.code.sites.len() as u32));
         self.code.sites.push(site);
     }
 
     /// Offers `stop` or `pass`.
-    pub(super) fn offer_bare(&mut self, decision: Decision, body: Label) {
+    pub fn offer_bare(&mut self, decision: Decision, body: Label) {
         let offer = Destination { action: decision.action, body, vars: Vec::new(), source: None }.bare_offer();
         let offer = self.code.add_offer(offer);
         self.emit(Statement::Offer { offer, cells: None });
     }
 
-    /// A `choose` among effects. The rest of its block follows the choice, unless there can be none.
-    pub(super) fn question(&mut self, question: &Question, end: Label) -> Lowering<ControlFlow<()>> {
-        let Some(receiver) = self.put_question(question, end)? else { return Ok(ControlFlow::Break(())) };
-        self.receive(&question.guard, &receiver)?;
-        self.give_notices(question).map(ControlFlow::Continue)
-    }
-
-    /// Says what a choice that has been made passes, and aims at.
-    pub(super) fn give_notices(&mut self, question: &Question) -> Lowering<()> {
-        match question.guard[0].local().and_then(|first| self.book.notices.get(&first)) {
-            Some(notices) if !notices.is_empty() => self.block(notices),
-            _ => Ok(()),
-        }
-    }
-
     /// Jumps to `end` if nothing is chosen. There is no receiver if nothing ever can be.
-    pub(super) fn put_question(&mut self, question: &Question, end: Label) -> Lowering<Option<Receiver>> {
+    pub fn put_question(&mut self, question: &Question, end: Label) -> Lowering<Option<Receiver>> {
         let &Question { id, is_optional, is_random, .. } = question;
         let guard = self.values.guard(&question.guard, None)?;
         let receiver = self.receiver(id, &guard.candidates)?;
@@ -184,7 +168,7 @@ impl Weaver<'_> {
         Ok(Some(receiver))
     }
 
-    pub(super) fn offer_all(&mut self, prospects: Vec<&Prospect>, is_weighed: bool) {
+    pub fn offer_all(&mut self, prospects: Vec<&Prospect>, is_weighed: bool) {
         let (prospects, source) = (prospects.into_iter().cloned().collect::<Vec<_>>(), self.values.scope.source);
         self.values.work.steps += prospects.iter().map(|prospect| prospect.candidate.steps.len()).sum::<usize>() / 2;
         self.emit(Statement::Gather(Box::new(Gathering { kept: Vec::new(), prospects, is_weighed, source })));
