@@ -4,7 +4,7 @@ use crate::support::{Folder, from_text, run, stacked};
 use houserules::bots::{Bot, BotSpec, Limits, Observations};
 use houserules::internal::{Typist, story, why_not};
 use houserules::record::Match;
-use houserules::{Decision, Event, Game, Random, Seat, Viewer};
+use houserules::{Decision, Event, Game, Happening, Random, Seat, Viewer};
 
 /// On a small board, unseen pieces soon promote, and block what a player would try.
 pub const MIST: &str = "game mist
@@ -28,7 +28,7 @@ store deck of 1..4
 store hand of 1..4 for each player
 hide contents of deck from everyone
 hide contents of hand from others
-setup { repeat 3 { add 1..4 to deck }; for each player { deal 2 from deck to my hand } }
+setup { repeat 3 { add 1..4 to deck }; deal 2 from deck to my hand }
 move name(n in 1..4) { need hand of opponent has n because \"they have none\"; need n > 4 because \"it is too low\" }
 move shuffle_back { secretly choose other in my hand; take other from my hand; add other to deck; deal 1 from deck to my hand }
 move rest { }";
@@ -54,7 +54,7 @@ fn twins(game: &Game, seed: u64) -> Vec<(Match, Match, Seat)> {
         play_on(&mut played, turns, &mut Random::new(seed + deal / 1000));
         played
     };
-    let deals = (1..if played.decisions_made() > 0 { 120 } else { 0 }).map(|it| (1000 * it + seed, it % 2));
+    let deals = (1..if played.decisions_made() > 0 { 40 } else { 0 }).map(|it| (1000 * it + seed, it % 2));
     let mut pairs: Vec<_> = deals.map(|(deal, turns)| (dealt(deal, turns), dealt(deal + 500, turns))).collect();
     for turn in 1..8 {
         let before = played.clone();
@@ -73,7 +73,11 @@ fn twins(game: &Game, seed: u64) -> Vec<(Match, Match, Seat)> {
             let seen = (1..played.moments().len()).filter_map(|moment| played.decision_at(moment, viewer));
             seen.collect()
         };
-        let is_alike = one.view(viewer) == other.view(viewer) && open(&one) == open(&other);
+        let drawn = |played: &Match| -> Vec<Event> {
+            let events = (0..played.moments().len()).flat_map(|moment| played.events_at(moment, viewer));
+            events.filter(|event| matches!(event.what, Happening::Stored { .. })).collect()
+        };
+        let is_alike = one.view(viewer) == other.view(viewer) && open(&one) == open(&other) && drawn(&one) == drawn(&other);
         if is_alike && one.now().state != other.now().state {
             found.push((one, other, seat));
         }

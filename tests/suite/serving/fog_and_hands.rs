@@ -47,7 +47,7 @@ fn fog_hides_what_moved_and_what_captured() {
 
 #[test]
 fn a_promotion_in_fog_looks_like_any_other_turn() {
-    let served = Served::new(Folder::new().with("mist.rules", crate::secrets::MIST));
+    let served = Served::new(Folder::new().with("served/mist.rules", crate::secrets::MIST));
     let seen = |lines: &[&str]| {
         let host = served.open(json!({ "choice": { "game": "mist.rules" }, "seats": ["here", "link"] }));
         let guest = host.guest();
