@@ -77,7 +77,8 @@ fn twins(game: &Game, seed: u64) -> Vec<(Match, Match, Seat)> {
             let events = (0..played.moments().len()).flat_map(|moment| played.events_at(moment, viewer));
             events.filter(|event| matches!(event.what, Happening::Stored { .. })).collect()
         };
-        let is_alike = one.view(viewer) == other.view(viewer) && open(&one) == open(&other) && drawn(&one) == drawn(&other);
+        let is_alike =
+            one.view(viewer) == other.view(viewer) && open(&one) == open(&other) && drawn(&one) == drawn(&other);
         if is_alike && one.now().state != other.now().state {
             found.push((one, other, seat));
         }

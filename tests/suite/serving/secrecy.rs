@@ -59,7 +59,7 @@ fn not_even_the_owner_gets_a_guests_secrets_before_the_end() {
     let position = |at| host.ask("workshop/position", json!({ "drafts": {}, "at": at })).json()["position"].clone();
     assert_eq!(position(json!(2)), position(json!(null)));
     host.ask("table/save", json!({})).is_refused(403, "holds every secret");
-    let shows_evader = || host.ask("table/scene", json!({ "seat": 1 })).body.contains("north evader");
+    let shows_evader = || host.ask("table/scene", json!({ "seat": 1 })).body.contains("north Evader");
     assert!(!shows_evader());
     host.ask("table/resign", json!({})).json();
     assert!(shows_evader());
@@ -82,7 +82,7 @@ fn an_undo_does_not_show_an_earlier_check_again() {
     let served = Served::new(Folder::new());
     let host = served.table("evade", ["here", "link"]);
     let guest = host.guest();
-    let shows_evader = || host.ask("table/scene", json!({})).body.contains("south evader");
+    let shows_evader = || host.ask("table/scene", json!({})).body.contains("south Evader");
     host.play("b1 e1");
     guest.play("a6 b6");
     host.play("a1-a2; check");
