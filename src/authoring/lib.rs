@@ -6,7 +6,7 @@ pub mod interplay;
 pub mod line_diff;
 pub mod lint;
 pub mod mutate;
-mod promises;
+pub mod promises;
 mod roam;
 mod silenced;
 pub mod template;

@@ -77,19 +77,35 @@ impl Breach<'_> {
     pub fn reason(&self, game: &Game) -> String {
         self.reading.broken.as_ref().map(|saying| Wording::new(game).saying(saying)).unwrap_or_default()
     }
+
+    pub fn error(&self, game: &Game) -> Diagnostic {
+        Diagnostic::error(self.promise.span, format!("a promise is broken: {}", self.reason(game)))
+    }
+
+    /// The clause by which another rule says that it means to break this promise.
+    pub fn waiver(&self, game: &Game) -> String {
+        let words = self.promise.reason.iter().map(|words| words.trim()).max_by_key(|words| words.len());
+        let words = words.unwrap_or_default().replace('\\', "\\\\").replace('"', "\\\"");
+        format!("changes {} \"{words}\"", name_of(game, self.promise.rule))
+    }
 }
 
-/// The error of the first promise that a match broke on the way to a moment or a later one.
-pub fn broken_since(played: &Match, first: usize) -> Option<Diagnostic> {
+/// An error for each promise that a match broke on the way to a moment or a later one.
+pub fn broken_since(played: &Match, first: usize) -> impl Iterator<Item = Diagnostic> {
     let (game, moments) = (played.game(), played.moments());
     let is_in_doubt = |moment: &usize| moments[*moment].readings.iter().any(|reading| reading.broken.is_some());
-    (first..moments.len()).filter(is_in_doubt).find_map(|moment| {
+    (first..moments.len()).filter(is_in_doubt).flat_map(move |moment| {
         let earlier = moments[..moment].iter().rev().flat_map(|moment| moment.readings.iter().rev());
         let breaches = Promises::of(game, played.start().is_some()).breaches(&moments[moment].readings, earlier);
-        breaches.first().map(|breach| error(breach.promise.span, &breach.reason(game)))
+        breaches.into_iter().map(|breach| {
+            breach.error(game).hint(format!("a rule that means to break it says `{}`", breach.waiver(game)))
+        })
     })
 }
 
-pub fn error(promise: Span, reason: &str) -> Diagnostic {
-    Diagnostic::error(promise, format!("a promise is broken: {reason}"))
+/// The first promise that a match has broken, found by playing it again. A promise that cannot be read is not told.
+pub fn first_broken(played: &Match) -> Option<Diagnostic> {
+    let game = Some(played.game()).filter(|game| !game.rulebook().promises.is_empty())?.checking_promises();
+    let decisions: Vec<_> = played.decisions().collect();
+    broken_since(&Match::from_decisions(game, played.seed(), played.start().cloned(), &decisions).ok()?, 0).next()
 }

@@ -69,7 +69,8 @@ impl Case<'_> {
     }
 
     fn expect(&self, command: &str, flags: &str, is_right: impl Fn(&Ran) -> bool) -> Result<(), Ran> {
-        let ran = self.folder.run(&format!("{command} {} {flags}", self.name));
+        let effort = if command == "check" { "--effort 200" } else { "" };
+        let ran = self.folder.run(&format!("{command} {} {flags} {effort}", self.name));
         if is_right(&ran) { Ok(()) } else { Err(ran) }
     }
 

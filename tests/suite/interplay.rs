@@ -235,7 +235,7 @@ fn a_rule_that_should_have_acted_and_did_not_is_flagged() {
         ("mercy", "instead of capture { }"),
         ("relic", "mark bones\nafter remove(piece) { add bones to cell of piece }"),
     ]);
-    let call = "corridor.rules --with bog --with toll --with alarm --with dash --effort 300";
+    let call = "corridor.rules --with bog --with toll --with alarm --with dash --effort 2000";
     let found = pairs(&folder, call);
     let what = |found: &[Value], other| against(found, other)["omissions"][0]["what"].as_str().unwrap_or("").to_owned();
     assert!(what(&found, "bog").ends_with("but lets dash a1 a2 through."), "{}", what(&found, "bog"));

@@ -117,6 +117,9 @@ fn check_finds_a_short_game_that_breaks_a_promise_and_writes_it_as_a_test() {
         serde_json::from_str(&folder.run(&format!("turns {} --json", flags_in(&error))).success()).unwrap();
     assert!(turns["turns"][0]["position"]["pieces"].as_object().unwrap().len() > 20);
 
+    let played = folder.run(&format!("play {} --players random --max-turns 1", flags_in(&error)));
+    assert!(played.stderr.contains("in the opening, a promise is broken: no piece"), "{played}");
+
     assert!(folder.run("test both-promises.test.rules").stdout.contains("no piece comes from nowhere"));
     folder.run("fmt --check").success();
     assert!(folder.run("check both.rules --effort 2000 --write-tests").failure(1).contains("exists"));
@@ -165,4 +168,33 @@ fn interplay_tells_of_broken_promises() {
     let report: Value = serde_json::from_str(&folder.run(&format!("{call} --json")).success()).unwrap();
     let broken = &report["promises"][0];
     assert_eq!((&broken["opening"], &broken["acted"][0]), (&"earn".into(), &"tax".into()), "{report}");
+}
+
+#[test]
+fn a_handler_that_only_promises_hears_what_no_other_rule_listens_for() {
+    let game = "game g\nplayers a, b\nboard square(4)\npiece man\nmark dust up to 3\n\
+                move slide(piece in my pieces) { choose to in run(piece, up, empty); go(piece, to) }\n\
+                move stare(piece in my pieces) { choose other in enemy; say \"{other}\" }\n\
+                move sweep { set dust of a1 to 2 }\n";
+    for (event, played) in
+        [("cross", "slide a1 a3"), ("enter", "slide a1 a3"), ("aim", "stare a1 d4"), ("add", "sweep")]
+    {
+        let test = format!("test \"t\" {{ given a on a1, b on d4; play {played}; expect promises kept }}");
+        let text = format!("{game}before {event} {{ promise false because \"it is heard\" }}\n{test}");
+        let ran = Folder::new().with("g.rules", text).run("test g.rules");
+        assert!(ran.stdout.contains("a promise is broken: it is heard"), "{event}: {ran}");
+    }
+}
+
+#[test]
+fn the_shipped_games_keep_their_promises_and_catch_a_rule_that_does_not() {
+    let folder = Folder::new();
+    for game in houserules::load::shipped_games() {
+        let report = folder.run(&format!("check {} --games 1 --max-turns 30 --effort 150", game.name));
+        assert_eq!(report.status, Some(0), "{report}");
+    }
+    folder.write("leak.rules", "rule leak for oware { after sow { take seeds from a1 } }");
+    assert!(folder.run("check leak.rules --games 2").failure(1).contains("no seed is lost"));
+    folder.write("rich.rules", "rule rich for oware { setup { add seeds to a1 } }");
+    folder.run("check rich.rules --games 2").success();
 }

@@ -113,5 +113,19 @@ fn a_snapshot_counts_for_what_its_rule_does_and_not_for_new_moves() {
     folder.run("test tough.rules --update").success();
     let check = |rule: &str| folder.run(&format!("check tough.rules --games 0 --with {rule}.rules")).stderr;
     assert!(!check("rest").contains("beside"), "{}", check("rest"));
-    assert!(check("doom").contains("it is a test of `tough` fails"), "{}", check("doom"));
+    assert!(check("doom").contains("a test of `tough` fails"), "{}", check("doom"));
+}
+
+#[test]
+fn a_strangers_promise_does_not_bind_the_position_that_a_test_gives() {
+    let said = beside_evasion("after turn { promise count of white = 2 because \"both whites are in play\" }", "");
+    assert_eq!(said, "");
+}
+
+#[test]
+fn the_rules_for_any_game_do_not_trouble_one_another() {
+    for game in ["checkers", "hex", "evade --with series"] {
+        let ran = Folder::new().run(&format!("check {game} --with double-move --with misere --with pie --games 0"));
+        assert!(!ran.stderr.contains("beside"), "{ran}");
+    }
 }

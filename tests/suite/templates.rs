@@ -20,7 +20,7 @@ fn the_shipped_templates_give_rules_that_can_be_picked_and_pass_their_snapshot_t
     folder
         .run("why evasion-diamond --with long-arm --with rally 'adopt rally' --opening 'equip long_arm e2'")
         .success();
-    folder.run("check --strict long-arm.rules rally.rules fez.rules").success();
+    folder.run("check --strict --effort 500 long-arm.rules rally.rules fez.rules").success();
     folder.run("fmt --check").success();
 }
 

@@ -46,6 +46,13 @@ impl<Stage: Ord> Archive<Stage> {
         self.0.values().nth(two_below(self.0.len(), random).into_iter().max()?)?.pick(random)
     }
 
+    /// Forgets all but the furthest stages.
+    pub fn keep_best(&mut self, stages: usize) {
+        while self.0.len() > stages {
+            self.0.pop_first();
+        }
+    }
+
     /// One of the lines that have come furthest.
     pub fn pick_best(&self, random: &mut Random) -> Option<&PlayedLine> {
         let from_the_top = two_below(self.0.len().min(3), random).into_iter().min()?;

@@ -6,7 +6,7 @@ use super::search::Example;
 use super::story::Story;
 use super::{json, test_file};
 use crate::explain::{name_of, place};
-use crate::promises::{self, Breach};
+use crate::promises::Breach;
 use game::load::GameChoice;
 use game::{Fault, Game};
 use model::source::{Diagnostic, Span};
@@ -32,8 +32,8 @@ pub struct BrokenPromise {
     /// The rule that makes it.
     pub(super) rule: String,
     pub(super) reason: String,
-    /// The words of its reason as they are written, by which another rule can say that it `changes` it.
-    written: String,
+    error: Diagnostic,
+    waiver: String,
     story: Story,
     /// The rules that acted in the last turn, and the house rules that acted before, the latest first.
     actors: Vec<Actor>,
@@ -88,14 +88,8 @@ impl BrokenPromise {
             span: breach.promise.span,
             rule: name_of(plain, breach.promise.rule),
             reason: breach.reason(plain),
-            written: breach
-                .promise
-                .reason
-                .iter()
-                .map(|words| words.trim())
-                .max_by_key(|words| words.len())
-                .unwrap_or_default()
-                .into(),
+            error: breach.error(plain),
+            waiver: breach.waiver(plain),
             story: Story::of(plain, profiles, &example, line.seed().unwrap_or(seed))?,
             actors,
         })
@@ -118,12 +112,9 @@ impl BrokenPromise {
             hint += &format!(" --opening \"{}\"", self.story.opening());
         }
         if let Some(stranger) = self.actors.iter().find(|actor| actor.is_house_rule && actor.rule != self.rule) {
-            hint += &format!(
-                "\nif that is meant, write `changes {} \"{}\"` in `{}`",
-                self.rule, self.written, stranger.rule
-            );
+            hint += &format!("\nif that is meant, write `{}` in `{}`", self.waiver, stranger.rule);
         }
-        let error = promises::error(self.span, &self.reason).hint(hint);
+        let error = self.error.clone().hint(hint);
         self.actors.iter().take(MOST_CITED).fold(error, |error, actor| {
             error.note(actor.clause, format!("`{}` acts in turn {}", actor.rule, actor.turn))
         })

@@ -70,6 +70,12 @@ impl<'a> Explorer<'a> {
         Attempt { more_turns: turns, most_plies: usize::MAX, is_blind: true, ..self.from(self.root.clone()) }
     }
 
+    /// A line, and a turn or two more. What has just brought it on may do so again.
+    pub fn onward(&mut self, old: &PlayedLine) -> Attempt {
+        let repeated = old.0.len().saturating_sub(self.random.below(4) as usize).max(self.root.0.len());
+        Attempt { cues: Cues::of(old, repeated), more_turns: self.random.below(2), ..self.from(old.clone()) }
+    }
+
     /// A line again, but for some of its plies.
     pub fn without(&self, old: &PlayedLine, plies: Range<usize>) -> Attempt {
         Attempt { cues: Cues::of(old, plies.end), most_plies: old.0.len(), ..self.from(old.before(plies.start)) }

@@ -28,9 +28,17 @@ const BLIND_PART: u64 = 5;
 /// Going through this many candidates or events costs about as much as making a decision.
 const LOOKS_PER_WORK: u64 = 64;
 
+/// No game is followed further than this, as each line that is kept holds all of its plies.
+const MOST_PLIES: usize = 2000;
+
+/// The most stages that are kept for one promise.
+const MOST_RUNGS: usize = 64;
+
 /// Where to hunt, and how hard.
 pub struct Hunt<'a> {
     pub game: &'a Game,
+    /// The named rules whose promises are hunted, if not all. The others are only watched.
+    pub among: Option<&'a [usize]>,
     /// Every game starts with these decisions.
     pub opening: &'a [Decision],
     /// The work for one rule's promises: about one for each decision, and more where there is much to choose from.
@@ -74,7 +82,8 @@ pub fn hunt(hunt: &Hunt, platform: &dyn Platform) -> Result<HuntReport, Diagnost
 fn hunt_on(plain: &Game, hunt: &Hunt, platform: &dyn Platform) -> Result<HuntReport, Mishap> {
     let promises = Promises::of(hunt.game, false);
     let deadline = Deadline::never(platform).within(hunt.time);
-    let makers = Vec::from_iter(BTreeSet::from_iter(promises.in_force.iter().map(|promise| promise.rule)));
+    let mut makers = Vec::from_iter(BTreeSet::from_iter(promises.in_force.iter().map(|promise| promise.rule)));
+    makers.retain(|rule| plain.info().rules[*rule].is_top_level || hunt.among.is_none_or(|rules| rules.contains(rule)));
     let parties = parties(plain);
     let is_house_rule =
         |rule: usize| !plain.rulebook().files[usize::from(plain.info().rules[rule].span.file)].is_of_game;
@@ -117,10 +126,11 @@ fn hunt_on(plain: &Game, hunt: &Hunt, platform: &dyn Platform) -> Result<HuntRep
         let told = breach.map(|breach| BrokenPromise::of(plain, &profiles, line, &breach, hunt.seed)).transpose();
         told.map_err(|fault| Mishap { fault, decisions: witness.decisions.clone(), seed: witness.seed })
     })?;
-    let spans = promises.in_force.iter().map(|promise| promise.span);
+    let hunted = promises.in_force.iter().filter(|promise| makers.contains(&promise.rule));
+    let spans = hunted.clone().map(|promise| promise.span);
     Ok(HuntReport {
         broken: broken.into_iter().flatten().collect(),
-        count: promises.in_force.len(),
+        count: hunted.count().max(witnesses.len()),
         unreached: spans.filter(|span| hauls.iter().all(|(_, reached)| !reached.contains(span))).collect(),
     })
 }
@@ -171,13 +181,17 @@ impl<'a> Search<'a> {
             }
             let random = &mut self.explorer.random;
             let ladder = self.ladders.values().nth(random.below(self.ladders.len() as u32) as usize);
-            let old = match random.below(8) {
+            let sort = random.below(8);
+            let old = match sort {
                 0 => None,
                 1 | 2 => self.archive.pick(random),
                 3..=5 => ladder.and_then(|ladder| ladder.pick_best(random)).or_else(|| self.archive.pick(random)),
                 _ => ladder.and_then(|ladder| ladder.pick(random)).or_else(|| self.archive.pick(random)),
             };
-            let mut attempt = self.explorer.vary(old, None);
+            let mut attempt = match old.filter(|_| sort == 3) {
+                Some(best) => self.explorer.onward(best),
+                None => self.explorer.vary(old, None),
+            };
             // A count that creeps towards its bound may need a long game.
             attempt.most_plies = usize::MAX;
             self.play(attempt, effort)?;
@@ -213,6 +227,7 @@ impl<'a> Search<'a> {
     }
 
     fn play(&mut self, mut attempt: Attempt, effort: u64) -> Result<(), Mishap> {
+        attempt.most_plies = attempt.most_plies.min(self.explorer.root.0.len() + MOST_PLIES);
         while self.explorer.advance(&mut attempt)? {
             self.take_stock(&attempt.line);
             if !self.has_left(effort) {
@@ -247,6 +262,7 @@ impl<'a> Search<'a> {
             let margins = readings.filter(|it| it.promise == *promise && !it.opens_turn).map(|it| it.margin);
             if let Some(least) = margins.min() {
                 ladder.offer((-least, last.progress), line, random);
+                ladder.keep_best(MOST_RUNGS);
             }
         }
     }

@@ -84,6 +84,11 @@ impl<'a> OmissionFinder<'a> {
         Self { plain, pair, profiles, silenced: Default::default() }
     }
 
+    /// Whether either rule has moves to slip with.
+    pub fn may_slip(&self) -> bool {
+        self.profiles.iter().any(|profile| !profile.own_moves.is_empty() || profile.redefinitions.is_some())
+    }
+
     /// Whether a move that is the other rule's, in a line's last turn, slips past the rule on one side.
     pub fn slip(
         &self,

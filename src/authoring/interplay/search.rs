@@ -127,10 +127,10 @@ impl<'a> PairSearch<'a> {
     fn is_done(&self) -> bool {
         let effort = self.inquiry.effort;
         let is_closest = self.haul.closest.as_ref().and_then(Example::closeness) >= Some(Closeness::Piece);
-        let is_order_known =
-            self.haul.order_witness.is_some() || self.reordering.is_none() || self.explorer.spent > effort / 2;
-        self.explorer.spent >= effort
-            || is_closest && is_order_known && self.explorer.spent - self.spent_at_best > effort / 4
+        let spent = self.explorer.spent;
+        let is_order_known = self.haul.order_witness.is_some() || self.reordering.is_none();
+        let is_all_known = is_order_known && !self.finder.may_slip() || spent > effort / 2;
+        spent >= effort || is_closest && is_all_known && spent - self.spent_at_best > effort / 4
     }
 
     fn vary(&mut self) -> Attempt {

@@ -69,7 +69,7 @@ impl<'a> TestRun<'a> {
         for step in &script.steps {
             let known = self.problems.len();
             let done = self.step(&mut table, &step.what, step.span);
-            let broken = promises::broken_since(&table.played, unread);
+            let broken = promises::broken_since(&table.played, unread).next();
             unread = table.played.moments().len();
             let stops = broken.is_some() || done.is_err() && !matches!(step.what, TestStep::Expect(_));
             broken.into_iter().for_each(|error| self.broke_promise(game, error, step.span));

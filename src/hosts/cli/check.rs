@@ -109,7 +109,8 @@ impl Args {
         let (mut list, tally) = lint::check(game, &plan);
         if self.games > 0 && list.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
             let effort = self.effort.unwrap_or(self.games.saturating_mul(100));
-            let report = promises::hunt(&chosen, Budget { effort, max_turns: self.max_turns, time: None })?;
+            let report =
+                promises::hunt(&chosen, Budget { among: None, effort, max_turns: self.max_turns, time: None })?;
             list.splice(..0, report.errors(plan.call));
             if self.write_tests {
                 promises::write_tests(&report, &path.file_stem().unwrap_or_default().to_string_lossy(), &call)?;

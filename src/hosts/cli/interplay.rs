@@ -70,7 +70,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let opening = chosen.opening_decisions()?;
     // The promises get a part of the time.
     let time = args.seconds.filter(|_| !game.rulebook().promises.is_empty()).map(|time| time / 4);
-    let hunted = promises::hunt(&chosen, Budget { effort: args.effort, max_turns: MAX_TURNS, time })?;
+    let among: Vec<usize> = studied.iter().chain(&others).map(|party| party.rule).collect();
+    let hunted = promises::hunt(
+        &chosen,
+        Budget { among: Some(&among), effort: args.effort.div_ceil(2), max_turns: MAX_TURNS, time },
+    )?;
     let stacked = testing::stack::check(game, &args.game.choice(), &disk::workspace());
     let plain = &game.plain()?;
     let inquiry = Inquiry {

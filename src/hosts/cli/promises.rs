@@ -8,15 +8,16 @@ use model::source::printable;
 use std::path::Path;
 use std::time::Duration;
 
-pub struct Budget {
+pub struct Budget<'a> {
+    pub among: Option<&'a [usize]>,
     pub effort: u64,
     pub max_turns: u64,
     pub time: Option<Duration>,
 }
 
-pub fn hunt(chosen: &ChosenGame, Budget { effort, max_turns, time }: Budget) -> Result<HuntReport, Failure> {
+pub fn hunt(chosen: &ChosenGame, Budget { among, effort, max_turns, time }: Budget) -> Result<HuntReport, Failure> {
     let (game, opening) = (&chosen.game, &chosen.opening_decisions()?);
-    Ok(interplay::hunt(&Hunt { game, opening, effort, seed: chosen.seed, max_turns, time }, &System)?)
+    Ok(interplay::hunt(&Hunt { game, among, opening, effort, seed: chosen.seed, max_turns, time }, &System)?)
 }
 
 /// `name` is the rule's or the game's.

@@ -32,6 +32,11 @@ impl Rulebook {
         self.announcers.values().flatten().any(|announcer| announcer.clause == hook.clause)
     }
 
+    /// Whether any handler or forbid is set off by a verb, if only to speak or to promise.
+    pub fn is_listened_for(&self, verb: Verb) -> bool {
+        Self::events_of(verb).any(|verb| !self.hooks_on(verb).is_empty() || !self.announcers_on(verb).is_empty())
+    }
+
     pub fn announcers_on(&self, verb: Verb) -> &[Hook] {
         self.announcers.get(&verb).map_or(&[], Vec::as_slice)
     }

@@ -51,7 +51,7 @@ impl Rulebook {
 fn is_heard(book: &Rulebook, clause: ClauseId, write: &Write) -> bool {
     let is_on_pieces = book.writes_tags(write);
     write.events(book).map(Verb::Primitive).any(|verb| {
-        let hooks = book.hooks_on(verb).iter();
+        let hooks = book.hooks_on(verb).iter().chain(book.announcers_on(verb));
         let wider = book.hooks_on(Verb::Primitive(Primitive::Anything)).iter().filter(|_| is_on_pieces);
         // A handler does not hear itself.
         hooks.chain(wider).any(|hook| hook.clause != clause) || book.musts.iter().any(|it| it.verbs.contains(&verb))

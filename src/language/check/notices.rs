@@ -126,7 +126,7 @@ impl Uses {
 
 impl<'a> Writer<'a> {
     fn new(book: &'a Rulebook, clause: ClauseId, passing: Option<Primitive>, block: &[Statement]) -> Self {
-        let passing = passing.filter(|&verb| book.hooks_set_off_by(Verb::Primitive(verb)).next().is_some());
+        let passing = passing.filter(|&verb| book.is_listened_for(Verb::Primitive(verb)));
         let (origins, added) = Default::default();
         Self {
             book,
@@ -244,7 +244,7 @@ impl<'a> Writer<'a> {
     fn aim(&mut self, target: Local, span: Span) -> Option<Statement> {
         let is_something_else =
             self.actor.iter().chain(&self.uses.landings).chain(&self.uses.leapt).any(|&it| it == target);
-        if is_something_else || self.book.hooks_on(Verb::Primitive(Primitive::Aim)).is_empty() {
+        if is_something_else || !self.book.is_listened_for(Verb::Primitive(Primitive::Aim)) {
             return None;
         }
         let by = self.origins.get(&target).and_then(|&path| self.traveller(path)).filter(|_| self.actor.is_none());

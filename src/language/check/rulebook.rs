@@ -378,6 +378,11 @@ impl Rulebook {
 
     /// The hooks on a verb, and on the wider events that it can be.
     pub fn hooks_set_off_by(&self, verb: Verb) -> impl Iterator<Item = &Hook> {
+        Self::events_of(verb).flat_map(|verb| self.hooks_on(verb))
+    }
+
+    /// A verb, and the wider events that it can be.
+    pub(super) fn events_of(verb: Verb) -> impl Iterator<Item = Verb> {
         let wider: &[Primitive] = match verb {
             Verb::Move(_) => &[],
             Verb::Primitive(Primitive::Go | Primitive::Swap | Primitive::Tuck) => {
@@ -394,8 +399,7 @@ impl Rulebook {
             Verb::Primitive(primitive) if primitive.gives().is_empty() => &[],
             _ => &[Primitive::Anything],
         };
-        let verbs = [verb].into_iter().chain(wider.iter().map(|&event| Verb::Primitive(event)));
-        verbs.flat_map(|verb| self.hooks_on(verb))
+        [verb].into_iter().chain(wider.iter().map(|&event| Verb::Primitive(event)))
     }
 
     /// Whether a verb ends the game for a player, and so can be given several.

@@ -3,13 +3,23 @@
 use super::replay::Replay;
 use game::record::Moment;
 use game::{Game, Outcome, Status, Viewer};
-use model::{ClauseId, ClauseRole, Event, Happening};
+use model::{ClauseId, ClauseRole, Event, Happening, Player};
 
-/// What a game waits for.
+/// How far a game has come.
 #[derive(PartialEq)]
-enum Stage {
-    Decision { player: Option<u16>, turns_played: u64 },
-    Over(Option<u16>),
+struct Stage {
+    turns_played: u64,
+    turn: Player,
+    is_setting_up: bool,
+    waits_for: Awaited,
+}
+
+#[derive(PartialEq)]
+enum Awaited {
+    Player(Player),
+    Chance,
+    /// It is over, with this winner.
+    Nothing(Option<Player>),
 }
 
 /// A test as it goes at home, and beside some strangers.
@@ -37,18 +47,24 @@ impl Comparison<'_> {
     pub fn is_out_of_step(&self, step: usize) -> bool {
         let (home, beside) = (self.home.played.game(), self.beside.played.game());
         let moments = &self.beside.played.moments()[..self.beside.steps[step].moments];
+        let mut last_player = None;
         for (ours, theirs) in self.home.played.moments().iter().zip(moments) {
-            let is_setting_up =
-                |game: &Game, moment: &Moment| game.view(&moment.state, Viewer::Referee).setup_turn.is_some();
-            return match (stage(home, ours), stage(beside, theirs)) {
-                _ if self.is_asked_by_stranger(ours, theirs) => true,
-                (usual, now) if usual == now => continue,
-                _ if is_setting_up(home, ours) || is_setting_up(beside, theirs) => true,
-                (Stage::Over(_), _) => self.is_result_changed(&theirs.events),
-                (_, Stage::Over(_)) => theirs.ending().is_some_and(|clause| self.is_strangers(clause)),
-                (Stage::Decision { turns_played: usual, .. }, Stage::Decision { turns_played, player }) => {
-                    turns_played < usual || player.is_none() || turns_played == usual && !self.is_about_turns
-                }
+            let (usual, now) = (Stage::of(home, ours), Stage::of(beside, theirs));
+            if self.is_asked_by_stranger(ours, theirs) || self.is_result_changed(&theirs.events) {
+                return true;
+            } else if usual == now {
+                last_player = Some(usual.turn);
+                continue;
+            } else if usual.is_setting_up || now.is_setting_up {
+                return true;
+            } else if usual.turns_played == now.turns_played && usual.turn != now.turn {
+                let is_extra_turn_lost = self.is_about_turns && last_player == Some(usual.turn);
+                return !is_extra_turn_lost;
+            }
+            return match (usual.waits_for, now.waits_for) {
+                (Awaited::Nothing(_), _) => false,
+                (_, Awaited::Nothing(_)) => theirs.ending().is_some_and(|clause| self.is_strangers(clause)),
+                (_, awaited) => now.turns_played <= usual.turns_played || awaited == Awaited::Chance,
             };
         }
         false
@@ -84,12 +100,19 @@ impl Comparison<'_> {
     }
 }
 
-fn stage(game: &Game, moment: &Moment) -> Stage {
-    let turns_played = game.turns_played(&moment.state);
-    match game.status(&moment.state) {
-        Status::Decide(prompt) => Stage::Decision { player: Some(prompt.player.0), turns_played },
-        Status::Chance => Stage::Decision { player: None, turns_played },
-        Status::Over(Outcome::Win { player, .. }) => Stage::Over(Some(player.0)),
-        Status::Over(Outcome::Draw) => Stage::Over(None),
+impl Stage {
+    fn of(game: &Game, moment: &Moment) -> Self {
+        let view = game.view(&moment.state, Viewer::Referee);
+        Self {
+            turns_played: game.turns_played(&moment.state),
+            turn: view.turn,
+            is_setting_up: view.setup_turn.is_some(),
+            waits_for: match view.status {
+                Status::Decide(prompt) => Awaited::Player(prompt.player),
+                Status::Chance => Awaited::Chance,
+                Status::Over(Outcome::Win { player, .. }) => Awaited::Nothing(Some(player)),
+                Status::Over(Outcome::Draw) => Awaited::Nothing(None),
+            },
+        }
     }
 }

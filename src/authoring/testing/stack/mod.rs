@@ -1,37 +1,31 @@
 //! Runs a rule's tests beside rules that its author never saw, and finds those that then fail.
 //!
-//! A test's *home* is the game that it was written for, and the *strangers* are the other files of a stack. `replay`
-//! plays a test on one game, `case` decides whether a failure is the tested rule's loss and whom to blame, `in_step` knows
-//! the changes that a stranger plainly asks for, and `report` words what is left.
+//! A test's *home* is the game that it was written for, and the *strangers* are the other files of a stack (`case`).
+//! `replay` plays a test on one game, `verdict` says whether a failure is the tested rule's loss, `in_step` knows the changes
+//! that a stranger plainly asks for, `blame` finds the stranger, and `report` words it.
 
+mod blame;
 mod case;
 mod in_step;
 mod replay;
 mod report;
 mod request;
+mod verdict;
 
-pub use report::Clash;
+pub use report::StackReport;
 pub(super) use request::Request;
 
 use super::files::{Files, shipped_path};
 use super::games::{Games, TestSubject};
 use super::parse::parse;
 use super::steps::TestScript;
-use case::{Case, Finding};
+use blame::Finding;
+use case::Case;
 use game::Game;
 use game::load::{GameChoice, Workspace};
 use language::syntax::{self, ast};
 use model::source::{Diagnostics, SourceFile};
 use std::path::{Path, PathBuf};
-
-/// The most games that are compiled to narrow the blame down. After that, it is laid on all who may share it.
-const MOST_COMPILED_TO_BLAME: usize = 40;
-
-/// What the tests of a game's rules say of that game.
-#[derive(Default)]
-pub struct StackReport {
-    pub clashes: Vec<Clash>,
-}
 
 /// The warnings of [`check`].
 pub fn warnings(game: &Game, choice: &GameChoice, workspace: &Workspace) -> Diagnostics {

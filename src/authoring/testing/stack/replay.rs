@@ -28,8 +28,12 @@ pub struct Taken {
 }
 
 impl Replay {
-    /// `None` where the test's position cannot be laid out in this game.
-    pub fn of(game: &Game, WrittenTest { source, script, .. }: WrittenTest) -> Option<Self> {
+    /// `None` where the test's position cannot be laid out in this game. `is_binding` says which files' promises count.
+    pub fn of(
+        game: &Game,
+        WrittenTest { source, script, .. }: WrittenTest,
+        is_binding: impl Fn(&str) -> bool,
+    ) -> Option<Self> {
         // The test's own file may have been silenced.
         let own = game.recipe().files.iter().find(|file| file.name == source.name).unwrap_or(source);
         let mut table = TestTable::set_up(game, script, &own.text).ok()?;
@@ -37,7 +41,10 @@ impl Replay {
         for step in &script.steps {
             let mut facts = BTreeSet::new();
             let done = take(&mut table, &step.what, step.span, &mut facts);
-            let broken = promises::broken_since(&table.played, steps.last().map_or(0, |last| last.moments));
+            let broken =
+                promises::broken_since(&table.played, steps.last().map_or(0, |last| last.moments)).find(|error| {
+                    error.span.is_some_and(|span| is_binding(&game.recipe().files[usize::from(span.file)].name))
+                });
             let is_fault = broken.is_some() || matches!(done, Err(Stumble::Rules(_)));
             let stops = is_fault || done.is_err() && !matches!(step.what, TestStep::Expect(_));
             let failure = broken.map(|error| error.message).or(match done {

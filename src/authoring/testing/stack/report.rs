@@ -1,6 +1,5 @@
 //! The tests that fail on a stack, in words.
 
-use super::StackReport;
 use game::Game;
 use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
 use serde_json::{Value, json};
@@ -9,6 +8,12 @@ use serde_json::{Value, json};
 const MOST_RULES_APART: usize = 2;
 /// The most further tests that one warning cites.
 const MOST_CITED: usize = 4;
+
+/// What the tests of a game's rules say of that game.
+#[derive(Default)]
+pub struct StackReport {
+    pub(super) clashes: Vec<Clash>,
+}
 
 /// A span, with its file: a file of tests is no part of the game.
 pub struct Place {

@@ -1,6 +1,7 @@
 //! `test --with`: each test that passes at home, again beside some house rules.
 
-use super::case::{Case, Finding};
+use super::blame::Finding;
+use super::case::Case;
 use super::{Bench, WrittenTest};
 use crate::testing::files::Files;
 use crate::testing::games::{Games, TestSubject};

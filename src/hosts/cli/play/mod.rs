@@ -98,7 +98,13 @@ fn begin(args: &Args, resumed: Option<Save>, rules: Option<&GameArgs>) -> Result
         (Some(save), None) if with.is_empty() && without.is_empty() && set.is_empty() => Ok(save),
         (None, Some(chosen)) => {
             let from = args.position.as_ref().map(|path| stored::position(&chosen.game, path)).transpose()?;
-            Ok(Save { played: chosen.start(from)?, seating: Seating::default() })
+            let played = chosen.start(from)?;
+            // What is said of a game with secrets could give one away.
+            if chosen.opening.is_some() && !chosen.game.info().has_secrets {
+                authoring::promises::first_broken(&played)
+                    .inspect(|error| super::output::warning(&format!("in the opening, {}", error.message)));
+            }
+            Ok(Save { played, seating: Seating::default() })
         }
         _ => Err(Failure::usage("a save holds its own rules; to change them, name the game as well as --resume")),
     }

@@ -37,6 +37,7 @@ pub fn find(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) -> Rep
         list.iter().map(|diagnostic| ShownClash { problem: problem(&files, diagnostic), moves: None }).collect()
     };
     let hunt = Hunt {
+        among: None,
         game: &game,
         opening: &[],
         effort: EFFORT,
