@@ -151,8 +151,8 @@ testOnBothScreens("a position is set up with pieces, tags and tokens, and played
   await person.page.getByLabel("To move").selectOption("white");
   await person.press("Play from here");
   await person.sees(".headline", "White");
-  await person.sees(".side", "warding ×2");
-  assert.match(await person.pieceOn("h2"), /^white man\nvenom/);
+  await person.sees(".side", "Warding ×2");
+  assert.match(await person.pieceOn("h2"), /^white man\nVenom/);
   assert.deepEqual([await person.pieceOn("c5"), await person.page.locator(".board .piece").count()], ["black king", 3]);
   await person.press("Set up a position");
   await person.press("Clear");

@@ -105,6 +105,8 @@ with_drafts: boolean, game: string, with: Array<string>, without: Array<string>,
  */
 export type ChosenRules = { game: string, with: Array<string>, without: Array<string>, options: { [key in string]: string }, opening?: Array<string>, };
 
+export type Clashes = { clashes: Array<ShownClash>, };
+
 export type CompletionList = {
 /**
  * What has been typed of the word.
@@ -330,13 +332,13 @@ export type PositionRequest = { drafts: { [key in string]: string }, position?: 
  */
 at?: number | null, };
 
-export type Problem = { is_error: boolean, message: string, place: ProblemPlace | null, notes: Array<ProblemNote>, };
+export type Problem = { is_error: boolean, message: string, place: ProblemPlace | null,
+/**
+ * The other places that have a part in it.
+ */
+notes: Array<ProblemNote>, };
 
 export type ProblemNote = { message: string, place: ProblemPlace | null, };
-
-export type Clashes = { clashes: Array<ShownClash>, };
-
-export type ShownClash = { problem: Problem, moves: Array<FoundMove> | null, };
 
 export type ProblemPlace = { file: string, line: number, column: number, start: number, end: number, };
 
@@ -524,6 +526,12 @@ clicks: Array<string>,
  * Whether it is the next decision's, to be made once this one is declined.
  */
 after_stop: boolean, };
+
+export type ShownClash = { problem: Problem,
+/**
+ * For a broken promise, the game that breaks it.
+ */
+moves: Array<FoundMove> | null, };
 
 export type ShownDraft = { text: string,
 /**

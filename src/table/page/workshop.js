@@ -240,7 +240,7 @@ export class Workshop {
     mismatch.drawOnce([names, shown?.name], () => {
       if (!names) return mismatch.say();
       const edit = () => this.setText(this.name, ruleFiles.file(this.name)?.in_play ?? "");
-      const words = `The board does not play ${names} as shown here. Apply puts that into play. `;
+      const words = `The board does not play ${names} as shown here, until you apply it. `;
       mismatch.say(words, shown && button("Edit the version in play", edit));
     });
   }
