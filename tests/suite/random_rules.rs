@@ -223,7 +223,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
     ),
     (
         "meeting",
-        12,
+        13,
         &[
             "without shiny on enemy and neighbours(my big)",
             "without [shiny, stack] on spot or (x in shiny where any (ahead(x, <way>) and <fixed>))",
@@ -233,6 +233,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "after remove(P) when P has shiny { restore(P, mirror(cell of P)); take shiny from P }",
             "forbid enter(P, C) when C in <fixed> and P is big",
             "before cross(C, by: P) when <test> { add spot to C }",
+            "afterwards no (mine and spot) for the chain",
             "forbid aim(C, by: P) when C in <fixed>",
             "after hand_over(who) when tally = 1 { add 1 to tally; extra_turn(who) }",
             "must capture(P) the most by if P is big then 3 else stack of P",

@@ -350,6 +350,8 @@ pub struct Ending {
 pub struct Afterwards {
     pub clause: ClauseId,
     pub condition: Expr,
+    /// Whether it judges only the moves that go on with a chain.
+    pub is_for_chains: bool,
 }
 
 impl Rulebook {

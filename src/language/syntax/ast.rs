@@ -149,9 +149,10 @@ pub enum ClauseKind {
         tags: Expr,
         pieces: Expr,
     },
-    /// `afterwards COND because "REASON"`
+    /// `afterwards COND for the chain because "REASON"`
     Afterwards {
         condition: Expr,
+        is_for_chains: bool,
         reason: Option<String>,
     },
     /// `end when COND { BODY }`

@@ -204,11 +204,12 @@ impl Weaver<'_> {
         let Prospects { ordinary, free } = self.prospects_at(junction)?;
         let (is_optional, continues_chain) = (junction.mode != PlayMode::Must, junction.continuation.is_some());
         let Chain { id, exit, declined, .. } = *self.chains.innermost();
+        let checks = self.book.afterwards.iter().zip(&self.outline.checks[usize::from(self.writer.me())]);
         let site = Site {
             chain: id,
             continues_chain,
             is_afterthought: junction.mode == PlayMode::MayAlso,
-            checks: self.outline.checks[usize::from(self.writer.me())].clone(),
+            checks: checks.filter(|(it, _)| continues_chain || !it.is_for_chains).map(|(_, &check)| check).collect(),
             obligations: self.ground.demands.iter().map(|demand| demand.obligation.clone()).collect(),
             ..self.writer.new_site(Some(self.writer.me()), is_optional)
         };

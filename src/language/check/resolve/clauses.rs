@@ -112,9 +112,9 @@ impl<'a> Resolver<'a, '_> {
                     weight: None,
                 });
             }
-            ClauseKind::Afterwards { condition, .. } => {
+            &ClauseKind::Afterwards { ref condition, is_for_chains, .. } => {
                 let condition = self.expr(condition);
-                self.book.afterwards.push(Afterwards { clause, condition });
+                self.book.afterwards.push(Afterwards { clause, condition, is_for_chains });
             }
             ClauseKind::Ending { is_last, condition, body } => {
                 let ending = Ending { is_last: *is_last, condition: self.expr(condition), script: self.script(body) };

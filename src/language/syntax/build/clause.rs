@@ -105,7 +105,7 @@ impl TreeBuilder<'_> {
                 ClauseKind::Without { tags: self.first_value(parts)?, pieces: self.expression(parts.last())? }
             }
             Rule::use_up => ClauseKind::UseUp(self.first_value(parts)?),
-            Rule::afterwards => ClauseKind::Afterwards { condition: self.first_value(parts)?, reason },
+            Rule::afterwards => ClauseKind::Afterwards { condition: self.first_value(parts)?, is_for_chains: parts.has(Rule::kw_chain), reason },
             Rule::ending => ClauseKind::Ending {
                 is_last: parts.has(Rule::kw_last),
                 condition: self.first_value(parts)?,
