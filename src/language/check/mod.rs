@@ -63,9 +63,12 @@ pub struct Checked {
 /// Fails only where it cannot be said which rules count.
 pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Result<Checked, Vec<Diagnostic>> {
     let mut selection = select::select(trees, without)?;
-    let checked = check_selected(sources, trees, selection.clone())?;
-    let yielded = yielding::find(&checked.book, &selection);
-    if yielded.is_empty() {
+    let mut first = selection.clone();
+    first.clauses.retain(|(_, clause)| clause.only_with_changes.is_empty());
+    let checked = check_selected(sources, trees, first.clone())?;
+    let yielded = yielding::find(&checked.book, &first);
+    selection.clauses.retain(|(_, clause)| yielding::is_called_for(&checked.book, &first, clause));
+    if yielded.is_empty() && selection.clauses.len() == first.clauses.len() {
         return Ok(checked);
     }
     yielded.into_iter().for_each(|(rule, why)| selection.set_aside(rule, why));

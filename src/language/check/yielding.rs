@@ -1,4 +1,4 @@
-//! `yields to changes in ...`: finds the house rules that change what a rule takes for granted.
+//! `yields to changes in ...` and `with changes in ...`: finds the house rules that change what a rule takes for granted.
 //!
 //! It errs toward seeing a change.
 
@@ -22,6 +22,15 @@ pub fn find(book: &Rulebook, selection: &Selection) -> Vec<(usize, String)> {
         }
     }
     found
+}
+
+/// Whether a clause counts, whatever `with changes in` stands around it. A file's own includes change nothing for it.
+pub fn is_called_for(book: &Rulebook, selection: &Selection, clause: &Clause) -> bool {
+    clause.only_with_changes.iter().all(|aspects| {
+        let head = book.files[usize::from(clause.span.file)].head;
+        let own_file = book.files.iter().rposition(|file| file.head == head).map_or(head, |last| last as u16);
+        aspects.iter().any(|&aspect| Changes { book, selection, own_file }.to(aspect).is_some())
+    })
 }
 
 struct Changes<'a> {

@@ -67,6 +67,8 @@ pub struct Clause {
     pub kind: ClauseKind,
     /// The rules named by the `with` blocks around it. It counts only if they are all loaded.
     pub only_with: Vec<Name>,
+    /// For each `with changes in` around it, the aspects of which a house rule must change one.
+    pub only_with_changes: Vec<Vec<Aspect>>,
     pub span: Span,
 }
 

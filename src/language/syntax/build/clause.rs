@@ -24,12 +24,23 @@ impl TreeBuilder<'_> {
         if pair.as_rule() == Rule::with_rules {
             let (rules, mut clauses) = (self.names(&parts), self.clauses_in(pair));
             clauses.iter_mut().for_each(|clause| clause.only_with.extend(rules.iter().cloned()));
+            if parts.has(Rule::aspect) {
+                let says_what_loads =
+                    |it: &&Clause| matches!(it.kind, ClauseKind::Relation { .. } | ClauseKind::Yields(_));
+                if let Some(clause) = clauses.iter().find(says_what_loads) {
+                    let error =
+                        Diagnostic::error(clause.span, "which rules are loaded cannot depend on what they change");
+                    return Err(error.hint("put this outside the `with` block"));
+                }
+                clauses.iter_mut().for_each(|clause| clause.only_with_changes.push(aspects(&parts)));
+            }
             return Ok(clauses);
         }
         Ok(vec![Clause {
             doc: self.doc(span),
             kind: self.clause_kind(pair.as_rule(), &parts)?,
             only_with: Vec::new(),
+            only_with_changes: Vec::new(),
             span,
         }])
     }
@@ -105,7 +116,11 @@ impl TreeBuilder<'_> {
                 ClauseKind::Without { tags: self.first_value(parts)?, pieces: self.expression(parts.last())? }
             }
             Rule::use_up => ClauseKind::UseUp(self.first_value(parts)?),
-            Rule::afterwards => ClauseKind::Afterwards { condition: self.first_value(parts)?, is_for_chains: parts.has(Rule::kw_chain), reason },
+            Rule::afterwards => ClauseKind::Afterwards {
+                condition: self.first_value(parts)?,
+                is_for_chains: parts.has(Rule::kw_chain),
+                reason,
+            },
             Rule::ending => ClauseKind::Ending {
                 is_last: parts.has(Rule::kw_last),
                 condition: self.first_value(parts)?,
@@ -127,11 +142,7 @@ impl TreeBuilder<'_> {
                     .unwrap_or(Relation::Overrides),
                 rules: self.names(parts),
             },
-            Rule::yields => {
-                let meanings = [(Rule::kw_winning, Aspect::Winning), (Rule::kw_moving, Aspect::Moving)];
-                let aspect = |pair: Pair| Parts::of(&pair).choice(&meanings).unwrap_or(Aspect::Board);
-                ClauseKind::Yields(parts.all(Rule::aspect).map(aspect).collect())
-            }
+            Rule::yields => ClauseKind::Yields(aspects(parts)),
             Rule::goes => ClauseKind::Goes(Goes {
                 is_early: parts.has(Rule::kw_before) || parts.has(Rule::kw_first),
                 rules: self.names(parts),
@@ -261,4 +272,9 @@ fn is_plainly_among(first: &Expr, among: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+fn aspects(parts: &Parts) -> Vec<Aspect> {
+    let meanings = [(Rule::kw_winning, Aspect::Winning), (Rule::kw_moving, Aspect::Moving)];
+    parts.all(Rule::aspect).map(|pair| Parts::of(&pair).choice(&meanings).unwrap_or(Aspect::Board)).collect()
 }
