@@ -80,6 +80,7 @@ fn a_fen_that_no_game_can_reach_draws_a_warning() {
         ("k6k/8/8/8/8/8/2K3R1/8 b - - 0 1", "exactly one king"),
         ("k6P/8/8/8/8/8/2K5/8 b - - 0 1", "first or last row"),
         ("k7/8/8/8/8/8/2K2P2/8 w - e6 0 1", "en passant"),
+        ("4k3/8/8/8/8/8/8/R3K3 w KQ - 0 1", "a right to castle"),
     ];
     for (fen, wanted) in cases {
         assert!(warnings(fen).starts_with("warning: --position: ") && warnings(fen).contains(wanted), "{fen}");
