@@ -26,6 +26,8 @@ export function standInForServer(packedEngine, worker) {
   /** @type {Engine | undefined} */
   let main;
   let wasAllStored = true;
+  /** While files are coming in, they would be taken for work that is nowhere else. */
+  let bringing = 0;
   const storage = new BrowserStorage(() => {
     main?.worker.terminate();
     showThatAnotherTabHasIt();
@@ -36,7 +38,7 @@ export function standInForServer(packedEngine, worker) {
     const isAllStored = storage.keep(changes);
     if (wasAllStored && !isAllStored && storage.isInCharge) tell("Not stored", FULL);
     wasAllStored = isAllStored;
-    if (Object.keys(changes).length > 0) backup.draw();
+    if (Object.keys(changes).length > 0 && bringing === 0) backup.draw();
     if (problems.length > 0) tell("Not opened", problems.join("\n"));
   };
 
@@ -52,14 +54,14 @@ export function standInForServer(packedEngine, worker) {
       return aside.ask(call).finally(() => aside.stop());
     }
     if (!main || main.hasStopped) main = new Engine(code, settings, keep);
+    if (!BRINGING_ROUTES.includes(call.route)) return main.ask(call);
     const before = { ...storage.entries };
-    const answer = await main.ask(call);
-    if (BRINGING_ROUTES.includes(call.route)) {
-      const brought = Object.entries(storage.entries).filter(
-        ([key, text]) => key.startsWith("file:") && text !== before[key],
-      );
-      backup.noteElsewhere(Object.fromEntries(brought));
-    }
+    bringing++;
+    const answer = await main.ask(call).finally(() => bringing--);
+    const brought = Object.entries(storage.entries).filter(
+      ([key, text]) => key.startsWith("file:") && text !== before[key],
+    );
+    backup.noteElsewhere(Object.fromEntries(brought));
     return answer;
   };
   host.hasGuests = false;
