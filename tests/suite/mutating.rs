@@ -72,3 +72,18 @@ fn a_rule_with_no_test_is_one_gap() {
         "{ran}"
     );
 }
+
+#[test]
+fn a_change_that_leaves_nothing_but_stop_is_noticed_and_does_not_hang() {
+    let game = r#"game drops
+players a, b
+board square(2)
+pieces stone
+turn { may play moves; play place }
+move slide(piece in my stone, to in empty) { go(piece, to) }
+move place(to in empty) in placements { put stone on to }
+test "a drop" { play a1; expect a on a1 }
+"#;
+    let ran = Folder::new().with("drops.rules", game).run("test drops.rules --mutate");
+    assert!(ran.stdout.contains("changes noticed") && !ran.stdout.contains("loss of `play place`"), "{ran}");
+}

@@ -2,7 +2,7 @@
 
 use super::facts::{self, FactCheck};
 use super::steps::{Claim, PieceDescription};
-use super::table::{Stumble, TestTable};
+use super::table::{Stumble, TestTable, some_of};
 use crate::explain::{self, Ruling};
 use display::words::transcript::sentences;
 use display::words::{self, Wording};
@@ -143,14 +143,4 @@ fn verdict(table: &TestTable, typed: &Name) -> Result<Option<explain::Refused>, 
 
 pub fn holds_words(text: &str, words: &str) -> bool {
     text.to_lowercase().contains(&words.to_lowercase())
-}
-
-/// The first few of a list.
-pub fn some_of(texts: &[String]) -> String {
-    const MOST_SHOWN: usize = 30;
-    match texts.len() {
-        0 => "none".into(),
-        1..=MOST_SHOWN => texts.join(", "),
-        all => format!("{} and {} more", texts[..MOST_SHOWN].join(", "), all - MOST_SHOWN),
-    }
 }

@@ -1,6 +1,6 @@
 //! A board as a drawing in a test or a snapshot. What is drawn can be read back.
 
-use super::vocabulary::{PiecePattern, names_of, word_named};
+use super::pattern::{PiecePattern, names_of, word_named};
 use language::syntax::ast::Name;
 use model::ordering::Arrange;
 use model::source::{Diagnostic, Span};

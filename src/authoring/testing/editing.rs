@@ -2,7 +2,8 @@
 
 use super::files::Files;
 use super::games::TestSubject;
-use super::parse::{Rule, StepParser, parse};
+use super::grammar::{Rule, StepParser};
+use super::parse::parse;
 use super::steps::TestScript;
 use game::load::{GameChoice, Workspace};
 use language::syntax::ast;

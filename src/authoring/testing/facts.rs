@@ -1,7 +1,8 @@
 //! Compares facts with a view, and puts a view into words that a test can use.
 
 use super::drawing;
-use super::vocabulary::{KnownFact, PiecePattern};
+use super::pattern::PiecePattern;
+use super::vocabulary::KnownFact;
 use game::{MarkInfo, Outcome, Status, View};
 use model::board::Place;
 use model::ordering::Arrange;

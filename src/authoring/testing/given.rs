@@ -1,8 +1,9 @@
 //! Builds the position that a test is given.
 
 use super::facts::stack_places;
+use super::pattern::{PiecePattern, names_of};
 use super::steps::{Fact, Located};
-use super::vocabulary::{KnownFact, PiecePattern, Vocabulary, names_of};
+use super::vocabulary::{KnownFact, Vocabulary};
 use game::Position;
 use model::source::Diagnostic;
 use model::{Cell, Info, NameKind};

@@ -1,15 +1,12 @@
 //! From the lines of a `test` block to a [`TestScript`].
 
+use super::grammar::{Rule, StepParser};
 use super::steps::{Claim, Fact, Located, Owned, PieceDescription, TestScript, TestStep};
 use super::syntax_error;
 use language::syntax::ast::{Name, Test};
 use model::Interruption;
 use model::source::{Diagnostic, Span};
 use pest::Parser;
-
-#[derive(pest_derive::Parser)]
-#[grammar = "../../grammar/tests.pest"]
-pub struct StepParser;
 
 /// Reads a test's steps, and reports every one that is wrong.
 pub fn parse(test: &Test) -> Result<TestScript, Vec<Diagnostic>> {

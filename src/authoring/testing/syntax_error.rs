@@ -1,6 +1,6 @@
 //! Plain words for a step that does not parse.
 
-use super::parse::Rule;
+use super::grammar::Rule;
 use language::syntax::{self, ast::Name};
 use model::ordering::Arrange;
 use model::source::{Diagnostic, Span, suggest};

@@ -1,6 +1,5 @@
 //! The game that one test plays.
 
-use super::claims::some_of;
 use super::steps::TestScript;
 use super::vocabulary::Vocabulary;
 use super::{drawing, facts, given};
@@ -229,5 +228,15 @@ impl<'a> TestTable<'a> {
             lines.iter().fold(format!("{heading}\n"), |text, line| format!("{text}  {line}\n"))
         };
         Ok(sections.iter().map(section).collect())
+    }
+}
+
+/// The first few of a list.
+pub fn some_of(texts: &[String]) -> String {
+    const MOST_SHOWN: usize = 30;
+    match texts.len() {
+        0 => "none".into(),
+        1..=MOST_SHOWN => texts.join(", "),
+        all => format!("{} and {} more", texts[..MOST_SHOWN].join(", "), all - MOST_SHOWN),
     }
 }

@@ -1,6 +1,7 @@
 //! Looks up the names in a test's facts.
 
 use super::drawing;
+use super::pattern::{PiecePattern, names_of, word_named};
 use super::steps::{Fact, Owned, PieceDescription};
 use game::View;
 use language::syntax::ast::Name;
@@ -48,14 +49,6 @@ pub enum KnownFact {
         value: String,
     },
     Score(Player, Vec<String>),
-}
-
-#[derive(Clone, Debug)]
-pub struct PiecePattern {
-    pub owner: Player,
-    /// `None` for any kind.
-    pub kind: Option<Word>,
-    pub tags: Vec<(Word, Option<u64>)>,
 }
 
 pub struct Vocabulary<'a> {
@@ -226,14 +219,6 @@ impl Vocabulary<'_> {
     fn needs_owner(&self, name: &Name, message: &str) -> Diagnostic {
         Diagnostic::error(name.span, message).hint(format!("say whose: `{} {}`", self.info.players[0], name.text))
     }
-}
-
-pub fn word_named(info: &Info, name: &str) -> Option<Word> {
-    info.words.iter().position(|word| word == name).map(|index| Word(index as u16))
-}
-
-pub fn names_of<'a>(info: &'a Info, kinds: &'a [NameKind]) -> impl Iterator<Item = &'a str> + Clone {
-    info.names.iter().filter(|name| kinds.contains(&name.kind)).map(|name| name.name.as_str())
 }
 
 fn unknown<'a>(name: &Name, what: &str, candidates: impl Iterator<Item = &'a str>) -> Diagnostic {

@@ -11,6 +11,9 @@ use crate::{Fault, Prompt, Status};
 use model::{Cell, Decision, Info};
 use std::collections::VecDeque;
 
+/// A game in which every turn can only be declined would otherwise be declined for ever.
+const MOST_DECLINED: usize = 1000;
+
 /// Give it a line with [`Typist::enter`]. Then, whenever a person must decide, play what [`Typist::next`] gives
 /// before asking for more. A chain may be interrupted by chance or by the opponent, so a line is not played in one go.
 #[derive(Clone, Default)]
@@ -54,6 +57,12 @@ impl Typist {
 
     /// The decision to make now, or `None` if the person must be asked. After an error the line is forgotten.
     pub fn next(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
+        let declined = played.moments().iter().rev().take_while(|moment| moment.decision == Some(Decision::STOP));
+        if declined.take(MOST_DECLINED).count() == MOST_DECLINED {
+            return Err(Misread::Fault(crate::record::fault(format!(
+                "nobody could do anything but stop, {MOST_DECLINED} times in a row"
+            ))));
+        }
         if self.is_interrupted(played) {
             return self.interruption(played).inspect_err(|_| self.waiting.clear());
         }
