@@ -40,3 +40,21 @@ fn every_change_has_a_test() {
         assert!(repository(&file).exists() || own_text.contains(&format!("fn {name}()")), "{file} is missing");
     }
 }
+
+#[test]
+fn own_names_shadow() {
+    let game = "game walk\ninclude short\nplayers a, b\nboard square(3)\npiece man\n\
+        move drop(to in edges) { put man on to }";
+    let folder = copy_of("release-2", &["games"]).with("walk.rules", game).with("short.rules", "let edges = corners");
+    assert_eq!(folder.run("perft walk.rules 1").success(), "8\n");
+    std::fs::remove_file(folder.path("games/prelude.rules")).unwrap();
+    assert_eq!(folder.run("perft walk.rules 1").success(), "4\n");
+}
+
+#[test]
+fn a_later_strangers_move_takes_no_built_in_name_from_the_game() {
+    let game = "game walk\nplayers a, b\nboard square(2)\npiece man\nmove drop(to in empty) { put man on to }\n\
+        after arrive { win(me) }\ntest \"it wins\" { with late.rules; play drop a1; expect a wins }";
+    let folder = crate::support::Folder::new().with("walk.rules", game).with("late.rules", "rule late { move arrive { } }");
+    folder.run("test walk.rules").success();
+}

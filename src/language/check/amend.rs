@@ -115,7 +115,8 @@ impl<'a> Amender<'a, '_> {
         let known = self.selection.clauses.iter().flat_map(|(_, clause)| names_for(amendment, clause));
         let error = Diagnostic::error(name.span, format!("there is no {what} named `{}` to amend", name.text));
         let error = error.hint("`houserules rules GAME` lists the names to use");
-        self.findings.refuse(error.did_you_mean(&name.text, known.map(|own| own.text.as_str())));
+        let error = error.did_you_mean(&name.text, known.map(|own| own.text.as_str()));
+        self.findings.refuse(self.selection.lost_name(&name.text, name.span).unwrap_or(error));
     }
 
     fn current(&self, place: usize) -> &Clause {

@@ -69,6 +69,8 @@ export class PositionDialog {
       const position = structuredClone(this.form.position);
       try {
         edit(position);
+        // It is now written by hand: no game has led to it, and its endings have yet to be tested.
+        for (const key of ["version", "histories", "history_checks"]) Reflect.deleteProperty(position.state, key);
         this.form = await this.helpers.describe(position);
       } finally {
         this.draw(this.form);

@@ -7,6 +7,8 @@ use crate::lower::ground::Origin;
 use crate::lower::halt::Lowering;
 use language::check::tree::{Expr, ExprKind};
 
+const MANY_PLAYERS: usize = 4;
+
 impl Evaluator<'_> {
     /// The players who are not on my side.
     pub fn rivals(&self) -> Vec<u16> {
@@ -70,7 +72,6 @@ impl Evaluator<'_> {
     /// Whether each player is ahead of all the others, or level where that will do. A player who is out has no place.
     fn unbeaten(&mut self, expr: &Expr, may_tie: impl Fn(u16, u16) -> bool) -> Lowering<Vec<Case<u16>>> {
         let scores = self.for_each_player(expr)?;
-        self.terms.needed_together.push(scores.iter().filter_map(|parts| parts.first().copied()).collect());
         let mut cases = Vec::new();
         for (player, ours) in (0..).zip(&scores) {
             // The scores are asked for before any test that could skip them, so that they are worked out once.
@@ -89,6 +90,12 @@ impl Evaluator<'_> {
             let is_in = self.terms.not(is_out);
             cases.push((player, self.terms.both(leads, is_in)));
         }
+        let firsts: Vec<Term> = scores.iter().filter_map(|parts| parts.first().copied()).collect();
+        if cases.len() > MANY_PLAYERS {
+            // Or the comparisons would crowd the scores out of memory, and each would be worked out again and again.
+            self.terms.needed_together.push(firsts.iter().copied().chain(cases.iter().map(|case| case.1)).collect());
+        }
+        self.terms.needed_together.push(firsts);
         Ok(cases)
     }
 }
