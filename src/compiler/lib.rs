@@ -43,7 +43,9 @@ pub fn compile(
 ) -> Result<Compilation, Vec<Diagnostic>> {
     let (ground, info) = lower::settle::settle(book, options).map_err(|halt| errors(book, halt))?;
     let mut lowered = lower::weave::weave(book, &ground, form).map_err(|halt| errors(book, halt))?;
-    if !form.is_plain {
+    if form.is_plain {
+        lowered.terms.share_large_groups();
+    } else {
         optimise::optimise(&mut lowered).map_err(|error| vec![error])?;
     }
     let effort = lowered.effort.max(lowered.terms.effort());

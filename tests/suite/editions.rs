@@ -55,6 +55,7 @@ fn own_names_shadow() {
 fn a_later_strangers_move_takes_no_built_in_name_from_the_game() {
     let game = "game walk\nplayers a, b\nboard square(2)\npiece man\nmove drop(to in empty) { put man on to }\n\
         after arrive { win(me) }\ntest \"it wins\" { with late.rules; play drop a1; expect a wins }";
-    let folder = crate::support::Folder::new().with("walk.rules", game).with("late.rules", "rule late { move arrive { } }");
+    let folder =
+        crate::support::Folder::new().with("walk.rules", game).with("late.rules", "rule late { move arrive { } }");
     folder.run("test walk.rules").success();
 }

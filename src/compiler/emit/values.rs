@@ -25,7 +25,7 @@ impl Emitter<'_> {
             return var;
         }
         for &companion in self.terms.companions.get(&term).cloned().iter().flat_map(|all| all.iter()) {
-            if self.pending(companion).is_some() {
+            if self.ready(companion).is_none() {
                 // Its parts are forgotten, or they would crowd the other companions out of memory.
                 let (earlier, var) =
                     (self.known.as_ref().map(|known| known.computed.clone()), self.new_value(companion));

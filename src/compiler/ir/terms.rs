@@ -133,6 +133,8 @@ pub const MAX_DEPTH: usize = 2_000;
 const COSTLY: u32 = 8;
 /// Work above this is worth a test that may save it, or a variable that keeps it.
 pub const DEAR: u32 = 30;
+/// So few terms that are needed together can all be compared with each other at little cost.
+pub const SMALL_GROUP: usize = 4;
 
 /// Every term and variable of one compilation.
 pub struct Terms {
@@ -213,6 +215,13 @@ impl Terms {
         let dear: Rc<[Term]> =
             terms.into_iter().filter(|&term| self.cost(term) > DEAR && !self.can_fail(term)).collect();
         self.companions.extend(dear.iter().map(|&term| (term, dear.clone())));
+    }
+
+    /// The plain program shares nothing else, but it could not hold many players' scores once for each pair of them.
+    pub fn share_large_groups(&mut self) {
+        for group in std::mem::take(&mut self.needed_together).into_iter().filter(|group| group.len() > SMALL_GROUP) {
+            self.make_companions(group);
+        }
     }
 
     pub fn interval(&self, number: Term) -> Interval {

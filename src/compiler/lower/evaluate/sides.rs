@@ -2,12 +2,10 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::ir::Term;
+use crate::ir::{SMALL_GROUP, Term};
 use crate::lower::ground::Origin;
 use crate::lower::halt::Lowering;
 use language::check::tree::{Expr, ExprKind};
-
-const MANY_PLAYERS: usize = 4;
 
 impl Evaluator<'_> {
     /// The players who are not on my side.
@@ -91,7 +89,7 @@ impl Evaluator<'_> {
             cases.push((player, self.terms.both(leads, is_in)));
         }
         let firsts: Vec<Term> = scores.iter().filter_map(|parts| parts.first().copied()).collect();
-        if cases.len() > MANY_PLAYERS {
+        if cases.len() > SMALL_GROUP {
             // Or the comparisons would crowd the scores out of memory, and each would be worked out again and again.
             self.terms.needed_together.push(firsts.iter().copied().chain(cases.iter().map(|case| case.1)).collect());
         }
