@@ -91,7 +91,7 @@ fn cards_have_faces_and_stores_hold_numbers() {
             "count of cards = 7 and count of colours = 2 and colour of red_5 is red and size of red_5 = 5",
             "colour of held is blue and size of held = 9 and colour of joker is nobody and size of joker = 0",
             "count of (hand where colour of it is red) = 1 and (total size of card for each card in hand) = 5",
-            "dice has 2 and 3 in dice and dice has no 4 and count of dice = 3 and (total n of dice for each n in dice) = 3",
+            "dice has 2 and 3 in dice and dice has no 4 and count of dice = 3 and (total n for each n in dice) = 8",
         ],
     );
 }
@@ -131,10 +131,10 @@ fn a_position_with_a_gap_in_a_stack_is_refused() {
 }
 
 #[test]
-fn older_rules_keep_the_names_that_have_since_been_given_out() {
+fn a_games_own_names_shadow_the_built_in_ones() {
     let game = "game old\ninclude parts\nplayers a, b\nboard square(2)\npiece stone\ntags hat\nsetup { put stone on a1 }\n\
         move tuck(piece in mine) in resign { deal(piece) }\nturn { play resign }\nafter resign { add 1 to height }\n\
-        action deal(piece: piece) { for each stack in [hat] { set height to stack of piece + territory } }\n\
+        action deal(piece: piece) { for each worn in [hat] { set height to worn of piece + territory } }\n\
         test \"t\" { given a with hat on a1; play tuck a1; expect height = 5 }";
     let folder = Folder::new().with("old.rules", game).with("parts.rules", "var height in 0..9\nlet territory = 3");
     folder.run("test old.rules").success();

@@ -47,7 +47,6 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         ("end when 1 mod (count of pieces - 2) > 5 {}".into(), "divided by zero"),
         (values, "grow too large"),
         (actions, "never to end"),
-        (branches, "too large to compile"),
         (handlers, "never to end"),
         ("action a { b }\naction b { a }\nsetup { a }".into(), "calls itself"),
         ("after drop { then spin }\nmove spin in spins { then spin }".into(), "never to end"),
@@ -61,6 +60,7 @@ fn what_is_past_a_limit_is_refused_with_its_place() {
         let message = check(&more).failure(1);
         assert!(message.contains(expected) && message.contains("a.rules:"), "{expected}: {message}");
     }
+    check(&branches).success();
     assert!(check(&"#".repeat(1_300_000)).failure(1).contains("a.rules: it is larger than 1.2 MB"));
 }
 

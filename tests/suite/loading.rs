@@ -78,7 +78,7 @@ fn what_cannot_be_loaded_is_explained() {
         .with("latin.rules", b"game a\n## caf\xe9")
         .with("word.rules", b"PK\x03\x04\0\0")
         .with("keys.toml", "game = 'checkers'\nwiht = []\nsize = 3\nseed = -1\nwithout = [3]")
-        .with("newer.toml", "version = 2\nplayers = 9")
+        .with("newer.toml", "version = 3\nplayers = 9")
         .with("curly.toml", "game = “checkers”")
         .with("late.toml", "game = 'equi'\n[set]\nwith = []")
         .with("lost.toml", "game = 'chekers'")

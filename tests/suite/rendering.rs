@@ -36,7 +36,7 @@ fn a_save_is_drawn_at_any_move_and_keeps_its_secrets() {
     let drawn = |flags: &str| pieces(&folder.run(&format!("render --save game.save {flags}")).success());
     assert!(drawn("").contains(&"a2 south piece".to_owned()));
     assert!(drawn("--move 2 --as south").contains(&"a1 south piece".to_owned()));
-    assert!(drawn("--secrets").contains(&"a2 south evader".to_owned()));
+    assert!(drawn("--secrets").contains(&"a2 south Evader".to_owned()));
     assert!(folder.run("render --save game.save --move 99").failure(1).contains("there is no move 99"));
     assert!(folder.run("render checkers --save game.save").failure(1).contains("is a game of evade"));
 }

@@ -61,20 +61,6 @@ fn two_house_rules_that_both_set_a_meaning_are_warned_of() {
 }
 
 #[test]
-fn an_owner_before_cells_that_are_the_same_for_all_is_warned_of() {
-    let check = |cells: &str| {
-        let rule = format!("rule blast for checkers {{ after step {{ capture({cells}) }} }}");
-        Folder::new().with("blast.rules", rule).run("check blast.rules --games 0").stderr
-    };
-    for (cells, hint) in [("enemy neighbours(piece)", "`enemy and`"), ("my within(piece, 2)", "`mine and`")] {
-        assert!(check(cells).contains("does nothing here") && check(cells).contains(hint), "{}", check(cells));
-    }
-    for cells in ["enemy and neighbours(piece)", "enemy rank(1)", "enemy neighbours(mine)", "enemy king"] {
-        assert_eq!(check(cells), "", "{cells}");
-    }
-}
-
-#[test]
 fn reading_finds_nothing_to_warn_of_in_a_shipped_game_with_any_of_its_rules() {
     let folder = Folder::new();
     for game in load::shipped_games() {

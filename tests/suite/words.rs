@@ -77,7 +77,7 @@ fn words_cost_the_optimised_program_nothing() {
 fn chess_tells_check_captures_and_stalemate() {
     let folder = Folder::new().with("late.fen", "7k/8/6K1/5p2/8/8/8/5Q2 w - - 10 60");
     let told = told(&folder, "chess --position late.fen", "Qh3;Kg8;Qxf5;Kh8;Qf7");
-    assert_has(&told, &["1. White: Qh3+\nCheck.", "2. White: Qxf5\n", "Taken   by White: pawn"]);
+    assert_has(&told, &["60. White: Qh3+\nCheck.", "61. White: Qxf5\n", "Taken   by White: pawn"]);
     assert!(told.ends_with("Draw: stalemate.\n") && !told.contains("quiet"), "{told}");
 }
 

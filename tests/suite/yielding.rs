@@ -6,8 +6,9 @@ use crate::support::{Folder, run};
 fn bare_kings_draw(clauses: &str, flags: &str) -> bool {
     let position = r#"{"turn": "white", "pieces": {"a1": "white king", "h8": "black king"}}"#;
     let folder = Folder::new().with("kings.json", position).with("mine.rules", format!("rule mine {{\n{clauses}\n}}"));
-    let turns = folder.run(&format!("turns chess --with mine.rules {flags} --position kings.json --json")).success();
-    turns.contains(r#""result":"draw""#)
+    let played =
+        folder.run(&format!("play chess --with mine.rules {flags} --position kings.json --players human,human"));
+    played.success().contains("Draw: neither side can mate.")
 }
 
 #[test]

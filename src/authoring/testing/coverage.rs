@@ -3,15 +3,17 @@
 use super::snapshots::Snapshot;
 use game::record::Match;
 use language::syntax::ast::{Clause, ClauseKind, File, Test};
-use model::ClauseId;
 use model::ordering::{Arrange, IntoTree};
 use model::source::{SourceFile, Span};
+use model::{ClauseId, ClauseRole};
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Debug, Default)]
 pub struct Coverage {
     /// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
     offsets: HashMap<String, BTreeSet<u32>>,
+    /// Likewise, those that leave no trace, such as a handler that only promises.
+    inert: HashMap<String, BTreeSet<u32>>,
     pub tests: Vec<PlayedTest>,
     /// The files whose clauses the tests are meant to cover.
     pub subjects: Vec<SourceFile>,
@@ -20,6 +22,12 @@ pub struct Coverage {
 impl Coverage {
     pub fn record(&mut self, played: &Match) {
         let game = played.plain();
+        for (number, file) in game.recipe().files.iter().enumerate() {
+            let inert = game.info().clauses.iter().filter(|clause| clause.role == ClauseRole::Declaration);
+            let offsets =
+                inert.filter(|clause| usize::from(clause.span.file) == number).map(|clause| clause.span.start);
+            self.inert.entry(file.text.clone()).or_default().extend(offsets);
+        }
         let fired: BTreeSet<ClauseId> = played.moments().iter().flat_map(|moment| moment.clauses_fired()).into_tree();
         for span in fired.into_iter().map(|clause| game.info().clauses[clause.index()].span) {
             let text = &game.recipe().files[usize::from(span.file)].text;
@@ -36,6 +44,7 @@ impl Coverage {
     pub fn of(&self, source: &SourceFile, tree: &File) -> (usize, Vec<String>) {
         let clauses = tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses));
         let mut spans: Vec<_> = clauses.filter(|clause| can_fire(clause)).map(|clause| clause.span).collect();
+        spans.retain(|span| !self.inert.get(&source.text).is_some_and(|inert| inert.contains(&span.start)));
         spans.arrange();
         let missed = spans.iter().filter(|span| !self.reaches(source, **span));
         let line = |span: &Span| {

@@ -85,8 +85,13 @@ impl JudgedRules {
             let mut rules = game.info().rules.iter().enumerate();
             rules.any(|(index, rule)| is_new(&rule.name) && game.rulebook().bears_on_sight(index))
         };
-        let has_secrets = self.with.info().has_secrets || without.info().has_secrets;
-        has_secrets && (adds_sight(&self.with, without) || adds_sight(without, &self.with))
+        if without.info().has_secrets {
+            return adds_sight(&self.with, without) || adds_sight(without, &self.with);
+        }
+        // To hide only what it brings takes nothing from anybody's sight.
+        let (book, known) = (self.with.rulebook(), &without.info().names);
+        let was_seen = |name| known.iter().any(|known| known.name == book.name(name).text);
+        self.with.info().unseen_move.is_some() || book.hidings.iter().any(|hiding| was_seen(hiding.subject.name))
     }
 }
 

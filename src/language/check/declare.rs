@@ -3,7 +3,7 @@
 use super::built_in::{BuiltIn, looks_like_cell};
 use super::findings::Findings;
 use super::names::{Names, Nearness, Space, declared_twice};
-use super::rulebook::{Attribute, Deck, Face, Group, Name, Rulebook};
+use super::rulebook::{Attribute, Deck, Face, Group, Meant, Name, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, NameId};
 use super::{decks, describe};
@@ -114,6 +114,7 @@ impl<'a> Declarer<'a, '_> {
 
     fn raise_bound(&mut self, new: &Name, earlier: NameId) {
         self.declared.name_at.insert(new.span, earlier);
+        self.book.mentions.push((new.span, Meant::Name(earlier)));
         if self.declared.names.nearness(self.book, earlier, new.rule) == Nearness::Stranger {
             let earlier = self.book.name(earlier);
             let owner = &self.book.rules[earlier.rule].name;

@@ -1,13 +1,13 @@
 //! Which function answers each route, and whose key it takes. Requests and answers are JSON.
 
-#[cfg(test)]
-mod declarations;
 mod gallery;
 mod opening;
 mod play;
 mod receiving;
 mod records;
 mod route;
+#[cfg(test)]
+mod tests;
 mod watch;
 mod work;
 mod workshop;

@@ -58,7 +58,12 @@ enum Motion {
 impl GameLog {
     pub fn new(viewpoint: &Viewpoint) -> Self {
         let moments = &viewpoint.played.moments()[..=viewpoint.last_moment()];
-        let is_entry = |&index: &usize| moments[index].prompt.is_some_and(|prompt| viewpoint.notices(prompt));
+        let info = viewpoint.played.game().info();
+        let is_interruption =
+            |index: usize| moments[index].decision.and_then(|it| info.interruption(it.action)).is_some();
+        let is_entry = |&index: &usize| {
+            moments[index].prompt.is_some_and(|prompt| viewpoint.notices(prompt) || is_interruption(index))
+        };
         let starts: Vec<usize> = (0..moments.len()).filter(is_entry).collect();
         let passages =
             words::story(viewpoint.played, 0..moments.len(), viewpoint.viewer(), |it| viewpoint.events_at(it));

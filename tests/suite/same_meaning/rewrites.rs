@@ -292,7 +292,8 @@ impl<'a> Rewriter<'a> {
         let is_unchecked =
             book.set_aside.iter().any(|(rule, _)| self.text(book.rules[*rule].span).contains(&name.written));
         let can_change = matches!(name.kind, Action | Definition | History | Kind | Mark | Store | Tag | Variable);
-        if can_change && !is_made && !is_shared && !is_unchecked && self.takes(name.span, 2) {
+        // One that no loaded rule uses is there for a house rule, which would have to follow.
+        if can_change && name.is_used && !is_made && !is_shared && !is_unchecked && self.takes(name.span, 2) {
             let uses = book.mentions.iter().filter(|(_, meant)| matches!(meant, Meant::Name(it) if *it == id));
             for span in uses.map(|&(span, _)| span).chain([name.span]) {
                 self.edits.insert(span, format!("{}{RENAMED}", name.written));

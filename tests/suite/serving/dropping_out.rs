@@ -50,7 +50,7 @@ fn a_resignation_ends_one_game_of_a_series() {
     host.scene_when(|scene| scene["awaits_me"] == true);
     host.ask("table/resign", json!({})).json();
     let scene = host.scene_when(|scene| scene["awaits_me"] == true);
-    assert_eq!((&scene["is_over"], &scene["sides"][1]["score"]), (&json!(false), &json!([10])));
+    assert_eq!((&scene["is_over"], &scene["sides"][1]["score"]), (&json!(false), &json!([10.0])));
     host.play("c1 d1");
     assert_eq!(host.scene_when(|scene| scene["awaits_me"] == true)["headline"], "South (you) to move");
 }

@@ -31,7 +31,7 @@ fn a_request_that_was_made_in_the_last_game_does_nothing_in_this_one() {
             .ask("table/propose", json!({ "what": what, "version": version }))
             .is_refused(409, "meant for the last game");
     }
-    assert_eq!(by_seat(&guest.scene(), "score"), json!([[0], [10]]));
+    assert_eq!(by_seat(&guest.scene(), "score"), json!([[0.0], [10.0]]));
 
     let version = guest.scene()["version"].clone();
     [&host, &guest].iter().for_each(|person| drop(person.propose("rematch").json()));
@@ -46,7 +46,7 @@ fn a_resignation_is_in_time_after_a_move_of_the_same_game() {
     host.play("a1-a2");
     guest.ask("table/resign", json!({ "version": version, "seat": 0 })).is_refused(403, "no seat to resign");
     guest.ask("table/resign", json!({ "version": version, "seat": 1 })).json();
-    assert_eq!(by_seat(&guest.scene(), "score"), json!([[10], [0]]));
+    assert_eq!(by_seat(&guest.scene(), "score"), json!([[10.0], [0.0]]));
 }
 
 #[test]

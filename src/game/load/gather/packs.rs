@@ -29,11 +29,11 @@ impl Gatherer<'_> {
     /// The letters that name no column, by the files that are loaded so far.
     fn skipped_letters(&self) -> Vec<char> {
         let trees = self.order.iter().map(|&file| syntax::parse(&self.files[file].text, 0).tree);
-        let lists = trees.flat_map(|tree| tree.clauses).filter_map(|clause| match clause.kind {
+        let mut lists = trees.flat_map(|tree| tree.clauses).filter_map(|clause| match clause.kind {
             ClauseKind::Write(Writing::Columns { skipped }) => Some(skipped),
             _ => None,
         });
-        lists.last().into_iter().flatten().filter_map(|letter| letter.text.to_lowercase().parse().ok()).collect()
+        lists.next_back().into_iter().flatten().filter_map(|letter| letter.text.to_lowercase().parse().ok()).collect()
     }
 
     fn add_requested(&mut self, request: &NamedRule, sources: &mut Sources) -> Gathered<()> {

@@ -52,7 +52,7 @@ impl Calculator<'_> {
         let in_b: FxHashMap<u16, Term> = b.iter().copied().collect();
         let words = a.iter().chain(b.iter().filter(|case| !in_a.contains_key(&case.0))).map(|case| case.0);
         let side = |cases: &FxHashMap<u16, Term>, word| cases.get(&word).copied().unwrap_or(Term::FALSE);
-        let cases = words.map(|word| (word, join(&mut self.terms, side(&in_a, word), side(&in_b, word)))).collect();
+        let cases = words.map(|word| (word, join(self.terms, side(&in_a, word), side(&in_b, word)))).collect();
         self.cases_as_list(cases)
     }
 
