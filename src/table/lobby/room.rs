@@ -3,7 +3,7 @@
 use crate::key::Key;
 use crate::locking::lock;
 use crate::platform::TablePlatform;
-use crate::state::{KeptTable, Table};
+use crate::state::{KeptTable, Table, Unseen};
 use crate::storage::Storage;
 use std::io;
 use std::ops::{Deref, DerefMut};
@@ -36,6 +36,7 @@ struct PageVisit {
 #[derive(Clone, PartialEq)]
 pub struct TableSummary {
     pub version: u64,
+    unseen: Unseen,
     pub awaits_bot: bool,
     /// When the running clock runs out.
     pub flag_falls: Option<Duration>,
@@ -137,9 +138,14 @@ impl TableGuard<'_> {
 }
 
 impl TableSummary {
+    pub fn version_for(&self, key: &Key) -> u64 {
+        self.unseen.version_for(key, self.version)
+    }
+
     fn of(table: &Table) -> Self {
         Self {
             version: table.version,
+            unseen: table.unseen.clone(),
             awaits_bot: table.awaits_bot(),
             flag_falls: table.flag_falls(),
             seat_keys: table.seats.iter().map(|seat| seat.key().cloned()).collect(),

@@ -1,6 +1,7 @@
 //! The requests that wait until a table changes.
 
 use crate::denial::Reply;
+use crate::key::Key;
 use crate::lobby::{Room, Visitor};
 use crate::scene::{self, Scene, SceneRequest};
 use serde::{Deserialize, Serialize};
@@ -41,29 +42,33 @@ impl Wait {
     }
 
     /// It ends early if a flag falls.
-    fn until(visitor: &Visitor, longest: Duration, is_over: impl Fn(&Room) -> bool + Send + Sync + 'static) -> Self {
-        let (room, now) = (visitor.room.clone(), visitor.lobby.platform.now());
+    fn until(
+        visitor: &Visitor,
+        longest: Duration,
+        is_over: impl Fn(&Room, &Key) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let (room, key, now) = (visitor.room.clone(), visitor.key.clone(), visitor.lobby.platform.now());
         let until_flag = room.summary().flag_falls.map_or(Duration::MAX, |flag| flag.saturating_sub(now));
-        Self { patience: longest.min(until_flag), is_over: Box::new(move || is_over(&room)) }
+        Self { patience: longest.min(until_flag), is_over: Box::new(move || is_over(&room, &key)) }
     }
 }
 
 impl News {
-    fn of(room: &Room) -> Self {
-        Self { version: room.summary().version, connected: room.connected_seats() }
+    fn of(room: &Room, key: &Key) -> Self {
+        Self { version: room.summary().version_for(key), connected: room.connected_seats() }
     }
 }
 
 pub fn wait_for_scene(visitor: &Visitor, request: SceneRequest) -> Option<Wait> {
     attend(visitor, false)?;
     let seen = request.after?;
-    Some(Wait::until(visitor, LONGEST_WAIT_FOR_A_SCENE, move |room| room.summary().version != seen))
+    Some(Wait::until(visitor, LONGEST_WAIT_FOR_A_SCENE, move |room, key| room.summary().version_for(key) != seen))
 }
 
 pub fn wait_for_news(visitor: &Visitor, NewsRequest { after, is_leaving }: NewsRequest) -> Option<Wait> {
     attend(visitor, is_leaving)?;
     let seen = after?;
-    Some(Wait::until(visitor, LONGEST_WAIT_FOR_NEWS, move |room| News::of(room) != seen))
+    Some(Wait::until(visitor, LONGEST_WAIT_FOR_NEWS, move |room, key| News::of(room, key) != seen))
 }
 
 /// `None` for a newcomer, who must be welcomed without a wait.
@@ -90,5 +95,5 @@ pub fn news(visitor: &Visitor, _: NewsRequest) -> Reply<News> {
     if visitor.room.summary().flag_falls.is_some_and(|flag| flag <= visitor.lobby.platform.now()) {
         visitor.table().check_clock();
     }
-    Ok(News::of(&visitor.room))
+    Ok(News::of(&visitor.room, &visitor.key))
 }

@@ -152,8 +152,8 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         false => "This game cannot be written to the host's disk, and will be lost when their server stops.".to_owned(),
     };
     Ok(Scene {
-        version: table.version,
-        game_version: table.game_version,
+        version: table.unseen.version_for(key, table.version),
+        game_version: table.unseen.game_version_for(key, table.game_version),
         title: info.title.clone(),
         picture: words::with_cell_numbers(info, picture::svg(info, &view, &framing), framing.flipped),
         headline: if is_present { headline(table, key) } else { format!("After {at} of {} moves", log.entries.len()) },

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 const MOST_CHANGES_KEPT: usize = 20;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Change {
+pub struct RuleChange {
     /// The table's version when it was made.
     pub id: u64,
     pub text: String,
@@ -43,7 +43,7 @@ impl Table {
 
     pub(super) fn tell_others(&mut self, by: &Key, text: String) {
         self.changes.drain(..(self.changes.len() + 1).saturating_sub(MOST_CHANGES_KEPT));
-        self.changes.push(Change { id: self.version, text, by: by.clone() });
+        self.changes.push(RuleChange { id: self.version, text, by: by.clone() });
     }
 }
 

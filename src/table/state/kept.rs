@@ -1,6 +1,6 @@
 //! A table in the form in which it outlasts its server.
 
-use super::changes::Change;
+use super::changes::RuleChange;
 use super::clock::RunningClocks;
 use super::{Occupant, Proposal, Table};
 use crate::key::Key;
@@ -31,7 +31,7 @@ pub struct KeptTable {
     #[serde(default)]
     game_began: u64,
     #[serde(default)]
-    changes: Vec<Change>,
+    changes: Vec<RuleChange>,
     last_played: Option<u64>,
 }
 

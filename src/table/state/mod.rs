@@ -7,17 +7,19 @@ mod kept;
 mod proposal;
 mod seats;
 mod thinking;
+mod unseen;
 
 pub use kept::KeptTable;
 pub use proposal::{Proposal, ProposalKind};
 pub use seats::Occupant;
+pub use unseen::Unseen;
 
 use crate::denial::{Denial, Reply};
 use crate::key::Key;
 use crate::platform::TablePlatform;
 use crate::project::Project;
 use bots::Bot;
-use changes::Change;
+use changes::RuleChange;
 use clock::RunningClocks;
 use game::record::{Clocks, Ending, Match};
 use game::{Fault, Prompt};
@@ -46,7 +48,7 @@ pub struct Table {
     /// What became of the last proposal.
     pub proposal_news: Option<String>,
     /// The latest, oldest first.
-    pub changes: Vec<Change>,
+    pub changes: Vec<RuleChange>,
     /// When the game last changed, in seconds since 1970.
     pub last_played: Option<u64>,
     /// Why the table would not outlast its server.
@@ -59,6 +61,7 @@ pub struct Table {
     pub version: u64,
     /// The version at which the game itself last changed.
     pub game_version: u64,
+    pub unseen: Unseen,
     /// The version at which the present game began: the first, a rematch, or the next of a series.
     game_began: u64,
     /// Which game of a series that is.
@@ -100,6 +103,7 @@ impl Table {
             trouble: None,
             version: 0,
             game_version: 0,
+            unseen: Unseen::default(),
             game_began: 0,
             is_outdated: Arc::default(),
         }
@@ -226,8 +230,15 @@ impl Table {
     fn game_changed(&mut self) {
         self.touch();
         // In fog the version must not count the decisions that a turn took.
-        if self.played.game().info().unseen_move.is_some() && self.played.prompt().is_some_and(|it| it.starts_turn) {
-            self.version = self.version.next_multiple_of(VERSIONS_IN_A_TURN);
+        let asked = self.played.prompt().filter(|_| self.played.game().info().unseen_move.is_some());
+        let mut unseen = std::mem::take(&mut self.unseen);
+        match asked {
+            Some(prompt) if prompt.starts_turn => self.version = self.version.next_multiple_of(VERSIONS_IN_A_TURN),
+            Some(prompt) if self.game_number == self.played.now().number.game => {
+                unseen.add(self.game_version, self.seats[prompt.seat.index()].key());
+                self.unseen = unseen;
+            }
+            _ => {}
         }
         self.game_version = self.version;
         self.trouble = None;

@@ -61,9 +61,7 @@ fn a_promotion_in_fog_looks_like_any_other_turn() {
     let (promoting, plain) = (seen(&["a2-a3", "queen"]), seen(&["a1-b1"]));
     assert_eq!(promoting[2], plain[1]);
     assert_eq!(plain[1]["log"].as_array().unwrap().len(), 1);
-    for part in ["log", "story", "picture", "headline"] {
-        assert_eq!(promoting[1][part], promoting[0][part]);
-    }
+    assert_eq!(promoting[1], promoting[0]);
 }
 
 #[test]
