@@ -55,6 +55,8 @@ pub enum Change {
     PilesKeepCopies,
     /// `stop` leaves a `repeat` that would only ask the same again.
     StopLeavesRepeat,
+    /// A piece that is removed inside a `without` block is gone without those tags.
+    GoneWithoutMaskedTags,
 }
 
 /// The names of language 1 and its prelude.

@@ -2,9 +2,11 @@
 
 use super::Writer;
 use crate::ir::{Label, Statement, Term, Var};
+use crate::lower::evaluate::counts::Item;
 use crate::lower::evaluate::pieces::{Remains, Tracked};
 use crate::lower::evaluate::value::{Likeness, Piece, Record, Value};
 use crate::lower::halt::{Lowering, ill_typed};
+use language::edition::Change;
 use machine::program::{Arithmetic, Domain, Global, PieceChange, Traced, Variable};
 
 impl<'a> Writer<'a> {
@@ -40,6 +42,23 @@ impl<'a> Writer<'a> {
         !self.ground.schema.withouts.is_empty() || !self.ground.schema.serial.is_empty()
     }
 
+    /// A piece that is removed inside a `without` block is gone without those tags.
+    fn strip_masked_tags(&mut self, pieces: Term) {
+        if !self.book.edition.has(Change::GoneWithoutMaskedTags) {
+            return;
+        }
+        for mask in self.values.scope.masks.clone() {
+            let stripped = self.values.terms.intersection(pieces, mask.pieces);
+            for &tag in mask.tags.iter() {
+                for &plane in &self.values.counter(Item::Tag(tag)).planes {
+                    let wearers = self.values.calculator().global(plane);
+                    let others = self.values.terms.difference(wearers, stripped);
+                    self.assign(Var(plane.var), others);
+                }
+            }
+        }
+    }
+
     /// Just before one piece is removed, so that all its names come to know it.
     pub fn write_on_remains(&mut self, piece: Term) -> Lowering<()> {
         let schema = &self.ground.schema;
@@ -48,6 +67,7 @@ impl<'a> Writer<'a> {
             let deprived = self.values.terms.intersection(piece, deprived);
             self.assign(Var(without.plane.var), deprived);
         }
+        self.strip_masked_tags(piece);
         let serial = if schema.serial.is_empty() { Term::ZERO } else { self.unused_serial(piece) };
         for (digit, plane) in (0..).zip(&schema.serial) {
             let terms = &mut self.values.terms;
