@@ -64,7 +64,7 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
         let (me, piece) = (info.player(prompt.player), piece.unwrap_or("piece"));
         return Ok(answer(None, format!("{me} has no {piece} that can go to {}", info.cell(to)), Vec::new()));
     }
-    let mut scene = Situation::at(game, &state, prompt, viewer, rest)?;
+    let mut scene = RefusalScene::at(game, &state, prompt, viewer, rest)?;
     if scene.best_refusal().is_none()
         && let Some(later) = scene.after_declining(&state)?
     {
@@ -81,7 +81,7 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
 }
 
 /// A decision, as the player who must make it sees it, and what they typed.
-struct Situation<'a> {
+struct RefusalScene<'a> {
     game: &'a Game,
     prompt: Prompt,
     viewer: Viewer,
@@ -94,7 +94,7 @@ struct Situation<'a> {
     cells: Vec<Cell>,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> RefusalScene<'a> {
     fn at(game: &'a Game, state: &State, prompt: Prompt, viewer: Viewer, typed: &'a TypedLine) -> Result<Self, Fault> {
         let (view, legal) = (game.view(state, viewer), game.legal(state)?);
         let SeenRefusals { sure: refusals, unsure } = game.refusals_for(state, viewer)?;

@@ -1,6 +1,6 @@
 //! What a rule does, and how close the acts of two rules come.
 
-use super::pieces::Spot;
+use super::pieces::PieceSpot;
 use model::{ClauseId, Decision};
 
 /// One thing that one of the two rules did.
@@ -13,7 +13,7 @@ pub struct RuleAct {
     pub turn: u64,
     /// The number of the decision that it came with, from 1.
     pub ply: usize,
-    pub spots: Vec<Spot>,
+    pub spots: Vec<PieceSpot>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub enum Closeness {
 pub struct Meeting {
     pub closeness: Closeness,
     /// The piece or cell that they share, as the later act found it.
-    pub spot: Option<Spot>,
+    pub spot: Option<PieceSpot>,
     /// The turns of the earlier act and the later.
     pub turns: [u64; 2],
 }
@@ -80,7 +80,7 @@ impl ActKind {
 impl RuleAct {
     /// How this act meets an earlier one of the other rule, if it does.
     pub fn meeting(&self, earlier: &RuleAct) -> Option<Meeting> {
-        let shared = |is_same: fn(&Spot, &Spot) -> bool| {
+        let shared = |is_same: fn(&PieceSpot, &PieceSpot) -> bool| {
             self.spots.iter().find(|spot| earlier.spots.iter().any(|other| is_same(spot, other))).copied()
         };
         let piece = shared(|one, other| one.piece.zip(other.piece).is_some_and(|(one, other)| one.id == other.id));

@@ -2,7 +2,7 @@
 
 use super::act::{ActKind, RuleAct};
 use super::party::{Profile, owners};
-use super::pieces::{Roster, Spot};
+use super::pieces::{PieceSpot, Roster};
 use game::{Game, State};
 use language::check::effects::Part;
 use model::{ClauseId, ClauseInfo, ClauseRole, Decision, Event, Happening, NameKind};
@@ -32,7 +32,7 @@ impl EventReader<'_> {
         let mut summary = EventSummary::default();
         let changed = OnceCell::new();
         // Where the last thing happened, which is what an `after` handler answers.
-        let mut last_spots: Vec<Spot> = Vec::new();
+        let mut last_spots: Vec<PieceSpot> = Vec::new();
         // Calls whose first effect is yet to come.
         let mut calls: Vec<RuleAct> = Vec::new();
         for (index, event) in events.iter().enumerate() {

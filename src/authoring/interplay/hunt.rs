@@ -55,7 +55,7 @@ struct Witness {
     seed: u64,
 }
 
-struct Search<'a> {
+struct Hunter<'a> {
     explorer: Explorer<'a>,
     promises: &'a Promises<'a>,
     /// For each promise that is hunted, the lines in which it was read, by how near it was to being broken.
@@ -99,7 +99,7 @@ fn hunt_on(plain: &Game, hunt: &Hunt, platform: &dyn Platform) -> Result<HuntRep
 
     let hauls = in_parallel(platform, makers.len(), |number| {
         let (profiles, maker) = (profiles(makers[number]), makers[number]);
-        let mut search = Search::new(hunt, plain, &profiles, &promises, number, deadline)?;
+        let mut search = Hunter::new(hunt, plain, &profiles, &promises, number, deadline)?;
         let own = promises.in_force.iter().filter(|promise| promise.rule == maker);
         search.ladders.extend(own.map(|promise| (promise.span, Archive::default())));
         search.explore(hunt.effort.saturating_mul(shares(maker) * MOST_SHARES) / all_shares, hunt.max_turns)?;
@@ -119,7 +119,7 @@ fn hunt_on(plain: &Game, hunt: &Hunt, platform: &dyn Platform) -> Result<HuntRep
         let (span, witness) = witnesses[number];
         let promise = promises.in_force.iter().find(|promise| promise.span == *span);
         let profiles = profiles(promise.map_or(0, |promise| promise.rule));
-        let mut search = Search::new(hunt, plain, &profiles, &promises, makers.len() + number, deadline)?;
+        let mut search = Hunter::new(hunt, plain, &profiles, &promises, makers.len() + number, deadline)?;
         search.shorten(*span, witness, hunt.effort)?;
         let Some(line) = search.shortest.get(span) else { return Ok(None) };
         let breach = search.breaches(line).into_iter().find(|breach| breach.promise.span == *span);
@@ -135,7 +135,7 @@ fn hunt_on(plain: &Game, hunt: &Hunt, platform: &dyn Platform) -> Result<HuntRep
     })
 }
 
-impl<'a> Search<'a> {
+impl<'a> Hunter<'a> {
     fn new(
         hunt: &Hunt,
         plain: &'a Game,

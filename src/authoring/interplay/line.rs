@@ -3,7 +3,7 @@
 use super::act::{ActKind, Closeness, Meeting, RuleAct};
 use super::events::EventReader;
 use super::party::{Profile, owners};
-use super::pieces::{Roster, Spot};
+use super::pieces::{PieceSpot, Roster};
 use game::{Account, Fault, Game, Runner, State, Status};
 use model::{ClauseId, Decision, Event, Happening, PromiseReading, Refusal, RefusalKind};
 use std::rc::Rc;
@@ -242,7 +242,7 @@ impl<'a> Watcher<'a> {
     }
 }
 
-fn spots_of(decision: &Decision, roster: &Roster) -> Vec<Spot> {
+fn spots_of(decision: &Decision, roster: &Roster) -> Vec<PieceSpot> {
     decision.cells().map(|cell| roster.spot(cell)).collect()
 }
 

@@ -8,7 +8,7 @@ const MOST_MARKED: usize = 6;
 
 #[derive(Clone, Default)]
 pub struct Roster {
-    pub pieces: Vec<Followed>,
+    pub pieces: Vec<FollowedPieces>,
     /// The cells on which either rule last put a mark of its own.
     pub marked: Vec<Cell>,
     /// For each rule, a fingerprint of who has been given its tags and tokens; 0 if nobody has.
@@ -17,7 +17,7 @@ pub struct Roster {
 }
 
 #[derive(Clone, Copy)]
-pub struct Followed {
+pub struct FollowedPieces {
     pub id: u32,
     pub cell: Cell,
     pub owner: Player,
@@ -28,18 +28,18 @@ pub struct Followed {
 
 /// A cell that something happened on, with the piece that it happened to.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct PieceSpot {
     pub cell: Cell,
-    pub piece: Option<Followed>,
+    pub piece: Option<FollowedPieces>,
 }
 
 impl Roster {
-    pub fn on(&self, cell: Cell) -> Option<&Followed> {
+    pub fn on(&self, cell: Cell) -> Option<&FollowedPieces> {
         self.pieces.iter().find(|piece| piece.cell == cell)
     }
 
-    pub fn spot(&self, cell: Cell) -> Spot {
-        Spot { cell, piece: self.on(cell).copied() }
+    pub fn spot(&self, cell: Cell) -> PieceSpot {
+        PieceSpot { cell, piece: self.on(cell).copied() }
     }
 
     pub fn note_concern(&mut self, id: u32, side: usize) {
@@ -47,7 +47,7 @@ impl Roster {
     }
 
     /// Brings the roster up to date with an event, and gives the spots that it touched.
-    pub fn follow(&mut self, what: &Happening, owns: impl Fn(&Word) -> [bool; 2] + Copy) -> Vec<Spot> {
+    pub fn follow(&mut self, what: &Happening, owns: impl Fn(&Word) -> [bool; 2] + Copy) -> Vec<PieceSpot> {
         let alone = |spot| vec![spot];
         match what {
             Happening::Decided { decision, .. } => decision.cells().map(|cell| self.spot(cell)).collect(),
@@ -65,7 +65,7 @@ impl Roster {
             Happening::Placed(PieceInfo { cell, owner, kind, .. }) => {
                 self.placed += 1;
                 let concerns = kind.as_ref().map_or([false; 2], owns);
-                self.pieces.push(Followed { id: self.placed, cell: *cell, owner: *owner, kind: *kind, concerns });
+                self.pieces.push(FollowedPieces { id: self.placed, cell: *cell, owner: *owner, kind: *kind, concerns });
                 alone(self.spot(*cell))
             }
             Happening::Removed(piece) => {
@@ -89,7 +89,7 @@ impl Roster {
                     self.marked.insert(0, *cell);
                     self.marked.truncate(MOST_MARKED);
                 }
-                alone(Spot { cell: *cell, piece: None })
+                alone(PieceSpot { cell: *cell, piece: None })
             }
             Happening::Stored { store, token, change } if *change > 0 => {
                 self.hand_out(owns(token), fingerprint(store.bytes()));
@@ -104,14 +104,14 @@ impl Roster {
     }
 
     /// Gives the spot as it was.
-    fn change(&mut self, cell: Cell, change: impl FnOnce(&mut Followed)) -> Spot {
+    fn change(&mut self, cell: Cell, change: impl FnOnce(&mut FollowedPieces)) -> PieceSpot {
         let spot = self.spot(cell);
         self.pieces.iter_mut().find(|piece| piece.cell == cell).map(change);
         spot
     }
 
     fn hand_to_piece(&mut self, piece: &PieceInfo, sides: [bool; 2]) {
-        let Some(&Followed { id, .. }) = self.on(piece.cell) else { return };
+        let Some(&FollowedPieces { id, .. }) = self.on(piece.cell) else { return };
         self.hand_out(sides, fingerprint([id]));
         (0..2).filter(|&side| sides[side]).for_each(|side| self.note_concern(id, side));
     }

@@ -48,7 +48,7 @@ pub struct Example {
 
 /// What takes more play to find out about a turn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Question {
+enum Sought {
     Order,
     Slip,
     HoldingBack,
@@ -57,7 +57,7 @@ enum Question {
 /// A kind of act about which a question is asked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Occasion {
-    question: Question,
+    question: Sought,
     side: usize,
     cell: Option<Cell>,
     clause: Option<ClauseId>,
@@ -177,7 +177,7 @@ impl<'a> PairSearch<'a> {
         if witness.is_some_and(|witness| witness.line.bulk() <= line.bulk()) {
             return;
         }
-        let occasions = occasions(line, Question::Order, |_| true);
+        let occasions = occasions(line, Sought::Order, |_| true);
         if !self.is_worth_trying(&occasions) {
             return;
         }
@@ -198,8 +198,7 @@ impl<'a> PairSearch<'a> {
             }
             let is_cause =
                 |act: &RuleAct| act.side != side && !act.kind.prevents() && line.is_move(act) != is_held_back;
-            let occasions =
-                occasions(line, if is_held_back { Question::HoldingBack } else { Question::Slip }, is_cause);
+            let occasions = occasions(line, if is_held_back { Sought::HoldingBack } else { Sought::Slip }, is_cause);
             if !self.is_worth_trying(&occasions) {
                 continue;
             }
@@ -236,7 +235,7 @@ impl<'a> PairSearch<'a> {
 }
 
 /// For some of the acts in a line's last turn.
-fn occasions(line: &PlayedLine, question: Question, is_wanted: impl Fn(&RuleAct) -> bool) -> BTreeSet<Occasion> {
+fn occasions(line: &PlayedLine, question: Sought, is_wanted: impl Fn(&RuleAct) -> bool) -> BTreeSet<Occasion> {
     let (last, turn) = (line.last(), line.last().turn_began + 1..line.0.len());
     let occasion = |act: &RuleAct| Occasion {
         question,
@@ -245,7 +244,7 @@ fn occasions(line: &PlayedLine, question: Question, is_wanted: impl Fn(&RuleAct)
         concerns_the_other: act.spots.iter().filter_map(|spot| spot.piece).any(|piece| piece.concerns[1 - act.side]),
         closeness: last.meeting.map(|meeting| meeting.closeness),
         // A slip shows only beside another move, so each place is an occasion of its own.
-        cell: act.spots.last().map(|spot| spot.cell).filter(|_| question == Question::Slip),
+        cell: act.spots.last().map(|spot| spot.cell).filter(|_| question == Sought::Slip),
     };
     line.0[turn].iter().flat_map(|ply| &ply.acts).filter(|act| is_wanted(act)).map(occasion).collect()
 }

@@ -1,7 +1,7 @@
 //! Chooses decisions that lean towards two rules. No one leaning suits every rule, so each attempt draws its own.
 
 use super::party::Profile;
-use super::pieces::{Followed, Roster};
+use super::pieces::{FollowedPieces, Roster};
 use game::Runner;
 use model::{Arg, Cell, Decision, Grid, Info, MoveId, Random, Word};
 use std::collections::BTreeSet;
@@ -116,7 +116,7 @@ impl<'a> Compass<'a> {
         candidates[random.by_weight(weights)].1
     }
 
-    fn concerns(&self, piece: &Followed, leanings: &Leanings) -> [bool; 2] {
+    fn concerns(&self, piece: &FollowedPieces, leanings: &Leanings) -> [bool; 2] {
         let is_named = |side: usize| piece.kind.is_some_and(|kind| self.profiles[side].named_words.contains(&kind));
         [0, 1].map(|side| piece.concerns[side] || leanings.rules[side].heeds_kinds && is_named(side))
     }

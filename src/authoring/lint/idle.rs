@@ -1,8 +1,8 @@
 //! Clauses and statements that did nothing in any trial game, though they had their chances.
 
 use super::files::FileFacts;
-use super::parts::{Part, Parts};
-use super::tally::{Record, Tally, TrialCount};
+use super::parts::{Part, WatchedParts};
+use super::tally::{FiringTally, PartRecord, TrialCount};
 use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive, Type};
 use model::source::{Diagnostic, Span};
@@ -18,8 +18,8 @@ const MANY_GAMES: u64 = 8;
 const RARE: &str = "If it is only rare, write a test that gets there";
 
 pub struct Idleness<'a, 'b> {
-    pub parts: &'b Parts<'a>,
-    pub tally: &'b Tally,
+    pub parts: &'b WatchedParts<'a>,
+    pub tally: &'b FiringTally,
     pub files: &'b FileFacts,
 }
 
@@ -175,7 +175,7 @@ impl<'a> Idleness<'a, '_> {
 
     fn unreached(&self, part: &Part<'a>, count: TrialCount) -> Option<Charge<'a>> {
         let (span, gate) = (part.statement.span, part.gate?);
-        let Record { runs, games, .. } = self.tally.of(gate.span);
+        let PartRecord { runs, games, .. } = self.tally.of(gate.span);
         let is_switched_off = !self.parts.reach.statements.contains(&span) && self.goes_by_the_setting(gate.exprs());
         if self.tally.of(span).runs > 0 || runs < MANY_CHANCES || games < MANY_GAMES || is_switched_off {
             return None;
@@ -231,7 +231,7 @@ impl<'a> Idleness<'a, '_> {
         Some(Charge { warning, covers: span, rests_on: part.statement.exprs() })
     }
 
-    fn cause(&self, part: &Part, record: Record) -> (&'static str, &'static str) {
+    fn cause(&self, part: &Part, record: PartRecord) -> (&'static str, &'static str) {
         let book = self.parts.book;
         let Some(act) = part.act() else {
             return match part.statement.kind {

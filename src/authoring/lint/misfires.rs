@@ -1,9 +1,9 @@
 //! Clauses that did something in a trial game, but hardly what their author had in mind.
 
 use super::files::FileFacts;
-use super::parts::{Part, Parts};
+use super::parts::{Part, WatchedParts};
 use super::rivals;
-use super::tally::Tally;
+use super::tally::FiringTally;
 use game::Game;
 use language::check::effects;
 use language::check::rulebook::Hook;
@@ -16,8 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Misfires<'a, 'b> {
     pub game: &'a Game,
-    pub parts: &'b Parts<'a>,
-    pub tally: &'b Tally,
+    pub parts: &'b WatchedParts<'a>,
+    pub tally: &'b FiringTally,
     pub files: &'b FileFacts,
 }
 

@@ -9,7 +9,7 @@ use model::{ClauseId, ClauseRole, MoveId};
 use std::collections::BTreeSet;
 
 /// What a hook misses.
-struct Miss {
+struct MissedMove {
     hooked: String,
     other: ClauseId,
     hint: String,
@@ -19,7 +19,7 @@ pub fn warnings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
     let hooks = book.hooks.iter().flat_map(|(&verb, hooks)| hooks.iter().map(move |hook| (verb, hook)));
     let hooks = hooks.filter(|(_, hook)| hook.is_direct && files.is_house_rule(book.span_of(hook.clause)));
     let warnings = hooks.filter_map(|(verb, hook)| {
-        let Miss { hooked, other, hint } = match verb {
+        let MissedMove { hooked, other, hint } = match verb {
             Verb::Move(id) => twin_move(files, book, id, hook),
             _ if !hook.within.is_empty() => twin_in_group(book, verb, hook),
             Verb::Primitive(Primitive::Go) => swapper(book, hook),
@@ -65,7 +65,7 @@ fn shared_group(book: &Rulebook, one: MoveId, other: MoveId) -> Option<&str> {
     groups.find(|group| group.members.contains(&one) && group.members.contains(&other)).map(|group| group.name.as_str())
 }
 
-fn twin_move(files: &FileFacts, book: &Rulebook, hooked: MoveId, hook: &Hook) -> Option<Miss> {
+fn twin_move(files: &FileFacts, book: &Rulebook, hooked: MoveId, hook: &Hook) -> Option<MissedMove> {
     // A rule's own action is only a way to write its move.
     let raises = |id: MoveId| -> BTreeSet<Verb> {
         let own_rule = book.name(book.moves[&id].name).rule;
@@ -90,11 +90,11 @@ fn twin_move(files: &FileFacts, book: &Rulebook, hooked: MoveId, hook: &Hook) ->
             }
             None => return None,
         };
-        Some(Miss { hooked: name.into(), other: clause, hint })
+        Some(MissedMove { hooked: name.into(), other: clause, hint })
     })
 }
 
-fn twin_in_group(book: &Rulebook, verb: Verb, hook: &Hook) -> Option<Miss> {
+fn twin_in_group(book: &Rulebook, verb: Verb, hook: &Hook) -> Option<MissedMove> {
     let is_covered = |id: &MoveId| hook.within.iter().any(|&group| book.members(group).contains(id));
     let mut others = overlooked(book, hook)
         .filter(|id| !is_covered(id) && book.effects(book.moves[id].clause).raises.contains(&verb));
@@ -103,12 +103,12 @@ fn twin_in_group(book: &Rulebook, verb: Verb, hook: &Hook) -> Option<Miss> {
         named.into_iter().find_map(|hooked| {
             let hint = format!("write `in {}`, the group that holds both", shared_group(book, hooked, other)?);
             let hooked = format!("{} in {}", book.verb_name(verb), book.verb_name(Verb::Move(hooked)));
-            Some(Miss { hooked, other: book.moves[&other].clause, hint })
+            Some(MissedMove { hooked, other: book.moves[&other].clause, hint })
         })
     })
 }
 
-fn swapper(book: &Rulebook, hook: &Hook) -> Option<Miss> {
+fn swapper(book: &Rulebook, hook: &Hook) -> Option<MissedMove> {
     let (swap, rule_of) = (Verb::Primitive(Primitive::Swap), |clause: ClauseId| book.clauses[clause.index()].rule);
     let has_thought_of_it = book.hooks_on(swap).iter().any(|other| rule_of(other.clause) == rule_of(hook.clause));
     let swaps = |&clause: &ClauseId| {
@@ -117,7 +117,7 @@ fn swapper(book: &Rulebook, hook: &Hook) -> Option<Miss> {
             && book.effects(clause).raises.contains(&swap)
     };
     let other = book.clause_ids().find(swaps).filter(|_| !has_thought_of_it)?;
-    Some(Miss {
+    Some(MissedMove {
         hooked: "go".into(),
         other,
         hint: "a swap is no `go`; hook `arrive` or `leave`, which cover both".into(),

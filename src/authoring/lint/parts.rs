@@ -10,7 +10,7 @@ use model::ClauseId;
 use model::source::Span;
 use std::collections::BTreeMap;
 
-pub struct Parts<'a> {
+pub struct WatchedParts<'a> {
     pub book: &'a Rulebook,
     pub statements: BTreeMap<Span, Part<'a>>,
     /// A handler or forbid, on each of its verbs.
@@ -26,7 +26,7 @@ pub struct Part<'a> {
     pub gate: Option<&'a Statement>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> WatchedParts<'a> {
     pub fn of(probed: &'a Game) -> Self {
         let book = probed.rulebook();
         let mut parts = Self { book, statements: BTreeMap::new(), hooks: BTreeMap::new(), reach: probed.reach() };

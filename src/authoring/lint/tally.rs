@@ -5,11 +5,11 @@ use model::{ClauseId, ClauseInfo, ClauseRole, Decision};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
-pub struct Tally {
+pub struct FiringTally {
     pub fired: BTreeSet<Span>,
     /// How often each verb was raised, by its number.
     pub raised: BTreeMap<u32, u64>,
-    pub statements: BTreeMap<Span, Record>,
+    pub statements: BTreeMap<Span, PartRecord>,
     /// By statement or handler: whether it has run for another's piece, and for one of `me`'s.
     pub sides: BTreeMap<Span, [bool; 2]>,
     /// The statements that ran for a handler, with that handler.
@@ -28,7 +28,7 @@ pub struct Tally {
 
 /// Of one statement.
 #[derive(Clone, Copy, Default)]
-pub struct Record {
+pub struct PartRecord {
     pub runs: u64,
     /// In how many games it ran, the positions that were made from each included, and the last of those.
     pub games: u64,
@@ -39,13 +39,13 @@ pub struct Record {
     pub forbidden_by: Option<ClauseId>,
 }
 
-impl Tally {
-    pub fn of(&self, statement: Span) -> Record {
+impl FiringTally {
+    pub fn of(&self, statement: Span) -> PartRecord {
         self.statements.get(&statement).copied().unwrap_or_default()
     }
 
     /// Takes over what fired or worked under other options, or beside more rules, and nothing that went wrong there.
-    pub fn excuse(&mut self, other: Tally) {
+    pub fn excuse(&mut self, other: FiringTally) {
         self.fired.extend(other.fired);
         for (span, theirs) in other.statements {
             let ours = self.statements.entry(span).or_default();

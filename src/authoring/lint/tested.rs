@@ -2,8 +2,8 @@
 
 use super::TrialPlan;
 use super::files::FileFacts;
-use super::parts::Parts;
-use super::tally::Tally;
+use super::parts::WatchedParts;
+use super::tally::FiringTally;
 use super::watch::{Origin, Watch};
 use crate::testing::{self, TestSettings};
 use game::record::Match;
@@ -60,20 +60,30 @@ fn stack_for(stack: &Recipe, test: &Recipe) -> Recipe {
 }
 
 /// Plays the tests that need nothing more than the stack, and gives the positions that they start from.
-pub fn watch_on_the_stack(tests: &[Match], probed: &Game, parts: &Parts, tally: &mut Tally) -> Vec<Position> {
+pub fn watch_on_the_stack(
+    tests: &[Match],
+    probed: &Game,
+    parts: &WatchedParts,
+    tally: &mut FiringTally,
+) -> Vec<Position> {
     let fitting = tests.iter().filter(|played| stack_for(probed.recipe(), played.game().recipe()) == *probed.recipe());
     fitting.filter_map(|played| replay(played, probed, parts, tally).ok().and(played.start().cloned())).collect()
 }
 
 /// Plays the others, for as long as there is something to excuse. Each stack of theirs must be compiled.
-pub fn watch_on_other_stacks(tests: &[Match], stack: &Recipe, tally: &mut Tally, is_open: impl Fn(&Tally) -> bool) {
+pub fn watch_on_other_stacks(
+    tests: &[Match],
+    stack: &Recipe,
+    tally: &mut FiringTally,
+    is_open: impl Fn(&FiringTally) -> bool,
+) {
     let mut done = vec![stack.clone()];
     for recipe in tests.iter().map(|played| stack_for(stack, played.game().recipe())) {
         if done.contains(&recipe) || done.len() > MOST_STACKS || !is_open(tally) {
             continue;
         }
         if let Ok(probed) = Game::compile_probed(recipe.clone()) {
-            let (parts, mut theirs) = (Parts::of(&probed), Tally::default());
+            let (parts, mut theirs) = (WatchedParts::of(&probed), FiringTally::default());
             for played in tests.iter().filter(|played| stack_for(stack, played.game().recipe()) == recipe) {
                 // What it set off before it stopped fitting still counts.
                 _ = replay(played, &probed, &parts, &mut theirs);
@@ -87,7 +97,7 @@ pub fn watch_on_other_stacks(tests: &[Match], stack: &Recipe, tally: &mut Tally,
 const MOST_STACKS: usize = 24;
 
 /// As far as its decisions are legal.
-fn replay(played: &Match, probed: &Game, parts: &Parts, tally: &mut Tally) -> Result<(), Fault> {
+fn replay(played: &Match, probed: &Game, parts: &WatchedParts, tally: &mut FiringTally) -> Result<(), Fault> {
     let (mut watch, mut runner) =
         (Watch::new(parts, tally, Origin { game: u64::MAX, is_whole: false }), probed.runner());
     watch.read(&runner.begin(played.start())?);

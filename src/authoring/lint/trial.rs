@@ -3,8 +3,8 @@
 use super::files::FileFacts;
 use super::idle::Idleness;
 use super::misfires::Misfires;
-use super::parts::Parts;
-use super::tally::{Tally, TrialCount};
+use super::parts::WatchedParts;
+use super::tally::{FiringTally, TrialCount};
 use super::watch::{Origin, Watch};
 use super::{TrialPlan, endless, secrets, tested};
 use crate::roam::{Roamer, pick, scrambled};
@@ -35,12 +35,12 @@ const MOST_LEADS: usize = 200;
 struct Trial<'a> {
     game: &'a Game,
     probed: &'a Game,
-    parts: &'a Parts<'a>,
+    parts: &'a WatchedParts<'a>,
     files: &'a FileFacts,
     plan: &'a TrialPlan<'a>,
     roamer: Roamer,
     random: Random,
-    tally: Tally,
+    tally: FiringTally,
     work: u64,
     /// How many decisions of the last game there was work for.
     watched: usize,
@@ -54,7 +54,7 @@ struct Trial<'a> {
 
 /// One game from the set-up.
 #[derive(Default)]
-struct Line {
+struct TrialGame {
     /// The opening's and chance's too.
     decisions: Vec<Decision>,
     /// Those that somebody would have to type.
@@ -73,7 +73,7 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
         Ok(probed) => probed,
         Err(errors) => return (errors.list, count),
     };
-    let (parts, tests) = (Parts::of(&probed), LazyCell::new(|| tested::games(game, files, plan)));
+    let (parts, tests) = (WatchedParts::of(&probed), LazyCell::new(|| tested::games(game, files, plan)));
     let mut trial = Trial {
         game,
         probed: &probed,
@@ -82,7 +82,7 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
         plan,
         roamer: Roamer::new(game, |span| files.is_house_rule(span)),
         random: Random::new(plan.seed),
-        tally: Tally::default(),
+        tally: FiringTally::default(),
         work: 0,
         watched: 0,
         leads: Vec::new(),
@@ -92,7 +92,7 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
     let (enough, mut leak) = (plan.games.min(ENOUGH_GAMES), None);
     let budget = WORK.max((WORK / 200).saturating_mul(plan.games));
     while count.games < plan.games && trial.work < budget && (count.games < enough || trial.is_open()) {
-        let (seed, mut line) = (plan.seed.wrapping_add(count.games), Line::default());
+        let (seed, mut line) = (plan.seed.wrapping_add(count.games), TrialGame::default());
         match trial
             .play(seed, count.games >= enough, &mut line)
             .and_then(|ended| trial.watch(seed, &line, count.games).and(Ok(ended)))
@@ -116,7 +116,7 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
         found.push(Diagnostic::warning(game.info().clauses[ending.index()].span, message).hint(hint));
     } else if count.games >= enough {
         let mut tally = std::mem::take(&mut trial.tally);
-        let idle = |tally: &Tally| {
+        let idle = |tally: &FiringTally| {
             let idleness = trial.idleness(tally);
             [idleness.rules(count), if count.games >= ENOUGH_GAMES { idleness.parts(count) } else { Vec::new() }]
                 .concat()
@@ -133,11 +133,11 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
 }
 
 impl<'a> Trial<'a> {
-    fn idleness<'b>(&'b self, tally: &'b Tally) -> Idleness<'a, 'b> {
+    fn idleness<'b>(&'b self, tally: &'b FiringTally) -> Idleness<'a, 'b> {
         Idleness { parts: self.parts, tally, files: self.files }
     }
 
-    fn misfires<'b>(&'b self, tally: &'b Tally) -> Misfires<'a, 'b> {
+    fn misfires<'b>(&'b self, tally: &'b FiringTally) -> Misfires<'a, 'b> {
         Misfires { game: self.game, parts: self.parts, tally, files: self.files }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Plays one game, and says whether it ended. The line gets each decision before it is made.
-    fn play(&mut self, seed: u64, is_roaming: bool, line: &mut Line) -> Result<bool, Fault> {
+    fn play(&mut self, seed: u64, is_roaming: bool, line: &mut TrialGame) -> Result<bool, Fault> {
         let mut opened = Match::new(self.game.clone(), seed, None)?;
         self.plan.opening.iter().try_for_each(|opening| opening.play(&mut opened))?;
         line.decisions.extend(opened.decisions());
@@ -183,7 +183,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Goes through a game again on the probed program, and then through positions that are made from its own.
-    fn watch(&mut self, seed: u64, line: &Line, number: u64) -> Result<(), Fault> {
+    fn watch(&mut self, seed: u64, line: &TrialGame, number: u64) -> Result<(), Fault> {
         let mut decisions = line.decisions.iter();
         let origin = Origin { game: number, is_whole: true };
         if self.follow(None, origin, |runner, _, _| runner.find(decisions.next()?)).is_err() {
@@ -244,7 +244,7 @@ impl<'a> Trial<'a> {
     }
 
     /// A fault in a replay has no command to show it again. The random games are there to find those.
-    fn leak(&mut self, seed: u64, line: &Line) -> Option<Diagnostic> {
+    fn leak(&mut self, seed: u64, line: &TrialGame) -> Option<Diagnostic> {
         let opening = &line.decisions[..line.decisions.len().min(self.watched)];
         let played = Match::from_decisions(self.game.clone(), seed, None, opening).ok()?;
         secrets::warning(&played, &mut self.random).ok()?

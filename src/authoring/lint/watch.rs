@@ -1,7 +1,7 @@
 //! Follows one game along the probed program's trail, and tallies what each statement did.
 
-use super::parts::{Part, Parts};
-use super::tally::Tally;
+use super::parts::{Part, WatchedParts};
+use super::tally::FiringTally;
 use game::Account;
 use language::check::Primitive;
 use language::check::tree::{StatementKind, Verb};
@@ -14,8 +14,8 @@ use std::collections::BTreeMap;
 const SELDOM: u64 = 200;
 
 pub struct Watch<'a, 'b> {
-    parts: &'b Parts<'a>,
-    tally: &'b mut Tally,
+    parts: &'b WatchedParts<'a>,
+    tally: &'b mut FiringTally,
     origin: Origin,
     /// The blocks under way, the innermost last, each with its statement that is running.
     blocks: Vec<Option<Running<'a>>>,
@@ -62,7 +62,7 @@ struct MoveUnderWay {
 }
 
 impl<'a, 'b> Watch<'a, 'b> {
-    pub fn new(parts: &'b Parts<'a>, tally: &'b mut Tally, origin: Origin) -> Self {
+    pub fn new(parts: &'b WatchedParts<'a>, tally: &'b mut FiringTally, origin: Origin) -> Self {
         let (blocks, moves, sides, thens, turn_setters) = Default::default();
         Self {
             parts,

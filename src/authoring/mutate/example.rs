@@ -26,12 +26,12 @@ pub fn find(file: &SourceFile, stacks: &[Stack], name: &str) -> Option<(String, 
     };
     stacks.iter().enumerate().find_map(|(nth, stack)| {
         let model = stack.tests.iter().find(|test| test.source.text == file.text).unwrap_or(&stack.tests[0]);
-        let mut search = Search::new(file, stack, model);
+        let mut search = ExampleFinder::new(file, stack, model);
         search.run(share(nth), name).map(|test| (test, model.source.name.clone()))
     })
 }
 
-struct Search<'a> {
+struct ExampleFinder<'a> {
     games: [&'a Game; 2],
     /// The test whose file, and whose choice of game, the new one takes.
     model: &'a PlayedTest,
@@ -41,7 +41,7 @@ struct Search<'a> {
     starts: [Vec<Position>; 2],
 }
 
-impl<'a> Search<'a> {
+impl<'a> ExampleFinder<'a> {
     fn new(file: &SourceFile, stack: &'a Stack, model: &'a PlayedTest) -> Self {
         let game = model.played.game();
         let roamer = Roamer::new(game, |span| game.recipe().files[usize::from(span.file)].text == file.text);

@@ -9,7 +9,7 @@ use machine::program::{Offer, Source};
 use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
-struct Gatherer<'a> {
+struct OfferWriter<'a> {
     terms: &'a mut Terms,
     code: &'a mut Code,
     is_weighed: bool,
@@ -26,7 +26,7 @@ pub fn write_out(lowered: &mut Lowered) -> Result<(), Diagnostic> {
         };
         let Gathering { kept, prospects, is_weighed, source } = *gathering;
         code.statements.extend(kept.into_iter().map(|(var, term)| Statement::Assign(var, term)));
-        Gatherer { terms, code, is_weighed, names_moves: !*is_plain }.offer_all(prospects.iter().collect(), 0);
+        OfferWriter { terms, code, is_weighed, names_moves: !*is_plain }.offer_all(prospects.iter().collect(), 0);
         code.statements.extend((!*is_plain).then_some(Statement::Source(source)));
         if code.statements.len() > MAX_STATEMENTS {
             return Err(too_large(source));
@@ -35,7 +35,7 @@ pub fn write_out(lowered: &mut Lowered) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-impl Gatherer<'_> {
+impl OfferWriter<'_> {
     /// The prospects agree on their first `depth` steps.
     fn offer_all(&mut self, prospects: Vec<&Prospect>, depth: usize) {
         let (mut groups, mut places) = (Vec::<Vec<&Prospect>>::new(), FxHashMap::default());

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 /// What each term has become.
 #[derive(Default)]
-pub struct Loops(FxHashMap<Term, Term>);
+pub struct LiftedTerms(FxHashMap<Term, Term>);
 
-impl Loops {
+impl LiftedTerms {
     pub fn lifted(&mut self, terms: &mut Terms, term: Term) -> Term {
         if !terms.has_loop(term) || terms.is_too_large() {
             return term;

@@ -6,7 +6,7 @@ mod sharing;
 
 use crate::ir::{Gathering, Lowered, Prospect, Statement, Terms, Var, too_large};
 use candidates::vectorise;
-use loops::Loops;
+use loops::LiftedTerms;
 use model::MoveId;
 use model::source::{Diagnostic, Span};
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
     let Lowered { terms, code, schema, .. } = lowered;
     let counters = schema.tags.iter().chain(&schema.marks);
     let rare: Vec<Var> = counters.flat_map(|counter| &counter.planes).map(|plane| Var(plane.var)).collect();
-    let (mut loops, mut source) = (Loops::default(), Span::default());
+    let (mut loops, mut source) = (LiftedTerms::default(), Span::default());
     for statement in &mut code.statements {
         match statement {
             Statement::Source(span) => source = *span,
@@ -38,7 +38,7 @@ pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
 
 fn offer_sets(
     terms: &mut Terms,
-    loops: &mut Loops,
+    loops: &mut LiftedTerms,
     gathering: &mut Gathering,
     rare: &[Var],
     one_by_one: &mut BTreeSet<MoveId>,

@@ -30,7 +30,7 @@ pub fn complete(book: &mut Rulebook, outspoken: &[MoveId]) {
         let (declared, passing) =
             (&book.moves[&id], if leaps.contains(&id) { Primitive::JumpOver } else { Primitive::Cross });
         let is_wanted = !outspoken.contains(&id) && book.edition.has(Change::LeapsPassEveryCell);
-        let mut writer = Writer::new(book, declared.clause, is_wanted.then_some(passing), &effects);
+        let mut writer = NoticeInserter::new(book, declared.clause, is_wanted.then_some(passing), &effects);
         writer.actor = declared.locals().next().filter(|_| declared.has_params);
         writer.complete_move(&declared.guard, &mut effects);
         let added = writer.added;
@@ -47,7 +47,7 @@ pub fn complete(book: &mut Rulebook, outspoken: &[MoveId]) {
     called.into_iter().for_each(|(name, is_of_leaps)| complete_action(book, name, is_of_leaps));
     let (mut added, mut notices) = (Added::default(), BTreeMap::new());
     for (clause, block) in book.blocks() {
-        let mut writer = Writer { added, ..Writer::new(book, clause, Some(Primitive::Cross), block) };
+        let mut writer = NoticeInserter { added, ..NoticeInserter::new(book, clause, Some(Primitive::Cross), block) };
         walk_block(block, &mut |statement| {
             if let StatementKind::Choose(question) = &statement.kind {
                 notices.extend(question.guard[0].local().map(|first| (first, writer.of_guard(&question.guard))));
@@ -63,7 +63,7 @@ pub fn complete(book: &mut Rulebook, outspoken: &[MoveId]) {
 fn complete_action(book: &mut Rulebook, name: NameId, is_of_leaps: bool) {
     let mut body = book.actions.get_mut(&name).map(|action| std::mem::take(&mut action.body)).unwrap_or_default();
     let passing = if is_of_leaps { Primitive::JumpOver } else { Primitive::Cross };
-    let mut writer = Writer::new(book, book.actions[&name].clause, Some(passing), &body);
+    let mut writer = NoticeInserter::new(book, book.actions[&name].clause, Some(passing), &body);
     writer.complete_block(&mut body);
     let added = writer.added;
     book.actions.entry(name).and_modify(|action| action.body = body);
@@ -71,7 +71,7 @@ fn complete_action(book: &mut Rulebook, name: NameId, is_of_leaps: bool) {
 }
 
 /// Writes the notices of one block.
-struct Writer<'a> {
+struct NoticeInserter<'a> {
     book: &'a Rulebook,
     clause: ClauseId,
     finder: Pathfinder<'a>,
@@ -124,7 +124,7 @@ impl Uses {
     }
 }
 
-impl<'a> Writer<'a> {
+impl<'a> NoticeInserter<'a> {
     fn new(book: &'a Rulebook, clause: ClauseId, passing: Option<Primitive>, block: &[Statement]) -> Self {
         let passing = passing.filter(|&verb| book.is_listened_for(Verb::Primitive(verb)));
         let (origins, added) = Default::default();

@@ -1,8 +1,8 @@
 //! Which of a stack's strangers a test's failure is laid at.
 
 use super::case::{Case, names_in};
-use super::report::{Clash, Place};
-use super::verdict::Verdict;
+use super::report::{Clash, FileSpan};
+use super::verdict::StackFinding;
 use super::{Bench, WrittenTest};
 use crate::testing::games::Games;
 use model::source::{SourceFile, Span};
@@ -25,12 +25,12 @@ impl Case<'_> {
         while !present.is_empty() {
             let verdict = self.verdict(&present, games);
             match verdict {
-                Verdict::Passes if !is_excused => return Finding::Passes,
-                Verdict::Passes | Verdict::Incidental => return Finding::Excused,
-                Verdict::OutOfStep | Verdict::Fails { .. } => {}
+                StackFinding::Passes if !is_excused => return Finding::Passes,
+                StackFinding::Passes | StackFinding::Incidental => return Finding::Excused,
+                StackFinding::OutOfStep | StackFinding::Fails { .. } => {}
             }
             match self.narrowed(present.clone(), verdict, bench, games) {
-                (culprits, Verdict::Fails { step, found, cause }) => {
+                (culprits, StackFinding::Fails { step, found, cause }) => {
                     return Finding::Clash(Box::new(self.clash(&culprits, step, found, cause)));
                 }
                 (culprits, _) => present.retain(|file| !culprits.contains(file)),
@@ -44,10 +44,10 @@ impl Case<'_> {
     fn narrowed(
         &self,
         mut all: Vec<usize>,
-        mut verdict: Verdict,
+        mut verdict: StackFinding,
         bench: &mut Bench,
         games: &mut Games,
-    ) -> (Vec<usize>, Verdict) {
+    ) -> (Vec<usize>, StackFinding) {
         let sort = std::mem::discriminant(&verdict);
         let mut again = |some: &[usize]| {
             let known = games.count();
@@ -56,7 +56,7 @@ impl Case<'_> {
             verdict.filter(|verdict| std::mem::discriminant(verdict) == sort)
         };
         let mut suspects = all.clone();
-        if let Verdict::Fails { cause: Some(cause), .. } = &verdict {
+        if let StackFinding::Fails { cause: Some(cause), .. } = &verdict {
             suspects.sort_by_key(|&file| cause.file.name != self.recipe.files[file].name);
         }
         for &file in suspects.iter().filter(|_| all.len() > 1) {
@@ -73,14 +73,14 @@ impl Case<'_> {
         (all, verdict)
     }
 
-    fn clash(&self, culprits: &[usize], step: usize, found: String, cause: Option<Place>) -> Clash {
+    fn clash(&self, culprits: &[usize], step: usize, found: String, cause: Option<FileSpan>) -> Clash {
         let (book, WrittenTest { source, test, script }) = (self.stack.rulebook(), self.written);
         let rules_in = |file: usize| book.rules.iter().filter(move |rule| usize::from(rule.span.file) == file);
         let name_of = |file: usize| names_in(self.stack, file).next().unwrap_or_default();
-        let in_test = |span: Span| Place { file: source.clone(), span };
+        let in_test = |span: Span| FileSpan { file: source.clone(), span };
         let first_rule = |file: usize| {
             let text: &SourceFile = &self.recipe.files[file];
-            Some(Place { file: text.clone(), span: rules_in(file).next()?.span })
+            Some(FileSpan { file: text.clone(), span: rules_in(file).next()?.span })
         };
         let cause = cause.or_else(|| first_rule(culprits[0]));
         // Of a file's several rules, the one that had a say.

@@ -87,25 +87,25 @@ pub(super) struct WrittenTest<'a> {
 /// What is kept from one test to the next.
 #[derive(Default)]
 struct Bench {
-    outlines: Vec<(String, Outline)>,
+    outlines: Vec<(String, RuleOutline)>,
     compiled_to_blame: usize,
 }
 
 /// What a file declares.
 #[derive(Clone)]
-struct Outline {
+struct RuleOutline {
     game: Option<String>,
     rules: Vec<String>,
 }
 
 impl Bench {
-    fn outline(&mut self, file: &SourceFile) -> Outline {
+    fn outline(&mut self, file: &SourceFile) -> RuleOutline {
         if let Some((_, known)) = self.outlines.iter().find(|(text, _)| *text == file.text) {
             return known.clone();
         }
         let tree = syntax::parse(&file.text, 0).tree;
         let rules = tree.rules.into_iter().map(|rule| rule.name.text).collect();
-        let outline = Outline { game: tree.game.map(|game| game.name.text), rules };
+        let outline = RuleOutline { game: tree.game.map(|game| game.name.text), rules };
         self.outlines.push((file.text.clone(), outline.clone()));
         outline
     }

@@ -16,7 +16,7 @@ pub struct StackReport {
 }
 
 /// A span, with its file: a file of tests is no part of the game.
-pub struct Place {
+pub struct FileSpan {
     pub file: SourceFile,
     pub span: Span,
 }
@@ -26,13 +26,13 @@ pub struct Clash {
     pub rule: String,
     pub beside: Vec<String>,
     pub name: String,
-    pub(super) test: Place,
-    pub(super) step: Place,
+    pub(super) test: FileSpan,
+    pub(super) step: FileSpan,
     pub(super) found: String,
-    pub(super) cause: Option<Place>,
+    pub(super) cause: Option<FileSpan>,
 }
 
-impl Place {
+impl FileSpan {
     fn line(&self) -> String {
         format!("{}:{}", self.file.name, self.file.line_and_column(self.span.start).0)
     }
@@ -57,7 +57,7 @@ impl Clash {
 
     /// As `test` shows a failure.
     pub(super) fn details(&self) -> String {
-        let Place { file, span } = &self.step;
+        let FileSpan { file, span } = &self.step;
         let expected = &file.text[span.start as usize..span.end as usize];
         let diff = crate::testing::report::diff(expected, &self.found);
         format!(

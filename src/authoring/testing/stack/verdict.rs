@@ -3,13 +3,13 @@
 use super::case::Case;
 use super::in_step::Comparison;
 use super::replay::{Replay, has_parts};
-use super::report::Place;
+use super::report::FileSpan;
 use crate::testing::games::Games;
 use crate::testing::steps::TestStep;
 use language::check::effects::Part;
 use std::cell::{LazyCell, RefCell};
 
-pub enum Verdict {
+pub enum StackFinding {
     Passes,
     /// Whatever else goes wrong cannot be seen until the stranger that did this is taken away.
     OutOfStep,
@@ -18,19 +18,19 @@ pub enum Verdict {
     Fails {
         step: usize,
         found: String,
-        cause: Option<Place>,
+        cause: Option<FileSpan>,
     },
 }
 
 impl Case<'_> {
-    pub fn verdict(&self, strangers: &[usize], games: &mut Games) -> Verdict {
+    pub fn verdict(&self, strangers: &[usize], games: &mut Games) -> StackFinding {
         let steps = &self.written.script.steps;
         let is_snapshot = |step: usize| matches!(steps[step].what, TestStep::Snapshot { .. });
-        let Some(beside) = self.replay(strangers, false, games) else { return Verdict::OutOfStep };
+        let Some(beside) = self.replay(strangers, false, games) else { return StackFinding::OutOfStep };
         if beside.passes() && !(0..steps.len()).any(is_snapshot) {
-            return Verdict::Passes;
+            return StackFinding::Passes;
         }
-        let Some(home) = self.replay(&[], false, games).filter(Replay::passes) else { return Verdict::Incidental };
+        let Some(home) = self.replay(&[], false, games).filter(Replay::passes) else { return StackFinding::Incidental };
         let comparison = Comparison { home: &home, beside: &beside, is_about_turns: self.is_about_turns() };
         let games = RefCell::new(games);
         let silenced = |strangers: &[usize]| {
@@ -38,7 +38,7 @@ impl Case<'_> {
         };
         let (home_silenced, beside_silenced) = (LazyCell::new(|| silenced(&[])), LazyCell::new(|| silenced(strangers)));
         let has = |replay: &Option<Replay>, step, fact| replay.as_ref().is_some_and(|it| it.has_fact(step, fact));
-        let mut verdict = Verdict::Passes;
+        let mut verdict = StackFinding::Passes;
         for (step, (ours, theirs)) in home.steps.iter().zip(&beside.steps).enumerate() {
             if theirs.failure.is_none() && (!is_snapshot(step) || ours.facts == theirs.facts) {
                 continue;
@@ -47,7 +47,7 @@ impl Case<'_> {
             let is_from_the_start = script.from_the_start || script.given.is_empty();
             if comparison.is_set_up_otherwise(is_from_the_start) || !theirs.is_fault && comparison.is_out_of_step(step)
             {
-                return Verdict::OutOfStep;
+                return StackFinding::OutOfStep;
             }
             // A fact is the tested rule's business if that rule brings it about, or has a part in its loss.
             let lost = || {
@@ -68,10 +68,10 @@ impl Case<'_> {
                     (None, Some(fact)) => format!("it is no longer so that {fact}"),
                     (None, None) => let_through().map_or(String::new(), |fact| format!("now {fact}")),
                 };
-                return Verdict::Fails { step, found, cause: self.cause(&beside, strangers, step) };
+                return StackFinding::Fails { step, found, cause: self.cause(&beside, strangers, step) };
             }
             if !is_snapshot(step) {
-                verdict = Verdict::Incidental;
+                verdict = StackFinding::Incidental;
             }
         }
         verdict
@@ -93,11 +93,11 @@ impl Case<'_> {
     }
 
     /// The strangers' last clause to have had a say, up to the end of a step.
-    fn cause(&self, replay: &Replay, strangers: &[usize], step: usize) -> Option<Place> {
+    fn cause(&self, replay: &Replay, strangers: &[usize], step: usize) -> Option<FileSpan> {
         replay.clauses_fired(0, step).rev().find_map(|clause| {
             let file =
                 strangers.iter().map(|&file| &self.recipe.files[file]).find(|it| it.name == replay.file_of(clause))?;
-            Some(Place { file: file.clone(), span: replay.played.game().info().clauses[clause.index()].span })
+            Some(FileSpan { file: file.clone(), span: replay.played.game().info().clauses[clause.index()].span })
         })
     }
 }

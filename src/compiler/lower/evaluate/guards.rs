@@ -40,7 +40,7 @@ struct Unrolling<'a> {
 }
 
 /// A candidate that has just made a choice, if it is there to be made.
-struct Fork {
+struct GuardFork {
     chosen: Case<Value>,
     candidate: Candidate,
 }
@@ -111,7 +111,7 @@ impl Evaluator<'_> {
         binder: &Binder,
         clause: ClauseId,
         before: &Candidate,
-    ) -> Lowering<Vec<Fork>> {
+    ) -> Lowering<Vec<GuardFork>> {
         let domain = self.evaluate(&binder.domain)?;
         let mut shared_var = |this: &mut Self, interval: Option<Interval>| {
             let var = *unrolling.vars.entry((index, interval)).or_insert_with(|| match interval {
@@ -140,11 +140,16 @@ impl Evaluator<'_> {
                 Value::Number(number)
             }
         };
-        Ok(vec![Fork { chosen: (chosen, Term::TRUE), candidate }])
+        Ok(vec![GuardFork { chosen: (chosen, Term::TRUE), candidate }])
     }
 
-    fn listed_forks(&mut self, domain: &Value, items: Vec<Case<Value>>, before: &Candidate) -> Lowering<Vec<Fork>> {
-        let mut forks: Vec<Fork> = Vec::new();
+    fn listed_forks(
+        &mut self,
+        domain: &Value,
+        items: Vec<Case<Value>>,
+        before: &Candidate,
+    ) -> Lowering<Vec<GuardFork>> {
+        let mut forks: Vec<GuardFork> = Vec::new();
         let each: Vec<Value> = items.iter().map(|item| item.0.clone()).collect();
         let copies = self.copies_of_each(&each, domain)?.unwrap_or_default();
         for (place, (item, mut is_there)) in items.into_iter().enumerate() {
@@ -165,7 +170,7 @@ impl Evaluator<'_> {
                 is_there = self.terms.select_truth(is_repeat, Term::FALSE, is_there);
                 candidate.args.push(Chosen::Number(number));
             }
-            forks.push(Fork { chosen: (item, is_there), candidate });
+            forks.push(GuardFork { chosen: (item, is_there), candidate });
         }
         Ok(forks)
     }
@@ -176,7 +181,7 @@ impl Evaluator<'_> {
         index: usize,
         binder: &Binder,
         clause: ClauseId,
-        Fork { chosen: (value, is_there), mut candidate }: Fork,
+        GuardFork { chosen: (value, is_there), mut candidate }: GuardFork,
     ) -> Lowering<()> {
         self.with_local(binder.local, value, |this| {
             let passes = if candidate.is_dead() { Term::TRUE } else { this.optional_condition(&binder.filter)? };

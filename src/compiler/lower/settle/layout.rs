@@ -24,7 +24,7 @@ const MAX_HISTORY: i64 = 1000;
 /// In 64-bit words.
 const MAX_STATE: usize = 16_384;
 
-struct Layout<'a> {
+struct StateLayout<'a> {
     values: Evaluator<'a>,
     bounds: FxHashMap<NameId, i64>,
     secrets: BTreeMap<NameId, Hiddenness>,
@@ -42,15 +42,15 @@ pub fn lay_out(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
     let mut values = Evaluator::new(book, ground, false);
     let (secrets, bounds) = (secrets(&mut values)?, bounds(&mut values)?);
     let (schema, slots, globals) = Default::default();
-    let mut layout = Layout { values, bounds, secrets, schema, slots, globals };
+    let mut layout = StateLayout { values, bounds, secrets, schema, slots, globals };
     layout.everything()?;
-    let Layout { schema, slots, globals, secrets, .. } = layout;
+    let StateLayout { schema, slots, globals, secrets, .. } = layout;
     ground.hidden = Hidden { names: secrets, has_fog: schema.sight.is_some() };
     (ground.schema, ground.slots, ground.globals) = (schema, slots, globals);
     Ok(())
 }
 
-impl Layout<'_> {
+impl StateLayout<'_> {
     fn everything(&mut self) -> Lowering<()> {
         use NameKind::{History, Kind, Mark, Store, Tag, Variable};
         let (book, ground) = (self.values.book, self.values.ground);

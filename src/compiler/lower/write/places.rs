@@ -11,7 +11,7 @@ use machine::program::{Arithmetic, Counter, Domain, Global, Traced, Variable};
 use model::board::{Bits, ones};
 use model::{Lifetime, NameKind, Word};
 
-enum Place {
+enum WriteTarget {
     Variable(usize),
     NextPlayer,
     Count(Item, Value),
@@ -25,12 +25,12 @@ pub enum Change {
 
 impl Writer<'_> {
     /// Each place that an expression can name; `None` if it is not the name of one.
-    fn places(&mut self, expr: &Expr) -> Lowering<Option<Vec<Case<Place>>>> {
+    fn places(&mut self, expr: &Expr) -> Lowering<Option<Vec<Case<WriteTarget>>>> {
         let (owners, inner) = match &expr.kind {
             ExprKind::State(name) if self.book.name(*name).kind == NameKind::Variable => {
-                return Ok(Some(vec![(Place::Variable(self.values.slot_for_me(*name)), Term::TRUE)]));
+                return Ok(Some(vec![(WriteTarget::Variable(self.values.slot_for_me(*name)), Term::TRUE)]));
             }
-            ExprKind::BuiltIn(BuiltIn::NextPlayer, _) => return Ok(Some(vec![(Place::NextPlayer, Term::TRUE)])),
+            ExprKind::BuiltIn(BuiltIn::NextPlayer, _) => return Ok(Some(vec![(WriteTarget::NextPlayer, Term::TRUE)])),
             ExprKind::Prefix(prefix @ (Prefix::My | Prefix::Enemy), inner) => {
                 let owners = if *prefix == Prefix::My { vec![self.me()] } else { self.values.rivals() };
                 (owners.into_iter().map(|player| (player, Term::TRUE)).collect(), inner)
@@ -42,7 +42,9 @@ impl Writer<'_> {
                     let item = self.values.evaluate(thing)?;
                     let item = self.keep(item);
                     let items = self.values.items_to_change(&item, &holder)?.into_iter();
-                    return Ok(Some(items.map(|(item, is_it)| (Place::Count(item, holder.clone()), is_it)).collect()));
+                    return Ok(Some(
+                        items.map(|(item, is_it)| (WriteTarget::Count(item, holder.clone()), is_it)).collect(),
+                    ));
                 }
                 (self.values.calculator().player_cases(&holder)?, thing)
             }
@@ -59,29 +61,29 @@ impl Writer<'_> {
     pub fn write(&mut self, target: &Expr, change: Change) -> Lowering<()> {
         let Some(places) = self.places(target)? else { return ill_typed() };
         let change = match (places.as_slice(), change) {
-            ([(Place::Variable(_) | Place::NextPlayer, _)], change) => change,
+            ([(WriteTarget::Variable(_) | WriteTarget::NextPlayer, _)], change) => change,
             (_, Change::To(value)) => Change::To(self.keep(value)),
             (_, Change::By(amount)) => Change::By(self.keep_term(amount)),
         };
         places.into_iter().try_for_each(|(place, is_it)| self.when(is_it, |this| this.write_place(place, &change)))
     }
 
-    fn write_place(&mut self, place: Place, change: &Change) -> Lowering<()> {
+    fn write_place(&mut self, place: WriteTarget, change: &Change) -> Lowering<()> {
         let schema = &self.ground.schema;
         let (global, domain) = match place {
-            Place::Count(item, holder) => {
+            WriteTarget::Count(item, holder) => {
                 let holder = if let Item::Tag(_) = item { self.values.pieces_on(&holder)? } else { holder };
                 return self.for_each_single(&holder, &mut |this, holder| this.change_count(item, &holder, change));
             }
-            Place::NextPlayer => {
+            WriteTarget::NextPlayer => {
                 self.values.remarks.uses_next_player = true;
                 (schema.next_player, Domain::Words((0..self.ground.player_count()).map(Word).collect()))
             }
-            Place::Variable(slot) if let Domain::Piece { .. } = schema.variables[slot].domain => {
+            WriteTarget::Variable(slot) if let Domain::Piece { .. } = schema.variables[slot].domain => {
                 let Change::To(value) = change else { return ill_typed() };
                 return self.hold(&schema.variables[slot], value);
             }
-            Place::Variable(slot) => (schema.variables[slot].at, schema.variables[slot].domain.clone()),
+            WriteTarget::Variable(slot) => (schema.variables[slot].at, schema.variables[slot].domain.clone()),
         };
         let old = self.values.calculator().global(global);
         let new = match (domain, change) {
@@ -214,8 +216,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn clear_place(&mut self, place: Place) -> Lowering<()> {
-        let Place::Variable(slot) = place else {
+    fn clear_place(&mut self, place: WriteTarget) -> Lowering<()> {
+        let WriteTarget::Variable(slot) = place else {
             return self.write_place(place, &Change::To(Value::Number(Term::ZERO)));
         };
         self.ground.schema.variables[slot].parts().into_iter().for_each(|part| self.reset(part));

@@ -23,7 +23,7 @@ pub struct Hiddenness {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Source {
+pub enum SecretSource {
     Fog,
     Named(NameId),
     Choice(Local),
@@ -33,11 +33,11 @@ pub enum Source {
 pub struct Secret {
     /// Whether it is sure to be hidden from `me` too.
     pub is_anothers: bool,
-    pub source: Source,
+    pub source: SecretSource,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Label {
+pub struct Secrecy {
     pub secret: Option<Secret>,
     /// What would be read by looking into it. A hidden tag's name is no secret, nor is the size of a hand.
     inside: Option<Secret>,
@@ -49,7 +49,7 @@ pub struct Label {
     pub choice: Option<usize>,
 }
 
-impl Label {
+impl Secrecy {
     pub fn of_choice(place: usize, secret: Option<Secret>) -> Self {
         Self { secret, choice: Some(place), ..Self::default() }
     }
@@ -78,10 +78,10 @@ pub struct Labels<'a> {
     pub hidden: &'a Hidden,
     /// If not, only a choice is followed.
     follows_state: bool,
-    pub locals: FxHashMap<Local, Label>,
+    pub locals: FxHashMap<Local, Secrecy>,
     /// Whether a value is being worked out as another player has it.
     is_as_other: bool,
-    definitions: FxHashMap<(NameId, Vec<Label>, bool), Label>,
+    definitions: FxHashMap<(NameId, Vec<Secrecy>, bool), Secrecy>,
 }
 
 impl<'a> Labels<'a> {
@@ -96,20 +96,20 @@ impl<'a> Labels<'a> {
         }
     }
 
-    pub fn of(&mut self, expr: &Expr) -> Label {
+    pub fn of(&mut self, expr: &Expr) -> Secrecy {
         let book = self.book;
         let is = |part: &Expr| book.type_of(part);
         let label = match &expr.kind {
             ExprKind::Local(local) | ExprKind::Face { card: local, .. } => {
                 let label = self.locals.get(local).copied().unwrap_or_default();
-                return if expr.is_local(*local) { label } else { Label::of(label.secret) };
+                return if expr.is_local(*local) { label } else { Secrecy::of(label.secret) };
             }
             &(ExprKind::State(name) | ExprKind::Word(name)) => {
                 let is_place =
                     matches!(book.name(name).kind, NameKind::Store | NameKind::Kind | NameKind::Tag | NameKind::Mark);
-                return Label { name: is_place.then_some(name), ..self.named(name) };
+                return Secrecy { name: is_place.then_some(name), ..self.named(name) };
             }
-            ExprKind::Definition(name, _) if Some(*name) == book.special.revealed => return Label::default(),
+            ExprKind::Definition(name, _) if Some(*name) == book.special.revealed => return Secrecy::default(),
             ExprKind::Definition(name, args) => {
                 let args = args.iter().map(|arg| self.of(arg)).collect();
                 return self.definition(*name, args);
@@ -118,7 +118,7 @@ impl<'a> Labels<'a> {
                 let (asked, is_other) = (self.all(offered.args.iter().chain([&**player])), !is_me(player));
                 let names: Vec<NameId> = book.effects_of_expr(expr).names_read().collect();
                 let read = self.as_other(is_other, |this| names.iter().filter_map(|&it| this.named(it).read()).max());
-                Label::of(asked.read().max(read))
+                Secrecy::of(asked.read().max(read))
             }
             ExprKind::Prefix(Prefix::Any | Prefix::No, things) => return self.size(things),
             ExprKind::BuiltIn(BuiltIn::Count, things) => return self.size(&things[0]),
@@ -129,7 +129,7 @@ impl<'a> Labels<'a> {
                 if is(holder).is_player() || thing.state_named().is_some_and(|it| self.is_per_player(it)) =>
             {
                 let theirs = self.belonging(thing, !is_me(holder), is(expr));
-                Label { secret: theirs.secret.max(self.of(holder).secret), ..theirs }
+                Secrecy { secret: theirs.secret.max(self.of(holder).secret), ..theirs }
             }
             ExprKind::Of { thing: a, holder: b } if matches!(is(b), Type::Store { .. }) => self.among_words([a, b]),
             ExprKind::Infix(Infix::Has, a, b) if matches!(is(a), Type::Store { .. } | Type::Words { .. }) => {
@@ -143,10 +143,10 @@ impl<'a> Labels<'a> {
             ExprKind::BuiltIn(BuiltIn::Position, args) => self.among_words([&args[0], &args[1]]),
             ExprKind::Infix(infix @ (Infix::Or | Infix::Except), a, b) => {
                 let (a, b) = (self.of(a), self.of(b));
-                Label { is_foreign: a.is_foreign && (*infix == Infix::Except || b.is_foreign), ..a.with(b) }
+                Secrecy { is_foreign: a.is_foreign && (*infix == Infix::Except || b.is_foreign), ..a.with(b) }
             }
             ExprKind::Filter(binder) => self.binder(binder),
-            ExprKind::Total(value, binder) => Label::of(self.binder(binder).secret).with(self.of(value)),
+            ExprKind::Total(value, binder) => Secrecy::of(self.binder(binder).secret).with(self.of(value)),
             ExprKind::BuiltIn(built_in, args) => self.built_in(*built_in, args),
             _ => self.all(expr.parts()),
         };
@@ -156,61 +156,66 @@ impl<'a> Labels<'a> {
     }
 
     /// Gives the binder's name its label, and gives that of the members which pass.
-    pub fn binder(&mut self, binder: &Binder) -> Label {
+    pub fn binder(&mut self, binder: &Binder) -> Secrecy {
         let (domain, is) = (self.of(&binder.domain), self.book.type_of(&binder.domain));
         let member = if matches!(is, Type::Words { .. }) { domain } else { self.opened(domain, Type::Pieces) };
-        let member = Label { choice: None, name: None, ..member };
+        let member = Secrecy { choice: None, name: None, ..member };
         self.locals.insert(binder.local, member);
-        member.with(Label::of(binder.filter.as_ref().and_then(|filter| self.of(filter).read())))
+        member.with(Secrecy::of(binder.filter.as_ref().and_then(|filter| self.of(filter).read())))
     }
 
-    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Label {
-        exprs.into_iter().fold(Label::default(), |all, expr| all.with(self.of(expr)))
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Secrecy {
+        exprs.into_iter().fold(Secrecy::default(), |all, expr| all.with(self.of(expr)))
     }
 
     fn is_per_player(&self, name: NameId) -> bool {
         self.book.declarations.get(&name).is_some_and(|declared| declared.per_player)
     }
 
-    fn named(&self, name: NameId) -> Label {
+    fn named(&self, name: NameId) -> Secrecy {
         let Some(how) = self.hidden.names.get(&name).filter(|_| self.follows_state) else {
-            return Label::default();
+            return Secrecy::default();
         };
         let is_word = self.book.name(name).is_word();
         // Under fog a rule may have to hide what its player knows, such as whether their own king has moved.
         let is_nobodys = how.from_owner_too && !(is_word && self.hidden.has_fog);
         let is_anothers = is_nobodys || (self.is_as_other && self.is_per_player(name));
-        let secret = Some(Secret { is_anothers, source: Source::Named(name) });
-        if is_word || how.only_contents { Label { inside: secret, ..Label::default() } } else { Label::of(secret) }
+        let secret = Some(Secret { is_anothers, source: SecretSource::Named(name) });
+        if is_word || how.only_contents {
+            Secrecy { inside: secret, ..Secrecy::default() }
+        } else {
+            Secrecy::of(secret)
+        }
     }
 
     /// A value that is made by looking into another.
-    fn opened(&self, label: Label, is: Type) -> Label {
-        let is_on_pieces = |source| matches!(source, Source::Named(name) if matches!(self.book.name(name).kind, NameKind::Kind | NameKind::Tag));
+    fn opened(&self, label: Secrecy, is: Type) -> Secrecy {
+        let is_on_pieces = |source| matches!(source, SecretSource::Named(name) if matches!(self.book.name(name).kind, NameKind::Kind | NameKind::Tag));
         let inside = label
             .inside
             .map(|it| Secret { is_anothers: it.is_anothers || (label.is_foreign && is_on_pieces(it.source)), ..it });
         let is_foreign = label.is_foreign && matches!(is, Type::Piece | Type::Pieces);
-        Label { is_foreign, ..Label::of(label.secret.max(inside)) }
+        Secrecy { is_foreign, ..Secrecy::of(label.secret.max(inside)) }
     }
 
-    fn size(&mut self, things: &Expr) -> Label {
+    fn size(&mut self, things: &Expr) -> Secrecy {
         let label = self.of(things);
-        let is_store =
-            label.inside.is_some_and(|it| matches!(it.source, Source::Named(name) if !self.book.name(name).is_word()));
+        let is_store = label
+            .inside
+            .is_some_and(|it| matches!(it.source, SecretSource::Named(name) if !self.book.name(name).is_word()));
         match is_store || matches!(self.book.type_of(things), Type::Words { .. }) {
-            true => Label::of(label.secret),
+            true => Secrecy::of(label.secret),
             false => self.opened(label, Type::Number),
         }
     }
 
     /// A question about words, which looks into stores but not at the board.
-    fn among_words(&mut self, parts: [&Expr; 2]) -> Label {
+    fn among_words(&mut self, parts: [&Expr; 2]) -> Secrecy {
         let secrets = parts.map(|part| {
             let label = self.of(part);
             if matches!(self.book.type_of(part), Type::Store { .. }) { label.read() } else { label.secret }
         });
-        Label::of(secrets[0].max(secrets[1]))
+        Secrecy::of(secrets[0].max(secrets[1]))
     }
 
     fn as_other<T>(&mut self, is_other: bool, inside: impl FnOnce(&mut Self) -> T) -> T {
@@ -221,25 +226,26 @@ impl<'a> Labels<'a> {
         found
     }
 
-    fn belonging(&mut self, thing: &Expr, is_others: bool, is: Type) -> Label {
-        let label = Label { choice: None, ..self.as_other(is_others, |this| this.of(thing)) };
+    fn belonging(&mut self, thing: &Expr, is_others: bool, is: Type) -> Secrecy {
+        let label = Secrecy { choice: None, ..self.as_other(is_others, |this| this.of(thing)) };
         match is {
             Type::Pieces if is_others || self.is_as_other => label.with(self.fog()).foreign(),
-            Type::Pieces => Label { secret: label.secret.filter(|it| it.source != Source::Fog), ..label },
+            Type::Pieces => Secrecy { secret: label.secret.filter(|it| it.source != SecretSource::Fog), ..label },
             Type::Mark(_) if is_others => {
-                Label { inside: label.inside.map(|it| Secret { is_anothers: true, ..it }), ..label }
+                Secrecy { inside: label.inside.map(|it| Secret { is_anothers: true, ..it }), ..label }
             }
             _ => label,
         }
     }
 
-    fn fog(&self) -> Label {
-        Label::of(
-            (self.follows_state && self.hidden.has_fog).then_some(Secret { is_anothers: false, source: Source::Fog }),
+    fn fog(&self) -> Secrecy {
+        Secrecy::of(
+            (self.follows_state && self.hidden.has_fog)
+                .then_some(Secret { is_anothers: false, source: SecretSource::Fog }),
         )
     }
 
-    fn built_in(&mut self, built_in: BuiltIn, args: &[Expr]) -> Label {
+    fn built_in(&mut self, built_in: BuiltIn, args: &[Expr]) -> Secrecy {
         let given = self.as_other(built_in == BuiltIn::Highest, |this| this.all(args));
         match built_in {
             BuiltIn::Enemy => self.fog().foreign(),
@@ -250,18 +256,18 @@ impl<'a> Labels<'a> {
                 self.opened(kinds, Type::Number)
             }
             BuiltIn::Piece => given,
-            _ => Label::of(given.read()),
+            _ => Secrecy::of(given.read()),
         }
     }
 
-    fn definition(&mut self, name: NameId, args: Vec<Label>) -> Label {
+    fn definition(&mut self, name: NameId, args: Vec<Secrecy>) -> Secrecy {
         let key = (name, args, self.is_as_other);
         if let Some(&known) = self.definitions.get(&key) {
             return known;
         }
         // A definition that uses itself finds this.
-        self.definitions.insert(key.clone(), Label::default());
-        let mut found: Option<Label> = None;
+        self.definitions.insert(key.clone(), Secrecy::default());
+        let mut found: Option<Secrecy> = None;
         for layer in self.book.definitions.get(&name).into_iter().flat_map(|definition| &definition.layers) {
             let mut is_replaced = false;
             if let LayerChange::Meaning { params, when, value } = &layer.change {
@@ -270,7 +276,7 @@ impl<'a> Labels<'a> {
                 value.walk(&mut |part| is_replaced &= !matches!(part.kind, ExprKind::Usual(_)));
             }
             let values = layer.change.values().into_iter();
-            let this = model::with_room_to_recurse(|| values.map(|value| self.of(value)).reduce(Label::with))
+            let this = model::with_room_to_recurse(|| values.map(|value| self.of(value)).reduce(Secrecy::with))
                 .unwrap_or_default();
             found = Some(found.filter(|_| !is_replaced).map_or(this, |usual| usual.with(this)));
         }

@@ -13,11 +13,11 @@ use super::rulebook::Rulebook;
 use super::tree::{Expr, ExprKind, GuardItem, Local, NameId, Statement, StatementKind};
 use super::types::Sort;
 pub use label::{Hidden, Hiddenness};
-use label::{Secret, Source};
+use label::{Secret, SecretSource};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId, NameKind};
 use place::Whereabouts;
-use trace::{Channel, Route, Sink, Trace};
+use trace::{Channel, Route, SecretTracer, Sink};
 
 #[derive(Default)]
 pub struct Secrets {
@@ -50,7 +50,7 @@ pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
     }
     let decisions = decisions(book);
     decisions.iter().for_each(|decision| secrets.judge(book, hidden, decision));
-    for (channel, span, secret) in Trace::of_state(book, hidden).outlets {
+    for (channel, span, secret) in SecretTracer::of_state(book, hidden).outlets {
         if let Channel::Options(decision) | Channel::Odds(decision) = channel {
             secrets.with_secret_options.push(decision);
         }
@@ -87,7 +87,7 @@ impl Secrets {
         let (mut is_secret, mut is_sometimes_secret) = (declared.is_secret, false);
         let (mut doubts, mut giveaways) = (Vec::new(), Vec::new());
         for (place, binder) in binders.clone().enumerate().filter(|(place, _)| !declared.open_choices.contains(place)) {
-            let trace = Trace::of_choice(book, hidden, decision.id, decision.guard, place, decision.effects);
+            let trace = SecretTracer::of_choice(book, hidden, decision.id, decision.guard, place, decision.effects);
             // Under fog the players' own decisions go unseen anyway, and only chance's would tell where things are.
             let fate = Fate { sinks: &trace.sinks, is_board_hidden: hidden.has_fog && decision.is_random };
             match fate.chosen_word() {
@@ -201,9 +201,9 @@ fn hidden_words(book: &Rulebook, hidden: &Hidden, choice: Local, domain: &Expr) 
 
 fn giveaway(book: &Rulebook, channel: Channel, span: Span, secret: Secret) -> Option<Diagnostic> {
     let what = match secret.source {
-        Source::Choice(local) => format!("`{}`, which is chosen in secret", book.locals[local.index()].text),
-        Source::Named(name) => format!("`{}`, which is hidden", book.name(name).written),
-        Source::Fog => "what lies in the fog".to_owned(),
+        SecretSource::Choice(local) => format!("`{}`, which is chosen in secret", book.locals[local.index()].text),
+        SecretSource::Named(name) => format!("`{}`, which is hidden", book.name(name).written),
+        SecretSource::Fog => "what lies in the fog".to_owned(),
     };
     let meant = "if the players are meant to learn it, put `revealed(...)` around the";
     let (message, hint) = match channel {

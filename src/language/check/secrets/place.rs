@@ -1,6 +1,6 @@
 //! Where a statement leaves its trace: in what is hidden, or where all can see it.
 
-use super::label::{Label, Labels};
+use super::label::{Labels, Secrecy};
 use crate::check::built_in::Primitive;
 use crate::check::effects::{Part, Target, Update};
 use crate::check::rulebook::{Hook, Rulebook, Timing};
@@ -25,7 +25,7 @@ impl Labels<'_> {
         &mut self,
         act: &Act,
         statement: &Statement,
-        args: &[Label],
+        args: &[Secrecy],
         drawn: &[Local],
     ) -> Option<Whereabouts> {
         let book = self.book;

@@ -1,6 +1,6 @@
 //! Carries labels through statements, actions and handlers, and notes where a secret comes to rest or comes out.
 
-use super::label::{Hidden, Label, Labels, Secret, Source};
+use super::label::{Hidden, Labels, Secrecy, Secret, SecretSource};
 use super::place::{Whereabouts, is_sure_to_end};
 use crate::check::effects::Target;
 use crate::check::rulebook::{Given, Hook, Rulebook};
@@ -41,7 +41,7 @@ pub enum Channel {
 
 /// Where a statement stands.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Setting {
+struct TraceContext {
     /// A secret that decides whether it runs, with the condition.
     under: Option<(Secret, Span)>,
     /// The move whose own text it is, directly or through actions.
@@ -51,7 +51,7 @@ struct Setting {
     is_ending: bool,
 }
 
-pub struct Trace<'a> {
+pub struct SecretTracer<'a> {
     book: &'a Rulebook,
     hidden: &'a Hidden,
     labels: Labels<'a>,
@@ -59,7 +59,7 @@ pub struct Trace<'a> {
     followed: Option<usize>,
     /// What chance has chosen on the way.
     drawn: Vec<Local>,
-    entered: FxHashSet<(Verb, bool, Vec<Label>, Setting)>,
+    entered: FxHashSet<(Verb, bool, Vec<Secrecy>, TraceContext)>,
     pub sinks: Vec<Sink>,
     pub outlets: Vec<(Channel, Span, Secret)>,
 }
@@ -71,7 +71,7 @@ impl Sink {
     }
 }
 
-impl<'a> Trace<'a> {
+impl<'a> SecretTracer<'a> {
     fn new(book: &'a Rulebook, hidden: &'a Hidden, followed: Option<usize>) -> Self {
         let labels = Labels::new(book, hidden, followed.is_none());
         let (drawn, entered, sinks, outlets) = Default::default();
@@ -80,7 +80,7 @@ impl<'a> Trace<'a> {
 
     /// Follows all that is hidden, through all the rules.
     pub fn of_state(book: &'a Rulebook, hidden: &'a Hidden) -> Self {
-        let (mut trace, plain) = (Self::new(book, hidden, None), Setting::default());
+        let (mut trace, plain) = (Self::new(book, hidden, None), TraceContext::default());
         for (&id, declared) in book.moves.iter().filter(|(_, declared)| !declared.is_dropped) {
             trace.guard(&declared.guard, Channel::Options(id));
             trace.decided(id, &declared.guard, &declared.effects);
@@ -115,8 +115,8 @@ impl<'a> Trace<'a> {
         for item in guard {
             let label = match item {
                 GuardItem::Choose(binder, _) => {
-                    let (at, source) = (places.next().unwrap_or(0), Source::Choice(binder.local));
-                    Label::of_choice(at, (at == place).then_some(Secret { is_anothers: false, source }))
+                    let (at, source) = (places.next().unwrap_or(0), SecretSource::Choice(binder.local));
+                    Secrecy::of_choice(at, (at == place).then_some(Secret { is_anothers: false, source }))
                 }
                 GuardItem::Let(_, value) => trace.labels.of(value),
                 GuardItem::Need(..) => continue,
@@ -128,9 +128,10 @@ impl<'a> Trace<'a> {
     }
 
     fn decided(&mut self, id: MoveId, guard: &[GuardItem], effects: &[Statement]) {
-        let setting = Setting { in_move: self.book.moves.contains_key(&id).then_some(id), ..Setting::default() };
+        let setting =
+            TraceContext { in_move: self.book.moves.contains_key(&id).then_some(id), ..TraceContext::default() };
         let label = |local| self.labels.locals.get(&local).copied().unwrap_or_default();
-        let given: Vec<Label> = guard.iter().filter_map(GuardItem::local).map(label).collect();
+        let given: Vec<Secrecy> = guard.iter().filter_map(GuardItem::local).map(label).collect();
         self.block(effects, setting);
         self.hooks(Verb::Move(id), &given, setting);
     }
@@ -162,16 +163,17 @@ impl<'a> Trace<'a> {
         self.outlets.extend(secret.map(|secret| (channel, value.span, secret)));
     }
 
-    fn under<'e>(&mut self, setting: Setting, conditions: impl IntoIterator<Item = &'e Expr>) -> Setting {
+    fn under<'e>(&mut self, setting: TraceContext, conditions: impl IntoIterator<Item = &'e Expr>) -> TraceContext {
         let own =
             conditions.into_iter().find_map(|condition| Some((self.labels.of(condition).read()?, condition.span)));
-        Setting { under: setting.under.or(own), ..setting }
+        TraceContext { under: setting.under.or(own), ..setting }
     }
 
-    fn block(&mut self, block: &[Statement], mut outer: Setting) {
+    fn block(&mut self, block: &[Statement], mut outer: TraceContext) {
         let last_end = block.iter().rposition(|statement| is_sure_to_end(self.book, statement));
         for (place, statement) in block.iter().enumerate() {
-            let setting = Setting { is_ending: outer.is_ending || last_end.is_some_and(|end| place <= end), ..outer };
+            let setting =
+                TraceContext { is_ending: outer.is_ending || last_end.is_some_and(|end| place <= end), ..outer };
             let mut inner = setting;
             match &statement.kind {
                 StatementKind::Let(local, value) => self.bind(*local, value),
@@ -189,7 +191,7 @@ impl<'a> Trace<'a> {
                     self.outlets.extend(under.map(|(secret, at)| (Channel::Speaking(at), statement.span, secret)));
                 }
                 StatementKind::Play { .. } | StatementKind::Then { .. } => {
-                    let args: Vec<Label> = statement.exprs().into_iter().map(|arg| self.labels.of(arg)).collect();
+                    let args: Vec<Secrecy> = statement.exprs().into_iter().map(|arg| self.labels.of(arg)).collect();
                     self.sink(Whereabouts::Open, &args, statement.span, setting);
                 }
                 StatementKind::ForEach { binder, body, .. } => {
@@ -210,20 +212,20 @@ impl<'a> Trace<'a> {
     /// Whether some statements put a value where all can see it.
     fn shows(&self, local: Local, block: &[Statement]) -> bool {
         let mut trace = Self::new(self.book, self.hidden, Some(0));
-        let secret = Secret { is_anothers: false, source: Source::Choice(local) };
-        trace.labels.locals.insert(local, Label::of_choice(0, Some(secret)));
-        trace.block(block, Setting::default());
+        let secret = Secret { is_anothers: false, source: SecretSource::Choice(local) };
+        trace.labels.locals.insert(local, Secrecy::of_choice(0, Some(secret)));
+        trace.block(block, TraceContext::default());
         trace
             .sinks
             .iter()
             .any(|sink| sink.route == Route::Whole && matches!(sink.place, Whereabouts::Open | Whereabouts::Board))
     }
 
-    fn words(&mut self, saying: &Saying, setting: Setting) {
+    fn words(&mut self, saying: &Saying, setting: TraceContext) {
         saying.values.iter().filter(|_| !setting.is_ending).for_each(|value| self.outlet(Channel::Words, value));
     }
 
-    fn sink(&mut self, place: Whereabouts, args: &[Label], span: Span, setting: Setting) {
+    fn sink(&mut self, place: Whereabouts, args: &[Secrecy], span: Span, setting: TraceContext) {
         let route = match args.iter().filter(|arg| arg.secret.is_some()).map(|arg| arg.choice).max() {
             Some(choice) if choice.is_some() => Route::Whole,
             Some(_) => Route::Part,
@@ -233,8 +235,8 @@ impl<'a> Trace<'a> {
         self.sinks.push(Sink { place, route, is_in_handler: setting.is_in_handler, span });
     }
 
-    fn act(&mut self, act: &Act, statement: &Statement, setting: Setting) {
-        let (book, mut args): (_, Vec<Label>) = (self.book, act.args.iter().map(|arg| self.labels.of(arg)).collect());
+    fn act(&mut self, act: &Act, statement: &Statement, setting: TraceContext) {
+        let (book, mut args): (_, Vec<Secrecy>) = (self.book, act.args.iter().map(|arg| self.labels.of(arg)).collect());
         act.reason.iter().for_each(|reason| self.words(reason, setting));
         if self.followed.is_some() && setting.under.is_none() && args.iter().all(|arg| arg.secret.is_none()) {
             return;
@@ -254,7 +256,7 @@ impl<'a> Trace<'a> {
         };
         // What all can see happen is no secret to the handlers that it sets off.
         let is_seen = matches!(place, Some(Whereabouts::Open | Whereabouts::Board | Whereabouts::Unknown));
-        let setting = Setting { under: setting.under.filter(|_| !is_seen), ..setting };
+        let setting = TraceContext { under: setting.under.filter(|_| !is_seen), ..setting };
         if is_seen && self.followed.is_none() {
             args.iter_mut().for_each(|arg| arg.secret = None);
         }
@@ -269,7 +271,7 @@ impl<'a> Trace<'a> {
         }
     }
 
-    fn action(&mut self, name: NameId, args: &[Label], setting: Setting) {
+    fn action(&mut self, name: NameId, args: &[Secrecy], setting: TraceContext) {
         if self.entered.insert((Verb::Action(name), false, args.to_vec(), setting)) {
             let action = &self.book.actions[&name];
             self.inside(action.params.iter().map(|param| param.local).zip(args.iter().copied()), |this| {
@@ -278,7 +280,7 @@ impl<'a> Trace<'a> {
         }
     }
 
-    fn hooks(&mut self, verb: Verb, given: &[Label], setting: Setting) {
+    fn hooks(&mut self, verb: Verb, given: &[Secrecy], setting: TraceContext) {
         if !self.entered.insert((verb, true, given.to_vec(), setting)) {
             return;
         }
@@ -290,19 +292,20 @@ impl<'a> Trace<'a> {
         }
     }
 
-    fn hook(&mut self, hook: &Hook, setting: Setting) {
+    fn hook(&mut self, hook: &Hook, setting: TraceContext) {
         match (hook.timing, setting.in_move) {
             (None, Some(id)) => hook.text.when.iter().for_each(|when| self.outlet(Channel::Options(id), when)),
             (None, None) => {}
             (Some(_), _) => {
-                let setting = self.under(Setting { in_move: None, is_in_handler: true, ..setting }, &hook.text.when);
+                let setting =
+                    self.under(TraceContext { in_move: None, is_in_handler: true, ..setting }, &hook.text.when);
                 self.block(&hook.text.body, setting);
             }
         }
     }
 
     /// A handler may be entered again from within itself, so the labels of its names are put back afterwards.
-    fn inside(&mut self, bindings: impl Iterator<Item = (Local, Label)>, work: impl FnOnce(&mut Self)) {
+    fn inside(&mut self, bindings: impl Iterator<Item = (Local, Secrecy)>, work: impl FnOnce(&mut Self)) {
         let outer: Vec<_> = bindings.map(|(local, label)| (local, self.labels.locals.insert(local, label))).collect();
         model::with_room_to_recurse(|| work(self));
         self.labels.locals.extend(outer.into_iter().map(|(local, label)| (local, label.unwrap_or_default())));
