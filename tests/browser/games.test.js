@@ -28,7 +28,7 @@ test("Evasion!: powers are chosen by clicking, and a chain goes leg by leg", asy
   await person.choose("Teleporter");
   await person.choose("Mad Hatter");
   for (const power of ["Caboose", "Mad Hatter", "Nonaggression Pact"]) await person.choose(power);
-  assert.match(await person.pieceOn("e2"), /^south blue\narmor: .*jumped twice/);
+  assert.match(await person.pieceOn("e2"), /^south blue\nArmor: .*jumped twice/);
   await person.sees(".side", "Caboose");
 
   await person.press("Mad Hatter");
@@ -57,7 +57,7 @@ test("Sorcerer's Apprentice: the opponent puts a hat on in mid-chain, and the ch
   await person.sees(".headline", "White to decide, out of turn");
   await person.click("a1");
   await person.choose("Warding");
-  assert.match(await person.pieceOn("a1"), /warding/);
+  assert.match(await person.pieceOn("a1"), /Warding/);
   assert.equal(await person.pieceOn("f2"), "black man");
   assert.equal(await person.pieceOn("e3"), null);
 });
@@ -68,12 +68,12 @@ test("Evade: a check shows one's own pawns once, and declining it takes no click
   await person.play("e1-b1").then(myMove);
   assert.equal(await person.pieceOn("b1"), "south piece");
   await person.choose("Check");
-  assert.deepEqual([await person.pieceOn("a1"), await person.pieceOn("b1")], ["south guard", "south evader"]);
+  assert.deepEqual([await person.pieceOn("a1"), await person.pieceOn("b1")], ["south Guard", "south Evader"]);
   await person.play("b1-b2").then(myMove);
   assert.equal(await person.pieceOn("b2"), "south piece");
   await person.page.getByLabel("Check after this move").check();
   await person.play("e1-e2").then(myMove);
-  assert.equal(await person.pieceOn("e2"), "south evader");
+  assert.equal(await person.pieceOn("e2"), "south Evader");
 });
 
 test("Equi: the grid is an option, and placing needs no click to skip the move", async (t) => {

@@ -24,7 +24,7 @@ testOnBothScreens("a game with secrets goes on in the same tabs after a kill", a
   await host.page.locator(".table:not(.stale)").waitFor();
   await host.sees(".headline", "South (you) to move");
   await host.choose("Check");
-  assert.equal(await host.pieceOn("e1"), "south evader");
+  assert.equal(await host.pieceOn("e1"), "south Evader");
   await host.play("c1-c2");
   await guest.sees(".headline", "North (you) to move");
   assert.equal(await guest.pieceOn("e1"), "south piece");

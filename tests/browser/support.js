@@ -218,7 +218,7 @@ class Person {
       await page.locator(".over, .cell.target, .status button").first().waitFor();
       if (await page.locator(".over").count()) return;
       const targets = await this.targets();
-      const buttons = page.locator(".status button:not([aria-pressed])", { hasNotText: "Cancel" });
+      const buttons = page.locator(".status button:not([aria-pressed], .rule-chip)", { hasNotText: "Cancel" });
       if (targets.length > 0) await this.click(targets[pick(targets.length)]);
       else await buttons.first().click();
     }
