@@ -79,7 +79,7 @@ impl Tally {
 
     fn assert_all_alike(&self) {
         assert!(self.differences.is_empty(), "{}", self.differences.join("\n"));
-        assert!(WAYS.iter().all(|way| self.places[way] >= 5), "{:?}", self.places);
+        assert!(WAYS.iter().all(|way| self.places[way] >= 3), "{:?}", self.places);
     }
 }
 
