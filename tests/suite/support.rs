@@ -6,6 +6,8 @@ use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Once};
 
 /// A temporary folder in which commands run.
 pub struct Folder(tempfile::TempDir);
@@ -28,6 +30,15 @@ pub fn without_line_numbers(text: &str, file: &str) -> String {
     let parts = text.split(file).enumerate();
     let parts = parts.map(|(index, part)| part.trim_start_matches(|digit: char| index > 0 && digit.is_ascii_digit()));
     parts.collect::<Vec<_>>().join(&format!("{file}N"))
+}
+
+/// A shell starts a background job with Ctrl-C ignored, and the program would inherit that. It inherits no handler.
+fn heed_ctrl_c() {
+    static ONCE: Once = Once::new();
+    let always = Arc::new(AtomicBool::new(true));
+    ONCE.call_once(|| {
+        _ = signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap()
+    });
 }
 
 /// A path inside the repository.
@@ -66,6 +77,7 @@ impl Folder {
             0 => part.split_whitespace().collect(),
             _ => vec![part],
         });
+        heed_ctrl_c();
         let mut command = Command::new(env!("CARGO_BIN_EXE_houserules"));
         command.args(words).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
         command.env("HOUSERULES_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("lessons"));
