@@ -8,6 +8,7 @@ mod interrupting;
 pub mod load;
 pub mod numeric;
 mod parts;
+pub mod playout_totals;
 mod position;
 mod probe;
 mod probed;

@@ -57,6 +57,12 @@ pub enum Change {
     StopLeavesRepeat,
     /// A piece that is removed inside a `without` block is gone without those tags.
     GoneWithoutMaskedTags,
+    /// A `choose` among effects leaves out what a `forbid` would bar the statements after it from using.
+    ChoicesHeedForbids,
+    /// `PIECE is nobody` holds where there is no such piece. It used never to hold.
+    NoPieceIsNobody,
+    /// A leap passes a cell that it names with `let` only if it goes on from there.
+    LeapsPassOnlyTheirWay,
 }
 
 /// The names of language 1 and its prelude.

@@ -1,5 +1,6 @@
 //! Finds what compiles but is probably not meant, by reading the rules and by playing them at random.
 
+mod borrowed_causes;
 mod copies;
 mod dead_text;
 mod endless;
@@ -76,6 +77,7 @@ fn by_reading(game: &Game, files: &files::FileFacts) -> Vec<Diagnostic> {
         rivals::lost_meanings(files, book),
         narrow_hooks::warnings(files, book),
         outsiders::warnings(files, book),
+        borrowed_causes::warnings(files, book),
     ]
     .concat();
     // A handler's text is checked once for each of its events.

@@ -1,6 +1,7 @@
 //! `houserules bench`
 
 use super::{Failure, GameArgs, output};
+use game::playout_totals::PlayoutTotals;
 use game::profile::LineCost;
 use game::{Fault, Runner, State};
 use model::Random;
@@ -56,15 +57,6 @@ struct ProfileReport {
     lines: Vec<LineCost>,
 }
 
-#[derive(Default)]
-struct Totals {
-    playouts: u64,
-    decisions: u64,
-    turns: u64,
-    unfinished: u64,
-    elapsed: Duration,
-}
-
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
@@ -86,20 +78,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
     // A profile takes half of the time.
     let time = if args.profile { args.seconds / 2 } else { args.seconds };
     let play = |runner: &mut Runner| measure(runner, &start, Random::new(chosen.seed), time, args.max_turns);
-    let (totals, mut profile) = (play(&mut runner).map_err(failure)?, None);
+    let ((totals, elapsed), mut profile) = (play(&mut runner).map_err(failure)?, None);
     if args.profile {
         let mut turns = 0;
-        let lines = runner.profile(|runner| play(runner).map(|totals| turns = totals.turns)).map_err(failure)?;
+        let lines = runner.profile(|runner| play(runner).map(|(totals, _)| turns = totals.turns)).map_err(failure)?;
         profile = Some(ProfileReport { turns, lines });
     }
     let playouts = totals.playouts as f64;
     let report = Speed {
-        playouts_per_second: playouts / totals.elapsed.as_secs_f64(),
+        playouts_per_second: playouts / elapsed.as_secs_f64(),
         decisions_per_playout: totals.decisions as f64 / playouts,
         turns_per_playout: totals.turns as f64 / playouts,
         playouts: totals.playouts,
         unfinished: totals.unfinished,
-        seconds: totals.elapsed.as_secs_f64(),
+        seconds: elapsed.as_secs_f64(),
         load_milliseconds: load_time.as_secs_f64() * 1e3,
         state_bytes: game.state_size(),
         native_compile_milliseconds: compile_time.map(|time| time.as_secs_f64() * 1e3),
@@ -114,23 +106,17 @@ fn measure(
     mut random: Random,
     time: Duration,
     max_turns: u64,
-) -> Result<Totals, Fault> {
-    let (mut totals, mut batch) = (Totals::default(), 1);
+) -> Result<(PlayoutTotals, Duration), Fault> {
+    let (mut totals, mut elapsed, mut batch) = (PlayoutTotals::default(), Duration::ZERO, 1);
     let began = Instant::now();
-    while totals.playouts == 0 || totals.elapsed < time {
-        for _ in 0..batch {
-            let playout = runner.playout_from(start, &mut random, max_turns)?;
-            totals.decisions += playout.decisions;
-            totals.turns += playout.turns;
-            totals.unfinished += u64::from(playout.outcome.is_none());
-        }
-        totals.playouts += batch;
-        let before = std::mem::replace(&mut totals.elapsed, began.elapsed());
-        if totals.elapsed - before < BATCH {
+    while totals.playouts == 0 || elapsed < time {
+        totals.play(batch, runner, start, &mut random, max_turns)?;
+        let before = std::mem::replace(&mut elapsed, began.elapsed());
+        if elapsed - before < BATCH {
             batch *= 2;
         }
     }
-    Ok(totals)
+    Ok((totals, elapsed))
 }
 
 impl Speed {

@@ -3,8 +3,9 @@
 use super::built_in::Primitive;
 use super::effects::ReachedCall;
 use super::findings::Findings;
+use super::paths::{Path, Pathfinder};
 use super::rulebook::Rulebook;
-use super::tree::{Act, Expr, ExprId, ExprKind, Local, NameId, Statement, StatementKind, Verb};
+use super::tree::{Act, Expr, ExprId, ExprKind, GuardItem, Local, NameId, Statement, StatementKind, Verb};
 use super::types::Type;
 use crate::edition::Change;
 use model::MoveId;
@@ -66,9 +67,18 @@ fn journey(calls: &[ReachedCall], given: &[Local]) -> LeapValues {
 fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &LeapValues, findings: &mut Findings) {
     let declared = &book.moves[&id];
     let is_passed = |local: &Local| book.locals[local.index()].is.is_single() && !journey.ends.contains(local);
-    let passed: Vec<Local> = declared.locals().skip(usize::from(declared.has_params)).filter(is_passed).collect();
+    let mut passed: Vec<Local> = declared.locals().skip(usize::from(declared.has_params)).filter(is_passed).collect();
+    let mut goes_far = false;
+    if book.edition.has(Change::LeapsPassOnlyTheirWay) {
+        let way = way_to(book, &declared.guard, journey.to);
+        let is_chosen = |local: &Local| {
+            declared.guard.iter().any(|it| matches!(it, GuardItem::Choose(binder, _) if binder.local == *local))
+        };
+        passed.retain(|local| is_chosen(local) || way.iter().any(|path| path.from == *local));
+        goes_far = way.iter().any(|path| path.may_pass_cells());
+    }
     let (clause, name) = (declared.clause, book.name(declared.name));
-    if passed.is_empty() && !book.hooks_on(JUMP_OVER).is_empty() && !declared.is_dropped {
+    if passed.is_empty() && !goes_far && !book.hooks_on(JUMP_OVER).is_empty() && !declared.is_dropped {
         let message = format!("`{}` is in `leaps`, but rules about jumping cannot tell what it passes", name.written);
         findings.add(Diagnostic::warning(name.span, message).hint("before it goes, write `jump_over(CELLS)`"));
     }
@@ -84,6 +94,17 @@ fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &LeapValues, fin
         book.accounts.add_raise(clause, JUMP_OVER);
     }
     book.moves.entry(id).and_modify(|declared| drop(declared.effects.splice(0..0, statements)));
+}
+
+/// The stretches that lead to a value, from the last to the first.
+fn way_to(book: &Rulebook, guard: &[GuardItem], end: Option<Local>) -> Vec<Path> {
+    let (mut finder, mut way) = (Pathfinder::new(book), Vec::<Path>::new());
+    for (local, value) in guard.iter().rev().filter_map(GuardItem::binding) {
+        if Some(local) == end || way.iter().any(|path| path.from == local) {
+            way.extend(finder.paths(value));
+        }
+    }
+    way
 }
 
 fn add_landing(block: &mut [Statement], to: Local, types: &mut Vec<Type>) {

@@ -31,6 +31,7 @@ mod resolve;
 pub mod rulebook;
 pub mod secrets;
 mod select;
+mod sequels;
 mod special;
 pub mod tree;
 mod types;
@@ -119,6 +120,9 @@ fn check_selected(
     notices::complete(&mut book, &outspoken);
     if book.edition.has(Change::HooksSeeEveryCount) {
         counting::spell_out(&mut book);
+    }
+    if book.edition.has(Change::ChoicesHeedForbids) {
+        book.sequels = sequels::find(&book);
     }
     announcers::set_apart(&mut book);
     book.findings = findings.others;

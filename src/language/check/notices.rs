@@ -4,7 +4,7 @@
 
 use super::built_in::{BuiltIn, Primitive};
 use super::effects::ReachedCall;
-use super::paths::{Path, Pathfinder};
+use super::paths::{Path, Pathfinder, pulls};
 use super::rulebook::{LocalName, Rulebook};
 use super::tree::{
     Act, Block, Expr, ExprId, ExprKind, GuardItem, Infix, Local, NameId, Statement, StatementKind, Verb, walk_block,
@@ -81,6 +81,8 @@ struct NoticeInserter<'a> {
     uses: Uses,
     /// Where each chosen value was reached from.
     origins: BTreeMap<Local, Path>,
+    /// Each chosen piece that is sent to a cell which is reached from another, with that other.
+    pulls: Vec<(Local, Local)>,
     added: Added,
 }
 
@@ -127,7 +129,7 @@ impl Uses {
 impl<'a> NoticeInserter<'a> {
     fn new(book: &'a Rulebook, clause: ClauseId, passing: Option<Primitive>, block: &[Statement]) -> Self {
         let passing = passing.filter(|&verb| book.is_listened_for(Verb::Primitive(verb)));
-        let (origins, added) = Default::default();
+        let (origins, pulls, added) = Default::default();
         Self {
             book,
             clause,
@@ -136,6 +138,7 @@ impl<'a> NoticeInserter<'a> {
             actor: None,
             uses: Uses::of(book, block),
             origins,
+            pulls,
             added,
         }
     }
@@ -145,6 +148,7 @@ impl<'a> NoticeInserter<'a> {
     }
 
     fn complete_move(&mut self, guard: &[GuardItem], effects: &mut Block) {
+        self.pulls = pulls(self.book, guard, effects);
         let notices = self.of_guard(guard);
         // A leap begins with the cells that it chose to pass. All go in the order in which it comes to them.
         let chosen = if self.is_leap() { self.uses.leapt.len() } else { 0 };
@@ -186,7 +190,12 @@ impl<'a> NoticeInserter<'a> {
                 StatementKind::If { then, otherwise, .. } => {
                     [then, otherwise].into_iter().for_each(|it| self.complete_block(it))
                 }
-                StatementKind::Act(act) if !act.verb.is_notice() && act.verb != Verb::Primitive(Primitive::Set) => {
+                StatementKind::Act(act) if act.verb == Verb::Primitive(Primitive::Set) => {
+                    if let ExprKind::Of { holder, .. } = &mut act.args[0].kind {
+                        block.extend(self.passage_to(holder));
+                    }
+                }
+                StatementKind::Act(act) if !act.verb.is_notice() => {
                     act.args.iter_mut().for_each(|arg| block.extend(self.passage_to(arg)));
                 }
                 _ => {}
@@ -231,7 +240,8 @@ impl<'a> NoticeInserter<'a> {
         }
         let landing = self.uses.landings.first().copied().filter(|_| self.is_leap());
         let args = [cells].into_iter().chain(landing.map(|to| self.reference(to, span))).collect();
-        Some(self.notice(verb, args, self.traveller(path), span))
+        let traveller = if self.pulls.contains(&(end, path.from)) { Some(end) } else { self.traveller(path) };
+        Some(self.notice(verb, args, traveller, span))
     }
 
     /// The piece that a path starts from. A leap may go on from a piece that it passes.

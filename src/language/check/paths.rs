@@ -1,8 +1,10 @@
 //! Finds whether a value is reached by going along the board from a named piece or cell, as a slide's end is.
 
-use super::built_in::BuiltIn;
+use super::built_in::{BuiltIn, Primitive};
 use super::rulebook::{LayerChange, Rulebook};
-use super::tree::{Expr, ExprKind, Infix, Local, NameId, Prefix};
+use super::tree::{
+    Expr, ExprKind, GuardItem, Infix, Local, NameId, Prefix, Statement, StatementKind, Verb, walk_block,
+};
 use super::types::Type;
 
 /// Past this many expressions, the rest of a value is taken to be reached from nowhere.
@@ -138,6 +140,29 @@ impl<'a> Pathfinder<'a> {
         self.usual = outer;
         paths
     }
+}
+
+/// The chosen pieces that a move sends to a cell which is reached from another of its values, each with that value.
+pub fn pulls(book: &Rulebook, guard: &[GuardItem], effects: &[Statement]) -> Vec<(Local, Local)> {
+    let (mut finder, mut found) = (Pathfinder::new(book), Vec::new());
+    for (local, value) in guard.iter().filter_map(GuardItem::binding) {
+        if book.locals[local.index()].is == Type::Cell && finder.paths(value).iter().any(|path| path.is_a_journey()) {
+            finder.alias(local, value);
+        }
+    }
+    walk_block(effects, &mut |statement| match &statement.kind {
+        StatementKind::Let(local, value) => finder.alias(*local, value),
+        StatementKind::Act(act)
+            if act.verb == Verb::Primitive(Primitive::Go)
+                && let [piece, to, ..] = &act.args[..] =>
+        {
+            let pieces = finder.paths(piece).into_iter().filter(|path| path.is_from_piece && !path.is_a_journey());
+            let origins: Vec<Path> = finder.paths(to).into_iter().filter(|path| path.is_a_journey()).collect();
+            found.extend(pieces.flat_map(|piece| origins.iter().map(move |origin| (piece.from, origin.from))));
+        }
+        _ => {}
+    });
+    found
 }
 
 fn joined(mut all: Vec<Path>, more: Vec<Path>) -> Vec<Path> {

@@ -67,6 +67,7 @@ pub struct Rulebook {
     pub withouts: Vec<Without>,
     /// What a `choose` among effects passes and aims at, by the first value that it chooses.
     pub notices: BTreeMap<Local, Block>,
+    pub sequels: Sequels,
     pub setups: Vec<Script>,
     pub setup_turns: Vec<SetupTurn>,
     pub endings: Vec<Ending>,
@@ -262,6 +263,14 @@ pub struct Action {
 pub struct Parameter {
     pub local: Local,
     pub is_piece: bool,
+}
+
+#[derive(Default)]
+pub struct Sequels {
+    /// By a question's first name: the actions on what it chose, which are looked through and never run.
+    pub of_choices: BTreeMap<Local, Block>,
+    /// The forbids that read a secret. To heed one would give that away.
+    pub secret_forbids: BTreeSet<ClauseId>,
 }
 
 pub struct Move {

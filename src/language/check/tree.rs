@@ -298,6 +298,11 @@ impl GuardItem {
         }
     }
 
+    /// That name, and the value that it is, or is chosen from.
+    pub fn binding(&self) -> Option<(Local, &Expr)> {
+        Some((self.local()?, self.exprs()[0]))
+    }
+
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Self::Choose(binder, _) => binder.exprs().collect(),

@@ -92,7 +92,7 @@ impl Evaluator<'_> {
         if let (Some(id), false) = (unrolling.of_move, candidate.is_dead()) {
             self.scoped(|this| this.join_body(id, &mut candidate, &mut unrolling.guard.guarded))?;
         } else if !candidate.is_dead() {
-            self.join_notices(unrolling.items.first().and_then(GuardItem::local), &mut candidate)?;
+            self.join_question(unrolling.items.first().and_then(GuardItem::local), &mut candidate)?;
         }
         if unrolling.guard.candidates.len() == MAX_CANDIDATES {
             let message = format!("this chooses among more than {MAX_CANDIDATES} combinations of words");

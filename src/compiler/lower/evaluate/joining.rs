@@ -20,21 +20,24 @@ struct Joining<'a> {
     guarded: Option<&'a mut Guarded>,
     /// The calls that have been looked into, to get here.
     path: &'a [Span],
+    /// Whether it follows a `choose` among effects, and so overlooks the forbids that read a secret.
+    is_sequel: bool,
 }
 
 impl Joining<'_> {
     fn unguarded(&mut self) -> Joining<'_> {
-        Joining { candidate: self.candidate, guarded: None, path: self.path }
+        Joining { candidate: self.candidate, guarded: None, path: self.path, is_sequel: self.is_sequel }
     }
 }
 
 impl Evaluator<'_> {
     pub(super) fn join_body(&mut self, id: MoveId, candidate: &mut Candidate, guarded: &mut Guarded) -> Lowering<()> {
         let made = self.move_occurrence(id)?;
-        self.join_occurrence(&made, Term::TRUE, true, candidate)?;
+        let joining = &mut Joining { candidate, guarded: Some(guarded), path: &[], is_sequel: false };
+        self.join_occurrence(&made, Term::TRUE, true, joining)?;
         (self.scope.own_move, self.scope.by) = (self.terms.number(id.0.into()), made.by);
         let effects = &self.book.moves[&id].effects;
-        self.join_block(effects, Term::TRUE, &mut Joining { candidate, guarded: Some(guarded), path: &[] })?;
+        self.join_block(effects, Term::TRUE, joining)?;
         if self.book.edition.has(Change::FutileMovesAreRefused)
             && self.book.may_forbid_an_action()
             && !candidate.is_dead()
@@ -44,15 +47,14 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// Leaves out of a `choose` among effects what it is forbidden to aim at, or to pass.
-    pub(super) fn join_notices(&mut self, first: Option<Local>, candidate: &mut Candidate) -> Lowering<()> {
-        let notices = first.and_then(|first| self.book.notices.get(&first)).map_or(&[][..], Vec::as_slice);
-        let attempts = candidate.attempts.clone();
-        self.join_block(
-            notices,
-            Term::TRUE,
-            &mut Joining { candidate, guarded: Some(&mut Guarded::default()), path: &[] },
-        )?;
+    /// Leaves out of a `choose` among effects what it is forbidden to aim at, to pass, or to go on to use.
+    pub(super) fn join_question(&mut self, first: Option<Local>, candidate: &mut Candidate) -> Lowering<()> {
+        let (book, attempts) = (self.book, candidate.attempts.clone());
+        for (blocks, is_sequel) in [(&book.notices, false), (&book.sequels.of_choices, true)] {
+            let block = first.and_then(|first| blocks.get(&first)).map_or(&[][..], Vec::as_slice);
+            let guarded = Some(&mut Guarded::default());
+            self.join_block(block, Term::TRUE, &mut Joining { candidate, guarded, path: &[], is_sequel })?;
+        }
         candidate.attempts = attempts;
         Ok(())
     }
@@ -127,9 +129,9 @@ impl Evaluator<'_> {
             };
             let happens = self.terms.both(happens, exists);
             let happens = self.terms.both(reached, happens);
+            let happens = self.join_occurrence(&occurrence, happens, is_single, joining)?;
             let (mut guarded, path) =
                 (joining.guarded.as_deref_mut().filter(|_| is_single), [joining.path, &[span]].concat());
-            let happens = self.join_occurrence(&occurrence, happens, guarded.is_some(), joining.candidate)?;
             guarded.iter_mut().for_each(|guarded| guarded.add(path.clone()));
             if let Verb::Action(name) = act.verb {
                 // To a `forbid`, each of the prelude's actions is one step, as a built-in one is.
@@ -138,7 +140,7 @@ impl Evaluator<'_> {
                     name,
                     occurrence,
                     happens,
-                    &mut Joining { candidate: joining.candidate, guarded, path: &path },
+                    &mut Joining { candidate: joining.candidate, guarded, path: &path, is_sequel: joining.is_sequel },
                 )?;
             }
         }
@@ -247,7 +249,7 @@ impl Evaluator<'_> {
             (Candidate { attempts, ..outer.candidate.clone() }, self.terms.new_var(true, VarKind::Changing));
         self.terms.loop_sources.insert(var, self.scope.source);
         let member = Value::single(self.terms.var(var), is_pieces);
-        one(self, member, &mut Joining { candidate: &mut inner, guarded: None, path: outer.path })?;
+        one(self, member, &mut Joining { candidate: &mut inner, ..outer.unguarded() })?;
         for (attempts, for_one) in outer.candidate.attempts.iter_mut().zip(inner.attempts) {
             let members = self.filter(var, set, for_one);
             let any = self.terms.any(members);
@@ -261,9 +263,10 @@ impl Evaluator<'_> {
         &mut self,
         occurrence: &Occurrence,
         happens: Term,
-        joins_guard: bool,
-        candidate: &mut Candidate,
+        is_single: bool,
+        joining: &mut Joining,
     ) -> Lowering<Term> {
+        let candidate = &mut *joining.candidate;
         // An action on an empty cell is skipped, so it is neither attempted nor forbidden.
         let subject = self.subject(occurrence.verb).map(|subject| &occurrence.args[subject]);
         let exists = match subject.filter(|&value| Some(value) != occurrence.by.as_ref()) {
@@ -276,11 +279,14 @@ impl Evaluator<'_> {
                 *attempts = self.terms.either(*attempts, happens);
             }
         }
-        if !joins_guard {
+        if !is_single || joining.guarded.is_none() {
             return Ok(happens);
         }
         let args = [occurrence.args.clone(), self.extra_values(occurrence)?].concat();
         for (clause, applies) in self.prohibitions(&Occurrence { args, ..occurrence.clone() })? {
+            if joining.is_sequel && self.book.sequels.secret_forbids.contains(&clause) {
+                continue;
+            }
             let refused = self.terms.both(happens, applies);
             let allowed = self.terms.not(refused);
             self.require(candidate, allowed, clause, RefusalKind::Forbidden);

@@ -5,9 +5,11 @@ use super::collections::{are_compared_whole, are_numbers};
 use super::expressions::Members;
 use super::value::{Piece, Record, Value};
 use crate::ir::{Term, Terms};
+use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::tree::{Expr, ExprKind, Infix, Prefix};
 use language::check::{BuiltIn, Sort};
+use language::edition::Change;
 use machine::program::Arithmetic;
 use model::Player;
 
@@ -221,6 +223,13 @@ impl Evaluator<'_> {
             (Value::Cell(cell), Value::Piece(piece)) => {
                 let place = self.last_cell(piece);
                 self.terms.meets(*cell, place)
+            }
+            (Value::Piece(_), Value::Word(_))
+                if self.book.edition.has(Change::NoPieceIsNobody)
+                    && *b == self.calculator().word_from(Origin::Nobody) =>
+            {
+                let owner = self.owner_of(a)?;
+                self.share_a_word(&owner, b)?
             }
             (Value::Cell(_) | Value::Piece(_), _) => {
                 let (set, is_pieces) = self.set(b)?;

@@ -31,7 +31,7 @@ impl Rulebook {
     /// What a clause does, through its conditions and the actions, definitions and `can` that it uses. The handlers that
     /// it sets off and the moves that it offers are clauses of their own.
     pub fn effects(&self, clause: ClauseId) -> &Effects {
-        self.accounts.whole[clause.index()].get_or_init(|| self.followed(self.own_effects(clause).clone(), false))
+        self.accounts.whole[clause.index()].get_or_init(|| self.followed(self.own_effects(clause).clone()))
     }
 
     /// What a clause's own text does. Two spellings of one rule differ in this, so most questions are for `effects`.
@@ -39,23 +39,18 @@ impl Rulebook {
         &self.accounts.own[clause.index()]
     }
 
-    /// As [`Self::effects`], and through the handlers and forbids on what it raises, and so on.
-    pub fn effects_with_handlers(&self, clause: ClauseId) -> Effects {
-        self.followed(self.own_effects(clause).clone(), true)
-    }
-
     /// As [`Self::effects`], for one value. What its locals were made from is not counted.
     pub fn effects_of_expr(&self, expr: &Expr) -> Effects {
         let mut own = Effects::default();
         own.add_value(self, expr);
-        self.followed(own, false)
+        self.followed(own)
     }
 
     /// As [`Self::effects`], for some statements.
     pub fn effects_of_block(&self, block: &[Statement]) -> Effects {
         let mut own = Effects::default();
         own.add_block(self, block);
-        self.followed(own, false)
+        self.followed(own)
     }
 
     /// Whether a rule has a say in who knows what: it hides, reveals, or changes what is visible or secret.
@@ -89,10 +84,9 @@ impl Rulebook {
         read
     }
 
-    fn followed(&self, mut whole: Effects, has_handlers: bool) -> Effects {
+    fn followed(&self, mut whole: Effects) -> Effects {
         let next = |effects: &Effects| -> Vec<ClauseId> {
-            let hooks = effects.raises.iter().filter(|_| has_handlers).flat_map(|&verb| self.hooks_set_off_by(verb));
-            self.clauses_used(effects).chain(hooks.map(|hook| hook.clause)).chain(self.withouts_met(effects)).collect()
+            self.clauses_used(effects).chain(self.withouts_met(effects)).collect()
         };
         let (mut waiting, mut seen, mut asked) = (next(&whole), FxHashSet::default(), BTreeSet::new());
         loop {
@@ -111,7 +105,7 @@ impl Rulebook {
         }
         if whole.reveals.iter().any(|part| part.name().is_some_and(|name| self.definitions.contains_key(&name))) {
             let told = Effects { reads: whole.reveals.clone(), ..Effects::default() };
-            whole.reveals = self.followed(told, false).reads;
+            whole.reveals = self.followed(told).reads;
         }
         whole
     }

@@ -1,0 +1,69 @@
+//! What each `choose` among effects leads straight to, so that it offers nothing that a `forbid` would then bar.
+
+use super::rulebook::{Rulebook, Sequels};
+use super::tree::{Act, Block, Expr, GuardItem, Local, NameId, Statement, StatementKind};
+use std::collections::BTreeSet;
+
+pub fn find(book: &Rulebook) -> Sequels {
+    let mut sequels = Sequels::default();
+    if !book.may_forbid_an_action() || book.redefined(book.special.visible).is_some() {
+        return sequels;
+    }
+    let mut waiting: Vec<&[Statement]> = book.blocks().map(|(_, block)| block).collect();
+    while let Some(block) = waiting.pop() {
+        for (place, statement) in block.iter().enumerate() {
+            waiting.extend(statement.blocks());
+            // Chance keeps its odds.
+            if let StatementKind::Choose(question) = &statement.kind
+                && !question.is_random
+            {
+                let mut chosen: Vec<Local> = question.guard.iter().filter_map(GuardItem::local).collect();
+                let first = chosen.first().copied();
+                sequels.of_choices.extend(first.map(|first| (first, acts_on(&mut chosen, &block[place + 1..]))));
+            }
+        }
+    }
+    let hidden = hidden_names(book);
+    let forbids = book.hooks.values().flatten().filter(|hook| hook.timing.is_none()).map(|hook| hook.clause);
+    sequels.secret_forbids.extend(forbids.filter(|&id| book.effects(id).names_read().any(|it| hidden.contains(&it))));
+    sequels
+}
+
+/// A copy of a block as far as its next decision, less the actions that have nothing to do with the chosen values.
+fn acts_on(chosen: &mut Vec<Local>, block: &[Statement]) -> Block {
+    let mut kept = Vec::new();
+    for statement in block {
+        let is_chosen = |value: &Expr| chosen.iter().any(|&local| value.mentions(local));
+        let kind = match &statement.kind {
+            StatementKind::Choose(_) | StatementKind::Together(_) | StatementKind::Play { .. } => break,
+            StatementKind::Let(local, value) => {
+                let follows = is_chosen(value);
+                chosen.extend(follows.then_some(*local));
+                StatementKind::Let(*local, value.clone())
+            }
+            StatementKind::Need(condition) => StatementKind::Need(condition.clone()),
+            StatementKind::If { condition, then, otherwise } => {
+                let [then, otherwise] = [then, otherwise].map(|side| acts_on(chosen, side));
+                StatementKind::If { condition: condition.clone(), then, otherwise }
+            }
+            StatementKind::Act(act) if act.args.iter().any(is_chosen) => {
+                StatementKind::Act(Act { args: act.args.clone(), by: act.by.clone(), reason: None, ..*act })
+            }
+            _ => continue,
+        };
+        kept.push(Statement { kind, span: statement.span });
+    }
+    let does_something = |last: &Statement| match &last.kind {
+        StatementKind::If { then, otherwise, .. } => !then.is_empty() || !otherwise.is_empty(),
+        kind => matches!(kind, StatementKind::Act(_)),
+    };
+    kept.truncate(kept.iter().rposition(does_something).map_or(0, |last| last + 1));
+    kept
+}
+
+/// With the members of each hidden list.
+fn hidden_names(book: &Rulebook) -> BTreeSet<NameId> {
+    let subjects = book.hidings.iter().map(|hiding| hiding.subject.name);
+    let layers = subjects.clone().filter_map(|name| book.definitions.get(&name)).flat_map(|list| &list.layers);
+    subjects.chain(layers.flat_map(|layer| book.effects(layer.clause).names_read())).collect()
+}
