@@ -15,7 +15,7 @@ pub enum Left {
 pub fn silenced(recipe: &Recipe, file: usize, rule: Option<&str>, left: Left) -> Recipe {
     use ClauseKind as Kind;
     let mut silenced = recipe.clone();
-    let tree = syntax::parse(&recipe.files[file].text, 0).tree;
+    let tree = syntax::parse_file(&recipe.files[file], 0).tree;
     let rules = tree.rules.iter().filter(|it| rule.is_none_or(|name| name == it.name.text));
     let outside = tree.clauses.iter().filter(|_| rule.is_none());
     for clause in rules.flat_map(|rule| &rule.clauses).chain(outside) {

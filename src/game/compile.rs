@@ -22,6 +22,7 @@ const DOUBTFUL_EFFORT: f64 = 0.05;
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     /// In load order: the prelude, a base game, its includes, a game that extends it, its includes, house rules.
+    /// The CSV files and pictures that a file names come straight after it.
     pub files: Vec<SourceFile>,
     /// Rules or moves to drop. Hyphens and underscores are alike.
     pub without: Vec<String>,
@@ -153,7 +154,7 @@ fn rulebook(recipe: &Recipe) -> Result<Rulebook, Vec<Diagnostic>> {
     syntax::check_size(&recipe.files).map_err(|error| vec![error])?;
     let (mut trees, mut mistakes) = (Vec::new(), Vec::new());
     for (number, source) in (0..).zip(&recipe.files) {
-        let parsed = syntax::parse(&source.text, number);
+        let parsed = syntax::parse_file(source, number);
         trees.push(parsed.tree);
         mistakes.extend(parsed.errors);
     }

@@ -1,5 +1,6 @@
 //! What a game is played with, for the screens that draw it.
 
+pub use super::source::Picture;
 use super::{Cell, Word};
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +37,34 @@ pub enum StoreStyle {
 #[derive(Clone, Debug)]
 pub struct Card {
     pub word: Word,
-    /// Its value for each thing that its `cards` clause lists, such as its suit and its rank.
+    /// What its name is made of: its suit and its rank, say, or just the name of a card that was written out.
     pub faces: Vec<String>,
+    /// The name of its table, such as `cards`.
+    pub table: String,
+    /// Its name as it was typed in its row. It is empty for a card that was multiplied out.
+    pub title: String,
+    pub copies: u32,
+    /// Its cells that are not blank, with what house rules have changed for good.
+    pub fields: Vec<Field>,
+    pub picture: Option<Picture>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// What rules call its column.
+    pub name: String,
+    /// That column's heading, as it was typed.
+    pub title: String,
+    pub value: FieldValue,
+}
+
+/// A word is given by its name in the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FieldValue {
+    Number(i64),
+    Truth(bool),
+    Word(String),
+    Words(Vec<String>),
+    Numbers(Vec<i64>),
+    Text(String),
 }

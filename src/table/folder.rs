@@ -4,7 +4,7 @@ use super::denial::{Denial, Reply};
 use super::locking::lock;
 use game::load::{EntryKind, FileError, FileSource, ShippedGame, Workspace, has_extension};
 use model::ordering::Arrange;
-use model::source::clean;
+use model::source::{Attachment, clean};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -67,7 +67,10 @@ impl ServedFolder {
         let path = self.resolve(path)?;
         let no_folder = |_| Denial::input(format!("The folder for {} cannot be made.", self.name_of(&path)));
         self.files.make_folder(path.parent().unwrap_or(&self.root)).map_err(no_folder)?;
-        self.files.write_text(&path, text).map_err(Denial::input)?;
+        // Without the mark, Excel takes UTF-8 for an older encoding.
+        let needs_mark = Attachment::named(&path.to_string_lossy()) == Some(Attachment::Sheet) && !text.is_ascii();
+        let marked = needs_mark.then(|| format!("\u{feff}{}", clean(text)));
+        self.files.write_text(&path, marked.as_deref().unwrap_or(text)).map_err(Denial::input)?;
         Ok(stamp(&clean(text)))
     }
 
@@ -105,11 +108,12 @@ impl ServedFolder {
         path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
-    /// Where a path really leads, if that is a rule file or a snapshot inside the folder. It need not exist yet.
+    /// Where a path really leads, if that is a rule file, a snapshot or an attachment inside the folder. It need not exist yet.
     pub(super) fn resolve(&self, path: &Path) -> Reply<PathBuf> {
         let is_allowed = |real: &PathBuf| {
             real.starts_with(&self.root)
-                && EXTENSIONS.iter().any(|extension| has_extension(real, extension))
+                && (EXTENSIONS.iter().any(|extension| has_extension(real, extension))
+                    || Attachment::named(&real.to_string_lossy()).is_some())
                 && self.files.kind(real).is_none_or(|kind| kind == EntryKind::File)
         };
         let denial =

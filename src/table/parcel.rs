@@ -2,11 +2,11 @@
 
 use super::folder::stamp;
 use super::project::{ChosenRules, TextsByName, shipped_texts, stem};
-use super::saved_rules::{Origin, choice_of};
+use super::saved_rules::{Origin, choice_of, path_from};
 use game::load::{GameChoice, Workspace};
 use game::{Game, Recipe};
 use language::syntax;
-use model::source::SourceFile;
+use model::source::{Attachment, SourceFile};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
@@ -39,8 +39,13 @@ impl Parcel {
             // A shipped game would not find a base that was changed.
             let shipped = shipped.filter(|_| !(is_game && is_base_sent));
             is_base_sent |= is_game && shipped.is_none();
-            let name = format!("{}.rules", stem(&source.name));
-            if shipped.is_none() && files.insert(name.clone(), source.text.clone()).is_some() {
+            let name = match game.recipe().files[..=index].iter().rfind(|file| !file.is_attachment()) {
+                Some(asker) if source.is_attachment() => sent_as(&asker.name, &source.name),
+                _ => format!("{}.rules", stem(&source.name)),
+            };
+            let shipped = shipped.filter(|_| !source.is_attachment());
+            let is_another = |earlier: String| !source.is_attachment() || earlier != source.text;
+            if shipped.is_none() && files.insert(name.clone(), source.text.clone()).is_some_and(is_another) {
                 return Err(format!("two of these files are named {name}; rename one"));
             }
             origins.push(shipped.map_or(Origin::Own(name), Origin::Shipped));
@@ -71,6 +76,9 @@ impl Parcel {
         syntax::check_size(&Vec::from_iter(sources)).map_err(|error| error.message)?;
         let folder = self.folder();
         let place = |name: &String| match name.strip_suffix(".rules") {
+            _ if Attachment::named(name).is_some() => {
+                Attachment::is_plain_path(name).then(|| format!("{folder}/{name}"))
+            }
             _ if name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', ':']) => None,
             Some(_) => self.files.contains_key(name).then(|| format!("{folder}/{name}")),
             None => (!name.contains('.') && !self.files.contains_key(name)).then(|| name.clone()),
@@ -93,6 +101,15 @@ impl Parcel {
 
     fn folder(&self) -> String {
         format!("shared-{}", &stamp(&serde_json::json!(self.files).to_string())[..10])
+    }
+}
+
+/// An attachment keeps its place beside its rule file, or in the folder that is named like that.
+fn sent_as(asker: &str, attachment: &str) -> String {
+    let path = path_from(asker, attachment);
+    match path.split_once('/') {
+        Some((folder, rest)) if stem(asker) == stem(&format!("{folder}.rules")) => format!("{}/{rest}", stem(asker)),
+        _ => path.to_owned(),
     }
 }
 

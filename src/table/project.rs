@@ -6,7 +6,7 @@ use game::record::{Match, Opening};
 use game::{Fault, Game, Position, Recipe};
 use lab::judge::BLANK_PICKS_FILE;
 use model::ordering::IntoTree;
-use model::source::{Diagnostics, SourceFile, clean};
+use model::source::{Attachment, Diagnostics, SourceFile, clean};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -85,7 +85,7 @@ impl Project {
                 (recipe, homes)
             }
             Err(Diagnostics { mut files, .. }) => {
-                files.retain(|file| load::has_extension(&file.name, "rules"));
+                files.retain(|file| load::has_extension(&file.name, "rules") || file.is_attachment());
                 // Those that were named after the one at fault have not been read.
                 for name in std::iter::once(&choice.game).chain(&choice.with) {
                     let unread = folder.read(name.as_ref()).ok().flatten();
@@ -108,15 +108,18 @@ impl Project {
     /// The files in play that are for editing, then those that are yet to join them, which have no text in play.
     pub fn files(&self, in_play: &Recipe) -> Vec<SourceFile> {
         let waiting = self.newcomers(in_play, &TextsByName::new()).into_iter();
-        let playing =
-            in_play.files.iter().filter(|file| file.name != "prelude.rules" && file.name != BLANK_PICKS_FILE).cloned();
+        let playing = in_play
+            .files
+            .iter()
+            .filter(|file| file.name != "prelude.rules" && file.name != BLANK_PICKS_FILE && !file.is_picture())
+            .cloned();
         playing.chain(waiting.map(|name| SourceFile { name, text: String::new() })).collect()
     }
 
     /// The new files, saved or drafted, that are not in play yet.
     fn newcomers(&self, in_play: &Recipe, drafts: &TextsByName) -> Vec<String> {
         let drafted = drafts.keys().filter(|name| !self.added.contains(name));
-        let names = self.added.iter().chain(drafted);
+        let names = self.added.iter().chain(drafted).filter(|name| Attachment::named(name).is_none());
         names.filter(|name| in_play.files.iter().all(|file| file.name != **name)).cloned().collect()
     }
 

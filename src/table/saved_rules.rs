@@ -6,10 +6,11 @@ use game::load::{GameChoice, has_extension};
 use game::record::Match;
 use game::{Game, Recipe};
 use lab::judge::BLANK_PICKS_FILE;
-use model::source::{Diagnostics, SourceFile};
+use model::source::{Attachment, Diagnostics, SourceFile};
 use std::path::Path;
 
 /// Where one of a game's files is found.
+#[derive(Clone)]
 pub enum Origin {
     /// Its path within the shipped games.
     Shipped(String),
@@ -22,6 +23,18 @@ impl Origin {
         let (Self::Shipped(name) | Self::Own(name)) = self;
         name
     }
+
+    /// That of an attachment, by its path from this file's folder.
+    fn beside(&self, path: &str) -> Self {
+        let name = self.name().rsplit_once('/').map_or(path.to_owned(), |(folder, _)| format!("{folder}/{path}"));
+        if matches!(self, Self::Shipped(_)) { Self::Shipped(name) } else { Self::Own(name) }
+    }
+}
+
+/// The path of an attachment from the folder of the rule file that names it.
+pub fn path_from<'a>(asker: &str, attachment: &'a str) -> &'a str {
+    let folder = asker.rfind('/').map_or("", |slash| &asker[..=slash]);
+    attachment.strip_prefix(folder).unwrap_or(attachment)
 }
 
 /// The choice that loads a game's files again. `origins` has one for each file but the prelude, or for the first so many.
@@ -29,7 +42,7 @@ pub fn choice_of(game: &Game, origins: &[Origin]) -> GameChoice {
     let Recipe { without, options, .. } = game.recipe().clone();
     let mut choice = GameChoice { without, options, ..GameChoice::default() };
     let is_own = |file: usize| matches!(origins.get(file.wrapping_sub(1)), Some(Origin::Own(_)));
-    for (index, origin) in (1..).zip(origins) {
+    for (index, origin) in (1..).zip(origins).filter(|&(index, _)| !game.recipe().files[index].is_attachment()) {
         let role = game.rulebook().files[index];
         let (name, head) =
             (if is_own(index) { origin.name().to_owned() } else { stem(origin.name()) }, role.head.into());
@@ -47,9 +60,16 @@ pub fn trace(folder: &ServedFolder, played: Match) -> (Match, Project) {
     let mut recipe = played.game().recipe().clone();
     let own_files = folder.rule_files();
     let files = recipe.files.iter_mut().skip(1).filter(|file| file.name != BLANK_PICKS_FILE);
+    let mut asker = (String::new(), Origin::Own(String::new()));
     let origins: Vec<Origin> = files
         .map(|file| {
-            let origin = origin_of(folder, &own_files, file);
+            let origin = match file.is_attachment() {
+                true => asker.1.beside(path_from(&asker.0, &file.name)),
+                false => origin_of(folder, &own_files, file),
+            };
+            if !file.is_attachment() {
+                asker = (file.name.clone(), origin.clone());
+            }
             origin.name().clone_into(&mut file.name);
             origin
         })
@@ -89,7 +109,9 @@ fn origin_of(folder: &ServedFolder, own_files: &[String], file: &SourceFile) -> 
 
 fn is_shipped(folder: &ServedFolder, name: &str) -> bool {
     let path = shipped_path(name);
-    let is_inside = Path::new(name).is_relative() && !name.contains("..") && has_extension(name, "rules");
+    let is_inside = Path::new(name).is_relative()
+        && !name.contains("..")
+        && (has_extension(name, "rules") || Attachment::named(name).is_some());
     is_inside && (shipped_text_at(&path).is_some() || folder.has(&path))
 }
 

@@ -18,6 +18,11 @@ move play(end in my pieces, to in empty) in moves {
 after play(by: set) when has is no { show(a, b); clear free }
 store cup as dice for each player up to 5 of 1..6
 rule late for chess \"Late\" { forbid go because \"no\" when 6 of cup > 1 and (a or b) of me = mine }
+cards suit in [a, b], rank in 1..3, 2 copies
+bones with low in 0..6
+tiles from \"tiles.csv\"
+nobles table
+  | name | text # \" |
 test \"a # text\" { play move, expect; expect test on a1 }
 ";
 

@@ -1,6 +1,7 @@
 //! Runs the examples in the README and the docs.
 //!
 //! A `rules` block is a whole file. A name after `rules` saves it for later blocks, and a `+` after that adds to the file.
+//! A `csv` block is saved under its name too.
 //! In a `console` block, each `$ houserules` line is run and must print the lines below it, where `...` stands for any lines,
 //! or for the rest of a line. The snapshots that the examples take are held to one of our own.
 
@@ -27,6 +28,7 @@ fn the_examples_in_the_readme_and_the_docs_run() {
                     folder.write(&name, body);
                     unchecked.push(name);
                 }
+                ["csv", name] => folder.write(name, body),
                 ["console"] => {
                     problems.extend(body.split("$ houserules ").skip(1).filter_map(|call| converse(&folder, call)))
                 }

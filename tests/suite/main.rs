@@ -54,6 +54,7 @@ mod stack_tests;
 mod stacking;
 mod standard_notation;
 mod support;
+mod tables;
 mod templates;
 mod testing;
 mod thinking;

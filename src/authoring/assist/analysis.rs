@@ -40,7 +40,7 @@ impl Analysis {
         let index = named.or(files.iter().position(|file| file.text == edited.text)).unwrap_or(files.len());
         files.splice(index..files.len().min(index + 1), [edited]);
         paths.resize(files.len(), None);
-        let parse = |(number, file): (u16, &SourceFile)| syntax::parse(&file.text, number).tree;
+        let parse = |(number, file): (u16, &SourceFile)| syntax::parse_file(file, number).tree;
         let trees: Vec<ast::File> = with_deep_stack(|| (0..).zip(&files).map(parse).collect());
         let (book, error_count) = check_anyway(&files, &trees);
         Self { files, paths, file: index as u16, choice: GameChoice::default(), trees, book, error_count }

@@ -85,11 +85,12 @@ impl Analysis {
         let name = self.book.name(id);
         let (clause, rule) = (&self.book.clauses[name.clause.index()], &self.book.rules[name.rule]);
         let owner = if rule.is_top_level { String::new() } else { format!(" of `{}`", rule.name) };
+        let is_row = self.book.tables.iter().any(|table| table.titles.contains_key(&id));
         let doc = if clause.doc.is_empty() && !rule.is_top_level { &rule.doc } else { &clause.doc };
         Hover {
             summary: format!("{}{owner}, at {}", kind_in_words(name.kind), self.cite(name.span)),
             doc: doc.clone(),
-            code: self.quote(clause.span),
+            code: if is_row { self.line_of(name.span) } else { self.quote(clause.span) },
             ..Hover::default()
         }
     }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 4] = [
     include_str!("../../../docs/language.md"),
     include_str!("../../../docs/testing.md"),
     include_str!("../../../docs/equipment.md"),
+    include_str!("../../../docs/tables.md"),
 ];
 
 /// A row of a table, a paragraph with no forms, or an example.

@@ -67,6 +67,9 @@ impl Analysis {
     /// Every word of a file that stands for something, in order.
     pub(super) fn symbols_in(&self, file: u16) -> Vec<(Span, Symbol)> {
         let (text, tree) = (&self.source(file).text, &self.trees[usize::from(file)]);
+        if self.source(file).is_attachment() {
+            return Vec::new();
+        }
         let settled = self.settled_in(file);
         let steps: Vec<&ast::Name> = tree.tests.iter().flat_map(|test| &test.steps).collect();
         let step_keywords: Vec<u32> = steps.iter().flat_map(|step| editing::keyword_starts(step)).collect();

@@ -42,7 +42,8 @@ pub fn counted_twice(book: &Rulebook, files: &[SourceFile]) -> Vec<Diagnostic> {
                 && text(holder) == text(pile)
             {
                 let message = "this counts the copies twice, as each copy in the pile is already gone through";
-                let hint = "leave this count out, or go through each sort once, as in `for each card in cards where my hand has card`";
+                let hint =
+                    "leave this count out, or go through each sort once, as in `for each card in kinds of my hand`";
                 warnings.push(Diagnostic::warning(part.span, message).hint(hint));
             }
         });

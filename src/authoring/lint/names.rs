@@ -42,7 +42,7 @@ pub fn unused(files: &FileFacts, game: &Game) -> Vec<Diagnostic> {
 /// Where the names are declared that have a use once the shipped house rules are loaded, each in its turn.
 fn used_by_house_rules(files: &FileFacts, game: &Game) -> BTreeSet<Span> {
     let own = &game.recipe().files[..files.own_count()];
-    let mut trees: Vec<_> = (0..).zip(own).map(|(number, file)| syntax::parse(&file.text, number).tree).collect();
+    let mut trees: Vec<_> = (0..).zip(own).map(|(number, file)| syntax::parse_file(file, number).tree).collect();
     let mut used = BTreeSet::new();
     for file in files.house_rules.iter().filter(|file| !file.name.starts_with("any/") && !own.contains(file)) {
         trees.truncate(own.len());

@@ -16,8 +16,9 @@ pub fn games(game: &Game, files: &FileFacts, plan: &TrialPlan) -> Vec<Match> {
     let workspace = plan.workspace;
     let on_disk = workspace.sources(plan.choice).unwrap_or_default().paths;
     let (mut paths, mut runs) = (Vec::new(), Vec::new());
-    for (file, source) in
-        (0..).zip(&game.recipe().files).filter(|&(file, _)| files.watches(Span { file, ..Span::default() }))
+    for (file, source) in (0..)
+        .zip(&game.recipe().files)
+        .filter(|&(file, source)| !source.is_attachment() && files.watches(Span { file, ..Span::default() }))
     {
         match on_disk.get(usize::from(file)).and_then(Option::as_ref) {
             Some(path) => {

@@ -10,9 +10,21 @@ const MAX_STEPS: usize = 200;
 
 /// A small whole game, with tests.
 pub fn game(name: &str) -> String {
+    named(include_str!("game.rules"), name)
+}
+
+/// What `--template` calls the card game.
+pub const CARDS: &str = "cards";
+
+/// A small card game with tests, and the CSV file of its cards, which it knows as `sheet`.
+pub fn card_game(name: &str, sheet: &str) -> (String, &'static str) {
+    (named(&include_str!("cards.rules").replace("cards.csv", sheet), name), include_str!("cards.csv"))
+}
+
+fn named(template: &str, name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    include_str!("game.rules").replace("TITLE", &title).replacen("game NAME", &format!("game {name}"), 1)
+    template.replace("TITLE", &title).replacen("game NAME", &format!("game {name}"), 1)
 }
 
 /// A game's own template, with a new name for its first rule. That name is replaced wherever it stands, alone or as a

@@ -160,7 +160,9 @@ impl Games {
         for name in choice.with.iter().chain([&choice.game]) {
             workspace.overrides.extend(files.unsaved(Path::new(name)).map(|text| (name.clone(), text.clone())));
         }
-        let sources = workspace.sources(choice)?;
+        let note_files =
+            |_: &Diagnostics| self.paths.extend(workspace.sources_so_far(choice).paths.into_iter().flatten());
+        let sources = workspace.sources(choice).inspect_err(note_files)?;
         self.paths.extend(sources.paths.into_iter().flatten());
         Ok(sources.recipe)
     }

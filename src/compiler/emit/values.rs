@@ -136,6 +136,7 @@ impl Emitter<'_> {
             Node::Any(set) => self.with_operands(Op::Meets, &self.as_pair(set)),
             Node::Count(set) => self.with_operands(Op::CountBoth, &self.as_pair(set)),
             Node::Lookup(cell, table) => self.with_operands(Op::Lookup, &[cell]).small(table),
+            Node::Entry(place, table) => self.with_operands(Op::Entry, &[place]).small(table),
             Node::Distance(a, b) => self.with_operands(Op::Distance, &[a, b]),
             Node::Lines(set, length) => self.with_operands(Op::Lines, &[set]).small(length),
             Node::Correct { cells, earlier, register } => {

@@ -42,6 +42,13 @@ impl Terms {
         }
     }
 
+    pub(super) fn entry_in(&mut self, place: Term, table: u16) -> Term {
+        match self.as_number(place).map(|place| self.number_tables[usize::from(table)].get(place as usize)) {
+            Some(number) => self.number(number.copied().unwrap_or(0)),
+            None => self.intern(Node::Entry(place, table)),
+        }
+    }
+
     pub fn distance(&mut self, a: Term, b: Term) -> Term {
         let cell = |term| self.board.cells_in(self.as_bits(term)?.words()).next();
         match (cell(a), cell(b)) {

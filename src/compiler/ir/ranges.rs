@@ -12,7 +12,7 @@ impl Terms {
             Node::Any(_) | Node::Not(_) | Node::Both(..) | Node::Either(..) | Node::Lines(..) => Interval::TRUTH,
             Node::IsLegal { .. } => Interval::TRUTH,
             Node::Count(_) | Node::Distance(..) => cells,
-            Node::Lookup(_, table) => {
+            Node::Lookup(_, table) | Node::Entry(_, table) => {
                 Interval::around(self.number_tables[usize::from(table)].iter().copied().chain([0]))
             }
             Node::If(_, a, b) => self.interval(a).cover(self.interval(b)),

@@ -253,6 +253,12 @@ impl Terms {
         intern_table(&mut self.number_tables, rows)
     }
 
+    /// The number at a place in some rows.
+    pub fn entry(&mut self, place: Term, rows: Vec<i64>) -> Term {
+        let table = intern_table(&mut self.number_tables, rows);
+        self.entry_in(place, table)
+    }
+
     /// Whether one condition is sure to bring another with it.
     pub fn implies(&self, known: Term, wanted: Term) -> bool {
         let mut waiting = vec![known];

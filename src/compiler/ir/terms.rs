@@ -71,6 +71,8 @@ pub enum Node {
     Count(Term),
     /// A table's number for a cell; 0 for no cell.
     Lookup(Term, u16),
+    /// A table's number at a place; 0 past its ends.
+    Entry(Term, u16),
     Distance(Term, Term),
     Lines(Term, u16),
     /// A correction to the position's digest, after some cells are flipped in the set at a register.
@@ -155,7 +157,7 @@ pub struct Terms {
     pub piece_planes: u32,
     /// The planes that come next after variable 0 are the players', and never overlap.
     pub players: u32,
-    /// Both kinds of table are indexed by bit.
+    /// Both kinds of table are indexed by bit, but for those of [`Node::Entry`].
     pub set_tables: Vec<Vec<Bits>>,
     pub number_tables: Vec<Vec<i64>>,
     /// The table made for each term of one cell, if one could be.
@@ -417,6 +419,7 @@ impl Terms {
             Node::Any(_) => self.any(a),
             Node::Count(_) => self.count(a),
             Node::Lookup(_, table) => self.lookup(a, table),
+            Node::Entry(_, table) => self.entry_in(a, table),
             Node::Distance(..) => self.distance(a, b),
             Node::Lines(_, length) => self.intern(Node::Lines(a, length)),
             Node::Not(_) => self.not(a),
@@ -439,6 +442,7 @@ impl Node {
             Node::Shift(a, ..) | Node::Map(a, _) | Node::First(a, _) | Node::Any(a) | Node::Count(a) => {
                 [Some(a), None, None]
             }
+            Node::Entry(a, _) => [Some(a), None, None],
             Node::Lookup(a, _) | Node::Lines(a, _) | Node::Not(a) | Node::Noted(a, _) => [Some(a), None, None],
             Node::Intersection(a, b)
             | Node::Union(a, b)

@@ -4,6 +4,7 @@
 //! sentences in the rule files' own terms, through [`transcript`].
 
 mod captures;
+mod cards;
 mod narrator;
 mod notes;
 mod numbers;

@@ -28,6 +28,7 @@ pub enum Section {
     Setup,
     Moves,
     Play,
+    Cards,
     SpecialRules,
     HouseRules,
     UnusedRules,
@@ -52,6 +53,7 @@ impl Section {
             Self::Setup => "Before play",
             Self::Moves => "Moves",
             Self::Play => "Rules of play",
+            Self::Cards => "The cards",
             Self::SpecialRules => "Special rules",
             Self::HouseRules => "House rules, which prevail over those above",
             Self::UnusedRules => "Special rules that are not in this game",
@@ -100,12 +102,20 @@ impl<'a> PlayersRulebook<'a> {
                 Some(_) => {}
             }
         }
+        book.add_cards();
         book.add_options();
         book
     }
 
     fn add(&mut self, section: Section, entry: RulebookEntry) {
         self.sections.entry(section).or_default().push(entry);
+    }
+
+    fn add_cards(&mut self) {
+        for card in self.wording.info.equipment.cards.iter().filter(|card| !card.title.is_empty() && card.copies > 0) {
+            let (title, paragraphs) = (capitalised(&self.wording.word(card.word)), self.wording.card_paragraphs(card));
+            self.add(Section::Cards, RulebookEntry { title, paragraphs, ..RulebookEntry::default() });
+        }
     }
 
     fn add_signs(&mut self) {
@@ -115,6 +125,8 @@ impl<'a> PlayersRulebook<'a> {
             let sign = info.words.iter().position(|word| *word == name.name).map(|index| Word(index as u16));
             let is_worth_a_line = match name.kind {
                 NameKind::Kind => has_several_kinds || !name.doc.is_empty(),
+                // The comment above a table is about none of its words.
+                NameKind::Token if self.wording.game.rulebook().is_from_table(&name.name) => false,
                 NameKind::Tag | NameKind::Mark | NameKind::Token | NameKind::Store | NameKind::Region => {
                     !name.doc.is_empty() && sign.is_none_or(|word| self.wording.rule_of_word(word).is_none())
                 }

@@ -1,7 +1,7 @@
 //! The list of shipped games and their house rules.
 
 use super::Workspace;
-use super::decode;
+use super::decode_file;
 use super::location::{Embedded, Location, typed_form};
 use language::syntax::{self, ast};
 use model::source::SourceFile;
@@ -57,7 +57,9 @@ impl Workspace {
 
 /// Every file inside the program, tests and snapshots included, named by its path within `games`.
 pub fn shipped_files() -> Vec<SourceFile> {
-    let read = |name: &str| Some(SourceFile { name: name.to_owned(), text: decode(&Embedded::get(name)?.data).ok()? });
+    let read = |name: &str| {
+        Some(SourceFile { name: name.to_owned(), text: decode_file(name, &Embedded::get(name)?.data).ok()? })
+    };
     Embedded::iter().filter_map(|name| read(&name)).collect()
 }
 

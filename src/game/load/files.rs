@@ -1,8 +1,8 @@
 //! Files, as a host lends them to the core, and the text in them.
 
-use super::{DecodeError, decode};
-use language::syntax::MAX_FILE_BYTES;
-use model::source::megabytes;
+use super::{DecodeError, decode_file};
+use language::syntax::{MAX_FILE_BYTES, MAX_PICTURE_BYTES};
+use model::source::{Attachment, Picture, megabytes};
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ pub trait FileSource: Send + Sync {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
 
-    /// Writes a file whole or not at all.
+    /// Writes a file whole or not at all. A picture is given as its text, and may be kept so.
     fn replace(&self, path: &Path, text: &str) -> io::Result<()>;
 
     fn remove(&self, path: &Path) -> io::Result<()>;
@@ -89,7 +89,7 @@ impl dyn FileSource + '_ {
         self.kind(path) == Some(EntryKind::Folder)
     }
 
-    /// Reads a text file in UTF-8 or UTF-16, with any line endings. See [`decode`].
+    /// Reads a text file in UTF-8 or UTF-16, with any line endings. See [`decode_file`].
     pub fn read_text(&self, path: &Path) -> Result<String, FileError> {
         self.read_up_to(path, MAX_TEXT_BYTES).map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
     }
@@ -117,6 +117,9 @@ impl dyn FileSource + '_ {
     }
 
     fn read_up_to(&self, path: &Path, limit: usize) -> Result<String, Cause> {
+        let name = path.to_string_lossy();
+        let is_picture = Attachment::named(&name) == Some(Attachment::Picture);
+        let limit = if is_picture { MAX_PICTURE_BYTES } else { limit };
         // UTF-16 takes twice the room of the same text in UTF-8, and has a mark in front.
         let most_bytes = 2 * limit + 2;
         let mut bytes = Vec::new();
@@ -124,7 +127,9 @@ impl dyn FileSource + '_ {
         if bytes.len() > most_bytes {
             return Err(Cause::TooLarge(limit));
         }
-        Some(decode(&bytes)?).filter(|text| text.len() <= limit).ok_or(Cause::TooLarge(limit))
+        let text = decode_file(&name, &bytes)?;
+        let picture = is_picture.then(|| Picture::read(&name, &bytes)).flatten();
+        if picture.map_or(text.len(), |it| it.bytes.len()) > limit { Err(Cause::TooLarge(limit)) } else { Ok(text) }
     }
 }
 

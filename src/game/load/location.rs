@@ -1,7 +1,7 @@
 //! Where a file or a folder is: among the shipped games, or on the user's disk.
 
 use super::Workspace;
-use super::decode;
+use super::decode_file;
 use super::files::{Cause, has_extension};
 use model::ordering::IntoTree;
 use model::source::{SourceFile, clean};
@@ -44,6 +44,10 @@ impl Location {
     /// What messages call it.
     pub fn name(&self) -> String {
         self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// What people type for it: its file's name, with hyphens and no extension.
@@ -106,7 +110,9 @@ impl Location {
             (Some((_, text)), _) => clean(text),
             (None, Some(_)) if !self.is_in_bounds(workspace) => return Err(Cause::OutOfBounds),
             (None, Some(path)) => workspace.files.read_ordinary(&path)?,
-            (None, None) => decode(&Embedded::get(&name).ok_or(Cause::System(ErrorKind::NotFound.into()))?.data)?,
+            (None, None) => {
+                decode_file(&name, &Embedded::get(&name).ok_or(Cause::System(ErrorKind::NotFound.into()))?.data)?
+            }
         };
         Ok(SourceFile { name, text })
     }
@@ -119,6 +125,11 @@ impl Location {
     }
 
     pub fn all_rule_files(&self, workspace: &Workspace) -> Vec<Location> {
+        self.contents(workspace).into_iter().filter(|file| has_extension(&file.path, "rules")).collect()
+    }
+
+    /// All that is in this folder, by name.
+    pub fn contents(&self, workspace: &Workspace) -> Vec<Location> {
         let on_disk = self.is_in_bounds(workspace).then(|| workspace.files.entries(&self.on_disk(workspace)));
         let mut names: BTreeSet<PathBuf> = on_disk.into_iter().flatten().map(|entry| entry.name.into()).into_tree();
         let elsewhere: Vec<PathBuf> = match self.is_shipped {
@@ -127,7 +138,7 @@ impl Location {
         };
         let here = elsewhere.iter().filter(|path| path.parent() == Some(&self.path));
         names.extend(here.filter_map(|path| path.file_name()).map(PathBuf::from));
-        names.iter().filter(|name| has_extension(name, "rules")).map(|name| self.join(name)).collect()
+        names.iter().map(|name| self.join(name)).collect()
     }
 }
 

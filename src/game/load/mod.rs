@@ -15,7 +15,7 @@ pub use files::{EntryKind, FileError, FileSource, FolderEntry, has_extension};
 pub use lines::{LineError, Lines};
 pub use location::{is_test_or_template, typed_form};
 pub use templates::Template;
-pub use text::{DecodeError, decode, plain_text};
+pub use text::{DecodeError, decode, decode_file, decode_foreign};
 pub use workspace::Workspace;
 
 use crate::Recipe;

@@ -1,6 +1,7 @@
 //! From the bytes that people save to clean text.
 
-use model::source::clean;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use model::source::{Attachment, Picture, clean};
 
 /// Why some bytes are not text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,6 +10,10 @@ pub enum DecodeError {
     Malformed(usize),
     #[error("it is not plain text; save it from a text editor, as UTF-8")]
     NotText,
+    #[error("it is not a CSV file, whatever its name; in the spreadsheet, choose Save As or Download, and then CSV")]
+    NotCsv,
+    #[error("it is not a PNG, JPEG, WebP or SVG picture")]
+    NotAPicture,
 }
 
 /// Reads UTF-8, or UTF-16 that has its byte-order mark, and [`clean`]s it.
@@ -21,7 +26,23 @@ pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
     }
 }
 
+/// As [`decode`], for what other programs write in whatever encoding their system has.
+pub fn decode_foreign(bytes: &[u8]) -> Result<String, DecodeError> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    plain_text(&detector.guess(None, Utf8Detection::Allow).decode(bytes).0)
+}
+
+/// The text of a file, in the way that its name calls for.
+pub fn decode_file(name: &str, bytes: &[u8]) -> Result<String, DecodeError> {
+    match Attachment::named(name) {
+        Some(Attachment::Sheet) => decode_foreign(bytes).map_err(|_| DecodeError::NotCsv),
+        Some(Attachment::Picture) => Picture::read(name, bytes).map(|it| it.data_url()).ok_or(DecodeError::NotAPicture),
+        None => decode(bytes),
+    }
+}
+
 /// [`clean`]s a text, unless it is a word processor's or no text at all.
-pub fn plain_text(text: &str) -> Result<String, DecodeError> {
+pub(super) fn plain_text(text: &str) -> Result<String, DecodeError> {
     if text.contains('\0') || text.starts_with(r"{\rtf") { Err(DecodeError::NotText) } else { Ok(clean(text)) }
 }

@@ -4,7 +4,6 @@ use super::game_args::ChosenGame;
 use super::{Failure, output, story};
 use crate::hosts::system::disk::DISK;
 use authoring::explain;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use game::load::FileError;
 use game::record::notation::Misread;
 use game::record::pgn::{self, Flaw, RefusedMove, Replayed, Replayer, ScoreSheet};
@@ -91,7 +90,6 @@ pub fn replay_each(
     if refused_games > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Other programs write records in whatever encoding their system has.
 fn read(path: &Path) -> Result<String, Failure> {
     let unreadable = |error| FileError::new("read", path, error);
     let file = if path == Path::new("-") { Box::new(std::io::stdin()) } else { DISK.open(path).map_err(unreadable)? };
@@ -101,10 +99,7 @@ fn read(path: &Path) -> Result<String, Failure> {
     if bytes.len() > MOST_BYTES {
         return Err(refuse(format!("it is larger than {}", megabytes(MOST_BYTES))));
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    game::load::plain_text(&detector.guess(None, Utf8Detection::Allow).decode(&bytes).0)
-        .map_err(|error| refuse(error.to_string()))
+    game::load::decode_foreign(&bytes).map_err(|error| refuse(error.to_string()))
 }
 
 fn origin<'a>(game: &Game, sheet: &'a ScoreSheet, number: Option<usize>) -> GameDetails<'a> {

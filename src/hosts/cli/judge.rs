@@ -152,6 +152,7 @@ impl Args {
 /// Where a house rule's file stands for its game, the game without it.
 fn without_house_rule(rules: &Recipe, typed: &str) -> Option<Recipe> {
     let mut without = rules.clone();
+    while without.files.pop_if(|file| file.is_attachment()).is_some() {}
     let last = without.files.pop().filter(|file| Path::new(&file.name).file_name() == Path::new(typed).file_name())?;
     syntax::parse(&last.text, 0).tree.game.is_none().then_some(without)
 }

@@ -9,7 +9,7 @@ use game::Game;
 use game::load::{Template, has_extension, typed_form};
 use language::syntax;
 use model::source::printable;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Write a new game, or a house rule for a game, with a test that passes
 #[derive(clap::Args)]
@@ -20,13 +20,15 @@ pub struct Args {
     /// Write a house rule for this game: a shipped game's name, or a .rules file
     #[arg(long = "for", value_name = "GAME")]
     game: Option<String>,
-    /// Start from this one of the game's templates, or from `turn-limit`, which fits any game
-    #[arg(long, value_name = "TEMPLATE", requires = "game")]
+    /// For a new game, `cards` writes a card game and its spreadsheet. For a house rule, start from this one of the
+    /// game's templates, or from `turn-limit`, which fits any game
+    #[arg(long, value_name = "TEMPLATE")]
     template: Option<String>,
 }
 
 const EXAMPLES: &str = "Examples:
   houserules new river-race
+  houserules new wildwood --template cards
   houserules new sudden-death --for checkers
   houserules new rally --for evasion-diamond --template side";
 
@@ -57,7 +59,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
             format!("{game} --with {quoted}")
         }
         None => {
-            disk::write_new(&path, &template::game(&name))?;
+            match args.template.as_deref().map(typed_form).as_deref() {
+                None => {
+                    disk::write_new(&path, &template::game(&name))?;
+                    others = format!("\nFor a card game and its spreadsheet, add --template {}.", template::CARDS);
+                }
+                Some(template::CARDS) => wrote += &format!(" and {}", write_card_game(&path, &name)?.display()),
+                Some(other) => {
+                    let advice = "for a house rule's template, name its game with --for";
+                    return Err(Failure::usage(format!(
+                        "a new game has no template `{other}`, only `cards`; {advice}"
+                    )));
+                }
+            }
             quoted.clone()
         }
     };
@@ -68,6 +82,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
     next.extend(args.game.is_some().then(|| format!("interplay {played}")));
     let next: String = next.iter().map(|command| format!("\n  houserules {command}")).collect();
     output::line(printable(&format!("Wrote {wrote}. Edit it, and try:{next}{others}")))
+}
+
+/// Gives the path of its CSV file. Either both files are written, or neither.
+fn write_card_game(path: &Path, name: &str) -> Result<PathBuf, Failure> {
+    let sheet = path.with_extension("csv");
+    let (rules, cards) = template::card_game(name, &sheet.file_name().unwrap_or_default().to_string_lossy());
+    disk::write_new(path, &rules)?;
+    disk::write_new(&sheet, cards).inspect_err(|_| _ = DISK.remove(path))?;
+    Ok(sheet)
 }
 
 /// One that is to be written.

@@ -26,8 +26,12 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let game = args.game.load()?.game;
     if args.source {
-        let texts =
-            game.recipe().files.iter().map(|file| format!("# ---- {} ----\n\n{}\n", file.name, file.text.trim_end()));
+        let texts = game
+            .recipe()
+            .files
+            .iter()
+            .filter(|file| !file.is_picture())
+            .map(|file| format!("# ---- {} ----\n\n{}\n", file.name, file.text.trim_end()));
         return output::text(printable(&texts.collect::<Vec<_>>().join("\n")));
     }
     let book = PlayersRulebook::of(&game);

@@ -19,7 +19,7 @@ use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Other files that an open one may depend on.
-const WATCHED: &str = "**/*.{rules,toml,snapshot}";
+const WATCHED: &str = "**/*.{rules,toml,snapshot,csv,tsv,png,jpg,jpeg,webp,svg}";
 
 /// Serves on standard input and output, until the editor says `exit` or goes away.
 pub fn serve(stack_bytes: usize) -> Result<(), Box<dyn Error>> {

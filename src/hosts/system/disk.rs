@@ -2,6 +2,7 @@
 
 use super::interrupts::uninterrupted;
 use game::load::{EntryKind, FileError, FileSource, FolderEntry, Workspace};
+use model::source::{Attachment, Picture};
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
 /// Writes a file whole or not at all, and only where there is no such file yet.
 pub fn write_new(path: &Path, text: &str) -> Result<(), FileError> {
     let written = uninterrupted(|| {
-        draft_beside(path, text, None)?.persist_noclobber(path)?;
+        draft_beside(path, text.as_bytes(), None)?.persist_noclobber(path)?;
         sync_folder_of(path);
         Ok(())
     });
@@ -58,9 +59,13 @@ impl FileSource for Disk {
     }
 
     fn replace(&self, path: &Path, text: &str) -> io::Result<()> {
+        let name = path.to_string_lossy();
+        let picture = Attachment::named(&name).filter(|&it| it == Attachment::Picture);
+        let picture = picture.and_then(|_| Picture::read(&name, text.as_bytes()));
+        let bytes = picture.as_ref().map_or(text.as_bytes(), |picture| &picture.bytes);
         let existing = match fs::metadata(path) {
             // A rename would put an ordinary file in the place of a device or a pipe.
-            Ok(other) if !other.is_file() => return fs::write(path, text),
+            Ok(other) if !other.is_file() => return fs::write(path, bytes),
             Ok(file) if file.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
             Ok(file) => Some(file),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -69,7 +74,7 @@ impl FileSource for Disk {
         // A link stays a link, even one whose file is yet to be made.
         let path = self.real_path(path).ok_or(ErrorKind::NotFound)?;
         uninterrupted(|| {
-            draft_beside(&path, text, existing)?.persist(&path)?;
+            draft_beside(&path, bytes, existing)?.persist(&path)?;
             sync_folder_of(&path);
             Ok(())
         })
@@ -110,15 +115,15 @@ fn follow(path: &Path, steps_left: &mut u32) -> Option<PathBuf> {
     }
 }
 
-/// A temporary file that holds the text, ready to be renamed.
-fn draft_beside(path: &Path, text: &str, existing: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
+/// A temporary file that holds the bytes, ready to be renamed.
+fn draft_beside(path: &Path, bytes: &[u8], existing: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
 }

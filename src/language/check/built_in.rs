@@ -192,6 +192,7 @@ vocabulary! {
     Distance "distance" ["cell", "other"];
     Mirror "mirror" ["cell"];
     Count "count" ["things"];
+    Kinds "kinds" ["things"];
     Owner "owner" ["piece"];
     Kind "kind" ["piece"];
     Cell "cell" ["piece"];

@@ -24,7 +24,7 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         ClauseKind::Must { action, .. } => (ClauseRole::Must, vec![action]),
         ClauseKind::Without { .. } => (ClauseRole::Redefinition, Vec::new()),
         ClauseKind::UseUp(_) => (ClauseRole::Must, Vec::new()),
-        ClauseKind::Cards(attributes) => (ClauseRole::Declaration, attributes.iter().map(|it| &it.name).collect()),
+        ClauseKind::Cards(table) => (ClauseRole::Declaration, vec![&table.name]),
         ClauseKind::Afterwards { .. } => (ClauseRole::Afterwards, Vec::new()),
         ClauseKind::Ending { .. } => (ClauseRole::Ending, Vec::new()),
         ClauseKind::Stuck(_) => (ClauseRole::Stuck, Vec::new()),
@@ -140,10 +140,8 @@ impl Rulebook {
         let needs_no_mention = |kind| matches!(kind, Player | OptionValue | Region | Move);
         let mut is_used: Vec<bool> =
             self.names.iter().map(|name| name.is_used || needs_no_mention(name.kind)).collect();
-        for deck in &self.decks {
-            let made = deck.attributes.iter().flat_map(|attribute| [attribute.getter, attribute.list]);
-            made.for_each(|name| is_used[name.index()] = true);
-        }
+        let made = self.columns.iter().flat_map(|column| column.list.into_iter().chain([column.getter]));
+        made.for_each(|name| is_used[name.index()] = true);
         self.teams.iter().for_each(|team| is_used[team.index()] = true);
         for (name, definition) in &self.definitions {
             is_used[name.index()] |= definition.layers.len() > 1;

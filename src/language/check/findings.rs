@@ -12,6 +12,8 @@ pub struct Findings {
     pub refusals: Vec<Diagnostic>,
     /// The errors that stop it only if it reaches them, and warnings.
     pub others: Vec<Diagnostic>,
+    /// Whether a table could not be read. It may have declared any name.
+    pub is_table_unread: bool,
     /// Text is checked once for each use of it, but its fault is reported once.
     places: FxHashSet<Span>,
 }

@@ -1,6 +1,6 @@
 //! The rules that are loaded but do not count, for the errors about their names.
 
-use crate::syntax::ast::{Clause, ClauseKind, Name};
+use crate::syntax::ast::{Clause, ClauseKind, Name, Rows, TableClause};
 use model::source::{Diagnostic, Span};
 
 #[derive(Clone)]
@@ -50,7 +50,10 @@ fn names_declared(clause: &Clause) -> Vec<&Name> {
         | ClauseKind::SetupTurn { name, .. } => vec![name],
         ClauseKind::Declare(declared) => declared.names.iter().collect(),
         ClauseKind::Move(declared) => declared.groups.iter().chain([&declared.name]).collect(),
-        ClauseKind::Cards(attributes) => attributes.iter().map(|attribute| &attribute.name).collect(),
+        ClauseKind::Cards(TableClause { name, rows: Rows::Multiplied { attributes, .. } }) => {
+            attributes.iter().map(|attribute| &attribute.name).chain([name]).collect()
+        }
+        ClauseKind::Cards(table) => vec![&table.name],
         _ => Vec::new(),
     }
 }

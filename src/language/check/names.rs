@@ -87,7 +87,7 @@ impl Names {
             Nearness::Prelude
         } else if name.rule == rule {
             Nearness::SameRule
-        } else if name.span.file == book.rules[rule].span.file {
+        } else if book.rules[name.rule].span.file == book.rules[rule].span.file {
             Nearness::SameFile
         } else if self.needs.contains(&(rule, name.rule)) {
             Nearness::Needed

@@ -5,6 +5,7 @@ use super::built_in::Primitive;
 use super::promises::{IntendedChange, Promised};
 use super::relations::Mention;
 use super::special::Special;
+use super::tables::{Column, Entry, Face, Table};
 use super::tree::{Block, Expr, ExprId, GroupId, GuardItem, Local, NameId, Verb};
 use super::types::Type;
 use crate::edition::{Change, Edition};
@@ -46,7 +47,8 @@ pub struct Rulebook {
 
     pub options: Vec<OptionDeclaration>,
     pub teams: Vec<NameId>,
-    pub decks: Vec<Deck>,
+    pub tables: Vec<Table>,
+    pub columns: Vec<Column>,
     pub declarations: BTreeMap<NameId, Declaration>,
     pub bounds: Vec<Bound>,
     pub hidings: Vec<Hiding>,
@@ -166,28 +168,6 @@ pub struct BoardPlan {
     /// Of its stacks.
     pub height: Option<Expr>,
     pub style: BoardStyle,
-}
-
-/// A `cards` clause: one card for each combination of its attributes' values, the last changing fastest.
-pub struct Deck {
-    pub clause: ClauseId,
-    /// The definition `cards`.
-    pub list: NameId,
-    pub cards: Vec<NameId>,
-    pub attributes: Vec<Attribute>,
-}
-
-pub struct Attribute {
-    /// Such as `suit`, which gives a card's, and `suits`, which lists them.
-    pub getter: NameId,
-    pub list: NameId,
-    pub values: Vec<Face>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Face {
-    Word(NameId),
-    Number(i64),
 }
 
 pub struct OptionDeclaration {
@@ -375,6 +355,23 @@ impl Rulebook {
         (0..).map(NameId).zip(&self.names).filter(move |(_, name)| name.kind == kind).map(|(id, _)| id)
     }
 
+    pub fn column_named(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| self.name(column.getter).text == name)
+    }
+
+    /// Whether a name is a card's, or that of a word in a cell.
+    pub fn is_from_table(&self, name: &str) -> bool {
+        let is_it = |id: &NameId| self.name(*id).text == name;
+        let mut values = self.columns.iter().flat_map(|it| it.entries.values()).flat_map(|entry| &entry.values);
+        self.tables.iter().flat_map(|table| &table.cards).any(is_it)
+            || values.any(|face| matches!(face, Face::Word(id) if is_it(id)))
+    }
+
+    /// One cell of a table, by the names of its card and its column.
+    pub fn entry(&self, card: &str, column: &str) -> Option<&Entry> {
+        self.column_named(column)?.entries.iter().find(|(name, _)| self.name(**name).text == card).map(|found| found.1)
+    }
+
     pub fn span_of(&self, clause: ClauseId) -> Span {
         self.clauses[clause.index()].span
     }
@@ -484,18 +481,6 @@ impl Rulebook {
             Verb::Action(name) => self.actions[&name].params.iter().map(|param| param.is_piece).collect(),
             Verb::Move(_) => Vec::new(),
         }
-    }
-}
-
-impl Deck {
-    /// How many cards in a row share their value of an attribute.
-    pub fn run_of(&self, attribute: usize) -> usize {
-        self.attributes[attribute + 1..].iter().map(|later| later.values.len()).product()
-    }
-
-    pub fn face(&self, attribute: usize, card: usize) -> Face {
-        let values = &self.attributes[attribute].values;
-        values[card / self.run_of(attribute) % values.len()]
     }
 }
 

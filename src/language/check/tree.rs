@@ -90,11 +90,15 @@ pub enum ExprKind {
     },
     /// All that have a tag or a mark, whatever `without` hides. No file can write it.
     Holders(Box<Expr>),
-    /// A card's value for one of a deck's attributes.
-    Face {
-        deck: usize,
-        attribute: usize,
+    /// A card's cell in one of the rulebook's columns.
+    Column {
+        column: usize,
         card: Local,
+    },
+    /// The cards of a table, each as many times as its count says. No file can write it.
+    Copies {
+        cards: Vec<Expr>,
+        counts: Vec<Expr>,
     },
     List(Vec<Expr>),
     Prefix(Prefix, Box<Expr>),
@@ -245,6 +249,7 @@ impl Expr {
         match &self.kind {
             ExprKind::Definition(_, args) | ExprKind::Usual(args) | ExprKind::BuiltIn(_, args) => args.iter().collect(),
             ExprKind::List(items) => items.iter().collect(),
+            ExprKind::Copies { cards, counts } => cards.iter().chain(counts).collect(),
             ExprKind::Of { thing: a, holder: b }
             | ExprKind::Room { item: a, holder: b, .. }
             | ExprKind::Infix(_, a, b) => vec![a, b],

@@ -1,5 +1,7 @@
 //! The syntax tree of a rule file. `docs/language.md` gives the meaning.
 
+pub use super::name::Name;
+use super::sheet::Sheet;
 use model::Lifetime;
 use model::board::Fittings;
 use model::equipment::{BoardStyle, StoreStyle};
@@ -22,12 +24,6 @@ pub struct File {
     pub unread_names: BTreeSet<String>,
     /// Whether that text may have changed which files or rules are loaded, and so what any name means.
     pub is_outline_unread: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Name {
-    pub text: String,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,8 +73,7 @@ pub enum ClauseKind {
     /// `players black facing down, white facing up when COND`
     Players(Vec<PlayerEntry>),
     Board(BoardClause),
-    /// `cards suit in [...], rank in [...]`
-    Cards(Vec<Binder>),
+    Cards(TableClause),
     /// `option NAME in VALUES default VALUE`
     Option {
         name: Name,
@@ -204,6 +199,23 @@ pub struct BoardClause {
     pub fittings: Fittings,
     pub height: Option<Expr>,
     pub style: BoardStyle,
+}
+
+/// Rows for a table of cards.
+#[derive(Clone, Debug)]
+pub struct TableClause {
+    pub name: Name,
+    pub rows: Rows,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rows {
+    /// `cards suit in [...], rank in [...], N copies`, or `NAME with suit in ...`
+    Multiplied { attributes: Vec<Binder>, copies: Option<Name> },
+    /// `NAME table`, and lines between bars
+    Written(Sheet),
+    /// `NAME from "cards.csv"`
+    File(Name),
 }
 
 /// `goes before|after RULE, RULE`, or with no rules `goes first|last`

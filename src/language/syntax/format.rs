@@ -2,10 +2,10 @@
 
 use super::grammar::{self, Rule};
 use super::token::{Token, TokenKind, tokens};
-use super::{layout, parse};
+use super::{layout, parse, sheet};
 use model::source::Diagnostic;
-use pest::iterators::Pairs;
-use std::collections::BTreeSet;
+use pest::iterators::{Pair, Pairs};
+use std::collections::{BTreeMap, BTreeSet};
 
 const INDENT: &str = "  ";
 
@@ -24,7 +24,7 @@ fn read<T>(text: &str, look: impl FnOnce(&[Token], Pairs<Rule>) -> T) -> Option<
     Some(look(&tokens, grammar::parse(Rule::file, &prepared).ok()?))
 }
 
-/// Tokens are never changed, so two texts mean the same if the grammar reads them by the same rules.
+/// Tokens are never changed, but for the spaces around cells, so two texts mean the same if the grammar reads them by the same rules.
 fn meaning_of(pairs: Pairs<Rule>) -> Vec<Rule> {
     pairs.flatten().map(|pair| pair.as_rule()).collect()
 }
@@ -41,6 +41,8 @@ struct Formatter<'a> {
     steps: Vec<std::ops::Range<usize>>,
     /// For each open bracket, the indentation of the line that closes it.
     open: Vec<(usize, &'a str)>,
+    /// The rows of tables, lined up, by where each starts.
+    rows: BTreeMap<usize, String>,
     out: String,
 }
 
@@ -48,6 +50,12 @@ impl<'a> Formatter<'a> {
     fn new(text: &'a str, pairs: &Pairs<Rule>) -> Self {
         let starts = |rule| grammar::starts_of(rule, pairs);
         let steps = pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::step).map(|step| step.as_span());
+        let lined_up = |table: Pair<Rule>| {
+            let rows = table.into_inner().filter(|pair| pair.as_rule() == Rule::row);
+            let (starts, lines): (Vec<_>, Vec<_>) =
+                rows.map(|row| row.as_span()).map(|row| (row.start(), &text[row.start()..row.end()])).unzip();
+            starts.into_iter().zip(sheet::lined_up(&lines))
+        };
         Self {
             text,
             negations: starts(Rule::minus),
@@ -58,6 +66,7 @@ impl<'a> Formatter<'a> {
                 .collect(),
             steps: steps.map(|step| step.start()..step.end()).rev().collect(),
             open: Vec::new(),
+            rows: pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::cards).flat_map(lined_up).collect(),
             out: String::new(),
         }
     }
@@ -73,7 +82,13 @@ impl<'a> Formatter<'a> {
             if std::mem::take(&mut is_after_gap) && !is_at_top && !first.closes() {
                 self.out.push('\n');
             }
-            self.line(line);
+            match line {
+                [head @ .., _, row] if row.kind == TokenKind::Row => {
+                    self.line(&line[..=head.len()]);
+                    self.line(std::slice::from_ref(row));
+                }
+                _ => self.line(line),
+            }
         }
         self.out
     }
@@ -82,7 +97,15 @@ impl<'a> Formatter<'a> {
         let first = &line[0];
         let (outer, bracket) = self.open.last().map_or((0, "{"), |&(indent, bracket)| (indent + 1, bracket));
         let follows_block = first.text == "else" && self.out.ends_with("}\n");
-        let goes_on = first.is_code() && bracket == "{" && !self.openings.contains(&first.start) && !follows_block;
+        let is_among_rows = self
+            .rows
+            .range(first.start..)
+            .next()
+            .is_some_and(|(&next, _)| self.openings.range(first.start..next).next().is_none());
+        let goes_on = (first.is_code() || is_among_rows)
+            && bracket == "{"
+            && !self.openings.contains(&first.start)
+            && !follows_block;
         let indent = if first.closes() { outer.saturating_sub(1) } else { outer + usize::from(goes_on) };
         self.out.push_str(&INDENT.repeat(indent));
         for (index, token) in line.iter().enumerate() {
@@ -99,7 +122,7 @@ impl<'a> Formatter<'a> {
                 });
                 self.out.push_str(&" ".repeat(if is_kept { width.max(least) } else { least }));
             }
-            self.out.push_str(token.text.trim_end());
+            self.out.push_str(self.rows.get(&token.start).map_or(token.text.trim_end(), String::as_str));
             match token.text {
                 _ if is_in_step => {}
                 // A block closes under the start of its clause, even if that took several lines.

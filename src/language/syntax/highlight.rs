@@ -39,7 +39,7 @@ pub fn highlight(text: &str) -> Vec<(Range<usize>, Class)> {
         TokenKind::Word if text[token.end()..].starts_with('(') => Class::Call,
         TokenKind::Word => Class::Name,
         TokenKind::Number => Class::Number,
-        TokenKind::Text | TokenKind::Drawing | TokenKind::Unclosed => Class::Text,
+        TokenKind::Text | TokenKind::Drawing | TokenKind::Row | TokenKind::Unclosed => Class::Text,
         TokenKind::Comment if token.text.starts_with("##") => Class::Doc,
         TokenKind::Comment => Class::Comment,
         TokenKind::Sign | TokenKind::Newline => Class::Sign,

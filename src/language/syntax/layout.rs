@@ -10,7 +10,7 @@ use std::collections::HashMap;
 const MAX_ERRORS: usize = 1000;
 
 /// The text as the grammar reads it, byte for byte in the same places. Comments, odd spaces and the line breaks
-/// inside `( )` and `[ ]` are plain spaces.
+/// inside `( )` and `[ ]` are plain spaces. A line of a table is a bar and underscores.
 pub fn prepare(text: &str, tokens: &[Token], file: u16) -> Result<String, Vec<Diagnostic>> {
     let mut prepared = String::with_capacity(text.len());
     let mut brackets = Brackets { text, file, ..Brackets::default() };
@@ -21,7 +21,12 @@ pub fn prepare(text: &str, tokens: &[Token], file: u16) -> Result<String, Vec<Di
         }
         if token.is_code() || token.kind == TokenKind::Newline && !brackets.joins_lines() {
             prepared.extend(std::iter::repeat_n(' ', token.start - prepared.len()));
-            prepared.push_str(token.text);
+            match token.kind {
+                TokenKind::Row => {
+                    prepared.extend(['|'].into_iter().chain(std::iter::repeat_n('_', token.text.len() - 1)))
+                }
+                _ => prepared.push_str(token.text),
+            }
         }
     }
     let errors = brackets.finish();

@@ -113,6 +113,7 @@ fn name_rule(rule: Rule) -> Option<String> {
         Rule::call => "the name of a move",
         Rule::number => "a number",
         Rule::text => "a text in quotes",
+        Rule::row => "a row such as `| name | cost |`",
         Rule::clause => "a clause",
         Rule::statement => "a statement",
         Rule::line_end | Rule::EOI => "the end of the line",
@@ -131,6 +132,7 @@ fn name_rule(rule: Rule) -> Option<String> {
 fn name_token(token: &Token) -> String {
     match (token.kind, token.text.chars().next()) {
         (TokenKind::Text | TokenKind::Drawing, _) => "a text".to_owned(),
+        (TokenKind::Row, _) => "a row of a table".to_owned(),
         // These may be invisible, or look like another.
         (TokenKind::Sign, Some(sign)) if !sign.is_ascii_graphic() => format!("`{sign}` (U+{:04X})", u32::from(sign)),
         _ => format!("`{}`", &token.text[..token.text.floor_char_boundary(60)]),

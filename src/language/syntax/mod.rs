@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod build;
+mod csv;
 mod cursor;
 mod format;
 mod grammar;
@@ -11,14 +12,18 @@ mod layout;
 mod mend;
 mod mistake;
 mod moves;
+mod name;
+mod sheet;
 mod token;
 mod unread;
 mod walk;
 
+pub use csv::read_csv;
 pub use cursor::{Cursor, Slot};
 pub use format::format;
 pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
+pub use sheet::{Row, Sheet, is_blank, name_for};
 pub use unread::may_follow_from_mistakes;
 
 use crate::edition::Edition;
@@ -33,6 +38,10 @@ pub const MAX_FILE_BYTES: usize = 1_200_000;
 /// The most files in one game, and their greatest size together.
 const MAX_FILES: usize = 256;
 const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
+/// The same for pictures, as their files are on disk.
+pub const MAX_PICTURE_BYTES: usize = 2_000_000;
+const MAX_PICTURES: usize = 1000;
+const MAX_TOTAL_PICTURE_BYTES: usize = 12_000_000;
 /// How deep brackets may nest. The grammar recurses on them.
 const MAX_NESTING: usize = 100;
 /// The height of the tallest tree. The later stages recurse on it.
@@ -59,6 +68,11 @@ impl Parsed {
     }
 }
 
+/// As [`parse`], for one of a game's files. A CSV file or a picture holds no rules.
+pub fn parse_file(source: &SourceFile, file: u16) -> Parsed {
+    if source.is_attachment() { Parsed::default() } else { parse(&source.text, file) }
+}
+
 /// Parses one file. A clause or statement with a mistake is left out. `file` goes into every span.
 pub fn parse(text: &str, file: u16) -> Parsed {
     if text.len() > MAX_FILE_BYTES {
@@ -79,7 +93,7 @@ pub fn parse(text: &str, file: u16) -> Parsed {
             return Parsed::unreadable(errors);
         }
     };
-    let (mut tree, skipped) = build::file(items, &prepared, file, layout::documentation(&tokens));
+    let (mut tree, skipped) = build::file(items, text, &prepared, file, layout::documentation(&tokens));
     tree.language = language;
     let unexplained = skipped.iter().filter(|part| !prepared.is_mended(&prepared.original_range(&part.range)));
     errors.extend(unexplained.take(MAX_MISTAKES).map(|part| mistake::describe(part, &prepared, file)));
@@ -91,11 +105,16 @@ pub fn parse(text: &str, file: u16) -> Parsed {
 
 /// Refuses files that are too many or too large for one game.
 pub fn check_size(files: &[SourceFile]) -> Result<(), Diagnostic> {
-    if files.len() <= MAX_FILES && files.iter().map(|file| file.text.len()).sum::<usize>() <= MAX_TOTAL_BYTES {
+    let (pictures, texts): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_picture());
+    let size = |files: &[&SourceFile]| files.iter().map(|file| file.text.len()).sum::<usize>();
+    let (most, what, bytes) = if texts.len() > MAX_FILES || size(&texts) > MAX_TOTAL_BYTES {
+        (MAX_FILES, "files", MAX_TOTAL_BYTES)
+    } else if pictures.len() > MAX_PICTURES || size(&pictures) / 4 * 3 > MAX_TOTAL_PICTURE_BYTES {
+        (MAX_PICTURES, "pictures", MAX_TOTAL_PICTURE_BYTES)
+    } else {
         return Ok(());
-    }
-    let size = megabytes(MAX_TOTAL_BYTES);
-    Err(Diagnostic::error(None, format!("a game has at most {MAX_FILES} files, of {size} together")))
+    };
+    Err(Diagnostic::error(None, format!("a game has at most {most} {what}, of {} together", megabytes(bytes))))
 }
 
 /// Whether the text is one name, and nothing else.

@@ -16,6 +16,8 @@ pub enum TokenKind {
     Number,
     Text,
     Drawing,
+    /// A line of a table, from its first bar on.
+    Row,
     /// A text or a drawing with no closing quotes.
     Unclosed,
     Comment,
@@ -35,7 +37,13 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut list = Vec::new();
     let mut rest = text.trim_start_matches(is_space);
     while let Some(first) = rest.chars().next() {
-        let (kind, length) = measure(rest, first);
+        let may_be_row = list.last().is_none_or(|last: &Token| last.kind == TokenKind::Newline || last.text == "table");
+        let (kind, length) = match first {
+            '|' if may_be_row && !rest.starts_with("|| ") => {
+                (TokenKind::Row, rest.split('\n').next().unwrap_or(rest).trim_end().len())
+            }
+            _ => measure(rest, first),
+        };
         list.push(Token { kind, text: &rest[..length], start: text.len() - rest.len() });
         rest = rest[length..].trim_start_matches(is_space);
     }

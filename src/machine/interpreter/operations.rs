@@ -72,6 +72,10 @@ operations! { at;
         let table = &at.linked.program.number_tables[usize::from(at.small())];
         at.give_number(table.get(at.set_a().lowest() as usize).map_or(0, |number| *number))
     };
+    Entry for any_width => {
+        let table = &at.linked.program.number_tables[usize::from(at.small())];
+        at.give_number(table.get(at.numbers()[0] as usize).map_or(0, |number| *number))
+    };
     Distance => {
         let (board, a, b) = (&at.linked.program.board, at.set_a(), at.set_b());
         let cell = |set: Set<W>| board.cell_at_bit((set.lowest() % Set::<W>::BITS) as usize).filter(|_| set.any());

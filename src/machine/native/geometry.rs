@@ -1,6 +1,6 @@
 //! Rays, floods, lines and tables, with the board's directions as constants.
 
-use super::builder::{Builder, FULL, ONE, Scalar, Size, ZERO};
+use super::builder::{Builder, Comparison, FULL, ONE, Scalar, Size, ZERO};
 use super::calling::Surroundings;
 use super::sets::{SetWords, known};
 use super::translator::{TableName, Translator};
@@ -31,10 +31,11 @@ impl Translator<'_> {
         let (Instruction { op, a, b, small, .. }, program) = (self.instruction(address), self.program);
         let places = 64 * self.width + 1;
         match op {
-            Op::Lookup => {
-                let numbers = || [&program.number_tables[usize::from(small)][..], &[0]].concat();
-                let (table, bit) = (self.table(TableName::Numbers(small), numbers), self.bit_of(a));
-                let row = self.code.row(table, bit, 8);
+            Op::Lookup | Op::Entry => {
+                let numbers = &program.number_tables[usize::from(small)];
+                let table = self.table(TableName::Numbers(small), || [&numbers[..], &[0]].concat());
+                let place = if op == Op::Lookup { self.bit_of(a) } else { self.place_up_to(a, numbers.len()) };
+                let row = self.code.row(table, place, 8);
                 Some(self.code.load(Size::U64, row, 0))
             }
             Op::Distance if self.width <= WIDEST => {
@@ -51,6 +52,13 @@ impl Translator<'_> {
             Op::Lines => Some(self.has_line(a, small.into())),
             _ => None,
         }
+    }
+
+    /// A number, or `last` for one that is outside `0..=last`.
+    fn place_up_to(&mut self, register: u16, last: usize) -> Scalar {
+        let (place, last) = (self.number(register), Scalar::Known(last as u64));
+        let is_inside = self.code.compare(place, Comparison::UnsignedLessThanOrEqual, last);
+        self.code.select(is_inside, place, last)
     }
 
     pub fn bit_of(&mut self, register: u16) -> Scalar {

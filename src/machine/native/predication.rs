@@ -102,6 +102,7 @@ impl Translator<'_> {
             Op::Jump => 0,
             Op::Copy | Op::JumpIfEqual | Op::JumpIfLess | Op::JumpIfOffers => 1,
             Op::Select => 2,
+            Op::Entry => 3,
             Op::Arithmetic => match Arithmetic::ALL[usize::from(instruction.small)] {
                 Arithmetic::Divide | Arithmetic::Modulo => return None,
                 Arithmetic::Plus | Arithmetic::Minus | Arithmetic::Times if instruction.wide == 0 => return None,

@@ -40,6 +40,7 @@ macro_rules! with_opcodes {
             Meets           [Set, Set]                [Number]  Pure    Onward;
             CountBoth       [Set, Set]                [Number]  Pure    Onward;
             Lookup          [Set]                     [Number]  Pure    Onward;
+            Entry           [Number]                  [Number]  Pure    Onward;
             Distance        [Set, Set]                [Number]  Pure    Onward;
             Lines           [Set]                     [Number]  Pure    Onward;
             /// The correction `b`, after the cells `a` are flipped in the set at the register `wide`.

@@ -1,15 +1,17 @@
 //! Rule files as text, places in them, and what is said about those places.
 
+mod attachment;
 mod diagnostic;
 mod render;
 mod text;
 
+pub use attachment::{Attachment, Picture};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, suggest};
 pub use text::{clean, escape_markup, megabytes, printable};
 
 use serde::{Deserialize, Serialize};
 
-/// One rule file's text, with the name that messages give it.
+/// The text of a rule file, or of a CSV file or picture that one names, with the name that messages give it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,

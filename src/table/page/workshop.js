@@ -262,7 +262,7 @@ export class Workshop {
       /** @type {(problem: Problem) => Token[]} */
       const fault = ({ place }) =>
         place?.file === name ? [[place.start, Math.max(place.end, place.start + 1), "fault"]] : [];
-      editor.copy.colour({ syntax: tokens, faults: problems.flatMap(fault).sort(([one], [other]) => one - other) });
+      editor.copy.colour({ syntax: /\.rules$/i.test(name) ? tokens : [], faults: problems.flatMap(fault).sort(([one], [other]) => one - other) });
       const isMended = this.hadErrors && problems.every((problem) => !problem.is_error);
       if (isMended && this.notice.root.matches(".bad")) this.notice.say();
       this.hadErrors = problems.some((problem) => problem.is_error);

@@ -6,7 +6,7 @@ use crate::lobby::Lobby;
 use crate::parcel::{Parcel, Unpacked};
 use crate::project::ChosenRules;
 use game::Game;
-use game::load::decode;
+use game::load::decode_file;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::Path;
@@ -51,7 +51,7 @@ pub fn receive(lobby: &Lobby, ReceiveRequest(parcel): ReceiveRequest) -> Reply<R
 }
 
 pub fn import(lobby: &Lobby, ImportRequest { name, bytes, replace }: ImportRequest) -> Reply<Empty> {
-    let text = decode(&bytes).map_err(|error| Denial::input(format!("cannot read {name}: {error}")))?;
+    let text = decode_file(&name, &bytes).map_err(|error| Denial::input(format!("cannot read {name}: {error}")))?;
     let path = Path::new(&name);
     let old = lobby.folder.read(path)?.filter(|old| replace || old.text == text);
     lobby.folder.write(path, &text, old.as_ref().map(|old| old.stamp.as_str()))?;

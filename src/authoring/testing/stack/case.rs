@@ -80,7 +80,8 @@ impl<'a> Case<'a> {
         recipe.without.dedup();
         recipe.options.extend(home.options.clone());
         let is_stranger = |&file: &usize| !book.files[file].is_of_game && !is_at_home[file] && file != own_file;
-        let strangers: Vec<usize> = (1..outlines.len()).filter(is_stranger).collect();
+        let strangers: Vec<usize> =
+            (1..outlines.len()).filter(is_stranger).filter(|&file| !recipe.files[file].is_attachment()).collect();
         let excused =
             strangers.iter().copied().filter(|&file| means_to_change(stack, file, own_file, &written.test.name));
         Some(Self {

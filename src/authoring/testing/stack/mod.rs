@@ -41,7 +41,7 @@ pub fn check(game: &Game, choice: &GameChoice, workspace: &Workspace) -> StackRe
     }
     let (sources, mut bench) = (workspace.sources_so_far(choice), Bench::default());
     let mut games = Games::default();
-    for (index, loaded) in game.recipe().files.iter().enumerate().skip(1) {
+    for (index, loaded) in game.recipe().files.iter().enumerate().skip(1).filter(|(_, file)| !file.is_attachment()) {
         let known = sources.recipe.files.iter().zip(&sources.paths).find(|(file, _)| file.name == loaded.name);
         let path = match known {
             Some((_, Some(path))) => path.strip_prefix(&workspace.folder).unwrap_or(path).to_owned(),
@@ -103,7 +103,7 @@ impl Bench {
         if let Some((_, known)) = self.outlines.iter().find(|(text, _)| *text == file.text) {
             return known.clone();
         }
-        let tree = syntax::parse(&file.text, 0).tree;
+        let tree = syntax::parse_file(file, 0).tree;
         let rules = tree.rules.into_iter().map(|rule| rule.name.text).collect();
         let outline = RuleOutline { game: tree.game.map(|game| game.name.text), rules };
         self.outlines.push((file.text.clone(), outline.clone()));

@@ -63,6 +63,7 @@ impl Evaluator<'_> {
                 self.word_of_plane(&args[0], schema.kinds.iter().map(|kind| (kind.word.0, kind.plane)).collect())?
             }
             Count => Value::Number(self.count(&args[0])?),
+            Kinds => self.kinds_of(&args[0])?,
             Cell => {
                 let place = self.cell(&args[0])?;
                 Value::Cell(self.terrain().grounded(place))

@@ -1,46 +1,135 @@
-//! A card's suit, rank and the like.
+//! What a table says of a card: its suit, its cost, how many copies it has.
 
 use super::Evaluator;
-use super::value::Value;
-use crate::lower::ground::Origin;
-use crate::lower::halt::{Lowering, ill_typed};
-use language::check::rulebook::{Deck, Face};
-use machine::program::Arithmetic;
+use super::collections::are_numbers;
+use super::value::{Pile, Value, WordValue};
+use crate::ir::Term;
+use crate::lower::ground::{Ground, Origin};
+use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
+use language::check::Sort;
+use language::check::tables::{Column, Entry, Face, Holds, MAX_COPIES};
+use language::check::tree::Expr;
+
+impl Ground {
+    /// A number, or the number of a word.
+    fn number_for(&self, face: Face) -> i64 {
+        match face {
+            Face::Word(name) => self.words.from(Origin::Declared(name)).into(),
+            Face::Way(way) => self.words.from(Origin::Way(way)).into(),
+            Face::Number(number) => number,
+        }
+    }
+
+    fn entry<'c>(&self, column: &'c Column, card: u16) -> Option<&'c Entry> {
+        if let Origin::Declared(name) = self.words.origin(card) { column.entries.get(&name) } else { None }
+    }
+
+    fn cell(&self, column: &Column, card: u16) -> Vec<i64> {
+        self.entry(column, card).iter().flat_map(|entry| &entry.values).map(|&face| self.number_for(face)).collect()
+    }
+}
 
 impl Evaluator<'_> {
-    /// What is not in the deck has `nobody` for a word, and 0 for a number.
-    pub(super) fn face(&mut self, deck: &Deck, attribute: usize, card: &Value) -> Lowering<Value> {
+    /// A blank cell, like a token that is in no table, has 0, `false`, `nobody` or an empty list.
+    pub(super) fn cell_of_table(&mut self, column: &Column, card: &Value) -> Lowering<Value> {
         let Value::Word(card) = card else { return ill_typed() };
-        let values = &deck.attributes[attribute].values;
-        let first = i64::from(self.ground.words.from(Origin::Declared(deck.cards[0])));
-        let place_of =
-            |word: u16| usize::try_from(i64::from(word) - first).ok().filter(|&place| place < deck.cards.len());
-        let blank = match values[0] {
-            Face::Word(_) => self.calculator().word_from(Origin::Nobody),
-            Face::Number(_) => self.calculator().face_value(Face::Number(0)),
+        let ground = self.ground;
+        let cells: Vec<Vec<i64>> = card.among.iter().map(|&word| ground.cell(column, word)).collect();
+        let mut look_up = |read: &dyn Fn(&[i64]) -> i64| {
+            let first = cells.first().map_or(0, |cell| read(cell));
+            if cells.iter().all(|cell| read(cell) == first) {
+                return self.terms.number(first);
+            }
+            let last = card.among.iter().copied().max().unwrap_or(0);
+            self.terms.entry(card.id, (0..=last).map(|word| read(&ground.cell(column, word))).collect())
         };
-        if let [only] = *card.among {
-            return Ok(place_of(only).map_or(blank, |place| self.calculator().face_value(deck.face(attribute, place))));
-        }
-        // A deck's cards are numbered in a row.
-        let mut index = card.id;
-        let steps = [
-            (Arithmetic::Minus, first),
-            (Arithmetic::Divide, deck.run_of(attribute) as i64),
-            (Arithmetic::Modulo, values.len() as i64),
-        ];
-        for (operation, number) in steps {
-            let number = self.terms.number(number);
-            index = self.terms.arithmetic(operation, index, number);
-        }
-        let cases = (0..).zip(values).map(|(place, &face)| (face, self.terms.equals(index, place))).collect();
-        let face =
-            self.by_case(cases, |this, face| Ok(this.calculator().face_value(face)))?.map_or_else(ill_typed, Ok)?;
-        if card.among.iter().all(|&word| place_of(word).is_some()) {
-            return Ok(face);
-        }
-        let [low, high] = [first, first + deck.cards.len() as i64 - 1].map(|word| self.terms.number(word));
-        let is_card = self.calculator().is_between(card.id, low, high);
-        self.merge(is_card, face, blank)
+        let first_or = |blank: i64| move |cell: &[i64]| cell.first().copied().unwrap_or(blank);
+        Ok(match column.holds {
+            Holds::Number => Value::Number(look_up(&first_or(0))),
+            Holds::Copies => Value::Number(look_up(&first_or(1))),
+            Holds::Truth => Value::Truth(look_up(&first_or(0))),
+            Holds::Word => {
+                let read = first_or(ground.words.nobody.into());
+                let mut among = each_once(cells.iter().map(|cell| read(cell)));
+                // The first says what sort of word it is.
+                among.sort_by_key(|&word| word == ground.words.nobody);
+                Value::Word(WordValue { id: look_up(&read), among: among.into() })
+            }
+            Holds::Words => {
+                let words = each_once(cells.iter().flatten().copied()).into_iter();
+                let count =
+                    |word: u16| move |cell: &[i64]| cell.iter().filter(|&&it| it == i64::from(word)).count() as i64;
+                let counts = words.map(|word| (word, look_up(&count(word)))).collect();
+                let pile = Value::Pile(Pile { counts, ..Pile::default() });
+                let has_ways = column.entries.values().any(|it| matches!(it.values[..], [Face::Way(_), ..]));
+                if has_ways { self.calculator().without_copies(&pile)? } else { pile }
+            }
+            Holds::Numbers => {
+                let item = |place: usize| {
+                    let number = look_up(&|cell| cell.get(place).copied().unwrap_or(0));
+                    (Value::Number(number), look_up(&|cell| (place < cell.len()).into()))
+                };
+                Value::List((0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(item).collect())
+            }
+            Holds::Text => match *card.among {
+                [only] => Value::Text(ground.entry(column, only).map_or("", |entry| &entry.text).into()),
+                _ => {
+                    let hint = "it is for players to read on the card; give rules a column of numbers or words";
+                    return refuse_with_hint(None, "a column of text cannot be looked up in play", hint);
+                }
+            },
+        })
     }
+
+    /// Whether `item of holder` counts copies in a pile or a list, as in `wood of cost of card`.
+    pub(super) fn is_counted_in_pile(&self, item: &Value, holder: &Value) -> bool {
+        let is_pile = holder.is_words() || (holder.is_from_stores() && !matches!(holder, Value::Store(_)));
+        is_pile && matches!(self.ground.sort_of(item), Some(Sort::Token | Sort::OptionValue))
+    }
+
+    pub(super) fn copies_in(&mut self, item: &Value, pile: &Value) -> Lowering<Value> {
+        let (cases, counts) = (self.calculator().cases(item)?, self.calculator().counted(pile)?.counts);
+        let count_of = |word: u16| counts.iter().find(|count| count.0 == word).map_or(Term::ZERO, |count| count.1);
+        let copies = cases
+            .into_iter()
+            .fold(Term::ZERO, |others, (word, is_it)| self.terms.select(is_it, count_of(word), others));
+        Ok(Value::Number(copies))
+    }
+
+    /// Each word or number once, however many copies there are.
+    pub(super) fn kinds_of(&mut self, things: &Value) -> Lowering<Value> {
+        let Value::List(items) = things else { return self.calculator().without_copies(things) };
+        if !are_numbers(things) {
+            return self.calculator().without_copies(things);
+        }
+        let mut kept = Vec::new();
+        for (place, (number, is_there)) in items.iter().enumerate() {
+            let is_repeated = self.is_among(number, &Value::List(items[..place].to_vec()))?;
+            let is_first = self.terms.not(is_repeated);
+            kept.push((number.clone(), self.terms.both(*is_there, is_first)));
+        }
+        Ok(Value::List(kept))
+    }
+
+    /// Each card as often as it has copies. A store must be able to hold one that has none.
+    pub(super) fn all_copies(&mut self, cards: &[Expr], counts: &[Expr]) -> Lowering<Value> {
+        let (mut all, least) = (Vec::new(), i64::from(!self.ground.has_position()));
+        for (card, count) in cards.iter().zip(counts) {
+            let (card, count) = (self.evaluate(card)?, self.evaluate_number(count)?);
+            let Some(count) = self.terms.as_number(count) else {
+                let hint = "a `redefine copies` may use numbers and options, but nothing that changes in play";
+                return refuse_with_hint(None, "the number of copies must be known before the game starts", hint);
+            };
+            if count > MAX_COPIES - all.len() as i64 {
+                return refuse(None, format!("a table holds at most {MAX_COPIES} cards, each copy counted"));
+            }
+            all.extend(std::iter::repeat_n((card, Term::TRUE), count.max(least) as usize));
+        }
+        Ok(Value::List(all))
+    }
+}
+
+fn each_once(words: impl Iterator<Item = i64>) -> Vec<u16> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    words.map(|word| word as u16).filter(|&word| seen.insert(word)).collect()
 }

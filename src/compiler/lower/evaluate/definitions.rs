@@ -21,7 +21,7 @@ pub struct Usual {
 
 impl Evaluator<'_> {
     pub fn definition(&mut self, name: NameId, args: &[Value]) -> Lowering<Value> {
-        self.begin_call(self.book.name(name).clause)?;
+        self.begin_call(self.book.definitions[&name].layers[0].clause)?;
         let value = self.layered(name, self.book.definitions[&name].layers.len(), args);
         self.scope.calling.pop();
         value
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
     }
 
     /// A definition's meaning under its first few layers.
-    fn layered(&mut self, definition: NameId, count: usize, args: &[Value]) -> Lowering<Value> {
+    pub fn layered(&mut self, definition: NameId, count: usize, args: &[Value]) -> Lowering<Value> {
         let layers = &self.book.definitions[&definition].layers[..count];
         let Layer { clause, change: LayerChange::Meaning { params, when, value } } = &layers[count - 1] else {
             let is_addition = |layer: &&Layer| matches!(layer.change, LayerChange::Addition { .. });

@@ -60,10 +60,11 @@ impl Evaluator<'_> {
                 let item = self.evaluate(item)?;
                 self.holders(&item)
             }
-            &ExprKind::Face { deck, attribute, card } => {
+            &ExprKind::Column { column, card } => {
                 let card = self.local(card)?;
-                self.face(&self.book.decks[deck], attribute, &card)
+                self.cell_of_table(&self.book.columns[column], &card)
             }
+            ExprKind::Copies { cards, counts } => self.all_copies(cards, counts),
             ExprKind::List(items) => Ok(Value::list(self.evaluate_all(items)?)),
             ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand),
             ExprKind::Infix(infix, a, b) => self.infix(*infix, a, b),
@@ -137,6 +138,7 @@ impl Evaluator<'_> {
             item @ Value::Number(_) if matches!(holder, Value::Store(_)) => {
                 self.count_in(&item, &holder).map(Value::Number)
             }
+            item @ Value::Word(_) if self.is_counted_in_pile(&item, &holder) => self.copies_in(&item, &holder),
             item @ (Value::Word(_) | Value::Mark(_)) => self.count_in(&item, &holder).map(Value::Number),
             items @ (Value::List(_) | Value::Range(..)) => self.sum_in(&items, &holder).map(Value::Number),
             _ => ill_typed(),

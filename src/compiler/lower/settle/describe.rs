@@ -1,5 +1,6 @@
 //! What a game says about itself, once it is settled.
 
+use super::cards::cards;
 use super::equipment::equipment;
 use super::sides::event_of;
 use super::{fixed_cells, names_in};
@@ -40,7 +41,7 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
         options,
         rules: book.rules.clone(),
         clauses: book.clauses.clone(),
-        equipment: equipment(ground, book),
+        equipment: equipment(ground, book, cards(&mut values)),
         sides: ground.sides.clone(),
         payoff_bound: payoff_bound(&mut values)?,
         unseen_move,

@@ -1,12 +1,11 @@
 //! Says what a game is played with.
 
-use crate::lower::ground::{Ground, Origin};
+use crate::lower::ground::Ground;
 use language::check::Rulebook;
-use language::check::rulebook::{Deck, Face};
+use model::NameKind;
 use model::equipment::{BoardStyle, Card, Equipment, StoreStyle};
-use model::{NameKind, Word};
 
-pub fn equipment(ground: &Ground, book: &Rulebook) -> Equipment {
+pub fn equipment(ground: &Ground, book: &Rulebook, cards: Vec<Card>) -> Equipment {
     let board = &ground.board;
     let joined = board.own_cells().filter(|_| board.graph.is_some()).flat_map(|cell| {
         board
@@ -15,7 +14,6 @@ pub fn equipment(ground: &Ground, book: &Rulebook) -> Equipment {
             .filter(move |&other| cell < other)
             .map(move |other| (cell, other))
     });
-    let cards: Vec<Card> = book.decks.iter().flat_map(|deck| cards(ground, book, deck)).collect();
     let style_of = |store| {
         let holds_cards = ground.schema.stores[ground.slots[&store]]
             .tokens
@@ -34,16 +32,4 @@ pub fn equipment(ground: &Ground, book: &Rulebook) -> Equipment {
         stores: book.names_of(NameKind::Store).filter_map(style_of).collect(),
         cards,
     }
-}
-
-fn cards(ground: &Ground, book: &Rulebook, deck: &Deck) -> Vec<Card> {
-    let text = |face| match face {
-        Face::Word(word) => book.name(word).text.clone(),
-        Face::Number(number) => number.to_string(),
-    };
-    let card = |(place, &name)| Card {
-        word: Word(ground.words.from(Origin::Declared(name))),
-        faces: (0..deck.attributes.len()).map(|attribute| text(deck.face(attribute, place))).collect(),
-    };
-    deck.cards.iter().enumerate().map(card).collect()
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod bounds;
+mod cards;
 mod describe;
 mod equipment;
 mod layout;

@@ -1,5 +1,6 @@
 //! Follows `extends`, `include` and `--with` to a list of files in load order.
 
+mod attachments;
 mod needs;
 mod packs;
 
@@ -25,6 +26,10 @@ impl Workspace {
             Ok(sources) => sources,
             Err(errors) => return Err(gatherer.with_mistakes(errors)),
         };
+        if !gatherer.unread.is_empty() {
+            let errors = std::mem::take(&mut gatherer.unread);
+            return Err(gatherer.with_mistakes(errors));
+        }
         gatherer.put_files_in(&mut sources);
         if !gatherer.broken.is_empty() {
             // This tells the mistakes together with whatever else is wrong.
@@ -56,6 +61,8 @@ struct Gatherer<'a> {
     broken: Vec<syntax::Parsed>,
     /// The presets that have been taken up.
     presets: Vec<usize>,
+    /// Why some CSV files and pictures could not be read.
+    unread: Vec<Diagnostic>,
 }
 
 struct Opened {
@@ -67,9 +74,16 @@ struct Opened {
     made_for: Option<ast::Name>,
     /// Those of the clauses outside any rule, then each rule's.
     ties: Vec<RuleNeeds>,
+    /// The CSV files and pictures that it names.
+    attachments: Vec<usize>,
 }
 
 impl Opened {
+    fn new(identity: PathBuf, location: Location) -> Self {
+        let (header, includes, made_for, ties, attachments) = Default::default();
+        Self { location, identity, header, includes, made_for, ties, attachments }
+    }
+
     fn rule_names(&self) -> impl Iterator<Item = &str> {
         self.ties.iter().filter_map(|ties| ties.rule.as_deref())
     }
@@ -81,12 +95,12 @@ impl Opened {
 
 impl<'a> Gatherer<'a> {
     fn new(workspace: &'a Workspace) -> Self {
-        let (files, opened, order, games, broken, presets) = Default::default();
-        Self { workspace, files, opened, order, games, broken, presets }
+        let (files, opened, order, games, broken, presets, unread) = Default::default();
+        Self { workspace, files, opened, order, games, broken, presets, unread }
     }
 
     fn put_files_in(&self, sources: &mut Sources) {
-        for &index in &self.order {
+        for &index in self.order.iter().flat_map(|file| [file].into_iter().chain(&self.opened[*file].attachments)) {
             sources.recipe.files.push(self.files[index].clone());
             sources.paths.push(self.opened[index].location.disk_path(self.workspace));
         }
@@ -268,6 +282,7 @@ impl<'a> Gatherer<'a> {
                 self.broken.push(parsed.clone());
             }
             let tree = parsed.tree;
+            self.attach(index, &tree);
             let opened = &mut self.opened[index];
             opened.ties = RuleNeeds::of(&tree);
             opened.made_for = tree.rules.into_iter().find_map(|rule| rule.game);
@@ -298,14 +313,7 @@ impl<'a> Gatherer<'a> {
             return Ok(index);
         }
         self.files.push(file);
-        self.opened.push(Opened {
-            location,
-            identity,
-            header: None,
-            includes: Vec::new(),
-            made_for: None,
-            ties: Vec::new(),
-        });
+        self.opened.push(Opened::new(identity, location));
         syntax::check_size(&self.files).map_err(|error| vec![Diagnostic { span, ..error }])?;
         Ok(self.files.len() - 1)
     }

@@ -28,7 +28,7 @@ export function fileOpener() {
 }
 
 /**
- * Stores rule files and snapshots, and opens the last in the workshop. Anything else is taken for a save.
+ * Stores rule files with their snapshots, CSV files and pictures, and opens the last rule file in the workshop. Anything else is taken for a save.
  * @param {File[]} files
  */
 function take(files) {
@@ -38,7 +38,7 @@ function take(files) {
       const { name } = file;
       if (file.size > MOST_BYTES) throw new Error(`${name} is too large to be a rule file or a save.`);
       const bytes = [...new Uint8Array(await file.arrayBuffer())];
-      if (/\.(rules|snapshot)$/i.test(name)) await store({ name, bytes });
+      if (/\.(rules|snapshot|[ct]sv|png|jpe?g|webp|svg)$/i.test(name)) await store({ name, bytes });
       else await openSave({ name, bytes });
       if (/(?<!\.test)\.rules$/i.test(name)) last = name;
     }

@@ -23,7 +23,7 @@ impl<'a> Resolver<'a, '_> {
                 let sides = players.iter().map(|player| self.side(player)).collect();
                 self.book.seatings.push(sides);
             }
-            ClauseKind::Cards(_) => self.deck(),
+            ClauseKind::Cards(_) => self.tables(),
             ClauseKind::Board(ast::BoardClause { shape, only, without, fittings, height, style }) => {
                 let (shape, only, without) = (self.expr(shape), self.optional_expr(only), self.optional_expr(without));
                 let height = self.optional_expr(height);

@@ -11,6 +11,10 @@ use crate::edition::Change;
 use crate::syntax::ast::{self, ClauseKind};
 use model::NameKind;
 use model::source::{Diagnostic, Span};
+use std::sync::LazyLock;
+
+/// What a column is given.
+static A_CARD: LazyLock<[ast::Name; 1]> = LazyLock::new(|| [ast::Name { text: "card".into(), span: Span::default() }]);
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn node(&mut self, kind: ExprKind, span: Span) -> Expr {
@@ -219,10 +223,7 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn params_of(&self, name: NameId) -> &'a [ast::Name] {
         match &self.selection.clause(self.book.name(name).clause).kind {
             ClauseKind::Let { params, .. } => params,
-            ClauseKind::Cards(attributes) => {
-                let own = attributes.iter().find(|attribute| attribute.name.span == self.book.name(name).span);
-                own.map_or(&[], |attribute| std::slice::from_ref(&attribute.name))
-            }
+            ClauseKind::Cards(_) if self.book.columns.iter().any(|column| column.getter == name) => &*A_CARD,
             _ => &[],
         }
     }
@@ -231,6 +232,11 @@ impl<'a> Resolver<'a, '_> {
         let params: Vec<&str> = self.params_of(id).iter().map(|param| param.text.as_str()).collect();
         if params.len() != args.len() {
             return self.invalid(wrong_count(&self.book.name(id).written, &params, args.len(), span));
+        }
+        if let Some(flaw) = self.book.columns.iter().find(|it| it.getter == id).and_then(|column| column.flaw.clone()) {
+            self.findings.refuse(flaw.note(span, "that column is read here"));
+            self.findings.is_table_unread = true;
+            return ExprKind::Invalid;
         }
         ExprKind::Definition(id, args)
     }

@@ -1,13 +1,13 @@
 //! Turns the syntax tree into the rulebook's, settling once what each name means.
 
 mod clauses;
-mod decks;
 mod expressions;
 mod hooks;
 mod journeys;
 mod obligations;
 mod promises;
 mod statements;
+mod tables;
 mod unknown;
 mod wording;
 

@@ -10,7 +10,7 @@ use model::source::{Diagnostic, Span};
 
 impl Resolver<'_, '_> {
     pub(super) fn unknown_value(&mut self, name: &str, span: Span) {
-        if self.findings.is_full() {
+        if self.findings.is_full() || self.findings.is_table_unread {
             return;
         }
         self.book.mentions.push((span, Meant::Nothing(self.scope.locals.iter().map(|&(_, local)| local).collect())));

@@ -100,7 +100,7 @@ impl<'a> Labels<'a> {
         let book = self.book;
         let is = |part: &Expr| book.type_of(part);
         let label = match &expr.kind {
-            ExprKind::Local(local) | ExprKind::Face { card: local, .. } => {
+            ExprKind::Local(local) | ExprKind::Column { card: local, .. } => {
                 let label = self.locals.get(local).copied().unwrap_or_default();
                 return if expr.is_local(*local) { label } else { Secrecy::of(label.secret) };
             }

@@ -100,6 +100,8 @@ impl Typer<'_> {
                 self.member(args[0]);
                 Type::Number
             }
+            Kinds if args[0].is.is_numeric() && args[0].is != Type::Number => Type::Numbers,
+            Kinds => self.words_of(args[0], Sorts::ANY, "a pile or a list of cards").as_list(),
             Owner | Kind => {
                 self.cell(args[0]);
                 Type::word(Sorts::of(&[if built_in == Owner { Sort::Player } else { Sort::Kind }, Sort::Nobody]))

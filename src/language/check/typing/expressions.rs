@@ -2,7 +2,8 @@
 
 use super::wanted::Typed;
 use super::{Typer, TypingContext};
-use crate::check::rulebook::{Face, LayerChange};
+use crate::check::rulebook::LayerChange;
+use crate::check::tables::{Column, Face, Holds};
 use crate::check::tree::{Binder, Expr, ExprKind, NameId};
 use crate::check::types::{Sort, Sorts, Type};
 use model::source::{Diagnostic, Span};
@@ -64,21 +65,16 @@ impl Typer<'_> {
                 self.built_in(*built_in, &args)
             }
             ExprKind::Of { thing, holder } => self.of(thing, holder),
-            &ExprKind::Face { deck, attribute, card } => {
+            &ExprKind::Column { column, card } => {
                 let card = Typed { is: self.locals[card.index()], span: self.context.caller.unwrap_or(expr.span) };
                 if !matches!(card.is, Type::Word { sorts, .. } if sorts.has(Sort::Token)) {
                     self.mismatch(card, "a card");
                 }
-                let sort_of = |face: &Face| match face {
-                    Face::Word(word) => Type::word(Sorts::of(&[Sort::of(self.book.name(*word).kind)])),
-                    Face::Number(_) => Type::Number,
-                };
-                self.book.decks[deck].attributes[attribute]
-                    .values
-                    .iter()
-                    .map(sort_of)
-                    .reduce(covering)
-                    .unwrap_or(Type::Unknown)
+                self.cell_of_table(&self.book.columns[column])
+            }
+            ExprKind::Copies { cards, counts } => {
+                counts.iter().for_each(|count| self.number_expr(count));
+                cards.iter().fold(Type::EMPTY_LIST, |list, card| list.with_item(self.expr(card)))
             }
             ExprKind::List(items) => items.iter().fold(Type::EMPTY_LIST, |list, item| list.with_item(self.expr(item))),
             ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand, expr.span),
@@ -114,6 +110,22 @@ impl Typer<'_> {
         }
     }
 
+    fn cell_of_table(&self, column: &Column) -> Type {
+        let sorts = column.entries.values().flat_map(|entry| &entry.values).fold(Sorts::NONE, |all, face| match face {
+            Face::Word(word) => all.or(Sorts::of(&[Sort::of(self.book.name(*word).kind)])),
+            _ => all.or(Sorts::WAYS),
+        });
+        match column.holds {
+            Holds::Word | Holds::Words if sorts == Sorts::NONE => Type::Unknown,
+            Holds::Number | Holds::Copies => Type::Number,
+            Holds::Truth => Type::Truth,
+            Holds::Word => Type::word(sorts),
+            Holds::Words => Type::Words { sorts, has_each: false },
+            Holds::Numbers => Type::Numbers,
+            Holds::Text => Type::Text,
+        }
+    }
+
     /// Gives its name the type of its members.
     pub(super) fn binder(&mut self, binder: &Binder) -> Type {
         let domain = self.typed(&binder.domain);
@@ -128,6 +140,7 @@ impl Typer<'_> {
         match (item.is, holder.is) {
             (_, Type::Word { sorts, .. }) if sorts.meets(Sorts::PLAYERS) => belonging(item.is),
             (Type::Unknown, _) | (_, Type::Unknown) => Type::Unknown,
+            (Type::Word { sorts, .. }, Type::Words { .. }) if !sorts.meets(Sorts::ON_BOARD) => Type::Number,
             (Type::Word { .. } | Type::Words { .. } | Type::Mark(_), _)
             | (Type::Number | Type::Numbers | Type::Range, Type::Store { .. }) => {
                 self.reads_position = true;

@@ -3,9 +3,10 @@
 use super::Typer;
 use super::expressions::belonging;
 use super::wanted::Typed;
+use crate::check::tables::{Column, Face};
 use crate::check::tree::{Expr, Infix, Prefix};
 use crate::check::types::{Sort, Sorts, Type};
-use model::source::Span;
+use model::source::{Diagnostic, Span};
 
 /// A lone word of these sorts is its pieces or its cells, and not a list of one.
 const THINGS: Sorts = Sorts::of(&[Sort::Kind, Sort::Tag, Sort::Mark]);
@@ -133,12 +134,28 @@ impl Typer<'_> {
 
     /// Options and stores mix sorts freely, but a way is never anything else.
     fn share_a_word(&mut self, a: Typed, b: Typed) {
+        self.warn_if_cell_is_taken_for_card(a, b);
         let things = THINGS.or(Sorts::of(&[Sort::Player]));
         let is_only =
             |found: Type, allowed| found.sorts().is_some_and(|sorts| sorts != Sorts::NONE && sorts.are_within(allowed));
         if [(a.is, b.is), (b.is, a.is)].iter().any(|&(way, thing)| is_only(way, Sorts::WAYS) && is_only(thing, things))
         {
             self.incomparable(a, b);
+        }
+    }
+
+    /// `card is treasure`, where `type of card is treasure` is meant.
+    fn warn_if_cell_is_taken_for_card(&mut self, card: Typed, word: Typed) {
+        let (Type::Word { sorts, name: None } | Type::Store { holds: sorts, .. }) = card.is else { return };
+        let Type::Word { name: Some(name), sorts: own } = word.is else { return };
+        let has_it = |column: &&Column| column.entries.values().any(|entry| entry.values == [Face::Word(name)]);
+        if sorts == Sorts::of(&[Sort::Token])
+            && own == Sorts::of(&[Sort::OptionValue])
+            && let Some(column) = self.book.columns.iter().find(has_it)
+        {
+            let [word_text, column] = [name, column.getter].map(|name| &self.book.name(name).written);
+            let warning = Diagnostic::warning(word.span, format!("`{word_text}` is no card, so this never holds"));
+            self.report(warning.hint(format!("ask about its column, as in `{column} of card is {word_text}`")));
         }
     }
 

@@ -54,7 +54,7 @@ impl TreeBuilder<'_> {
                 ClauseKind::Players(parts.all(Rule::player).map(|entry| self.player(entry)).collect::<Built<_>>()?)
             }
             Rule::board => ClauseKind::Board(self.board(parts)?),
-            Rule::cards => ClauseKind::Cards(self.binders(parts)?),
+            Rule::cards => ClauseKind::Cards(self.table(parts)?),
             Rule::option => ClauseKind::Option {
                 name: name(self),
                 values: self.first_value(parts)?,

@@ -5,6 +5,7 @@ mod clause;
 mod expression;
 mod parts;
 mod statement;
+mod table;
 mod wording;
 
 use super::MAX_TREE_DEPTH;
@@ -34,8 +35,14 @@ pub enum SkipCause {
 }
 
 /// Builds a file's tree. `docs` is keyed by where the documented item starts.
-pub fn file(items: Pairs<Rule>, prepared: &Prepared, file: u16, docs: HashMap<usize, String>) -> (File, Vec<Skipped>) {
-    let mut builder = TreeBuilder { file, prepared, docs, skipped: Vec::new(), depth: 0, deepest: 0 };
+pub fn file(
+    items: Pairs<Rule>,
+    text: &str,
+    prepared: &Prepared,
+    file: u16,
+    docs: HashMap<usize, String>,
+) -> (File, Vec<Skipped>) {
+    let mut builder = TreeBuilder { file, text, prepared, docs, skipped: Vec::new(), depth: 0, deepest: 0 };
     let mut tree = File::default();
     builder.each(items, Rule::lone_item, |builder, item| builder.item(item, &mut tree));
     (tree, builder.skipped)
@@ -43,6 +50,8 @@ pub fn file(items: Pairs<Rule>, prepared: &Prepared, file: u16, docs: HashMap<us
 
 struct TreeBuilder<'a> {
     file: u16,
+    /// As it was written.
+    text: &'a str,
     prepared: &'a Prepared,
     docs: HashMap<usize, String>,
     skipped: Vec<Skipped>,

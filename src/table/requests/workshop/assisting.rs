@@ -56,7 +56,8 @@ pub struct Reference {
 
 pub fn complete(workshop: &Workshop, request: CursorRequest) -> Reply<CompletionList> {
     let (analysis, offset) = request.analyse(workshop);
-    let Completions { word, items } = analysis.completions(offset);
+    let Completions { word, mut items } = analysis.completions(offset);
+    items.retain(|_| !analysis.source(analysis.file).is_attachment());
     let word = Span { file: analysis.file, start: word.start as u32, end: word.end as u32 };
     Ok(CompletionList { word: place(&analysis, word), items })
 }

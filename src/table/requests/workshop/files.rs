@@ -7,7 +7,7 @@ use crate::requests::route::Empty;
 use crate::workshop::Workshop;
 use game::load::{has_extension, typed_form};
 use language::syntax;
-use model::source::clean;
+use model::source::{Attachment, clean};
 use serde::{Deserialize, Serialize};
 
 const MOST_COPIES: u32 = 100;
@@ -136,12 +136,15 @@ pub fn save(workshop: &Workshop, SaveRequest { name, text, stamp, as_copy }: Sav
     let changes = workshop.lobby.drafts.get(&path).map(|draft| draft.snapshots).unwrap_or_default();
     if as_copy {
         let stem = home.file_stem().unwrap_or_default().to_string_lossy();
-        let mut copies = (1..=MOST_COPIES).map(|number| home.with_file_name(format!("{stem}-copy-{number}.rules")));
+        let ending = home.extension().unwrap_or_default().to_string_lossy();
+        let mut copies = (1..=MOST_COPIES).map(|number| home.with_file_name(format!("{stem}-copy-{number}.{ending}")));
         let copy = copies
             .find(|copy| !folder.has(copy) && !folder.has(&copy.with_extension("snapshot")))
             .ok_or_else(|| Denial::input("There are too many copies."))?;
         let saved = SavedFile { stamp: folder.write(&copy, &text, None)?, path: folder.name_of(&copy) };
-        if let Some(snapshots) = snapshots::text_after(folder, &path, was_on_disk, &changes)? {
+        if !is_sheet(&name)
+            && let Some(snapshots) = snapshots::text_after(folder, &path, was_on_disk, &changes)?
+        {
             folder.write(&snapshots::path_beside(&saved.path), &snapshots, None)?;
         }
         return Ok(saved);
@@ -149,10 +152,12 @@ pub fn save(workshop: &Workshop, SaveRequest { name, text, stamp, as_copy }: Sav
     let stamp = folder.write(&home, &text, stamp.as_deref())?;
     if let Some(visitor) = workshop.visitor {
         let mut table = visitor.table();
-        table.project.note_saved(&workshop.recipe, name, home);
+        table.project.note_saved(&workshop.recipe, name.clone(), home);
         table.touch();
     }
-    snapshots::write(folder, &path, was_on_disk, &changes)?;
+    if !is_sheet(&name) {
+        snapshots::write(folder, &path, was_on_disk, &changes)?;
+    }
     workshop.lobby.drafts.change(&path, |_| None)?;
     Ok(SavedFile { stamp, path })
 }
@@ -161,7 +166,7 @@ pub fn save(workshop: &Workshop, SaveRequest { name, text, stamp, as_copy }: Sav
 pub fn delete(workshop: &Workshop, DeleteRequest { name, stamp }: DeleteRequest) -> Reply<Empty> {
     check_rule_file(&name, "")?;
     let (folder, path) = (workshop.folder, workshop.path_of(&name));
-    let snapshots = folder.read(&snapshots::path_beside(&path))?;
+    let snapshots = folder.read(&snapshots::path_beside(&path))?.filter(|_| !is_sheet(&name));
     folder.remove(path.as_ref(), &stamp)?;
     snapshots.map(|snapshots| folder.remove(&snapshots::path_beside(&path), &snapshots.stamp)).transpose()?;
     workshop.lobby.drafts.change(&path, |_| None)?;
@@ -181,8 +186,13 @@ pub fn keep_draft(workshop: &Workshop, DraftRequest { name, text, stamp }: Draft
     Ok(KeptDraft { warning })
 }
 
+/// A CSV file has no snapshots, though a rule file of its name may.
+fn is_sheet(name: &str) -> bool {
+    Attachment::named(name) == Some(Attachment::Sheet)
+}
+
 fn check_rule_file(name: &str, text: &str) -> Reply<()> {
-    if !has_extension(name, "rules") {
+    if !has_extension(name, "rules") && !is_sheet(name) {
         return Err(Denial::forbidden(format!("{name} is not a rule file inside the served folder.")));
     } else if text.len() > syntax::MAX_FILE_BYTES {
         return Err(Denial::input(format!("A rule file holds at most {} MiB.", syntax::MAX_FILE_BYTES >> 20)));

@@ -13,6 +13,7 @@ use authoring::template;
 use game::Game;
 use game::load::{GameChoice, has_extension, typed_form};
 use language::syntax;
+use model::source::Attachment;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -95,7 +96,7 @@ pub fn new_rule(workshop: &Workshop, NewRuleRequest { name, template }: NewRuleR
     let chosen = workshop.project.choice.as_ref().map_or("", |choice| &choice.game);
     let is_own_game = has_extension(chosen, "rules") && shipped_text_at(chosen.as_ref()).is_none();
     let NewName { word, path } = NewName::new(workshop.folder, &name, if is_own_game { chosen } else { "" })?;
-    let mut taken = workshop.recipe.files.iter().flat_map(|file| syntax::parse(&file.text, 0).tree.rules);
+    let mut taken = workshop.recipe.files.iter().flat_map(|file| syntax::parse_file(file, 0).tree.rules);
     if taken.any(|rule| rule.name.text == word) {
         return Err(Denial::input(format!("This game has a rule named {word} already. Choose another name.")));
     }
@@ -120,7 +121,12 @@ pub fn new_rule(workshop: &Workshop, NewRuleRequest { name, template }: NewRuleR
 /// Its snapshots, its draft and the tables that play it follow the file.
 pub fn rename(workshop: &Workshop, RenameRequest { name, to }: RenameRequest) -> Reply<RenamedFile> {
     let Workshop { folder, lobby, .. } = workshop;
-    if workshop.path_of(&name) != name || shipped_text_at(name.as_ref()).is_some() || !has_extension(&name, "rules") {
+    if Attachment::named(&name).is_some() {
+        return Err(Denial::input("The rules find this file by its name, so rename it outside the workshop."));
+    } else if workshop.path_of(&name) != name
+        || shipped_text_at(name.as_ref()).is_some()
+        || !has_extension(&name, "rules")
+    {
         return Err(Denial::input("A shipped file keeps its name."));
     }
     let file =

@@ -143,7 +143,8 @@ pub fn choice_of(project: &Project, game: &Game) -> GameChoice {
     let recipe = game.recipe();
     let from_save = || {
         let files = project.files(recipe).into_iter();
-        let house_rules = files.filter(|file| syntax::parse(&file.text, 0).tree.game.is_none());
+        let house_rules =
+            files.filter(|file| !file.is_attachment() && syntax::parse(&file.text, 0).tree.game.is_none());
         let name = |path: String| if project.homes.contains_key(&path) { path } else { stem_of(&path) };
         GameChoice {
             with: house_rules.map(|file| name(file.name)).collect(),

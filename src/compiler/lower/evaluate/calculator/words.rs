@@ -6,7 +6,6 @@ use crate::lower::evaluate::value::{Case, Value, WordValue};
 use crate::lower::ground::{Ground, Origin};
 use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::Sort;
-use language::check::rulebook::Face;
 use model::board::Way;
 use rustc_hash::FxHashMap;
 
@@ -30,13 +29,6 @@ impl Ground {
 }
 
 impl Calculator<'_> {
-    pub fn face_value(&mut self, face: Face) -> Value {
-        match face {
-            Face::Word(name) => self.word_from(Origin::Declared(name)),
-            Face::Number(number) => Value::Number(self.terms.number(number)),
-        }
-    }
-
     pub fn only_if<T: Clone>(&mut self, condition: Term, cases: &[Case<T>]) -> Vec<Case<T>> {
         cases.iter().map(|(case, is_it)| (case.clone(), self.terms.both(condition, *is_it))).collect()
     }

@@ -1,15 +1,20 @@
 //! Gives an id to everything that the rules declare, and puts each move in its groups.
 
+mod cells;
+mod columns;
+mod multiplied;
+mod tables;
+
 use super::built_in::{BuiltIn, looks_like_cell};
+use super::describe;
 use super::findings::Findings;
 use super::names::{Names, Nearness, Space, declared_twice};
-use super::rulebook::{Attribute, Deck, Face, Group, Meant, Name, Rulebook};
+use super::rulebook::{Group, Meant, Name, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, NameId};
-use super::{decks, describe};
 use crate::syntax::ast::{self, Amendment, ClauseKind, Declared, ExprKind, Relation};
 use model::board::Way;
-use model::source::{Diagnostic, Span};
+use model::source::{Diagnostic, SourceFile, Span};
 use model::{ClauseId, MoveId, NameKind};
 use rustc_hash::FxHashMap;
 
@@ -31,7 +36,12 @@ struct Declarer<'a, 'b> {
     declared: Declarations<'a>,
 }
 
-pub fn declare<'a>(book: &mut Rulebook, selection: &Selection<'a>, findings: &mut Findings) -> Declarations<'a> {
+pub fn declare<'a>(
+    book: &mut Rulebook,
+    selection: &Selection<'a>,
+    sources: &[SourceFile],
+    findings: &mut Findings,
+) -> Declarations<'a> {
     let mut declarer = Declarer { book, selection, findings, declared: Declarations::default() };
     declarer.group("moves");
     declarer.note_needs();
@@ -41,11 +51,7 @@ pub fn declare<'a>(book: &mut Rulebook, selection: &Selection<'a>, findings: &mu
             declarer.clause(id, clause);
         }
     }
-    for (id, clause) in selection.numbered() {
-        if let ClauseKind::Cards(attributes) = &clause.kind {
-            declarer.deck(id, clause.span, attributes);
-        }
-    }
+    declarer.tables(sources);
     for (id, clause) in selection.numbered() {
         if let ClauseKind::Option { name, values, .. } = &clause.kind {
             declarer.check_option_name(id, name);
@@ -162,33 +168,13 @@ impl<'a> Declarer<'a, '_> {
         }
     }
 
-    fn deck(&mut self, clause: ClauseId, span: Span, written: &[ast::Binder]) {
-        let faces = match decks::faces(written) {
-            Ok(faces) => faces,
-            Err(error) => return self.findings.refuse(error),
-        };
-        let card = |name: String| self.add(self.new_name(clause, &name, span, NameKind::Token));
-        let cards = decks::card_names(written, &faces).into_iter().map(card).collect();
-        let mut attributes = Vec::new();
-        for (ast::Binder { name, domain, .. }, values) in written.iter().zip(faces) {
-            let face = |face: decks::WrittenFace| {
-                face.number.map_or_else(|| Face::Word(self.word(clause, &face.text, face.span)), Face::Number)
-            };
-            attributes.push(Attribute {
-                values: values.into_iter().map(face).collect(),
-                getter: self.add(self.new_name(clause, &name.text, name.span, NameKind::Definition)),
-                list: self.add(self.new_name(clause, &format!("{}s", name.text), domain.span, NameKind::Definition)),
-            });
-        }
-        let list = self.add(self.new_name(clause, "cards", span, NameKind::Definition));
-        self.book.decks.push(Deck { clause, list, cards, attributes });
-    }
-
     /// A word that is listed declares itself, unless it is a word already.
     fn word(&mut self, clause: ClauseId, text: &str, span: Span) -> NameId {
-        let known =
-            self.declared.names.all(Space::Value, text).iter().copied().find(|&name| self.book.name(name).is_word());
-        known.unwrap_or_else(|| self.add(self.new_name(clause, text, span, NameKind::OptionValue)))
+        self.known_word(text).unwrap_or_else(|| self.add(self.new_name(clause, text, span, NameKind::OptionValue)))
+    }
+
+    fn known_word(&self, text: &str) -> Option<NameId> {
+        self.declared.names.all(Space::Value, text).iter().copied().find(|&name| self.book.name(name).is_word())
     }
 
     fn group(&mut self, name: &str) -> GroupId {

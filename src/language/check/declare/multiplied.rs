@@ -1,9 +1,9 @@
-//! Reads a `cards` clause: the values of its attributes, and a name for each card.
+//! Multiplies out `cards suit in ..., rank in ...`: the values of its attributes, and a name for each card.
 
 use crate::syntax::ast::{Binder, Expr, ExprKind, Infix};
 use model::source::{Diagnostic, Span};
 
-const MAX_CARDS: usize = 500;
+pub const MAX_CARDS: usize = 500;
 
 #[derive(Clone)]
 pub struct WrittenFace {
