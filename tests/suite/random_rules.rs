@@ -106,6 +106,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "(<number> + <number>)",
             "(<number> mod 3)",
             "count of bag",
+            "(price of (if <test> then ore else gem) + coal of fuel of (if <test> then gem else ore))",
             "(total row of x for each x in <set>)",
         ],
     ),
@@ -254,6 +255,10 @@ var held in pieces
 var own in pieces for each player
 var legs in 0..2 for the chain
 store bag of [small, big]
+cards table
+  | name | price | fuel   |
+  | ore  | 1     | 2 coal |
+  | gem  | 3     |        |
 setup {
   set small of bag to 3; set big of bag to 2
   for each player { put big on rank(1) and dark_cells; put small on rank(1..2) except column(2) }

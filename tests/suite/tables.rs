@@ -94,7 +94,7 @@ fn a_table_reaches_only_its_own_folder() {
 
 #[test]
 fn a_save_holds_the_sheet_and_the_pictures() {
-    let sheet = CARDS.replace("text\n", "text,Picture\n").replace("yard,,", "yard,,,Art\\Well.PNG");
+    let sheet = CARDS.replace("text\n", "text,Picture\n").replace("yard,,", "yard,,,art\\Well.PNG");
     let folder = Folder::new().with("g.rules", GAME).with("g/cards.csv", sheet);
     assert!(load(&folder).err().unwrap().contains("row 3, column `Picture`: there is no file"));
     folder.write("art/well.png", "no picture");

@@ -102,7 +102,8 @@ fn values(book: &Rulebook) -> Vec<(ClauseId, &Expr)> {
     // A deck's cards and what is added to a list are names, and no values.
     let layers = book.definitions.values().flat_map(|definition| &definition.layers);
     let additions = layers.filter(|layer| matches!(layer.change, LayerChange::Addition { .. })).map(|it| it.clause);
-    let of_names: BTreeSet<ClauseId> = additions.chain(book.decks.iter().map(|deck| deck.clause)).collect();
+    let of_names: BTreeSet<ClauseId> =
+        additions.chain(made_by_tables(book).map(|name| book.definitions[&name].layers[0].clause)).collect();
     all.retain(|&(clause, part)| !fragments.contains(&part.span) && !of_names.contains(&clause));
     all
 }
@@ -286,7 +287,7 @@ impl<'a> Rewriter<'a> {
     fn rename(&mut self, id: NameId) {
         use NameKind::{Action, Definition, History, Kind, Mark, Store, Tag, Variable};
         let (book, name) = (self.book, self.book.name(id));
-        let is_made = book.decks.iter().any(|deck| deck.clause == name.clause);
+        let is_made = made_by_tables(book).any(|made| made == id);
         let is_shared = book.names.iter().filter(|other| other.written == name.written).count() > 1;
         // A rule that is set aside may use it, and is not checked.
         let is_unchecked =
@@ -300,4 +301,10 @@ impl<'a> Rewriter<'a> {
             }
         }
     }
+}
+
+/// The definitions that have no text of their own.
+fn made_by_tables(book: &Rulebook) -> impl Iterator<Item = NameId> {
+    let columns = book.columns.iter().flat_map(|column| column.list.into_iter().chain([column.getter]));
+    book.tables.iter().map(|table| table.list).chain(columns)
 }

@@ -1,5 +1,6 @@
 //! The server, over HTTP on loopback. tests/browser plays its page.
 
+mod attachments;
 mod client;
 mod clocks;
 mod dropping_out;
