@@ -43,7 +43,7 @@ use machine::Engine;
 use machine::interpreter::{Goal, MAX_CHOICES, Machine};
 use machine::program::Program;
 use model::source::Diagnostics;
-use model::{Arg, Decision, Event, Info, Random, Refusal};
+use model::{Arg, Decision, Event, Info, Picking, Random, Refusal};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A compiled game. Cloning is cheap, and it can be shared between threads.
@@ -178,6 +178,13 @@ impl Game {
         };
         let at_the_moves = runner.logging(|runner| runner.gather_at(stuck_at));
         Ok(at_the_moves.map_or(here, |log| log.refusals))
+    }
+
+    /// The choice of several things that a state waits in the middle of, or at the start of. Only the plain program
+    /// reports it. What has been picked may be a secret of the player who is choosing.
+    pub fn picking(&self, state: &State) -> Option<Picking> {
+        let is_asked = matches!(self.status(state), Status::Decide(_)) && self.info().moves.iter().any(|it| it.is_pick);
+        is_asked.then(|| self.runner().logging(|runner| runner.load(state)).ok()?.picking)?
     }
 
     /// A decision's one exact text: `step c3 up_right d4`, `stop`, `pass`.

@@ -1,7 +1,8 @@
 //! The JSON form that every game shares, and how a state is written in it.
 
 use super::{Game, State};
-use machine::program::{Counter, Domain, History, Variable};
+use machine::program::{Counter, Domain, History, Numbers, Variable};
+use model::equipment::Sheet;
 use model::ordering::IntoTree;
 use model::{PieceInfo, Player};
 use serde::{Deserialize, Serialize};
@@ -174,6 +175,9 @@ impl Game {
         let (board, at) = (&self.0.program.board, variable.at.register);
         match variable.domain {
             Domain::Truth => (words[at] != 0).into(),
+            Domain::Range(blank, _) if variable.numbers == Numbers::OrBlank && words[at] as i64 == blank => {
+                Sheet::BLANK.into()
+            }
             Domain::Range(..) => (words[at] as i64).into(),
             Domain::Words(_) => self.info().words[words[at] as usize].clone().into(),
             Domain::Piece { .. } => self.held_text(variable, words, None).into(),

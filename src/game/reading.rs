@@ -4,7 +4,8 @@ use super::position::{ALL_LOST, VERSION};
 use super::{Extras, Fault, Game, Position, State};
 use language::edition::{POSITIONS_SKIP_LETTERS, relettered};
 use machine::interpreter::{Goal, Header, Pause};
-use machine::program::{Counter, Domain, Global, Query, Variable};
+use machine::program::{Counter, Domain, Global, Numbers, Query, Variable};
+use model::equipment::Sheet;
 use model::source::suggest;
 use model::{Player, Word};
 use serde_json::Value;
@@ -67,7 +68,9 @@ impl Game {
     fn go_back_to_endings(&self, state: &mut State) {
         let (program, turn) = (&self.0.program, u16::from(state.header.turn));
         let (players, out) = (self.info().players.len() as u16, self.eliminated(&state.words));
-        let mut earlier = (0..players).rev().map(|steps| Player((turn + steps) % players));
+        let is_reversed = program.schema.is_reversed.is_some_and(|variable| state.words[variable.register] != 0);
+        let mut earlier =
+            (1..=players).map(|back| Player((turn + if is_reversed { back } else { players - back }) % players));
         let previous = earlier.find(|player| !out.contains(player));
         if let Some(entry) = previous.and_then(|previous| program.entries.of(Query::LeftBy(previous))) {
             state.header.resume = entry;
@@ -179,8 +182,16 @@ impl Game {
         words[at] = match (&variable.domain, value) {
             (Domain::Truth, Value::Bool(truth)) => (*truth).into(),
             (Domain::Truth, _) => return Err(Fault::new(format!("{value} is not true or false"))),
-            (Domain::Range(low, high), _) => {
-                let number = value.as_i64().filter(|number| (*low..=*high).contains(number));
+            (Domain::Range(..), _) if let Numbers::Only(listed) = &variable.numbers => {
+                let number = value.as_i64().filter(|number| listed.contains(number));
+                number.ok_or_else(|| Fault::new(format!("{value} is not one of {listed:?}")))? as u64
+            }
+            (&Domain::Range(blank, _), _) if variable.numbers == Numbers::OrBlank && value == Sheet::BLANK => {
+                blank as u64
+            }
+            (&Domain::Range(low, high), _) => {
+                let low = low + i64::from(variable.numbers == Numbers::OrBlank);
+                let number = value.as_i64().filter(|number| (low..=high).contains(number));
                 number.ok_or_else(|| Fault::new(format!("{value} is not a whole number from {low} to {high}")))? as u64
             }
             (Domain::Words(allowed), Value::String(name)) => {

@@ -4,7 +4,8 @@ use super::{Game, Outcome, Runner, State, Status};
 use language::edition::Change;
 use machine::interpreter::{Goal, Pause};
 use machine::program::Query;
-use model::{ClauseId, Player, Seat};
+use model::{ClauseId, Info, Player, Seat, Side};
+use std::cmp::Ordering;
 
 /// The whole result of a game. An [`Outcome`] names only one winner, and calls it a draw where there is none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,8 +13,11 @@ pub struct GameResult {
     /// In playing order. There are none in a draw, or where everybody has lost.
     pub winners: Vec<Player>,
     pub is_draw: bool,
-    /// By player. Unless the rules `redefine payoff`, it is 1 for a winner, -1 for a loser and 0 in a draw.
+    /// By player. Unless the rules `redefine payoff`, it is 1 for a winner, -1 for a loser and 0 in a draw. With
+    /// `placings`, it is the number of sides behind the player's, less those ahead.
     pub payoffs: Vec<i64>,
+    /// By player: one more than the number of sides that did better. With no `placings`, all the losers tie.
+    pub places: Vec<usize>,
 }
 
 /// How a game came out, before its payoffs are worked out.
@@ -35,6 +39,31 @@ impl Standings {
     }
 }
 
+/// What orders the players, the best being the least. The winners come first, whatever the placings say.
+type Rank = (i8, i64);
+
+fn ranks(info: &Info, standings: Standings, mut placing: impl FnMut(Player) -> i64) -> Vec<Rank> {
+    let rank = |player| match (standings, standings.outcome_for(player)) {
+        (Standings::Winners(1..), -1) if info.has_placings => (1, placing(player)),
+        (_, outcome) => (-outcome, 0),
+    };
+    (0..info.players.len() as u16).map(Player).map(rank).collect()
+}
+
+/// How many sides rank before a player's, or after it. A side goes by its best player.
+fn sides_that(info: &Info, ranks: &[Rank], player: Player, order: Ordering) -> usize {
+    let best = |side: &Side| side.players.iter().map(|member| ranks[member.index()]).min();
+    info.sides.iter().filter(|side| best(side).cmp(&best(info.side_of(player))) == order).count()
+}
+
+fn outcome_among(info: &Info, standings: Standings, ranks: &[Rank], player: Player) -> i8 {
+    if !(info.has_placings && info.sides.len() > 2 && matches!(standings, Standings::Winners(1..))) {
+        return standings.outcome_for(player);
+    }
+    let [behind, ahead] = [Ordering::Greater, Ordering::Less].map(|order| sides_that(info, ranks, player, order) as i8);
+    behind - ahead
+}
+
 impl Game {
     /// `None` while the game goes on.
     pub fn result(&self, state: &State) -> Option<GameResult> {
@@ -44,14 +73,16 @@ impl Game {
     pub(crate) fn result_with(&self, state: &State, standings: Standings) -> GameResult {
         let players = || (0..self.info().players.len() as u16).map(Player);
         let mut runner = self.info().payoff_bound.and_then(|_| self.runner_at(state));
+        let ranks = ranks(self.info(), standings, |player| runner.as_mut().map_or(0, |it| it.placing(player)));
         let payoff = |player| {
-            let outcome = standings.outcome_for(player);
+            let outcome = outcome_among(self.info(), standings, &ranks, player);
             runner.as_mut().map_or(outcome.into(), |runner| runner.payoff(player, outcome))
         };
         GameResult {
             winners: players().filter(|&player| standings.outcome_for(player) == 1).collect(),
             is_draw: matches!(standings, Standings::Draw(_)),
             payoffs: players().map(payoff).collect(),
+            places: players().map(|player| 1 + sides_that(self.info(), &ranks, player, Ordering::Less)).collect(),
         }
     }
 
@@ -64,7 +95,8 @@ impl Game {
         let standings = self.standings(result, self.globals(state));
         let log = runner.logging(|runner| {
             for player in (0..self.info().players.len() as u16).map(Player) {
-                runner.payoff(player, standings.outcome_for(player));
+                let outcome = runner.outcome(standings, player);
+                runner.payoff(player, outcome);
             }
             Ok(())
         });
@@ -127,8 +159,9 @@ impl Runner {
         let (header, game) = (self.machine().core.header, self.game());
         let Some(result) = header.result else { return 0.5 };
         let player = game.player_after(header.rotation, seat);
-        let outcome = game.standings(result, self.machine().globals()).outcome_for(player);
-        let fraction = match game.info().payoff_bound {
+        let (standings, bound) = (game.standings(result, self.machine().globals()), game.info().payoff_bound);
+        let outcome = self.outcome(standings, player);
+        let fraction = match bound {
             None => outcome.into(),
             Some(bound @ ..=LARGEST_PLAIN_PAYOFF) => self.payoff(player, outcome) as f32 / bound as f32,
             Some(_) => {
@@ -146,13 +179,27 @@ impl Runner {
         standings.map_or(0, |standings| standings.outcome_for(game.player_after(header.rotation, seat)))
     }
 
+    fn outcome(&mut self, standings: Standings, player: Player) -> i8 {
+        if !self.game().info().has_placings {
+            return standings.outcome_for(player);
+        }
+        let game = self.game().clone();
+        outcome_among(game.info(), standings, &ranks(game.info(), standings, |other| self.placing(other)), player)
+    }
+
+    /// Those whose places cannot be worked out tie.
+    fn placing(&mut self, player: Player) -> i64 {
+        self.answer(Query::Placing(player)).unwrap_or(0)
+    }
+
+    fn answer(&mut self, query: Query) -> Option<i64> {
+        let entry = self.game().0.program.entries.of(query)?;
+        if let Ok(Pause::Answer(answer)) = self.machine_mut().run(entry, Goal::Decision) { Some(answer) } else { None }
+    }
+
     /// A payoff that cannot be worked out, as it divides by zero, is the plain one.
     fn payoff(&mut self, player: Player, outcome: i8) -> i64 {
-        let entry = self.game().0.program.entries.of(Query::Payoff { player, outcome });
-        match entry.map(|entry| self.machine_mut().run(entry, Goal::Decision)) {
-            Some(Ok(Pause::Answer(payoff))) => payoff,
-            _ => outcome.into(),
-        }
+        self.answer(Query::Payoff { player, outcome }).unwrap_or(outcome.into())
     }
 }
 

@@ -47,3 +47,13 @@ impl Decision {
         self.args().iter().filter_map(|arg| if let Arg::Cell(cell) = arg { Some(*cell) } else { None })
     }
 }
+
+/// A choice of several things that is under way. Each pick is a decision, and `stop` ends it once there are enough.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Picking {
+    /// What has been picked so far, each copy by itself.
+    pub picked: Vec<Arg>,
+    /// The fewest and the most that it can come to, those already picked included.
+    pub least: usize,
+    pub most: usize,
+}

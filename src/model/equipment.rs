@@ -11,6 +11,20 @@ pub struct Equipment {
     pub cards: Vec<Card>,
     /// The stores that hold cards or dice, each by its name without an owner.
     pub stores: Vec<(String, StoreStyle)>,
+    pub sheets: Vec<Sheet>,
+}
+
+/// A score sheet.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub name: String,
+    /// Each is a variable, here named without its owner.
+    pub boxes: Vec<String>,
+}
+
+impl Sheet {
+    /// The value of a box that has not been filled in.
+    pub const BLANK: &str = "blank";
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -39,7 +39,10 @@ pub struct Info {
     /// Every player is in one. Somebody who plays alone is a side of one, with that player's name.
     #[doc(hidden)]
     pub sides: Vec<Side>,
-    /// The largest payoff that the rules can give or take, where they `redefine payoff`.
+    /// Whether the rules say who comes second, third and so on.
+    #[doc(hidden)]
+    pub has_placings: bool,
+    /// The largest payoff that the rules can give or take, where they `redefine payoff` or have placings.
     #[doc(hidden)]
     pub payoff_bound: Option<i64>,
     /// Under fog, the move that stands for all that another player decides in a turn.
@@ -248,6 +251,9 @@ pub struct MoveInfo {
     /// Whether what it can choose depends on a secret.
     #[doc(hidden)]
     pub has_secret_options: bool,
+    /// Whether it picks one of several things that are chosen together.
+    #[doc(hidden)]
+    pub is_pick: bool,
 }
 
 impl MoveId {

@@ -18,7 +18,7 @@ pub mod source;
 pub mod trail;
 
 pub use board::{CellInfo, Grid};
-pub use decision::{Arg, Decision, MAX_ARGS};
+pub use decision::{Arg, Decision, MAX_ARGS, Picking};
 pub use event::{Event, Happening, PieceInfo, Refusal, RefusalKind};
 pub use info::{ClauseInfo, ClauseRole, Info, Look, MoveInfo, NameInfo, NameKind, OptionInfo, Region, RuleInfo};
 pub use info::{Interruption, Side};

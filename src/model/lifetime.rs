@@ -4,6 +4,7 @@
 pub enum Lifetime {
     Chain,
     Turn,
+    Round,
     Game,
     Match,
 }

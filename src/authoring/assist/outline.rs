@@ -45,7 +45,8 @@ fn of_clause(text: &str, clause: &ast::Clause) -> Vec<Heading> {
     let (names, category): (Vec<&ast::Name>, _) = match &clause.kind {
         ClauseKind::Players(players) => (players.iter().map(|player| &player.name).collect(), Category::Word),
         ClauseKind::Declare(declared) => {
-            let holds_a_value = matches!(declared.what, Declared::Store | Declared::Var | Declared::History);
+            let holds_a_value =
+                matches!(declared.what, Declared::Store | Declared::Var | Declared::Sheet | Declared::History);
             (declared.names.iter().collect(), if holds_a_value { Category::Variable } else { Category::Word })
         }
         ClauseKind::Option { name, .. } => (vec![name], Category::Variable),

@@ -47,7 +47,7 @@ fn is_contrived(played: &Match) -> bool {
     let keys = start.stores.keys().chain(start.state.marks.keys()).chain(start.state.vars.keys());
     let tags = start.pieces.values().flat_map(|piece| piece.split(' ').skip(2));
     let given: Vec<&str> = keys.filter_map(|key| key.rsplit('.').next()).chain(tags).collect();
-    let mut fleeting = book.declarations.iter().filter(|(_, declared)| declared.lifetime < Lifetime::Game);
+    let mut fleeting = book.declarations.iter().filter(|(_, declared)| declared.lifetime < Lifetime::Round);
     fleeting.any(|(&name, _)| given.contains(&book.name(name).text.as_str()))
 }
 

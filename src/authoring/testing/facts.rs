@@ -60,6 +60,10 @@ pub fn compare(info: &Info, view: &View, fact: &KnownFact) -> FactCheck {
                 standing(&cells.iter().flat_map(|&cell| [cell].into_iter().chain(places(cell))).collect::<Vec<_>>()),
             )
         }
+        KnownFact::Placing(player, wanted) => match view.result.as_ref().map(|result| result.places[player.index()]) {
+            Some(place) => (place == *wanted, format!("{} placing = {place}", info.players[player.index()])),
+            None => (false, "no result".into()),
+        },
         KnownFact::Payoff(player, wanted) => match view.result.as_ref().map(|result| result.payoffs[player.index()]) {
             Some(payoff) => (payoff == *wanted, format!("{} payoff = {payoff}", info.players[player.index()])),
             None => (false, "no result".into()),

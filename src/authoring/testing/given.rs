@@ -66,6 +66,9 @@ impl PositionDraft<'_> {
                 self.position.state.vars.insert(name, value);
             }
             KnownFact::Payoff(..) => return Err("a payoff is worked out from the result, so it cannot be given".into()),
+            KnownFact::Placing(..) => {
+                return Err("a placing is worked out from the result, so it cannot be given".into());
+            }
             KnownFact::Score(..) => return Err("a score is worked out from the position, so it cannot be given".into()),
         }
         Ok(())

@@ -39,6 +39,7 @@ pub enum KnownFact {
         amount: u64,
     },
     Payoff(Player, i64),
+    Placing(Player, usize),
     Stored {
         store: String,
         token: Word,
@@ -119,6 +120,13 @@ impl Vocabulary<'_> {
         {
             let payoff = value.text.parse().map_err(|_| Diagnostic::error(value.span, "a payoff is a whole number"))?;
             return Ok(KnownFact::Payoff(self.player(player)?, payoff));
+        }
+        if let (Err(_), Some(player), "placing", [value]) =
+            (&name, &variable.owner, variable.name.text.as_str(), values)
+        {
+            let place =
+                value.text.parse().map_err(|_| Diagnostic::error(value.span, "a placing is a number from 1"))?;
+            return Ok(KnownFact::Placing(self.player(player)?, place));
         }
         let name = name?;
         match values {

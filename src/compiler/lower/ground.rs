@@ -4,9 +4,9 @@ use crate::ir::{Interval, Terms, Var, VarKind};
 use language::check::secrets::Hidden;
 use language::check::tree::{NameId, Verb};
 use language::check::{Rulebook, Sort};
-use machine::program::{Domain, Obligation, Schema};
+use machine::program::{Domain, Global, Obligation, Schema};
 use model::board::{Board, Fittings, Shape, Way};
-use model::{Cell, Interruption, Player, Side};
+use model::{Cell, Interruption, Player, Side, Word};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ pub struct Ground {
     pub schema: Schema,
     /// Where the first of each declared name's entries is, in its list of the schema.
     pub slots: FxHashMap<NameId, usize>,
+    /// The boxes of each score sheet. Each player's are variables in a row.
+    pub boxes: FxHashMap<NameId, Vec<Word>>,
     /// The variables that make up the state.
     pub globals: Vec<(bool, VarKind)>,
     /// What is hidden from somebody.
@@ -86,6 +88,7 @@ impl Ground {
             ranks: vec![vec![1]],
             schema: Schema::default(),
             slots: FxHashMap::default(),
+            boxes: FxHashMap::default(),
             globals: Vec::new(),
             hidden: Hidden::default(),
             demands: Vec::new(),
@@ -112,6 +115,17 @@ impl Ground {
         self.players_after(player)
             .find(|&other| !self.are_allies(player, other))
             .unwrap_or((player + 1) % self.player_count())
+    }
+
+    /// The same, when play goes the other way.
+    pub fn opponent_before(&self, player: u16) -> u16 {
+        let rivals = self.players_after(player).filter(|&other| !self.are_allies(player, other));
+        rivals.last().unwrap_or((player + self.player_count() - 1) % self.player_count())
+    }
+
+    /// A variable that all the players share.
+    pub fn variable(&self, name: NameId) -> Global {
+        self.schema.variables[self.slots[&name]].at
     }
 
     pub fn has_position(&self) -> bool {

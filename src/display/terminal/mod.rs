@@ -6,6 +6,7 @@ mod ink;
 mod lattice;
 mod panel;
 mod points;
+mod sheets;
 mod symbols;
 
 use super::places;

@@ -2,7 +2,7 @@
 
 use super::ink::{DIM, Ink};
 use super::symbols::Symbols;
-use super::{cards, lattice};
+use super::{cards, lattice, sheets};
 use crate::english::possessive;
 use crate::naming::spoken;
 use crate::{facts, piles, places};
@@ -37,7 +37,7 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
     });
     let closed = view.closed_stores.iter().filter(|(name, _)| piles::style_of(info, name).is_none());
     let stores = stores.chain(closed.map(|(name, size)| format!("{}: {size} unseen", spoken(info, name))));
-    let has_news = |(_, value): &&(String, String)| facts::has_news(value);
+    let has_news = |(name, value): &&(String, String)| facts::has_news(value) && !sheets::has(info, name);
     let variables =
         view.variables.iter().filter(has_news).map(|(name, value)| format!("{} {value}", spoken(info, name)));
     let scores = (0..view.scores.len() as u16)
@@ -53,6 +53,7 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
         ("Stores", packed(plain(stores.collect()))),
         ("Cards", cards::lines(info, view, StoreStyle::Cards)),
         ("Dice", cards::lines(info, view, StoreStyle::Dice)),
+        ("Sheets", sheets::lines(info, view)),
         ("State", packed(plain(variables.collect()))),
         ("Teams", packed(plain(facts::teams(info)))),
         ("Score", packed(plain(scores.collect()))),

@@ -2,8 +2,8 @@
 
 use super::Wording;
 use super::english::{agreeing, first_clause, listed, sentence};
-use game::Viewer;
 use game::record::{Ending, Match};
+use game::{GameResult, Viewer};
 use model::ordering::Arrange;
 use model::{ClauseId, ClauseRole, Event, Happening, Interruption, Player};
 
@@ -40,9 +40,29 @@ pub fn verdict(played: &Match) -> Option<String> {
         };
         reasons.extend(last_game.iter().any(is_counted).then(|| final_score(played, &wording)).flatten());
     }
-    let best = result.filter(|_| wording.info.payoff_bound.is_some()).and_then(|it| it.payoffs.into_iter().max());
+    reasons.extend(result.as_ref().and_then(|result| runners_up(&wording, result)));
+    let best = result
+        .filter(|_| wording.info.payoff_bound.is_some() && !wording.info.has_placings)
+        .and_then(|it| it.payoffs.into_iter().max());
     reasons.extend(best.filter(|&best| best > 1).map(|best| format!("the win is worth {best}")));
     Some(explained(&head, &reasons))
+}
+
+/// `West and North are 2nd, and East is 4th`, in a game with placings and more than two sides.
+fn runners_up(wording: &Wording, result: &GameResult) -> Option<String> {
+    let sides = wording.info.sides.len();
+    let at = |place: usize| {
+        let players = (0..).map(Player).zip(&result.places).filter(|(_, own)| **own == place);
+        let names: Vec<String> = players.map(|(player, _)| wording.player(player)).collect();
+        let who = match &names[..] {
+            [] => return None,
+            [only] => agreeing(only, "is", "are"),
+            several => format!("{} are", listed(several)),
+        };
+        Some(format!("{who} {place}{}", ["nd", "rd"].get(place - 2).unwrap_or(&"th")))
+    };
+    let places: Vec<String> = (2..=sides).filter_map(at).collect();
+    (wording.info.has_placings && sides > 2 && !places.is_empty()).then(|| places.join(", "))
 }
 
 fn peoples_reason(played: &Match, wording: &Wording, ending: Ending) -> String {

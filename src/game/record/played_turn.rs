@@ -83,6 +83,11 @@ impl Match {
         self.prompt().map(|_| self.plain().0.program.site_at(self.now().plain_state.header.resume).clause)
     }
 
+    /// The choice of several things that the player to decide is making, for that player's eyes.
+    pub fn picking(&self) -> Option<model::Picking> {
+        self.prompt().and_then(|_| self.plain().picking(&self.now().plain_state))
+    }
+
     /// How people ended the game, if they did.
     #[doc(hidden)]
     pub fn ended_by(&self) -> Option<Ending> {

@@ -40,7 +40,7 @@ pub struct Effects {
     pub goes_on_to: BTreeSet<GroupId>,
     /// The groups that it asks about with `can`.
     pub asks_about: BTreeSet<GroupId>,
-    /// Whether it has a `choose` among its effects, for a player or for chance.
+    /// Whether it has a `choose` that is a decision of its own, for a player or for chance.
     pub chooses: bool,
     /// What a `say`, a reason or a `show` may make known. A `show` reveals the pieces.
     pub reveals: BTreeSet<Part>,

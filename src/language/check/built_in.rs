@@ -53,6 +53,7 @@ vocabulary! {
     Restore "restore" ["piece", "to"];
     ExtraTurn "extra_turn" ["player"];
     SkipTurn "skip_turn" ["player"];
+    ReversePlay "reverse_play" [];
     Cross "cross" ["cell"];
     Aim "aim" ["target"];
     Set "set" ["variable", "value"];
@@ -72,6 +73,8 @@ vocabulary! {
     AgreeDraw "agree_draw" [];
     Enter "enter" ["piece", "cell"];
     HandOver "hand_over" ["player"];
+    Round "round" [];
+    Roll "roll" ["dice"];
 }
 
 impl Primitive {
@@ -82,7 +85,7 @@ impl Primitive {
 
     /// Whether it changes nothing, and only tells the rules what a move is about.
     pub fn is_notice(self) -> bool {
-        matches!(self, Self::JumpOver | Self::Cross | Self::Aim)
+        matches!(self, Self::JumpOver | Self::Cross | Self::Aim | Self::Roll)
     }
 
     pub fn can_be_hooked(self) -> bool {
@@ -120,6 +123,9 @@ impl Primitive {
             Self::Restore => "Puts a piece that is gone back on an empty cell, as it was.",
             Self::ExtraTurn => "Gives a player one more turn in a row.",
             Self::SkipTurn => "Takes away a player's next turn.",
+            Self::ReversePlay => "Makes play go the other way round the table.",
+            Self::Round => "A round, from its deal to its end.",
+            Self::Roll => "Some dice being rolled into a store.",
             Self::Cross => "Says that a leap, slide, shot or push passes a cell.",
             Self::Aim => "Says that a piece is chosen, as a target or a model.",
             Self::Enter => "A piece or a shot coming onto a cell, or passing it.",
@@ -223,6 +229,10 @@ vocabulary! {
     Clockwise "clockwise" ["way"];
     Anticlockwise "anticlockwise" ["way"];
     Between "between" ["cell", "other", "ways"];
+    LeftOf "left_of" ["player", "seats"];
+    PlaceBy "place_by" ["value"];
+    Faces "faces" ["store"];
+    Blanks "blanks" ["sheet"];
 }
 
 impl BuiltIn {

@@ -12,7 +12,7 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         trigger.events.iter().map(|event| &event.name).collect()
     }
     let (role, subjects) = match &clause.kind {
-        ClauseKind::Setup(_) => (ClauseRole::Setup, Vec::new()),
+        ClauseKind::Setup(_) | ClauseKind::Round(_) => (ClauseRole::Setup, Vec::new()),
         ClauseKind::SetupTurn { name, .. } => (ClauseRole::Setup, vec![name]),
         ClauseKind::Turn(_) => (ClauseRole::Turn, Vec::new()),
         ClauseKind::Move(declared) => (ClauseRole::Move, vec![&declared.name]),
@@ -38,6 +38,7 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         ClauseKind::Declare(declared) => (ClauseRole::Declaration, declared.names.iter().collect()),
         ClauseKind::Players(_)
         | ClauseKind::Board(_)
+        | ClauseKind::Placings(_)
         | ClauseKind::Hide { .. }
         | ClauseKind::Write(_)
         | ClauseKind::Promise(_)

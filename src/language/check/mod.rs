@@ -18,7 +18,9 @@ mod histories;
 mod leaps;
 mod left_out;
 mod names;
+
 mod notices;
+mod on_demand;
 mod order;
 mod owners;
 mod paths;

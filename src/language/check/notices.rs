@@ -168,6 +168,13 @@ impl<'a> NoticeInserter<'a> {
                     self.finder.alias(*local, value);
                     continue;
                 }
+                GuardItem::Several(several) => {
+                    let LocalName { span, is, .. } = self.book.locals[several.local.index()];
+                    if matches!(is, Type::Cells | Type::Pieces) {
+                        notices.extend(self.aim(several.local, span));
+                    }
+                    continue;
+                }
                 GuardItem::Need(..) => continue,
             };
             let LocalName { span, is, .. } = self.book.locals[local.index()];

@@ -36,6 +36,7 @@ pub fn settle(book: &mut Rulebook, selection: &Selection, findings: &mut Finding
     };
     let place = |clause: ClauseId| order.of_effects[clause.index()];
     book.setups.sort_by_key(|script| place(script.clause));
+    book.rounds.sort_by_key(|script| place(script.clause));
     book.setup_turns.sort_by_key(|turn| place(turn.script.clause));
     book.when_stuck.sort_by_key(|script| place(script.clause));
     book.endings.sort_by_key(|ending| (ending.is_last, place(ending.script.clause)));

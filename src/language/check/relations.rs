@@ -35,7 +35,7 @@ pub fn mentions(files: &[File]) -> Vec<Mention> {
             .collect()
     };
     let mut mentions = Vec::new();
-    for clause in clauses() {
+    for clause in clauses().filter(|clause| clause.span.file != 0) {
         let mut mention =
             |name: &Name, manner| mentions.push(Mention { other: Some(name.text.clone()), span: name.span, manner });
         clause.only_with.iter().for_each(|name| mention(name, Manner::Allows));

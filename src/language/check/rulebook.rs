@@ -72,6 +72,8 @@ pub struct Rulebook {
     pub sequels: Sequels,
     pub setups: Vec<Script>,
     pub setup_turns: Vec<SetupTurn>,
+    /// What each round begins with.
+    pub rounds: Vec<Script>,
     pub endings: Vec<Ending>,
     pub when_stuck: Vec<Script>,
     pub afterwards: Vec<Afterwards>,
@@ -332,6 +334,8 @@ pub struct SetupTurn {
 pub struct Ending {
     /// Whether it waits for every other ending, and for `when stuck`.
     pub is_last: bool,
+    /// Whether it ends only the round. Its script begins by doing so.
+    pub is_of_round: bool,
     pub condition: Expr,
     pub script: Script,
 }
@@ -401,7 +405,7 @@ impl Rulebook {
             }
             Verb::Primitive(Primitive::JumpOver) => &[Primitive::Cross, Primitive::Enter],
             Verb::Primitive(Primitive::Cross) => &[Primitive::Enter],
-            Verb::Primitive(Primitive::ExtraTurn | Primitive::SkipTurn | Primitive::HandOver) => &[],
+            Verb::Primitive(Primitive::ExtraTurn | Primitive::SkipTurn | Primitive::HandOver | Primitive::Roll) => &[],
             Verb::Primitive(Primitive::Eliminate) => &[Primitive::Finish],
             Verb::Primitive(Primitive::Finish | Primitive::Aim | Primitive::Resign | Primitive::OutOfTime) => &[],
             Verb::Primitive(primitive) if primitive.gives().is_empty() => &[],
@@ -437,6 +441,11 @@ impl Rulebook {
             self.names_of(kind).find(|&id| self.name(id).span.file == 0 && self.name(id).written == text)
         };
         Special::find(in_prelude, |text| self.groups.iter().position(|it| it.name == text).map(|id| GroupId(id as u32)))
+    }
+
+    /// The score sheet that a value names, whoever's that is.
+    pub fn sheet_named(&self, value: &Expr) -> Option<NameId> {
+        value.state_named().filter(|name| self.declarations.get(name).is_some_and(|it| it.what == Declared::Sheet))
     }
 
     pub fn keeps_score(&self) -> bool {

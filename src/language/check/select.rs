@@ -102,7 +102,13 @@ pub fn select<'a>(files: &'a [File], without: &[String]) -> Result<Selection<'a>
         selection.add_file(file, index, &dropped);
     }
     let is_loaded = |name: &str| declared.contains_key(name) && !dropped.contains(name);
-    selection.clauses.retain(|(_, clause)| clause.only_with.iter().all(|rule| is_loaded(&rule.text)));
+    let counts = |clause: &Clause| clause.span.file == 0 || clause.only_with.iter().all(|rule| is_loaded(&rule.text));
+    selection.clauses.retain(|(_, clause)| counts(clause));
+    let mut topics: Vec<&str> = files[0].clauses.iter().flat_map(|it| &it.only_with).map(|it| &*it.text).collect();
+    topics.dedup();
+    topics.retain(|topic| super::on_demand::is_wanted(topic, &selection.clauses));
+    let is_wanted = |clause: &Clause| clause.only_with.iter().all(|topic| topics.contains(&topic.text.as_str()));
+    selection.clauses.retain(|(_, clause)| clause.span.file != 0 || is_wanted(clause));
     selection.check_relations(is_loaded, &mut errors);
     if errors.is_empty() { Ok(selection) } else { Err(errors) }
 }

@@ -19,8 +19,21 @@ pub struct Special {
     pub lose: Option<NameId>,
     pub draw: Option<NameId>,
     pub count_up: Option<NameId>,
+    /// This and those below are there only in a game that uses them.
+    pub placing: Option<NameId>,
+    pub is_reversed: Option<NameId>,
+    pub rounds: Option<RoundNames>,
     /// The group whose moves pass over cells, if any move is in it.
     pub leaps: Option<GroupId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RoundNames {
+    pub played: NameId,
+    pub dealer: NameId,
+    pub is_over: NameId,
+    pub end_round: NameId,
+    pub pass_deal: NameId,
 }
 
 impl Special {
@@ -29,6 +42,16 @@ impl Special {
         group: impl Fn(&str) -> Option<GroupId>,
     ) -> Self {
         let (definition, action) = (|text| named(NameKind::Definition, text), |text| named(NameKind::Action, text));
+        let variable = |text| named(NameKind::Variable, text);
+        let rounds = || {
+            Some(RoundNames {
+                played: variable("rounds_played")?,
+                dealer: variable("dealer")?,
+                is_over: variable("is_round_over")?,
+                end_round: action("end_round")?,
+                pass_deal: action("pass_deal")?,
+            })
+        };
         Self {
             score: definition("score"),
             leader: definition("leader"),
@@ -42,6 +65,9 @@ impl Special {
             lose: action("lose"),
             draw: action("draw"),
             count_up: action("count_up"),
+            placing: definition("placing"),
+            is_reversed: variable("is_reversed"),
+            rounds: rounds(),
             leaps: group("leaps"),
         }
     }
@@ -53,7 +79,7 @@ impl Special {
 
     /// The definitions that say how well a player has done.
     pub fn scores(&self) -> impl Iterator<Item = NameId> + use<> {
-        [self.score, self.leader, self.payoff, self.extra_half].into_iter().flatten()
+        [self.score, self.leader, self.payoff, self.extra_half, self.placing].into_iter().flatten()
     }
 
     /// Whether a verb is the end of the game, by the rules or by the players' word.

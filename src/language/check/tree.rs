@@ -135,8 +135,24 @@ pub struct Offered {
 #[derive(Debug)]
 pub enum GuardItem {
     Choose(Binder, ClauseId),
+    /// No choice comes after it. The needs that do are conditions on all that it chooses.
+    Several(Box<Several>),
     Let(Local, Expr),
     Need(Expr, ClauseId),
+}
+
+/// `choose 3 NAME in DOMAIN where FILTER`, and the like.
+#[derive(Debug)]
+pub struct Several {
+    /// The decision that picks one of them.
+    pub id: MoveId,
+    /// The name for them all.
+    pub local: Local,
+    /// What each may be.
+    pub each: Binder,
+    pub clause: ClauseId,
+    pub least: Option<Expr>,
+    pub most: Option<Expr>,
 }
 
 pub type Block = Vec<Statement>;
@@ -299,6 +315,7 @@ impl GuardItem {
     pub fn local(&self) -> Option<Local> {
         match self {
             Self::Choose(Binder { local, .. }, _) | Self::Let(local, _) => Some(*local),
+            Self::Several(several) => Some(several.local),
             Self::Need(..) => None,
         }
     }
@@ -311,9 +328,20 @@ impl GuardItem {
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Self::Choose(binder, _) => binder.exprs().collect(),
+            Self::Several(several) => several.each.exprs().chain(&several.least).chain(&several.most).collect(),
             Self::Let(_, expr) | Self::Need(expr, _) => vec![expr],
         }
     }
+}
+
+/// A guard's items before its choice of several things, that choice, and the items after it.
+pub fn split_at_several(guard: &[GuardItem]) -> (&[GuardItem], Option<&Several>, &[GuardItem]) {
+    for (place, item) in guard.iter().enumerate() {
+        if let GuardItem::Several(several) = item {
+            return (&guard[..place], Some(several), &guard[place + 1..]);
+        }
+    }
+    (guard, None, &[])
 }
 
 impl Statement {

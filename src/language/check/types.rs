@@ -177,6 +177,17 @@ impl Type {
         matches!(self, Self::Word { sorts, .. } if sorts.are_within(Sorts::PLAYERS))
     }
 
+    /// The type of some things that each have this one.
+    pub fn several(self) -> Self {
+        match self {
+            Self::Number => Self::Numbers,
+            Self::Word { sorts, .. } => Self::Words { sorts, has_each: !sorts.are_mixed() },
+            Self::Cell => Self::Cells,
+            Self::Piece => Self::Pieces,
+            _ => Self::Unknown,
+        }
+    }
+
     /// A store as the list of what it holds.
     pub fn as_list(self) -> Self {
         match self {

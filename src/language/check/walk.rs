@@ -9,7 +9,8 @@ impl Rulebook {
     pub fn blocks(&self) -> impl Iterator<Item = (ClauseId, &[Statement])> {
         let setup_turns = self.setup_turns.iter().map(|turn| &turn.script);
         let endings = self.endings.iter().map(|ending| &ending.script);
-        let scripts = self.setups.iter().chain(setup_turns).chain(&self.turns).chain(endings).chain(&self.when_stuck);
+        let openings = self.setups.iter().chain(setup_turns).chain(&self.rounds);
+        let scripts = openings.chain(&self.turns).chain(endings).chain(&self.when_stuck);
         (scripts.map(|script| (script.clause, script.body.as_slice())))
             .chain(self.moves.values().map(|declared| (declared.clause, declared.effects.as_slice())))
             .chain(self.actions.values().map(|action| (action.clause, action.body.as_slice())))

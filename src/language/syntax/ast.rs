@@ -120,6 +120,10 @@ pub enum ClauseKind {
     },
     /// `turn { BODY }`
     Turn(Block),
+    /// `round { BODY }`
+    Round(Block),
+    /// `placings by VALUE`. With `lowest`, the value has been negated.
+    Placings(Expr),
     /// `before|after|instead of TRIGGER { BODY }`
     Handler {
         timing: Timing,
@@ -152,9 +156,10 @@ pub enum ClauseKind {
         is_for_chains: bool,
         reason: Option<String>,
     },
-    /// `end when COND { BODY }`
+    /// `end when COND { BODY }`, or `end round when COND { BODY }`
     Ending {
         is_last: bool,
+        is_of_round: bool,
         condition: Expr,
         body: Block,
     },
@@ -304,6 +309,7 @@ pub enum Declared {
     Token,
     Store,
     Var,
+    Sheet,
     History,
 }
 
@@ -373,6 +379,13 @@ pub struct Binder {
 /// What `deal` calls each thing that it draws. No rule can write this name, so it hides none.
 pub const DEALT: &str = "dealt card";
 
+/// How many a `choose` takes, where that is not one. With neither, it is `any number of`.
+#[derive(Clone, Debug)]
+pub struct HowMany {
+    pub least: Option<Expr>,
+    pub most: Option<Expr>,
+}
+
 pub type Block = Vec<Statement>;
 
 #[derive(Clone, Debug)]
@@ -395,6 +408,8 @@ pub enum StatementKind {
     /// `may secretly|openly choose BINDERS at random`
     Choose {
         binders: Vec<Binder>,
+        /// With this, there is one binder.
+        how_many: Option<Box<HowMany>>,
         optional: bool,
         secret: bool,
         open: bool,
@@ -450,6 +465,11 @@ pub enum StatementKind {
     Then {
         offers: Vec<Call>,
         optional: bool,
+    },
+    /// `roll COUNT into STORE`, or with no count `roll DICE`, which rolls them again.
+    Roll {
+        count: Option<Expr>,
+        dice: Expr,
     },
     /// `say "TEXT"`
     Say(Saying),

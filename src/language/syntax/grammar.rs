@@ -34,8 +34,8 @@ pub fn parse(rule: Rule, prepared: &str) -> Result<Pairs<'_, Rule>, ParseFailure
 
 /// The keywords that are not rules of their own, as they share one with others of their kind.
 const SHARED_KEYWORDS: [&str; 24] = [
-    "and", "where", "except", "mod", "is", "has", "can", "not", "any", "my", "enemy", "total", "pieces", "tag", "tags",
-    "mark", "marks", "token", "tokens", "store", "stores", "var", "vars", "history",
+    "and", "where", "except", "mod", "is", "has", "can", "not", "sheet", "my", "enemy", "total", "pieces", "tag",
+    "tags", "mark", "marks", "token", "tokens", "store", "stores", "var", "vars", "history",
 ];
 
 /// The word that a `kw_` rule stands for.

@@ -6,6 +6,7 @@ impl Statement {
     /// Whether it is part of a move's guard, if it comes before any effect.
     pub(super) fn may_guard(&self) -> bool {
         match self.kind {
+            StatementKind::Choose { how_many: Some(_), optional, random, .. } => !(optional || random),
             StatementKind::Choose { optional, secret, random, .. } => !(optional || secret || random),
             StatementKind::Let { .. } | StatementKind::Need { .. } => true,
             _ => false,
@@ -14,15 +15,20 @@ impl Statement {
 }
 
 impl MoveClause {
-    /// Its guard and its effects.
+    /// Its guard and its effects. A choice of several things is a guard's last choice.
     pub fn split(&self) -> (&[Statement], &[Statement]) {
-        self.body.split_at(self.body.iter().take_while(|statement| statement.may_guard()).count())
+        let mut has_several = false;
+        let is_of_guard = |statement: &&Statement| match &statement.kind {
+            StatementKind::Choose { how_many, .. } if std::mem::replace(&mut has_several, how_many.is_some()) => false,
+            _ => statement.may_guard(),
+        };
+        self.body.split_at(self.body.iter().take_while(is_of_guard).count())
     }
 
-    /// Everything that it chooses, in order.
+    /// Everything that its own decision chooses, in order.
     pub fn binders(&self) -> impl Iterator<Item = &Binder> {
         let chosen = self.split().0.iter().flat_map(|statement| match &statement.kind {
-            StatementKind::Choose { binders, .. } => binders.as_slice(),
+            StatementKind::Choose { binders, how_many: None, .. } => binders.as_slice(),
             _ => &[],
         });
         self.params.iter().chain(chosen)
@@ -31,7 +37,7 @@ impl MoveClause {
     /// The places of those that it chooses `openly`.
     pub fn open_choices(&self) -> Vec<usize> {
         let chosen = self.split().0.iter().flat_map(|statement| match &statement.kind {
-            StatementKind::Choose { binders, open, .. } => vec![*open; binders.len()],
+            StatementKind::Choose { binders, open, how_many: None, .. } => vec![*open; binders.len()],
             _ => Vec::new(),
         });
         let all = self.params.iter().map(|_| false).chain(chosen);

@@ -16,7 +16,9 @@ impl Clause {
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         let body: &[Statement] = match &self.kind {
             ClauseKind::Move(declared) => &declared.body,
-            ClauseKind::Setup(body) | ClauseKind::Turn(body) | ClauseKind::Stuck(body) => body,
+            ClauseKind::Setup(body) | ClauseKind::Turn(body) | ClauseKind::Round(body) | ClauseKind::Stuck(body) => {
+                body
+            }
             ClauseKind::Action { body, .. } | ClauseKind::SetupTurn { body, .. } => body,
             ClauseKind::Handler { body, .. } | ClauseKind::Ending { body, .. } => body,
             ClauseKind::Amend(

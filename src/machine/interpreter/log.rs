@@ -2,7 +2,7 @@
 
 use crate::program::Spoken;
 use model::trail::Footprint;
-use model::{Cell, ClauseId, Event, Happening, PromiseReading, Quoted, Reason, Refusal, Saying, Word};
+use model::{Arg, Cell, ClauseId, Event, Happening, Picking, PromiseReading, Quoted, Reason, Refusal, Saying, Word};
 
 #[derive(Default)]
 pub struct Log {
@@ -15,6 +15,8 @@ pub struct Log {
     pub notes: Vec<ClauseId>,
     pub readings: Vec<PromiseReading>,
     pub trail: Vec<Footprint>,
+    /// The last choice of several things that was asked.
+    pub picking: Option<Picking>,
     /// The values for the next text.
     quoted: Vec<Quoted>,
     /// Those of the calls that are running.
@@ -45,6 +47,12 @@ impl Log {
             Spoken::Word => self.quoted.push(Quoted::Word(Word(number as u16))),
             Spoken::Cells => self.quoted.push(Quoted::Cells(cells.collect())),
             Spoken::ReasonLapsed => _ = self.reasons.pop(),
+            Spoken::LeastPicks => self.picking = Some(Picking { least: number as usize, ..Picking::default() }),
+            Spoken::MostPicks => self.picking.get_or_insert_default().most = number as usize,
+            &Spoken::Picked(thing) => {
+                self.picking.get_or_insert_default().picked.extend(std::iter::repeat_n(thing, number as usize));
+            }
+            Spoken::PickedCells => self.picking.get_or_insert_default().picked.extend(cells.map(Arg::Cell)),
             Spoken::Ending => {
                 let what = Happening::Ending { winner: Word(number as u16), reasons: self.reasons.clone() };
                 self.events.push(Event::new(clause, what));

@@ -10,12 +10,12 @@ mod schema;
 pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
-pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable, Without};
+pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Store, Variable, Without};
 
 use model::board::Board;
 use model::source::Span;
 use model::trail::Probe;
-use model::{ClauseId, Interruption, MoveId, Player, RefusalKind, Word};
+use model::{Arg, ClauseId, Interruption, MoveId, Player, RefusalKind, Word};
 use std::sync::Arc;
 
 /// Registers are numbered by a `u16`, and one number is kept for [`Program::spare_register`].
@@ -66,8 +66,10 @@ pub const NO_MOVE: u32 = u32::MAX;
 /// Something that is put to a paused or finished game from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
-    /// `outcome` is 1 for a winner, -1 for a loser and 0 in a draw.
+    /// `outcome` is 1 for a winner, -1 for a loser and 0 in a draw. With placings it is the sides behind, less those ahead.
     Payoff { player: Player, outcome: i8 },
+    /// The player's place by the rules' own measure, whoever is named the winner.
+    Placing(Player),
     /// Whether the player's score is half a point more.
     ExtraHalf(Player),
     /// One part of a score that depends on a secret, and so is not among [`Entries::scores`].
@@ -233,6 +235,12 @@ pub enum Spoken {
     /// The reason of the promise that was just read.
     Broken(Vec<String>),
     Ending,
+    /// A choice of several things tells its fewest, then its most, and then what has been picked.
+    LeastPicks,
+    MostPicks,
+    /// With the number of its copies.
+    Picked(Arg),
+    PickedCells,
 }
 
 impl Program {

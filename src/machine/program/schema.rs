@@ -17,6 +17,12 @@ pub struct Schema {
     pub next_player: Global,
     /// Where the players' counts of turns to be given or skipped begin among the variables, if a rule changes them.
     pub extra_turns: Option<usize>,
+    /// The variable that says whether play goes the other way, in a game where it can.
+    pub is_reversed: Option<Global>,
+    /// Whether a rule has set `next_player` in this turn. Only rounds and reversals need to know.
+    pub is_next_named: Option<Global>,
+    /// While a move is tried ahead: one more than the clause that leaves it no way to choose several things.
+    pub dead_end: Option<Global>,
     /// One for each `without` that stands as a clause.
     pub withouts: Vec<Without>,
     /// Whether a piece that is gone can come back.
@@ -102,6 +108,7 @@ pub struct Variable {
     pub owner: Option<Player>,
     pub at: Global,
     pub domain: Domain,
+    pub numbers: Numbers,
     pub lifetime: Lifetime,
     pub secrecy: Secrecy,
 }
@@ -117,6 +124,16 @@ pub enum Domain {
         planes: Vec<Global>,
     },
     Words(Vec<Word>),
+}
+
+/// What a variable makes of its range.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Numbers {
+    #[default]
+    All,
+    Only(Vec<i64>),
+    /// It is a box of a score sheet. The lowest number stands for a blank.
+    OrBlank,
 }
 
 #[derive(Clone, Debug)]

@@ -24,7 +24,11 @@ impl Evaluator<'_> {
         if built_in.reads_position() {
             self.ground.need_position()?;
         }
-        let args = if matches!(built_in, Highest | AllHighest) { Vec::new() } else { self.evaluate_all(exprs)? };
+        let args = if matches!(built_in, Highest | AllHighest | PlaceBy | Blanks) {
+            Vec::new()
+        } else {
+            self.evaluate_all(exprs)?
+        };
         let (me, players, schema) = (self.scope.me, self.ground.player_count(), &self.ground.schema);
         let ground = self.ground;
         Ok(match built_in {
@@ -34,7 +38,14 @@ impl Evaluator<'_> {
             Me => self.calculator().word(me),
             Nobody => self.calculator().word_from(Origin::Nobody),
             Players => self.calculator().word_list(0..players),
-            Opponent if args.is_empty() => self.calculator().word(ground.opponent_of(me)),
+            Opponent if args.is_empty() => {
+                let me = self.calculator().word(me);
+                self.opponent_of(&me)?
+            }
+            LeftOf => self.left_of(&args[0], &args[1])?,
+            PlaceBy => Value::Number(self.place_by(&exprs[0])?),
+            Faces => self.faces(&args[0])?,
+            Blanks => self.boxes_that_are_blank(&exprs[0], true)?,
             Team => self.calculator().word_list((0..players).filter(|&other| ground.are_allies(me, other))),
             InPlay => self.calculator().in_play(),
             Opponent => self.opponent_of(&args[0])?,
@@ -105,13 +116,6 @@ impl Evaluator<'_> {
             _ => Shape::hex(built_in.name(), size(0)?),
         };
         shape.or_else(|message| refuse(None, message))
-    }
-
-    fn opponent_of(&mut self, player: &Value) -> Lowering<Value> {
-        self.calculator().player_cases(player)?;
-        let (cases, ground) = (self.calculator().cases(player)?, self.ground);
-        let next = |player| if player < ground.player_count() { ground.opponent_of(player) } else { player };
-        self.by_case(cases, |this, player| Ok(this.calculator().word(next(player))))?.map_or_else(ill_typed, Ok)
     }
 
     /// The word whose plane holds a piece; `nobody` on an empty cell.

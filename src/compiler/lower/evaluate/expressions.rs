@@ -44,6 +44,7 @@ impl Evaluator<'_> {
             },
             ExprKind::Word(name) => Ok(self.calculator().word_from(Origin::Declared(*name))),
             ExprKind::Option(name) => self.setting(*name),
+            ExprKind::State(_) if self.book.sheet_named(expr).is_some() => self.boxes_that_are_blank(expr, false),
             ExprKind::State(name) => self.state(*name),
             ExprKind::Definition(name, args) => {
                 let args = self.evaluate_all(args)?;
@@ -51,6 +52,9 @@ impl Evaluator<'_> {
             }
             ExprKind::Usual(args) => self.usual(args),
             ExprKind::BuiltIn(built_in, args) => self.call_built_in(*built_in, args),
+            ExprKind::Of { thing, holder } if self.book.sheet_named(holder).is_some() => {
+                self.sum_of_boxes(thing, holder).map(Value::Number)
+            }
             ExprKind::Of { thing, holder } => self.of(thing, holder),
             ExprKind::Room { is_up, item, holder } => {
                 let (item, holder) = (self.evaluate(item)?, self.evaluate(holder)?);

@@ -20,6 +20,8 @@ pub struct Guard {
     pub candidates: Vec<Candidate>,
     /// The calls in the move's body whose forbids have joined it.
     pub guarded: Guarded,
+    /// The clauses that put a condition on its choice of several things. Only a search can tell if those can be met.
+    pub searched: Vec<ClauseId>,
 }
 
 /// What one of a move's first choices is held to.
@@ -36,6 +38,8 @@ struct Unrolling<'a> {
     of_move: Option<MoveId>,
     /// Each binder has one variable in all candidates, so that they can share its loop. A set has no interval.
     vars: FxHashMap<(usize, Option<Interval>), Var>,
+    /// What stands for several things that are yet to be chosen, with the clause that chooses them.
+    picks: Option<(Vec<Var>, ClauseId)>,
     guard: Guard,
 }
 
@@ -61,7 +65,8 @@ impl Evaluator<'_> {
     }
 
     pub fn guard(&mut self, items: &[GuardItem], of_move: Option<MoveId>) -> Lowering<Guard> {
-        let mut unrolling = Unrolling { items, of_move, vars: FxHashMap::default(), guard: Guard::default() };
+        let mut unrolling =
+            Unrolling { items, of_move, vars: FxHashMap::default(), picks: None, guard: Guard::default() };
         let attempts = vec![Term::FALSE; self.ground.demands.len()];
         let start = Candidate { steps: Vec::new(), args: Vec::new(), weight: Term::ONE, attempts };
         self.scoped(|this| this.unroll(&mut unrolling, 0, start))?;
@@ -80,6 +85,14 @@ impl Evaluator<'_> {
                     let condition = self.condition(condition)?;
                     self.require(&mut candidate, condition, *clause, RefusalKind::Need);
                 }
+                GuardItem::Several(several) => {
+                    let supply = self.supply(several, unrolling.of_move)?;
+                    let (is_enough, picks) = (self.is_enough(&supply), self.new_picks(&supply));
+                    self.require(&mut candidate, is_enough, several.clause, RefusalKind::Choice);
+                    let selection = self.selection(&supply, &picks);
+                    self.locals.push((several.local, selection));
+                    unrolling.picks = Some((picks, several.clause));
+                }
                 GuardItem::Choose(binder, clause) => {
                     let span = binder.domain.span;
                     let forks = self.step(span, |this| this.forks(unrolling, index, binder, *clause, &candidate))?;
@@ -93,6 +106,13 @@ impl Evaluator<'_> {
             self.scoped(|this| this.join_body(id, &mut candidate, &mut unrolling.guard.guarded))?;
         } else if !candidate.is_dead() {
             self.join_question(unrolling.items.first().and_then(GuardItem::local), &mut candidate)?;
+        }
+        if let Some((picks, own)) = unrolling.picks.take() {
+            for clause in self.put_off(&mut candidate, &picks, own) {
+                if !unrolling.guard.searched.contains(&clause) {
+                    unrolling.guard.searched.push(clause);
+                }
+            }
         }
         if unrolling.guard.candidates.len() == MAX_CANDIDATES {
             let message = format!("this chooses among more than {MAX_CANDIDATES} combinations of words");
@@ -191,7 +211,7 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn require(&mut self, candidate: &mut Candidate, condition: Term, clause: ClauseId, kind: RefusalKind) {
+    pub fn require(&mut self, candidate: &mut Candidate, condition: Term, clause: ClauseId, kind: RefusalKind) {
         if condition != Term::TRUE && !candidate.is_dead() {
             candidate.steps.push(match self.is_plain {
                 true => GuardStep::Explained {

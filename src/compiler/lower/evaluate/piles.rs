@@ -3,11 +3,12 @@
 use super::Evaluator;
 use super::value::{Pile, Value};
 use crate::ir::Term;
-use crate::lower::halt::Lowering;
+use crate::lower::halt::{Lowering, ill_typed};
 use language::check::Sort;
 use language::check::tree::{Binder, Infix};
 use language::edition::Change;
 use machine::program::Arithmetic;
+use model::NameKind;
 use rustc_hash::FxHashMap;
 
 impl Value {
@@ -36,6 +37,18 @@ impl Evaluator<'_> {
             self.ground.words.sort(word) == Sort::Token && self.terms.interval(count).high > 1
         };
         Ok((value.is_from_stores() || pile.counts.iter().any(has_copies)).then_some(pile))
+    }
+
+    /// What a store is declared to hold, each as often as it is listed.
+    pub(super) fn faces(&mut self, store: &Value) -> Lowering<Value> {
+        let Value::Store(stores) = store else { return ill_typed() };
+        let (book, ground) = (self.book, self.ground);
+        let listed = self.by_case(stores.clone(), |this, store| {
+            let name = book.names_of(NameKind::Store).take_while(|name| ground.slots[name] <= store).last();
+            let listed = name.and_then(|name| book.declarations[&name].values.as_ref());
+            listed.map_or_else(ill_typed, |listed| this.as_player(0, |this| this.evaluate(listed)))
+        });
+        listed?.map_or_else(ill_typed, Ok)
     }
 
     /// How often one word or number is among some things.
@@ -93,7 +106,8 @@ impl Evaluator<'_> {
         Ok(Pile { counts, ..pile })
     }
 
-    /// `and` and `except` keep or drop every copy of a word. `or` counts once the copies that are in both.
+    /// `and` and `except` keep or drop every copy of a word, but a part of the same store goes copy for copy. `or` counts
+    /// once the copies that are in both.
     pub(super) fn join_piles(&mut self, infix: Infix, a: &Value, b: &Value) -> Lowering<Option<Value>> {
         if !self.keeps_copies() && !a.is_from_stores() && !b.is_from_stores() {
             return Ok(None);
@@ -113,6 +127,14 @@ impl Evaluator<'_> {
                 return Ok(Some(
                     self.calculator().paired(&a, &b, |this, a, b| this.terms.arithmetic(Arithmetic::Min, a, b)),
                 ));
+            }
+            (Infix::Except, Some(whole), Some(part))
+                if matches!(b, Value::Pile(_)) && !part.stores.is_empty() && part.stores == whole.stores =>
+            {
+                return Ok(Some(self.calculator().paired(&whole, &part, |this, a, b| {
+                    let left = this.terms.arithmetic(Arithmetic::Minus, a, b);
+                    this.terms.arithmetic(Arithmetic::Max, left, Term::ZERO)
+                })));
             }
             (Infix::And | Infix::Except, Some(pile), _) => (pile, b),
             (Infix::And, None, Some(pile)) => (pile, a),

@@ -67,6 +67,35 @@ impl Evaluator<'_> {
         Ok(scores)
     }
 
+    fn beats(&mut self, ours: &[Term], theirs: &[Term], on_a_tie: Term) -> Term {
+        ours.iter().zip(theirs).rev().fold(on_a_tie, |on_later_parts, (&ours, &theirs)| {
+            let (ties, beats) = (self.terms.equal(ours, theirs), self.terms.less(theirs, ours));
+            self.terms.select_truth(ties, on_later_parts, beats)
+        })
+    }
+
+    /// One more than the sides that are ahead of mine. A side goes by its best player, and one that is out is behind.
+    pub(super) fn place_by(&mut self, expr: &Expr) -> Lowering<Term> {
+        let (scores, ground, me) = (self.for_each_player(expr)?, self.ground, self.scope.me);
+        let mut place = Term::ONE;
+        for side in ground.sides.iter().filter(|side| !ground.are_allies(me, side.players[0].0)) {
+            let mut is_ahead = Term::FALSE;
+            for rival in &side.players {
+                let is_out = self.calculator().is_out(rival.0);
+                let mut beats_us = self.terms.not(is_out);
+                for ally in (0..ground.player_count()).filter(|&ally| ground.are_allies(me, ally)) {
+                    let beats = self.beats(&scores[rival.index()], &scores[usize::from(ally)], Term::FALSE);
+                    let is_out = self.calculator().is_out(ally);
+                    let beats = self.terms.either(beats, is_out);
+                    beats_us = self.terms.both(beats_us, beats);
+                }
+                is_ahead = self.terms.either(is_ahead, beats_us);
+            }
+            place = self.terms.plus(place, is_ahead);
+        }
+        Ok(place)
+    }
+
     /// Whether each player is ahead of all the others, or level where that will do. A player who is out has no place.
     fn unbeaten(&mut self, expr: &Expr, may_tie: impl Fn(u16, u16) -> bool) -> Lowering<Vec<Case<u16>>> {
         let scores = self.for_each_player(expr)?;
@@ -76,10 +105,7 @@ impl Evaluator<'_> {
             let mut leads = Term::TRUE;
             for (other, theirs) in (0..).zip(&scores).filter(|other| other.0 != player) {
                 let on_a_tie = if may_tie(player, other) { Term::TRUE } else { Term::FALSE };
-                let beats = ours.iter().zip(theirs).rev().fold(on_a_tie, |on_later_parts, (&ours, &theirs)| {
-                    let (ties, beats) = (self.terms.equal(ours, theirs), self.terms.less(theirs, ours));
-                    self.terms.select_truth(ties, on_later_parts, beats)
-                });
+                let beats = self.beats(ours, theirs, on_a_tie);
                 let is_out = self.calculator().is_out(other);
                 let beats = self.terms.either(beats, is_out);
                 leads = self.terms.both(leads, beats);

@@ -2,7 +2,7 @@
 
 use super::cards::cards;
 use super::equipment::equipment;
-use super::sides::event_of;
+use super::sides::{best_outcome, event_of};
 use super::{fixed_cells, names_in};
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::value::Value;
@@ -43,6 +43,7 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
         clauses: book.clauses.clone(),
         equipment: equipment(ground, book, cards(&mut values)),
         sides: ground.sides.clone(),
+        has_placings: book.special.placing.is_some(),
         payoff_bound: payoff_bound(&mut values)?,
         unseen_move,
         interruptions,
@@ -57,12 +58,15 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
 }
 
 fn payoff_bound(values: &mut Evaluator) -> Lowering<Option<i64>> {
-    let Some((name, _)) = values.book.redefined(values.book.special.payoff) else { return Ok(None) };
+    let (book, best) = (values.book, best_outcome(values.ground, values.book));
+    let Some((name, _)) = book.redefined(book.special.payoff) else {
+        return Ok(book.special.placing.map(|_| best.into()));
+    };
     let mut bound = 1;
     for (player, outcome) in
-        (0..values.ground.player_count()).flat_map(|player| [-1, 0, 1].map(|outcome| (player, outcome)))
+        (0..values.ground.player_count()).flat_map(|player| (-best..=best).map(move |it| (player, it)))
     {
-        let outcome = Value::Number(values.terms.number(outcome));
+        let outcome = Value::Number(values.terms.number(outcome.into()));
         let payoff = values.as_player(player, |values| values.definition(name, &[outcome]))?;
         let range = values.terms.interval(values.number(&payoff)?);
         bound = bound.max(range.low.saturating_abs()).max(range.high.saturating_abs());

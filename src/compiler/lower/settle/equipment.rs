@@ -3,7 +3,7 @@
 use crate::lower::ground::Ground;
 use language::check::Rulebook;
 use model::NameKind;
-use model::equipment::{BoardStyle, Card, Equipment, StoreStyle};
+use model::equipment::{BoardStyle, Card, Equipment, Sheet, StoreStyle};
 
 pub fn equipment(ground: &Ground, book: &Rulebook, cards: Vec<Card>) -> Equipment {
     let board = &ground.board;
@@ -22,6 +22,11 @@ pub fn equipment(ground: &Ground, book: &Rulebook, cards: Vec<Card>) -> Equipmen
         let style = book.declarations[&store].style.or(holds_cards.then_some(StoreStyle::Cards))?;
         Some((book.name(store).text.clone(), style))
     };
+    let sheet = |name| {
+        let boxes = &ground.schema.variables[ground.slots[&name]..][..ground.boxes.get(&name)?.len()];
+        let boxes = boxes.iter().filter_map(|it| it.name.rsplit('.').next()).map(str::to_owned);
+        Some(Sheet { name: book.name(name).text.clone(), boxes: boxes.collect() })
+    };
     Equipment {
         board: match book.boards.last() {
             None => BoardStyle::Absent,
@@ -29,6 +34,7 @@ pub fn equipment(ground: &Ground, book: &Rulebook, cards: Vec<Card>) -> Equipmen
             Some(plan) => plan.style,
         },
         lines: joined.collect(),
+        sheets: book.names_of(NameKind::Variable).filter_map(sheet).collect(),
         stores: book.names_of(NameKind::Store).filter_map(style_of).collect(),
         cards,
     }

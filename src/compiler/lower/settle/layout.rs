@@ -6,12 +6,14 @@ use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::value::Value;
 use crate::lower::ground::{Ground, Origin};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
-use language::check::rulebook::Declaration;
+use language::check::rulebook::{Declaration, Declared};
 use language::check::secrets::{Hidden, Hiddenness};
-use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb};
+use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb, split_at_several};
 use language::check::{BuiltIn, Primitive, Rulebook, Type};
 use language::edition::Change;
-use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Schema, Secrecy, Store, Variable, Without};
+use machine::program::{
+    Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Store, Variable, Without,
+};
 use model::ordering::Arrange;
 use model::{Lifetime, NameKind, Player, Word};
 use rustc_hash::FxHashMap;
@@ -20,6 +22,8 @@ use std::collections::BTreeMap;
 const MAX_COUNT: i64 = 1_000_000;
 const MAX_NUMBER: i64 = 1_000_000_000_000;
 const MAX_EXTRA_TURNS: i64 = 1000;
+/// How far from zero a box of a score sheet can go, unless it says.
+const BOX_BOUND: i64 = 999;
 const MAX_HISTORY: i64 = 1000;
 /// In 64-bit words.
 const MAX_STATE: usize = 16_384;
@@ -30,6 +34,7 @@ struct StateLayout<'a> {
     secrets: BTreeMap<NameId, Hiddenness>,
     schema: Schema,
     slots: FxHashMap<NameId, usize>,
+    boxes: FxHashMap<NameId, Vec<Word>>,
     globals: Vec<(bool, VarKind)>,
 }
 
@@ -41,12 +46,12 @@ pub fn lay_out(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
     }
     let mut values = Evaluator::new(book, ground, false);
     let (secrets, bounds) = (secrets(&mut values)?, bounds(&mut values)?);
-    let (schema, slots, globals) = Default::default();
-    let mut layout = StateLayout { values, bounds, secrets, schema, slots, globals };
+    let (schema, slots, boxes, globals) = Default::default();
+    let mut layout = StateLayout { values, bounds, secrets, schema, slots, boxes, globals };
     layout.everything()?;
-    let StateLayout { schema, slots, globals, secrets, .. } = layout;
+    let StateLayout { schema, slots, boxes, globals, secrets, .. } = layout;
     ground.hidden = Hidden { names: secrets, has_fog: schema.sight.is_some() };
-    (ground.schema, ground.slots, ground.globals) = (schema, slots, globals);
+    (ground.schema, ground.slots, ground.boxes, ground.globals) = (schema, slots, boxes, globals);
     Ok(())
 }
 
@@ -71,6 +76,11 @@ impl StateLayout<'_> {
         self.schema.has_short_digests = !book.edition.has(Change::DigestsAreLong);
         self.parts_of_results();
         self.extra_turns();
+        self.schema.is_reversed = book.special.is_reversed.map(|name| self.schema.variables[self.slots[&name]].at);
+        let has_usual_order = book.special.is_reversed.is_none() && book.special.rounds.is_none();
+        self.schema.is_next_named = (!has_usual_order).then(|| self.reserve(false, 1));
+        let picks_in_a_guard = book.moves.values().any(|declared| split_at_several(&declared.guard).1.is_some());
+        self.schema.dead_end = picks_in_a_guard.then(|| self.reserve(false, 1));
         for turn in &book.setup_turns {
             let rounds =
                 turn.rounds.as_ref().map_or(Ok(1), |rounds| fixed_within(&mut self.values, rounds, MAX_COUNT))?;
@@ -104,7 +114,15 @@ impl StateLayout<'_> {
                 let name = format!("{}.extra turns", ground.words.name(player));
                 let (at, domain) = (self.part(false, &name, true), Domain::Range(-MAX_EXTRA_TURNS, MAX_EXTRA_TURNS));
                 let (owner, lifetime, secrecy) = (Some(Player(player)), Lifetime::Game, Secrecy::Open);
-                self.schema.variables.push(Variable { name, owner, at, domain, lifetime, secrecy });
+                self.schema.variables.push(Variable {
+                    name,
+                    owner,
+                    at,
+                    domain,
+                    numbers: Numbers::All,
+                    lifetime,
+                    secrecy,
+                });
             }
         }
     }
@@ -174,7 +192,7 @@ impl StateLayout<'_> {
         let hiddenness = self.secrets.get(&id).copied();
         let secrecy =
             hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly });
-        let is_seen = lifetime >= Lifetime::Game && !declared.is_bookkeeping;
+        let is_seen = lifetime >= Lifetime::Round && !declared.is_bookkeeping;
         Ok(match book.name(id).kind {
             NameKind::Kind => {
                 let is_only_kind = book.names_of(NameKind::Kind).nth(1).is_none();
@@ -201,18 +219,42 @@ impl StateLayout<'_> {
                 }
                 let [at, last_cell] = [&name, &format!("{name}.gone")].map(|name| self.part(true, name, is_seen));
                 let planes = (0..self.schema.piece_planes.div_ceil(64)).map(|_| self.reserve(false, 1)).collect();
-                let domain = Domain::Piece { last_cell, planes };
-                push(&mut self.schema.variables, Variable { name, owner, at, domain, lifetime, secrecy })
+                let (domain, numbers) = (Domain::Piece { last_cell, planes }, Numbers::All);
+                push(&mut self.schema.variables, Variable { name, owner, at, domain, numbers, lifetime, secrecy })
+            }
+            NameKind::Variable if declared.what == Declared::Sheet => {
+                let boxes = declared.values.as_ref().map_or_else(ill_typed, |values| self.fixed_words(values))?;
+                let (first, bound) = (self.schema.variables.len(), bound.unwrap_or(BOX_BOUND));
+                for &word in &boxes {
+                    let is_taken = self.boxes.iter().any(|(&sheet, others)| sheet != id && others.contains(&word));
+                    let own =
+                        if is_taken { format!("{own_name}_{}", words.name(word.0)) } else { words.name(word.0).into() };
+                    let name = owner.map_or(own.clone(), |owner| format!("{}.{own}", words.name(owner.0)));
+                    let (at, domain) = (self.part(false, &name, is_seen), Domain::Range(-bound - 1, bound));
+                    self.schema.initial[at.register] = (-bound - 1) as u64;
+                    let numbers = Numbers::OrBlank;
+                    self.schema.variables.push(Variable { name, owner, at, domain, numbers, lifetime, secrecy });
+                }
+                self.boxes.insert(id, boxes);
+                first
             }
             NameKind::Variable => {
-                let domain = self.domain(declared, bound)?;
+                let listed = self.listed_numbers(declared)?;
+                let domain = match listed.iter().min().zip(listed.iter().max()) {
+                    Some((&low, &high)) => Domain::Range(low, high),
+                    None => self.domain(declared, bound)?,
+                };
                 let is_cell = matches!(domain, Domain::Cell);
                 let at = self.part(is_cell, &name, is_seen && (is_cell || declared.is_added_later));
                 self.values.scope.me = owner.map_or(0, |owner| owner.0);
-                let initial = self.initial(&domain, &declared.initial)?;
+                let initial = match (&declared.initial, listed.first()) {
+                    (None, Some(&first)) => vec![first as u64],
+                    (given, _) => self.initial(&domain, given, &listed)?,
+                };
+                let numbers = if listed.is_empty() { Numbers::All } else { Numbers::Only(listed) };
                 self.values.scope.me = 0;
                 self.schema.initial[at.register..][..initial.len()].copy_from_slice(&initial);
-                push(&mut self.schema.variables, Variable { name, owner, at, domain, lifetime, secrecy })
+                push(&mut self.schema.variables, Variable { name, owner, at, domain, numbers, lifetime, secrecy })
             }
             _ => {
                 let capacity = bound.unwrap_or(100) as usize;
@@ -231,6 +273,19 @@ impl StateLayout<'_> {
         }
         let value = self.values.evaluate(expr)?;
         Ok(self.values.calculator().cases(&value)?.into_iter().map(|(word, _)| Word(word)).collect())
+    }
+
+    /// Those of `var stake in [1, 2, 5]`, in their order. Any other variable has none.
+    fn listed_numbers(&mut self, declared: &Declaration) -> Lowering<Vec<i64>> {
+        let listed = declared.values.as_ref().filter(|values| self.values.book.type_of(values) == Type::Numbers);
+        let Some(Value::List(items)) = listed.map(|values| self.values.evaluate(values)).transpose()? else {
+            return Ok(Vec::new());
+        };
+        let number = |(item, _): &(Value, _)| match self.values.fixed(self.values.number(item)?)? {
+            number if number.unsigned_abs() <= MAX_NUMBER as u64 => Ok(number),
+            _ => refuse(None, format!("a variable's numbers must lie within {MAX_NUMBER} of zero")),
+        };
+        items.iter().map(number).collect()
     }
 
     fn domain(&mut self, declared: &Declaration, bound: Option<i64>) -> Lowering<Domain> {
@@ -265,7 +320,7 @@ impl StateLayout<'_> {
         }
     }
 
-    fn initial(&mut self, domain: &Domain, given: &Option<Expr>) -> Lowering<Vec<u64>> {
+    fn initial(&mut self, domain: &Domain, given: &Option<Expr>, listed: &[i64]) -> Lowering<Vec<u64>> {
         let Some(expr) = given else {
             return Ok(match domain {
                 Domain::Range(low, high) => vec![0.clamp(*low, *high) as u64],
@@ -281,7 +336,9 @@ impl StateLayout<'_> {
             }
             (Domain::Truth, Value::Truth(truth)) => Some(values.fixed(*truth)?),
             (Domain::Range(low, high), Value::Number(number)) => {
-                Some(values.fixed(*number)?).filter(|number| (*low..=*high).contains(number))
+                let fits =
+                    |number: &i64| (*low..=*high).contains(number) && (listed.is_empty() || listed.contains(number));
+                Some(values.fixed(*number)?).filter(fits)
             }
             (Domain::Words(words), Value::Word(word)) => {
                 Some(values.fixed(word.id)?).filter(|&word| words.contains(&Word(word as u16)))

@@ -34,6 +34,11 @@ pub fn sides(ground: &Ground, book: &Rulebook) -> Lowering<Vec<Side>> {
     Ok(sides)
 }
 
+/// The outcome of a lone winner. With placings, it is the number of sides behind them.
+pub fn best_outcome(ground: &Ground, book: &Rulebook) -> i8 {
+    if book.special.placing.is_some() { (ground.sides.len() as i8 - 1).max(1) } else { 1 }
+}
+
 pub fn event_of(interruption: Interruption) -> Primitive {
     match interruption {
         Interruption::Resign => Primitive::Resign,

@@ -6,12 +6,12 @@ use crate::ir::{Label, Prospect, Statement, Term};
 use crate::lower::evaluate::guards::{Fixed, Guard};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::halt::Lowering;
-use crate::lower::write::{Carrier, Leg, Receiver, Writes};
-use language::check::tree::{Offered, PlayMode, Question, StatementKind};
+use crate::lower::write::{Carrier, Leg, Receiver, Request, Writes};
+use language::check::tree::{Offered, PlayMode, Question, StatementKind, split_at_several};
 use language::check::{Primitive, Rulebook};
 use machine::program::{Arithmetic, Obligation, Site};
 use model::trail::Probe;
-use model::{Decision, Lifetime, MoveId};
+use model::{ClauseId, Decision, Lifetime, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -60,6 +60,9 @@ struct MoveBody {
 struct Prospects {
     ordinary: Vec<Prospect>,
     free: Vec<Prospect>,
+    /// The clauses that may leave a move no way to choose its several things. Such a move is tried before it is offered.
+    searched: Vec<ClauseId>,
+    searches_free_moves: bool,
 }
 
 impl Chains {
@@ -171,6 +174,9 @@ impl Weaver<'_> {
         for offering in &junction.offers {
             for &id in self.book.members(offering.group).iter().filter(|&&id| seen.insert(id)) {
                 let (guard, receiver) = self.guard_and_receiver(id, junction)?;
+                let unknown: Vec<_> = guard.searched.iter().filter(|it| !prospects.searched.contains(it)).collect();
+                prospects.searched.extend(unknown);
+                prospects.searches_free_moves |= self.book.moves[&id].is_free && !guard.searched.is_empty();
                 let list = if self.book.moves[&id].is_free { &mut prospects.free } else { &mut prospects.ordinary };
                 for candidate in guard.candidates.iter().cloned() {
                     let candidate = self.writer.values.fix(candidate, &offering.fixed)?;
@@ -201,15 +207,17 @@ impl Weaver<'_> {
     }
 
     fn junction(&mut self, junction: &Junction) -> Lowering<()> {
-        let Prospects { ordinary, free } = self.prospects_at(junction)?;
+        let Prospects { ordinary, free, searched, searches_free_moves } = self.prospects_at(junction)?;
+        let trials: Vec<(ClauseId, Label)> = searched.into_iter().map(|it| (it, self.writer.code.label())).collect();
         let (is_optional, continues_chain) = (junction.mode != PlayMode::Must, junction.continuation.is_some());
         let Chain { id, exit, declined, .. } = *self.chains.innermost();
         let checks = self.book.afterwards.iter().zip(&self.outline.checks[usize::from(self.writer.me())]);
+        let checks = checks.filter(|(it, _)| continues_chain || !it.is_for_chains).map(|(_, &check)| check);
         let site = Site {
             chain: id,
             continues_chain,
             is_afterthought: junction.mode == PlayMode::MayAlso,
-            checks: checks.filter(|(it, _)| continues_chain || !it.is_for_chains).map(|(_, &check)| check).collect(),
+            checks: trials.iter().copied().chain(checks).collect(),
             obligations: self.ground.demands.iter().map(|demand| demand.obligation.clone()).collect(),
             ..self.writer.new_site(Some(self.writer.me()), is_optional)
         };
@@ -230,6 +238,10 @@ impl Weaver<'_> {
         }
         self.writer.emit(Statement::Label(obliged));
         self.writer.offer_all(free.iter().collect(), false);
+        // Obligations and `afterwards` spare free moves, and a second look would not.
+        if searches_free_moves && site.obligations.is_empty() && site.checks.len() == trials.len() {
+            self.writer.emit(Statement::Narrow { obliged: nothing });
+        }
         self.writer.emit(Statement::Decide { by_player: true, nothing });
         self.writer.emit(Statement::Label(nothing));
         let is_main = self.writer.context.situation.in_turn
@@ -240,6 +252,9 @@ impl Weaver<'_> {
             self.stuck(Site { stuck_at: Some(junction.label), ..site }, &free, exit)?;
         }
         self.writer.emit(Statement::Goto(exit));
+        for (place, &(clause, label)) in trials.iter().enumerate() {
+            self.writer.answer_dead_end(clause, place + 1 == trials.len(), label);
+        }
         if let Some(stopped) = stopped {
             self.writer.emit(Statement::Entry(stopped));
             self.writer.note_stop();
@@ -279,6 +294,8 @@ impl Weaver<'_> {
                 this.run_script(script)
             })?;
         }
+        let is_round_over = self.is_round_over();
+        self.when_then(is_round_over, exit, |_| Ok(()))?;
         let passed = self.writer.code.label();
         self.writer.ask(Site { checks: Vec::new(), obligations: Vec::new(), ..site });
         self.writer.skip_if_out(exit);
@@ -301,7 +318,13 @@ impl Weaver<'_> {
             (this.writer.values.scope.own_move, this.writer.values.scope.by) = (Term::ZERO, None);
             let leg = body.returns_to.is_none().then(|| this.begin_leg(Some(place), carriers));
             (this.writer.context.leg, this.writer.context.situation.in_move) = (leg.clone(), true);
-            this.writer.receive(&declared.guard, &body.receiver)?;
+            let (chosen, several, rest) = split_at_several(&declared.guard);
+            this.writer.receive(chosen, &body.receiver)?;
+            if let Some(several) = several {
+                let request = Request { several, rest, of_move: Some(id), is_optional: false, is_random: false };
+                this.choose_several(request, body.returns_to.unwrap_or(exit))?;
+                this.writer.receive(rest, &body.receiver)?;
+            }
             this.writer.trace_fired(declared.clause);
             this.writer.probe(Probe::Move(declared.clause));
             let made = this.writer.values.move_occurrence(id)?;
@@ -332,9 +355,19 @@ impl Weaver<'_> {
 
     /// A `choose` among effects. The rest of its block follows the choice, unless there can be none.
     pub(super) fn question(&mut self, question: &Question, end: Label) -> Lowering<ControlFlow<()>> {
+        if let Some(request) = Request::of(question) {
+            self.choose_several(request, end)?;
+            return self.give_notices(question).map(ControlFlow::Continue);
+        }
         let Some(receiver) = self.writer.put_question(question, end)? else { return Ok(ControlFlow::Break(())) };
         self.writer.receive(&question.guard, &receiver)?;
         self.give_notices(question).map(ControlFlow::Continue)
+    }
+
+    fn choose_several(&mut self, request: Request, end: Label) -> Lowering<()> {
+        let chosen = self.writer.pick_several(request, end)?;
+        self.writer.bind_picks(request, chosen);
+        Ok(())
     }
 
     /// Says what a choice that has been made passes, and aims at.

@@ -41,7 +41,7 @@ impl Weaver<'_> {
         let has_come_in = has_more_to_do.then(|| self.writer.temporary(VarKind::Changing, Term::FALSE));
         let entry = self.writer.code.statements.len();
         self.writer.emit(Ir::Entry(label));
-        for ending in &self.book.endings {
+        for ending in self.book.endings.iter().filter(|ending| !ending.is_of_round) {
             self.writer.emit(Ir::Source(ending.condition.span));
             let holds =
                 self.in_clause(ending.script.clause, [], |this| this.writer.values.condition(&ending.condition))?;

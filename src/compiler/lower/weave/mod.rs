@@ -11,6 +11,7 @@ mod interrupting;
 mod passing;
 mod primitives;
 mod queries;
+mod rounds;
 mod routines;
 mod statements;
 mod together;

@@ -53,6 +53,7 @@ impl Weaver<'_> {
             Primitive::Restore => self.writer.restore(&args[0], &args[1], skipped)?,
             Primitive::ExtraTurn => self.give_turns(&args[0], 1)?,
             Primitive::SkipTurn => self.give_turns(&args[0], -1)?,
+            Primitive::ReversePlay => self.reverse_play()?,
             Primitive::Put => self.put(occurrence, skipped)?,
             Primitive::Add | Primitive::Take => {
                 let item = self.writer.values.item_of(occurrence)?;
@@ -74,7 +75,13 @@ impl Weaver<'_> {
                 self.writer.expire(Lifetime::Game);
                 self.writer.reset(self.ground.schema.next_player);
                 let schema = &self.ground.schema;
-                let parts = [Some(schema.setup_turns_taken), schema.eliminated, schema.winners, schema.is_interrupted];
+                let parts = [
+                    Some(schema.setup_turns_taken),
+                    schema.eliminated,
+                    schema.winners,
+                    schema.is_interrupted,
+                    schema.is_next_named,
+                ];
                 parts.into_iter().flatten().for_each(|part| self.writer.reset(part));
                 self.writer.emit(if self.writer.context.situation.in_routine || schema.is_interrupted.is_some() {
                     Statement::AbandonCalls

@@ -4,6 +4,7 @@ use super::Weaver;
 use crate::ir::{Label, Statement as Ir, Term, Var};
 use crate::lower::evaluate::value::Value;
 use crate::lower::halt::{Lowering, ill_typed};
+use crate::lower::settle::sides::best_outcome;
 use crate::lower::write::Writes;
 use machine::program::Query;
 use model::Player;
@@ -18,12 +19,18 @@ impl Weaver<'_> {
             queries[queries.len() - 1].1
         };
         if let Some((name, clause)) = book.redefined(book.special.payoff) {
-            for outcome in [-1, 0, 1] {
+            let best = best_outcome(ground, book);
+            for outcome in -best..=best {
                 let given = Value::Number(self.writer.values.terms.number(outcome.into()));
                 let payoff = self.in_clause(clause, [], |this| this.writer.values.definition(name, &[given]))?;
                 let label = entry(self, Query::Payoff { player, outcome });
                 self.answer(label, self.writer.values.number(&payoff)?, book.span_of(clause));
             }
+        }
+        if let Some((name, clause)) = book.redefined(book.special.placing) {
+            let placing = self.in_clause(clause, [], |this| this.writer.values.definition(name, &[]))?;
+            let label = entry(self, Query::Placing(player));
+            self.answer(label, self.writer.values.number(&placing)?, book.span_of(clause));
         }
         if let (Some((name, clause)), Some(sight)) = (book.redefined(book.special.visible), ground.schema.sight) {
             let visible = self.in_clause(clause, [], |this| this.writer.values.definition(name, &[]))?;

@@ -5,13 +5,22 @@ use crate::ir::{Label, Statement as Ir, Term};
 use crate::lower::evaluate::Mask;
 use crate::lower::halt::{Lowering, ill_typed};
 use crate::lower::write::Writes;
-use language::check::tree::{Expr, Statement, StatementKind};
-use language::check::{Sort, only_promises};
+use language::check::tree::{Expr, Statement, StatementKind, Verb};
+use language::check::{Primitive, Sort, only_promises};
 use model::trail::Probe;
 use std::ops::ControlFlow;
 
 impl Weaver<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) -> Lowering<()> {
+        if let [Statement { kind: StatementKind::Act(act), span }, rest @ ..] = block
+            && act.verb == Verb::Primitive(Primitive::Roll)
+        {
+            return self.scoped(|this| {
+                let mut roll = this.writer.values.occurrence(act)?;
+                roll.args[0] = this.writer.keep(roll.args[0].clone());
+                this.perform(&roll, this.writer.context.guarded.has(*span), &mut |this, _| this.block(rest))
+            });
+        }
         let (end, is_probed) = (self.writer.code.label(), block.first().is_some_and(|first| first.span.file != 0));
         self.writer.probe(is_probed.then_some(Probe::Block));
         self.scoped(|this| {

@@ -2,10 +2,16 @@
 
 use super::Weaver;
 use crate::ir::{Statement as Ir, Term, VarKind};
+use crate::lower::evaluate::value::Value;
 use crate::lower::halt::{Lowering, ill_typed};
-use crate::lower::write::Writes;
+use crate::lower::write::{Receiver, Request, Writes};
 use language::check::tree::{Statement, StatementKind};
 use model::MAX_ARGS;
+
+enum Answer<'a> {
+    Single(Receiver),
+    Several(Request<'a>, Value),
+}
 
 impl Weaver<'_> {
     pub(super) fn together(&mut self, block: &[Statement]) -> Lowering<()> {
@@ -13,6 +19,12 @@ impl Weaver<'_> {
         let mut answers = Vec::new();
         for player in 0..self.ground.player_count() {
             let (has_chosen, end) = (self.writer.temporary(VarKind::Changing, Term::FALSE), self.writer.code.label());
+            if let Some(request) = Request::of(question) {
+                let picks = self.as_player(player, |this| this.writer.pick_several(request, end))?;
+                self.writer.code.statements.extend([Ir::Assign(has_chosen, Term::TRUE), Ir::Label(end)]);
+                answers.push((player, self.writer.values.terms.var(has_chosen), Answer::Several(request, picks)));
+                continue;
+            }
             let room = self.writer.code.statements.len();
             self.writer.code.statements.extend(std::iter::repeat_n(Ir::Nothing, MAX_ARGS));
             if let Some(receiver) = self.as_player(player, |this| this.writer.put_question(question, end))? {
@@ -22,15 +34,18 @@ impl Weaver<'_> {
                     self.writer.code.statements[place] = Ir::Assign(var, self.writer.values.terms.nothing_like(value));
                 }
                 self.writer.assign(has_chosen, Term::TRUE);
-                answers.push((player, self.writer.values.terms.var(has_chosen), receiver));
+                answers.push((player, self.writer.values.terms.var(has_chosen), Answer::Single(receiver)));
             }
             self.writer.emit(Ir::Label(end));
         }
         // Every chosen piece is followed from here on, whoever moves it.
         let mut chosen = Vec::new();
-        for (_, _, receiver) in &answers {
+        for (_, _, answer) in &answers {
             let outer = self.writer.values.locals.len();
-            self.writer.receive(&question.guard, receiver)?;
+            match answer {
+                Answer::Single(receiver) => self.writer.receive(&question.guard, receiver)?,
+                Answer::Several(request, picks) => self.writer.bind_picks(*request, picks.clone()),
+            }
             chosen.push(self.writer.values.locals.split_off(outer));
         }
         answers.into_iter().zip(chosen).try_for_each(|((player, has_chosen, _), locals)| {

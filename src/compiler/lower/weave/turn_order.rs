@@ -1,11 +1,11 @@
-//! `extra_turn`, `skip_turn` and `hand_over`: what lies between the end of one ordinary turn and the next.
+//! `extra_turn`, `skip_turn`, `reverse_play` and `hand_over`: what lies between the end of one ordinary turn and the next.
 
 use super::Weaver;
 use crate::ir::{Code, Label, Statement, Term, Var};
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::evaluate::value::Value;
 use crate::lower::ground::Ground;
-use crate::lower::halt::Lowering;
+use crate::lower::halt::{Lowering, ill_typed};
 use crate::lower::write::Writes;
 use language::check::tree::Verb;
 use language::check::{Primitive, Rulebook};
@@ -19,6 +19,8 @@ pub struct Approach {
     /// Where the turn is due, and may yet be skipped.
     pub due: Label,
     turn: Label,
+    /// Where play can be reversed, the code that passes it on from this player.
+    pub onward: Option<Label>,
 }
 
 impl Approach {
@@ -26,7 +28,8 @@ impl Approach {
         let event = Verb::Primitive(Primitive::HandOver);
         let is_hooked = !book.hooks_on(event).is_empty() || !book.announcers_on(event).is_empty();
         let due = if ground.schema.extra_turns.is_some() { code.label() } else { turn };
-        Self { from_another: if is_hooked { code.label() } else { due }, due, turn }
+        let onward = ground.schema.is_reversed.map(|_| code.label());
+        Self { from_another: if is_hooked { code.label() } else { due }, due, turn, onward }
     }
 
     pub fn is_direct(self) -> bool {
@@ -60,6 +63,42 @@ impl<'a> Weaver<'a> {
         self.writer.assign(Var(at.var), new);
     }
 
+    pub(super) fn forget_turns_owed(&mut self) -> Lowering<()> {
+        let counts: Vec<_> = (0..self.ground.player_count()).filter_map(|it| self.extra_turns_of(it)).collect();
+        counts.into_iter().for_each(|count| self.writer.reset(count.at));
+        Ok(())
+    }
+
+    /// From here on, no rule has said who is next.
+    pub(super) fn forget_naming(&mut self) {
+        self.ground.schema.is_next_named.into_iter().for_each(|is_named| self.writer.reset(is_named));
+    }
+
+    /// Makes a player the next, unless a rule has named one.
+    pub(super) fn suggest_next_player(&mut self, player: Term) -> Lowering<()> {
+        let Some(is_named) = self.ground.schema.is_next_named else { return ill_typed() };
+        let is_named = self.writer.values.calculator().global(is_named);
+        let is_open = self.writer.values.terms.equals(is_named, 0);
+        self.when(is_open, |this| {
+            this.writer.assign(Var(this.ground.schema.next_player.var), player);
+            Ok(())
+        })
+    }
+
+    /// The player on the turn's other side comes next. Before the first turn, whoever was to begin still does.
+    pub(super) fn reverse_play(&mut self) -> Lowering<()> {
+        let Some(variable) = self.ground.schema.is_reversed else { return ill_typed() };
+        let was_reversed = self.writer.values.calculator().global(variable);
+        let is_reversed = self.writer.values.terms.not(was_reversed);
+        self.writer.assign(Var(variable.var), is_reversed);
+        if self.writer.values.scope.is_setting_up {
+            return Ok(());
+        }
+        let old = self.writer.values.calculator().global(self.ground.schema.next_player);
+        let new = self.writer.values.seats_on(old, 2);
+        self.suggest_next_player(new)
+    }
+
     /// Whether I am to take an extra turn next. One is not spent where a rule has made me the next player anyway.
     pub(super) fn has_extra_turn(&mut self) -> Term {
         let Some(count) = self.extra_turns_of(self.writer.me()) else { return Term::FALSE };
@@ -85,6 +124,14 @@ impl<'a> Weaver<'a> {
     /// The code at my approach's labels.
     pub(super) fn approach(&mut self, own: Approach) -> Lowering<()> {
         let me = self.writer.me();
+        if let Some(onward) = own.onward {
+            let (players, is_reversed) = (self.outline.approaches.len(), self.writer.values.is_reversed());
+            let [back, ahead] =
+                [players - 1, 1].map(|seats| self.outline.approaches[(usize::from(me) + seats) % players]);
+            self.writer.emit(Statement::Entry(onward));
+            self.writer.emit(Statement::Branch(is_reversed, back.from_another));
+            self.writer.emit(Statement::Goto(ahead.from_another));
+        }
         if own.from_another != own.due {
             self.writer.emit(Statement::Entry(own.from_another));
             self.writer.skip_if_out(own.due);

@@ -18,6 +18,7 @@ use model::{ClauseId, Lifetime, Player};
 /// The labels that are needed before their code is written.
 pub struct Outline {
     pub restart: Label,
+    pub new_round: Option<Label>,
     /// For each set-up turn and then the ordinary turn, for each player.
     turns: Vec<Vec<Label>>,
     pub approaches: Vec<Approach>,
@@ -33,6 +34,7 @@ impl Outline {
             (0..=book.setup_turns.len()).map(|_| players().map(|_| code.label()).collect()).collect();
         Self {
             restart: code.label(),
+            new_round: book.special.rounds.map(|_| code.label()),
             approaches: turns[book.setup_turns.len()]
                 .iter()
                 .map(|&turn| Approach::new(book, ground, turn, code))
@@ -51,7 +53,7 @@ impl Weaver<'_> {
         self.writer.context.clause = first_clause.map(|index| ClauseId(index as u16));
         self.scoped(Self::setup)?;
         self.write_routines()?;
-        self.writer.values.remarks.uses_next_player = false;
+        self.writer.values.remarks.uses_next_player = self.ground.schema.is_reversed.is_some();
         let (mut about_next_player, mut queries) = (Vec::new(), Vec::new());
         for player in players.clone() {
             about_next_player.extend(self.as_player(player, |this| this.scoped(Self::turn))?);
@@ -81,6 +83,7 @@ impl Weaver<'_> {
         }
         self.follow_up(&setup)?;
         self.writer.expire(Lifetime::Turn);
+        self.begin_round()?;
         self.go_to_next_player(self.book.setup_turns.len(), 0);
         Ok(())
     }
@@ -115,7 +118,8 @@ impl Weaver<'_> {
     }
 
     pub(super) fn turn_of_following_player(&self) -> Label {
-        self.outline.approaches[usize::from(self.following_player())].from_another
+        let own = self.outline.approaches[usize::from(self.writer.me())];
+        own.onward.unwrap_or(self.outline.approaches[usize::from(self.following_player())].from_another)
     }
 
     /// Its last statement sets `next_player`.
@@ -123,7 +127,9 @@ impl Weaver<'_> {
         let me = self.writer.me();
         self.writer.emit(Ir::Entry(self.outline.turns[phase][usize::from(me)]));
         self.writer.emit_source();
-        let following = self.writer.values.terms.number(self.following_player().into());
+        let seat = self.writer.values.terms.number(me.into());
+        let following = self.writer.values.seats_on(seat, 1);
+        self.forget_naming();
         if self.ground.schema.eliminated.is_some() && phase < self.book.setup_turns.len() {
             self.writer.assign(Var(self.ground.schema.next_player.var), following);
         }
@@ -173,8 +179,10 @@ impl Weaver<'_> {
             Some(script) => this.run_script(script),
             None => this.play_offers(vec![Offering { group: Rulebook::MOVES, fixed: Vec::new() }], PlayMode::Must),
         })?;
+        self.test_round_endings()?;
         about_next_player.extend(self.test_endings()?);
         self.turn_promises(false)?;
+        self.go_to_next_round()?;
         self.writer.expire(Lifetime::Turn);
         self.take_extra_turn(approach)?;
         let first_branch = self.writer.code.statements.len();

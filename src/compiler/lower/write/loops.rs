@@ -151,7 +151,7 @@ impl Writer<'_> {
     }
 
     /// The table of the order in which I go through cells: by rising rank, and from left to right.
-    fn reading_order(&mut self) -> u16 {
+    pub(super) fn reading_order(&mut self) -> u16 {
         let (board, me) = (&self.ground.board, usize::from(self.me()));
         let (ranks, right) = (&self.ground.ranks[me], self.ground.facings[me].right_hand());
         let across = |cell| i64::from(right.advance(board.grid, (board.spot(cell).x, board.spot(cell).row)));

@@ -3,6 +3,7 @@
 mod context;
 mod loops;
 mod offering;
+mod picking;
 mod places;
 mod probes;
 mod promises;
@@ -10,12 +11,14 @@ mod remains;
 mod results;
 mod sayings;
 mod scopes;
+mod searching;
 mod stacks;
 mod tracking;
 
 pub use context::{Carrier, Context, Leg, Situation};
 pub use loops::{Loops, Order};
 pub use offering::Receiver;
+pub use picking::Request;
 pub use places::Change;
 pub use scopes::Writes;
 

@@ -75,7 +75,7 @@ impl Writer<'_> {
                     let value = self.values.evaluate(expr)?;
                     self.keep(value)
                 }
-                GuardItem::Need(..) => continue,
+                GuardItem::Several(_) | GuardItem::Need(..) => continue,
             };
             self.values.locals.extend(item.local().map(|local| (local, value)));
         }

@@ -3,11 +3,12 @@
 use super::{Loops, Writer, Writes};
 use crate::ir::{Node, Statement, Term, Var};
 use crate::lower::evaluate::counts::Item;
+use crate::lower::evaluate::sheets::SheetBox;
 use crate::lower::evaluate::value::{Case, Value};
 use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::BuiltIn;
 use language::check::tree::{Expr, ExprKind, Prefix};
-use machine::program::{Arithmetic, Counter, Domain, Global, Traced, Variable};
+use machine::program::{Arithmetic, Counter, Domain, Global, Numbers, Traced, Variable};
 use model::board::{Bits, ones};
 use model::{Lifetime, NameKind, Word};
 
@@ -26,6 +27,17 @@ pub enum Change {
 impl Writer<'_> {
     /// Each place that an expression can name; `None` if it is not the name of one.
     fn places(&mut self, expr: &Expr) -> Lowering<Option<Vec<Case<WriteTarget>>>> {
+        let boxes = match &expr.kind {
+            _ if self.book.sheet_named(expr).is_some() => Some(self.values.boxes(None, expr)?),
+            ExprKind::Of { thing, holder } if self.book.sheet_named(holder).is_some() => {
+                Some(self.values.boxes(Some(thing), holder)?)
+            }
+            _ => None,
+        };
+        if let Some(boxes) = boxes {
+            let place = |(one, is_it): Case<SheetBox>| (WriteTarget::Variable(one.slot), self.keep_term(is_it));
+            return Ok(Some(boxes.into_iter().map(place).collect()));
+        }
         let (owners, inner) = match &expr.kind {
             ExprKind::State(name) if self.book.name(*name).kind == NameKind::Variable => {
                 return Ok(Some(vec![(WriteTarget::Variable(self.values.slot_for_me(*name)), Term::TRUE)]));
@@ -77,11 +89,15 @@ impl Writer<'_> {
             }
             WriteTarget::NextPlayer => {
                 self.values.remarks.uses_next_player = true;
+                schema.is_next_named.into_iter().for_each(|is_named| self.assign(Var(is_named.var), Term::TRUE));
                 (schema.next_player, Domain::Words((0..self.ground.player_count()).map(Word).collect()))
             }
             WriteTarget::Variable(slot) if let Domain::Piece { .. } = schema.variables[slot].domain => {
                 let Change::To(value) = change else { return ill_typed() };
                 return self.hold(&schema.variables[slot], value);
+            }
+            WriteTarget::Variable(slot) if schema.variables[slot].numbers != Numbers::All => {
+                return self.write_some_numbers(slot, change);
             }
             WriteTarget::Variable(slot) => (schema.variables[slot].at, schema.variables[slot].domain.clone()),
         };
@@ -103,6 +119,32 @@ impl Writer<'_> {
             _ => return ill_typed(),
         };
         self.assign(Var(global.var), new);
+        Ok(())
+    }
+
+    /// To a box, or to a variable that holds only the numbers that it lists. That stays as it is if given another.
+    fn write_some_numbers(&mut self, slot: usize, change: &Change) -> Lowering<()> {
+        let Variable { at, domain: Domain::Range(low, high), ref numbers, .. } = self.ground.schema.variables[slot]
+        else {
+            return ill_typed();
+        };
+        let new = if let Numbers::Only(allowed) = numbers {
+            let old = self.values.calculator().global(at);
+            let new = self.changed(old, change, low, high)?;
+            let terms = &mut self.values.terms;
+            let fits = allowed.iter().fold(Term::FALSE, |any, &number| {
+                let is_it = terms.equals(new, number);
+                terms.either(any, is_it)
+            });
+            if fits == Term::FALSE {
+                return refuse(None, "this is not among the values that the variable can hold");
+            }
+            terms.select(fits, new, old)
+        } else {
+            let (_, old) = self.values.read_box(slot);
+            self.changed(old, change, low + 1, high)?
+        };
+        self.assign(Var(at.var), new);
         Ok(())
     }
 

@@ -25,6 +25,8 @@ pub struct Typist {
     /// Who began the part, and in which turn.
     author: Option<(Prompt, u64)>,
     planned: VecDeque<Decision>,
+    /// How many decisions the part has given since the person was last asked.
+    given: usize,
     /// The last moment that the plan accounts for.
     foreseen: usize,
     /// Whether the plan was made without a look at what the engine goes on to decide.
@@ -88,6 +90,7 @@ impl Typist {
     fn advance(&mut self, played: &Match) -> Result<Option<Decision>, Misread> {
         loop {
             if let Some(decision) = self.planned.pop_front() {
+                self.given += 1;
                 if self.author.map(|(author, _)| author.seat) == played.prompt().map(|asked| asked.seat) {
                     self.foreseen = played.decisions_made() + 1;
                 }
@@ -114,7 +117,12 @@ impl Typist {
             }
             let legal = if played.game().may_stop(&played.now().state) { played.legal()? } else { Vec::new() };
             let chain_was_typed_whole = is_author && prompt.continues_chain && self.cursor.further_legs > 0;
-            let may_decline = legal.contains(&Decision::STOP) && (prompt.is_afterthought || chain_was_typed_whole);
+            // One pick by itself leaves room for more.
+            let picks_were_typed_whole = std::mem::take(&mut self.given) > 1
+                && is_author
+                && played.picking().is_some_and(|picking| !picking.picked.is_empty());
+            let was_typed_whole = chain_was_typed_whole || picks_were_typed_whole;
+            let may_decline = legal.contains(&Decision::STOP) && (prompt.is_afterthought || was_typed_whole);
             let Some(part) = self.waiting.pop_front() else {
                 return Ok((may_decline || legal == [Decision::STOP]).then(|| self.decline(played)));
             };

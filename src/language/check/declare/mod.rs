@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod multiplied;
+mod new_words;
 mod tables;
 
 use super::built_in::{BuiltIn, looks_like_cell};
@@ -63,6 +64,8 @@ pub fn declare<'a>(
             declarer.held_words(id, declared);
         }
     }
+    declarer.chosen_words();
+    declarer.rename_shadowed_variables();
     declarer.declared
 }
 
@@ -210,10 +213,46 @@ impl<'a> Declarer<'a, '_> {
         let kind = if declared.what == Declared::Store { NameKind::Token } else { NameKind::OptionValue };
         for item in items {
             let ExprKind::Name(word) = &item.kind else { continue };
-            let is_declared = |space| !self.declared.names.all(space, word).is_empty();
-            let is_built_in = BuiltIn::named(word).is_some() || looks_like_cell(word);
-            if !(is_declared(Space::Value) || is_declared(Space::Option) || is_built_in) {
+            if !self.has_meaning(word) {
                 self.add(self.new_name(clause, word, item.span, kind));
+            }
+        }
+    }
+
+    /// Whether a bare name is a value already. A function's is not, and the prelude's optional names give way.
+    fn has_meaning(&self, word: &str) -> bool {
+        let gives_way = |name: &NameId| {
+            let clause = self.selection.clause(self.book.name(*name).clause);
+            let is_function = matches!(&clause.kind, ClauseKind::Let { params, .. } if !params.is_empty());
+            clause.span.file == 0 && (is_function || !clause.only_with.is_empty())
+        };
+        [Space::Value, Space::Option].iter().any(|&space| !self.declared.names.all(space, word).iter().all(gives_way))
+            || BuiltIn::named(word).is_some_and(|built_in| built_in.params().is_empty())
+            || looks_like_cell(word)
+    }
+
+    /// The words of a list that is chosen from are new if none has another meaning. One such word is a slip.
+    fn chosen_words(&mut self) {
+        let locals = new_words::local_names(self.selection.numbered().map(|(_, clause)| clause));
+        let mut made: Vec<&str> = Vec::new();
+        for (id, clause) in self.selection.numbered() {
+            for list in new_words::lists_chosen_from(clause) {
+                let is_free = |word: &str| made.contains(&word) || !(self.has_meaning(word) || locals.contains(word));
+                if list.len() > 1 && list.iter().all(|&(word, _)| is_free(word)) {
+                    for (word, span) in list {
+                        self.word(id, word, span);
+                        made.push(word);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A position must tell one of the prelude's variables from a game's own of that name.
+    fn rename_shadowed_variables(&mut self) {
+        for name in self.book.names.iter_mut().filter(|name| name.span.file == 0 && name.kind == NameKind::Variable) {
+            if self.declared.names.all(Space::Value, &name.written).len() > 1 {
+                name.text = format!("prelude_{}", name.text);
             }
         }
     }
@@ -242,7 +281,7 @@ fn kind_of(declared: Declared) -> NameKind {
         Declared::Mark => NameKind::Mark,
         Declared::Token => NameKind::Token,
         Declared::Store => NameKind::Store,
-        Declared::Var => NameKind::Variable,
+        Declared::Var | Declared::Sheet => NameKind::Variable,
         Declared::History => NameKind::History,
     }
 }

@@ -117,6 +117,7 @@ impl Primitive {
             Self::Go | Self::Swap | Self::Remove | Self::Give | Self::Put | Self::Make | Self::Tuck => &[Part::Pieces],
             Self::Restore => &[Part::Pieces],
             Self::Eliminate | Self::SwapSeats | Self::NewGame | Self::ExtraTurn | Self::SkipTurn => &[Part::Turns],
+            Self::ReversePlay => &[Part::Turns],
             _ => &[],
         }
     }
@@ -129,6 +130,7 @@ impl Rulebook {
         match &expr.kind {
             ExprKind::Word(name) | ExprKind::State(name) => self.declarations.get(name).is_some_and(|it| it.per_player),
             ExprKind::BuiltIn(Opponent, args) => args.is_empty(),
+            ExprKind::BuiltIn(BuiltIn::PlaceBy, _) => true,
             ExprKind::BuiltIn(built_in, _) => {
                 matches!(built_in, Me | Mine | Enemy | Team | Rank | LastRank | Forward | Backward | Sideways | Repeats)
             }

@@ -22,6 +22,9 @@ pub fn find(book: &mut Rulebook) {
     let mut own = vec![Effects::default(); book.clauses.len()];
     book.values().for_each(|(clause, value)| own[clause.index()].add_value(book, value));
     book.blocks().for_each(|(clause, block)| own[clause.index()].add_block(book, block));
+    for declared in book.moves.values() {
+        own[declared.clause.index()].chooses |= declared.guard.iter().any(|it| matches!(it, GuardItem::Several(_)));
+    }
     // A call of one of these has said how it ends the game, which their text cannot.
     book.special.endings().for_each(|name| own[book.name(name).clause.index()].ends.clear());
     book.accounts = Accounts { whole: own.iter().map(|_| OnceLock::new()).collect(), own };

@@ -100,6 +100,7 @@ impl Rulebook {
             ExprKind::BuiltIn(BuiltIn::NextPlayer, _) => Some((Target::NextPlayer, owner)),
             ExprKind::Prefix(Prefix::My, inner) => self.target(inner, owner),
             ExprKind::Prefix(Prefix::Enemy, inner) => self.target(inner, Owner::Enemies),
+            ExprKind::Of { holder, .. } if self.sheet_named(holder).is_some() => self.target(holder, owner),
             ExprKind::Of { thing, holder } => match (self.type_of(holder), &thing.kind) {
                 (is, _) if is.is_player() => self.target(thing, Owner::Player(holder)),
                 (Type::Unknown, ExprKind::State(_)) => self.target(thing, Owner::Player(holder)),

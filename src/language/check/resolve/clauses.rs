@@ -78,6 +78,11 @@ impl<'a> Resolver<'a, '_> {
                 let script = self.script(body);
                 self.book.setups.push(script);
             }
+            ClauseKind::Round(body) => {
+                let script = self.script(body);
+                self.book.rounds.push(script);
+            }
+            ClauseKind::Placings(by) => self.placings(by),
             ClauseKind::SetupTurn { name, rounds, body } => self.setup_turn(name, rounds, body),
             ClauseKind::Turn(body) => {
                 let script = self.script(body);
@@ -116,9 +121,12 @@ impl<'a> Resolver<'a, '_> {
                 let condition = self.expr(condition);
                 self.book.afterwards.push(Afterwards { clause, condition, is_for_chains });
             }
-            ClauseKind::Ending { is_last, condition, body } => {
-                let ending = Ending { is_last: *is_last, condition: self.expr(condition), script: self.script(body) };
-                self.book.endings.push(ending);
+            &ClauseKind::Ending { is_last, is_of_round, ref condition, ref body } => {
+                let (condition, mut script) = (self.expr(condition), self.script(body));
+                if is_of_round {
+                    script.body = self.ending_the_round(script.body, condition.span);
+                }
+                self.book.endings.push(Ending { is_last, is_of_round, condition, script });
             }
             ClauseKind::Stuck(body) => {
                 let script = self.script(body);
@@ -191,6 +199,9 @@ impl<'a> Resolver<'a, '_> {
         if let Some(error) = misplaced_part(name, declared) {
             if declared.what == Declared::Token { self.findings.add(error) } else { self.findings.refuse(error) }
         }
+        if declared.lifetime == Some(Lifetime::Round) && name.span.file != 0 && self.book.special.rounds.is_none() {
+            self.refuse_for_want_of_rounds(name.span);
+        }
         let checked = Declaration {
             what: declared.what,
             values,
@@ -227,7 +238,7 @@ impl<'a> Resolver<'a, '_> {
         self.add_layer(definition, change);
     }
 
-    fn add_layer(&mut self, definition: Option<NameId>, change: LayerChange) {
+    pub(super) fn add_layer(&mut self, definition: Option<NameId>, change: LayerChange) {
         if let Some(definition) = definition {
             self.book.hiders.extend((self.book.special.visible == Some(definition)).then_some(self.scope.clause));
             self.book
@@ -307,28 +318,32 @@ impl<'a> Resolver<'a, '_> {
 
 /// The error of a part that means nothing for this sort of declaration, or is missing from it.
 fn misplaced_part(name: &ast::Name, declared: &ast::Declaration) -> Option<Diagnostic> {
-    use Declared::{History, Mark, Store, Tag, Var};
+    use Declared::{History, Mark, Sheet, Store, Tag, Var};
     let message = match declared.what {
         Store if declared.values.is_none() => {
             let error = Diagnostic::error(name.span, "a store must say what it holds");
             return Some(error.hint(format!("write `store {} of [...]`", name.text)));
         }
-        what if declared.values.is_some() && !matches!(what, Store | Var) => {
+        Sheet if declared.values.is_none() => {
+            let error = Diagnostic::error(name.span, "a sheet must list its boxes");
+            return Some(error.hint(format!("write `sheet {} of [...]`", name.text)));
+        }
+        what if declared.values.is_some() && !matches!(what, Store | Var | Sheet) => {
             "only a store or a variable can say what it holds"
         }
-        what if declared.up_to.is_some() && !matches!(what, Tag | Mark | Store | Var | History) => {
+        what if declared.up_to.is_some() && !matches!(what, Tag | Mark | Store | Var | Sheet | History) => {
             "`up to` is for tags, marks, stores and histories"
         }
         what if declared.initial.is_some() && what != Var => {
             "only a variable has a starting value; fill the others in `setup`"
         }
-        what if declared.per_player && !matches!(what, Mark | Store | Var) => {
+        what if declared.per_player && !matches!(what, Mark | Store | Var | Sheet) => {
             "only a mark, a store or a variable can be `for each player`"
         }
-        what if declared.lifetime.is_some() && !matches!(what, Tag | Mark | Store | Var) => {
+        what if declared.lifetime.is_some() && !matches!(what, Tag | Mark | Store | Var | Sheet) => {
             "only a tag, mark, store or variable has a lifetime"
         }
-        what if declared.is_bookkeeping && !matches!(what, Tag | Mark | Store | Var) => {
+        what if declared.is_bookkeeping && !matches!(what, Tag | Mark | Store | Var | Sheet) => {
             "only a tag, mark, store or variable can be bookkeeping"
         }
         what if declared.style.is_some() && what != Store => "only a store can be drawn as cards or dice",

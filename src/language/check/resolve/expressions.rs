@@ -102,6 +102,7 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn binder(&mut self, binder: &'a ast::Binder) -> Binder {
         let domain = self.expr(&binder.domain);
         let local = self.bind(&binder.name);
+        self.note_source(local, &domain);
         Binder { local, domain, filter: self.optional_expr(&binder.filter) }
     }
 

@@ -3,7 +3,7 @@
 use super::Resolver;
 use crate::check::built_in::Primitive;
 use crate::check::rulebook::{Given, Hook, HookText};
-use crate::check::tree::{ExprKind, GroupId, Infix, Statement, StatementKind, Verb};
+use crate::check::tree::{ExprKind, GroupId, Statement, StatementKind, Verb};
 use crate::edition::Change;
 use crate::syntax::ast::{self, EventPattern, Timing};
 use model::MoveId;
@@ -54,6 +54,9 @@ impl<'a> Resolver<'a, '_> {
         }
         match (Primitive::named(&name.text), self.declared.groups.get(&name.text)) {
             (Some(_), Some(&group)) if self.group_shadows(group, name) => return Some(Hooked::Group(group)),
+            (Some(Primitive::Round), _) if self.book.special.rounds.is_none() => {
+                self.refuse_for_want_of_rounds(name.span)
+            }
             (Some(primitive), _) if primitive.can_be_hooked() => return Some(Hooked::One(Verb::Primitive(primitive))),
             (_, Some(&group)) => return Some(Hooked::Group(group)),
             (Some(_), None) => {
@@ -159,11 +162,7 @@ impl<'a> Resolver<'a, '_> {
                 }
                 _ => return,
             };
-            let span = condition.span;
-            text.when = Some(match text.when.take() {
-                Some(when) => self.node(ExprKind::Infix(Infix::And, when.into(), condition.into()), span),
-                None => condition,
-            });
+            self.add_condition(&mut text.when, condition);
         }
     }
 

@@ -1,11 +1,14 @@
 //! Turns the syntax tree into the rulebook's, settling once what each name means.
 
 mod clauses;
+mod dice;
 mod expressions;
 mod hooks;
 mod journeys;
 mod obligations;
 mod promises;
+mod rounds;
+mod several;
 mod statements;
 mod tables;
 mod unknown;
@@ -17,7 +20,7 @@ use super::findings::Findings;
 use super::names::{Nearness, Space};
 use super::rulebook::{LocalName, Meant, Rulebook};
 use super::select::Selection;
-use super::tree::{GroupId, Local, NameId};
+use super::tree::{Expr, GroupId, Local, NameId};
 use super::types::Type;
 use crate::syntax::ast;
 use model::source::{Diagnostic, Span};
@@ -33,6 +36,8 @@ struct Resolver<'a, 'b> {
     /// A handler's text is resolved once for each of its events, but has these only once.
     guard_ids: FxHashMap<Span, ClauseId>,
     question_ids: FxHashMap<Span, MoveId>,
+    /// The store that each name for some things has them from.
+    sources: FxHashMap<Local, Expr>,
     /// Each `amend`, with its rule. Its text stands in another rule's clause, but sees its own rule's names.
     amendments: Vec<(Span, usize)>,
 }
@@ -55,10 +60,11 @@ pub fn resolve<'a>(
     findings: &mut Findings,
 ) {
     let scope = Scope::new(ClauseId(0), 0);
-    let (guard_ids, question_ids) = Default::default();
+    let (guard_ids, question_ids, sources) = Default::default();
     let amendments = selection.clauses.iter().filter(|(_, clause)| matches!(clause.kind, ast::ClauseKind::Amend(_)));
     let amendments = amendments.map(|&(rule, clause)| (clause.span, rule)).collect();
-    let mut resolver = Resolver { book, selection, declared, findings, scope, guard_ids, question_ids, amendments };
+    let mut resolver =
+        Resolver { book, selection, declared, findings, scope, guard_ids, question_ids, sources, amendments };
     // A hook on a group needs all its members.
     for (id, clause) in selection.numbered() {
         resolver.enter(id);

@@ -6,7 +6,9 @@ use crate::check::describe;
 use crate::check::findings::wrong_count;
 use crate::check::names::Space;
 use crate::check::rulebook::Meant;
-use crate::check::tree::{Act, Block, GuardItem, NameId, Offered, PlayMode, Question, Statement, StatementKind, Verb};
+use crate::check::tree::{
+    Act, Block, Expr, GuardItem, Local, NameId, Offered, PlayMode, Question, Statement, StatementKind, Verb,
+};
 use crate::syntax::ast::{self, ClauseKind};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, ClauseInfo, ClauseRole, MAX_ARGS, MoveId, NameKind};
@@ -23,12 +25,16 @@ impl<'a> Resolver<'a, '_> {
         match &statement.kind {
             ast::StatementKind::Let { name, value } => {
                 let value = self.expr(value);
-                StatementKind::Let(self.bind(name), value)
+                StatementKind::Let(self.bind_to(name, &value), value)
             }
-            ast::StatementKind::Choose { binders, optional, secret, open, random } => {
-                let guard = self.choices(binders);
-                self.limit_choices(&guard);
+            ast::StatementKind::Roll { count, dice } => self.roll(count, dice, statement.span),
+            ast::StatementKind::Choose { binders, how_many, optional, secret, open, random } => {
                 let id = self.question_id(statement.span, binders, *secret, *open);
+                let guard = match how_many {
+                    Some(how_many) => self.several(id, &binders[0], how_many),
+                    None => self.choices(binders),
+                };
+                self.limit_choices(&guard);
                 StatementKind::Choose(Question { id, guard, is_optional: *optional, is_random: *random })
             }
             ast::StatementKind::Need { condition, reason } => {
@@ -82,6 +88,12 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
+    fn bind_to(&mut self, name: &'a ast::Name, value: &Expr) -> Local {
+        let local = self.bind(name);
+        self.note_source(local, value);
+        local
+    }
+
     fn offers(&mut self, calls: &'a [ast::Call]) -> Vec<Offered> {
         calls.iter().filter_map(|call| self.offered(call)).collect()
     }
@@ -91,10 +103,15 @@ impl<'a> Resolver<'a, '_> {
         let mut guard = self.choices(&declared.params);
         for statement in declared.split().0 {
             match &statement.kind {
+                ast::StatementKind::Choose { binders, how_many: Some(how_many), secret, open, .. } => {
+                    let (is_secret, is_open) = (*secret || (declared.is_secret && !open), *open || declared.is_open);
+                    let id = self.question_id(statement.span, binders, is_secret, is_open);
+                    guard.extend(self.several(id, &binders[0], how_many));
+                }
                 ast::StatementKind::Choose { binders, .. } => guard.extend(self.choices(binders)),
                 ast::StatementKind::Let { name, value } => {
                     let value = self.expr(value);
-                    guard.push(GuardItem::Let(self.bind(name), value));
+                    guard.push(GuardItem::Let(self.bind_to(name, &value), value));
                 }
                 ast::StatementKind::Need { condition, reason } => {
                     let clause = self.guard_id(statement.span, reason.clone());
@@ -125,7 +142,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    fn guard_id(&mut self, span: Span, reason: Option<String>) -> ClauseId {
+    pub(super) fn guard_id(&mut self, span: Span, reason: Option<String>) -> ClauseId {
         self.read_from(span);
         *self.guard_ids.entry(span).or_insert_with(|| {
             let subjects = self.book.clauses[self.scope.clause.index()].subjects.clone();

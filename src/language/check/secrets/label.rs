@@ -121,6 +121,7 @@ impl<'a> Labels<'a> {
                 Secrecy::of(asked.read().max(read))
             }
             ExprKind::Prefix(Prefix::Any | Prefix::No, things) => return self.size(things),
+            ExprKind::BuiltIn(BuiltIn::Faces, _) => return Secrecy::default(),
             ExprKind::BuiltIn(BuiltIn::Count, things) => return self.size(&things[0]),
             ExprKind::Prefix(prefix @ (Prefix::My | Prefix::Enemy), thing) => {
                 self.belonging(thing, *prefix == Prefix::Enemy, is(expr))
@@ -246,7 +247,7 @@ impl<'a> Labels<'a> {
     }
 
     fn built_in(&mut self, built_in: BuiltIn, args: &[Expr]) -> Secrecy {
-        let given = self.as_other(built_in == BuiltIn::Highest, |this| this.all(args));
+        let given = self.as_other(matches!(built_in, BuiltIn::Highest | BuiltIn::PlaceBy), |this| this.all(args));
         match built_in {
             BuiltIn::Enemy => self.fog().foreign(),
             BuiltIn::Mine if self.is_as_other => self.fog().foreign(),

@@ -10,7 +10,7 @@ mod place;
 mod trace;
 
 use super::rulebook::Rulebook;
-use super::tree::{Expr, ExprKind, GuardItem, Local, NameId, Statement, StatementKind};
+use super::tree::{Expr, ExprKind, GuardItem, Local, NameId, Statement, StatementKind, split_at_several};
 use super::types::Sort;
 pub use label::{Hidden, Hiddenness};
 use label::{Secret, SecretSource};
@@ -56,6 +56,7 @@ pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
         }
         secrets.warnings.extend(giveaway(book, channel, span, secret));
     }
+    decisions.iter().for_each(|decision| secrets.judge_picks(book, hidden, decision));
     secrets.open_refusers = open_refusers(book, &decisions);
     secrets
 }
@@ -78,6 +79,23 @@ fn decisions(book: &Rulebook) -> Vec<DecisionText<'_>> {
 }
 
 impl Secrets {
+    /// Picks are secret where their source is, whatever the effects then show, and where they go only into what is hidden.
+    fn judge_picks(&mut self, book: &Rulebook, hidden: &Hidden, decision: &DecisionText) {
+        let (before, Some(several), _) = split_at_several(decision.guard) else { return };
+        if !book.move_infos[several.id.index()].open_choices.is_empty() {
+            return;
+        }
+        let place = before.iter().filter(|item| matches!(item, GuardItem::Choose(..))).count();
+        let trace = SecretTracer::of_choice(book, hidden, decision.id, decision.guard, place, decision.effects);
+        let fate = Fate { sinks: &trace.sinks, is_board_hidden: hidden.has_fog && decision.is_random };
+        let stays_hidden = !fate.is_told() && fate.hidden().next().is_some();
+        if stays_hidden || self.with_secret_options.contains(&several.id) {
+            self.decisions.push(several.id);
+        }
+        let outlets = trace.outlets.iter().filter(|_| stays_hidden);
+        self.warnings.extend(outlets.filter_map(|&(to, span, secret)| giveaway(book, to, span, secret)));
+    }
+
     fn judge(&mut self, book: &Rulebook, hidden: &Hidden, decision: &DecisionText) {
         let declared = &book.move_infos[decision.id.index()];
         let binders = decision.guard.iter().filter_map(|item| match item {
@@ -234,6 +252,7 @@ fn open_refusers(book: &Rulebook, decisions: &[DecisionText]) -> Vec<ClauseId> {
             let is_this_open = item.exprs().into_iter().any(is_open);
             match item {
                 GuardItem::Let(..) => follows_a_let |= is_this_open,
+                GuardItem::Several(several) => found.extend((is_this_open || follows_a_let).then_some(several.clause)),
                 GuardItem::Choose(_, clause) | GuardItem::Need(_, clause) => {
                     found.extend((is_this_open || follows_a_let).then_some(*clause));
                 }

@@ -86,7 +86,9 @@ impl<'a> SecretTracer<'a> {
             trace.decided(id, &declared.guard, &declared.effects);
         }
         let setup_turns = book.setup_turns.iter().map(|turn| &turn.script);
-        for script in book.setups.iter().chain(setup_turns).chain(book.turns.last()).chain(&book.when_stuck) {
+        for script in
+            book.setups.iter().chain(setup_turns).chain(&book.rounds).chain(book.turns.last()).chain(&book.when_stuck)
+        {
             trace.block(&script.body, plain);
         }
         for ending in &book.endings {
@@ -114,8 +116,9 @@ impl<'a> SecretTracer<'a> {
         let (mut trace, mut places) = (Self::new(book, hidden, Some(place)), 0..);
         for item in guard {
             let label = match item {
-                GuardItem::Choose(binder, _) => {
-                    let (at, source) = (places.next().unwrap_or(0), SecretSource::Choice(binder.local));
+                GuardItem::Choose(..) | GuardItem::Several(_) => {
+                    let Some(local) = item.local() else { continue };
+                    let (at, source) = (places.next().unwrap_or(0), SecretSource::Choice(local));
                     Secrecy::of_choice(at, (at == place).then_some(Secret { is_anothers: false, source }))
                 }
                 GuardItem::Let(_, value) => trace.labels.of(value),
@@ -145,6 +148,13 @@ impl<'a> SecretTracer<'a> {
                     let secret = label.secret.take().filter(|_| self.followed.is_none());
                     self.outlets.extend(secret.map(|secret| (channel, self.book.span_of(*clause), secret)));
                     self.labels.locals.insert(binder.local, label);
+                }
+                GuardItem::Several(several) => {
+                    let label = self.labels.binder(&several.each);
+                    let secret = label.read().filter(|_| self.followed.is_none());
+                    let channel = if let Channel::Odds(_) = channel { channel } else { Channel::Options(several.id) };
+                    self.outlets.extend(secret.map(|secret| (channel, self.book.span_of(several.clause), secret)));
+                    self.labels.locals.insert(several.local, Secrecy::default());
                 }
                 GuardItem::Let(local, value) => self.bind(*local, value),
                 GuardItem::Need(condition, _) => self.outlet(channel, condition),

@@ -171,6 +171,7 @@ pub fn given_by(primitive: Primitive) -> Vec<Type> {
         "piece" | "other" | "target" => Type::Piece,
         "to" | "from" | "cell" => Type::Cell,
         "kind" => Type::word(KINDS),
+        "dice" => Type::Unknown,
         _ => Type::PLAYER,
     };
     primitive.gives().iter().map(of_name).collect()

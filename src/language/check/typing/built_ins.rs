@@ -116,6 +116,17 @@ impl Typer<'_> {
                 self.score(args[0]);
                 Type::PLAYER
             }
+            PlaceBy => {
+                self.score(args[0]);
+                Type::Number
+            }
+            LeftOf => {
+                self.number(args[1]);
+                self.player(args[0])
+            }
+            Faces if matches!(args[0].is, Type::Store { .. }) => args[0].is.as_list(),
+            Faces => self.mismatch(args[0], "a store"),
+            Blanks => args[0].is,
             AllHighest => {
                 self.score(args[0]);
                 Type::words(Sorts::of(&[Sort::Player]))

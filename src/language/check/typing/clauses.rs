@@ -29,7 +29,7 @@ impl Typer<'_> {
         let setup_turns = book.setup_turns.iter().map(|turn| &turn.script);
         let endings = book.endings.iter().map(|ending| &ending.script);
         let scripts = book.setups.iter().chain(setup_turns).chain(&book.turns).chain(endings).chain(&book.when_stuck);
-        scripts.chain(&book.turn_promises).for_each(|script| self.script(script));
+        scripts.chain(&book.rounds).chain(&book.turn_promises).for_each(|script| self.script(script));
         for ending in &book.endings {
             self.enter(ending.script.clause);
             self.condition(&ending.condition);
@@ -186,7 +186,7 @@ impl Typer<'_> {
                 self.set(value);
             } else if self.book.special.score == Some(name) {
                 self.score(value);
-            } else if self.book.special.payoff == Some(name) {
+            } else if [self.book.special.payoff, self.book.special.placing].contains(&Some(name)) {
                 self.number(value);
             } else if self.book.special.visible == Some(name) {
                 self.set(value);
@@ -237,6 +237,14 @@ impl Typer<'_> {
         let values = declared.values.as_ref().map(|values| self.typed(values));
         let holds = match (declared.what, values) {
             (Declared::History, _) => return Type::History,
+            (Declared::Sheet, Some(values)) => {
+                let sorts = self.words_of(values, Sorts::ANY, "a list of words").sorts().unwrap_or(Sorts::ANY);
+                return Type::Words { sorts, has_each: false };
+            }
+            (Declared::Store, Some(values)) if values.is == Type::Jumble => {
+                let hint = "for dice with both, make each face a word, as in `[one, two, three, claw]`";
+                return self.error_with_hint(values.span, "a store holds either words or numbers", hint);
+            }
             (Declared::Store, Some(values)) if values.is.is_numeric() => {
                 return Type::Store { holds: Sorts::NUMBERS, name: Some(name) };
             }
@@ -246,12 +254,8 @@ impl Typer<'_> {
                 return Type::Store { holds, name: Some(name) };
             }
             (Declared::Var, Some(values)) => match values.is {
-                Type::Range => Type::Number,
+                Type::Range | Type::Numbers => Type::Number,
                 Type::Truths => Type::Truth,
-                Type::Numbers => {
-                    let hint = "write a range from the lowest to the highest, as in `1..8`";
-                    self.error_with_hint(values.span, "a variable that holds a number can hold any in a range", hint)
-                }
                 Type::Jumble | Type::Cells if let Some(word) = self.taken_word(declared) => {
                     let message = "this has a meaning already, so it cannot be one of the variable's words";
                     self.error_with_hint(word, message, "use another word")
@@ -260,7 +264,7 @@ impl Typer<'_> {
                 Type::Pieces => Type::Piece,
                 Type::Words { sorts, .. } if sorts.has(Sort::Player) => Type::word(sorts.or(Sorts::PLAYERS)),
                 Type::Words { sorts, .. } if sorts != Sorts::NONE => Type::word(sorts),
-                _ => self.mismatch(values, "a range, `cells`, `pieces`, `players` or a list of words"),
+                _ => self.mismatch(values, "a range, `cells`, `pieces`, `players`, or a list of words or numbers"),
             },
             (Declared::Var, None) if self.book.bounds.iter().any(|bound| bound.subject.name == name) => Type::Number,
             (Declared::Var, None) => Type::Truth,

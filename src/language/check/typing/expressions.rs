@@ -2,6 +2,7 @@
 
 use super::wanted::Typed;
 use super::{Typer, TypingContext};
+use crate::check::built_in::BuiltIn;
 use crate::check::rulebook::LayerChange;
 use crate::check::tables::{Column, Face, Holds};
 use crate::check::tree::{Binder, Expr, ExprKind, NameId};
@@ -61,6 +62,10 @@ impl Typer<'_> {
             }
             ExprKind::BuiltIn(built_in, args) => {
                 self.reads_position |= built_in.reads_position();
+                if *built_in == BuiltIn::Blanks && self.book.sheet_named(&args[0]).is_none() {
+                    let given = self.typed(&args[0]);
+                    return self.mismatch(given, "a score sheet, by its name");
+                }
                 let args: Vec<Typed> = args.iter().map(|arg| self.typed(arg)).collect();
                 self.built_in(*built_in, &args)
             }
@@ -84,13 +89,7 @@ impl Typer<'_> {
                 let (then, otherwise) = (self.expr(&parts[1]), self.expr(&parts[2]));
                 self.merge(then, otherwise, varies, expr.span)
             }
-            ExprKind::Filter(binder) => match self.binder(binder) {
-                Type::Number => Type::Numbers,
-                Type::Word { sorts, .. } => Type::Words { sorts, has_each: !sorts.are_mixed() },
-                Type::Cell => Type::Cells,
-                Type::Piece => Type::Pieces,
-                _ => Type::Unknown,
-            },
+            ExprKind::Filter(binder) => self.binder(binder).several(),
             ExprKind::Total(value, binder) => {
                 self.binder(binder);
                 match self.typed(value) {
@@ -136,7 +135,12 @@ impl Typer<'_> {
     }
 
     fn of(&mut self, thing: &Expr, holder: &Expr) -> Type {
+        let is_of_sheet = self.book.sheet_named(holder).is_some();
         let (item, holder) = (self.typed(thing), self.typed(holder));
+        if is_of_sheet {
+            self.words_of(item, Sorts::ANY, "one of the sheet's boxes");
+            return Type::Number;
+        }
         match (item.is, holder.is) {
             (_, Type::Word { sorts, .. }) if sorts.meets(Sorts::PLAYERS) => belonging(item.is),
             (Type::Unknown, _) | (_, Type::Unknown) => Type::Unknown,

@@ -2,7 +2,7 @@
 
 use super::Typer;
 use super::wanted::Typed;
-use crate::check::tree::{Expr, GuardItem, Offered, Saying, Statement, StatementKind, Verb};
+use crate::check::tree::{Expr, GuardItem, Offered, Saying, Several, Statement, StatementKind, Verb};
 use crate::check::types::{Sort, Sorts, Type};
 
 impl Typer<'_> {
@@ -75,9 +75,23 @@ impl Typer<'_> {
     }
 
     pub(super) fn guard(&mut self, guard: &[GuardItem]) {
+        let mut chosen: Option<&Several> = None;
         for item in guard {
             match item {
                 GuardItem::Choose(binder, _) => _ = self.binder(binder),
+                GuardItem::Several(several) => {
+                    several.least.iter().chain(&several.most).for_each(|number| self.number_expr(number));
+                    self.locals[several.local.index()] = self.binder(&several.each).several();
+                    chosen = Some(several);
+                }
+                GuardItem::Need(condition, clause) if let Some(several) = chosen.filter(|it| it.clause == *clause) => {
+                    let (known, name) = (self.findings.others.len(), &self.book.locals[several.local.index()].text);
+                    self.condition(condition);
+                    for finding in &mut self.findings.others[known..] {
+                        *finding =
+                            finding.clone().hint(format!("`{name}` is all that is chosen, and `it` is each one"));
+                    }
+                }
                 GuardItem::Let(local, value) => self.locals[local.index()] = self.expr(value),
                 GuardItem::Need(condition, _) => self.condition(condition),
             }

@@ -97,6 +97,9 @@ impl TreeBuilder<'_> {
                 body: self.body(parts)?,
             },
             Rule::turn => ClauseKind::Turn(self.body(parts)?),
+            Rule::round => ClauseKind::Round(self.body(parts)?),
+            Rule::placings if parts.has(Rule::kw_lowest) => ClauseKind::Placings(negated(self.first_value(parts)?)),
+            Rule::placings => ClauseKind::Placings(self.first_value(parts)?),
             Rule::handler => ClauseKind::Handler {
                 timing: parts
                     .choice(&[(Rule::kw_before, Timing::Before), (Rule::kw_after, Timing::After)])
@@ -121,10 +124,11 @@ impl TreeBuilder<'_> {
                 is_for_chains: parts.has(Rule::kw_chain),
                 reason,
             },
-            Rule::ending => ClauseKind::Ending {
+            Rule::ending | Rule::round_ending => ClauseKind::Ending {
                 is_last: parts.has(Rule::kw_last),
+                is_of_round: rule == Rule::round_ending,
                 condition: self.first_value(parts)?,
-                body: self.body(parts)?,
+                body: if parts.has(Rule::block) { self.body(parts)? } else { Vec::new() },
             },
             Rule::stuck => ClauseKind::Stuck(self.body(parts)?),
             Rule::hide => ClauseKind::Hide {
@@ -190,7 +194,7 @@ impl TreeBuilder<'_> {
 
     pub(super) fn declaration(&mut self, parts: &Parts) -> Built<Declaration> {
         use Rule::{equals, kw_cards, kw_chain, kw_dice, kw_each, kw_game, kw_in, kw_match, kw_of, kw_turn, kw_up};
-        let lifetimes = [kw_chain, kw_turn, kw_game, kw_match];
+        let lifetimes = [kw_chain, kw_turn, Rule::kw_rounds, kw_game, kw_match];
         self.once_each(parts, &[&[kw_of, kw_in], &[kw_up], &[equals], &[kw_each], &lifetimes, &[kw_cards, kw_dice]])?;
         let mut values = self.value_after(parts, if parts.has(kw_of) { kw_of } else { kw_in })?;
         let initial = match self.value_after(parts, equals)? {
@@ -210,6 +214,7 @@ impl TreeBuilder<'_> {
                 "token" => Declared::Token,
                 "store" => Declared::Store,
                 "var" => Declared::Var,
+                "sheet" => Declared::Sheet,
                 _ => Declared::History,
             },
             names: self.names(parts),
@@ -222,6 +227,7 @@ impl TreeBuilder<'_> {
             lifetime: parts.choice(&[
                 (Rule::kw_chain, Lifetime::Chain),
                 (Rule::kw_turn, Lifetime::Turn),
+                (Rule::kw_rounds, Lifetime::Round),
                 (Rule::kw_game, Lifetime::Game),
                 (Rule::kw_match, Lifetime::Match),
             ]),
@@ -277,4 +283,14 @@ fn is_plainly_among(first: &Expr, among: &Expr) -> bool {
 fn aspects(parts: &Parts) -> Vec<Aspect> {
     let meanings = [(Rule::kw_winning, Aspect::Winning), (Rule::kw_moving, Aspect::Moving)];
     parts.all(Rule::aspect).map(|pair| Parts::of(&pair).choice(&meanings).unwrap_or(Aspect::Board)).collect()
+}
+
+/// A number, or each of a list of them.
+fn negated(value: Expr) -> Expr {
+    let span = value.span;
+    let kind = match value.kind {
+        ExprKind::List(parts) => ExprKind::List(parts.into_iter().map(negated).collect()),
+        _ => ExprKind::Prefix(Prefix::Minus, value.into()),
+    };
+    Expr { kind, span }
 }

@@ -1,6 +1,7 @@
 //! From the grammar's pairs to the syntax tree.
 
 mod amendment;
+mod choice;
 mod clause;
 mod expression;
 mod parts;

@@ -23,13 +23,14 @@ impl TreeBuilder<'_> {
             Rule::binding => {
                 StatementKind::Let { name: self.name(parts.get(Rule::name)), value: self.first_value(parts)? }
             }
-            Rule::choose => StatementKind::Choose {
-                binders: self.binders(parts)?,
-                optional,
-                secret: parts.has(Rule::kw_secretly),
-                open: parts.has(Rule::kw_openly),
-                random: parts.has(Rule::kw_random),
-            },
+            Rule::choose => self.choice(parts)?,
+            Rule::roll => {
+                let first = self.first_value(parts)?;
+                match parts.all(Rule::expression).nth(1) {
+                    Some(store) => StatementKind::Roll { count: Some(first), dice: self.expression(store)? },
+                    None => StatementKind::Roll { count: None, dice: first },
+                }
+            }
             Rule::need => StatementKind::Need {
                 condition: self.first_value(parts)?,
                 reason: parts.after(Rule::kw_because).map(text),
@@ -108,7 +109,14 @@ impl TreeBuilder<'_> {
         };
         let binders = vec![Binder { name: name(DEALT), domain: from.clone(), filter: None }];
         let choice = Statement {
-            kind: StatementKind::Choose { binders, optional: false, secret: false, open: false, random: true },
+            kind: StatementKind::Choose {
+                binders,
+                how_many: None,
+                optional: false,
+                secret: false,
+                open: false,
+                random: true,
+            },
             reason: None,
             regardless: false,
             span,

@@ -32,7 +32,8 @@ impl TreeBuilder<'_> {
 
     /// A promise must not cut a move's guard short, so one that stands in it is made once the move is chosen.
     pub(super) fn move_body(&mut self, parts: &Parts) -> Built<Block> {
-        let mut body = self.body(parts)?;
+        let mut body = Vec::from_iter(self.counted_parameter(parts)?);
+        body.extend(self.body(parts)?);
         let is_promise = |kind: &StatementKind| matches!(kind, StatementKind::Promise(_));
         let guard = body.iter().take_while(|it| it.may_guard() || is_promise(&it.kind)).count();
         body[..guard].sort_by_key(|it| is_promise(&it.kind));
