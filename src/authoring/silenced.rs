@@ -22,6 +22,7 @@ pub fn silenced(recipe: &Recipe, file: usize, rule: Option<&str>, left: Left) ->
         match &clause.kind {
             Kind::Declare(_) | Kind::Let { .. } | Kind::Option { .. } | Kind::Extend { .. } | Kind::Action { .. } => {}
             Kind::Players(_) | Kind::Board(_) | Kind::Cards(_) | Kind::Look { .. } | Kind::Write(_) => {}
+            Kind::Layout(_) | Kind::Highlight { .. } => {}
             Kind::Relation { .. } | Kind::Goes(_) | Kind::Yields(_) | Kind::Changes(_) => {}
             Kind::Move(_) | Kind::Amend(_) | Kind::Turn(_) | Kind::Setup(_) | Kind::SetupTurn { .. }
                 if left == Left::MovesAndSetup => {}

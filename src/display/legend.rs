@@ -1,11 +1,10 @@
 //! The name, symbol, colour and explanation of each player, kind, tag, mark and region: its `look`, or else a default.
 //! The terminal, the picture and the page all go by it.
 
-use crate::color::{Color, PAPER};
+use crate::color::{Color, PALETTE, PAPER, SLATE};
 use crate::english::possessive;
 use crate::naming::spoken;
 use game::View;
-use model::equipment::BoardStyle;
 use model::ordering::IntoTree;
 use model::{Info, NameInfo, NameKind, Player, Region, Word};
 use serde::Serialize;
@@ -16,6 +15,9 @@ pub struct Legend<'a> {
     /// The kinds of piece, in the order declared.
     pub(crate) kinds: Vec<&'a str>,
     declarations: BTreeMap<&'a str, &'a NameInfo>,
+    /// For what has no symbol of its own. No two kinds have the same, nor any two other things.
+    letters: BTreeMap<&'a str, String>,
+    player_colors: Vec<Color>,
 }
 
 /// How one word is shown.
@@ -34,8 +36,38 @@ impl<'a> Legend<'a> {
         let drawn = info.names.iter().filter(|name| matches!(name.kind, Kind | Tag | Mark | Token | Region));
         let declarations: BTreeMap<_, _> = drawn.map(|name| (name.name.as_str(), name)).into_tree();
         let is_kind = |word: &&str| declarations.get(word).is_some_and(|name| name.kind == Kind);
-        let kinds = info.words.iter().map(String::as_str).filter(is_kind).collect();
-        Self { info, kinds, declarations }
+        let drawn = info.words.iter().map(String::as_str).filter(|word| declarations.contains_key(word));
+        let (kinds, others): (Vec<&str>, Vec<&str>) = drawn.partition(is_kind);
+        let mut legend = Self { info, kinds, declarations, letters: BTreeMap::new(), player_colors: Vec::new() };
+        legend.give_letters(&legend.kinds.clone(), true);
+        legend.give_letters(&others, false);
+        legend.give_players_colors();
+        legend
+    }
+
+    fn give_letters(&mut self, names: &[&'a str], may_be_initials: bool) {
+        let mut taken: BTreeSet<String> = names.iter().filter_map(|name| self.symbol(name)).map(Into::into).into_tree();
+        for &name in names {
+            let initial: String = name.chars().take(1).flat_map(char::to_uppercase).collect();
+            let later = name.chars().skip(1).filter(|&letter| letter != '_').map(|letter| format!("{initial}{letter}"));
+            let numbered = (2..).map(|number: u32| format!("{initial}{number}"));
+            let wanted = may_be_initials.then(|| initial.clone()).into_iter().chain([abbreviation(name)]);
+            let free = wanted.chain(later).chain(numbered).find(|it| !taken.contains(it)).unwrap_or_default();
+            taken.extend(self.symbol(name).is_none().then(|| free.clone()));
+            self.letters.insert(name, free);
+        }
+    }
+
+    /// A player with no colour of their own gets one that no other has.
+    fn give_players_colors(&mut self) {
+        let own: Vec<Option<Color>> = self.info.players.iter().map(|name| self.color(name)).collect();
+        for (index, color) in own.iter().enumerate() {
+            let usual =
+                if own.len() <= 2 { vec![[PAPER, SLATE][index], PAPER, SLATE] } else { vec![Color::nth(index)] };
+            let is_free = |color: &Color| !own.contains(&Some(*color)) && !self.player_colors.contains(color);
+            let free = usual.into_iter().chain(PALETTE.map(|(_, color)| color)).find(is_free);
+            self.player_colors.push(color.or(free).unwrap_or(Color::nth(index)));
+        }
     }
 
     pub fn players(&self) -> Vec<Emblem> {
@@ -45,20 +77,23 @@ impl<'a> Legend<'a> {
     pub fn player(&self, player: Player) -> Emblem {
         let name = &self.info.players[player.index()];
         let has_two_sides = self.info.players.len() <= 2;
-        let fallback = match player.index() {
-            0 if has_two_sides => PAPER,
-            1 if has_two_sides => Color([0x33, 0x30, 0x36]),
-            index => Color::nth(index),
-        };
-        let color = self.color(name).or(Color::named(name)).unwrap_or(fallback);
         let number = if has_two_sides { String::new() } else { (player.index() + 1).to_string() };
-        self.emblem(name, number, color)
+        self.emblem(name, number, self.player_colors[player.index()])
+    }
+
+    /// As in `South's`.
+    pub(crate) fn whose(&self, player: Player) -> String {
+        possessive(&self.player(player).name)
+    }
+
+    pub(crate) fn letters(&self, name: &str) -> String {
+        self.letters.get(name).cloned().unwrap_or_else(|| abbreviation(name))
     }
 
     /// A tag, mark, token or kind, as a small badge.
     pub fn badge(&self, word: Word) -> Emblem {
         let name = &self.info.words[word.index()];
-        self.emblem(name, abbreviation(name), self.color(name).unwrap_or(Color::nth(word.index())))
+        self.emblem(name, self.letters(name), self.color(name).unwrap_or(Color::nth(word.index())))
     }
 
     pub fn region(&self, region: &Region) -> Emblem {
@@ -68,12 +103,16 @@ impl<'a> Legend<'a> {
             Some(owner) => Some(self.player(owner).color).filter(is_vivid).unwrap_or(Color::nth(owner.index())),
             None => Color::nth(place + 2),
         };
-        let label = region.name.replace('_', " ").to_uppercase();
+        let label = spoken(self.info, &region.name).to_uppercase();
         let mut emblem = self.emblem(&region.name, label, self.color(&region.name).unwrap_or(fallback));
         if let Some(owner) = region.owner {
-            emblem.name = format!("{} {}", possessive(&self.player(owner).name), emblem.name);
+            emblem.name = format!("{} {}", self.whose(owner), emblem.name);
         }
         emblem
+    }
+
+    pub(crate) fn is_outlined(&self, region: &Region) -> bool {
+        self.info.looks.get(&region.name).is_some_and(|look| look.is_outlined)
     }
 
     /// The tags and marks that are on the board.
@@ -96,15 +135,9 @@ impl<'a> Legend<'a> {
         self.symbol(&self.info.words[mark.index()]).is_some_and(|symbol| symbol.trim().is_empty())
     }
 
-    /// Whether the cells are pits, as they hold nothing but marks.
-    pub(crate) fn has_pits(&self) -> bool {
-        self.kinds.is_empty()
-            && self.info.equipment.board == BoardStyle::Cells
-            && self.info.cells.len() == self.info.own_cells().len()
-    }
-
+    /// Its `look`'s, or else the one that it is named for.
     pub(crate) fn color(&self, name: &str) -> Option<Color> {
-        self.info.looks.get(name)?.color.map(Color)
+        self.info.looks.get(name).and_then(|look| look.color).map(Color).or_else(|| Color::named(name))
     }
 
     pub(crate) fn symbol(&self, name: &str) -> Option<&'a str> {

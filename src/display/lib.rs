@@ -9,5 +9,6 @@ pub mod opening;
 pub mod picture;
 pub mod piles;
 pub mod places;
+pub mod print;
 pub mod terminal;
 pub mod words;

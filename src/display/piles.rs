@@ -53,9 +53,4 @@ impl ShownPile<'_> {
     pub fn is_empty(&self) -> bool {
         self.open.is_empty() && self.face_down == 0
     }
-
-    /// What the page calls one of its cards, so that it can be clicked as a cell is.
-    pub fn handle(&self, card: &str) -> String {
-        format!("{}:{card}", self.store)
-    }
 }

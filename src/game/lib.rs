@@ -3,6 +3,7 @@
 mod account;
 pub mod compile;
 mod held;
+mod highlights;
 mod imagining;
 mod interrupting;
 pub mod load;

@@ -32,6 +32,10 @@ pub enum BoardStyle {
     /// Pieces stand inside squares or hexagons.
     #[default]
     Cells,
+    /// The same, in two shades.
+    Chequered,
+    /// Each cell is a round hollow, in which marks lie in heaps.
+    Pits,
     /// Pieces stand where the lines of a grid cross.
     Crossings,
     /// Stacks lie along long triangles that point in from the top and the bottom.

@@ -2,6 +2,7 @@
 
 use super::board::{CellInfo, Grid, Place};
 use super::equipment::Equipment;
+use super::looks::{Look, Staging};
 use super::{Arg, Cell, ClauseId, Decision, MoveId, Notation, PieceInfo, Player, Word};
 use crate::source::{Diagnostic, Span};
 use std::collections::BTreeMap;
@@ -23,6 +24,8 @@ pub struct Info {
     pub words: Vec<String>,
     /// `look` clauses, by the name that they describe.
     pub looks: BTreeMap<String, Look>,
+    #[doc(hidden)]
+    pub staging: Staging,
     #[doc(hidden)]
     pub notation: Notation,
     pub options: Vec<OptionInfo>,
@@ -160,17 +163,6 @@ pub struct Region {
     pub name: String,
     pub owner: Option<Player>,
     pub cells: Vec<Cell>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Look {
-    pub symbol: Option<String>,
-    /// Red, green and blue.
-    pub color: Option<[u8; 3]>,
-    /// What players call it.
-    pub name: Option<String>,
-    /// Whether it is a rule's bookkeeping, which players are not shown.
-    pub is_hidden: bool,
 }
 
 #[derive(Clone, Debug)]

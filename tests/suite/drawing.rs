@@ -46,6 +46,7 @@ const PARLOUR: &str = r##"game parlour
     hide contents of hand from others
     var stake in 0..9 = 2
     var passes in 0..9 = 1 as bookkeeping
+    look hand held
     look stars symbol "<" color "#0000cc"
     setup {
       add [ten_of_cups, ten_of_hearts] to deck
@@ -122,8 +123,8 @@ fn a_picture_tells_the_variables_that_matter_to_players() {
 #[test]
 fn stones_sit_on_the_crossings() {
     let svg = Folder::new().run("render go --set size=2 --opening a1").success();
-    assert!(svg.contains(r#"class="lines" d="M52.0 112.0L112.0 112.0M52.0 112.0L52.0 52.0"#), "{svg}");
-    assert!(svg.contains(r#"<g class="piece" data-cell="a1" transform="translate(52 112)">"#));
+    assert!(svg.contains(r#"d="M26 56L56 56M26 56L26 26"#), "{svg}");
+    assert!(svg.contains(r#"<g class="piece" data-cell="a1" transform="translate(26 56)">"#));
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn of_clause(text: &str, clause: &ast::Clause) -> Vec<Heading> {
         ClauseKind::Let { name, .. } => (vec![name], Category::Definition),
         ClauseKind::Action { name, .. } => (vec![name], Category::Action),
         ClauseKind::Move(declared) => (vec![&declared.name], Category::Move),
-        ClauseKind::Look { .. } | ClauseKind::Relation { .. } => return Vec::new(),
+        ClauseKind::Look { .. } | ClauseKind::Layout(_) | ClauseKind::Relation { .. } => return Vec::new(),
         _ => {
             let span = heading_span(text, clause.span);
             let name = ast::Name { text: text[span.start as usize..span.end as usize].into(), span };

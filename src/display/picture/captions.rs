@@ -1,6 +1,6 @@
 //! The lines under a picture that stands alone.
 
-use super::tabletop::has_seats;
+use super::whole::has_seats;
 use crate::facts;
 use game::View;
 use model::Info;

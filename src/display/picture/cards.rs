@@ -1,142 +1,151 @@
-//! Cards and dice, one by one and fanned out.
+//! The faces and backs of cards. One that is known by a rank and a suit has those in its corners; any other is written.
 
-use super::block::Panel;
-use super::layout::Point;
-use super::paint::{fitting_size, text, title};
-use super::pieces::{draw_count, times};
-use crate::color::{Color, INK, PAPER};
+use super::figure::Figure;
+use super::lettering::{fitted, wrap};
+use super::path::Path;
+use super::scene::{Item, ORIGIN, Part, Point, ellipse, group, path, slab};
+use crate::color::{Color, GOLD, INK, PAPER};
 use crate::facts::label;
-use crate::legend::{Legend, abbreviation};
-use crate::piles::{MOST_ALIKE, ShownPile};
-use model::Word;
-use model::equipment::StoreStyle;
-use model::faces::{Face, Sign};
+use crate::legend::Legend;
+use model::equipment::Card;
+use model::faces::{Face, Sign, usual_suit};
+use model::{Info, Player, Word};
 
-const CARD: Point = (66.0, 92.0);
-const DIE: f32 = 40.0;
-/// The part of a card that holds its rank and suit, which no neighbour may cover.
-const INDEX: Point = (27.0, 52.0);
-const GAP: f32 = 6.0;
-const BACK: Color = Color([0x2c, 0x4a, 0x8c]);
+/// The size of a poker card, for which sleeves are sold.
+pub const CARD: Point = (63.0, 88.0);
+pub const CORNER: f32 = 3.5;
+/// How much of a card must show, across or down, for its rank and suit to be read.
+pub const INDEX: f32 = 22.0;
+pub const BACK: Color = Color([0x2c, 0x4a, 0x8c]);
+const STOCK: Color = Color([0xff, 0xfd, 0xf7]);
 const EDGE: Color = Color([0x77, 0x70, 0x66]);
-/// Of a pile that lies face down, no more are drawn.
-const MOST_BACKS: u64 = 20;
+/// The middle of the rank in the top left corner.
+const RANK: Point = (-20.0, -32.0);
 
-/// How much of the table a pile may take.
-#[derive(Clone, Copy)]
-pub struct PileRoom {
-    pub width: f32,
-    pub scale: f32,
-    /// Whether cards that lie face down are held as a hand, rather than squared up as a deck.
-    pub is_hand: bool,
+pub fn blank(size: Point, corner: f32) -> Item {
+    slab(ORIGIN, size, corner).fill(STOCK).stroke(EDGE, 0.6).part(Part::Stock)
 }
 
-pub fn draw(legend: &Legend, pile: &ShownPile, room: PileRoom) -> Panel {
-    let is_dice = pile.style == StoreStyle::Dice;
-    let (size, scale) = if is_dice { ((DIE, DIE), 1.0) } else { (CARD, room.scale) };
-    let shown = |&(word, count): &(Word, u64)| {
-        let (copies, each) = if count > MOST_ALIKE { (1, count) } else { (count, 1) };
-        std::iter::repeat_n(Some((word, each)), copies as usize)
+/// Its white rim hides a slip of the printer or the scissors.
+pub fn back(size: Point) -> Vec<Item> {
+    let (line, (across, down)) = (BACK.mixed(PAPER, 0.45), (size.0 / 2.0 - 8.0, size.1 / 2.0 - 8.0));
+    let lozenge = |share: f32| {
+        Path::polygon([(0.0, -down * share), (across * share, 0.0), (0.0, down * share), (-across * share, 0.0)])
     };
-    let backs = pile.face_down.min(if room.is_hand || is_dice { MOST_BACKS } else { 4 });
-    let items: Vec<_> = pile.open.iter().flat_map(shown).chain((0..backs).map(|_| None)).collect();
-
-    let (closest, furthest) = match () {
-        _ if is_dice => (DIE + GAP, DIE + GAP),
-        _ if backs == 0 => (INDEX.0, CARD.0 + GAP),
-        _ => (2.0, if room.is_hand { 14.0 } else { 2.0 }),
-    };
-    let spare = (room.width / scale - size.0).max(0.0);
-    let rows = items.len().div_ceil((spare / closest) as usize + 1).max(1);
-    let in_a_row = items.len().div_ceil(rows).max(1);
-    let step = (furthest.min(spare / (in_a_row - 1).max(1) as f32), if is_dice { DIE + GAP } else { INDEX.1 });
-    let last = ((in_a_row - 1) as f32 * step.0, (rows - 1) as f32 * step.1);
-    let mut fan = Panel::space((last.0 + size.0) * scale, (last.1 + size.1) * scale);
-    let place = |index: usize| {
-        let (column, row) = ((index % in_a_row) as f32, (index / in_a_row) as f32);
-        ((size.0 / 2.0 + column * step.0) * scale, (size.1 / 2.0 + row * step.1) * scale)
-    };
-    let scaled = |svg: &str| format!(r#"<g transform="scale({scale})"><g class="body">{svg}</g></g>"#);
-    if items.is_empty() && !is_dice {
-        let paint = format!(r#"fill="none" stroke="{PAPER}" stroke-opacity=".25" stroke-width="2""#);
-        fan.draw(place(0), scaled(&slab(size, &paint)), None);
-    }
-    for (index, item) in items.iter().enumerate() {
-        let Some((word, count)) = *item else {
-            let count = (index + 1 == items.len() && pile.face_down > 1 && (!is_dice || backs < pile.face_down))
-                .then(|| draw_count((0.0, 0.0), 19.0, pile.face_down));
-            let explanation = title(&format!("{}: {} unseen", label(legend.info, pile.store), pile.face_down));
-            fan.draw(place(index), explanation + &scaled(&(draw_back(size) + &count.unwrap_or_default())), None);
-            continue;
-        };
-        let name = &legend.info.words[word.index()];
-        let mut body = if is_dice { draw_die(legend, name) } else { draw_card(legend, pile, word) };
-        body.extend((count > 1).then(|| draw_count((13.0 - size.0 / 2.0, size.1 / 2.0 - 13.0), 11.0, count)));
-        let is_row_end = (index + 1) % in_a_row == 0 || index + 1 == items.len();
-        let open_width = if is_row_end { size.0 } else { step.0.min(size.0) };
-        let open_height = if index / in_a_row + 1 == rows { size.1 } else { step.1.min(size.1) };
-        body += &format!(
-            r#"<rect class="face" x="-{}" y="-{}" width="{open_width:.1}" height="{open_height}" rx="6" fill-opacity="0"/>"#,
-            size.0 / 2.0,
-            size.1 / 2.0
-        );
-        let explanation = title(&(times(count as usize) + &label(legend.info, name)));
-        fan.draw(place(index), explanation + &scaled(&body), Some(pile.handle(name)));
-    }
-    fan
+    vec![
+        blank(size, CORNER),
+        slab(ORIGIN, (size.0 - 7.0, size.1 - 7.0), 2.0).fill(BACK),
+        slab(ORIGIN, (2.0 * across + 3.0, 2.0 * down + 3.0), 1.0).stroke(line, 0.7),
+        path([0.95, 0.65, 0.35].map(lozenge).into_iter().collect()).stroke(line, 0.7),
+    ]
 }
 
-fn slab((width, height): Point, paint: &str) -> String {
-    format!(r#"<rect x="-{}" y="-{}" width="{width}" height="{height}" rx="6" {paint}/>"#, width / 2.0, height / 2.0)
+/// Whether it must be seen whole to be known.
+pub fn is_wordy(info: &Info, card: Word) -> bool {
+    let face = Face::of(info, card, None);
+    let has_a_row =
+        |it: &Card| it.word == card && !it.title.is_empty() && (!it.fields.is_empty() || it.picture.is_some());
+    info.equipment.cards.iter().any(has_a_row)
+        || (face.suit.is_none() && face.ranks.iter().any(|rank| rank.symbol.is_none()))
 }
 
-fn blank(size: Point) -> String {
-    slab(size, &format!(r##"class="stock" fill="#fffdf7" stroke="{EDGE}""##))
-}
-
-fn draw_back(size: Point) -> String {
-    let line = BACK.mixed(PAPER, 0.45);
-    blank(size)
-        + &slab((size.0 - 7.0, size.1 - 7.0), &format!(r#"fill="{BACK}""#))
-        + &slab((size.0 - 17.0, size.1 - 17.0), &format!(r#"fill="none" stroke="{line}" stroke-width="1.5""#))
-}
-
-fn draw_card(legend: &Legend, pile: &ShownPile, card: Word) -> String {
-    let face = Face::of(legend.info, card, pile.owner);
+pub fn face(legend: &Legend, card: Word, owner: Option<Player>) -> Figure {
+    let info = legend.info;
+    let face = Face::of(info, card, owner);
     let color = face.color.map(Color).or_else(|| suit_color(legend, face.suit.as_ref()?)).unwrap_or(INK);
-    let color = if color.ink() == INK { color.mixed(INK, 0.3) } else { color };
-    let short = |sign: &Sign| sign.symbol.clone().unwrap_or_else(|| abbreviation(sign.name));
-    // The selector asks for text, not an emoji.
-    let print = |words: &str, place: Point, size: f32, room: f32| {
-        let selector = if words.is_ascii() { "" } else { "\u{fe0e}" };
-        text("symbol", place, fitting_size(words, size, room), color, &format!("{words}{selector}"))
+    let items = match &face.suit {
+        Some(suit) if suit.symbol.is_none() => coloured(legend, &face, suit, color),
+        _ => suited(legend, &face, color.on_paper()),
     };
-    let (rank, corner) = (face.ranks.iter().map(short).collect::<String>(), (INDEX.0 - CARD.0) / 2.0);
-    let mut parts = blank(CARD) + &print(&rank, (corner, -31.0), 22.0, 26.0);
-    parts.extend(face.suit.as_ref().map(|suit| print(&short(suit), (corner, -9.0), 22.0, 22.0)));
-    let unsigned = face.ranks.iter().chain(&face.suit).filter(|sign| sign.symbol.is_none());
-    let names: Vec<String> = unsigned.map(|sign| label(legend.info, sign.name)).collect();
-    if names.is_empty() {
-        let (large, place) = face.suit.as_ref().map_or((rank, (0.0, 8.0)), |suit| (short(suit), (9.0, 20.0)));
-        return parts + &print(&large, place, 42.0, 46.0);
-    }
-    let lines = names.iter().rev().take(3).zip([34.0, 21.0, 8.0]);
-    parts + &lines.map(|(name, y)| print(name, (0.0, y), 13.0, 64.0)).collect::<String>()
+    let items = [blank(CARD, CORNER)].into_iter().chain(items).collect();
+    Figure { size: CARD, items, may_overlap: true, explanation: label(info, info.word(card)) }
 }
 
 /// The colour that a suit is named for, or else one by its place among the suits.
 fn suit_color(legend: &Legend, suit: &Sign) -> Option<Color> {
     let place = || legend.info.words.iter().position(|word| word == suit.name).map(Color::nth);
-    Color::named(suit.name).or_else(place)
+    legend.color(suit.name).or_else(place)
 }
 
-fn draw_die(legend: &Legend, name: &str) -> String {
-    let Some(number @ 1..=6) = name.parse::<usize>().ok() else {
-        let symbol = legend.symbol(name).map_or_else(|| label(legend.info, name), str::to_owned);
-        let color = legend.color(name).unwrap_or(INK);
-        return blank((DIE, DIE)) + &text("symbol", (0.0, 0.0), fitting_size(&symbol, 24.0, 36.0), color, &symbol);
+/// The selector asks for text, not an emoji.
+fn print(at: Point, size: f32, room: f32, color: Color, words: &str) -> Item {
+    fitted(at, size, room, color, &format!("{words}{}", if words.is_ascii() { "" } else { "\u{fe0e}" }))
+}
+
+fn short_rank(legend: &Legend, face: &Face) -> String {
+    let short = |sign: &Sign| sign.symbol.clone().unwrap_or_else(|| legend.letters(sign.name));
+    let parts: Vec<String> = face.ranks.iter().map(short).collect();
+    parts.join(if parts.iter().all(|part| part.parse::<i64>().is_ok()) { "·" } else { "" })
+}
+
+/// The rank, large, and in full where it has no symbol.
+fn large_rank(legend: &Legend, face: &Face, (x, y): Point, color: Color) -> Vec<Item> {
+    if face.ranks.iter().all(|rank| rank.symbol.is_some()) {
+        return vec![print((x, y), 30.0, 38.0, color, &short_rank(legend, face))];
+    }
+    let name = face.ranks.iter().map(|rank| label(legend.info, rank.name)).collect::<Vec<_>>().join(" ");
+    let lines = wrap(&name, 6.0);
+    let line = |(row, line): (usize, &String)| {
+        print((x, y + 12.0 * (row as f32 - (lines.len() - 1) as f32 / 2.0)), 11.0, 38.0, color, line)
     };
-    let pairs = [(10, -10), (10, 10), (10, 0)].into_iter().take(number / 2).flat_map(|(x, y)| [(x, y), (-x, -y)]);
-    let pips: String = pairs.chain((number % 2 == 1).then_some((0, 0))).map(|(x, y)| format!("M{x} {y}h0")).collect();
-    blank((DIE, DIE)) + &format!(r#"<path d="{pips}" stroke="{INK}" stroke-width="8" stroke-linecap="round"/>"#)
+    lines.iter().enumerate().map(line).collect()
+}
+
+/// As in a French pack.
+fn suited(legend: &Legend, face: &Face, color: Color) -> Vec<Item> {
+    let (rank, suit) = (short_rank(legend, face), face.suit.as_ref().and_then(|suit| suit.symbol.as_deref()));
+    let mut items = vec![print(RANK, 18.0, 19.0, color, &rank)];
+    let Some(symbol) = suit else {
+        items.extend(large_rank(legend, face, (0.0, 6.0), color));
+        return items;
+    };
+    // One suit shows in a fan, and the other in a column.
+    items.extend([(RANK.0, -14.0), (20.5, RANK.1)].map(|at| print(at, 17.0, 19.0, color, symbol).regular()));
+    let pip = |at: Point, size: f32| print(at, size, 2.0 * size, color, symbol).regular();
+    let is_french = face.suit.as_ref().is_some_and(|suit| usual_suit(suit.name).is_some());
+    let middle = match (rank.as_str(), rank.parse()) {
+        ("K" | "Q" | "J", _) if is_french => {
+            let figure = if rank == "K" {
+                "♚"
+            } else if rank == "Q" {
+                "♛"
+            } else {
+                "♞"
+            };
+            let frame = slab(ORIGIN, (35.0, 58.0), 2.0).fill(GOLD.mixed(PAPER, 0.72)).stroke(color, 0.7);
+            vec![frame, print((0.0, -6.0), 36.0, 40.0, color, figure).regular(), pip((0.0, 19.0), 14.0)]
+        }
+        (_, Ok(count @ 2..=10)) => pip_places(count).into_iter().map(|at| pip(at, 15.0)).collect(),
+        _ if face.ranks.iter().any(|rank| rank.symbol.is_none()) => large_rank(legend, face, ORIGIN, color),
+        _ => vec![pip(ORIGIN, 40.0)],
+    };
+    items.push(group((9.0, 10.0), middle));
+    items
+}
+
+fn pip_places(count: usize) -> Vec<Point> {
+    let (sides, middle): (&[f32], &[f32]) = match count {
+        2 => (&[], &[-1.0, 1.0]),
+        3 => (&[], &[-1.0, 0.0, 1.0]),
+        4 => (&[-1.0, 1.0], &[]),
+        5 => (&[-1.0, 1.0], &[0.0]),
+        6 => (&[-1.0, 0.0, 1.0], &[]),
+        7 => (&[-1.0, 0.0, 1.0], &[-0.5]),
+        8 => (&[-1.0, 0.0, 1.0], &[-0.5, 0.5]),
+        9 => (&[-1.0, -0.33, 0.33, 1.0], &[0.0]),
+        _ => (&[-1.0, -0.33, 0.33, 1.0], &[-0.67, 0.67]),
+    };
+    let places = sides.iter().flat_map(|&y| [(-1.0, y), (1.0, y)]).chain(middle.iter().map(|&y| (0.0, y)));
+    places.map(|(x, y)| (11.0 * x, 22.0 * y)).collect()
+}
+
+/// A suit with no symbol is the colour of the whole card, and is named too, for those who cannot tell colours apart.
+fn coloured(legend: &Legend, face: &Face, suit: &Sign, color: Color) -> Vec<Item> {
+    let ground = [
+        slab(ORIGIN, (CARD.0 - 5.0, CARD.1 - 5.0), 2.5).fill(color).stroke(color.mixed(INK, 0.2), 0.4),
+        ellipse((1.0, 3.0), (22.0, 27.0)).fill(PAPER).turned(22.0),
+        print((RANK.0 + 1.0, RANK.1), 14.0, 17.0, color.ink(), &short_rank(legend, face)),
+        print((0.0, 36.0), 7.0, 50.0, color.ink(), &label(legend.info, suit.name)),
+    ];
+    ground.into_iter().chain(large_rank(legend, face, (1.0, 3.0), color.on_paper())).collect()
 }

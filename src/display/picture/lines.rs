@@ -1,36 +1,39 @@
 //! Boards on which pieces stand where lines meet: graphs, and grids drawn as crossings.
 
-use super::board::{self, CellLook};
-use super::layout::{BoardLayout, CELL, Point, circle, segment};
-use super::paint::{text, title};
+use super::grid;
+use super::layout::{BoardLayout, CELL};
+use super::path::Path;
+use super::regions::{self, CellLook};
+use super::scene::{Item, ORIGIN, Part, Point, TargetSort, circle, group, path, text};
 use crate::color::{Color, INK};
 use crate::legend::Legend;
 use model::board::Way;
 use model::equipment::BoardStyle;
+use model::looks::BOARD;
 use model::{Cell, CellInfo, Grid, Info, Region};
 use rustc_hash::FxHashSet;
 
 const GROUND: Color = Color([0xe6, 0xbf, 0x7c]);
-const LINE: Color = Color([0x4a, 0x33, 0x1e]);
 
-pub fn draw(legend: &Legend, layout: &BoardLayout) -> String {
-    let (info, is_graph) = (legend.info, layout.style == BoardStyle::Graph);
+pub fn draw(legend: &Legend, layout: &BoardLayout) -> Vec<Item> {
+    let (info, color) = (legend.info, legend.color(BOARD).unwrap_or(GROUND));
     let is_square = info.grid == Grid::Square;
-    let outlines = board::ground(info, layout, is_square);
-    let lines: String = lines(info, layout).into_iter().map(segment).collect();
-    let mut parts = vec![
-        board::frame(info, &outlines),
-        format!(r#"<path class="ground" d="{outlines}" fill="{GROUND}" stroke="{GROUND}"/>"#),
-        format!(
-            r#"<path class="lines" d="{lines}" stroke="{LINE}" stroke-width="{}" stroke-linecap="square"/>"#,
-            if is_graph { 4.0 } else { 1.6 }
-        ),
+    let ground = grid::ground(layout, is_square);
+    let lines = lines(info, layout).into_iter().map(Path::line).collect();
+    let mut items = vec![
+        grid::frame(legend, ground.clone()),
+        path(ground).fill(color).stroke(color, 0.5).part(Part::Ground),
+        path(lines).stroke(line_on(color), if layout.style == BoardStyle::Graph { 2.0 } else { 0.8 }),
     ];
-    for (cell, regions) in info.own_cells().iter().zip(board::regions_by_cell(info)) {
-        parts.push(draw_dot(legend, layout, cell, &regions));
+    for (cell, regions) in info.own_cells().iter().zip(regions::by_cell(info)) {
+        items.push(draw_dot(legend, layout, cell, &regions, color));
     }
-    parts.extend(is_square.then(|| board::coordinates(info, layout, true)));
-    parts.join("\n")
+    items.extend(if is_square { grid::coordinates(layout, true) } else { Vec::new() });
+    items
+}
+
+fn line_on(ground: Color) -> Color {
+    ground.mixed(ground.ink(), 0.85)
 }
 
 fn lines(info: &Info, layout: &BoardLayout) -> Vec<[Point; 2]> {
@@ -45,26 +48,23 @@ fn lines(info: &Info, layout: &BoardLayout) -> Vec<[Point; 2]> {
     pairs.filter(|pair| taken.contains(&pair[1])).map(|pair| pair.map(|(x, y)| layout.centre_at(x, y))).collect()
 }
 
-fn draw_dot(legend: &Legend, layout: &BoardLayout, cell: &CellInfo, regions: &[&Region]) -> String {
-    let (x, y) = layout.centre_at(cell.x, cell.y);
-    let CellLook { fill, explanation, label } = board::dress(legend, cell, regions, GROUND);
+fn draw_dot(legend: &Legend, layout: &BoardLayout, cell: &CellInfo, regions: &[&Region], ground: Color) -> Item {
+    let centre = layout.centre_at(cell.x, cell.y);
+    let CellLook { fill, explanation, label } = regions::dress(legend, cell, regions, ground);
     // Near a crossing is near enough to click it.
-    let face = if layout.size.0 == CELL { layout.outline((x, y), 1.0) } else { circle((x, y), CELL / 2.0) };
-    let mut parts = vec![title(&explanation), format!(r#"<path class="face" d="{face}" fill-opacity="0"/>"#)];
-    if !regions.is_empty() {
-        let opacity = if label.is_some() { 1.0 } else { 0.7 };
-        parts.push(format!(r#"<circle cx="{x}" cy="{y}" r="23" fill="{fill}" fill-opacity="{opacity}"/>"#));
-    }
+    let face = if layout.size.0 == CELL { path(layout.outline(centre, 1.0)) } else { circle(centre, CELL / 2.0) };
+    let mut items = vec![face.clear().part(Part::Face)];
+    items.extend((fill != ground).then(|| circle(centre, 11.5).tint(fill, if label.is_some() { 1.0 } else { 0.7 })));
     let radius =
-        if layout.style == BoardStyle::Graph { Some(8) } else { is_star(legend.info, layout, cell).then_some(5) };
-    parts.extend(match label {
-        Some((region, label)) => Some(board::draw_label(legend, region, &label, (x, y), fill.mixed(INK, 0.65))),
-        None => radius.map(|radius| format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{LINE}"/>"#)),
-    });
-    if legend.info.grid == Grid::Hex {
-        parts.push(text("name", (x, y + 23.0), 7.5, LINE, &cell.name));
+        if layout.style == BoardStyle::Graph { Some(4.0) } else { is_star(legend.info, layout, cell).then_some(2.5) };
+    match label {
+        Some((region, label)) => items.extend(regions::label(legend, region, &label, centre, fill.mixed(INK, 0.65))),
+        None => items.extend(radius.map(|radius| circle(centre, radius).fill(line_on(ground)))),
     }
-    board::clickable(&cell.name, (x, y), "", &parts)
+    if legend.info.grid == Grid::Hex {
+        items.push(text((centre.0, centre.1 + 11.5), 3.75, line_on(ground), &cell.name));
+    }
+    group(ORIGIN, items).titled(explanation).target(&cell.name, TargetSort::Cell, centre)
 }
 
 /// A few crossings of a large grid are dotted, to help the eye.

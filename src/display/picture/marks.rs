@@ -1,76 +1,72 @@
 //! What lies on cells: a symbol, or a heap that can be counted.
 
 use super::layout::BoardLayout;
-use super::paint::{fitting_size, text, title};
-use super::pieces::{draw_count, times};
+use super::lettering::{count, fitted, times};
+use super::scene::{Item, ORIGIN, Role, circle, group, slab};
 use crate::color::{Color, INK};
 use crate::legend::Legend;
 use crate::places;
 use game::{MarkInfo, View};
+use model::equipment::BoardStyle;
 use model::ordering::Arrange;
-use model::source::escape_markup;
 
 const MOST_IN_A_HEAP: u64 = 24;
 /// Turning by this angle packs a heap evenly, as in a sunflower.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 /// Where marks go when a piece or another mark has the middle.
-const SIDE_PLACES: [(f32, f32); 4] = [(-21.0, 13.0), (21.0, 13.0), (-24.0, -2.0), (24.0, -2.0)];
+const SIDE_PLACES: [(f32, f32); 4] = [(-10.5, 6.5), (10.5, 6.5), (-12.0, -1.0), (12.0, -1.0)];
+/// A mark with this symbol fills its cell, so that others lie on it.
+const COVER: &str = "■";
 
-pub fn draw(legend: &Legend, layout: &BoardLayout, view: &View) -> Vec<String> {
+pub fn draw(legend: &Legend, layout: &BoardLayout, view: &View) -> Vec<Item> {
     let is_drawn = |mark: &&MarkInfo| !legend.is_blank(mark.mark) && places::link(legend.info, mark.cell).is_none();
-    let mut marks: Vec<&MarkInfo> = view.marks.iter().filter(is_drawn).collect();
+    let (covers, mut marks): (Vec<&MarkInfo>, Vec<_>) =
+        view.marks.iter().filter(is_drawn).partition(|mark| legend.symbol(legend.info.word(mark.mark)) == Some(COVER));
     marks.arrange_by_key(|mark| mark.cell);
-    let mut parts = Vec::new();
+    let mut items: Vec<Item> =
+        covers.iter().map(|mark| placed(legend, mark, group(layout.centre(mark.cell), body(legend, mark)))).collect();
     for on_cell in marks.chunk_by(|a, b| a.cell == b.cell) {
         let cell = on_cell[0].cell;
         let has_room = on_cell.len() == 1 && !view.pieces.iter().any(|piece| piece.cell == cell);
-        let (x, y) = layout.centre(cell);
-        let name = escape_markup(&legend.info.cells[cell.index()].name);
-        for (mark, (across, down)) in on_cell.iter().zip(SIDE_PLACES) {
-            let place = if has_room { format!("{x} {y})") } else { format!("{} {}) scale(.45)", x + across, y + down) };
-            parts.push(format!(
-                r#"<g class="mark" data-cell="{name}" transform="translate({place}">{}</g>"#,
-                draw_mark(legend, mark)
-            ));
+        for (mark, aside) in on_cell.iter().zip(SIDE_PLACES) {
+            let body = group(layout.centre(cell), body(legend, mark));
+            items.push(placed(legend, mark, if has_room { body } else { body.moved(aside).scaled(0.45) }));
         }
     }
-    parts
+    items
 }
 
-fn draw_mark(legend: &Legend, mark: &MarkInfo) -> String {
-    let emblem = legend.badge(mark.mark);
-    let name = &legend.info.words[mark.mark.index()];
-    let owner = mark.owner.map(|owner| legend.player(owner));
-    let whose = owner.as_ref().map_or(String::new(), |owner| format!("{}'s ", owner.name));
-    let edge = owner.map_or(emblem.color.mixed(INK, 0.5), |owner| owner.color);
-    let mut parts = vec![title(&format!("{}{whose}{}", times(mark.count as usize), emblem.explanation()))];
-    let is_in_pit = legend.has_pits();
-    if is_in_pit || (mark.count > 1 && legend.symbol(name).is_none()) {
-        parts.push(heap(mark.count, emblem.color, edge));
-    } else {
-        parts.push(format!(
-            r#"<rect x="-13" y="-13" width="26" height="26" rx="5" transform="rotate(45)" fill="{}" stroke="{edge}" stroke-width="2.5"/>"#,
-            emblem.color
-        ));
-        parts.push(text("symbol", (0.0, 0.0), fitting_size(&emblem.symbol, 17.0, 20.0), emblem.ink, &emblem.symbol));
-    }
-    if is_in_pit || mark.count > 1 {
-        parts.push(draw_count((20.0, 20.0), 8.0, mark.count));
-    }
-    parts.concat()
+/// A drawing of a mark, as the page finds it.
+pub fn placed(legend: &Legend, mark: &MarkInfo, body: Item) -> Item {
+    let whose = mark.owner.map_or(String::new(), |owner| legend.whose(owner) + " ");
+    let title = format!("{}{whose}{}", times(mark.count), legend.badge(mark.mark).explanation());
+    body.titled(title).role(Role::Mark(legend.info.cell(mark.cell).to_owned()))
 }
 
-fn heap(count: u64, color: Color, edge: Color) -> String {
+/// Centred on the origin.
+pub fn body(legend: &Legend, mark: &MarkInfo) -> Vec<Item> {
+    let (emblem, symbol) = (legend.badge(mark.mark), legend.symbol(legend.info.word(mark.mark)));
+    let edge = mark.owner.map_or(emblem.color.mixed(INK, 0.5), |owner| legend.player(owner).color);
+    let is_heap = symbol.is_none() && (mark.count > 1 || legend.info.equipment.board == BoardStyle::Pits);
+    let mut items = match symbol {
+        _ if is_heap => heap(mark.count, emblem.color, edge),
+        Some(COVER) => vec![slab(ORIGIN, (27.0, 27.0), 3.0).fill(emblem.color).stroke(edge, 1.0)],
+        Some("●") => vec![circle(ORIGIN, 6.5).fill(emblem.color).stroke(edge, 1.0)],
+        _ => vec![
+            slab(ORIGIN, (14.0, 14.0), 2.5).fill(emblem.color).stroke(edge, 1.25).turned(45.0),
+            fitted(ORIGIN, 8.5, 11.0, emblem.ink, &emblem.symbol),
+        ],
+    };
+    items.extend((is_heap || mark.count > 1).then(|| count((10.0, 10.0), 4.0, mark.count)));
+    items
+}
+
+fn heap(count: u64, color: Color, edge: Color) -> Vec<Item> {
     let count = count.min(MOST_IN_A_HEAP);
-    let spread = (20.0 / (count as f32).sqrt()).min(6.8);
+    let spread = (10.0 / (count as f32).sqrt()).min(3.4);
     let seed = |index: u64| {
         let (radius, angle) = (spread * (index as f32 + 0.4).sqrt(), index as f32 * GOLDEN_ANGLE);
-        format!(
-            r#"<circle cx="{:.1}" cy="{:.1}" r="{:.1}"/>"#,
-            radius * angle.cos(),
-            radius * angle.sin(),
-            spread * 0.75
-        )
+        circle((radius * angle.cos(), radius * angle.sin()), spread * 0.75).fill(color).stroke(edge, 0.4)
     };
-    format!(r#"<g fill="{color}" stroke="{edge}" stroke-width=".8">{}</g>"#, (0..count).map(seed).collect::<String>())
+    (0..count).map(seed).collect()
 }

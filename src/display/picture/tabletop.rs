@@ -1,164 +1,149 @@
-//! The cloth on which cards and dice lie, with the players round it.
+//! The cloth, with the players round it.
 
-use super::block::Panel;
-use super::cards::{self, PileRoom};
-use super::layout::Point;
-use crate::color::{Color, PAPER};
-use crate::facts::{self, Caption, label};
-use crate::legend::Legend;
-use crate::piles::{ShownPile, piles};
+use super::fans::PileRoom;
+use super::scene::{ORIGIN, Part, Scene, circle, slab};
+use super::spread::{APART, Spread};
+use crate::color::{BLACK, Color, GOLD, PAPER};
+use crate::facts::{self, Caption};
 use game::{Status, View};
-use model::equipment::{BoardStyle, StoreStyle};
-use model::{Info, Player};
+use model::Player;
 
 const CLOTH: Color = Color([0x27, 0x6b, 0x4f]);
-const FAINT: Color = Color([0xc4, 0xdd, 0xcf]);
-const GOLD: Color = Color([0xff, 0xd5, 0x4a]);
-const WIDTH: f32 = 600.0;
-/// For two players with few cards, which are then drawn larger.
-const NARROW_WIDTH: f32 = 380.0;
-const FEW_CARDS: usize = 6;
-const MARGIN: f32 = 14.0;
-const GAP: f32 = 12.0;
-const NEAR_HAND: PileRoom = PileRoom { width: WIDTH, scale: 1.2, is_hand: true };
-const SIDE_HAND: PileRoom = PileRoom { width: 140.0, scale: 0.7, is_hand: true };
-const IN_FRONT: PileRoom = PileRoom { width: 130.0, scale: 0.9, is_hand: false };
-const SHARED: PileRoom = PileRoom { width: 260.0, scale: 0.9, is_hand: false };
+/// The room for things, on a wide screen and on a narrow one.
+const WIDE: f32 = 660.0;
+const NARROW: f32 = 350.0;
+/// A table with little on it is no narrower than this share of the room, or its cards would be huge.
+const LEAST_SHARE: f32 = 0.7;
+const MARGIN: f32 = 12.0;
+/// For a player at one side of the table, and for the piles beside a board.
+const FLANK: PileRoom = PileRoom { width: 125.0, scale: 0.62 };
+const BESIDE_A_BOARD: f32 = 250.0;
 const MOST_OPPOSITE: usize = 3;
 
-/// Whether the players are drawn, each with all that they have.
-pub fn has_seats(info: &Info, view: &View) -> bool {
-    info.equipment.board == BoardStyle::Absent || piles(info, view).iter().any(|pile| pile.owner.is_some())
-}
-
 pub struct Tabletop<'a> {
-    legend: &'a Legend<'a>,
-    view: &'a View,
-    piles: Vec<ShownPile<'a>>,
-    facts: Vec<Caption>,
+    pub spread: Spread<'a>,
+    pub view: &'a View,
+    /// What is told in words, as it has no place on the table.
+    pub facts: Vec<Caption>,
+    /// Who sits at the bottom.
+    pub near: Player,
+    pub is_narrow: bool,
+    /// Whether the players are drawn, each with all that they have.
+    pub has_seats: bool,
 }
 
-impl<'a> Tabletop<'a> {
-    pub fn new(legend: &'a Legend<'a>, view: &'a View) -> Self {
-        let info = legend.info;
-        let facts = facts::stores(info, view).into_iter().chain(facts::variables(info, view)).collect();
-        Self { legend, view, piles: piles(info, view), facts }
-    }
-
-    /// The dice, if there is nothing else, so that they can lie on the board.
-    pub fn loose_dice(&self) -> Option<Panel> {
-        let is_loose = |pile: &ShownPile| pile.style == StoreStyle::Dice && pile.owner.is_none();
-        let dice = self.piles.iter().map(|pile| cards::draw(self.legend, pile, SHARED));
-        self.piles.iter().all(is_loose).then(|| Panel::row(dice, GAP))
-    }
-
-    /// It takes no room in a game that has no use for it. `near` sits at the bottom.
-    pub fn draw(&self, near: Player, board_width: f32) -> Panel {
-        let contents = match has_seats(self.legend.info, self.view) {
-            true => self.with_seats(near, board_width),
-            false if self.piles.is_empty() => return Panel::default(),
-            false => {
-                let has_cards = self.piles.iter().any(|pile| pile.style == StoreStyle::Cards);
-                let room = PileRoom { width: board_width.max(SHARED.width) - 2.0 * MARGIN, ..SHARED };
-                self.shared(room).padded(board_width - 2.0 * MARGIN, if has_cards { 104.0 } else { 62.0 })
+impl Tabletop<'_> {
+    pub fn draw(&self) -> Scene {
+        let width = if self.is_narrow { NARROW } else { WIDE };
+        let has_board = self.spread.fixtures.iter().any(|it| it.is_board());
+        let middle = self.spread.middle(PileRoom { width, scale: 1.0 });
+        let is_upright =
+            has_board && !self.is_narrow && middle.height > 0.6 * middle.width && middle.width < 0.8 * WIDE;
+        let contents = match () {
+            _ if is_upright => {
+                Scene::row([middle, self.in_a_line(Scene::default(), BESIDE_A_BOARD, 0.75)], 1.5 * APART)
             }
+            _ if has_board => {
+                let width = middle.width.max(LEAST_SHARE * width);
+                self.in_a_line(middle, width, 0.85)
+            }
+            _ if self.has_seats && !self.is_narrow && self.others().len() > 1 && middle.width < WIDE / 2.0 => {
+                self.round_the_middle(middle)
+            }
+            _ => self.in_a_line(middle, width, 1.0).padded(LEAST_SHARE * width, 0.0),
         };
         let size = (contents.width + 2.0 * MARGIN, contents.height + 2.0 * MARGIN);
-        backed(contents, size, &format!(r#"class="cloth" rx="22" fill="{CLOTH}""#))
+        contents.padded(size.0, size.1).backed(slab(ORIGIN, size, 12.0).fill(CLOTH).part(Part::Cloth))
     }
 
-    /// The players follow one another clockwise.
-    fn with_seats(&self, near: Player, board_width: f32) -> Panel {
-        let count = self.legend.info.players.len();
-        let (has_board, cards) = (board_width > 0.0, self.legend.info.equipment.cards.len());
-        let has_dice_at_most = self.piles.iter().all(|pile| pile.style == StoreStyle::Dice);
-        let width = match () {
-            _ if count > 2 => WIDTH,
-            _ if has_board => (board_width - 2.0 * MARGIN).max(NARROW_WIDTH),
-            _ if has_dice_at_most || (1..=FEW_CARDS).contains(&cards) => NARROW_WIDTH,
-            _ => WIDTH,
+    /// Clockwise from the near player.
+    fn others(&self) -> Vec<Player> {
+        let count = self.spread.legend.info.players.len();
+        (1..count).map(|step| Player(((self.near.index() + step) % count) as u16)).collect()
+    }
+
+    /// The other players, the middle and the near player, from top to bottom.
+    fn in_a_line(&self, middle: Scene, width: f32, scale: f32) -> Scene {
+        let room = PileRoom { width, scale };
+        let shared = Scene::column([middle, self.spread.leftovers(room)], APART);
+        let scenes = match self.has_seats {
+            true => vec![self.news(width), self.far_seats(&self.others(), width), shared, self.near_seat(room)],
+            false => vec![shared],
         };
-        let near_hand = PileRoom { width, scale: if has_board { SHARED.scale } else { NEAR_HAND.scale }, ..NEAR_HAND };
-        let others: Vec<Player> = (1..count).map(|step| Player(((near.index() + step) % count) as u16)).collect();
-        let (flanks, opposite) = match &others[..] {
-            [left, opposite @ .., right] => (Some((*left, *right)), opposite),
-            opposite => (None, opposite),
+        Scene::column(scenes, APART)
+    }
+
+    /// With a player at each side.
+    fn round_the_middle(&self, middle: Scene) -> Scene {
+        let others = self.others();
+        let [left, opposite @ .., right] = &others[..] else { return middle };
+        let flank = |player: Player| {
+            let seat = Scene::column([self.plate(player, FLANK.width), self.spread.hand(player, FLANK)], 4.0);
+            (seat.padded(FLANK.width, 0.0), self.spread.in_front(player, PileRoom { scale: 0.8, ..FLANK }))
         };
-        let far_rows = opposite.chunks(MOST_OPPOSITE).map(|row| {
-            let room = PileRoom { width: width / row.len() as f32 - GAP, ..SIDE_HAND };
-            let seat =
-                |&it: &Player| Panel::column([self.plate(it, room), self.hand(it, room), self.in_front(it)], 6.0);
-            Panel::row(row.iter().map(|player| seat(player).padded(room.width, 0.0)), GAP)
+        let [(left, left_front), (right, right_front)] = [*left, *right].map(flank);
+        let front = left_front.width.max(right_front.width);
+        let room = (WIDE - 2.0 * (FLANK.width + front + 2.0 * APART)).max(140.0);
+        let shared = Scene::column([middle, self.spread.leftovers(PileRoom { width: room, scale: 0.9 })], APART);
+        let row =
+            [left, left_front.padded(front, 0.0), shared.padded(room, 100.0), right_front.padded(front, 0.0), right];
+        let near = self.near_seat(PileRoom { width: WIDE, scale: 1.15 });
+        Scene::column([self.news(WIDE), self.far_seats(opposite, WIDE), Scene::row(row, APART), near], APART)
+    }
+
+    fn far_seats(&self, players: &[Player], width: f32) -> Scene {
+        let most = if width < NARROW { 1 } else { MOST_OPPOSITE };
+        let rows = players.chunks(most).map(|row| {
+            let each = (width + APART) / row.len() as f32 - APART;
+            let seat = |&player: &Player| {
+                let hand = self.spread.hand(player, PileRoom { width: each, ..FLANK });
+                let front = self.spread.in_front(player, PileRoom { width: each, scale: 0.8 });
+                // One player opposite has the width to keep all on one line.
+                let is_in_line =
+                    row.len() == 1 && self.others().len() == 1 && hand.width + front.width + 2.0 * APART <= each;
+                let piles = if is_in_line {
+                    Scene::shelf([hand, front], 2.0 * APART)
+                } else {
+                    Scene::column([hand, front], APART)
+                };
+                Scene::column([self.plate(player, each), piles], 4.0)
+                    .padded(if row.len() > 1 { each } else { 0.0 }, 0.0)
+            };
+            Scene::shelf(row.iter().map(seat), APART)
         });
-        let flank = |it: Player| Panel::column([self.plate(it, SIDE_HAND), self.hand(it, SIDE_HAND)], 6.0);
-        let middle = match flanks {
-            None => self.shared(PileRoom { width, ..SHARED }),
-            Some((left, right)) => {
-                let [left_front, right_front] = [left, right].map(|player| self.in_front(player));
-                let widest = left_front.width.max(right_front.width);
-                let room = (width - 2.0 * (SIDE_HAND.width + widest + 2.0 * GAP)).max(IN_FRONT.width);
-                let parts = [
-                    flank(left).padded(SIDE_HAND.width, 0.0),
-                    left_front.padded(widest, 0.0),
-                    self.shared(PileRoom { width: room, ..SHARED }).padded(room, 0.0),
-                    right_front.padded(widest, 0.0),
-                    flank(right).padded(SIDE_HAND.width, 0.0),
-                ];
-                Panel::row(parts, GAP)
-            }
-        };
-        let middle = middle.padded(width, if has_board || self.piles.is_empty() { 0.0 } else { 116.0 });
+        Scene::column(rows, APART)
+    }
+
+    fn near_seat(&self, room: PileRoom) -> Scene {
+        let front = self.spread.in_front(self.near, PileRoom { scale: room.scale.min(0.9), ..room });
+        // Cards rise when they can be played.
+        let hand = Scene::column([Scene::space(0.0, 3.0), self.spread.hand(self.near, room)], 0.0);
+        Scene::column([front, hand, self.plate(self.near, room.width)], 5.0)
+    }
+
+    fn news(&self, width: f32) -> Scene {
         let news = self.facts.iter().filter(|fact| fact.owner.is_none());
-        let news = Panel::wrapped(news.map(|fact| Panel::line(&fact.text, 18.0, width, PAPER)), 2.0 * GAP, width);
-        let near_seat =
-            [self.in_front(near), Panel::space(0.0, 4.0), self.hand(near, near_hand), self.plate(near, near_hand)];
-        Panel::column(
-            [news.padded(0.0, if has_board { 0.0 } else { 24.0 })]
-                .into_iter()
-                .chain(far_rows)
-                .chain([middle])
-                .chain(near_seat),
-            6.0,
-        )
-    }
-
-    fn shared(&self, room: PileRoom) -> Panel {
-        let shared = self.piles.iter().filter(|pile| pile.owner.is_none() && !pile.is_empty());
-        Panel::wrapped(shared.map(|pile| self.labelled(pile, room)), GAP, room.width)
-    }
-
-    /// A player's first pile is held, and the others lie on the table.
-    fn hand(&self, player: Player, room: PileRoom) -> Panel {
-        self.piles_of(player).next().map(|pile| cards::draw(self.legend, pile, room)).unwrap_or_default()
-    }
-
-    fn in_front(&self, player: Player) -> Panel {
-        Panel::row(self.piles_of(player).skip(1).map(|pile| self.labelled(pile, IN_FRONT)), GAP)
-    }
-
-    fn piles_of(&self, player: Player) -> impl Iterator<Item = &ShownPile<'a>> {
-        self.piles.iter().filter(move |pile| pile.owner == Some(player))
-    }
-
-    fn labelled(&self, pile: &ShownPile, room: PileRoom) -> Panel {
-        let name = Panel::line(&label(self.legend.info, pile.store), 14.0, 90.0, FAINT);
-        Panel::column([cards::draw(self.legend, pile, room), name], 2.0)
+        Scene::wrapped(news.map(|fact| Scene::line(&fact.text, 13.0, width, PAPER)), (2.0 * APART, 2.0), width)
     }
 
     /// A player's name, lit while they decide, with their team, score, variables and plain stores.
-    fn plate(&self, player: Player, room: PileRoom) -> Panel {
-        let (info, view) = (self.legend.info, self.view);
+    fn plate(&self, player: Player, room: f32) -> Scene {
+        let (legend, view) = (self.spread.legend, self.view);
+        let info = legend.info;
         let is_deciding = view.result.is_none() && matches!(view.status, Status::Decide(it) if it.player == player);
         let has_won = view.result.as_ref().is_some_and(|result| result.winners.contains(&player));
-        let fill = if is_deciding || has_won { GOLD } else { CLOTH.mixed(Color([0; 3]), 0.35) };
+        let fill = if is_deciding || has_won { GOLD } else { CLOTH.mixed(BLACK, 0.35) };
         let standing = match () {
             _ if has_won => " wins",
             _ if view.eliminated.contains(&player) => " is out",
             _ => "",
         };
-        let name = Panel::line(&(facts::player_name(info, player) + standing), 18.0, room.width - 16.0, fill.ink());
-        let size = (name.width + 16.0, 26.0);
-        let name = backed(name, size, &format!(r#"rx="13" fill="{fill}""#));
+        let dot = circle(ORIGIN, 4.5).fill(legend.player(player).color).stroke(PAPER, 0.8);
+        let dot = (!legend.kinds.is_empty()).then(|| Scene::around(dot, (9.0, 9.0)));
+        let name = Scene::line(&(facts::player_name(info, player) + standing), 13.0, room - 26.0, fill.ink());
+        let name = Scene::row(dot.into_iter().chain([name]), 3.0);
+        let size = (name.width + 12.0, 20.0);
+        let name = name.padded(size.0, size.1).backed(slab(ORIGIN, size, 10.0).fill(fill));
 
         let allies = info.side_of(player).players.iter().filter(|&&ally| ally != player);
         let allies = allies.map(|&ally| format!("with {}", facts::player_name(info, ally)));
@@ -169,15 +154,7 @@ impl<'a> Tabletop<'a> {
         let score = score.filter(|score| score != "0" && !is_told(score)).map(|score| format!("score: {score}"));
         let payoff = facts::payoffs(info, view).get(player.index()).map(|payoff| format!("payoff: {payoff}"));
         let notes = allies.chain(own.map(|fact| fact.text.clone())).chain(score).chain(payoff);
-        let notes = notes.map(|note| Panel::line(&note, 16.0, room.width, PAPER));
-        Panel::wrapped([name].into_iter().chain(notes), GAP, room.width)
+        let notes = notes.map(|note| Scene::line(&note, 11.5, room, PAPER).padded(0.0, size.1));
+        Scene::wrapped([name].into_iter().chain(notes), (APART, -3.0), room)
     }
-}
-
-/// On a rectangle of some size and paint.
-fn backed(contents: Panel, (width, height): Point, paint: &str) -> Panel {
-    let mut block = Panel::space(width, height);
-    block.draw((0.0, 0.0), format!(r#"<rect width="{width:.1}" height="{height:.1}" {paint}/>"#), None);
-    block.lay(contents, (width / 2.0, height / 2.0));
-    block
 }

@@ -4,6 +4,7 @@ use super::ink::{BOLD, DIM, Ink, chip};
 use crate::legend::Legend;
 use anstyle::Style;
 use game::{MarkInfo, View};
+use model::equipment::BoardStyle;
 use model::{Cell, Info, NameKind, PieceInfo};
 use std::collections::BTreeMap;
 
@@ -93,7 +94,10 @@ impl<'a> Symbols<'a> {
 
     /// The smallest region that holds a cell.
     pub fn region(&self, cell: Cell) -> Option<&'a str> {
+        // Along points a region's sign stands for a hollow, which one that is outlined is not.
+        let has_points = self.info.equipment.board == BoardStyle::Points;
         let holding = self.info.regions.iter().filter(|region| region.cells.contains(&cell));
+        let holding = holding.filter(|region| !(has_points && self.legend.is_outlined(region)));
         holding.min_by_key(|region| region.cells.len()).map(|region| region.name.as_str())
     }
 }

@@ -4,6 +4,7 @@ use super::Wording;
 use super::english::{capitalised, listed, on_one_line, sentence};
 use crate::naming::is_hidden;
 use crate::opening;
+use crate::picture::Diagram;
 use game::record::Match;
 use game::{Game, View, Viewer};
 use language::check::Rulebook;
@@ -43,6 +44,10 @@ pub struct RulebookEntry {
     pub paragraphs: Vec<String>,
     /// The kind, tag, mark or token that stands for it on the board.
     pub sign: Option<Word>,
+    /// The moves that it tells of, by name, and its rule.
+    pub moves: Vec<String>,
+    pub rule: Option<usize>,
+    pub diagrams: Vec<Diagram>,
 }
 
 impl Section {
@@ -156,6 +161,7 @@ impl<'a> PlayersRulebook<'a> {
         let entry = RulebookEntry {
             title: title.unwrap_or_default(),
             paragraphs: clause_text(clause),
+            moves: moves_declared(clause).collect(),
             ..RulebookEntry::default()
         };
         if !entry.title.is_empty() || !entry.paragraphs.is_empty() {
@@ -190,8 +196,12 @@ impl<'a> PlayersRulebook<'a> {
         } else {
             Section::HouseRules
         };
+        let moves = clauses.iter().flat_map(|(_, clause)| moves_declared(clause)).collect();
         let (title, credit, sign) = (wording.rule_title(rule), declared.credit.clone(), sign.map(|it| Word(it as u16)));
-        self.add(section, RulebookEntry { title, credit, paragraphs: text, sign });
+        self.add(
+            section,
+            RulebookEntry { title, credit, paragraphs: text, sign, moves, rule: Some(rule), diagrams: Vec::new() },
+        );
     }
 
     fn add_options(&mut self) {
@@ -226,6 +236,10 @@ fn is_for_players(book: &Rulebook, id: ClauseId, clause: &ClauseInfo) -> bool {
         ClauseRole::Action => false,
         _ => true,
     }
+}
+
+fn moves_declared(clause: &ClauseInfo) -> impl Iterator<Item = String> {
+    clause.subjects.iter().filter(|_| clause.role == ClauseRole::Move).cloned()
 }
 
 fn clause_text(clause: &ClauseInfo) -> Vec<String> {

@@ -1,8 +1,7 @@
 //! The players' rulebook as HTML, for the browser and for paper.
 
 use super::rulebook::{PlayersRulebook, RulebookEntry, Section};
-use super::with_cell_numbers;
-use crate::picture::{self, Framing, Legend};
+use crate::picture::{self, Diagram, Framing};
 use model::source::escape_markup;
 use model::{NameKind, Player, Word};
 
@@ -22,10 +21,7 @@ impl PlayersRulebook<'_> {
 
     pub fn article(&self) -> String {
         let info = self.wording.info;
-        let board = self
-            .start
-            .as_ref()
-            .map(|view| with_cell_numbers(info, picture::svg(info, view, &Framing::default()), false));
+        let board = self.start.as_ref().map(|view| picture::svg(info, view, &Framing::default()));
         let goal: String = info.doc.split("\n\n").map(|paragraph| tagged("p", paragraph)).collect();
         let sections = self.sections.iter().map(|(&section, entries)| {
             let class = if section == Section::Signs { "signs" } else { "entries" };
@@ -46,7 +42,19 @@ impl PlayersRulebook<'_> {
         let credit = if entry.credit.is_empty() { String::new() } else { format!("by {}", entry.credit) };
         let text: String = entry.paragraphs.iter().map(|paragraph| tagged("p", paragraph)).collect();
         let sign = entry.sign.map(|word| self.sign(word)).unwrap_or_default();
-        format!("<li>{sign}<div>{}{}{text}</div></li>\n", tagged("h3", &entry.title), tagged("small", &credit))
+        let figure = |it: &Diagram| {
+            format!(
+                "<figure class=\"diagram\">{}{}</figure>",
+                it.scene.svg(&it.caption),
+                tagged("figcaption", &it.caption)
+            )
+        };
+        let diagrams: String = entry.diagrams.iter().map(figure).collect();
+        format!(
+            "<li>{sign}<div>{}{}{text}</div>{diagrams}</li>\n",
+            tagged("h3", &entry.title),
+            tagged("small", &credit)
+        )
     }
 
     fn sign(&self, word: Word) -> String {
@@ -54,17 +62,11 @@ impl PlayersRulebook<'_> {
         if info.names.iter().any(|name| name.kind == NameKind::Kind && name.name == info.words[word.index()]) {
             return picture::piece_svg(info, Player(0), word);
         }
-        let badge = Legend::new(info).badge(word);
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-16 -16 32 32" aria-hidden="true"><circle r="12" fill="{}" stroke="#888"/><text y="4" font-size="11" font-weight="700" text-anchor="middle" fill="{}">{}</text></svg>"##,
-            badge.color,
-            badge.ink,
-            escape_markup(&badge.symbol)
-        )
+        picture::badge_svg(info, word)
     }
 }
 
 /// Nothing, if the text is empty.
-fn tagged(tag: &str, text: &str) -> String {
+pub(crate) fn tagged(tag: &str, text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("<{tag}>{}</{tag}>", escape_markup(text)) }
 }

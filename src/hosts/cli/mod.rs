@@ -23,6 +23,7 @@ mod output;
 mod overwrite;
 mod perft;
 mod play;
+mod print;
 mod programs;
 mod promises;
 mod publish;
@@ -74,6 +75,7 @@ enum Command {
     Serve(serve::Args),
     Publish(publish::Args),
     Render(render::Args),
+    Print(print::Args),
     Replay(replay::Args),
     New(new::Args),
     Check(check::Args),
@@ -105,6 +107,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::Publish(args) => publish::run(args),
             Self::Render(args) => render::run(args),
+            Self::Print(args) => print::run(args),
             Self::Replay(args) => replay::run(args),
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),

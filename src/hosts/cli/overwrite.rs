@@ -11,6 +11,7 @@ use std::path::Path;
 pub enum FileKind {
     Save,
     Picture,
+    Printout,
     Report,
     Page,
 }
@@ -35,6 +36,7 @@ impl FileKind {
                 let first_tag = text.split('>').next().unwrap_or_default();
                 first_tag.starts_with("<svg ") && first_tag.contains(r#" text-anchor="middle""#)
             }
+            Self::Printout => display::print::is_printout(text),
             Self::Report => render::is_page(text),
             Self::Page => bundle::is_page(text),
         }
@@ -45,6 +47,7 @@ impl FileKind {
             Self::Save => "a save",
             Self::Page => "a page that `publish` wrote",
             Self::Picture => "a picture that `render` drew",
+            Self::Printout => "a page that `print` wrote",
             Self::Report => "a page that --report wrote",
         }
     }

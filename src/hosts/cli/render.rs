@@ -67,10 +67,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
             flipped: args.flip,
             near: Some(near),
             last_move: &last_move,
+            highlights: &played.highlights_at(moment, viewer),
             captions: &picture::captions(info, &view),
+            ..Framing::default()
         },
     );
-    let svg = words::with_cell_numbers(info, svg, args.flip);
     match args.output {
         Some(path) => {
             FileKind::Picture.earlier_at(&path)?;

@@ -1,7 +1,9 @@
 //! `houserules rules`
 
 use super::{Failure, GameArgs, output};
+use crate::hosts::system::disk;
 use authoring::explain;
+use authoring::testing::illustrate;
 use display::words::PlayersRulebook;
 use model::source::printable;
 
@@ -34,8 +36,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .map(|file| format!("# ---- {} ----\n\n{}\n", file.name, file.text.trim_end()));
         return output::text(printable(&texts.collect::<Vec<_>>().join("\n")));
     }
-    let book = PlayersRulebook::of(&game);
+    let mut book = PlayersRulebook::of(&game);
     if args.html {
+        illustrate(&mut book, &disk::workspace());
         return output::text(book.page());
     }
     output::text(format_args!("{}\n{}", explain::rulebook(&book), explain::hooks(&game)))

@@ -63,34 +63,36 @@ pub fn board(info: &Info, arrivals: &BTreeMap<String, u64>, games: u64) -> Strin
     let count = |place: &CellInfo| arrivals.get(&place.name).copied().unwrap_or(0) as f64;
     let cells = info.own_cells().iter().zip(0..).map(|(cell, number)| {
         let (x, y) = layout.centre(Cell(number));
-        let (name_size, size) = if has_links { (10, 12) } else { (14, 18) };
+        let (name_size, size) = if has_links { (5.0, 6.0) } else { (7.0, 9.0) };
         format!(
             r##"<path d="{}" fill="{}" stroke="#d5d0c2"/><g text-anchor="middle" fill="#26262b"><text x="{x}" y="{}" style="font-size:{name_size}px" opacity=".7">{}</text><text x="{x}" y="{}" style="font-size:{size}px">{:.2}</text></g>"##,
             layout.patch(Cell(number)),
             tint(ORANGE, count(cell) / most as f64),
-            y - name_size as f32 / 2.0,
+            y - name_size / 2.0,
             escape_markup(&cell.name),
-            y + (size - 5) as f32,
+            y + size - 2.5,
             count(cell) / games.max(1) as f64,
         )
     });
     let links = places::links(info).map(|link| {
         let (place, (x, y)) = (&info.cells[link.place.index()], layout.centre(link.place));
         format!(
-            r##"<g><title>{}</title><path d="{}" fill="{}" stroke="#d5d0c2"/><text x="{x}" y="{}" text-anchor="middle" fill="#26262b" style="font-size:9px">{:.2}</text></g>"##,
+            r##"<g><title>{}</title><path d="{}" fill="{}" stroke="#d5d0c2"/><text x="{x}" y="{}" text-anchor="middle" fill="#26262b" style="font-size:4.5px">{:.2}</text></g>"##,
             escape_markup(&place.name),
             layout.patch(link.place),
             tint(ORANGE, count(place) / most as f64),
-            y + 3.0,
+            y + 1.5,
             count(place) / games.max(1) as f64,
         )
     });
     let lines = info.equipment.lines.iter().map(|&(one, other)| {
         let ((x1, y1), (x2, y2)) = (layout.centre(one), layout.centre(other));
-        format!(r##"<path d="M{x1} {y1}L{x2} {y2}" stroke="#8a8577" stroke-width="3"/>"##)
+        format!(r##"<path d="M{x1} {y1}L{x2} {y2}" stroke="#8a8577" stroke-width="1.5"/>"##)
     });
     let parts: String = lines.chain(cells).chain(links).collect();
-    svg(layout.width.into(), layout.height.into(), "heat map of the board", &parts)
+    // The layout is in millimetres.
+    let parts = format!(r#"<g transform="scale(2)" stroke-width=".5">{parts}</g>"#);
+    svg((2.0 * layout.width).into(), (2.0 * layout.height).into(), "heat map of the board", &parts)
 }
 
 /// From nearly white at 0, to a colour at 1 on which dark text can still be read.

@@ -32,14 +32,16 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         ClauseKind::Redefine { name, .. }
         | ClauseKind::Let { name, .. }
         | ClauseKind::Option { name, .. }
-        | ClauseKind::Look { name, .. }
         | ClauseKind::Extend { list: name, .. } => (ClauseRole::Declaration, vec![name]),
+        ClauseKind::Look { names, .. } => (ClauseRole::Declaration, names.iter().collect()),
         ClauseKind::Amend(amendment) => (ClauseRole::Declaration, amendment.names().iter().collect()),
         ClauseKind::Declare(declared) => (ClauseRole::Declaration, declared.names.iter().collect()),
         ClauseKind::Players(_)
         | ClauseKind::Board(_)
         | ClauseKind::Placings(_)
         | ClauseKind::Hide { .. }
+        | ClauseKind::Layout(_)
+        | ClauseKind::Highlight { .. }
         | ClauseKind::Write(_)
         | ClauseKind::Promise(_)
         | ClauseKind::Changes(_)
@@ -149,6 +151,7 @@ impl Rulebook {
         }
         let subjects = self.hidings.iter().map(|hiding| hiding.subject);
         let subjects = subjects.chain(self.appearances.iter().map(|appearance| appearance.subject));
+        let subjects = subjects.chain(self.layout.iter().flatten().filter_map(|laid| laid.subject()));
         for subject in subjects.chain(self.bounds.iter().map(|bound| bound.subject)) {
             is_used[subject.name.index()] |= self.name(subject.name).is_definition();
         }

@@ -14,6 +14,7 @@ pub use crate::syntax::ast::{Declared, Timing};
 use model::board::Fittings;
 use model::board::Way;
 use model::equipment::{BoardStyle, StoreStyle};
+use model::looks::HighlightInfo;
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, ClauseInfo, Lifetime, Look, MoveId, MoveInfo, NameKind, Notation, RuleInfo};
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,6 +56,10 @@ pub struct Rulebook {
     /// The clauses that say what is hidden, visible or chosen in secret.
     pub(super) hiders: BTreeSet<ClauseId>,
     pub appearances: Vec<Appearance>,
+    pub board_color: Option<[u8; 3]>,
+    /// The rows of the last `layout`.
+    pub layout: Vec<Vec<Laid>>,
+    pub highlights: Vec<HighlightClause>,
     pub definitions: BTreeMap<NameId, Definition>,
     pub actions: BTreeMap<NameId, Action>,
     pub moves: BTreeMap<MoveId, Move>,
@@ -209,6 +214,27 @@ pub struct Hiding {
 pub struct Appearance {
     pub subject: Subject,
     pub look: Look,
+}
+
+/// One thing in a `layout`.
+#[derive(Clone, Copy)]
+pub enum Laid {
+    /// `board` or `gap`.
+    Word(&'static str),
+    Named(Subject),
+}
+
+impl Laid {
+    pub fn subject(self) -> Option<Subject> {
+        if let Self::Named(subject) = self { Some(subject) } else { None }
+    }
+}
+
+pub struct HighlightClause {
+    pub clause: ClauseId,
+    pub cells: Expr,
+    pub when: Option<Expr>,
+    pub info: HighlightInfo,
 }
 
 /// A name that a clause speaks of. The name of a list stands for each of its members.

@@ -1,8 +1,8 @@
 //! Goes through all the text of a rulebook.
 
 use super::rulebook::Rulebook;
-use super::tree::{Expr, GuardItem, Statement, walk_block};
-use model::ClauseId;
+use super::tree::{Expr, ExprKind, GuardItem, NameId, Statement, walk_block};
+use model::{ClauseId, NameKind};
 
 impl Rulebook {
     /// Every block of effects, with its clause. A handler has one for each of its events.
@@ -38,8 +38,27 @@ impl Rulebook {
         all.extend(self.musts.iter().filter_map(|must| Some((must.clause, must.amount.as_ref()?))));
         all.extend(self.musts.iter().filter_map(|must| Some((must.clause, &must.weight.as_ref()?.value))));
         all.extend(self.withouts.iter().flat_map(|it| [(it.clause, &it.tags), (it.clause, &it.pieces)]));
+        all.extend(
+            self.highlights.iter().flat_map(|it| it.when.iter().chain([&it.cells]).map(|value| (it.clause, value))),
+        );
         all.extend(self.warnings.iter().chain(&self.route).map(|(clause, value)| (*clause, value)));
         all.into_iter()
+    }
+
+    /// The stores in a definition that only lists some, with any that later rules add to it.
+    pub fn stores_listed(&self, name: NameId) -> Option<Vec<NameId>> {
+        let mut stores = Vec::new();
+        let mut waiting: Vec<&Expr> =
+            self.definitions.get(&name)?.layers.iter().flat_map(|it| it.change.values()).collect();
+        waiting.reverse();
+        while let Some(item) = waiting.pop() {
+            match &item.kind {
+                ExprKind::List(items) => waiting.extend(items.iter().rev()),
+                &ExprKind::State(store) if self.name(store).kind == NameKind::Store => stores.push(store),
+                _ => return None,
+            }
+        }
+        Some(stores)
     }
 
     /// Every expression that is worked out in play, and each part of it.

@@ -171,13 +171,22 @@ pub enum ClauseKind {
         from_owner_too: bool,
         only_contents: bool,
     },
-    /// `look NAME symbol "K" color "#c00" name "Mad Hatter" hidden`
+    /// `look NAME, NAME symbol "K" color "#c00" name "Mad Hatter" hidden`
     Look {
-        name: Name,
-        symbol: Option<String>,
+        names: Vec<Name>,
+        /// All but its colour, which is yet to be read.
+        look: model::Look,
         color: Option<String>,
-        title: Option<String>,
-        is_hidden: bool,
+    },
+    /// `layout [NAME, NAME], [NAME]`
+    Layout(Vec<Vec<Name>>),
+    /// `highlight CELLS when COND at the end as "Name" color "#c00"`
+    Highlight {
+        cells: Expr,
+        when: Option<Expr>,
+        is_at_the_end: bool,
+        title: String,
+        color: Option<String>,
     },
     Write(Writing),
     Promise(Promise),

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// Stands for the name that is yet to be typed.
 const BLANK: &str = "_blank_";
 /// Ways to finish a clause or statement that was cut short.
-const ENDINGS: [&str; 15] = [
+const ENDINGS: [&str; 16] = [
     "",
     " { }",
     " as 0",
@@ -18,6 +18,7 @@ const ENDINGS: [&str; 15] = [
     " = 0",
     " if able",
     " symbol \"x\"",
+    " as \"x\"",
     " in 0",
     " x",
     " then 0 else 0",
@@ -198,8 +199,10 @@ fn slot_in<'a>(pair: Pair<'a, Rule>, offset: usize, around: &mut Vec<Pair<'a, Ru
         [.., Rule::named_rule | Rule::header] if !is_first => Slot::Game,
         [.., Rule::amend, Rule::declaration, Rule::names] => Slot::Declared,
         [.., Rule::declaration, Rule::names] => Slot::Nothing,
-        [.., Rule::hide | Rule::extension, Rule::names] | [.., Rule::extension] => Slot::Declared,
-        [.., Rule::look | Rule::write_as | Rule::redefinition | Rule::amend_option] => Slot::Declared,
+        [.., Rule::hide | Rule::extension | Rule::look | Rule::layout_row, Rule::names] | [.., Rule::extension] => {
+            Slot::Declared
+        }
+        [.., Rule::write_as | Rule::redefinition | Rule::amend_option] => Slot::Declared,
         _ => Slot::Nothing,
     })
 }

@@ -18,7 +18,7 @@ pub struct Mistake<'a> {
 }
 
 /// Each word that opens a clause, and how that clause is written.
-const CLAUSES: [(&str, &str); 43] = [
+const CLAUSES: [(&str, &str); 45] = [
     ("language", "language 1"),
     ("game", r#"game NAME "Title" by "Credit" extends BASE"#),
     ("include", "include RULE, RULE"),
@@ -52,6 +52,8 @@ const CLAUSES: [(&str, &str); 43] = [
     ("end", "end when CONDITION { ... }"),
     ("hide", "hide NAME from others"),
     ("look", r##"look NAME symbol "K" color "#c00" name "Name""##),
+    ("layout", "layout [STORE, STORE], [board]"),
+    ("highlight", r#"highlight CELLS when CONDITION as "Name""#),
     ("write", r#"write knight as "N"` or `write moves by letter"#),
     ("needs", "needs RULE"),
     ("excludes", "excludes RULE"),

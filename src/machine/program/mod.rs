@@ -80,6 +80,8 @@ pub enum Query {
     Amount { player: Player, obligation: usize },
     /// Whether a `write warning`, by its place among them, holds with this player to move.
     Warning { player: Player, index: usize },
+    /// Says the cells of a `highlight`, by its place among them. Only the plain program has these.
+    Highlight { player: Player, index: usize, is_secret: bool },
     /// It answers only if the decision that was interrupted is to be asked again.
     Interruption(Interruption, Player),
     /// Logs how the promises stand in a game that has ended in this player's turn.

@@ -49,7 +49,7 @@ export class Board {
     const hadFocus = this.root.contains(document.activeElement);
     const drawn = picture(svg);
     drawn.setAttribute("role", "group");
-    drawn.querySelector(".last-move")?.after(this.overlay);
+    [...drawn.querySelectorAll(".last-move")].at(-1)?.after(this.overlay);
     this.svg = drawn;
     this.root.replaceChildren(drawn);
     this.cells = byCell(drawn, ".cell");
@@ -67,13 +67,13 @@ export class Board {
   highlight(chosen, targets, hinted) {
     const needsRing = (/** @type {string} */ cell) => !this.cells.get(cell)?.dataset.shape;
     // Where most of the board may be clicked, full-sized dots would only hide it.
-    const dot = targets.size * 2 > this.cells.size ? 3 : 8;
+    const dot = targets.size * 2 > this.cells.size ? 1.5 : 4;
     this.overlay.replaceChildren(
       ...[...targets]
         .filter(needsRing)
-        .map((cell) => (this.isBare(cell) ? this.ring(cell, "spot", dot) : this.ring(cell, "choosable", 28))),
-      ...chosen.filter(needsRing).map((cell) => this.ring(cell, "chosen", 28)),
-      ...hinted.filter(needsRing).map((cell) => this.ring(cell, "hinted", 28)),
+        .map((cell) => (this.isBare(cell) ? this.ring(cell, "spot", dot) : this.ring(cell, "choosable", 14))),
+      ...chosen.filter(needsRing).map((cell) => this.ring(cell, "chosen", 14)),
+      ...hinted.filter(needsRing).map((cell) => this.ring(cell, "hinted", 14)),
     );
     const storesInPlay = new Set([...targets].flatMap((cell) => cardAt(cell)?.store ?? []));
     // Cards that are alike have one name.

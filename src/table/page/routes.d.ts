@@ -7,6 +7,7 @@ export type Routes = {
   "gallery": { request: Empty, answer: Gallery },
   "describe": { request: ChoiceRequest, answer: Description },
   "rulebook": { request: ChoiceRequest, answer: Rulebook },
+  "print": { request: ChoiceRequest, answer: Download },
   "open": { request: OpenRequest, answer: OpenedTable },
   "describe-save": { request: ResumeRequest, answer: SaveDescription },
   "resume": { request: ResumeRequest, answer: OpenedTable },
@@ -25,6 +26,7 @@ export type Routes = {
   "table/resign": { request: ResignRequest, answer: Empty },
   "table/stand-in": { request: StandInRequest, answer: Empty },
   "table/rulebook": { request: Empty, answer: Rulebook },
+  "table/print": { request: Empty, answer: Download },
   "table/record": { request: Empty, answer: Download },
   "table/save": { request: Empty, answer: Download },
   "workshop/files": { request: Empty, answer: FileList },
@@ -499,7 +501,11 @@ seat?: number | null,
 /**
  * Shows the game as it was after this many entries of the log.
  */
-at?: number | null, flip: boolean, };
+at?: number | null, flip: boolean,
+/**
+ * Whether the picture is for a phone.
+ */
+narrow: boolean, };
 
 export type ShowGameRequest = { drafts: { [key in string]: string }, moves: Array<FoundMove>,
 /**

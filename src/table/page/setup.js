@@ -8,6 +8,7 @@ import {
   button,
   clickLanded,
   dialog,
+  download,
   element,
   field,
   fill,
@@ -109,7 +110,13 @@ class Setup {
         showRulebook(await call("rulebook", { ...this.choice, with_drafts: this.withDrafts })),
       ),
     );
-    const footer = element("footer", {}, this.notice.root, this.learn, edit, this.play);
+    const print = button("Print", () =>
+      this.notice.attempt(async () => {
+        const { name, text } = await call("print", { ...this.choice, with_drafts: this.withDrafts });
+        download(name, text);
+      }),
+    );
+    const footer = element("footer", {}, this.notice.root, this.learn, print, edit, this.play);
     this.dialog = dialog(spoken(choice.game), this.body, footer);
   }
 

@@ -14,6 +14,7 @@ import { Workshop } from "./workshop.js";
 
 /** @import { Ask, DecideRequest, ProposalKind, Scene } from "./types" */
 
+const NARROW_SCREEN = matchMedia("(max-width: 600px)");
 const MOVE_PATIENCE_MS = 30_000;
 /** @type {Record<ProposalKind, string>} */
 const REQUESTS = { undo: "to take back a move", draw: "for a draw", rematch: "for a rematch" };
@@ -22,7 +23,12 @@ export class Table {
   /** @type {Scene | null} */
   scene = null;
   /** How this screen looks at the game. `seat` matters only where people with secrets share it. */
-  viewpoint = { seat: /** @type {number | null} */ (null), at: /** @type {number | null} */ (null), flip: false };
+  viewpoint = {
+    seat: /** @type {number | null} */ (null),
+    at: /** @type {number | null} */ (null),
+    flip: false,
+    narrow: NARROW_SCREEN.matches,
+  };
   /** By seat. @type {boolean[]} */
   connected = [];
   trouble = new Notice();
@@ -66,6 +72,7 @@ export class Table {
         this.main.classList.toggle("stale", trouble !== "");
       },
     });
+    NARROW_SCREEN.addEventListener("change", ({ matches }) => this.look({ narrow: matches }), { signal: leaving });
     const ticker = setInterval(() => this.main.matches(".stale") || tickClocks(this.main), 200);
     leaving.addEventListener("abort", () => clearInterval(ticker));
   }
@@ -76,6 +83,7 @@ export class Table {
     const tools = box(
       "tools",
       button("Rules", () => this.showRules()),
+      button("Print", () => this.download("table/print"), { title: "Save a file with the board and all the parts" }),
       button("Flip", () => this.flip()),
       button("Save", () => this.download("table/save")),
       ...(workshop ? host.gameTools(workshop) : []),
@@ -265,7 +273,7 @@ export class Table {
     return this.turn.notice.attempt(async () => showRulebook(await this.ask("table/rulebook", {})));
   }
 
-  /** @param {"table/save" | "table/record"} route */
+  /** @param {"table/save" | "table/record" | "table/print"} route */
   download(route) {
     return this.turn.notice.attempt(async () => {
       const { name, text } = await this.ask(route, {});

@@ -1,7 +1,7 @@
 //! The owner's requests about games: listing them, and describing a choice of rules.
 
 use super::opening::ChoiceRequest;
-use super::records::Rulebook;
+use super::records::{Rulebook, illustrated};
 use super::route::Empty;
 use crate::denial::{Denial, Reply};
 use crate::folder::ServedFolder;
@@ -171,7 +171,7 @@ pub fn describe(lobby: &Lobby, request: ChoiceRequest) -> Reply<Description> {
 }
 
 pub fn rulebook(lobby: &Lobby, ChoiceRequest { choice, with_drafts }: ChoiceRequest) -> Reply<Rulebook> {
-    Ok(Rulebook::from(&PlayersRulebook::of(&lobby.load(choice, with_drafts)?.0)))
+    Ok(Rulebook::from(&illustrated(lobby, PlayersRulebook::of(&lobby.load(choice, with_drafts)?.0))))
 }
 
 /// Says which of the chosen changes do not go together. The compiler's own words follow, after a blank line.

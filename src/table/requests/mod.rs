@@ -3,6 +3,7 @@
 mod gallery;
 mod opening;
 mod play;
+mod printing;
 mod receiving;
 mod records;
 mod route;
@@ -47,6 +48,7 @@ fn routes(router: &mut impl Router) {
     router.route("gallery", ForOwner(gallery::list));
     router.route("describe", ForOwner(gallery::describe));
     router.route("rulebook", ForOwner(gallery::rulebook));
+    router.route("print", ForOwner(printing::of_choice));
     router.route("open", ForOwner(opening::open));
     router.route("describe-save", ForOwner(opening::describe_save));
     router.route("resume", ForOwner(opening::resume));
@@ -65,6 +67,7 @@ fn routes(router: &mut impl Router) {
     router.route("table/resign", AtTable(play::resign));
     router.route("table/stand-in", AtTable(play::stand_in));
     router.route("table/rulebook", AtTable(records::rulebook));
+    router.route("table/print", AtTable(printing::of_table));
     router.route("table/record", AtTable(records::record));
     router.route("table/save", AtTable(records::save));
     workshop::routes(router);

@@ -4,7 +4,7 @@ use super::route::Empty;
 use crate::denial::{Denial, Reply};
 use crate::lobby::{Lobby, Visitor};
 use crate::state::Table;
-use authoring::explain;
+use authoring::{explain, testing};
 use display::words::{PlayersRulebook, RULEBOOK_STYLE};
 use game::Viewer;
 use game::record::pgn;
@@ -35,9 +35,17 @@ impl From<&PlayersRulebook<'_>> for Rulebook {
 }
 
 pub fn rulebook(visitor: &Visitor, _: Empty) -> Reply<Rulebook> {
-    let table = visitor.table();
-    let viewer = if let [only] = table.seats_of(&visitor.key)[..] { Viewer::Seat(only) } else { Viewer::Onlooker };
-    Ok(Rulebook::from(&PlayersRulebook::at_table(&table.played, viewer)))
+    let (played, seats) = {
+        let table = visitor.table();
+        (table.played.clone(), table.seats_of(&visitor.key))
+    };
+    let viewer = if let [only] = seats[..] { Viewer::Seat(only) } else { Viewer::Onlooker };
+    Ok(Rulebook::from(&illustrated(&visitor.lobby, PlayersRulebook::at_table(&played, viewer))))
+}
+
+pub fn illustrated<'a>(lobby: &Lobby, mut book: PlayersRulebook<'a>) -> PlayersRulebook<'a> {
+    testing::illustrate(&mut book, &lobby.folder.workspace(Default::default()));
+    book
 }
 
 /// The game as PGN, PDN or the like.

@@ -1,6 +1,6 @@
 //! What is clicked in the picture to make a decision: cells, links, cards and dice.
 
-use display::piles::{ShownPile, piles};
+use display::picture::{TablePile, table_piles};
 use display::places;
 use game::View;
 use model::equipment::StoreStyle;
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Clicks<'a> {
     info: &'a Info,
     /// The decider's own first, then those of the table.
-    piles: Vec<ShownPile<'a>>,
+    piles: Vec<TablePile<'a>>,
     /// The numbers on offer for each of a move's values.
     numbers: BTreeMap<(MoveId, usize), BTreeSet<String>>,
 }
@@ -23,7 +23,7 @@ impl<'a> Clicks<'a> {
         decider: Player,
         offered: impl Iterator<Item = &'d Decision>,
     ) -> Self {
-        let mut piles = piles(info, view);
+        let mut piles = table_piles(info, view);
         piles.arrange_by_key(|pile| (pile.owner != Some(decider), pile.owner.is_some()));
         let mut numbers = BTreeMap::<_, BTreeSet<String>>::new();
         for decision in offered.filter(|_| !piles.is_empty()) {
@@ -40,11 +40,11 @@ impl<'a> Clicks<'a> {
     pub fn of(&self, decision: &Decision) -> Vec<String> {
         // Where a die moves a piece, the cells say which die it is.
         let is_on_board = decision.cells().next().is_some();
-        let piles = self.piles.iter().filter(|pile| pile.style == StoreStyle::Cards || !is_on_board);
+        let piles = self.piles.iter().filter(|pile| pile.style == Some(StoreStyle::Cards) || !is_on_board);
         let click = |(index, arg): (usize, &Arg)| match *arg {
             Arg::Cell(cell) => Some(self.info.cell(places::ground(self.info, cell)).to_owned()),
             Arg::Word(word) => {
-                let pile = piles.clone().find(|pile| pile.open.iter().any(|&(held, _)| held == word))?;
+                let pile = piles.clone().find(|pile| pile.shown().any(|held| held == word))?;
                 Some(pile.handle(self.info.word(word)))
             }
             Arg::Number(number) => {
@@ -56,8 +56,8 @@ impl<'a> Clicks<'a> {
     }
 
     /// A number may as well be a stake. It is a card if the whole pile is on offer, or some of it under that name.
-    fn is_chosen_from(&self, pile: &ShownPile, action: MoveId, index: usize) -> bool {
-        let held: BTreeSet<String> = pile.open.iter().map(|&(word, _)| self.info.word(word).to_owned()).collect();
+    fn is_chosen_from(&self, pile: &TablePile, action: MoveId, index: usize) -> bool {
+        let held: BTreeSet<String> = pile.shown().map(|word| self.info.word(word).to_owned()).collect();
         let name = self.info.moves[action.index()].params.get(index);
         let is_so_named = name.is_some_and(|name| name.split('_').any(|word| ["card", "die"].contains(&word)));
         self.numbers

@@ -29,6 +29,8 @@ pub struct SceneRequest {
     /// Shows the game as it was after this many entries of the log.
     at: Option<usize>,
     flip: bool,
+    /// Whether the picture is for a phone.
+    narrow: bool,
 }
 
 #[derive(Serialize)]
@@ -142,8 +144,14 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
     // A screen that is handed on already faces its next player.
     let facing = viewpoint.seat().or(played.prompt().map(|prompt| prompt.seat).filter(|seat| held.contains(seat)));
     let near = facing.or(held.first().copied()).map(|seat| view.seats[seat.index()]);
-    let framing =
-        Framing { flipped: request.flip != faces_down, near, last_move: &log.last_move(&viewpoint, at), captions: &[] };
+    let framing = Framing {
+        flipped: request.flip != faces_down,
+        near,
+        is_narrow: request.narrow,
+        last_move: &log.last_move(&viewpoint, at),
+        highlights: &played.highlights_at(moment, viewpoint.viewer()),
+        ..Framing::default()
+    };
     let offers_afterthoughts = prompt.is_some_and(|prompt| !prompt.is_afterthought) && view.setup_turn.is_none();
     let afterthoughts =
         table.afterthoughts.iter().filter(|_| offers_afterthoughts).map(|action| &info.moves[action.index()]);
@@ -155,7 +163,7 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         version: table.unseen.version_for(key, table.version),
         game_version: table.unseen.game_version_for(key, table.game_version),
         title: info.title.clone(),
-        picture: words::with_cell_numbers(info, picture::svg(info, &view, &framing), framing.flipped),
+        picture: picture::svg(info, &view, &framing),
         headline: if is_present { headline(table, key) } else { format!("After {at} of {} moves", log.entries.len()) },
         present_headline: headline(table, key),
         awaits_me: table.prompt_for(key).is_ok(),

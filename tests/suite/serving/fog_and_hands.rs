@@ -69,7 +69,7 @@ fn in_fog_each_player_has_their_own_side_of_the_board_near() {
     let served = Served::new(Folder::new());
     let host = served.open(json!({ "choice": { "game": "chess", "with": ["fog"] }, "seats": ["here", "link"] }));
     let is_at_the_top =
-        |seat: &Sitter| seat.scene()["picture"].as_str().unwrap().contains(r#"data-cell="h1" data-x="52" data-y="52""#);
+        |seat: &Sitter| seat.scene()["picture"].as_str().unwrap().contains(r#"data-cell="h1" data-x="26" data-y="26""#);
     assert!(!is_at_the_top(&host) && is_at_the_top(&host.guest()));
 }
 
@@ -105,7 +105,9 @@ fn a_hand_at_whist_is_its_holders_alone() {
             replies.extend(interrogate(&guest, &[&[souths], &[norths]]));
         }
         let picture = guest.scene()["picture"].as_str().unwrap().to_owned();
-        assert_eq!((picture.matches("west.hand:").count(), picture.matches(".hand:").count()), (11, 11));
+        // A card's back goes by the name of its pile alone.
+        let named = picture.matches(".hand:").count() - picture.matches(".hand:\"").count();
+        assert_eq!((picture.matches("west.hand:").count(), named), (11, 11));
         replies
     };
     assert_alike(&heard(&save), &heard(&exchanged));

@@ -2,15 +2,15 @@
 
 use super::cards::cards;
 use super::equipment::equipment;
+use super::fixed_cells;
+use super::looks::{looks, staging};
 use super::sides::{best_outcome, event_of};
-use super::{fixed_cells, names_in};
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::value::Value;
 use crate::lower::ground::Ground;
 use crate::lower::halt::Lowering;
 use language::check::Rulebook;
-use model::{Cell, Info, Interruption, Look, MoveId, MoveInfo, NameKind, Notation, OptionInfo, Player, Region};
-use std::collections::BTreeMap;
+use model::{Cell, Info, Interruption, MoveId, MoveInfo, NameKind, Notation, OptionInfo, Player, Region};
 
 pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> Lowering<Info> {
     let (header, mut values) = (&book.header, Evaluator::new(book, ground, false));
@@ -36,7 +36,8 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
         cells: ground.board.describe(),
         regions: regions(&mut values)?,
         words: ground.words.names.clone(),
-        looks: looks(&mut values),
+        looks: looks(&mut values)?,
+        staging: staging(&mut values)?,
         notation: Notation { routes: routes(&mut values)?, ..book.notation.clone() },
         options,
         rules: book.rules.clone(),
@@ -100,32 +101,4 @@ fn regions(values: &mut Evaluator) -> Lowering<Vec<Region>> {
         regions.extend((0..).zip(each).map(region));
     }
     Ok(regions)
-}
-
-/// A look that is given to a list goes to each member, unless the member has its own.
-fn looks(values: &mut Evaluator) -> BTreeMap<String, Look> {
-    let book = values.book;
-    let (of_lists, own): (Vec<_>, Vec<_>) =
-        book.appearances.iter().partition(|appearance| book.name(appearance.subject.name).kind == NameKind::Definition);
-    let mut looks = BTreeMap::<String, Look>::new();
-    for appearance in of_lists.into_iter().chain(own) {
-        let itself = vec![appearance.subject.name];
-        let names = match book.name(appearance.subject.name).kind {
-            NameKind::Definition => names_in(values, appearance.subject).unwrap_or(itself),
-            _ => itself,
-        };
-        for name in names {
-            let look = looks.entry(book.name(name).text.clone()).or_default();
-            look.symbol = appearance.look.symbol.clone().or(look.symbol.take());
-            look.color = appearance.look.color.or(look.color);
-            look.name = appearance.look.name.clone().or(look.name.take());
-            look.is_hidden |= appearance.look.is_hidden;
-        }
-    }
-    // To name a rule's bookkeeping is to ask for it to be shown.
-    for (&name, _) in book.declarations.iter().filter(|(_, declared)| declared.is_bookkeeping) {
-        let look = looks.entry(book.name(name).text.clone()).or_default();
-        look.is_hidden |= look.name.is_none();
-    }
-    looks
 }

@@ -6,6 +6,7 @@ mod cards;
 mod describe;
 mod equipment;
 mod layout;
+mod looks;
 mod options;
 mod secrets;
 pub mod sides;

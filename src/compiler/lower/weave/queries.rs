@@ -73,7 +73,37 @@ impl Weaver<'_> {
                 self.scoped(|this| this.interruption(interruption))?,
             ));
         }
+        queries.extend(self.answer_highlights()?);
         Ok(queries)
+    }
+
+    fn answer_highlights(&mut self) -> Lowering<Vec<(Query, Label)>> {
+        let (book, player, mut queries) = (self.book, Player(self.writer.me()), Vec::new());
+        let highlights = if self.writer.values.is_plain { book.highlights.as_slice() } else { &[] };
+        for (index, highlight) in highlights.iter().enumerate() {
+            let label = self.writer.code.label();
+            self.writer.code.statements.extend([Ir::Entry(label), Ir::Source(highlight.cells.span)]);
+            let is_secret = self.in_clause(highlight.clause, [], |this| {
+                let holds = this.writer.values.optional_condition(&highlight.when)?;
+                let cells = this.writer.values.evaluate(&highlight.cells)?;
+                let (cells, _) = this.writer.values.set(&cells)?;
+                this.writer.when(holds, |writer| {
+                    writer.say_cells(cells);
+                    Ok(())
+                })?;
+                Ok(this.reads_a_secret(&[holds, cells]))
+            })?;
+            self.writer.emit(Ir::Answer(Term::ZERO));
+            queries.push((Query::Highlight { player, index, is_secret }, label));
+        }
+        Ok(queries)
+    }
+
+    fn reads_a_secret(&self, parts: &[Term]) -> bool {
+        let secrets = self.ground.schema.secret_vars();
+        let (terms, has_fog) = (&self.writer.values.terms, self.ground.schema.sight.is_some());
+        let is_secret = |&var: &Var| secrets.contains(&var.0) || (has_fog && terms.var_is_set(var));
+        parts.iter().any(|&part| terms.reads(part).iter().any(is_secret))
     }
 
     /// What is left for each `must use up`, by its place among the obligations.
@@ -106,10 +136,7 @@ impl Weaver<'_> {
             let score = this.writer.values.definition(name, &[])?;
             this.writer.values.score_parts(&score)
         })?;
-        let secrets = self.ground.schema.secret_vars();
-        let (terms, has_fog) = (&self.writer.values.terms, self.ground.schema.sight.is_some());
-        let is_secret = |&var: &Var| secrets.contains(&var.0) || (has_fog && terms.var_is_set(var));
-        let is_open = !parts.iter().any(|&part| terms.reads(part).iter().any(is_secret));
+        let is_open = !self.reads_a_secret(&parts);
         let labels: Vec<Label> = parts.iter().map(|_| self.writer.code.label()).collect();
         labels.iter().zip(parts).for_each(|(&label, part)| self.answer(label, part, self.book.span_of(clause)));
         if is_open {

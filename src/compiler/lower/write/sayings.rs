@@ -16,6 +16,12 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// A saying that holds nothing but these.
+    pub fn say_cells(&mut self, cells: Term) {
+        self.trace(Traced::Spoken(Spoken::Cells), cells, Term::ZERO);
+        self.speak(Spoken::Said(vec![String::new(); 2]), Term::ZERO);
+    }
+
     /// Reports a call of `finish`, before any rule can replace it.
     pub fn announce_ending(&mut self, occurrence: &Occurrence) {
         if let (true, [Value::Word(winner), ..]) = (occurrence.is(Primitive::Finish), occurrence.args.as_slice()) {

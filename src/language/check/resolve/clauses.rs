@@ -5,14 +5,15 @@ use super::hooks::WrittenHook;
 use crate::check::built_in::BuiltIn;
 use crate::check::names::Space;
 use crate::check::rulebook::{
-    Action, Afterwards, Appearance, BoardPlan, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must,
+    Action, Afterwards, BoardPlan, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must,
     OptionDeclaration, Parameter, Script, SetupTurn, Side, Subject, Without,
 };
 use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Declared};
+use model::Lifetime;
 use model::board::Way;
+use model::looks::HighlightInfo;
 use model::source::{Diagnostic, Span};
-use model::{Lifetime, Look};
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn clause(&mut self, written: &'a ast::Clause) {
@@ -141,13 +142,15 @@ impl<'a> Resolver<'a, '_> {
             ClauseKind::Promise(promise) => self.turn_promise(promise, written.span),
             ClauseKind::Changes(changed) => self.changes(changed),
             ClauseKind::Write(writing) => self.writing(writing, clause, written.span),
-            ClauseKind::Look { name, symbol, color, title, is_hidden } => {
-                let look =
-                    Look { name: title.clone(), is_hidden: *is_hidden, ..self.look(symbol, color, written.span) };
-                let is_drawn = symbol.is_some() || color.is_some();
-                let subject = if is_drawn { self.subject(name) } else { self.value_or_verb(name) };
-                let appearance = subject.map(|subject| Appearance { subject, look });
-                self.book.appearances.extend(appearance);
+            ClauseKind::Look { names, look, color } => self.look(names, look, color, written.span),
+            ClauseKind::Layout(rows) => self.layout(rows),
+            ClauseKind::Highlight { cells, when, is_at_the_end, title, color } => {
+                let color = self.color(color, written.span);
+                self.highlight(
+                    cells,
+                    when,
+                    HighlightInfo { name: title.clone(), color, is_at_the_end: *is_at_the_end },
+                );
             }
             ClauseKind::Relation { .. } | ClauseKind::Yields(_) | ClauseKind::Goes(_) | ClauseKind::Amend(_) => {}
         }
@@ -302,18 +305,6 @@ impl<'a> Resolver<'a, '_> {
         let turn = SetupTurn { name: name.text.clone(), rounds: self.optional_expr(rounds), script: self.script(body) };
         self.book.setup_turns.push(turn);
     }
-
-    fn look(&mut self, symbol: &Option<String>, color: &Option<String>, span: Span) -> Look {
-        if symbol.as_ref().is_some_and(|symbol| !(1..=4).contains(&symbol.chars().count())) {
-            self.findings.refuse(Diagnostic::error(span, "a symbol is one character, or a few at most"));
-        }
-        let parsed = color.as_deref().and_then(parse_color);
-        if color.is_some() && parsed.is_none() {
-            let hint = "write red, green and blue in hexadecimal, as in \"#d7263d\"";
-            self.findings.refuse(Diagnostic::error(span, "this is not a colour").hint(hint));
-        }
-        Look { symbol: symbol.clone(), color: parsed, ..Look::default() }
-    }
 }
 
 /// The error of a part that means nothing for this sort of declaration, or is missing from it.
@@ -350,14 +341,4 @@ fn misplaced_part(name: &ast::Name, declared: &ast::Declaration) -> Option<Diagn
         _ => return None,
     };
     Some(Diagnostic::error(name.span, message))
-}
-
-fn parse_color(text: &str) -> Option<[u8; 3]> {
-    let digit = |digit: char| digit.to_digit(16).map(|digit| digit as u8);
-    let digits: Vec<u8> = text.strip_prefix('#')?.chars().map(digit).collect::<Option<_>>()?;
-    match digits[..] {
-        [red, green, blue] => Some([red, green, blue].map(|digit| digit * 17)),
-        [_, _, _, _, _, _] => Some([0, 2, 4].map(|at| digits[at] * 16 + digits[at + 1])),
-        _ => None,
-    }
 }

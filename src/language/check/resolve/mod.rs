@@ -5,6 +5,7 @@ mod dice;
 mod expressions;
 mod hooks;
 mod journeys;
+mod looks;
 mod obligations;
 mod promises;
 mod rounds;

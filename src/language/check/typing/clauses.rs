@@ -42,6 +42,12 @@ impl Typer<'_> {
             self.enter(*clause);
             self.condition(condition);
         }
+        for highlight in &book.highlights {
+            self.enter(highlight.clause);
+            self.optional_condition(&highlight.when);
+            let cells = self.typed(&highlight.cells);
+            self.set(cells);
+        }
         if let Some((clause, track)) = &book.route {
             self.enter(*clause);
             let track = self.typed(track);

@@ -137,6 +137,8 @@ impl TreeBuilder<'_> {
                 only_contents: parts.has(Rule::kw_contents),
             },
             Rule::look => self.look(parts)?,
+            Rule::layout => self.layout(parts),
+            Rule::highlight => self.highlight(parts)?,
             Rule::write => ClauseKind::Write(self.writing(&parts.last())?),
             Rule::promise => ClauseKind::Promise(self.promise(parts)?),
             Rule::changes => ClauseKind::Changes(parts.all(Rule::changed).map(|pair| self.changed(pair)).collect()),
@@ -171,7 +173,12 @@ impl TreeBuilder<'_> {
             &[&[Rule::kw_only], &[Rule::kw_without], &[Rule::kw_with, Rule::kw_stacked], &[Rule::kw_drawn]],
         )?;
         let fittings = [(Rule::kw_links, Fittings::Links), (Rule::kw_sides, Fittings::Sides)];
-        let styles = [(Rule::kw_crossings, BoardStyle::Crossings), (Rule::kw_points, BoardStyle::Points)];
+        let styles = [
+            (Rule::kw_crossings, BoardStyle::Crossings),
+            (Rule::kw_points, BoardStyle::Points),
+            (Rule::kw_pits, BoardStyle::Pits),
+            (Rule::kw_chequered, BoardStyle::Chequered),
+        ];
         Ok(BoardClause {
             shape: self.first_value(parts)?,
             only: self.value_after(parts, Rule::kw_only)?,

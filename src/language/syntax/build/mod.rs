@@ -4,6 +4,7 @@ mod amendment;
 mod choice;
 mod clause;
 mod expression;
+mod looks;
 mod parts;
 mod statement;
 mod table;

@@ -1,22 +1,11 @@
-//! Builds `look`, `write`, `promise`, `changes`, and the texts of `say` and `because`.
+//! Builds `write`, `promise`, `changes`, and the texts of `say` and `because`.
 
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text, unescaped};
-use crate::syntax::ast::{Block, Changed, ClauseKind, Promise, Saying, StatementKind, Writing};
+use crate::syntax::ast::{Block, Changed, Promise, Saying, StatementKind, Writing};
 use crate::syntax::grammar::Rule;
 
 impl TreeBuilder<'_> {
-    pub(super) fn look(&self, parts: &Parts) -> Built<ClauseKind> {
-        self.once_each(parts, &[&[Rule::kw_symbol], &[Rule::kw_color], &[Rule::kw_name], &[Rule::kw_hidden]])?;
-        Ok(ClauseKind::Look {
-            name: self.name(parts.get(Rule::name)),
-            symbol: parts.after(Rule::kw_symbol).map(text),
-            color: parts.after(Rule::kw_color).map(text),
-            title: parts.after(Rule::kw_name).map(text),
-            is_hidden: parts.has(Rule::kw_hidden),
-        })
-    }
-
     pub(super) fn saying(&mut self, pair: &Pair) -> Built<Saying> {
         let parts = Parts::of(pair);
         let values = parts.all(Rule::quoted).map(|quoted| self.first_value(&Parts::of(&quoted)));
