@@ -1,50 +1,37 @@
 //! A bot at the table: it follows its seat's log, and answers when asked.
 
-use super::effort::Effort;
-use super::learning::{Lesson, POSITIONS_PER_PLAYOUT, lesson};
-use super::limits::{Limits, Resources};
-use super::observations::{Bookmark, Observation, Observations};
-use super::pick::{self, RatedDecision};
-use super::search::{SearchRoot, TreeSearch};
-use super::select::Selector;
-use super::spec::BotSpec;
-use super::think::{Thinker, ThinkingTask};
-use super::tree::TreeNode;
-use super::worlds::Worlds;
-use super::worth::share;
+use crate::effort::Effort;
+use crate::evaluation::Lesson;
+use crate::learning::{LessonLength, features_of, lesson};
+use crate::limits::{Limits, Resources};
+use crate::memory::{Knowledge, Memory};
+use crate::observations::Observations;
+use crate::search::{self, Task};
+use crate::spec::BotSpec;
+use crate::worth::share;
 use game::{Fault, Game, State, Status};
-use model::platform::{Deadline, Platform};
+use model::platform::Platform;
 use model::{Decision, Random, Seat};
-use std::mem;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
+use std::time::Duration;
 
-/// The most nodes in all of a bot's trees together. A node takes about 100 bytes.
-const MOST_NODES: usize = 600_000;
 /// After this many free moves in a row the bot gets on with the game, so that it cannot go round in circles.
 const MOST_FREE_MOVES: u32 = 8;
+/// A free move is tried in this many worlds, to see whether it changes anything.
+const WORLDS_TRIED: usize = 3;
+/// Where a position costs more nanoseconds than this, the reckoning may be far out, so a level watches the clock too.
+const SLOW_POSITION: u64 = 5000;
+const LEVELS_TIME: Duration = Duration::from_millis(1500);
 
 /// A computer player. Keep one for a whole match, and it reuses its work from one decision to the next.
 pub struct Bot {
     game: Game,
     effort: Effort,
+    /// One that it was given, in place of the game's own.
+    lesson: Option<Arc<Lesson>>,
     random: Random,
     free_moves_in_a_row: u32,
     memory: Option<Memory>,
-}
-
-/// What a bot has made of its log so far.
-struct Memory {
-    seat: Seat,
-    read: Bookmark,
-    belief: Belief,
-    /// One for each thread.
-    trees: Vec<TreeNode>,
-    thinker: Thinker,
-}
-
-enum Belief {
-    Exact(State),
-    Uncertain(Worlds),
 }
 
 impl Bot {
@@ -55,7 +42,20 @@ impl Bot {
 
     #[doc(hidden)]
     pub fn with_effort(game: &Game, effort: Effort, seed: u64) -> Self {
-        Self { game: game.clone(), effort, random: Random::new(seed), free_moves_in_a_row: 0, memory: None }
+        Self {
+            game: game.clone(),
+            effort,
+            lesson: None,
+            random: Random::new(seed),
+            free_moves_in_a_row: 0,
+            memory: None,
+        }
+    }
+
+    /// The lesson must be of this game, or have been carried to it.
+    #[doc(hidden)]
+    pub fn with_lesson(game: &Game, effort: Effort, lesson: Arc<Lesson>, seed: u64) -> Self {
+        Self { lesson: Some(lesson), ..Self::with_effort(game, effort, seed) }
     }
 
     /// The decision for the seat whose log this is. After an undo, or given another seat's log, the bot starts afresh.
@@ -66,19 +66,30 @@ impl Bot {
         log: &Observations,
         limits: &Limits,
     ) -> Result<Decision, Fault> {
-        self.choose_with(log, Resources { platform, deadline: limits.start(platform), threads: limits.threads })
+        let (usual, hasty) = (limits.start(platform), limits.start(platform).within(LEVELS_TIME));
+        let is_slow = self.effort.work.is_some() && features_of(&self.game)?.survey.cost > SLOW_POSITION;
+        self.choose_with(
+            log,
+            Resources { platform, deadline: if is_slow { hasty } else { usual }, threads: limits.threads },
+        )
     }
 
     #[doc(hidden)]
     pub fn choose_with(&mut self, log: &Observations, mut means: Resources) -> Result<Decision, Fault> {
         // Learning may take half of the time that there is, and none of the bot's own.
-        let study_deadline = means.deadline.halfway();
-        let learn = |schooling| lesson(&self.game, schooling, means.platform, study_deadline);
-        let lesson = self.effort.schooling.map(learn).transpose()?;
+        let learn = |length| lesson(&self.game, length, means.platform, means.deadline.halfway());
+        let lesson = self.lesson.clone().map(Ok).or_else(|| self.effort.schooling.map(learn)).transpose()?;
         means.deadline = means.deadline.within(self.effort.time);
-        let mut memory = self.recall(log, means.deadline)?;
-        let mut legal = match &memory.belief {
-            Belief::Exact(state) if matches!(self.game.status(state), Status::Decide(prompt) if prompt.seat == log.seat) => {
+        let threads = self.effort.time.map_or(1, |_| means.threads.unwrap_or_else(|| means.platform.cores()).max(1));
+        means.threads = Some(threads);
+
+        let kept = self.memory.take().filter(|memory| memory.seat == log.seat && log.goes_on_from(memory.read));
+        let mut memory = kept.map_or_else(|| Memory::new(&self.game, log.seat, self.effort.playouts), Ok)?;
+        if self.effort.playouts > 0 || !self.game.info().has_secrets {
+            memory.catch_up(&self.game, log, lesson.as_deref().map(Lesson::survey), &mut self.random, means)?;
+        }
+        let mut legal = match &memory.knowledge {
+            Knowledge::Exact(state) if matches!(self.game.status(state), Status::Decide(prompt) if prompt.seat == log.seat) => {
                 self.game.legal(state)?
             }
             _ => log.legal.clone(),
@@ -89,11 +100,10 @@ impl Bot {
         if self.free_moves_in_a_row >= MOST_FREE_MOVES {
             narrow(&mut legal, |decision| !self.is_free(decision));
         }
-        let considered = match self.effort.playouts {
-            0 => None,
-            _ => self.consider(&mut memory, legal.clone(), lesson.as_deref(), means)?,
+        let decision = match self.effort.playouts {
+            0 => legal[self.random.below(legal.len() as u32) as usize],
+            _ => self.consider(&mut memory, log, legal, lesson.as_deref(), means)?,
         };
-        let decision = considered.unwrap_or_else(|| legal[self.random.below(legal.len() as u32) as usize]);
         self.free_moves_in_a_row = if self.is_free(&decision) { self.free_moves_in_a_row + 1 } else { 0 };
         self.memory = Some(memory);
         Ok(decision)
@@ -103,81 +113,58 @@ impl Bot {
         self.game.info().moves[decision.action.index()].is_free
     }
 
-    /// The bot's memory, brought up to the end of the log.
-    fn recall(&mut self, log: &Observations, deadline: Deadline) -> Result<Memory, Fault> {
-        let kept = self.memory.take().filter(|memory| memory.seat == log.seat && log.goes_on_from(memory.read));
-        let mut memory = match kept {
-            Some(memory) => memory,
-            None => Memory::new(&self.game, log.seat, self.effort.playouts)?,
-        };
-        let news = &log.entries[memory.read.length..];
-        match &mut memory.belief {
-            Belief::Exact(state) => follow(&self.game, state, &mut memory.trees, news)?,
-            Belief::Uncertain(_) if self.effort.playouts == 0 => {}
-            Belief::Uncertain(worlds) => {
-                worlds.catch_up(log, &mut self.random, deadline)?;
-                // What was learnt in worlds that have since been ruled out would mislead.
-                memory.trees.clear();
-            }
-        }
-        memory.read = log.bookmark();
-        Ok(memory)
-    }
-
-    /// The best of the legal decisions; `None` if no world that fits the log could be found.
+    /// The best of some legal decisions.
     fn consider(
         &mut self,
         memory: &mut Memory,
+        log: &Observations,
         mut legal: Vec<Decision>,
-        lesson: Option<&Lesson>,
+        learnt: Option<&Lesson>,
         means: Resources,
-    ) -> Result<Option<Decision>, Fault> {
-        let worlds = memory.belief.worlds();
-        let Some((likeliest, _)) = worlds.iter().max_by(|one, other| one.1.total_cmp(&other.1)) else {
-            return Ok(None);
-        };
+    ) -> Result<Decision, Fault> {
+        let (game, seat, worlds) = (&self.game, memory.seat, memory.worlds());
+        if let (Knowledge::Uncertain(belief), []) = (&memory.knowledge, &worlds[..]) {
+            let brief = learnt
+                .is_none()
+                .then(|| lesson(game, LessonLength::Brief, means.platform, means.deadline))
+                .transpose()?;
+            let best =
+                learnt.or(brief.as_deref()).and_then(|it| it.actor(game).favourite(belief.last_known(), seat, &legal));
+            return Ok(best.unwrap_or(legal[0]));
+        }
         let idle: Vec<_> = legal.iter().copied().filter(|decision| self.is_idle(decision, &worlds)).collect();
-        if let Belief::Uncertain(pool) = &memory.belief {
-            if let Some(look) = idle.iter().find(|decision| pool.would_learn_from(decision)) {
-                return Ok(Some(*look));
+        if let Knowledge::Uncertain(belief) = &mut memory.knowledge {
+            if let Some(look) = idle.iter().find(|decision| belief.would_learn_from(decision, log, &mut self.random)) {
+                return Ok(*look);
             }
-            narrow(&mut legal, |decision| self.always_ends(decision, &worlds, memory.seat, 1.0));
-            narrow(&mut legal, |decision| !self.always_ends(decision, &worlds, memory.seat, 0.0));
+            let endings = self.sure_endings(&legal, &worlds, seat)?;
+            narrow(&mut legal, |decision| endings.contains(&(*decision, true)));
+            narrow(&mut legal, |decision| !endings.contains(&(*decision, false)));
         }
         narrow(&mut legal, |decision| !idle.contains(decision));
         if let [only] = legal[..] {
-            return Ok(Some(only));
+            return Ok(only);
         }
-        if let Some((lesson, Belief::Exact(state))) = lesson.map(|lesson| (lesson, &memory.belief)) {
-            let problem = ThinkingTask {
-                game: &self.game,
-                lesson,
-                state,
-                seat: memory.seat,
-                candidates: &legal,
-                positions: u64::from(self.effort.playouts) * POSITIONS_PER_PLAYOUT,
-                blur: self.effort.blur,
-                seed: self.random.next_seed(),
-                deadline: means.deadline,
-            };
-            return memory.thinker.choose(problem).map(Some);
-        }
-        let grounds = SearchRoot { seat: memory.seat, worlds: &worlds, lesson };
-        self.search(&mut memory.trees, grounds, means)?;
-        let mut runner = self.game.runner();
-        runner.load(likeliest)?;
-        let indices = (0..runner.choices()).filter(|&index| legal.binary_search(&runner.decision(index)).is_ok());
-        let selector = Selector::new(self.game.info(), memory.seat, grounds.is_certain(&self.game));
-        let key = |index| selector.key(&runner, index);
-        let findings: Vec<_> =
-            indices.map(|index| RatedDecision::gather(runner.decision(index), key(index), &memory.trees)).collect();
-        Ok(pick::best(&self.game, memory.seat, &findings))
+        let task = Task {
+            game,
+            lesson: learnt,
+            seat,
+            worlds: &worlds,
+            candidates: &legal,
+            last: memory.last,
+            playouts: learnt.map_or(self.effort.playouts, |lesson| self.effort.playouts_in(lesson.survey())),
+            blur: self.effort.blur,
+            seed: self.random.next_seed(),
+            means,
+        };
+        let subgame = if let Knowledge::Uncertain(belief) = &memory.knowledge { belief.subgame() } else { None };
+        search::choose(task, subgame, &mut memory.search)
     }
 
     /// Whether a decision is a free move that changes nothing, or an afterthought that comes to the same as stopping.
     fn is_idle(&self, decision: &Decision, worlds: &[(State, f64)]) -> bool {
         let game = &self.game;
-        worlds.iter().all(|(state, _)| match game.status(state) {
+        worlds.iter().step_by(worlds.len().div_ceil(WORLDS_TRIED)).all(|(state, _)| match game.status(state) {
             Status::Decide(prompt) if prompt.is_afterthought && *decision != Decision::STOP => {
                 let after =
                     |decision| game.apply(state, decision).map(|next| (game.status(&next), game.position(&next)));
@@ -187,81 +174,33 @@ impl Bot {
         })
     }
 
-    /// Whether a decision ends the game at once in every world, and leaves a seat with a certain share.
-    fn always_ends(&self, decision: &Decision, worlds: &[(State, f64)], seat: Seat, wanted: f64) -> bool {
-        let mut runner = self.game.runner();
-        worlds.iter().all(|(state, _)| {
-            let is_taken =
-                runner.load(state).is_ok() && runner.find(decision).is_some_and(|index| runner.take(index).is_ok());
-            is_taken && share(&self.game, &mut runner, seat) == wanted
-        })
-    }
-
-    /// Grows one tree on each thread.
-    fn search(&mut self, trees: &mut Vec<TreeNode>, grounds: SearchRoot, means: Resources) -> Result<(), Fault> {
-        let playouts = self.effort.playouts;
-        let threads = self.effort.time.map_or(1, |_| means.threads.unwrap_or_else(|| means.platform.cores()).max(1));
-        trees.resize_with(threads, TreeNode::default);
-        let (game, seed) = (&self.game, self.random.next_seed());
-        let (trees, first_fault) = (Vec::from_iter(trees.iter_mut().map(Mutex::new)), OnceLock::new());
-        means.platform.run_jobs(threads, &|number| {
-            let mut tree = trees[number].lock().unwrap_or_else(PoisonError::into_inner);
-            let room = (MOST_NODES / threads).saturating_sub(tree.size());
-            let mut search = TreeSearch::new(game, grounds, seed.wrapping_add(number as u64), room, means.deadline);
-            if let Err(fault) = search.run(&mut tree, playouts) {
-                first_fault.get_or_init(|| fault);
+    /// The decisions that end the game at once in every world, in the best way for a seat (`true`) or in the worst.
+    fn sure_endings(
+        &self,
+        legal: &[Decision],
+        worlds: &[(State, f64)],
+        seat: Seat,
+    ) -> Result<Vec<(Decision, bool)>, Fault> {
+        let (mut runner, mut here) = (self.game.runner(), Default::default());
+        let mut endings: Vec<_> = legal.iter().flat_map(|&decision| [(decision, false), (decision, true)]).collect();
+        for (state, _) in worlds {
+            if endings.is_empty() {
+                break;
             }
-        });
-        first_fault.into_inner().map_or(Ok(()), Err)
-    }
-}
-
-impl Memory {
-    fn new(game: &Game, seat: Seat, playouts: u32) -> Result<Self, Fault> {
-        let belief = if game.info().has_secrets {
-            Belief::Uncertain(Worlds::new(game, seat, playouts)?)
-        } else {
-            Belief::Exact(game.start()?)
-        };
-        Ok(Self { seat, read: Bookmark::default(), belief, trees: Vec::new(), thinker: Thinker::default() })
-    }
-}
-
-impl Belief {
-    fn worlds(&self) -> Vec<(State, f64)> {
-        match self {
-            Self::Exact(state) => vec![(state.clone(), 1.0)],
-            Self::Uncertain(worlds) => worlds.states(),
+            runner.load(state)?;
+            runner.keep_in(&mut here);
+            let is_open = |decision: &Decision| endings.binary_search_by_key(decision, |ending| ending.0).is_ok();
+            let asked: Vec<_> = (0..).zip(runner.decisions()).filter(|(_, decision)| is_open(decision)).collect();
+            let mut found = Vec::new();
+            for (index, decision) in asked {
+                let worth = if runner.take(index).is_ok() { share(&self.game, &mut runner, seat) } else { 0.5 };
+                found.extend((worth == 0.0 || worth == 1.0).then_some((decision, worth == 1.0)));
+                runner.return_to(&here);
+            }
+            endings.retain(|ending| found.contains(ending));
         }
+        Ok(endings)
     }
-}
-
-/// Plays the new decisions of a game without secrets, keeping the part of each tree that lies under them.
-fn follow(game: &Game, state: &mut State, trees: &mut [TreeNode], news: &[Observation]) -> Result<(), Fault> {
-    let mut runner = game.runner();
-    runner.load(state)?;
-    for entry in news {
-        if let Observation::Began(position) = entry {
-            runner.load(&game.start_from(position)?)?;
-            trees.fill_with(TreeNode::default);
-            continue;
-        }
-        if let Observation::Open(decision) = entry
-            && game.info().interruption(decision.action).is_some()
-        {
-            runner.load(&game.apply(&runner.state(), decision)?)?;
-            trees.fill_with(TreeNode::default);
-            continue;
-        }
-        let index = if let Observation::Open(decision) = entry { runner.find(decision) } else { None };
-        let index = index.ok_or_else(|| Fault { message: "the bot's log is of another game".into(), span: None })?;
-        runner.take(index)?;
-        for tree in trees.iter_mut() {
-            *tree = mem::take(tree).into_child(index.into());
-        }
-    }
-    *state = runner.state();
-    Ok(())
 }
 
 /// Keeps the decisions that pass a test, if any do.

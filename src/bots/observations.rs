@@ -1,7 +1,8 @@
 //! All that a bot is told about a match.
 
 use game::{Fault, Game, Position, State, Status, View, Viewer};
-use model::{Decision, Event, Happening, PieceInfo, Player, Seat, Word};
+use model::{Arg, Decision, Event, Happening, PieceInfo, Player, Quoted, Saying, Seat, Word};
+use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 /// One seat's log of a match. Neither the state nor the seed can be reached from it.
@@ -37,6 +38,7 @@ pub(super) enum Observation {
     Shown(PieceInfo),
     /// In a game with a deck, something went into a store that the seat sees.
     Got(Word),
+    Said(Saying),
     Saw(Box<View>),
 }
 
@@ -114,25 +116,63 @@ impl Observations {
     }
 }
 
+/// One part of an observation, so that a search for a world can tell how near it has come, and what to change.
+pub(super) struct Fact {
+    pub digest: u64,
+    pub about: Option<Arg>,
+}
+
+impl Fact {
+    fn new(what: impl Hash, about: Option<Arg>) -> Self {
+        Self { digest: FxBuildHasher.hash_one(what), about }
+    }
+
+    pub fn of(decision: &Decision) -> Self {
+        Self::new(decision, decision.args().first().copied())
+    }
+}
+
 impl Observation {
-    /// How near one observation comes to another, so that a search for a world can tell when it is getting warm.
-    pub fn facts_shared_with(&self, other: &Self) -> usize {
-        fn shared<T: PartialEq>(one: &[T], other: &[T]) -> usize {
-            one.iter().filter(|fact| other.contains(fact)).count()
-        }
-        match (self, other) {
-            (Self::Saw(one), Self::Saw(other)) => {
-                shared(&one.pieces, &other.pieces)
-                    + shared(&one.marks, &other.marks)
-                    + shared(&one.stores, &other.stores)
-                    + shared(&one.variables, &other.variables)
+    pub fn is_showing(&self) -> bool {
+        matches!(self, Self::Shown(_))
+    }
+
+    pub fn facts(&self) -> Vec<Fact> {
+        /// More copies of a thing than this are not told apart.
+        const MOST_COPIES: u64 = 32;
+        match self {
+            Self::Saw(view) => {
+                let pieces = view.pieces.iter().map(|piece| Fact::new(piece, Some(Arg::Cell(piece.cell))));
+                let marks = view.marks.iter().map(|mark| Fact::new(mark, Some(Arg::Cell(mark.cell))));
+                let things = view.stores.iter().flat_map(|(name, things)| {
+                    let copies = things
+                        .iter()
+                        .flat_map(|&(word, count)| (0..count.min(MOST_COPIES)).map(move |copy| (word, copy)));
+                    copies.map(move |thing| Fact::new((name, thing), Some(Arg::Word(thing.0))))
+                });
+                let variables = view.variables.iter().map(|variable| Fact::new(variable, None));
+                let sizes = view.closed_stores.iter().map(|store| Fact::new(store, None));
+                let fog = view.unseen.iter().map(|&cell| Fact::new(cell, Some(Arg::Cell(cell))));
+                pieces.chain(marks).chain(things).chain(variables).chain(sizes).chain(fog).collect()
             }
-            _ => usize::from(self == other),
+            Self::Decided { decision, .. } => vec![Fact::of(decision)],
+            Self::Shown(piece) => vec![Fact::new(self, Some(Arg::Cell(piece.cell)))],
+            Self::Got(word) => vec![Fact::new(self, Some(Arg::Word(*word)))],
+            Self::Said(saying) => {
+                let word = |value: &Quoted| if let Quoted::Word(word) = value { Some(Arg::Word(*word)) } else { None };
+                saying
+                    .values
+                    .iter()
+                    .map(|value| Fact::new(value, word(value)))
+                    .chain([Fact::new(&saying.parts, None)])
+                    .collect()
+            }
+            Self::Began(_) | Self::Open(_) => Vec::new(),
         }
     }
 }
 
-fn hash_of(value: impl Hash) -> u64 {
+pub(super) fn hash_of(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
@@ -145,6 +185,7 @@ pub(super) fn observe(plain: &Game, seat: Seat, after: &State, events: &[Event])
             Happening::Decided { by, decision, .. } => Some(Observation::Decided { by, decision }),
             Happening::Shown { piece, .. } => Some(Observation::Shown(piece)),
             Happening::Stored { token, change: 1.., .. } if has_deck(plain) => Some(Observation::Got(token)),
+            Happening::Said(saying) => Some(Observation::Said(saying)),
             _ => None,
         })
         .collect();
@@ -161,6 +202,6 @@ pub(crate) fn plain_program(game: &Game) -> Result<Game, Fault> {
 }
 
 /// Whether the game has a store of which only the contents are hidden.
-pub(super) fn has_deck(game: &Game) -> bool {
+fn has_deck(game: &Game) -> bool {
     game.program().schema.stores.iter().any(|store| store.shows_size)
 }

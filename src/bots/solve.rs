@@ -3,7 +3,8 @@
 //! For each seat in turn it asks whether that seat can force a win within so many turns, whatever the others and
 //! chance do, and then allows one turn more.
 
-use super::think::{MoveOrder, Ranked};
+use super::offered::NO_CELL;
+use super::ordering::{ATTACK, FIRST, MoveOrder, Ranked};
 use super::worth::{are_allies, seats};
 use game::{Fault, Game, Runner, State, Status, scramble};
 use machine::interpreter::Waypoint;
@@ -218,17 +219,20 @@ impl Solver<'_> {
         let (player, turn) = (chooser.map_or(self.runner.turn(), |prompt| prompt.player), self.runner.turns_played());
         let (waypoint, choices) = &mut self.frames[ply];
         self.runner.keep_in(waypoint);
-        self.ordering.list(self.game, &self.runner, player, known.map(|known| known.best), choices);
+        self.ordering.list((self.game.program(), &[]), &self.runner, player, choices, |offered, _| {
+            let is_hinted = known.is_some_and(|known| known.best == offered.index);
+            Some(if is_hinted { FIRST } else { ATTACK * i32::from(offered.victim != NO_CELL) })
+        });
         let (mut answer, mut best) = (if is_own { CanWin::Never } else { CanWin::Yes }, 0);
         while let Some(choice) = MoveOrder::next(&mut self.frames[ply].1) {
-            self.runner.take(choice.index)?;
+            self.runner.take(choice.offered.index)?;
             let found = self.can_force(seat, turns - u16::from(self.runner.turns_played() > turn), ply + 1)?;
             self.runner.return_to(&self.frames[ply].0);
             if self.is_spent {
                 return Ok(CanWin::NotYet);
             } else if (found == CanWin::Yes) == is_own {
-                (answer, best) = (found, choice.index);
-                self.ordering.praise(choice, turns.min(32).into());
+                (answer, best) = (found, choice.offered.index);
+                self.ordering.praise(choice.slot, turns.min(32).into());
                 break;
             } else if found == CanWin::NotYet {
                 answer = found;

@@ -19,6 +19,7 @@ mod reading;
 pub mod record;
 mod result;
 mod runner;
+mod searching;
 mod sight;
 mod skimming;
 mod state;
@@ -72,6 +73,7 @@ impl Game {
     }
 
     /// Its names, board, options and rules.
+    #[inline]
     pub fn info(&self) -> &Info {
         &self.0.info
     }

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 impl Game {
     #[doc(hidden)]
+    #[inline]
     pub fn program(&self) -> &Program {
         &self.0.program
     }
@@ -73,6 +74,7 @@ impl Runner {
 
     /// The named parts of the state, as the schema lays them out.
     #[doc(hidden)]
+    #[inline]
     pub fn globals(&self) -> &[u64] {
         self.machine().globals()
     }
@@ -92,6 +94,7 @@ impl Runner {
 
     /// Whose turn it is, though another player may be deciding.
     #[doc(hidden)]
+    #[inline]
     pub fn turn(&self) -> Player {
         Player(self.machine().core.header.turn.into())
     }
@@ -103,6 +106,7 @@ impl Runner {
 
     /// The player that a seat now plays.
     #[doc(hidden)]
+    #[inline]
     pub fn player_in(&self, seat: Seat, program: &Program) -> Player {
         let place = seat.index() + usize::from(self.machine().core.header.rotation);
         Player((place % program.schema.owners.len()) as u16)

@@ -29,6 +29,7 @@ pub struct Playout {
 impl Runner {
     pub(super) fn new(game: Game, mut machine: Machine) -> Self {
         machine.core.offers.clear();
+        machine.core.is_skimming = false;
         Self { game, machine: Some(machine), uncounted: 0 }
     }
 
@@ -54,11 +55,13 @@ impl Runner {
     }
 
     /// How many turns have been completed, set-up turns included.
+    #[inline]
     pub fn turns_played(&self) -> u64 {
         self.machine().core.header.turns.into()
     }
 
     /// How many decisions are legal.
+    #[inline]
     pub fn choices(&self) -> u32 {
         self.machine().core.offers.total
     }
@@ -197,6 +200,7 @@ impl Runner {
         &self.game
     }
 
+    #[inline]
     pub(super) fn machine(&self) -> &Machine {
         self.machine.as_ref().expect("a runner has its machine until it is dropped")
     }

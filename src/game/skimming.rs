@@ -19,8 +19,7 @@ impl Game {
             let wanted: Vec<_> = (0..).zip(runner.decisions()).filter(|(_, decision)| is_wanted(decision)).collect();
             let mut legal = Vec::new();
             for (index, decision) in wanted {
-                let passes = runner.machine_mut().passes_checks(index);
-                legal.extend(runner.checked(passes)?.then_some(decision));
+                legal.extend(runner.allows(index)?.then_some(decision));
             }
             legal.sort_unstable();
             Ok(legal)
@@ -33,10 +32,24 @@ impl Game {
     }
 
     fn skimming<T>(&self, state: &State, work: impl FnOnce(&mut Runner) -> Result<T, Fault>) -> Result<T, Fault> {
+        let mut runner = self.skimming_runner();
+        runner.load(state).and_then(|()| work(&mut runner))
+    }
+
+    /// A runner whose choices may include some that an `afterwards` refuses. See [`Runner::allows`].
+    #[doc(hidden)]
+    pub fn skimming_runner(&self) -> Runner {
         let mut runner = self.runner();
         runner.machine_mut().core.is_skimming = true;
-        let done = runner.load(state).and_then(|()| work(&mut runner));
-        runner.machine_mut().core.is_skimming = false;
-        done
+        runner
+    }
+}
+
+impl Runner {
+    /// Whether a choice is legal. At least one is, and all are unless the runner skims.
+    #[doc(hidden)]
+    pub fn allows(&mut self, index: u32) -> Result<bool, Fault> {
+        let passes = self.machine_mut().passes_checks(index);
+        self.checked(passes)
     }
 }

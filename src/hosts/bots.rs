@@ -20,3 +20,16 @@ impl Bot {
         self.0.choose_on(&crate::hosts::system::System, log, limits)
     }
 }
+
+/// The decisions of another match, in which a seat would have observed just what it has in this one. What the seat has
+/// not seen is drawn afresh, as a bot would imagine it.
+#[cfg(feature = "system")]
+pub fn resample(
+    played: &game::record::Match,
+    seat: model::Seat,
+    seed: u64,
+) -> Result<Vec<model::Decision>, game::Fault> {
+    let (decisions, deadline) =
+        (Vec::from_iter(played.decisions()), model::platform::Deadline::never(&crate::hosts::system::System));
+    bots::resample(played.game(), (played.start(), &decisions), seat, seed, deadline)
+}

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 const FORMAT: &str = "houserules results";
 const VERSION: u64 = 2;
 /// Goes up with any change that makes a plan play other games, so that such runs are never mixed.
-const BOTS: u32 = 2;
+const BOTS: u32 = 3;
 /// The value that it had when `random` or `mcts` last changed.
 const PLAIN_BOTS: u32 = 1;
 

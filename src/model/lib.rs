@@ -40,6 +40,7 @@ macro_rules! index_type {
 
         impl $name {
             /// Its place in the list that describes it.
+            #[inline]
             pub fn index(self) -> usize {
                 usize::from(self.0)
             }

@@ -1,24 +1,11 @@
-//! Learns, by self-play, how good a position is under the rules as stacked.
-//!
-//! A position's value is a weighted sum of its features. Many features are tied to one parameter, such as the worth of
-//! a kind of piece wherever it stands, so that a few hundred games teach something.
+//! Learns a game's evaluation and policy by self-play. The work is counted and never timed, so the same rules and the
+//! same seed always teach the same lesson.
 
-mod evaluator;
-mod features;
 mod fitting;
-mod landmarks;
-mod lesson;
 mod library;
 mod practice;
-mod room;
-mod survey;
+mod storing;
 mod training;
-mod weight_sharing;
 
-pub(crate) use evaluator::Evaluator;
-pub use evaluator::Mobility;
-pub use lesson::Lesson;
-pub use library::{LessonLength, lesson};
-
-/// A playout takes about as long as looking at this many positions.
-pub(crate) const POSITIONS_PER_PLAYOUT: u64 = 20;
+pub(crate) use library::features_of;
+pub use library::{LessonLength, lesson, lesson_by_seed, study};

@@ -27,7 +27,7 @@ mod waypoint;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use control::{Breakdown, FUEL, Goal, Header, MAX_CHOICES, Pause, Progress, Trouble, TurnStart};
+pub use control::{Breakdown, FUEL, Goal, Header, MAX_CHOICES, Pause, Progress, Trouble, TurnStart, is_made_at_once};
 pub use link::link;
 pub use linked::Linked;
 pub use log::Log;
@@ -103,7 +103,7 @@ impl Machine {
 
     /// Takes one of the offered choices, and runs on.
     pub fn take(&mut self, index: u32, goal: Goal) -> Result<Pause, Breakdown> {
-        self.core.chosen = index;
+        (self.core.chosen, self.core.unjudged) = (index, 0);
         self.run(self.linked.take_address(), goal)
     }
 
@@ -112,6 +112,7 @@ impl Machine {
         if index >= self.core.unjudged {
             return Ok(true);
         }
+        self.core.fuel = FUEL;
         let (checks, choice) =
             (&self.linked.program.site_at(self.core.header.resume).checks, self.core.offers.locate(index));
         Ok(self.core.passes(&self.linked, &mut self.registers, choice, checks)? == 1)
@@ -139,6 +140,7 @@ impl Machine {
     }
 
     /// The named parts of the state.
+    #[inline]
     pub fn globals(&self) -> &[u64] {
         &self.registers[..self.linked.program.schema.initial.len()]
     }

@@ -38,6 +38,7 @@ impl Core {
             return Ok(address + 1);
         }
         if self.is_skimming
+            && self.goal != Goal::Playout
             && self.depth == 0
             && site.obligations.is_empty()
             && !is_made_at_once(1, site.player.is_some(), self.header.progress)

@@ -190,6 +190,18 @@ impl Offers {
         (0..self.rows as usize).flat_map(move |row| ones(self.set(row)).map(move |bit| self.choice(row, bit)))
     }
 
+    /// Each row that has choices: the index of its first, its offer, the offer's own kept values, and its set.
+    #[inline]
+    pub fn sets<'a>(
+        &'a self,
+        program: &'a Program,
+    ) -> impl Iterator<Item = (u32, &'a Offer<u16, u32>, &'a [i32], &'a [u64])> {
+        self.filled().map(move |choice| {
+            let (offer, kept) = (choice.offer(program), self.kept_for(choice));
+            (self.before(choice.row), offer, &kept[kept.len() - usize::from(offer.kept)..], self.set(choice.row))
+        })
+    }
+
     /// As [`Self::choices`], in plain loops, which a playout finds a good deal quicker.
     pub fn list_into(&self, list: &mut Vec<(Choice, u32)>) {
         for (row, words) in self.words.chunks_exact(HEAD + self.width).take(self.rows as usize).enumerate() {

@@ -10,20 +10,21 @@ pub struct Waypoint {
     calls: CallStack,
     header: Header,
     offers: Offers,
+    unjudged: u32,
 }
 
 impl Machine {
     pub fn keep_in(&self, waypoint: &mut Waypoint) {
         self.registers[..self.linked.program.changing].clone_into(&mut waypoint.registers);
         waypoint.calls.0.clone_from(&self.core.calls.0);
-        waypoint.header = self.core.header;
+        (waypoint.header, waypoint.unjudged) = (self.core.header, self.core.unjudged);
         waypoint.offers.copy_all(&self.core.offers);
     }
 
     pub fn return_to(&mut self, waypoint: &Waypoint) {
         self.registers[..waypoint.registers.len()].copy_from_slice(&waypoint.registers);
         self.core.calls.0.clone_from(&waypoint.calls.0);
-        self.core.header = waypoint.header;
+        (self.core.header, self.core.unjudged) = (waypoint.header, waypoint.unjudged);
         self.core.offers.copy_all(&waypoint.offers);
     }
 

@@ -188,6 +188,7 @@ impl Schema {
 }
 
 impl Global {
+    #[inline]
     pub fn has(self, state: &[u64], bit: usize) -> bool {
         state[self.register + bit / 64] >> (bit % 64) & 1 == 1
     }

@@ -118,10 +118,12 @@ impl Board {
         self.spot(cell).name_without(&self.skipped_letters)
     }
 
+    #[inline]
     pub fn bit(&self, cell: Cell) -> usize {
         self.bits[cell.index()]
     }
 
+    #[inline]
     pub fn cell_at_bit(&self, bit: usize) -> Option<Cell> {
         self.cells[bit]
     }

@@ -1,9 +1,13 @@
 //! Settles on a decision, once the search is done.
 
-use super::tree::{Proof, TreeNode};
-use super::worth::even_share;
+use super::node::{Proof, TreeNode};
+use crate::offered::NO_CELL;
+use crate::worth::even_share;
 use game::Game;
 use model::{Decision, Seat};
+
+/// A seat whose best decision is worth less than this has lost.
+const HOPELESS: f64 = 0.2;
 
 /// A decision, with what all the trees found out about it.
 pub(super) struct RatedDecision {
@@ -19,6 +23,7 @@ impl RatedDecision {
             tally.reward += child.reward;
             tally.squared_reward += child.squared_reward;
             tally.proof = tally.proof.or(child.proof);
+            (tally.prior, tally.cell) = (child.prior, child.cell);
         }
         Self { decision, tally }
     }
@@ -26,6 +31,14 @@ impl RatedDecision {
     fn standard_error(&self) -> f64 {
         (self.tally.variance() / f64::from(self.tally.visits.max(1))).sqrt()
     }
+}
+
+/// The pass that the policy likes better than the best decision, if that is hopeless. To put off a sure loss, a bot
+/// would fill its own eyes.
+pub(super) fn graceful_end(best: &Decision, findings: &[RatedDecision]) -> Option<Decision> {
+    let best = &findings.iter().find(|finding| finding.decision == *best)?.tally;
+    let is_better = |pass: &&RatedDecision| pass.tally.cell == NO_CELL && pass.tally.prior > best.prior;
+    findings.iter().find(is_better).filter(|_| best.mean() < HOPELESS).map(|pass| pass.decision)
 }
 
 /// A proven win; or else the most tried decision that is not a proven loss; or else the slowest loss.

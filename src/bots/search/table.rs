@@ -12,7 +12,7 @@ pub struct Transposition {
     /// The value is between these two.
     pub low: f32,
     pub high: f32,
-    pub depth: u32,
+    pub depth: i32,
     pub best: u32,
 }
 

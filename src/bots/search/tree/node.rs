@@ -1,11 +1,12 @@
 //! The search tree: what has been tried, how it went, and what is certain.
 
+use crate::offered::NO_CELL;
 use game::Outcome;
 use model::Seat;
 
 /// A decision that has been tried, with all that was tried after it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct TreeNode {
+pub struct TreeNode {
     /// Names the decision among its siblings: see [`super::select::Selector::key`].
     pub key: u64,
     pub visits: u32,
@@ -18,11 +19,17 @@ pub(super) struct TreeNode {
     /// Whether the decisions from here have been checked for one that wins at once.
     pub is_scanned: bool,
     pub children: Vec<TreeNode>,
+    /// With a lesson: the decision's chance by the policy, and the bit of the last cell that it names.
+    pub prior: f32,
+    pub cell: u16,
+    /// How many of the playouts through its parent had its player fill that cell, and the sum of their rewards.
+    pub echoes: f32,
+    pub echoed_reward: f32,
 }
 
 /// How the game ends from a node, with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Proof {
+pub struct Proof {
     /// `None` for a draw.
     pub winner: Option<Seat>,
     /// How many decisions away the end is.
@@ -51,13 +58,19 @@ impl Proof {
 
 impl TreeNode {
     pub fn new(key: u64) -> Self {
-        Self { key, ..Self::default() }
+        Self { key, cell: NO_CELL, ..Self::default() }
     }
 
     pub fn record(&mut self, reward: f64) {
         self.visits = self.visits.saturating_add(1);
         self.reward += reward;
         self.squared_reward += reward * reward;
+    }
+
+    /// The child with a key, among children that are in the order of their keys.
+    pub fn sorted_child(&mut self, key: u64) -> Option<&mut Self> {
+        let place = self.children.binary_search_by_key(&key, |child| child.key).ok()?;
+        self.children.get_mut(place)
     }
 
     pub fn is_lost_for(&self, seat: Seat) -> bool {

@@ -1,11 +1,11 @@
-//! Which of a node's decisions the search tries next.
+//! Which of a node's decisions a search with no lesson tries next: a form of UCB1-Tuned.
 
-use super::tree::TreeNode;
+use super::node::TreeNode;
 use game::{Runner, Status};
 use model::{Arg, Info, Random, Seat};
 
 /// A prime above any number of choices: stepping by it visits each of them once.
-pub(crate) const STRIDE: u64 = 4_294_967_311;
+const STRIDE: u64 = 4_294_967_311;
 
 pub(super) struct Selector<'a> {
     info: &'a Info,
@@ -85,6 +85,12 @@ impl<'a> Selector<'a> {
             return fallback;
         }
         self.offers[random.below(self.offers.len() as u32) as usize].index
+    }
+
+    /// The key and the index of each choice, in the order of the keys.
+    pub fn keyed(&mut self, runner: &Runner, random: &mut Random) -> impl Iterator<Item = (u64, u32)> + Clone {
+        self.list_offers(runner, random);
+        self.offers.iter().map(|offer| (offer.key, offer.index))
     }
 
     /// Lists the choices by key. Those that look alike share a key, and the one that stands for them varies.

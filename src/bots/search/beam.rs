@@ -1,7 +1,7 @@
 //! The search for someone who plays alone. It follows the most promising lines side by side, to the end of the game.
 
-use super::ThinkingTask;
-use crate::learning::Mobility;
+use super::task::Task;
+use crate::evaluation::{Lesson, Mobility};
 use crate::worth::share;
 use game::{Fault, State, Status};
 use machine::interpreter::Waypoint;
@@ -32,15 +32,19 @@ struct BestLine {
 }
 
 /// `None` where chance has a say, so that no line can be counted on.
-pub(super) fn choose(problem: ThinkingTask, plan: &mut Vec<(State, Decision)>) -> Result<Option<Decision>, Fault> {
-    if let Some(place) = plan.iter().rposition(|(state, _)| state == problem.state) {
+pub(super) fn choose(
+    task: Task,
+    lesson: &Lesson,
+    plan: &mut Vec<(State, Decision)>,
+) -> Result<Option<Decision>, Fault> {
+    if let Some(place) = plan.iter().rposition(|(state, _)| *state == task.worlds[0].0) {
         plan.truncate(place + 1);
         return Ok(plan.pop().map(|(_, decision)| decision));
     }
     let (mut width, mut positions, mut best) = (FIRST_WIDTH, 0, None::<BestLine>);
     // A pass costs twice as much as the last.
-    while width <= WIDEST && positions <= problem.positions / 2 {
-        let Some(route) = pass(problem, width, &mut positions)? else { break };
+    while width <= WIDEST && positions <= task.positions() / 2 {
+        let Some(route) = pass(task, lesson, width, &mut positions)? else { break };
         let merit = |route: &BestLine| (route.share, route.decisions.len());
         best = best.filter(|best| merit(best) > merit(&route)).or(Some(route));
         if best.as_ref().is_some_and(|best| best.share == 1.0) {
@@ -51,9 +55,9 @@ pub(super) fn choose(problem: ThinkingTask, plan: &mut Vec<(State, Decision)>) -
     let Some(route) = best else { return Ok(None) };
     plan.clear();
     if route.share == 1.0 {
-        let mut state = problem.state.clone();
+        let mut state = task.worlds[0].0.clone();
         for decision in &route.decisions {
-            let next = problem.game.apply(&state, decision)?;
+            let next = task.game.apply(&state, decision)?;
             plan.insert(0, (std::mem::replace(&mut state, next), *decision));
         }
     }
@@ -61,23 +65,23 @@ pub(super) fn choose(problem: ThinkingTask, plan: &mut Vec<(State, Decision)>) -
 }
 
 /// `None` if it met chance, or the deadline passed.
-fn pass(problem: ThinkingTask, width: usize, positions: &mut u64) -> Result<Option<BestLine>, Fault> {
-    let (game, seat) = (problem.game, problem.seat);
-    let (mut runner, mut evaluator, mut here) = (game.runner(), problem.lesson.evaluator(game), Waypoint::default());
-    let (mut states, mut layers) = (vec![problem.state.clone()], Vec::<Vec<BeamStep>>::new());
+fn pass(task: Task, lesson: &Lesson, width: usize, positions: &mut u64) -> Result<Option<BestLine>, Fault> {
+    let (game, seat) = (task.game, task.seat);
+    let (mut runner, mut evaluator, mut here) = (game.runner(), lesson.evaluator(game), Waypoint::default());
+    let (mut states, mut layers) = (vec![task.worlds[0].0.clone()], Vec::<Vec<BeamStep>>::new());
     let (hashed, mut seen, mut best) = (game.spans(true), FxHashSet::default(), None::<BestLine>);
     while !states.is_empty() && layers.len() < LONGEST_LINE {
         let mut lines = Vec::new();
         for (parent, state) in states.iter().enumerate() {
             runner.load(state)?;
-            if runner.status() == Status::Chance || problem.deadline.has_passed() {
+            if runner.status() == Status::Chance || task.means.deadline.has_passed() {
                 return Ok(None);
             }
             runner.keep_in(&mut here);
             for index in 0..runner.choices() {
                 runner.return_to(&here);
                 let step = BeamStep { parent, decision: runner.decision(index) };
-                if layers.is_empty() && problem.candidates.binary_search(&step.decision).is_err() {
+                if layers.is_empty() && !task.is_candidate(&step.decision) {
                     continue;
                 }
                 runner.take(index)?;

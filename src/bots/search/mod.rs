@@ -1,0 +1,52 @@
+//! Finds the best of a seat's decisions, in the worlds that it believes in.
+//!
+//! Each search is tried where what it relies on holds, and hands on to the next where it does not.
+
+mod alpha_beta;
+mod beam;
+mod equilibrium;
+mod line;
+mod root;
+mod table;
+mod task;
+mod tree;
+
+pub(crate) use alpha_beta::{AlphaBeta, Experience};
+pub(crate) use task::Task;
+pub(crate) use tree::TreeNode;
+
+use crate::belief::Subgame;
+use game::{Fault, State};
+use model::Decision;
+
+/// What a bot keeps from one decision to the next.
+#[derive(Default)]
+pub struct SearchMemory {
+    pub experience: Experience,
+    /// One for each thread.
+    pub trees: Vec<TreeNode>,
+    /// For someone who plays alone, the states on a way to win, each with its decision. The next is last.
+    plan: Vec<(State, Decision)>,
+}
+
+pub fn choose(task: Task, subgame: Option<Subgame>, memory: &mut SearchMemory) -> Result<Decision, Fault> {
+    let Some(lesson) = task.lesson else { return tree::choose(task, &mut memory.trees) };
+    let (info, survey) = (task.game.info(), lesson.survey());
+    if let Some(subgame) = subgame
+        && let Some(decision) = equilibrium::choose(task, lesson, subgame)?
+    {
+        return Ok(decision);
+    }
+    if info.players.len() == 1
+        && task.worlds.len() == 1
+        && !survey.has_chance
+        && let Some(decision) = beam::choose(task, lesson, &mut memory.plan)?
+    {
+        return Ok(decision);
+    }
+    if survey.plays_out {
+        tree::choose(task, &mut memory.trees)
+    } else {
+        root::choose(task, lesson, &mut memory.experience)
+    }
+}
