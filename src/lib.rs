@@ -81,12 +81,12 @@ pub mod internal {
     pub use authoring::explain::why_not;
     pub use authoring::lint::read as warnings_by_reading;
     pub use authoring::testing::{TestSettings, run as run_suite, write_test};
-    pub use display::words::story;
+    pub use display::words::{story, verdict};
     pub use game::compile::compile_with_calls;
     pub use game::compile::in_gear;
     pub use game::load::decode;
     pub use game::record::notation::fen::{read as read_fen, write as write_fen};
-    pub use game::record::notation::{Misread, Typist, short_forms};
+    pub use game::record::notation::{Misread, TypedLine, Typist, short_forms};
     pub use game::record::pgn::{Replayer, read as read_pgn, write as write_pgn};
     pub use language::syntax::{Class, format, highlight};
     pub use machine::Gear;

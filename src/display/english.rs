@@ -8,7 +8,9 @@ pub fn capitalised(text: &str) -> String {
 
 /// With a capital and a full stop.
 pub fn sentence(text: &str) -> String {
-    let text = capitalised(text.trim());
+    // A cell's name keeps its small letter.
+    let opens_with_a_cell = text.trim().split(' ').next().is_some_and(|first| first.contains(char::is_numeric));
+    let text = if opens_with_a_cell { text.trim().to_owned() } else { capitalised(text.trim()) };
     if text.ends_with(['.', '!', '?', '…']) { text } else { text + "." }
 }
 
@@ -49,6 +51,18 @@ pub fn agreeing(subject: &str, one: &str, many: &str) -> String {
 
 pub fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+/// `kings`, `men` or `armies`
+pub fn plural(noun: &str) -> String {
+    let ends_in_a_vowel = |stem: &&str| stem.ends_with(['a', 'e', 'i', 'o', 'u']);
+    match (noun.strip_suffix("man"), noun.strip_suffix('y').filter(|stem| !ends_in_a_vowel(stem))) {
+        _ if is_plural(noun) => noun.to_owned(),
+        (Some(stem), _) if !["hu", "sha", "talis"].contains(&stem) => format!("{stem}men"),
+        (_, Some(stem)) => format!("{stem}ies"),
+        _ if ["s", "x", "ch", "sh"].iter().any(|ending| noun.ends_with(ending)) => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
 }
 
 /// `Armor`, `1 seed`, `2 seeds` or `2 coins`

@@ -1,6 +1,7 @@
 //! The library's API: compile a game, list its decisions, apply them, and look at the result.
 
 mod account;
+mod by_hand;
 pub mod compile;
 mod held;
 mod highlights;
@@ -23,6 +24,7 @@ mod searching;
 mod sight;
 mod skimming;
 mod state;
+mod still;
 mod turns;
 mod view;
 
@@ -157,6 +159,9 @@ impl Game {
 
     #[doc(hidden)]
     pub fn apply_with_account(&self, state: &State, decision: &Decision) -> Result<Account, Fault> {
+        if self.info().is_by_hand(decision) {
+            return self.move_by_hand(state, decision);
+        }
         if let Some(interrupted) = self.interrupt(state, decision) {
             return interrupted;
         }
@@ -193,6 +198,9 @@ impl Game {
     /// A decision's one exact text: `step c3 up_right d4`, `stop`, `pass`.
     pub fn decision_text(&self, decision: &Decision) -> String {
         let info = self.info();
+        if info.is_by_hand(decision) {
+            return self.hand_words(decision).join(" ");
+        }
         let args = decision.args().iter().map(|arg| match *arg {
             Arg::Cell(cell) => info.cells.get(cell.index()).map(|cell| cell.name.clone()),
             Arg::Word(word) => info.words.get(word.index()).cloned(),

@@ -50,6 +50,12 @@ impl Game {
         let sight = self.sight(after, viewer);
         let (mut is_own_doing, mut is_anothers) = (false, false);
         let shown = |event: &Event| {
+            if let Happening::Decided { by, decision, at_once } = event.what
+                && self.info().is_by_hand(&decision)
+            {
+                let decision = self.hand_move_as_seen(after, &sight, decision);
+                return Some(Event::new(event.clause, Happening::Decided { by, decision, at_once }));
+            }
             is_own_doing = match event.what {
                 Happening::Decided { by: by @ Some(_), .. } => by == sight.player,
                 Happening::TurnBegan(_) => false,

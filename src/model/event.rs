@@ -29,6 +29,10 @@ pub enum Happening {
     /// A `forbid` skipped the named action.
     Skipped(String),
     TurnBegan(Player),
+    /// The player is about to take a turn that `extra_turn` gave.
+    ExtraTurn(Player),
+    /// The player loses a turn to `skip_turn`.
+    TurnSkipped(Player),
     /// A decision was made: by chance where there is no player, and `at_once` where it was the only choice.
     Decided {
         by: Option<Player>,

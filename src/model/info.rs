@@ -51,7 +51,7 @@ pub struct Info {
     /// Under fog, the move that stands for all that another player decides in a turn.
     #[doc(hidden)]
     pub unseen_move: Option<MoveId>,
-    /// The moves that record an ending by the players, where the rules have a say in it.
+    /// The moves that record what is moved by hand, and an ending by the players where the rules have a say in it.
     #[doc(hidden)]
     pub interruptions: Vec<(Interruption, MoveId)>,
     /// In a game with secrets, the clauses whose refusals a player is told as they are.
@@ -138,6 +138,11 @@ impl Info {
         self.interruptions.iter().find(|(_, id)| *id == action).map(|&(interruption, _)| interruption)
     }
 
+    #[doc(hidden)]
+    pub fn is_by_hand(&self, decision: &Decision) -> bool {
+        self.interruption(decision.action) == Some(Interruption::ByHand)
+    }
+
     pub fn player_named(&self, name: &str) -> Option<Player> {
         self.players.iter().position(|player| player == name).map(|index| Player(index as u16))
     }
@@ -149,12 +154,14 @@ pub struct Side {
     pub players: Vec<Player>,
 }
 
-/// A way for people, rather than rules, to end a game.
+/// A way for people, rather than rules, to end a game or to change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interruption {
     Resign,
     OutOfTime,
     AgreeDraw,
+    /// The host moves something, and no rule has a say.
+    ByHand,
 }
 
 /// A `region`. One that depends on the player is listed once for each.

@@ -66,7 +66,7 @@ testOnBothScreens("cards: one's hand is at the bottom, and a card is played by c
   const seats = ["random", "here", "random", "random"];
   const person = await (await club.visit(t, screen)).start("whist", { seats });
   await person.sees(".headline", "West (you)");
-  await person.sees(".side", "With East");
+  await person.sees(".team", "East and West");
   const [hand, playable] = [await cardsIn(person, "west.hand"), await person.targets()];
   assert.deepEqual([hand.length, await cardsIn(person, "south.hand")], [13, []]);
   const [led] = await cardsIn(person, "south.played");
@@ -124,7 +124,8 @@ test("a position is set up with stacks and dice", async (t) => {
   await person.page.locator("dialog").waitFor({ state: "hidden" });
   await person.page.locator('[data-cell="dice:3"]').nth(1).waitFor();
   assert.equal(await person.page.locator(".board .piece").count(), 4);
-  await person.play("k1-n1");
+  await person.click("k1", "n1");
+  await person.choose("Done");
   assert.equal(await person.pieceOn("n1"), "white man");
 });
 

@@ -14,7 +14,7 @@ test("checkers: a refusal says why, and a forced jump captures", async (t) => {
   assert.deepEqual(await person.targets(), ["a5", "c5"]);
   await person.play("c5", "e3-d4");
   await person.click("d6", "e5");
-  await person.sees(".notice", /d6-e5 is refused: a player who can capture must \(checkers.rules:\d+\)/);
+  await person.sees(".notice", /^A player who can capture must\. You can play .*Forced capture$/);
   await person.play("c5-e3");
   assert.equal(await person.pieceOn("d4"), null);
   assert.equal(await person.pieceOn("e3"), "black man");

@@ -13,6 +13,7 @@ import { chromium } from "playwright-core";
 const target = process.env.CARGO_TARGET_DIR ?? "target";
 export const HOUSERULES = process.env.HOUSERULES ?? resolve(import.meta.dirname, "../..", target, "debug/houserules");
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const IN_THE_FILE_MENU = ["Download", "Rename", "Take off", "Delete", "Reset"];
 export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
 /** A test at desktop width, and again on a phone. Its body is given the settings for `visit`. */
@@ -153,7 +154,8 @@ class Person {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  press(name) {
+  async press(name) {
+    if (IN_THE_FILE_MENU.includes(name)) await this.page.locator(".menu summary").click();
     return this.button(name).click();
   }
 
@@ -218,7 +220,7 @@ class Person {
       await page.locator(".over, .cell.target, .status button").first().waitFor();
       if (await page.locator(".over").count()) return;
       const targets = await this.targets();
-      const buttons = page.locator(".status button:not([aria-pressed], .rule-chip)", { hasNotText: "Cancel" });
+      const buttons = page.locator(".status button:not([aria-pressed], .rule-chip, .back)", { hasNotText: "Cancel" });
       if (targets.length > 0) await this.click(targets[pick(targets.length)]);
       else await buttons.first().click();
     }

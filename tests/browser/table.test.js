@@ -108,7 +108,7 @@ test("two browsers play, and a guest's traffic is the same wherever the host's E
     await guest.press("Hint");
     await guest.sees(".notice", "Try");
     await guest.click("c4");
-    await guest.sees(".notice", "refused");
+    await guest.sees(".notice.bad", "c4");
     assert.equal(await guest.button("Workshop").count(), 0);
     return (await Promise.all(bodies)).sort();
   };

@@ -100,7 +100,7 @@ testOnBothScreens("an effect stands under the turn that caused it, and plural na
   );
   const person = await (await club.visit(t, screen)).start("tafl.rules");
   await person.play("a1-b1", "e1-d1");
-  await person.sees(".log li:last-child", /Muscovites e1-d1.*Muscovites' soldier on e1 gains rested/s);
+  await person.sees(".log li:last-child", /Muscovites' soldier on e1 gains rested.*Muscovites e1-d1/s);
   await person.sees(".headline", "Swedes win: the guard left its post.");
 });
 

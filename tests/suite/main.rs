@@ -1,6 +1,7 @@
 //! The integration tests: one module for each topic, in one binary.
 
 mod bots;
+mod by_hand;
 mod calls;
 mod cases;
 mod checking;
@@ -30,6 +31,7 @@ mod mutating;
 mod native;
 mod notation;
 mod packs;
+mod plain_words;
 mod play;
 mod playing_on;
 mod positions;

@@ -4,14 +4,17 @@
 mod citation;
 mod diff;
 mod refusal;
+mod refused;
 mod rulebook;
+mod terms;
 mod trace;
 mod verdict;
 mod wrap;
 
 pub use citation::{headline, name_of, place, quote};
 pub use diff::{ChangeKind, DiffSide, Difference, diff, first_difference};
-pub use refusal::{Refused, why_not};
+pub use refusal::why_not;
+pub use refused::Refused;
 pub use rulebook::{hooks, rulebook};
 pub use trace::trace;
 pub use verdict::{Ruling, why};

@@ -1,68 +1,54 @@
 //! Why a typed move is not legal.
 
-use super::citation::{arg_text, place, quote, reason};
+use super::citation::{arg_text, place, quote};
+use super::refused::{MOST_SUGGESTED, Refused};
+use super::terms::Terms;
+use display::words::Wording;
 use game::record::Match;
-use game::record::notation::{Misread, TypedLine, standard_forms};
+use game::record::notation::{Misread, TypedLine, spaced, standard_forms};
 use game::{Fault, Game, Prompt, SeenRefusals, State, Status, View, Viewer};
-use model::source::printable;
-use model::{Arg, Cell, ClauseId, Decision, PieceInfo, Refusal, RefusalKind};
-use std::fmt;
-
-const MOST_SUGGESTED: usize = 6;
-
-/// The answer to an illegal move. It displays as one sentence.
-#[derive(Clone, Debug)]
-pub struct Refused {
-    /// The clause that refuses it, if one does.
-    pub clause: Option<ClauseId>,
-    pub reason: String,
-    message: String,
-}
-
-impl fmt::Display for Refused {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&printable(&self.message))
-    }
-}
+use model::{Arg, Cell, ClauseId, Decision, PieceInfo, Player, Refusal, RefusalKind};
 
 /// Explains what a [`game::record::notation::Typist`] would not play, from what the viewer may know.
 pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refused, Fault> {
     let Misread::Illegal { after, rest } = misread else {
-        return Ok(Refused { clause: None, reason: misread.to_string(), message: misread.to_string() });
+        let (reason, plainly) = (misread.to_string(), (with_spaces(played, misread).to_string(), Vec::new()));
+        return Ok(Refused { clause: None, reason, place: None, typed: None, instead: Vec::new(), plainly });
     };
     let game = played.plain();
-    let answer = |clause: Option<ClauseId>, reason: String, instead: Vec<String>| {
-        let cited = clause.map(|clause| format!(" ({})", place(game, game.info().clauses[clause.index()].span)));
-        let instead = if instead.is_empty() { String::new() } else { format!("; you can play {}", either(&instead)) };
-        Refused {
-            message: format!("{rest} is refused: {reason}{}{instead}", cited.unwrap_or_default()),
-            clause,
-            reason,
-        }
+    let mover = played.prompt().map_or(Player(0), |prompt| prompt.player);
+    let (written, plain) = (Terms::Rules(game), Terms::Players(Wording::of_player(game, mover)));
+    let answer = |clause: Option<ClauseId>, reason: &dyn Fn(&Terms) -> String, instead: &[(Decision, String)]| Refused {
+        clause,
+        reason: reason(&written),
+        place: clause.map(|clause| place(game, game.info().clauses[clause.index()].span)),
+        typed: Some(rest.to_string()),
+        instead: written.moves(instead),
+        plainly: (reason(&plain), plain.moves(instead)),
     };
+    let because = |reason: &dyn Fn(&Terms) -> String| Ok(answer(None, reason, &[]));
     let state = after.iter().try_fold(played.now().plain_state.clone(), |state, made| game.apply(&state, made))?;
     let prompt = match game.status(&state) {
         _ if played.is_over() => {
-            let ended = played.now().ending().map(|clause| &game.info().clauses[clause.index()]);
-            let how = ended.map(|clause| format!(", by `{}` ({})", quote(game, clause), place(game, clause.span)));
-            return Ok(answer(None, format!("the game is over{}", how.unwrap_or_default()), Vec::new()));
+            let ended = played.now().ending();
+            return because(&|terms| format!("the game is over{}", ended.map(|it| terms.ending(it)).unwrap_or_default()));
         }
-        Status::Over(_) => return Ok(answer(None, "the game is over by then".into(), Vec::new())),
-        Status::Chance => return Ok(answer(None, "chance decides first".into(), Vec::new())),
+        Status::Over(_) => return because(&|_| "the game is over by then".into()),
+        Status::Chance => return because(&|_| "chance decides first".into()),
         Status::Decide(prompt) if prompt.starts_turn && !after.is_empty() => {
-            return Ok(answer(None, "the turn is over by then".into(), Vec::new()));
+            return because(&|_| "the turn is over by then".into());
         }
         Status::Decide(prompt) if viewer == Viewer::Referee || viewer == Viewer::Seat(prompt.seat) => prompt,
-        Status::Decide(prompt) => {
-            return Ok(answer(None, format!("it is for {} to decide", game.info().player(prompt.player)), Vec::new()));
-        }
+        Status::Decide(prompt) => return because(&|terms| format!("it is for {} to decide", terms.player(prompt.player))),
     };
     if let Some((kind, to)) = rest.unfitting_piece() {
         let info = game.info();
         let piece =
             kind.map(|kind| info.word(kind)).or(info.notation.unlettered.iter().flatten().next().map(String::as_str));
-        let (me, piece) = (info.player(prompt.player), piece.unwrap_or("piece"));
-        return Ok(answer(None, format!("{me} has no {piece} that can go to {}", info.cell(to)), Vec::new()));
+        return because(&|terms| {
+            let (me, piece) = (terms.player(prompt.player), terms.name(piece.unwrap_or("piece")));
+            format!("{me} has no {piece} that can go to {}", terms.cell(to))
+        });
     }
     let mut scene = RefusalScene::at(game, &state, prompt, viewer, rest)?;
     if scene.best_refusal().is_none()
@@ -71,13 +57,29 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
         scene = later;
     }
     if let Some(perhaps) = scene.best_of(&scene.unsure).filter(|_| !scene.is_surely_refused()) {
-        let (me, reason) = (game.info().player(prompt.player), reason(game, perhaps));
-        return Ok(answer(None, format!("something that {me} cannot see prevents it; perhaps {reason}"), Vec::new()));
+        return because(&|terms| {
+            let (me, reason) = (terms.player(prompt.player), terms.reason(perhaps));
+            format!("something that {me} cannot see prevents it; perhaps {reason}")
+        });
     }
-    let refusal = scene.best_refusal().or_else(|| scene.duty_before_a_later_decision());
+    let refusal = scene.best_refusal().or_else(|| scene.duty_before_a_later_decision()).or_else(|| scene.what_holds_the_piece());
     let is_obliged = refusal.is_some_and(|refusal| refusal.kind == RefusalKind::Obligation);
-    let reason = refusal.map_or_else(|| scene.plain_reason(), |refusal| reason(game, refusal));
-    Ok(answer(refusal.map(|refusal| refusal.clause), reason, scene.suggestions(is_obliged)))
+    let reason = |terms: &Terms| refusal.map_or_else(|| scene.plain_reason(terms), |refusal| terms.reason(refusal));
+    Ok(answer(refusal.map(|refusal| refusal.clause), &reason, &scene.suggestions(is_obliged)))
+}
+
+/// What it offers to type, as screens write it.
+fn with_spaces(played: &Match, misread: &Misread) -> Misread {
+    let spaced = |line: &String| spaced(played.game().info(), line);
+    match misread {
+        Misread::Unknown { word, suggestion } => {
+            Misread::Unknown { word: word.clone(), suggestion: suggestion.as_ref().map(spaced) }
+        }
+        Misread::Ambiguous { text, candidates } => {
+            Misread::Ambiguous { text: spaced(text), candidates: candidates.iter().map(spaced).collect() }
+        }
+        other => other.clone(),
+    }
 }
 
 /// A decision, as the player who must make it sees it, and what they typed.
@@ -147,6 +149,28 @@ impl<'a> RefusalScene<'a> {
         self.refusals.iter().find(|refusal| is_lone_vacancy && refusal.candidate == Decision::STOP)
     }
 
+    /// For a lone piece that cannot move: the rule that refuses the moves which it would otherwise have.
+    fn what_holds_the_piece(&self) -> Option<&Refusal> {
+        let ([only], info) = (self.cells.as_slice(), self.game.info()) else { return None };
+        let is_its_move = |it: &Decision| it.cells().next() == Some(*only) && !info.moves[it.action.index()].is_free;
+        if self.piece_on(*only).is_none() || !self.typed.names().is_empty() || self.legal.iter().any(is_its_move) {
+            return None;
+        }
+        let rank = |refusal: &Refusal| {
+            let clause = &info.clauses[refusal.clause.index()];
+            // A `need` that speaks of the destination says why one way is closed, and not why all are.
+            let is_about_a_way = quote(self.game, clause).split(' ').take_while(|it| *it != "because").any(|it| it == "to");
+            match refusal.kind {
+                RefusalKind::Obligation => Some(2),
+                RefusalKind::Forbidden | RefusalKind::Afterwards => Some(1),
+                RefusalKind::Need if clause.reason.is_some() && !is_about_a_way => Some(0),
+                _ => None,
+            }
+        };
+        let own = self.refusals.iter().rev().filter(|refusal| is_its_move(&refusal.candidate));
+        own.filter(|refusal| rank(refusal).is_some()).max_by_key(|refusal| rank(refusal))
+    }
+
     fn piece_on(&self, cell: Cell) -> Option<&PieceInfo> {
         self.view.pieces.iter().find(|piece| piece.cell == cell)
     }
@@ -190,9 +214,13 @@ impl<'a> RefusalScene<'a> {
     }
 
     /// For a move that no rule refused, because no rule offers anything like it.
-    fn plain_reason(&self) -> String {
+    fn plain_reason(&self, terms: &Terms) -> String {
         let info = self.game.info();
-        let me = info.player(self.prompt.player);
+        let me = terms.player(self.prompt.player);
+        let has_no_move = |piece: &PieceInfo| {
+            let which = format!("{} on {}", terms.piece(piece), terms.cell(piece.cell));
+            terms.either(format!("{which} has no move at this decision"), |_| format!("{which} cannot move now"))
+        };
         let tried = self.legal.iter().chain(self.refusals.iter().map(|refusal| &refusal.candidate));
         let is_offered = |name: &str| tried.clone().any(|tried| info.moves[tried.action.index()].name == name);
         let starts_on = |cell: Cell| tried.clone().any(|tried| tried.cells().next() == Some(cell));
@@ -210,41 +238,44 @@ impl<'a> RefusalScene<'a> {
         match (self.named_move(), self.cells.as_slice(), piece) {
             (Some("pass"), ..) => "only a player with no move passes".into(),
             (Some("stop"), ..) => format!("{me} must make a move here"),
-            (Some(name), ..) if !is_offered(name) => format!("`{name}` is not on offer at this decision"),
+            (Some(name), ..) if !is_offered(name) => {
+                let when = terms.either("at this decision".into(), |_| "now".into());
+                format!("{} is not on offer {when}", terms.action(name))
+            }
             (None, [_, _, ..], _) if self.view.setup_turn.is_some() => "the game is still being set up".into(),
-            (_, [from, _, ..], None) if self.view.unseen.contains(from) => format!("{} lies in fog", info.cell(*from)),
-            (_, [from, _, ..], None) if !starts_on(*from) => format!("there is no piece on {}", info.cell(*from)),
-            (None, [only], Some(_)) if !moves_pieces => format!("{} is taken", info.cell(*only)),
+            (_, [from, _, ..], None) if self.view.unseen.contains(from) => format!("{} lies in fog", terms.cell(*from)),
+            (_, [from, _, ..], None) if !starts_on(*from) => format!("there is no piece on {}", terms.cell(*from)),
+            (None, [only], Some(_)) if !moves_pieces => format!("{} is taken", terms.cell(*only)),
             (_, [from, ..], Some(piece)) if piece.owner != self.prompt.player && !starts_on(*from) => {
-                format!("the piece on {} is {}'s, and {me} is to play", info.cell(*from), info.player(piece.owner))
+                format!("the piece on {} is {}'s, and {me} is to play", terms.cell(*from), terms.player(piece.owner))
             }
             (_, [from, ..], Some(_)) if !starts_on(*from) && self.prompt.continues_chain => {
                 "only the piece that has just moved can go on".into()
             }
             (None, [from, _, ..], Some(piece)) if !starts_on(*from) => {
-                format!("{} on {} has no move at this decision", info.piece(piece), info.cell(*from))
+                has_no_move(piece)
             }
             (None, [from, to, ..], Some(piece)) => {
-                format!("no move takes {} from {} to {}", info.piece(piece), info.cell(*from), info.cell(*to))
+                format!("no move takes {} from {} to {}", terms.piece(piece), terms.cell(*from), terms.cell(*to))
             }
             (Some(name), [from, ..], Some(piece)) if !is_open_to(name, *from) => {
-                format!("`{name}` is not open to {} on {}", info.piece(piece), info.cell(*from))
+                format!("{} is not open to {} on {}", terms.action(name), terms.piece(piece), terms.cell(*from))
             }
             (Some(name), [from, to, ..], _) => {
-                format!("`{name}` does not join {} to {}", info.cell(*from), info.cell(*to))
+                format!("{} does not join {} to {}", terms.action(name), terms.cell(*from), terms.cell(*to))
             }
             (None, [only], Some(piece)) if !can_move_from(*only) => {
-                format!("{} on {} has no move at this decision", info.piece(piece), info.cell(*only))
+                has_no_move(piece)
             }
-            (None, [only], Some(_)) => format!("say where the piece on {} is to go", info.cell(*only)),
-            (None, [only], None) => format!("the rules do not offer {} to {me} now", info.cell(*only)),
-            (Some(name), ..) => format!("`{name}` cannot choose that"),
-            _ => format!("nothing that {me} can choose now is like it"),
+            (None, [only], Some(_)) => format!("say where the piece on {} is to go", terms.cell(*only)),
+            (None, [only], None) => format!("the rules do not offer {} to {me} now", terms.cell(*only)),
+            (Some(name), ..) => format!("{} cannot choose that", terms.action(name)),
+            _ => terms.either(format!("nothing that {me} can choose now is like it"), |_| "that cannot be chosen now".into()),
         }
     }
 
     /// The legal moves nearest to what was typed, or all of them if they are few.
-    fn suggestions(&self, is_obliged: bool) -> Vec<String> {
+    fn suggestions(&self, is_obliged: bool) -> Vec<(Decision, String)> {
         let info = self.game.info();
         let is_free = |decision: &Decision| info.moves[decision.action.index()].is_free;
         let is_near = |decision: &Decision| {
@@ -260,15 +291,6 @@ impl<'a> RefusalScene<'a> {
             return Vec::new();
         }
         let forms = self.legal.iter().zip(standard_forms(self.game, &self.view, &self.legal));
-        forms.filter(|(decision, _)| !any_is_near || is_near(decision)).map(|(_, form)| form).collect()
-    }
-}
-
-/// `a, b or c`
-fn either(moves: &[String]) -> String {
-    match moves {
-        [most @ .., last] if (1..MOST_SUGGESTED).contains(&most.len()) => format!("{} or {last}", most.join(", ")),
-        [only] => only.clone(),
-        _ => format!("{} or {} more", moves[..MOST_SUGGESTED - 1].join(", "), moves.len() + 1 - MOST_SUGGESTED),
+        forms.filter(|(decision, _)| !any_is_near || is_near(decision)).map(|(decision, form)| (*decision, form)).collect()
     }
 }

@@ -12,6 +12,7 @@ pub fn trace(game: &Game, events: &[Event]) -> Vec<String> {
     for event in events {
         let effect = match &event.what {
             Happening::TurnBegan(_) | Happening::Ending { .. } => continue,
+            Happening::ExtraTurn(_) | Happening::TurnSkipped(_) => continue,
             Happening::Decided { .. } => {
                 running = None;
                 lines.extend(sentence(game, event));

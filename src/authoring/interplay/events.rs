@@ -46,6 +46,7 @@ impl EventReader<'_> {
                     turn += 1;
                     continue;
                 }
+                Happening::ExtraTurn(_) | Happening::TurnSkipped(_) => continue,
                 Happening::Fired => {
                     let Some(side) = side.filter(|_| clause.is_some_and(is_handler)) else { continue };
                     let act = |kind, spots| RuleAct { side, kind, turn, ply: self.ply, spots };

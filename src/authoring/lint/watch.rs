@@ -139,7 +139,7 @@ impl<'a, 'b> Watch<'a, 'b> {
                 (self.blocks, self.moves, self.thens, self.turn_setters) = Default::default();
                 self.is_in_a_turn = true;
             }
-            Happening::Said(_) | Happening::Ending { .. } => {}
+            Happening::Said(_) | Happening::Ending { .. } | Happening::ExtraTurn(_) | Happening::TurnSkipped(_) => {}
             _ => self.credit(),
         }
     }

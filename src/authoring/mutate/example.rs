@@ -1,6 +1,6 @@
 //! Searches for a short game that tells the rules from a mutant of them, and writes it as a test.
 
-use super::Stack;
+use super::{OfferedTest, Stack};
 use crate::explain::{DiffSide, first_difference};
 use crate::roam::{Roamer, pick, recast, scrambled};
 use crate::testing::{PlayedTest, TestStyle, write_test_in};
@@ -18,16 +18,15 @@ const LONG: usize = 300;
 /// A difference may lie in something that no test can see.
 const MOST_WRITTEN: usize = 6;
 
-/// A test that passes on the rules and fails on their mutant, and the name of the file that it is written for.
-pub fn find(file: &SourceFile, stacks: &[Stack], name: &str) -> Option<(String, String)> {
+/// A test that passes on the rules and fails on their mutant.
+pub fn find(file: &SourceFile, stacks: &[Stack], name: &str) -> Option<OfferedTest> {
     // The first stack has the most tests, and as much of the budget as all the others.
     let share = |nth: usize| {
         if stacks.len() == 1 { DECISIONS } else { DECISIONS / 2 / if nth == 0 { 1 } else { stacks.len() - 1 } }
     };
     stacks.iter().enumerate().find_map(|(nth, stack)| {
         let model = stack.tests.iter().find(|test| test.source.text == file.text).unwrap_or(&stack.tests[0]);
-        let mut search = ExampleFinder::new(file, stack, model);
-        search.run(share(nth), name).map(|test| (test, model.source.name.clone()))
+        ExampleFinder::new(file, stack, model).run(share(nth), name)
     })
 }
 
@@ -67,7 +66,7 @@ impl<'a> ExampleFinder<'a> {
         Self { games: [game, &stack.mutant], model, roamer, random, starts }
     }
 
-    fn run(&mut self, budget: usize, name: &str) -> Option<String> {
+    fn run(&mut self, budget: usize, name: &str) -> Option<OfferedTest> {
         let (mut spent, mut written) = (0, 0);
         while spent < budget && written < MOST_WRITTEN {
             // Positions that play can reach make better tests, so the others come late.
@@ -135,12 +134,13 @@ impl<'a> ExampleFinder<'a> {
         line
     }
 
-    fn write(&self, line: &DiffSide, name: &str) -> Option<String> {
+    fn write(&self, line: &DiffSide, name: &str) -> Option<OfferedTest> {
         let mut played = Match::unplayed(self.games[0].clone(), 0, line.start.clone()).ok()?;
         line.decisions.iter().try_for_each(|decision| played.push(decision)).ok()?;
         let style = TestStyle { plays_every_turn: true, takes_a_snapshot: true };
         let text = write_test_in(style, &played, &self.model.choice(), name).ok()?;
-        self.model.beside_it(&text).filter(|test| !test.passes_on(self.games[1])).map(|_| text)
+        let test = self.model.beside_it(&text).filter(|test| !test.passes_on(self.games[1]))?;
+        Some(OfferedTest { text, file: self.model.source.name.clone(), played: test.played })
     }
 }
 

@@ -5,9 +5,10 @@ mod example;
 
 use super::testing::{PlayedTest, TestReport};
 use changes::Change;
+use game::record::Match;
 use game::{Game, Recipe};
-use model::platform::Platform;
-use model::source::{SourceFile, printable};
+use model::platform::{Deadline, Platform};
+use model::source::{SourceFile, Span, printable};
 use std::fmt;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -17,22 +18,33 @@ pub struct MutationReport {
     /// How many changes made a test fail.
     pub noticed: usize,
     pub gaps: Vec<Gap>,
+    /// How many changes there was no time to try.
+    pub untried: usize,
 }
 
 /// A change that every test lets pass.
 pub struct Gap {
     /// `armor.rules:4:30`
     pub place: String,
+    /// Within its file.
+    pub span: Span,
     pub change: String,
-    /// A test that passes now and fails after the change, and the file that it is written for.
-    pub test: Option<(String, String)>,
+    pub test: Option<OfferedTest>,
+}
+
+/// A test that passes now and fails after a change.
+pub struct OfferedTest {
+    pub text: String,
+    /// The file that it is written for.
+    pub file: String,
+    pub played: Match,
 }
 
 enum Outcome {
     /// The changed rules do not load, so nobody could make that mistake in silence.
     Refused,
     Noticed,
-    Missed(Gap),
+    Missed(Box<Gap>),
 }
 
 /// The tests that play one stack of rules, and that stack after a change.
@@ -43,7 +55,7 @@ struct Stack<'a> {
 
 /// Changes the files that a run has tested. All of its tests must have passed, and its settings asked for coverage.
 /// `begin` is told of each file, with its number of changes.
-pub fn mutate(run: &TestReport, platform: &dyn Platform, begin: impl Fn(&str, usize)) -> MutationReport {
+pub fn mutate(run: &TestReport, platform: &dyn Platform, deadline: Deadline, begin: impl Fn(&str, usize)) -> MutationReport {
     let mut report = MutationReport::default();
     for file in &run.fired.subjects {
         let changes = changes::of(&file.text);
@@ -52,21 +64,22 @@ pub fn mutate(run: &TestReport, platform: &dyn Platform, begin: impl Fn(&str, us
             continue;
         } else if stacks.is_empty() {
             let (place, change) = (format!("{}:1:1", file.name), "any change to this file, as no test loads it".into());
-            report.gaps.push(Gap { place, change, test: None });
+            report.gaps.push(Gap { place, span: Span::default(), change, test: None });
             continue;
         }
         begin(&file.name, changes.len());
         let outcomes: Vec<OnceLock<Outcome>> = changes.iter().map(|_| OnceLock::new()).collect();
         let waiting = Mutex::new(changes.iter().zip(&outcomes));
-        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !deadline.has_passed());
         platform.run_jobs(platform.cores(), &|_| {
             std::iter::from_fn(next).for_each(|(change, outcome)| _ = outcome.set(try_change(file, change, &stacks)));
         });
-        for outcome in outcomes.into_iter().filter_map(OnceLock::into_inner) {
-            match outcome {
-                Outcome::Refused => {}
-                Outcome::Noticed => report.noticed += 1,
-                Outcome::Missed(gap) => report.gaps.push(gap),
+        for outcome in outcomes {
+            match outcome.into_inner() {
+                None => report.untried += 1,
+                Some(Outcome::Refused) => {}
+                Some(Outcome::Noticed) => report.noticed += 1,
+                Some(Outcome::Missed(gap)) => report.gaps.push(*gap),
             }
         }
     }
@@ -109,7 +122,8 @@ fn try_change(file: &SourceFile, change: &Change, stacks: &[Vec<&PlayedTest>]) -
     }
     let (line, column) = file.line_and_column(change.at.start);
     let test = example::find(file, &passed, &format!("{line}:{column}, {}", change.words.replace('`', "")));
-    Outcome::Missed(Gap { place: format!("{}:{line}:{column}", file.name), change: change.words.clone(), test })
+    let place = format!("{}:{line}:{column}", file.name);
+    Outcome::Missed(Box::new(Gap { place, span: change.at, change: change.words.clone(), test }))
 }
 
 fn steps_of(test: &str) -> &str {
@@ -119,12 +133,12 @@ fn steps_of(test: &str) -> &str {
 impl fmt::Display for MutationReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mut text, mut shown) = (String::new(), Vec::new());
-        for Gap { place, change, test } in &self.gaps {
+        for Gap { place, change, test, .. } in &self.gaps {
             text += &format!("{place}: no test notices {change}\n");
             match test {
                 None => text += "  No game was found that it changes, so the rule may not need that part.\n\n",
-                Some((test, _)) if shown.contains(&steps_of(test)) => text += "  A test above would.\n\n",
-                Some((test, file)) => {
+                Some(OfferedTest { text: test, .. }) if shown.contains(&steps_of(test)) => text += "  A test above would.\n\n",
+                Some(OfferedTest { text: test, file, .. }) => {
                     shown.push(steps_of(test));
                     text += &format!(
                         "  This one would. If it is right, add it to {file} and run with --update:\n\n{test}\n"

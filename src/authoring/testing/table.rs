@@ -124,6 +124,7 @@ impl<'a> TestTable<'a> {
             Interruption::Resign => Ending::Resigned(seat),
             Interruption::OutOfTime => Ending::OutOfTime(seat),
             Interruption::AgreeDraw => Ending::AgreedDraw,
+            Interruption::ByHand => unreachable!("a test has no words for it"),
         });
         Ok(())
     }

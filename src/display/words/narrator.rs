@@ -78,12 +78,11 @@ impl Narrator<'_> {
                 let whose = owner.map(|owner| self.owned_by(owner) + " ").unwrap_or_default();
                 about(About::Cell(*cell), gains(*change), &(whose + &self.counted(*mark, *change)?))
             }
-            Happening::Stored { store, token, change } if !(for_players && is_hidden(info, store)) => {
-                let verb = if change.abs() == 1 || !for_players { "goes" } else { "go" };
+            Happening::Stored { store, token, change } if !for_players => {
                 let (way, article) =
                     (if *change > 0 { "into" } else { "out of" }, if store.contains('.') { "" } else { "the " });
-                let store = if for_players { self.wording.name(store) } else { store.replacen('.', "'s ", 1) };
-                plain(format!("{} {verb} {way} {article}{store}", self.counted(*token, *change)?))
+                let store = store.replacen('.', "'s ", 1);
+                plain(format!("{} goes {way} {article}{store}", self.counted(*token, *change)?))
             }
             Happening::Shown { piece, to } => {
                 let tags: Vec<_> = piece.tags.iter().filter_map(|&tag| self.counted(tag, 1)).collect();
@@ -101,6 +100,12 @@ impl Narrator<'_> {
             Happening::Replaced(action) => plain(format!("The {action} is replaced")),
             Happening::Skipped(action) => plain(format!("The {action} is forbidden, and does not happen")),
             Happening::Eliminated(player) => plain(self.is(*player, "out")),
+            Happening::ExtraTurn(player) if for_players => {
+                plain(agreeing(&self.player(*player), "has", "have") + " another turn")
+            }
+            Happening::TurnSkipped(player) if for_players => {
+                plain(agreeing(&self.player(*player), "misses", "miss") + " a turn")
+            }
             Happening::SeatsSwapped => plain("The players change sides".to_owned()),
             _ => return None,
         })
@@ -138,7 +143,7 @@ impl Narrator<'_> {
     }
 
     /// What lasts only for a chain is a rule's own bookkeeping.
-    fn is_fleeting(&self, word: Word) -> bool {
+    pub fn is_fleeting(&self, word: Word) -> bool {
         let info = self.wording.info;
         info.names.iter().any(|declared| declared.is_fleeting && declared.name == info.word(word))
     }

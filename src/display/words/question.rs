@@ -79,11 +79,11 @@ fn written(played: &Match, decision: &Decision) -> Result<String, Fault> {
     let viewer = played.prompt().map_or(Viewer::Onlooker, |prompt| Viewer::Seat(prompt.seat));
     let forms = legal.iter().zip(standard_forms(game, &played.view(viewer), &legal));
     let form = forms.into_iter().find(|(other, _)| *other == decision).map(|(_, form)| form);
+    let wording = played.prompt().map_or_else(|| Wording::new(game), |prompt| Wording::of_player(game, prompt.player));
     let is_numbered = game.info().notation.numbered_from.is_some() && journey(game.info(), decision).is_some();
-    let wording = Wording::new(game);
-    Ok(match form.filter(|form| !form.contains([' ', '_']) && decision.cells().next().is_some()) {
-        Some(form) if is_numbered => format!("{} ({form})", wording.choices(decision)),
-        Some(form) => form,
+    Ok(match form {
+        Some(form) if is_numbered && !form.contains(' ') => format!("{} ({form})", wording.choices(decision)),
+        Some(form) => wording.suggested(decision, &form),
         None => wording.decision(decision),
     })
 }

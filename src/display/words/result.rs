@@ -2,14 +2,20 @@
 
 use super::Wording;
 use super::english::{agreeing, first_clause, listed, sentence};
+use super::paraphrase::Paraphrase;
 use game::record::{Ending, Match};
 use game::{GameResult, Viewer};
+use language::check::rulebook::LayerChange;
+use language::check::tree::ExprKind;
 use model::ordering::Arrange;
+use model::source::Span;
 use model::{ClauseId, ClauseRole, Event, Happening, Interruption, Player};
 
 /// One game of several that make a match.
 pub struct SeriesGame {
     pub number: u32,
+    /// The moment at which it ended.
+    pub moment: usize,
     pub result: String,
     /// Each player's, once this game is counted. It is empty where the match keeps none.
     pub scores: Vec<i64>,
@@ -78,6 +84,7 @@ fn interruption(interruption: Interruption, player: &str) -> String {
         Interruption::Resign => format!("{player} resigned"),
         Interruption::OutOfTime => format!("{player} ran out of time"),
         Interruption::AgreeDraw => "the players agreed to a draw".to_owned(),
+        Interruption::ByHand => "the host moved something by hand".to_owned(),
     }
 }
 
@@ -112,6 +119,7 @@ pub(super) fn series_game(played: &Match, wording: &Wording, moment: usize) -> O
     let scores = played.view_at(moment, Viewer::Onlooker).scores;
     Some(SeriesGame {
         number,
+        moment,
         result: explained(&head, &rules_reasons(played, wording, before_the_end)),
         scores: scores.iter().filter_map(|score| score.first().copied()).collect(),
     })
@@ -183,11 +191,26 @@ fn default_reason(wording: &Wording, clause: ClauseId, mover: Player) -> String 
         (Some(doc), _) => first_clause(doc),
         (None, Some(rule)) => format!("by the rule “{}”", wording.rule_title(rule)),
         (None, None) => {
-            let source = &wording.game.recipe().files[usize::from(declared.span.file)].text;
-            let text = source.get(declared.span.start as usize..declared.span.end as usize).unwrap_or_default();
-            format!("by the rule “{}”", first_clause(text.split('{').next().unwrap_or(text)))
+            let text = source_of(wording, declared.span);
+            format!("by the rule “{}”", first_clause(text.split('{').next().unwrap_or(text)).replace('_', " "))
         }
     }
+}
+
+fn source_of<'a>(wording: &Wording<'a>, span: Span) -> &'a str {
+    let source = &wording.game.recipe().files[usize::from(span.file)].text;
+    source.get(span.start as usize..span.end as usize).unwrap_or_default()
+}
+
+/// What one of the numbers in the score counts, as in `kings`.
+fn tie_break(wording: &Wording, place: usize) -> Option<String> {
+    let book = wording.game.rulebook();
+    let LayerChange::Meaning { when: None, value, .. } = &book.definitions.get(&book.special.score?)?.layers.last()?.change
+    else {
+        return None;
+    };
+    let ExprKind::List(parts) = &value.kind else { return None };
+    Paraphrase { wording, chosen: Vec::new() }.measure(source_of(wording, parts.get(place)?.span).trim())
 }
 
 fn final_score(played: &Match, wording: &Wording) -> Option<String> {
@@ -208,7 +231,12 @@ fn final_score(played: &Match, wording: &Wording) -> Option<String> {
             format!("the scores are {}", listed(&named.collect::<Vec<_>>()))
         }
     };
-    let is_tie_broken =
-        matches!(&scores[..], [(_, one), (_, other), ..] if one != other && one.first() == other.first());
-    Some(if is_tie_broken { text + ", and a tie-break decides" } else { text })
+    let [(_, one), (_, other), ..] = &scores[..] else { return Some(text) };
+    Some(match one.iter().zip(other).position(|(one, other)| one != other) {
+        None | Some(0) => text,
+        Some(place) => {
+            let which = tie_break(wording, place).unwrap_or_else(|| format!("number {place}"));
+            format!("{text}, and a tie-break decides: {which}, {} to {}", one[place], other[place])
+        }
+    })
 }

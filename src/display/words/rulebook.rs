@@ -1,12 +1,12 @@
 //! A rulebook to learn a game from: its goal, its moves, and then the special rules in play.
 
 use super::Wording;
-use super::english::{capitalised, listed, on_one_line, sentence};
+use super::english::{agreeing, capitalised, listed, on_one_line, sentence};
 use crate::naming::is_hidden;
 use crate::opening;
 use crate::picture::Diagram;
 use game::record::Match;
-use game::{Game, View, Viewer};
+use game::{Game, Status, View, Viewer};
 use language::check::Rulebook;
 use language::check::rulebook::Timing;
 use language::check::tree::Verb;
@@ -95,7 +95,11 @@ impl<'a> PlayersRulebook<'a> {
         let teams = info.sides.iter().filter(|side| side.players.len() > 1).map(|side| {
             format!("{} play together.", listed(&side.players.iter().map(|&it| wording.player(it)).collect::<Vec<_>>()))
         });
-        let facts = [players].into_iter().chain(teams).chain(super::numbering(info)).collect::<Vec<_>>().join(" ");
+        let first = game.start().ok().map(|state| game.view(&state, Viewer::Onlooker));
+        let first = first.filter(|it| info.players.len() > 1 && it.setup_turn.is_none() && it.status != Status::Chance);
+        let first = first.map(|view| agreeing(&wording.player(view.turn), "moves", "move") + " first.");
+        let facts = [players].into_iter().chain(teams).chain(first).chain(super::numbering(info));
+        let facts = facts.collect::<Vec<_>>().join(" ");
         let mut book = Self { wording, start, facts, sections: BTreeMap::new() };
         book.add_signs();
         for (index, clause) in (0..).map(ClauseId).zip(&info.clauses) {
@@ -206,11 +210,7 @@ impl<'a> PlayersRulebook<'a> {
 
     fn add_options(&mut self) {
         for option in &self.wording.info.options {
-            let value = match option.value.as_str() {
-                "true" => "yes".to_owned(),
-                "false" => "no".to_owned(),
-                value => self.wording.name(value),
-            };
+            let value = self.wording.value(&option.value);
             let title = format!("{}: {value}", capitalised(&option.name.replace('_', " ")));
             self.add(
                 Section::Options,

@@ -5,7 +5,7 @@ use super::english::sentence;
 use super::notes::{Note, NoteTaker};
 use super::result::{SeriesGame, series_game};
 use game::Viewer;
-use game::record::notation::{Phrase, phrases, sign_of};
+use game::record::notation::{Phrase, journey, phrases, sign_of};
 use game::record::{Match, PlayedTurn};
 use model::{Arg, Decision, Event, Happening, Player};
 use std::ops::Range;
@@ -37,9 +37,10 @@ pub fn story(
     viewer: Viewer,
     events_at: impl Fn(usize) -> Vec<Event>,
 ) -> Vec<Passage> {
-    let wording = Wording::new(played.game());
+    let players = (0..played.game().info().players.len() as u16).map(Player);
+    let wordings: Vec<Wording> = players.map(|player| Wording::of_player(played.game(), player)).collect();
     let turns = played.turns_in(moments, events_at);
-    let passages = turns.iter().map(|turn| passage(played, &wording, turn, viewer));
+    let passages = turns.iter().map(|turn| passage(played, &wordings[turn.number.player.index()], turn, viewer));
     passages.filter(|it| !it.moves.is_empty() || !it.notes.is_empty() || it.ended.is_some()).collect()
 }
 
@@ -55,10 +56,10 @@ fn passage(played: &Match, wording: &Wording, turn: &PlayedTurn, viewer: Viewer)
         Phrase::Other { decision, .. } => wording.decision(&decision),
     };
     let taker = NoteTaker { played, wording, player, shows_capture };
-    let mut notes: Vec<Note> = turn.parts.iter().flat_map(|part| taker.notes(part)).collect();
+    let mut notes = taker.notes(turn);
     if notes.len() > MOST_NOTES {
         let (middle, skipped) = (MOST_NOTES / 2, notes.len() - MOST_NOTES + 1);
-        let gap = Note { moment: notes[middle].moment, text: format!("… {skipped} more …"), rule: None };
+        let gap = Note { text: format!("… {skipped} more …"), rule: None, is_said: false, ..notes[middle] };
         notes.splice(middle..middle + skipped, [gap]);
     }
     let mut signed = turn.parts.iter().flat_map(|part| &part.events).filter_map(|event| match &event.what {
@@ -70,7 +71,10 @@ fn passage(played: &Match, wording: &Wording, turn: &PlayedTurn, viewer: Viewer)
     Passage {
         round: Some(turn.number.round).filter(|&round| round > 0),
         player,
-        moves: phrases.into_iter().map(text).collect::<Vec<_>>().join(", "),
+        moves: match wording.has_route() {
+            true => along_a_route(wording, turn),
+            false => phrases.into_iter().map(text).collect::<Vec<_>>().join(", "),
+        },
         rules: special_rules(wording, turn),
         notes,
         signed: signed.next_back(),
@@ -79,14 +83,25 @@ fn passage(played: &Match, wording: &Wording, turn: &PlayedTurn, viewer: Viewer)
     }
 }
 
+fn own_decisions(wording: &Wording, turn: &PlayedTurn) -> Vec<Decision> {
+    let own = turn.parts.iter().filter_map(|part| part.made).filter(|made| made.by == Some(turn.number.player));
+    own.map(|made| made.decision).filter(|it| *it != Decision::STOP && !wording.info.is_by_hand(it)).collect()
+}
+
+/// `13/7, 8/7`
+fn along_a_route(wording: &Wording, turn: &PlayedTurn) -> String {
+    let text = |it: &Decision| if journey(wording.info, it).is_some() { wording.choices(it) } else { wording.decision(it) };
+    own_decisions(wording, turn).iter().map(text).collect::<Vec<_>>().join(", ")
+}
+
 fn special_rules(wording: &Wording, turn: &PlayedTurn) -> Vec<usize> {
     let mut rules = Vec::new();
-    for made in turn.parts.iter().filter_map(|part| part.made).filter(|made| made.by == Some(turn.number.player)) {
-        let of_words = made.decision.args().iter().filter_map(|arg| match arg {
+    for decision in own_decisions(wording, turn) {
+        let of_words = decision.args().iter().filter_map(|arg| match arg {
             Arg::Word(word) => wording.rule_of_word(*word),
             _ => None,
         });
-        let of_move = wording.rule_of_move(made.decision.action).filter(|&rule| wording.is_special(rule));
+        let of_move = wording.rule_of_move(decision.action).filter(|&rule| wording.is_special(rule));
         for rule in of_words.chain(of_move) {
             if !rules.contains(&rule) {
                 rules.push(rule);

@@ -2,6 +2,7 @@
 
 use super::english::{capitalised, listed, on_one_line, possessive};
 use crate::naming::spoken;
+use crate::places::ground;
 use game::Game;
 use game::record::notation::{Alphabet, is_way, journey};
 use language::check::Special;
@@ -14,11 +15,23 @@ pub struct Wording<'a> {
     pub game: &'a Game,
     pub info: &'a Info,
     pub(super) alphabet: Alphabet<'a>,
+    /// The cells that go by their steps from its end. It is empty in most games.
+    route: &'a [Cell],
 }
 
 impl<'a> Wording<'a> {
     pub fn new(game: &'a Game) -> Self {
-        Self { game, info: game.info(), alphabet: Alphabet::new(game.info()) }
+        Self { game, info: game.info(), alphabet: Alphabet::new(game.info()), route: &[] }
+    }
+
+    /// Where cells are written along a route, they are numbered as this player counts them.
+    pub fn of_player(game: &'a Game, player: Player) -> Self {
+        let route = game.info().notation.routes.get(player.index()).map_or(&[][..], Vec::as_slice);
+        Self { route, ..Self::new(game) }
+    }
+
+    pub fn has_route(&self) -> bool {
+        !self.route.is_empty()
     }
 
     pub fn name(&self, name: &str) -> String {
@@ -39,7 +52,44 @@ impl<'a> Wording<'a> {
     }
 
     pub fn cell(&self, cell: Cell) -> String {
-        self.alphabet.cell_text(cell)
+        let cell = ground(self.info, cell);
+        match self.route.iter().rev().position(|&other| other == cell) {
+            None => self.alphabet.cell_text(cell),
+            Some(0) => "off".to_owned(),
+            Some(steps) if steps + 1 == self.route.len() => "bar".to_owned(),
+            Some(steps) => steps.to_string(),
+        }
+    }
+
+    /// `the queen of spades`, for a card of which there is one. Any other word is itself.
+    pub fn thing(&self, word: Word) -> String {
+        let is_unique = self.info.equipment.cards.iter().any(|card| card.word == word && card.faces.len() > 1);
+        if is_unique { format!("the {}", self.word(word)) } else { self.word(word) }
+    }
+
+    /// `the deck`, or `South's hand`
+    pub fn place(&self, store: &str) -> String {
+        if store.contains('.') { self.name(store) } else { format!("the {}", self.name(store)) }
+    }
+
+    /// A value of a variable or an option, from its text in a position.
+    pub fn value(&self, text: &str) -> String {
+        match (text, self.info.cell_named(text), self.info.player_named(text)) {
+            ("true", ..) => "yes".to_owned(),
+            ("false", ..) => "no".to_owned(),
+            (_, Some(cell), _) => self.cell(cell),
+            (_, _, Some(player)) => self.player(player),
+            _ => self.name(text),
+        }
+    }
+
+    pub fn arg(&self, arg: Arg) -> String {
+        match arg {
+            Arg::Cell(cell) if self.cell(cell).parse::<u16>().is_ok() => format!("cell {}", self.cell(cell)),
+            Arg::Cell(cell) => self.cell(cell),
+            Arg::Word(word) => self.thing(word),
+            Arg::Number(number) => number.to_string(),
+        }
     }
 
     pub fn cells(&self, cells: &[Cell]) -> String {
@@ -64,7 +114,11 @@ impl<'a> Wording<'a> {
     }
 
     pub fn move_title(&self, action: MoveId) -> String {
-        self.title(&self.info.moves[action.index()].name)
+        let name = &self.info.moves[action.index()].name;
+        // A `choose` that stands in no move, action or rule is named for its file.
+        let is_nameless = !self.game.rulebook().moves.contains_key(&action)
+            && self.info.rules.iter().any(|rule| rule.is_top_level && rule.name == *name);
+        if is_nameless { "Choose".to_owned() } else { self.title(name) }
     }
 
     /// `Equip Armor e2`
@@ -73,6 +127,7 @@ impl<'a> Wording<'a> {
             Some(Interruption::Resign) => return "Resigns".to_owned(),
             Some(Interruption::OutOfTime) => return "Out of time".to_owned(),
             Some(Interruption::AgreeDraw) => return "Draw agreed".to_owned(),
+            Some(Interruption::ByHand) => return "By hand".to_owned(),
             None if self.info.unseen_move == Some(decision.action) => return "(unseen)".to_owned(),
             None => {}
         }
@@ -87,14 +142,25 @@ impl<'a> Wording<'a> {
 
     /// What it chose, but for what its cells imply.
     pub fn choices(&self, decision: &Decision) -> String {
-        let path = journey(self.info, decision).map(|(from, to)| format!("{}-{}", self.cell(from), self.cell(to)));
+        let joint = if self.has_route() { '/' } else { '-' };
+        let path = journey(self.info, decision).map(|(from, to)| format!("{}{joint}{}", self.cell(from), self.cell(to)));
         let values = decision.args().iter().filter_map(|arg| match *arg {
             Arg::Cell(cell) => path.is_none().then(|| self.cell(cell)),
             Arg::Word(_) if is_way(self.info, arg) && decision.cells().count() > 1 => None,
             Arg::Word(word) => Some(self.word(word)),
+            Arg::Number(_) if self.has_route() && path.is_some() => None,
             Arg::Number(number) => Some(number.to_string()),
         });
         values.chain(path.clone()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A move that is suggested, from its standard form: `Nf3`, `13/7` or `Equip Armor e2`.
+    pub fn suggested(&self, decision: &Decision, form: &str) -> String {
+        match !form.contains([' ', '_']) && decision.cells().next().is_some() {
+            _ if self.has_route() && journey(self.info, decision).is_some() => self.choices(decision),
+            true => form.to_owned(),
+            false => self.decision(decision),
+        }
     }
 
     pub fn rule_title(&self, rule: usize) -> String {

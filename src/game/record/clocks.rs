@@ -73,6 +73,13 @@ impl Clocks {
         self.readings.push(ClockReading { moment: played.decisions_made(), left: self.left.clone() });
     }
 
+    /// After a step is taken back, which gives no time back.
+    pub fn forget_later(&mut self, played: &Match) {
+        let left = self.left.clone();
+        self.rewind(played);
+        self.left = left;
+    }
+
     /// Sets the clocks as they stood when the game first came to where it is now.
     pub fn rewind(&mut self, played: &Match) {
         let moment = played.decisions_made();

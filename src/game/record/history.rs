@@ -7,6 +7,8 @@ use std::borrow::Cow;
 
 /// A game in which nobody is ever asked anything would otherwise draw for ever.
 const MOST_DRAWS_IN_A_ROW: usize = 10_000;
+/// Who is written down as having moved something by hand. No player's name has a space.
+const BY_HAND: &str = "by hand";
 /// How many of its latest moments a lean match keeps the events of.
 const RECENT_MOMENTS: usize = 1000;
 
@@ -86,7 +88,7 @@ pub enum Ending {
 /// A decision as text, which outlives a change to the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Written {
-    /// A player's name, or `chance`.
+    /// A player's name, `chance`, or `by hand`.
     pub by: String,
     pub text: String,
 }
@@ -239,7 +241,7 @@ impl Match {
     /// The decision that led to a moment, unless it is hidden from the viewer.
     pub fn decision_at(&self, moment: usize, viewer: Viewer) -> Option<Decision> {
         let Moment { decision, prompt, .. } = self.moments[moment];
-        let is_own = prompt.is_some_and(|prompt| viewer == Viewer::Seat(prompt.seat));
+        let is_own = prompt.is_some_and(|prompt| viewer == Viewer::Seat(prompt.seat)) && !self.is_by_hand(moment);
         let was_seen = |decision: &Decision| {
             let tells_it = |event: &Event| matches!(&event.what, model::Happening::Decided { decision: seen, .. } if seen == decision);
             self.events_at(moment, viewer).iter().any(tells_it)
@@ -256,6 +258,25 @@ impl Match {
         self.push(decision).and_then(|()| self.settle_chance()).inspect_err(|_| self.moments.truncate(length))
     }
 
+    /// Moves something, whatever the rules say. [`Game::hand_move`] reads such a move.
+    #[doc(hidden)]
+    pub fn move_by_hand(&mut self, made: Decision) -> Result<(), Fault> {
+        // Chance's streams count up from 0, and the bots' down from the top.
+        let mut random = Random::stream(self.seed, u64::MAX / 2 + self.moments.len() as u64);
+        self.play(&self.game.with_thing_drawn(&self.now().state, made, &mut random)?)
+    }
+
+    /// Whether a moment came about by the host's hand.
+    #[doc(hidden)]
+    pub fn is_by_hand(&self, moment: usize) -> bool {
+        self.moments[moment].decision.is_some_and(|decision| self.game.info().is_by_hand(&decision))
+    }
+
+    #[doc(hidden)]
+    pub fn has_moves_by_hand(&self) -> bool {
+        (0..self.moments.len()).any(|moment| self.is_by_hand(moment))
+    }
+
     /// Makes one decision, a player's or chance's, and leaves any chance that follows undecided.
     #[doc(hidden)]
     pub fn push(&mut self, decision: &Decision) -> Result<(), Fault> {
@@ -267,7 +288,8 @@ impl Match {
             }
             _ => prompt,
         });
-        let apply = if self.is_skimmed && ending.is_none() { Game::apply_skimming } else { Game::apply_with_account };
+        let is_legal_move = self.game.info().interruption(decision.action).is_none();
+        let apply = if self.is_skimmed && is_legal_move { Game::apply_skimming } else { Game::apply_with_account };
         let state = apply(&self.game, &now.state, decision)?.state;
         let Account { state: plain_state, events, shaping, readings, .. } =
             apply(&self.plain, &now.plain_state, decision)?;
@@ -310,8 +332,9 @@ impl Match {
     /// Every decision so far, secret ones included.
     pub fn written(&self) -> Vec<Written> {
         let write = |moment: &Moment| {
-            let text = self.game.decision_text(&moment.decision?);
-            Some(Written { by: self.decider(moment.prompt).to_owned(), text })
+            let decision = moment.decision?;
+            let by = if self.game.info().is_by_hand(&decision) { BY_HAND } else { self.decider(moment.prompt) };
+            Some(Written { by: by.to_owned(), text: self.game.decision_text(&decision) })
         };
         self.moments.iter().filter_map(write).collect()
     }
@@ -329,6 +352,8 @@ impl Match {
         let interruption = self.interruptions().find(|(_, decision)| self.game.decision_text(decision) == written.text);
         if legal.is_empty() {
             return Err(fault(format!("{name} comes after the end of the game")));
+        } else if written.by == BY_HAND && self.prompt().is_some() {
+            legal = Vec::from_iter(self.game.hand_move(&written.text).ok());
         } else if let Some((_, decision)) = interruption.filter(|_| self.prompt().is_some()) {
             legal = vec![decision];
         } else if decider != written.by {

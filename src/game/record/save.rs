@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 use toml::Spanned;
 
-const VERSION: u32 = 1;
+/// A save with nothing moved by hand has version 1, which earlier releases read.
+const VERSION: u32 = 2;
 
 /// A game with the people and clocks at its table.
 pub struct Save {
@@ -67,7 +68,7 @@ impl Match {
         let line = |Written { by, text }| Spanned::new(0..0, format!("{by}: {text}"));
         let control = self.time_control.filter(|_| !seating.clocks.is_empty());
         let mut file = SaveDocument {
-            houserules_save: VERSION,
+            houserules_save: if self.has_moves_by_hand() { VERSION } else { 1 },
             game: self.game().info().name.clone(),
             seed: self.seed().to_string(),
             without,
@@ -178,7 +179,7 @@ fn check_outline(text: &str) -> Result<(), String> {
             "is a save of version {version}, from a newer Houserules. This one reads version {VERSION}: please upgrade"
         )),
         _ if !text.lines().any(|line| line.trim() == "[end]") => Err("is cut short: its `[end]` is missing".into()),
-        Some(Ok(1)) => Ok(()),
+        Some(Ok(1..)) => Ok(()),
         _ => Err("is damaged: its version cannot be read".into()),
     }
 }

@@ -9,7 +9,8 @@ const REPLAY_BUDGET: usize = 200_000;
 
 impl Match {
     /// Goes back to before the last move of a seat that `is_person`: to the start of the turn, if it was their turn.
-    /// After a resignation, a flag fall or an agreed draw, it takes back only that, and it never reaches back past one.
+    /// After a resignation, a flag fall, an agreed draw or a move by hand, it takes back only that, and it never
+    /// reaches back past one.
     /// The error says why it cannot be done.
     pub fn undo(&mut self, is_person: impl Fn(Seat) -> bool) -> Result<(), Fault> {
         if self.ending.is_some() && self.is_decided() {
@@ -26,7 +27,47 @@ impl Match {
         if undone.iter().any(|moment| moment.prompt.is_none()) {
             return Err(fault("chance has had its say since that move, and undo gives no second draw"));
         }
-        if self.game().info().has_secrets && self.may_have_revealed(kept, Viewer::Seat(seat)) {
+        self.go_back(kept, seat)
+    }
+
+    /// Whether the player who is asked is part of the way through a turn, with no chance and no look since their last step.
+    #[doc(hidden)]
+    pub fn has_step_to_take_back(&self) -> bool {
+        self.is_step(self.decisions_made())
+    }
+
+    /// Takes that step back. Nobody else has acted on it, so it needs nobody's consent.
+    #[doc(hidden)]
+    pub fn take_back_step(&mut self) -> Result<(), Fault> {
+        let asked = self.prompt().filter(|_| self.has_step_to_take_back());
+        let seat = asked.ok_or_else(|| fault("there is no step of this turn to take back"))?.seat;
+        // A screen declines a decision along with making the next.
+        let declined = (0..self.decisions_made()).rev();
+        let declined = declined.take_while(|&it| self.is_step(it) && self.moments[it].decision == Some(Decision::STOP));
+        self.go_back(self.decisions_made() - declined.count() - 1, seat)
+    }
+
+    fn is_step(&self, moment: usize) -> bool {
+        let (Moment { decision: Some(decision), prompt: Some(made), .. }, info) = (&self.moments[moment], self.game().info())
+        else {
+            return false;
+        };
+        let is_final = |event: &Event| match event.what {
+            Happening::Decided { by, .. } => by != Some(made.player),
+            _ => matches!(event.what, Happening::Shown { .. } | Happening::TurnBegan(_) | Happening::NewGame),
+        };
+        // In fog, the others must not learn that a turn has several steps.
+        moment > self.opening
+            && info.unseen_move.is_none()
+            && info.interruption(decision.action).is_none()
+            && self.prompt().is_some_and(|asked| asked.seat == made.seat)
+            && !self.all_events_at(moment).iter().any(is_final)
+    }
+
+    fn go_back(&mut self, kept: usize, seat: Seat) -> Result<(), Fault> {
+        // The host could as well move it back.
+        let is_by_hand = self.is_by_hand(kept + 1);
+        if self.game().info().has_secrets && !is_by_hand && self.may_have_revealed(kept, Viewer::Seat(seat)) {
             return Err(fault("that move told something about a secret, and undo cannot hide it again"));
         }
         self.moments.truncate(kept + 1);
@@ -46,8 +87,11 @@ impl Match {
         let interruption = last_where(&|decision, _| self.game().info().interruption(decision.action).is_some());
         if let Some((index, seat)) = interruption.filter(|&(index, _)| own.is_none_or(|(own, _)| own <= index)) {
             let is_undoable = own == interruption || last_where(&|_, _| true) == interruption;
-            let too_late =
-                || fault("play has gone on since a resignation, a flag fall or an agreed draw, and undo stops there");
+            let since = match self.is_by_hand(index) {
+                true => "something was moved by hand",
+                false => "a resignation, a flag fall or an agreed draw",
+            };
+            let too_late = || fault(format!("play has gone on since {since}, and undo stops there"));
             return is_undoable.then_some((index - 1, seat)).ok_or_else(too_late);
         }
         let (last, seat) = own.ok_or_else(|| fault("there is no move to undo"))?;
@@ -67,7 +111,7 @@ impl Match {
             return true;
         }
         let mut budget = REPLAY_BUDGET;
-        let mut unseen = (1..self.moments.len()).filter(|&index| self.decision_at(index, Viewer::Onlooker).is_none());
+        let mut unseen = (1..self.moments.len()).filter(|&index| !self.is_by_hand(index) && self.decision_at(index, Viewer::Onlooker).is_none());
         unseen.any(|secret| {
             let before = &self.moments[secret - 1].state;
             let is_own = self.decision_at(secret, viewer).is_some();

@@ -21,13 +21,17 @@ pub fn told(played: &Match, moments: Range<usize>, viewer: Viewer, events_at: im
         let titles = passage.rules.iter().map(|&rule| wording.rule_title(rule));
         let used: String = titles.filter(|it| !passage.moves.contains(it)).map(|it| format!(" ({it})")).collect();
         let round = passage.round.map(|round| format!("{round}.")).unwrap_or_default();
+        let notes = |are_early: bool| {
+            passage.notes.iter().filter(|note| note.is_early == are_early).map(|note| {
+                let rule = note.rule.map(|rule| wording.rule_title(rule) + ": ").unwrap_or_default();
+                format!("       {rule}{}", note.text)
+            }).collect::<Vec<_>>()
+        };
+        lines.extend(notes(true));
         if !passage.moves.is_empty() {
             lines.push(format!("{round:>4} {}: {}{used}", wording.player(passage.player), passage.moves));
         }
-        for note in &passage.notes {
-            let rule = note.rule.map(|rule| wording.rule_title(rule) + ": ").unwrap_or_default();
-            lines.push(format!("       {rule}{}", note.text));
-        }
+        lines.extend(notes(false));
         lines.extend(passage.signed.filter(|_| passage.moment == played.decisions_made() && !played.is_over()));
         lines.extend(passage.ended.map(|game| game.text(&wording)));
     }

@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use authoring::mutate::mutate;
 use authoring::testing::{self, TestReport, TestSettings};
 use model::ordering::IntoTree;
+use model::platform::Deadline;
 use model::source::printable;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -82,7 +83,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn show_gaps(run: &TestReport) -> Result<(), Failure> {
     let found =
-        mutate(run, &System, |file, count| output::note(printable(&format!("Changing {file} in {count} ways"))));
+        mutate(run, &System, Deadline::never(&System), |file, count| output::note(printable(&format!("Changing {file} in {count} ways"))));
     match output::text(format!("\n{found}")) {
         Ok(()) | Err(Failure::PipeClosed) if !found.gaps.is_empty() => Err(Failure::Reported),
         shown => shown,

@@ -17,6 +17,10 @@ pub struct Log {
     pub trail: Vec<Footprint>,
     /// The last choice of several things that was asked.
     pub picking: Option<Picking>,
+    /// The place among the events at which to take a still.
+    pub still_at: Option<usize>,
+    /// The state's named parts, as they stood then.
+    pub still: Vec<u64>,
     /// The values for the next text.
     quoted: Vec<Quoted>,
     /// Those of the calls that are running.

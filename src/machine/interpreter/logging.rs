@@ -34,6 +34,9 @@ impl Core {
             }
             _ => {
                 let Trace { clause, ref what } = program.traces[instruction.wide as usize];
+                if self.log.still_at == Some(self.log.events.len()) {
+                    self.log.still = registers[..program.schema.initial.len()].to_vec();
+                }
                 if let Traced::Spoken(spoken) = what {
                     let cells = program.board.cells_in(&registers[usize::from(instruction.a)..][..program.board.width]);
                     self.log.hear(spoken, clause, cells, registers[usize::from(instruction.b)]);
@@ -79,6 +82,8 @@ fn happening(program: &Program, registers: &Registers, instruction: &Instruction
         Traced::Replaced(name) => Happening::Replaced(name),
         Traced::Skipped(name) => Happening::Skipped(name),
         Traced::TurnBegan(player) => Happening::TurnBegan(player),
+        Traced::ExtraTurn(player) => Happening::ExtraTurn(player),
+        Traced::TurnSkipped(player) => Happening::TurnSkipped(player),
         Traced::Moved => {
             let mut piece = piece(b)?;
             let to = std::mem::replace(&mut piece.cell, cell(a)?);

@@ -202,6 +202,8 @@ pub enum Traced {
     Replaced(String),
     Skipped(String),
     TurnBegan(Player),
+    ExtraTurn(Player),
+    TurnSkipped(Player),
     Moved,
     Swapped,
     Placed,

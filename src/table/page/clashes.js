@@ -58,11 +58,12 @@ export class ClashList {
   }
 
   /** @param {ShownClash} clash */
-  item({ problem, moves }) {
+  item({ problem, moves, game }) {
     const { workshop } = this;
     const item = workshop.problemItem(problem);
-    const show = () => workshop.notice.attempt(() => workshop.interplay.showGame(moves ?? []));
-    if (moves) item.append(button("Show the game that breaks it", show, { className: "remedy" }));
+    const show = () => workshop.notice.attempt(() => workshop.interplay.showGame(game ?? { moves: moves ?? [] }));
+    const label = game ? "Show the test's game" : "Show the game that breaks it";
+    if (moves || game) item.append(button(label, show, { className: "remedy" }));
     return item;
   }
 }

@@ -151,6 +151,26 @@ export function dialog(title, ...children) {
 }
 
 /**
+ * A button that opens a list of others. It shuts at the next click, wherever that is.
+ * @param {string} label
+ * @param {HTMLElement} items
+ */
+export function menu(label, items) {
+  const root = element("details", { className: "menu" }, element("summary", {}, label), items);
+  root.ontoggle = () => {
+    if (root.open) addEventListener("click", shut, { once: true });
+  };
+  root.onkeydown = (event) => {
+    if (event.key === "Escape") root.open = false;
+  };
+  /** @param {MouseEvent} event */
+  const shut = ({ target }) => {
+    if (target !== root.firstElementChild) root.open = false;
+  };
+  return root;
+}
+
+/**
  * @param {Node | string} label
  * @param {Node} input
  */

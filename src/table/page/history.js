@@ -3,7 +3,7 @@
 import { badge, box, button, element, fill, spoken } from "./dom.js";
 import { ruleChip } from "./rulebook.js";
 
-/** @import { Scene, ShownTurn } from "./types" */
+/** @import { Scene, ShownNote, ShownTurn } from "./types" */
 
 /** Two players' turns share a line if neither is longer. */
 const LONGEST_PAIRED = 12;
@@ -52,7 +52,8 @@ export class History {
           place === 0 && turn.round !== null && `${turn.round}.`,
         );
         const className = isPaired ? `brief${isSecond ? " second" : ""}` : "";
-        return element("li", { className }, !isSecond && number, turn.moves && visit, ...remarks(turn));
+        const early = turn.notes.filter((note) => note.is_early).map(noteLine);
+        return element("li", { className }, !isSecond && number, ...early, turn.moves && visit, ...remarks(turn));
       });
     });
     fill(this.list, ...items);
@@ -91,7 +92,12 @@ function remarks({ rules, notes, result }) {
   const unexplained = rules.filter((rule) => notes.every((note) => note.rule?.name !== rule.name));
   return [
     unexplained.length > 0 && box("note", ...unexplained.map(ruleChip)),
-    ...notes.map(({ rule, text }) => box("note", rule && ruleChip(rule), text)),
+    ...notes.filter((note) => !note.is_early).map(noteLine),
     result && box("game-result", result),
   ];
+}
+
+/** @param {ShownNote} note */
+function noteLine({ rule, text, is_early }) {
+  return box(is_early ? "note early" : "note", rule && ruleChip(rule), text);
 }

@@ -28,14 +28,14 @@ export class Interplay {
     const { trials } = this.workshop;
     const meanwhile = `Looking for games in which ${name} meets each of the other rules. It takes up to 20 seconds…`;
     const { text, answer } = await trials.run(meanwhile, (ask) => ask("interplay", { name }));
-    trials.keep({ kind: "interplay", found: { name, text, pairs: answer.pairs }, shown: this.shown });
+    trials.keep({ kind: "interplay", found: { name, text, pairs: answer.pairs } });
   }
 
   /** @param {Findings} found */
   show(found) {
     const { notice, trials } = this.workshop;
     const { name, text, pairs } = found;
-    const open = (/** @type {FoundMove[]} */ moves) => notice.attempt(() => this.showGame(moves, found));
+    const open = (/** @type {FoundMove[]} */ moves) => notice.attempt(() => this.showGame({ moves }));
     const [met, flagged] = [pairs.filter((pair) => !pair.why_not), pairs.filter((pair) => pair.other_order)];
     const order = flagged.length > 0 ? ` The load order matters for ${flagged.length}.` : "";
     const summary =
@@ -46,14 +46,15 @@ export class Interplay {
   }
 
   /**
-   * @param {FoundMove[]} moves
-   * @param {Findings} [found] What to go on showing beside it.
+   * The last report goes on showing beside it.
+   * @param {{ moves: FoundMove[], save?: string }} game
    */
-  async showGame(moves, found) {
+  async showGame(game) {
     const { workshop } = this;
-    const { key } = await workshop.askEdited("show-game", { moves, shown: this.shown });
-    this.shown = moves;
-    if (found) workshop.trials.report.set({ kind: "interplay", found, shown: moves }, key);
+    const { key } = await workshop.askEdited("show-game", { ...game, shown: this.shown });
+    this.shown = game.moves;
+    const report = workshop.trials.report.get();
+    if (report) workshop.trials.report.set({ ...report, shown: game.moves }, key);
     workshop.openAt(key);
     workshop.subject.table?.showPresent();
     location.assign(seatLink(key));

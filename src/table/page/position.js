@@ -1,7 +1,8 @@
 // The dialog in which a position is set up by placing pieces, tags, marks and tokens.
 
 import { Board } from "./board.js";
-import { Notice, badge, box, button, dialog, element, field, fill, group, picture, select, spoken } from "./dom.js";
+import { Notice, badge, box, button, dialog, element, field, fill, select, spoken } from "./dom.js";
+import { BrushButtons } from "./palette.js";
 import { beneath, cardAt } from "./places.js";
 
 /** @import { CountedWord, Position, PositionForm, WordToPlace } from "./types" */
@@ -79,23 +80,11 @@ export class PositionDialog {
   }
 
   drawBrushes() {
-    const { pieces, tags, marks, stack_height } = this.form;
+    const { pieces, marks, stack_height } = this.form;
     const stamp = (/** @type {string} */ piece) =>
       stack_height > 1 ? stackBrush(piece, stack_height) : pieceBrush(piece);
-    /** @type {HTMLButtonElement[]} */
-    const all = [];
-    /** @type {(label: string, brush: Brush, sign?: Element) => HTMLButtonElement} */
-    const choice = (label, brush, sign) => {
-      const pick = () => {
-        for (const other of all) other.ariaPressed = String(other === made);
-        void this.enqueue(async () => (this.brush = brush));
-      };
-      const made = button(element("span", {}, sign, spoken(label)), pick);
-      all.push(made);
-      return made;
-    };
-    /** @type {(title: string, buttons: HTMLElement[]) => HTMLElement | false} */
-    const row = (title, buttons) => buttons.length > 0 && group(title, [box("buttons", ...buttons)]);
+    /** @type {BrushButtons<Brush>} */
+    const buttons = new BrushButtons((brush) => void this.enqueue(async () => (this.brush = brush)));
     if (pieces.length + marks.length === 0) {
       return fill(this.brushes, element("small", {}, "Fill the stores below. Click a card or a die to take it out."));
     }
@@ -106,21 +95,10 @@ export class PositionDialog {
     fill(
       this.brushes,
       element("small", {}, `Pick one of these, then click cells. ${again}`),
-      row(
-        "Pieces",
-        pieces.map((piece) => choice(piece.name, stamp(piece.name), picture(piece.picture))),
-      ),
-      row(
-        "Tags",
-        tags.map((tag) => choice(tag.name, tagBrush(tag), badge(tag.emblem))),
-      ),
-      row(
-        "Marks",
-        marks.map((mark) => choice(mark.name.replace(".", " "), markBrush(mark), badge(mark.emblem))),
-      ),
-      box("buttons", choice("erase", erase)),
+      ...buttons.rows(this.form, { piece: stamp, tag: tagBrush, mark: markBrush }),
+      box("buttons", buttons.one("erase", erase)),
     );
-    all[0].click();
+    buttons.all[0].click();
   }
 
   /** @param {PositionForm} form */

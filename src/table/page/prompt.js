@@ -6,7 +6,7 @@ import { ruleChip } from "./rulebook.js";
 
 /** @import { Picker } from "./picker.js" */
 /** @import { ShownChoice } from "./types" */
-/** @typedef {{ play: (choice: ShownChoice) => void, changed: () => void, known: Set<string> }} Listener The `known` moves have been made here. */
+/** @typedef {{ play: (choice: ShownChoice) => void, changed: () => void, takeBack: () => unknown, known: Set<string> }} Listener The `known` moves have been made here. */
 
 const MOST_BUTTONS = 40;
 
@@ -38,7 +38,10 @@ export function promptButtons(picker, listener) {
     };
     return button(move.title, choose, { title: `A free action. ${move.rule?.doc ?? move.doc}` });
   });
-  const others = box("buttons", ...endings, ...freeButtons, !picker.isUntouched && button("Cancel", cancel));
+  const back =
+    picker.prompt.can_take_back &&
+    button("Take back", listener.takeBack, { className: "back", title: "Take back the last step of this turn" });
+  const others = box("buttons", ...endings, ...freeButtons, !picker.isUntouched && button("Cancel", cancel), back);
   return [question(picker), ...groups, others];
 }
 
@@ -143,7 +146,7 @@ function choiceButtons(picker, choices, listener) {
   });
   if (choices.length > MOST_BUTTONS) {
     const list = select(
-      labels.map((words, index) => [String(index), words.join(" ")]),
+      labels.map((words, index) => [String(index), labelOf(picker, words)]),
       "0",
       () => {},
     );
@@ -162,13 +165,23 @@ function wordedButton(picker, words, action) {
   const emblems = new Map(Object.entries(picker.prompt.words));
   const last = words[words.length - 1];
   const [emblem, piece] = [emblems.get(last), new Map(Object.entries(picker.prompt.pieces)).get(last)];
-  const named = (/** @type {string} */ word) => (/^-?\d+$/.test(word) ? word : spoken(emblems.get(word)?.name ?? word));
-  const label = words.map(named).join(" ");
+  const label = labelOf(picker, words);
   const sign = piece ? picture(piece) : emblem && badge(emblem);
   // What is picked is explained where it is picked, until the board is needed.
   const about = !picker.word && emblem?.doc && element("small", {}, emblem.doc);
   const className = about ? "explained" : piece ? "pictured" : "";
   return button(element("span", {}, sign, label, about), action, { className, ariaLabel: label });
+}
+
+/**
+ * @param {Picker} picker
+ * @param {string[]} words
+ */
+function labelOf({ prompt: { names } }, words) {
+  const named = (/** @type {string} */ word) => spoken(Object.hasOwn(names, word) ? names[word] : word);
+  return words
+    .map((word) => (/^(-|[a-z]+)?\d+$/.test(word) && !Object.hasOwn(names, word) ? word : named(word)))
+    .join(" ");
 }
 
 /**

@@ -23,7 +23,12 @@ export class Results {
     ariaLabel: "Close the results",
     hidden: true,
   });
-  root = box("results", this.closer, this.staleness.root, this.body);
+  enlarger = button("⤢", () => this.enlarge(), {
+    className: "quiet enlarger",
+    ariaLabel: "Give the results more room",
+    hidden: true,
+  });
+  root = box("results", this.enlarger, this.closer, this.staleness.root, this.body);
   /** The text that the results came from, and how to get them again. @type {{ text: string, rerun: () => unknown } | null} */
   source = null;
 
@@ -48,11 +53,16 @@ export class Results {
    */
   show(source, ...parts) {
     this.source = source;
-    this.closer.hidden = parts.length === 0;
+    this.closer.hidden = this.enlarger.hidden = parts.length === 0;
     fill(this.body, ...parts);
   }
 
+  enlarge(isLarge = this.enlarger.ariaPressed !== "true") {
+    this.enlarger.ariaPressed = String(isLarge);
+  }
+
   dismiss() {
+    this.enlarge(false);
     this.show(null);
     this.compareWith("");
     this.remedies.dismiss();
@@ -60,7 +70,7 @@ export class Results {
 
   /** On a phone they are below the editor. */
   reveal() {
-    this.body.firstElementChild?.scrollIntoView({ block: "nearest" });
+    this.root.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} text All the files as they now are. */

@@ -19,7 +19,10 @@ export type Routes = {
   "close": { request: Empty, answer: Empty },
   "table/scene": { request: SceneRequest, answer: Scene },
   "table/news": { request: NewsRequest, answer: News },
-  "table/decide": { request: DecideRequest, answer: Empty },
+  "table/decide": { request: DecideRequest, answer: Decided },
+  "table/take-back": { request: TakeBackRequest, answer: Empty },
+  "table/things": { request: Empty, answer: Things },
+  "table/by-hand": { request: ByHandRequest, answer: Empty },
   "table/why": { request: WhyRequest, answer: Reason },
   "table/hint": { request: Empty, answer: Hint },
   "table/propose": { request: ProposeRequest, answer: Empty },
@@ -49,6 +52,7 @@ export type Routes = {
   "workshop/test-block": { request: TestBlockRequest, answer: TestBlock },
   "workshop/add-test": { request: AddTestRequest, answer: AddedTest },
   "workshop/test": { request: TestRequest, answer: TestResults },
+  "workshop/gaps": { request: GapsRequest, answer: Gaps },
   "workshop/accept": { request: SnapshotChange, answer: Accepted },
   "workshop/interplay": { request: InterplayRequest, answer: Encounters },
   "workshop/show-game": { request: ShowGameRequest, answer: OpenedTable },
@@ -86,6 +90,16 @@ export type ApplyRequest = { drafts: { [key in string]: string },
  */
 cut: boolean, };
 
+export type ByHandRequest = {
+/**
+ * The version of the table that was on the screen.
+ */
+version: number,
+/**
+ * As a save holds it, such as `move a1 b2`.
+ */
+text: string, };
+
 export type CaptionedBoard = { caption: string, picture: string, };
 
 export type CheckRequest = { drafts: { [key in string]: string },
@@ -115,6 +129,8 @@ export type CompletionList = {
  */
 word: TextPlace, items: Formats.Completion[], };
 
+export type Confirming = "before_chance" | "always";
+
 export type CountedWord = { name: string, emblem: ShownEmblem, most: number, };
 
 export type CursorRequest = { drafts: { [key in string]: string }, name: string, text: string, offset: number, };
@@ -135,7 +151,17 @@ typed?: string | null,
 /**
  * Whether to make the afterthought that may follow.
  */
-afterthought: boolean, };
+afterthought: boolean,
+/**
+ * When to leave the last step of a turn of several unplayed, for the person to confirm. With none, never.
+ */
+confirm?: Confirming | null, };
+
+export type Decided = {
+/**
+ * Whether nothing was played, so that it can be confirmed.
+ */
+is_held: boolean, };
 
 export type DeleteRequest = { name: string,
 /**
@@ -183,6 +209,11 @@ export type FileList = { files: Array<RuleFile>,
  */
 main: string | null, };
 
+/**
+ * A test's game, to be opened on the board.
+ */
+export type FoundGame = { moves: Array<FoundMove>, save: string, };
+
 export type FoundMove = { by: string, move: string, };
 
 export type Gallery = { folder: string, games: Array<GameCard>, files: Array<string>,
@@ -202,6 +233,18 @@ export type GameCard = { game: string, is_shipped: boolean, title: string, credi
 doc: string, picture: string | null, };
 
 export type GameOption = { name: string, doc: string, value: string, choices: Array<string>, range: [number, number] | null, };
+
+export type Gaps = { noticed: number, missed: number, untried: number,
+/**
+ * The first of those that were missed.
+ */
+gaps: Array<ShownGap>, };
+
+export type GapsRequest = { drafts: { [key in string]: string },
+/**
+ * The file whose rules are changed.
+ */
+name: string, };
 
 /**
  * The step that people who share a screen must take before the next of them can decide.
@@ -256,7 +299,15 @@ export type KeptDraft = { warning: string | null, };
  */
 export type Key = string;
 
-export type LogEntry = { by: string, text: string, lines: Array<string>, motions: Array<Motion>, };
+export type LogEntry = { by: string, text: string, lines: Array<string>, motions: Array<Motion>,
+/**
+ * What a page should stop to show before it goes on, such as who took a trick.
+ */
+caption: string | null,
+/**
+ * Whether something is cleared away that only a scene from `midway` shows.
+ */
+has_still: boolean, };
 
 export type Motion = { "kind": "move", from: string, to: string, } | { "kind": "swap", one: string, other: string, } | { "kind": "remove", from: string, };
 
@@ -360,7 +411,15 @@ answers?: number | null,
  */
 version?: number | null, };
 
-export type Reason = { text: string, };
+export type Reason = { text: string,
+/**
+ * The rule that refuses it.
+ */
+rule: Named | null,
+/**
+ * Its file and line, which only the host is told.
+ */
+place: string | null, };
 
 /**
  * Anybody may have written it, or a newer Houserules.
@@ -460,7 +519,11 @@ export type Scene = { version: number,
 /**
  * A move is in time if it answers this version or a later one.
  */
-game_version: number, title: string, picture: string, headline: string,
+game_version: number, title: string,
+/**
+ * The rules that the game is played with besides its own.
+ */
+house_rules: Array<Named>, picture: string, headline: string,
 /**
  * The headline of the game as it stands, even where an earlier moment is shown.
  */
@@ -472,7 +535,7 @@ warning: string | null,
 /**
  * What others have changed at this table, oldest first.
  */
-changes: Array<ShownChange>, is_over: boolean, is_thinking: boolean, seat: number | null, can_act: boolean,
+changes: Array<ShownChange>, is_over: boolean, is_thinking: boolean, seat: number | null, can_act: boolean, is_host: boolean,
 /**
  * Whether all the seats of this screen are out of the game.
  */
@@ -484,7 +547,7 @@ seat_to_resign: number | null, shares_secrets: boolean, curtain: Handover | null
 /**
  * By player, where `sides` is by seat.
  */
-players: Array<ShownEmblem>, announcement: string | null, series: Array<ShownSeriesGame>, at: number, stores: Array<ShownStore>, variables: Array<[string, string]>, };
+players: Array<ShownEmblem>, announcement: string | null, series: Array<ShownSeriesGame>, at: number, is_midway: boolean, stores: Array<ShownStore>, variables: Array<[string, string]>, };
 
 /**
  * How a page wants to look at its table.
@@ -501,13 +564,25 @@ seat?: number | null,
 /**
  * Shows the game as it was after this many entries of the log.
  */
-at?: number | null, flip: boolean,
+at?: number | null,
+/**
+ * Shows it as it was part of the way through the last of those entries, if that has a still.
+ */
+midway: boolean,
+/**
+ * The exact texts of a turn's last step, which is pictured as if it had been played.
+ */
+trying: Array<string>, flip: boolean,
 /**
  * Whether the picture is for a phone.
  */
 narrow: boolean, };
 
 export type ShowGameRequest = { drafts: { [key in string]: string }, moves: Array<FoundMove>,
+/**
+ * For a test's game, which has a start and options of its own. It holds the same moves.
+ */
+save?: string | null,
 /**
  * The game that was last shown. If the table still holds just that, it is used again.
  */
@@ -537,7 +612,11 @@ export type ShownClash = { problem: Problem,
 /**
  * For a broken promise, the game that breaks it.
  */
-moves: Array<FoundMove> | null, };
+moves: Array<FoundMove> | null,
+/**
+ * For a test that fails, its game as far as that.
+ */
+game: FoundGame | null, };
 
 export type ShownDraft = { text: string,
 /**
@@ -561,15 +640,29 @@ export type ShownFailure = { name: string, doc: string,
  */
 file: string | null, exhibits: Array<ShownExhibit>, };
 
+export type ShownGap = { problem: Problem,
+/**
+ * A test that would notice it, and its game.
+ */
+test: string | null, game: FoundGame | null, };
+
 export type ShownMove = { title: string,
 /**
  * The special rule that gives it.
  */
 rule: Named | null, doc: string, is_free: boolean, is_secret: boolean, };
 
-export type ShownNote = { text: string, rule: Named | null, };
+export type ShownNote = { text: string, rule: Named | null,
+/**
+ * Whether it came before the turn's moves.
+ */
+is_early: boolean, };
 
 export type ShownPrompt = { starts_turn: boolean, continues_chain: boolean, choices: Array<ShownChoice>, moves: { [key in string]: ShownMove }, words: { [key in string]: ShownEmblem },
+/**
+ * What players call each word that can be chosen.
+ */
+names: { [key in string]: string }, can_take_back: boolean,
 /**
  * The picture of each kind of piece that can be chosen.
  */
@@ -589,7 +682,11 @@ export type ShownSeriesGame = { result: string,
 /**
  * By player.
  */
-scores: Array<number>, };
+scores: Array<number>,
+/**
+ * How many entries of the log there are up to its end.
+ */
+at: number, };
 
 export type ShownSide = { player: ShownEmblem, occupant: string,
 /**
@@ -664,6 +761,12 @@ export type TableCard = { key: Key, title: string, headline: string, is_over: bo
  */
 last_played: number | null, };
 
+export type TakeBackRequest = {
+/**
+ * The version of the table that was on the screen.
+ */
+version: number, };
+
 export type TakeOffRequest = { drafts: { [key in string]: string },
 /**
  * The house rule's file.
@@ -703,6 +806,15 @@ update: boolean, };
 export type TestResults = { passed: number, failures: Array<ShownFailure>, can_update: boolean, };
 
 export type TextPlace = { file: string, start: number, end: number, };
+
+/**
+ * What the host can see of the table, and what can be put on it.
+ */
+export type Things = { version: number, picture: string, turn: string,
+/**
+ * What each store that the host sees holds.
+ */
+held: { [key in string]: { [key in string]: number } }, players: Array<string>, stack_height: number, pieces: Array<PieceToPlace>, tags: Array<CountedWord>, marks: Array<CountedWord>, stores: Array<StoreToFill>, variables: Array<[string, string]>, };
 
 /**
  * Its start, its end, and the name of its colour.

@@ -14,33 +14,60 @@ const BLANKS = ["0", "false", "none", "nobody"];
 /**
  * @param {Scene} scene
  * @param {StandIn} standIn
+ * @param {(at: number) => void} showEnd Shows the last position of the game that ended after so many entries.
  */
-export function sidePanels(scene, standIn) {
+export function sidePanels(scene, standIn, showEnd) {
   const shared = holdings(scene.stores, scene.variables);
-  return [
-    ...scene.sides.map((side, seat) => sidePanel(side, seat, standIn)),
-    shared && box("side shared", shared),
-    seriesPanel(scene),
-  ];
+  const panels = scene.sides.map((side, seat) => ({ side, panel: sidePanel(side, seat, standIn, scene) }));
+  const teams = [...new Set(scene.sides.map(teamName))].map((name) => {
+    const members = panels.filter(({ side }) => teamName(side) === name);
+    const { side } = members[0];
+    if (members.length === 1) return members[0].panel;
+    const heading = box("who", element("strong", {}, name), sharesScore(side, scene) && scoreOf(side));
+    return box("team", heading, ...members.map(({ panel }) => panel));
+  });
+  return [...teams, shared && box("side shared", shared), seriesPanel(scene, showEnd)];
+}
+
+/** @param {ShownSide} side */
+function teamName({ player, team_mates }) {
+  return [spoken(player.name), ...team_mates].toSorted().join(" and ");
+}
+
+/**
+ * Whether a player's whole team has one score, which is then shown once.
+ * @param {ShownSide} side
+ * @param {Scene} scene
+ */
+function sharesScore(side, { sides }) {
+  const team = sides.filter((other) => teamName(other) === teamName(side));
+  return team.length > 1 && team.every((mate) => mate.score.join() === side.score.join());
+}
+
+/** @param {ShownSide} side */
+function scoreOf({ score: [score, ...tieBreaks] }) {
+  const title = tieBreaks.length > 0 ? `Score; ties are broken by ${tieBreaks.join(", ")}` : "Score";
+  return score !== undefined && element("span", { className: "score", title }, String(score));
 }
 
 /**
  * Each game of a series, with the running score.
  * @param {Scene} scene
+ * @param {(at: number) => void} showEnd
  */
-function seriesPanel({ series, players }) {
-  const games = series.map(({ result, scores }, index) => {
+function seriesPanel({ series, players }, showEnd) {
+  const games = series.map(({ result, scores, at }, index) => {
     const title = scores.map((score, player) => `${spoken(players[player].name)} ${score}`).join(", ");
     const standing = element("b", { title }, scores.join(" – "));
-    return element("li", {}, element("small", {}, `Game ${index + 1}. ${result}`), standing);
+    const see = button("See", () => showEnd(at), { ariaLabel: `See the last position of game ${index + 1}` });
+    return element("li", {}, element("small", {}, `Game ${index + 1}. ${result}`), standing, see);
   });
   return games.length > 0 && element("ol", { className: "side series", ariaLabel: "Games of the series" }, ...games);
 }
 
 /** @param {ShownSide} side */
-function standing({ is_out, team_mates, payoff }) {
-  const team = team_mates.length > 0 && `With ${team_mates.join(" and ")}`;
-  const facts = [is_out && "Out of the game", team, payoff && `Payoff: ${payoff}`].filter(Boolean);
+function standing({ is_out, payoff }) {
+  const facts = [is_out && "Out of the game", payoff && `Payoff: ${payoff}`].filter(Boolean);
   return facts.length > 0 && element("small", { className: "standing" }, facts.join(" · "));
 }
 
@@ -101,10 +128,9 @@ export function legendItems(emblems) {
  * @param {ShownSide} side
  * @param {number} seat
  * @param {StandIn} standIn
+ * @param {Scene} scene
  */
-function sidePanel(side, seat, standIn) {
-  const [score, ...tieBreaks] = side.score;
-  const scoreTitle = tieBreaks.length > 0 ? `Score; ties are broken by ${tieBreaks.join(", ")}` : "Score";
+function sidePanel(side, seat, standIn, scene) {
   const isElsewhere = ["guest", "host"].includes(side.occupant);
   const presence = isElsewhere && element("span", { className: "presence" }, side.has_joined ? "" : "not joined");
   if (presence && side.has_joined) presence.dataset.seat = String(seat);
@@ -116,7 +142,7 @@ function sidePanel(side, seat, standIn) {
       element("strong", {}, spoken(side.player.name)),
       element("small", {}, side.occupant, " ", presence),
       clock(side),
-      score !== undefined && element("span", { className: "score", title: scoreTitle }, String(score)),
+      !sharesScore(side, scene) && scoreOf(side),
     ),
     standing(side),
     captures(side),
@@ -175,7 +201,9 @@ function holdings(stores, variables) {
     return box("store", element("small", {}, spoken(name)), ...chips, blank);
   });
   const telling = variables.filter(([, value]) => !BLANKS.includes(value));
-  const facts = telling.map(([name, value]) => `${spoken(name)}: ${value}`).join(" · ");
+  const facts = telling
+    .map(([name, value]) => (value === "true" ? spoken(name) : `${spoken(name)}: ${value}`))
+    .join(" · ");
   return (rows.length > 0 || facts) && box("holdings", ...rows, facts && element("small", {}, facts));
 }
 

@@ -1,13 +1,14 @@
 // One game in progress, as one link sees it.
 
 import { call, isOwner } from "./api.js";
+import { HandDialog } from "./by-hand.js";
 import { ChangeList } from "./changes.js";
 import { Connection } from "./connection.js";
 import { Notice, box, button, clickLanded, download, element, fill, masthead, spoken } from "./dom.js";
 import { History } from "./history.js";
 import { host } from "./host.js";
 import { Pacer } from "./pacing.js";
-import { showRulebook } from "./rulebook.js";
+import { ruleChip, showRulebook } from "./rulebook.js";
 import { clockStrip, legendItems, showConnected, sidePanels, tickClocks } from "./sides.js";
 import { Turn } from "./turn.js";
 import { Workshop } from "./workshop.js";
@@ -26,6 +27,8 @@ export class Table {
   viewpoint = {
     seat: /** @type {number | null} */ (null),
     at: /** @type {number | null} */ (null),
+    midway: false,
+    trying: /** @type {string[]} */ ([]),
     flip: false,
     narrow: NARROW_SCREEN.matches,
   };
@@ -40,6 +43,7 @@ export class Table {
   title = element("h1");
   headline = element("h2", { className: "headline", ariaLive: "polite" });
   announcement = element("p", { className: "announcement", role: "status" });
+  houseRules = box("house-rules");
   offers = box("buttons");
   sides = box("sides");
   controls = box("controls");
@@ -50,7 +54,7 @@ export class Table {
     () => this.download("table/record"),
   );
   turn = new Turn(this);
-  pacer = new Pacer(this.turn.board, (at) => this.ask("table/scene", { ...this.viewpoint, at }));
+  pacer = new Pacer(this.turn.board, (at, midway) => this.ask("table/scene", { ...this.viewpoint, at, midway }));
   main = element("main", { className: "table" });
 
   /**
@@ -102,12 +106,22 @@ export class Table {
       this.denial.root,
       this.warning.root,
     );
-    const panel = box("panel", status, this.sides, this.controls, this.history.root, turn.typed, this.legendBox);
+    const panel = box(
+      "panel",
+      status,
+      this.houseRules,
+      this.sides,
+      this.controls,
+      this.history.root,
+      turn.typed,
+      this.legendBox,
+      turn.confirmingLabel,
+    );
     fill(
       document.body,
       masthead(this.title, tools),
       box("connection", this.trouble.root),
-      fill(this.main, box("play", this.clocks, turn.board.root, panel), workshop?.root),
+      fill(this.main, box("play", this.clocks, turn.board.root, this.pacer.caption, panel), workshop?.root),
     );
     void this.connection.follow();
   }
@@ -136,7 +150,7 @@ export class Table {
 
   /** @param {Partial<Table["viewpoint"]>} change */
   look(change) {
-    Object.assign(this.viewpoint, change);
+    Object.assign(this.viewpoint, "at" in change && { midway: false }, change);
     this.connection.refresh();
   }
 
@@ -174,7 +188,15 @@ export class Table {
     this.main.classList.toggle("over", scene.is_over);
     this.pacer.draw(scene.picture);
     this.turn.begin(scene, isNewDecision);
-    fill(this.sides, ...sidePanels(scene, (seat, bot) => this.standIn(scene, seat, bot)));
+    fill(
+      this.sides,
+      ...sidePanels(
+        scene,
+        (seat, bot) => this.standIn(scene, seat, bot),
+        (at) => this.look({ at, midway: true }),
+      ),
+    );
+    fill(this.houseRules, ...houseRules(scene));
     showConnected(this.sides, this.connected);
     fill(this.clocks, ...clockStrip(scene));
     this.changes.draw(scene.changes);
@@ -193,7 +215,7 @@ export class Table {
    * @param {Scene} scene
    */
   offerButtons(scene) {
-    const { proposal, curtain, is_over, at, log, awaits_me, present_headline } = scene;
+    const { proposal, curtain, is_over, at, log, is_midway, awaits_me, present_headline } = scene;
     const primary = { className: "primary" };
     /** @type {import("./dom.js").Child[]} */
     const offer = [];
@@ -207,7 +229,7 @@ export class Table {
           button(proposal.is_mine ? "Withdraw" : "Refuse", () => this.propose(scene, null, proposal.id)),
       );
     }
-    if (at < log.length) {
+    if (at < log.length || is_midway) {
       const present = element("p", { className: awaits_me ? "present mine" : "present" }, `Now: ${present_headline}`);
       return [present, button("Back to the game", () => this.look({ at: null }), primary), ...offer];
     }
@@ -238,6 +260,11 @@ export class Table {
         disabled: !can_act || is_over || is_out,
       }),
       button("Resign", resign, { disabled: !can_act || is_over || is_out }),
+      scene.is_host &&
+        button("By hand", () => this.moveByHand(), {
+          disabled: is_over,
+          title: "Move any thing, whatever the rules say",
+        }),
     ];
   }
 
@@ -269,6 +296,11 @@ export class Table {
     return this.request(() => this.ask("table/stand-in", { seat, bot, version }));
   }
 
+  moveByHand() {
+    this.look({ at: null });
+    return this.request(async () => new HandDialog(await this.ask("table/things", {}), this.ask));
+  }
+
   showRules() {
     return this.turn.notice.attempt(async () => showRulebook(await this.ask("table/rulebook", {})));
   }
@@ -280,4 +312,15 @@ export class Table {
       download(name, text);
     });
   }
+}
+
+/**
+ * They are told in full until play begins, and then by name.
+ * @param {Scene} scene
+ */
+function houseRules({ house_rules, story }) {
+  if (house_rules.length === 0) return [];
+  const isNew = story.every((turn) => !turn.moves);
+  const told = house_rules.map((rule) => (isNew ? element("p", {}, ruleChip(rule), rule.doc) : ruleChip(rule)));
+  return [element("small", {}, "Played with "), ...told];
 }

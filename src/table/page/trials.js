@@ -108,15 +108,17 @@ export class Trials {
     const report = this.report.get();
     if (report) this.show(report);
     if (report?.kind === "interplay") return report.found.name;
-    return report?.kind === "judge" ? report.name : null;
+    return report && "name" in report ? report.name : null;
   }
 
   /** @param {Report} report */
   show(report) {
     const { notice, interplay } = this.workshop;
+    interplay.shown = report.shown ?? interplay.shown;
     if (report.kind === "interplay") {
-      interplay.shown = report.shown;
       interplay.show(report.found);
+    } else if (report.kind === "gaps") {
+      this.workshop.gaps.show(report);
     } else if (report.kind === "simulate") {
       this.results.show(
         this.source(report.text, () => this.simulate()),

@@ -1,19 +1,29 @@
 // A person's part in the game: turning clicks and buttons into a decision, and saying why one is refused.
 
 import { Board } from "./board.js";
-import { Notice, box, element, fill, spoken } from "./dom.js";
+import { Notice, box, button, element, fill, spoken } from "./dom.js";
 import { Picker, cellsOf } from "./picker.js";
 import { cardAt, ground } from "./places.js";
 import { promptButtons } from "./prompt.js";
+import { ruleChip } from "./rulebook.js";
 
 /** @import { Table } from "./table.js" */
 /** @import { Scene, ShownChoice } from "./types" */
+
+const CONFIRMING = "houserules-confirming";
 
 export class Turn {
   notice = new Notice();
   buttons = box("prompt");
   afterthought = element("input", { type: "checkbox" });
   afterthoughtLabel = element("label", { className: "switch" });
+  confirming = element("input", { type: "checkbox", checked: localStorage.getItem(CONFIRMING) === "true" });
+  confirmingLabel = element(
+    "label",
+    { className: "switch" },
+    this.confirming,
+    element("small", {}, "Let me confirm every turn of several steps"),
+  );
   typed = element("input", {
     placeholder: "Type a move",
     ariaLabel: "Type a move",
@@ -39,6 +49,7 @@ export class Turn {
       lift: (cell) => this.lift(cell),
       cancel: () => this.cancel(),
     });
+    this.confirming.onchange = () => localStorage.setItem(CONFIRMING, String(this.confirming.checked));
     this.typed.onkeydown = (event) => {
       if (event.key === "Enter" && this.typed.value.trim()) void this.send({ typed: this.typed.value });
     };
@@ -68,6 +79,7 @@ export class Turn {
     const listener = {
       play: (/** @type {ShownChoice} */ choice) => this.play(choice),
       changed: () => this.drawForTheBoard(),
+      takeBack: () => this.takeBack(),
       known: this.known,
     };
     fill(this.buttons, ...(picker ? promptButtons(picker, listener) : []));
@@ -124,8 +136,11 @@ export class Turn {
   explain(cells) {
     const { scene } = this.table;
     void this.notice.attempt(async () => {
-      const { text } = await this.table.ask("table/why", { cells: cells.map((cell) => cardAt(cell)?.card ?? cell) });
-      if (scene?.game_version === this.table.scene?.game_version) this.notice.warn(text);
+      const { text, rule, place } = await this.table.ask("table/why", {
+        cells: cells.map((cell) => cardAt(cell)?.card ?? cell),
+      });
+      const chip = rule && Object.assign(ruleChip(rule), { title: [rule.doc, place].filter(Boolean).join("\n") });
+      if (scene?.game_version === this.table.scene?.game_version) this.notice.warn(text, " ", chip);
       this.isAdvising = true;
     });
   }
@@ -152,8 +167,37 @@ export class Turn {
     void this.send({ decisions: choice.after_stop ? ["stop", choice.text] : [choice.text] });
   }
 
+  takeBack() {
+    const { scene } = this.table;
+    return scene && this.table.request(() => this.table.ask("table/take-back", { version: scene.version }));
+  }
+
+  /**
+   * Shows the turn as its last step would leave it, until that is confirmed or taken back.
+   * @param {string[]} decisions
+   * @param {Scene} scene
+   */
+  async awaitConfirming(decisions, scene) {
+    const { table } = this;
+    const { picture } = await table.ask("table/scene", { ...table.viewpoint, trying: decisions });
+    if (table.scene !== scene) return;
+    const restore = () => {
+      table.pacer.draw(scene.picture);
+      this.begin(scene, true);
+    };
+    const confirm = () => {
+      restore();
+      return this.send({ decisions }, true);
+    };
+    table.pacer.draw(picture);
+    this.draw();
+    const buttons = box("buttons", button("Done", confirm, { className: "primary" }), button("Take back", restore));
+    fill(this.buttons, element("p", { className: "question" }, "That ends your turn."), buttons);
+    this.buttons.querySelector("button")?.focus({ preventScroll: true });
+  }
+
   /** @param {{ decisions: string[] } | { typed: string }} move */
-  async send(move) {
+  async send(move, isConfirmed = false) {
     const { picker } = this;
     const { scene } = this.table;
     if (!picker || !scene) return this.notice.warn("It is not your move.");
@@ -163,12 +207,14 @@ export class Turn {
     this.table.keepLookingAs(scene.seat);
     let wasPlayed = false;
     await this.notice.attempt(async () => {
-      await this.table.decide({
+      const { is_held } = await this.table.decide({
         decisions: [],
         ...move,
         version: scene.version,
         afterthought: this.afterthought.checked,
+        confirm: isConfirmed ? null : this.confirming.checked ? "always" : "before_chance",
       });
+      if (is_held && "decisions" in move) await this.awaitConfirming(move.decisions, scene);
       this.afterthought.checked = false;
       this.typed.value = "";
       wasPlayed = true;

@@ -1,7 +1,7 @@
 // The routes' types, and the page's own.
 
 import type { Encounter, Judgement, Simulation } from "./formats";
-import type { FoundMove, JudgeAnswer, Routes } from "./routes";
+import type { FoundMove, Gaps, JudgeAnswer, Routes } from "./routes";
 
 export type * from "./formats";
 export type * from "./routes";
@@ -26,8 +26,11 @@ export type AskEdited = <Name extends keyof WorkshopRoutes>(
 
 export type Verdict = Judgement & JudgeAnswer;
 export type Findings = { name: string; text: string; pairs: Encounter[] };
-/** The last report that took a while to make, with the files' text at the time. */
-export type Report =
-  | { kind: "interplay"; found: Findings; shown: FoundMove[] }
+export type GapsFound = { kind: "gaps"; name: string; text: string; answer: Gaps };
+/** The last report that took a while to make, with the files' text at the time, and the game last opened from it. */
+export type Report = Finding & { shown?: FoundMove[] };
+type Finding =
+  | GapsFound
+  | { kind: "interplay"; found: Findings }
   | { kind: "judge"; text: string; name: string; rule: string | null; seconds: number; answer: Verdict }
   | { kind: "simulate"; text: string; answer: Simulation };

@@ -2,9 +2,10 @@
 
 import { Assistant } from "./assistant.js";
 import { ClashList } from "./clashes.js";
-import { Notice, box, button, element, fill } from "./dom.js";
+import { Notice, box, button, element, fill, menu } from "./dom.js";
 import { Editor } from "./editor.js";
 import { FileActions } from "./file-actions.js";
+import { Gaps } from "./gaps.js";
 import { host } from "./host.js";
 import { Interplay } from "./interplay.js";
 import { RuleFiles } from "./rule-files.js";
@@ -55,6 +56,7 @@ export class Workshop {
   trials = new Trials(this);
   clashes = new ClashList(this);
   interplay = new Interplay(this);
+  gaps = new Gaps(this);
   opener = button("Workshop", () => this.toggleByHand());
   root = element("section", { className: "workshop", ariaLabel: "Workshop", hidden: true });
   typingTimer = 0;
@@ -76,8 +78,9 @@ export class Workshop {
         "file-bar",
         this.tabs,
         button("+ House rule", () => this.fileActions.addHouseRule()),
+        menu("File", this.fileTools),
       ),
-      box("editor-tools", editor.tools, this.fileTools),
+      box("editor-tools", editor.tools, this.mainActions()),
       editor.finder.root,
       editor.root,
       resizer(editor.root, "height"),
@@ -101,10 +104,11 @@ export class Workshop {
     void this.fileActions.watchDisk();
   }
 
-  actions() {
-    const { trials, fileActions, subject } = this;
-    /** @type {(label: string, title: string, work: () => Promise<unknown>) => HTMLButtonElement} */
-    const action = (label, title, work) => button(label, () => this.notice.attempt(work), { title });
+  /** @type {(label: string, title: string, work: () => Promise<unknown>) => HTMLButtonElement} */
+  action = (label, title, work) => button(label, () => this.notice.attempt(work), { title });
+
+  mainActions() {
+    const { action, trials, fileActions, subject } = this;
     const first = subject.table
       ? action("Apply", "Replay this game under the edited rules (Ctrl+Enter)", () => this.apply())
       : action("Play", "Start a game under the edited rules, with every seat yours (Ctrl+Enter)", () =>
@@ -118,19 +122,37 @@ export class Workshop {
       event.preventDefault();
       shortcut.click();
     };
+    return box("buttons", save, first);
+  }
+
+  /** In the order in which a rule is worked on. */
+  actions() {
+    const { action, trials, subject } = this;
+    /** @type {(label: string, ...buttons: import("./dom.js").Child[]) => HTMLElement} */
+    const stage = (label, ...buttons) => element("div", { role: "group", ariaLabel: label }, ...buttons);
     return box(
-      "buttons",
-      first,
-      save,
-      action("Set up a position", "Place pieces, tags and tokens, and play from there", () => trials.setUp()),
-      subject.table &&
-        action("Make a test", "Add the move on the board to this file, as a test", () => trials.addTest()),
-      action("Run tests", "Run the tests in these files", () => trials.runTests()),
-      action("Interplay", "Find short games in which this file's rule meets each of the others", () =>
-        this.interplay.search(this.name),
+      "stages",
+      stage(
+        "Try it out",
+        action("Set up a position", "Place pieces, tags and tokens, and play from there", () => trials.setUp()),
+        subject.table &&
+          action("Make a test", "Add the move on the board to this file, as a test", () => trials.addTest()),
       ),
-      action("Judge", "Is the rule in this file strong, weak or fair?", () => trials.judge(this.name)),
-      action("Simulate", "Let bots play these rules for a few seconds", () => trials.simulate()),
+      stage(
+        "Check it",
+        action("Run tests", "Run the tests in these files", () => trials.runTests()),
+        action("Find gaps", "Make small changes to this file's rules, and list those that no test notices", () =>
+          this.gaps.search(this.name),
+        ),
+        action("Interplay", "Find short games in which this file's rule meets each of the others", () =>
+          this.interplay.search(this.name),
+        ),
+      ),
+      stage(
+        "Balance it",
+        action("Judge", "Is the rule in this file strong, weak or fair?", () => trials.judge(this.name)),
+        action("Simulate", "Let bots play these rules for a few seconds", () => trials.simulate()),
+      ),
     );
   }
 
@@ -262,7 +284,10 @@ export class Workshop {
       /** @type {(problem: Problem) => Token[]} */
       const fault = ({ place }) =>
         place?.file === name ? [[place.start, Math.max(place.end, place.start + 1), "fault"]] : [];
-      editor.copy.colour({ syntax: /\.rules$/i.test(name) ? tokens : [], faults: problems.flatMap(fault).sort(([one], [other]) => one - other) });
+      editor.copy.colour({
+        syntax: /\.rules$/i.test(name) ? tokens : [],
+        faults: problems.flatMap(fault).sort(([one], [other]) => one - other),
+      });
       const isMended = this.hadErrors && problems.every((problem) => !problem.is_error);
       if (isMended && this.notice.root.matches(".bad")) this.notice.say();
       this.hadErrors = problems.some((problem) => problem.is_error);

@@ -1,5 +1,6 @@
 //! Which function answers each route, and whose key it takes. Requests and answers are JSON.
 
+mod by_hand;
 mod gallery;
 mod opening;
 mod play;
@@ -61,6 +62,9 @@ fn routes(router: &mut impl Router) {
     router.route("table/scene", AtTable(watch::scene));
     router.route("table/news", AtTable(watch::news));
     router.route("table/decide", AtTable(play::decide));
+    router.route("table/take-back", AtTable(play::take_back));
+    router.route("table/things", AtTable(by_hand::things));
+    router.route("table/by-hand", AtTable(by_hand::make));
     router.route("table/why", AtTable(play::why));
     router.route("table/hint", AtTable(play::hint));
     router.route("table/propose", AtTable(play::propose));

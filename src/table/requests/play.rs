@@ -4,9 +4,10 @@ use super::route::Empty;
 use crate::denial::{Denial, Reply};
 use crate::key::Key;
 use crate::lobby::Visitor;
+use crate::scene::{self, Named};
 use crate::state::{ProposalKind, Table};
 use authoring::explain;
-use display::words::{self, Advice};
+use display::words::{self, Advice, Wording};
 use game::Viewer;
 use game::record::Ending;
 use game::record::notation::{Misread, TypedLine, Typist, short_forms};
@@ -27,6 +28,32 @@ pub struct DecideRequest {
     /// Whether to make the afterthought that may follow.
     #[serde(default)]
     afterthought: bool,
+    /// When to leave the last step of a turn of several unplayed, for the person to confirm. With none, never.
+    confirm: Option<Confirming>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+enum Confirming {
+    /// Where chance speaks next, after which there is no undo.
+    BeforeChance,
+    Always,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Decided {
+    /// Whether nothing was played, so that it can be confirmed.
+    is_held: bool,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct TakeBackRequest {
+    /// The version of the table that was on the screen.
+    version: u64,
 }
 
 #[derive(Deserialize)]
@@ -73,6 +100,10 @@ pub struct StandInRequest {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reason {
     text: String,
+    /// The rule that refuses it.
+    rule: Option<Named>,
+    /// Its file and line, which only the host is told.
+    place: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -86,12 +117,16 @@ pub struct Hint {
     cells: Vec<String>,
 }
 
-pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Empty> {
+pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Decided> {
     let (mut table, key) = (visitor.table(), &visitor.key);
     table.prompt_for(key)?;
     let before = table.game_version;
-    if !(before..=table.version).contains(&request.version) {
-        return Err(Denial::conflict("The game has moved on. Look again."));
+    table.check_same_position(request.version)?;
+    if let Some(when) = request.confirm.filter(|_| request.typed.is_none())
+        && let Some(ahead) = scene::unconfirmed(&table.played, &request.decisions)
+        && (when == Confirming::Always || ahead.awaits_chance)
+    {
+        return Ok(Decided { is_held: true });
     }
     let played = play_all(&mut table, key, &request);
     if table.game_version == before {
@@ -99,7 +134,14 @@ pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Empty> {
     }
     let settled = played.and_then(|()| table.settle_afterthought(key, request.afterthought));
     table.note_move_by(key, before);
-    settled.map(|()| Empty {})
+    settled.map(|()| Decided { is_held: false })
+}
+
+pub fn take_back(visitor: &Visitor, TakeBackRequest { version }: TakeBackRequest) -> Reply<Empty> {
+    let mut table = visitor.table();
+    table.prompt_for(&visitor.key)?;
+    table.check_same_position(version)?;
+    table.take_back_step().map(|()| Empty {})
 }
 
 fn play_all(table: &mut Table, key: &Key, request: &DecideRequest) -> Reply<()> {
@@ -107,7 +149,7 @@ fn play_all(table: &mut Table, key: &Key, request: &DecideRequest) -> Reply<()> 
         let seat = table.prompt_for(key)?.seat;
         let legal = table.played.legal().map_err(|fault| table.refuse(fault))?;
         let decision = legal.iter().find(|decision| table.played.game().decision_text(decision) == *text);
-        let decision = *decision.ok_or_else(|| Denial::input(reason_against(table, seat, text)))?;
+        let decision = *decision.ok_or_else(|| Denial::input(reason_against(table, seat, text).text))?;
         table.play(&decision)?;
     }
     request.typed.iter().try_for_each(|line| play_typed(table, key, line, request.afterthought))
@@ -121,7 +163,7 @@ fn play_typed(table: &mut Table, key: &Key, line: &str, wants_afterthought: bool
         match typist.next(&table.played) {
             Ok(Some(decision)) => table.play(&decision)?,
             Ok(None) => break,
-            Err(misread) => return Err(Denial::input(explained(table, seat, misread))),
+            Err(misread) => return Err(Denial::input(explained(table, seat, misread).text)),
         }
     }
     Ok(())
@@ -131,20 +173,28 @@ fn play_typed(table: &mut Table, key: &Key, line: &str, wants_afterthought: bool
 pub fn why(visitor: &Visitor, WhyRequest { cells }: WhyRequest) -> Reply<Reason> {
     let table = visitor.table();
     let seat = table.prompt_for(&visitor.key)?.seat;
-    Ok(Reason { text: reason_against(&table, seat, &cells.join("-")) })
+    let reason = reason_against(&table, seat, &cells.join("-"));
+    Ok(Reason { place: reason.place.filter(|_| visitor.key == table.host), ..reason })
 }
 
-fn reason_against(table: &Table, seat: Seat, line: &str) -> String {
+fn reason_against(table: &Table, seat: Seat, line: &str) -> Reason {
     let typed = TypedLine::parse(table.played.game().info(), line);
     explained(table, seat, typed.map_or_else(|misread| misread, |rest| Misread::Illegal { after: Vec::new(), rest }))
 }
 
-fn explained(table: &Table, seat: Seat, misread: Misread) -> String {
+fn explained(table: &Table, seat: Seat, misread: Misread) -> Reason {
     let refused = match misread {
         Misread::Fault(fault) => Err(fault),
         _ => explain::why_not(&table.played, &misread, Viewer::Seat(seat)),
     };
-    refused.map_or_else(|fault| table.refuse(fault).message, |refused| refused.to_string())
+    let wording = Wording::new(table.played.game());
+    match refused {
+        Ok(refused) => {
+            let rule = refused.clause.and_then(|clause| wording.rule_of(clause));
+            Reason { text: refused.at_the_table(), rule: rule.map(|it| scene::named_rule(&wording, it)), place: refused.place }
+        }
+        Err(fault) => Reason { text: table.refuse(fault).message, rule: None, place: None },
+    }
 }
 
 pub fn hint(visitor: &Visitor, _: Empty) -> Reply<Hint> {

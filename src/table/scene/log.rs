@@ -1,5 +1,6 @@
 //! The log: an entry for each decision of a player that the viewer may know of, to step through and animate, and the story that is told of them.
 
+use super::stills::clearing;
 use super::viewpoint::Viewpoint;
 use super::{Named, named_rule};
 use display::words::{self, Passage, Wording};
@@ -23,6 +24,10 @@ pub struct LogEntry {
     text: String,
     lines: Vec<String>,
     motions: Vec<Motion>,
+    /// What a page should stop to show before it goes on, such as who took a trick.
+    caption: Option<String>,
+    /// Whether something is cleared away that only a scene from `midway` shows.
+    has_still: bool,
 }
 
 #[derive(Serialize)]
@@ -44,6 +49,8 @@ pub struct ShownTurn {
 struct ShownNote {
     text: String,
     rule: Option<Named>,
+    /// Whether it came before the turn's moves.
+    is_early: bool,
 }
 
 #[derive(Serialize)]
@@ -67,18 +74,27 @@ impl GameLog {
         let starts: Vec<usize> = (0..moments.len()).filter(is_entry).collect();
         let passages =
             words::story(viewpoint.played, 0..moments.len(), viewpoint.viewer(), |it| viewpoint.events_at(it));
-        let mut lines = BTreeMap::<usize, Vec<String>>::new();
+        let (mut lines, mut captions) = (BTreeMap::<usize, Vec<String>>::new(), BTreeMap::new());
         for note in passages.iter().flat_map(|passage| &passage.notes) {
             lines.entry(note.moment).or_default().push(note.text.clone());
+            if note.is_said && !info.equipment.stores.is_empty() {
+                captions.insert(note.moment, note.text.clone());
+            }
         }
+        let results = passages.iter().filter_map(|passage| passage.ended.as_ref());
+        captions.extend(results.map(|game| (game.moment, format!("Game {}. {}", game.number, game.result))));
         let boundaries = vec![starts.first().unwrap_or(&moments.len()) - 1];
         let mut log = Self { entries: Vec::new(), boundaries, passages };
         for (&start, &end) in starts.iter().zip(starts.iter().skip(1).chain([&moments.len()])) {
             let events: Vec<Event> = (start..end).flat_map(|moment| viewpoint.events_at(moment)).collect();
             let lines = lines.range(start..end).flat_map(|(_, lines)| lines.clone()).collect();
-            let entry = LogEntry::new(viewpoint, start, &events, lines);
+            let entry = LogEntry {
+                caption: captions.range(start..end).next().map(|(_, caption)| caption.clone()),
+                has_still: (start..end).any(|moment| clearing(info, &viewpoint.events_at(moment)).is_some()),
+                ..LogEntry::new(viewpoint, start, &events, lines)
+            };
             // Declining something, to no effect, is not worth a line.
-            if entry.text == "stop" && entry.lines.is_empty() && entry.motions.is_empty() {
+            if entry.text == "stop" && entry.lines.is_empty() && entry.motions.is_empty() && !entry.has_still {
                 log.boundaries.pop();
             } else {
                 log.entries.push(entry);
@@ -92,6 +108,11 @@ impl GameLog {
         self.boundaries[entries]
     }
 
+    /// How many entries there are up to the end of the one that a moment is in.
+    pub fn entries_up_to(&self, moment: usize) -> usize {
+        self.boundaries.partition_point(|&boundary| boundary < moment)
+    }
+
     pub fn story(&self, wording: &Wording) -> Vec<ShownTurn> {
         let turn = |passage: &Passage| ShownTurn {
             round: passage.round,
@@ -99,10 +120,10 @@ impl GameLog {
             moves: passage.moves.clone(),
             rules: passage.rules.iter().map(|&rule| named_rule(wording, rule)).collect(),
             notes: (passage.notes.iter())
-                .map(|note| ShownNote { text: note.text.clone(), rule: note.rule.map(|it| named_rule(wording, it)) })
+                .map(|note| ShownNote { text: note.text.clone(), rule: note.rule.map(|it| named_rule(wording, it)), is_early: note.is_early })
                 .collect(),
             result: passage.ended.as_ref().map(|game| game.text(wording)),
-            at: self.boundaries.partition_point(|&boundary| boundary < passage.moment),
+            at: self.entries_up_to(passage.moment),
         };
         self.passages.iter().map(turn).collect()
     }
@@ -134,10 +155,14 @@ impl LogEntry {
             _ => None,
         });
         let text = told.map_or("decides in secret".to_owned(), |decision| {
-            short_forms(game, &played.view_at(moment - 1, Viewer::Onlooker), &[decision]).concat()
+            match info.is_by_hand(&decision) {
+                true => game.decision_text(&decision),
+                false => short_forms(game, &played.view_at(moment - 1, Viewer::Onlooker), &[decision]).concat(),
+            }
         });
-        let by = played.moments()[moment].prompt.map_or("", |prompt| info.player(prompt.player)).to_owned();
-        Self { by, text, lines, motions }
+        let by = played.moments()[moment].prompt.map_or("", |prompt| info.player(prompt.player));
+        let by = if played.is_by_hand(moment) { "by hand" } else { by }.to_owned();
+        Self { by, text, lines, motions, caption: None, has_still: false }
     }
 }
 

@@ -2,9 +2,14 @@
 
 mod clicks;
 mod log;
+mod palette;
 mod prompt;
 mod sides;
+mod stills;
 mod viewpoint;
+
+pub use palette::Palette;
+pub use stills::unconfirmed;
 
 use crate::denial::Reply;
 use crate::key::Key;
@@ -13,7 +18,7 @@ use display::picture::{self, Emblem, Framing, Legend};
 use display::piles;
 use display::words::{self, Wording, capitalised};
 use game::{View, Viewer};
-use model::{Info, Seat};
+use model::{Happening, Info, Seat};
 use serde::{Deserialize, Serialize};
 use viewpoint::{Handover, Viewpoint};
 
@@ -28,6 +33,10 @@ pub struct SceneRequest {
     seat: Option<u16>,
     /// Shows the game as it was after this many entries of the log.
     at: Option<usize>,
+    /// Shows it as it was part of the way through the last of those entries, if that has a still.
+    midway: bool,
+    /// The exact texts of a turn's last step, which is pictured as if it had been played.
+    trying: Vec<String>,
     flip: bool,
     /// Whether the picture is for a phone.
     narrow: bool,
@@ -40,6 +49,8 @@ pub struct Scene {
     /// A move is in time if it answers this version or a later one.
     game_version: u64,
     title: String,
+    /// The rules that the game is played with besides its own.
+    house_rules: Vec<Named>,
     picture: String,
     headline: String,
     /// The headline of the game as it stands, even where an earlier moment is shown.
@@ -53,6 +64,7 @@ pub struct Scene {
     is_thinking: bool,
     seat: Option<u16>,
     can_act: bool,
+    is_host: bool,
     /// Whether all the seats of this screen are out of the game.
     is_out: bool,
     /// The seat that this screen would resign.
@@ -74,6 +86,7 @@ pub struct Scene {
     announcement: Option<String>,
     series: Vec<ShownSeriesGame>,
     at: usize,
+    is_midway: bool,
 }
 
 #[derive(Serialize)]
@@ -89,6 +102,8 @@ struct ShownSeriesGame {
     result: String,
     /// By player.
     scores: Vec<i64>,
+    /// How many entries of the log there are up to its end.
+    at: usize,
 }
 
 #[derive(Serialize)]
@@ -135,22 +150,36 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
     let log = log::GameLog::new(&viewpoint);
     let at = request.at.map_or(log.entries.len(), |at| at.min(log.entries.len()));
     let (wording, moment) = (Wording::new(played.game()), log.moment_after(at));
-    let view = words::shown(info, viewpoint.view_at(moment));
+    let within_entry = log.moment_after(at.saturating_sub(1)) + 1..moment + 1;
+    let still = request.midway.then(|| stills::before_clearing(&viewpoint, within_entry)).flatten();
+    let tried = table.prompt_for(key).ok().and_then(|_| unconfirmed(played, &request.trying)).map(|ahead| ahead.view);
+    let is_midway = still.is_some();
+    let view = words::shown(info, still.or(tried).unwrap_or_else(|| viewpoint.view_at(moment)));
     let captured = words::captured(played, moment, |moment| viewpoint.events_at(moment));
-    let is_present = at == log.entries.len();
+    let is_present = at == log.entries.len() && !is_midway;
     let prompt = played.prompt().filter(|prompt| is_present && viewpoint.seat() == Some(prompt.seat));
     let faces_down =
         matches!(held[..], [seat] if starts_at_the_top(info, &played.view_at(0, Viewer::Seat(seat)), &view, seat));
     // A screen that is handed on already faces its next player.
     let facing = viewpoint.seat().or(played.prompt().map(|prompt| prompt.seat).filter(|seat| held.contains(seat)));
     let near = facing.or(held.first().copied()).map(|seat| view.seats[seat.index()]);
+    let highlights = if is_midway { Vec::new() } else { played.highlights_at(moment, viewpoint.viewer()) };
+    let mut last_move = log.last_move(&viewpoint, at);
+    let restart = last_move.iter().position(|event| is_midway && event.what == Happening::NewGame);
+    last_move.truncate(restart.unwrap_or(usize::MAX));
     let framing = Framing {
         flipped: request.flip != faces_down,
         near,
         is_narrow: request.narrow,
-        last_move: &log.last_move(&viewpoint, at),
-        highlights: &played.highlights_at(moment, viewpoint.viewer()),
+        last_move: &last_move,
+        highlights: &highlights,
         ..Framing::default()
+    };
+    let series = words::series(played, moment);
+    let headline_here = match series.last().filter(|game| is_midway && log.entries_up_to(game.moment) == at) {
+        _ if is_present => headline(table, key),
+        Some(game) => format!("The end of game {}", game.number),
+        None => format!("After {at} of {} moves", log.entries.len()),
     };
     let offers_afterthoughts = prompt.is_some_and(|prompt| !prompt.is_afterthought) && view.setup_turn.is_none();
     let afterthoughts =
@@ -163,8 +192,9 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         version: table.unseen.version_for(key, table.version),
         game_version: table.unseen.game_version_for(key, table.game_version),
         title: info.title.clone(),
+        house_rules: house_rules(&wording),
         picture: picture::svg(info, &view, &framing),
-        headline: if is_present { headline(table, key) } else { format!("After {at} of {} moves", log.entries.len()) },
+        headline: headline_here,
         present_headline: headline(table, key),
         awaits_me: table.prompt_for(key).is_ok(),
         warning: table.storage_trouble.as_ref().map(warning),
@@ -175,6 +205,7 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         is_thinking: table.awaits_bot(),
         seat: viewpoint.seat().map(|seat| seat.0),
         can_act: !held.is_empty(),
+        is_host: *key == table.host,
         is_out: !held.is_empty() && !table.is_playing(key),
         seat_to_resign: table.seat_to_resign(key).map(|seat| seat.0),
         shares_secrets: info.has_secrets && held.len() > 1,
@@ -192,7 +223,7 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         proposal: table.proposal.as_ref().map(|proposal| ShownProposal {
             id: proposal.id,
             what: proposal.kind,
-            by: table.name_of(&proposal.proposer).to_owned(),
+            by: table.name_of(&proposal.proposer),
             is_mine: proposal.backers.contains(key),
             asks_me: !proposal.backers.contains(key) && table.has_a_say(key, proposal.kind),
         }),
@@ -200,12 +231,29 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         story: log.story(&wording),
         players: players(info),
         announcement: log.announcement(at).filter(|_| !(is_present && table.is_over())),
-        series: (words::series(played, moment).into_iter())
-            .map(|game| ShownSeriesGame { result: game.result, scores: game.scores })
+        series: (series.into_iter())
+            .map(|game| ShownSeriesGame { at: log.entries_up_to(game.moment), result: game.result, scores: game.scores })
             .collect(),
         log: log.entries,
         at,
+        is_midway,
     })
+}
+
+/// A view's picture, with a key's holder's own things nearest.
+pub fn picture_for(table: &Table, key: &Key, view: &View) -> String {
+    let near = table.seats_of(key).first().map(|seat| view.seats[seat.index()]);
+    let info = table.played.game().info();
+    picture::svg(info, &words::shown(info, view.clone()), &Framing { near, ..Framing::default() })
+}
+
+fn house_rules(wording: &Wording) -> Vec<Named> {
+    let (book, info) = (wording.game.rulebook(), wording.info);
+    let is_added = |&rule: &usize| {
+        let file = usize::from(info.rules[rule].span.file);
+        file > 0 && !book.files[file].is_of_game && info.clauses.iter().any(|clause| clause.rule == rule)
+    };
+    (0..info.rules.len()).filter(is_added).map(|rule| named_rule(wording, rule)).collect()
 }
 
 /// The moment of the game that a key's holder is shown after so many entries of the log.

@@ -22,6 +22,9 @@ pub struct ShownPrompt {
     choices: Vec<ShownChoice>,
     moves: BTreeMap<String, ShownMove>,
     words: BTreeMap<String, ShownEmblem>,
+    /// What players call each word that can be chosen.
+    names: BTreeMap<String, String>,
+    can_take_back: bool,
     /// The picture of each kind of piece that can be chosen.
     pieces: BTreeMap<String, String>,
     /// The rule that asks, with no name if it is the game itself, and what it asks for.
@@ -81,6 +84,8 @@ pub fn describe(played: &Match, prompt: Prompt, legend: &Legend, view: &View) ->
         choices: Vec::new(),
         moves: BTreeMap::new(),
         words: BTreeMap::new(),
+        names: BTreeMap::new(),
+        can_take_back: played.has_step_to_take_back(),
         pieces: BTreeMap::new(),
         question,
     };
@@ -152,6 +157,7 @@ impl ShownPrompt {
             Arg::Word(word) if is_way(info, arg) => ShownArg::Way(info.word(word).to_owned()),
             Arg::Word(word) => {
                 let name = info.word(word);
+                self.names.entry(name.to_owned()).or_insert_with(|| wording.value(name));
                 if legend.has_badge(word) && !self.words.contains_key(name) {
                     self.words.insert(name.to_owned(), legend.badge(word).into());
                     if info.names.iter().any(|declared| declared.kind == NameKind::Kind && declared.name == name) {

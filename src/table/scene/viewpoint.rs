@@ -1,5 +1,6 @@
 //! Whose eyes a page looks through, and what those eyes may see.
 
+use display::words::Wording;
 use game::record::{Match, Moment};
 use game::{Prompt, Status, View, Viewer};
 use model::{Decision, Event, Happening, Seat};
@@ -38,7 +39,7 @@ impl<'a> Viewpoint<'a> {
             (Some(viewpoint), _) => (viewpoint, Some(Handover::Close)),
             (None, Some(viewpoint)) if !viewpoint.has_secrets() => (viewpoint, None),
             (None, _) => {
-                let open = |seat: Seat| Handover::Open { seat: seat.0, player: played.name_of(seat).to_owned() };
+                let open = |seat: Seat| Handover::Open { seat: seat.0, player: Wording::new(played.game()).name(played.name_of(seat)) };
                 (Self::new(played, Viewer::Onlooker), decider.map(open))
             }
         }

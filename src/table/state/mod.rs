@@ -3,6 +3,7 @@
 mod afterthoughts;
 mod changes;
 mod clock;
+mod corrections;
 mod kept;
 mod proposal;
 mod seats;
@@ -115,6 +116,12 @@ impl Table {
             return Err(Denial::conflict("That was meant for the last game. Another has begun, so nothing was done."));
         }
         Ok(())
+    }
+
+    /// Refuses a request that was made at some version, if the game has changed since.
+    pub fn check_same_position(&self, version: u64) -> Reply<()> {
+        let is_current = (self.game_version..=self.version).contains(&version);
+        if is_current { Ok(()) } else { Err(Denial::conflict("The game has moved on. Look again.")) }
     }
 
     /// The decision that waits for this key's holder.

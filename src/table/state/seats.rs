@@ -101,8 +101,9 @@ impl Table {
     }
 
     /// The player in the first seat that a key holds.
-    pub fn name_of(&self, key: &Key) -> &str {
-        self.seats_of(key).first().map_or("", |&seat| self.played.name_of(seat))
+    pub fn name_of(&self, key: &Key) -> String {
+        let name = self.seats_of(key).first().map_or("", |&seat| self.played.name_of(seat));
+        Wording::new(self.played.game()).name(name)
     }
 
     /// The host has a bot stand in for a person. With no bot, the host or that person ends its stay.

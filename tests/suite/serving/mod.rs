@@ -3,6 +3,7 @@
 mod attachments;
 mod client;
 mod clocks;
+mod corrections;
 mod dropping_out;
 mod fog_and_hands;
 mod friends;

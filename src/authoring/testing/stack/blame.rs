@@ -31,7 +31,8 @@ impl Case<'_> {
             }
             match self.narrowed(present.clone(), verdict, bench, games) {
                 (culprits, StackFinding::Fails { step, found, cause }) => {
-                    return Finding::Clash(Box::new(self.clash(&culprits, step, found, cause)));
+                    let played = self.replay(&culprits, false, games).and_then(|replay| replay.up_to(step));
+                    return Finding::Clash(Box::new(Clash { played, ..self.clash(&culprits, step, found, cause) }));
                 }
                 (culprits, _) => present.retain(|file| !culprits.contains(file)),
             }
@@ -102,6 +103,7 @@ impl Case<'_> {
             step: in_test(script.steps[step].span),
             found,
             cause,
+            played: None,
         }
     }
 }

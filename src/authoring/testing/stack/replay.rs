@@ -63,6 +63,13 @@ impl Replay {
         Some(Self { played: table.played, steps })
     }
 
+    /// The game as it stood at the end of a step.
+    pub fn up_to(&self, step: usize) -> Option<Match> {
+        let (played, made) = (&self.played, self.steps.get(step)?.moments - 1);
+        let decisions: Vec<_> = played.decisions().take(made).collect();
+        Match::from_decisions(played.game().clone(), played.seed(), played.start().cloned(), &decisions).ok()
+    }
+
     pub fn passes(&self) -> bool {
         self.steps.iter().all(|step| step.failure.is_none())
     }

@@ -1,6 +1,7 @@
 //! The tests that fail on a stack, in words.
 
 use game::Game;
+use game::record::Match;
 use model::source::{Diagnostic, Diagnostics, SourceFile, Span};
 use serde_json::{Value, json};
 
@@ -30,6 +31,8 @@ pub struct Clash {
     pub(super) step: FileSpan,
     pub(super) found: String,
     pub(super) cause: Option<FileSpan>,
+    /// The test's game beside them, as far as the step that fails.
+    pub(super) played: Option<Match>,
 }
 
 impl FileSpan {
@@ -74,19 +77,28 @@ impl StackReport {
     /// The spans point into the game's files, and then into any files of tests.
     pub fn warnings(&self, game: &Game) -> Diagnostics {
         let mut found = Diagnostics { files: game.recipe().files.clone(), list: Vec::new() };
-        let mut sorted: Vec<&Clash> = self.clashes.iter().collect();
+        found.list = self.groups().iter().map(|group| warning(group, &mut found.files)).collect();
+        found
+    }
+
+    /// For each warning, the game of the test that it names.
+    pub fn games(&self) -> Vec<Option<&Match>> {
+        self.groups().iter().map(|group| group[0][0].played.as_ref()).collect()
+    }
+
+    /// For each warning, the clashes of each of its rules.
+    fn groups(&self) -> Vec<Vec<Vec<&Clash>>> {
+        let (mut sorted, mut groups) = (Vec::from_iter(&self.clashes), Vec::new());
         sorted.sort_by_key(|clash| &clash.beside);
         for beside_the_same in sorted.chunk_by(|a, b| a.beside == b.beside) {
-            let by_rule: Vec<_> = beside_the_same.chunk_by(|a, b| a.rule == b.rule).collect();
-            let groups = if by_rule.len() > MOST_RULES_APART {
-                vec![by_rule]
+            let by_rule: Vec<_> = beside_the_same.chunk_by(|a, b| a.rule == b.rule).map(<[_]>::to_vec).collect();
+            if by_rule.len() > MOST_RULES_APART {
+                groups.push(by_rule);
             } else {
-                by_rule.into_iter().map(|it| vec![it]).collect()
-            };
-            let warnings: Vec<_> = groups.iter().map(|group| warning(group, &mut found.files)).collect();
-            found.list.extend(warnings);
+                groups.extend(by_rule.into_iter().map(|it| vec![it]));
+            }
         }
-        found
+        groups
     }
 
     pub fn json(&self) -> Vec<Value> {
@@ -96,7 +108,7 @@ impl StackReport {
 }
 
 /// For the clashes of one or more rules with the same strangers.
-fn warning(by_rule: &[&[&Clash]], files: &mut Vec<SourceFile>) -> Diagnostic {
+fn warning(by_rule: &[Vec<&Clash>], files: &mut Vec<SourceFile>) -> Diagnostic {
     let (first, count) = (by_rule[0][0], by_rule.iter().map(|clashes| clashes.len()).sum::<usize>());
     let rules: Vec<&str> = by_rule.iter().map(|clashes| clashes[0].rule.as_str()).collect();
     let (strangers, names) = (first.strangers(), rules.join("`, `"));

@@ -44,6 +44,7 @@ pub fn event_of(interruption: Interruption) -> Primitive {
         Interruption::Resign => Primitive::Resign,
         Interruption::OutOfTime => Primitive::OutOfTime,
         Interruption::AgreeDraw => Primitive::AgreeDraw,
+        Interruption::ByHand => unreachable!("no rule hears of what is moved by hand"),
     }
 }
 

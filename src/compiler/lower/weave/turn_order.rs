@@ -9,8 +9,8 @@ use crate::lower::halt::{Lowering, ill_typed};
 use crate::lower::write::Writes;
 use language::check::tree::Verb;
 use language::check::{Primitive, Rulebook};
-use machine::program::{Domain, Variable};
-use model::Lifetime;
+use machine::program::{Domain, Traced, Variable};
+use model::{Lifetime, Player};
 
 /// The ways into one player's turn. In a game that uses none of this, they are the turn's own label.
 #[derive(Clone, Copy)]
@@ -116,7 +116,9 @@ impl<'a> Weaver<'a> {
     pub(super) fn take_extra_turn(&mut self, own: Approach) -> Lowering<()> {
         let has_one = self.has_extra_turn();
         self.when_then(has_one, own.turn, |this| {
-            this.add_turns(this.writer.me(), -1);
+            let me = this.writer.me();
+            this.add_turns(me, -1);
+            this.writer.trace(Traced::ExtraTurn(Player(me)), Term::NO_CELLS, Term::ZERO);
             Ok(())
         })
     }
@@ -149,6 +151,7 @@ impl<'a> Weaver<'a> {
             let is_skipped = self.writer.values.terms.less(count, Term::ZERO);
             self.writer.jump_unless(is_skipped, own.turn);
             self.add_turns(me, 1);
+            self.writer.trace(Traced::TurnSkipped(Player(me)), Term::NO_CELLS, Term::ZERO);
             self.writer.emit(Statement::Tick);
             self.writer.emit(Statement::Goto(self.turn_of_following_player()));
         }

@@ -16,7 +16,7 @@ mod writing;
 pub use alphabet::Alphabet;
 pub use fit::{is_way, journey};
 pub use short::short_forms;
-pub use typed::TypedLine;
+pub use typed::{TypedLine, spaced};
 pub use typist::Typist;
 pub use writing::{Phrase, phrases, sign_of, standard_forms};
 pub(crate) use {alphabet::DASHES, typed::without_number};

@@ -8,6 +8,7 @@ use model::{Cell, Info, Word};
 use std::fmt;
 
 const LONGEST_LINE: usize = 20_000;
+const MOST_WORDS_IN_A_NAME: usize = 6;
 
 /// What somebody typed as a move, whether or not it is legal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl TypedLine {
         let is_numbered = without_number(line.trim_start()) != line.trim_start();
         for segment in line.split(|letter: char| letter == ';' || (is_numbered && letter.is_whitespace())) {
             let segment = if is_numbered { without_number(segment) } else { segment };
-            segment.split_whitespace().try_for_each(|word| reader.word(word))?;
+            reader.words(&Vec::from_iter(segment.split_whitespace()))?;
             reader.end_part();
         }
         reader.tokens.pop();
@@ -101,6 +102,34 @@ struct MoveReader<'a> {
 }
 
 impl<'a> MoveReader<'a> {
+    /// Where a word means nothing by itself, it may be part of a name as screens write it: `queen of spades`.
+    fn words(&mut self, words: &[&str]) -> Result<(), Misread> {
+        let (mut lengths, mut next) = (Vec::new(), 0);
+        while next < words.len() {
+            lengths.resize(next + 1, None);
+            lengths[next] = Some(self.tokens.len());
+            let Err(misread) = self.word(words[next]) else {
+                next += 1;
+                continue;
+            };
+            let firsts = next.saturating_sub(MOST_WORDS_IN_A_NAME)..=next;
+            let mut runs = firsts.flat_map(|first| (next..words.len()).take(MOST_WORDS_IN_A_NAME).rev().map(move |last| (first, last)));
+            let found = runs.find_map(|(first, last)| Some((lengths[first]?, self.spoken_name(&words[first..=last])?, first, last)));
+            let (length, name, first, last) = found.ok_or(misread)?;
+            self.tokens.truncate(length);
+            self.push(WordKind::Name, name);
+            lengths.truncate(first + 1);
+            next = last + 1;
+        }
+        Ok(())
+    }
+
+    fn spoken_name(&self, words: &[&str]) -> Option<&'a str> {
+        let (info, phrase) = (self.info, words.join(" ").to_lowercase());
+        let given = |name: &str| info.looks.get(name)?.name.as_ref().map(|given| given.to_lowercase());
+        self.name(&phrase.replace(' ', "_")).or_else(|| vocabulary(info).find(|name| given(name).as_ref() == Some(&phrase)))
+    }
+
     fn word(&mut self, word: &str) -> Result<(), Misread> {
         let notation = &self.info.notation;
         let word = if notation.is_standard { self.without_remarks(word) } else { word };
@@ -240,6 +269,12 @@ impl<'a> MoveReader<'a> {
     }
 }
 
+/// A line with spaces for its underscores, if it then reads the same.
+pub fn spaced(info: &Info, line: &str) -> String {
+    let with_spaces = line.replace('_', " ");
+    if TypedLine::parse(info, &with_spaces) == TypedLine::parse(info, line) { with_spaces } else { line.to_owned() }
+}
+
 /// Without a `12.` or `12...` in front.
 pub fn without_number(text: &str) -> &str {
     let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -256,7 +291,7 @@ fn are_alike(one: &str, other: &str) -> bool {
 }
 
 fn vocabulary(info: &Info) -> impl Iterator<Item = &str> {
-    info.moves.iter().map(|action| &action.name).chain(&info.words).map(String::as_str)
+    info.moves.iter().map(|action| &action.name).chain(&info.words).map(String::as_str).filter(|it| !it.contains(' '))
 }
 
 fn unknown(info: &Info, word: &str) -> Misread {

@@ -22,7 +22,7 @@ pub fn phrases(played: &Match, alphabet: &Alphabet, turn: &PlayedTurn, viewer: V
     let (mut phrases, mut reached) = (Vec::new(), None);
     for part in &turn.parts {
         let own = part.made.filter(|made| made.by == Some(turn.number.player) && made.decision != Decision::STOP);
-        let Some(made) = own else { continue };
+        let Some(made) = own.filter(|made| !info.is_by_hand(&made.decision)) else { continue };
         let (decision, before) = (made.decision, part.moment.saturating_sub(1));
         let Some((from, to)) = whole_journey(info, &decision) else {
             match (phrases.last_mut(), promotion(alphabet, &decision, reached)) {

@@ -14,6 +14,9 @@ const WIDTH: usize = 79;
 /// It holds every secret. `players` says who sat in each seat, and may be empty. `source` is the record that the game
 /// came from, whose headers are kept, and whose result is unless the rules give one.
 pub fn write(played: &Match, players: &[String], source: Option<&ScoreSheet>) -> Result<String, Fault> {
+    if played.has_moves_by_hand() {
+        return Err(Fault::new("a record has no way to write what was moved by hand; a save holds it"));
+    }
     let (info, mut headers) = (played.game().info(), headers(played, players)?);
     let stated = source.and_then(|sheet| sheet.result_text(info)).filter(|_| !played.is_over());
     let kept = source.iter().flat_map(|sheet| &sheet.headers).map(|(name, value)| (name.as_str(), value.as_str()));

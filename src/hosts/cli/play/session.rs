@@ -10,7 +10,7 @@ use crate::hosts::cli::{Failure, GameArgs, output, story};
 use authoring::explain;
 use bots::guest::GuestReply;
 use display::words::{self, Wording};
-use game::record::notation::{Misread, Typist, standard_forms};
+use game::record::notation::{Misread, Typist, spaced, standard_forms};
 use game::record::{Ending, Match};
 use game::{Fault, Prompt, Viewer};
 use model::source::{Diagnostic, Diagnostics, printable};
@@ -183,11 +183,11 @@ impl Session {
         let is_first = played.moments().iter().all(|moment| moment.prompt.is_none_or(|past| past.seat != prompt.seat));
         if (!is_ordinary || is_first) && self.screen.may_name_choices(played, prompt.seat) {
             let choices = standard_forms(played.game(), &view, &legal).into_iter().filter(|text| text != "stop");
-            let choices: Vec<String> = choices.collect();
+            let choices: Vec<String> = choices.map(|text| spaced(info, &text)).collect();
             notes.push(if choices.len() <= 3 { choices.join(" or ") } else { format!("such as {}", choices[0]) });
             notes.extend(may_stop.then(|| "or stop".to_owned()));
         }
-        let name = &info.players[prompt.player.index()];
+        let name = info.players[prompt.player.index()].replace('_', " ");
         if notes.is_empty() { format!("{name}> ") } else { format!("{name} ({})> ", notes.join(", ")) }
     }
 
@@ -205,7 +205,7 @@ impl Session {
             }
             other => {
                 let refused = explain::why_not(&self.played, &other, Viewer::Seat(prompt.seat));
-                say(refused.map_or_else(|_| other.to_string(), |refused| refused.to_string()))
+                say(refused.map_or_else(|_| other.to_string(), |refused| refused.at_the_keyboard()))
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::requests::opening::{self, OpenedTable};
 use crate::state::Table;
 use crate::workshop::Workshop;
 use authoring::interplay::{self, Inquiry, Party};
-use game::record::{Match, Written};
+use game::record::{Match, Save, Seating, Written};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::time::Duration;
@@ -30,6 +30,9 @@ pub struct InterplayRequest {
 pub struct ShowGameRequest {
     drafts: TextsByName,
     moves: Vec<FoundMove>,
+    /// For a test's game, which has a start and options of its own. It holds the same moves.
+    #[cfg_attr(test, ts(optional = nullable))]
+    save: Option<String>,
     /// The game that was last shown. If the table still holds just that, it is used again.
     #[serde(default)]
     shown: Vec<FoundMove>,
@@ -42,6 +45,21 @@ pub struct FoundMove {
     pub by: String,
     #[serde(rename = "move")]
     pub text: String,
+}
+
+/// A test's game, to be opened on the board.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FoundGame {
+    moves: Vec<FoundMove>,
+    save: String,
+}
+
+impl From<&Match> for FoundGame {
+    fn from(played: &Match) -> Self {
+        let moves = played.written().into_iter().map(|Written { by, text }| FoundMove { by, text });
+        Self { moves: moves.collect(), save: played.save_text(&Seating::default()) }
+    }
 }
 
 /// What `interplay --json` prints.
@@ -74,11 +92,14 @@ pub fn search(workshop: &Workshop, InterplayRequest { drafts, name }: InterplayR
 }
 
 /// Opens a table with every seat at the owner's screen.
-pub fn show_game(workshop: &Workshop, ShowGameRequest { drafts, moves, shown }: ShowGameRequest) -> Reply<OpenedTable> {
-    let (game, project) = workshop.edited(&drafts)?;
-    let played = Match::from_written(game.clone(), workshop.lobby.new_seed()?, &written(moves));
-    let played = played.map_err(|fault| Denial::fault(&game, fault))?;
-    let seats = game.info().players.len();
+pub fn show_game(workshop: &Workshop, request: ShowGameRequest) -> Reply<OpenedTable> {
+    let ShowGameRequest { drafts, moves, save, shown } = request;
+    let ((game, project), seed) = (workshop.edited(&drafts)?, workshop.lobby.new_seed()?);
+    let played = match save {
+        Some(save) => Save::read("the test's game", &save).map_err(Denial::input)?.played,
+        None => Match::from_written(game.clone(), seed, &written(moves)).map_err(|fault| Denial::fault(&game, fault))?,
+    };
+    let seats = played.game().info().players.len();
     if let Some(visitor) = workshop.visitor {
         let mut table = visitor.table();
         if holds_only(&table, &written(shown)) && table.seats_of(&visitor.key).len() == seats {

@@ -5,6 +5,7 @@ mod assisting;
 mod checking;
 mod clashes;
 mod files;
+mod gaps;
 mod interplay;
 mod judging;
 mod naming;
@@ -41,6 +42,7 @@ pub fn routes(router: &mut impl Router) {
     router.route("workshop/test-block", InWorkshop(test_writing::test_block));
     router.route("workshop/add-test", InWorkshop(test_writing::add_test));
     router.route("workshop/test", InWorkshop(testing::test));
+    router.route("workshop/gaps", InWorkshop(gaps::find));
     router.route("workshop/accept", InWorkshop(snapshots::accept));
     router.route("workshop/interplay", InWorkshop(interplay::search));
     router.route("workshop/show-game", InWorkshop(interplay::show_game));

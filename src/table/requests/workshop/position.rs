@@ -3,13 +3,11 @@
 use crate::denial::{Denial, Reply};
 use crate::project::TextsByName;
 use crate::requests::opening::{self, OpenedTable};
-use crate::scene::{self, ShownEmblem};
+use crate::scene::{self, Palette};
 use crate::workshop::Workshop;
 use display::opening::dealt;
-use display::picture::{self, Framing, Legend};
-use display::places;
-use game::{CountedPart, Extras, Game, Position};
-use model::{Player, Word};
+use display::picture::{self, Framing};
+use game::{Extras, Game, Position};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -30,44 +28,8 @@ pub struct PositionForm {
     #[cfg_attr(test, ts(type = "Formats.Position"))]
     position: Position,
     picture: String,
-    players: Vec<String>,
-    stack_height: u16,
-    pieces: Vec<PieceToPlace>,
-    tags: Vec<CountedWord>,
-    marks: Vec<CountedWord>,
-    stores: Vec<StoreToFill>,
-    variables: Vec<(String, String)>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct PieceToPlace {
-    /// Its owner and its kind.
-    name: String,
-    picture: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct WordToPlace {
-    name: String,
-    emblem: ShownEmblem,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct CountedWord {
-    name: String,
-    emblem: ShownEmblem,
-    most: i64,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct StoreToFill {
-    name: String,
-    tokens: Vec<WordToPlace>,
-    most: i64,
+    #[serde(flatten)]
+    palette: Palette,
 }
 
 pub fn describe(workshop: &Workshop, PositionRequest { drafts, position, at }: PositionRequest) -> Reply<PositionForm> {
@@ -79,35 +41,8 @@ pub fn describe(workshop: &Workshop, PositionRequest { drafts, position, at }: P
         None => ready_to_play(&game, game.position(&dealt(&game).map_err(fault)?)),
     };
     let view = game.view_of_position(&position).map_err(fault)?;
-    let (info, parts) = (game.info(), game.position_parts());
-    let legend = Legend::new(info);
-    let word = |word: &Word| WordToPlace { name: info.words[word.index()].clone(), emblem: legend.badge(*word).into() };
-    let counted = |part: &CountedPart| CountedWord {
-        name: part.name.clone(),
-        emblem: legend.badge(part.word).into(),
-        most: part.most,
-    };
-    let piece = |owner: usize, kind: Word| {
-        let name = format!("{} {}", info.players[owner], info.words[kind.index()]);
-        PieceToPlace { name, picture: picture::piece_svg(info, Player(owner as u16), kind) }
-    };
-    let pieces = (0..info.players.len()).flat_map(|owner| parts.kinds.iter().map(move |&kind| piece(owner, kind)));
-    let stores = parts.stores.iter().map(|store| StoreToFill {
-        name: store.name.clone(),
-        tokens: store.tokens.iter().map(word).collect(),
-        most: store.most,
-    });
-    Ok(PositionForm {
-        position,
-        picture: picture::svg(info, &view, &Framing::default()),
-        players: info.players.clone(),
-        stack_height: places::stack_height(info),
-        pieces: pieces.collect(),
-        tags: parts.tags.iter().map(counted).collect(),
-        marks: parts.marks.iter().map(counted).collect(),
-        stores: stores.collect(),
-        variables: view.variables,
-    })
+    let picture = picture::svg(game.info(), &view, &Framing::default());
+    Ok(PositionForm { position, picture, palette: Palette::of(&game, &view) })
 }
 
 /// Starts a game with every seat at the owner's screen, at a new table unless this one holds a position that nobody has

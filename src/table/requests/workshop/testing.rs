@@ -73,16 +73,8 @@ pub fn test(workshop: &Workshop, TestRequest { drafts, update }: TestRequest) ->
     let workspace = edited_workspace(workshop, &drafts)?;
     let files = workshop.project.files(&workshop.recipe);
     let names: Vec<&String> = files.iter().map(|file| &file.name).chain(drafts.keys()).collect();
-    let paths = names.iter().flat_map(|name| with_test_files(workshop.path_of(name).as_ref()));
-    let exists =
-        |path: &PathBuf| workspace.has(path) || workspace.overrides.contains_key(&workshop.folder.name_of(path));
-    let paths: BTreeSet<PathBuf> = paths.filter(exists).into_tree();
-    for path in &paths {
-        workshop.folder.resolve(path)?;
-        workshop.folder.resolve(&path.with_extension("snapshot"))?;
-    }
     let settings = TestSettings { update, ..TestSettings::default() };
-    let report = testing::run(&workspace, &Vec::from_iter(paths), &settings).map_err(Denial::input)?;
+    let report = testing::run(&workspace, &paths_to_test(workshop, &workspace, &names)?, &settings).map_err(Denial::input)?;
     let can_update = report.failures.iter().any(|failure| failure.details.contains("--update"));
     let describe = |(index, failure): (usize, &TestFailure)| {
         let path = workshop.folder.name_of(&failure.file);
@@ -100,6 +92,19 @@ pub fn test(workshop: &Workshop, TestRequest { drafts, update }: TestRequest) ->
     };
     let failures = report.failures.iter().enumerate().map(describe).collect();
     Ok(TestResults { passed: report.passed, failures, can_update })
+}
+
+/// Some of the workshop's files, and the files of their tests.
+pub fn paths_to_test(workshop: &Workshop, workspace: &Workspace, names: &[&String]) -> Reply<Vec<PathBuf>> {
+    let paths = names.iter().flat_map(|name| with_test_files(workshop.path_of(name).as_ref()));
+    let exists =
+        |path: &PathBuf| workspace.has(path) || workspace.overrides.contains_key(&workshop.folder.name_of(path));
+    let paths: BTreeSet<PathBuf> = paths.filter(exists).into_tree();
+    for path in &paths {
+        workshop.folder.resolve(path)?;
+        workshop.folder.resolve(&path.with_extension("snapshot"))?;
+    }
+    Ok(Vec::from_iter(paths))
 }
 
 /// The folder as it would be with everything saved. The runner knows a shipped file by the path that it would have.

@@ -1,0 +1,54 @@
+//! Everybody is told that something was moved by hand, and as much more as they can see.
+
+use super::words::{BOX, UNSEEN};
+use crate::sight::Sight;
+use crate::{Game, State, Viewer};
+use model::Decision;
+
+impl Game {
+    /// A move as one viewer is told it. `state` is that before it or after it.
+    pub(crate) fn hand_move_as_seen(&self, state: &State, sight: &Sight, made: Decision) -> Decision {
+        let (info, schema, words) = (self.info(), sight.schema, self.hand_words(&made));
+        let sees_cell = |cell: &str| info.cell_named(cell).is_some_and(|cell| sight.sees_cell(cell));
+        let is_seen = match Vec::from_iter(words.iter().map(String::as_str))[..] {
+            ["move", from, to] => sees_cell(from) && sees_cell(to),
+            ["remove", cell] => sees_cell(cell),
+            ["put", owner, kind, cell] => {
+                let mut kinds = schema.kinds.iter().filter(|it| info.word(it.word) == kind);
+                sees_cell(cell) && kinds.all(|it| sight.sees(it.secrecy, info.player_named(owner)))
+            }
+            ["tag", cell, tag, _] => {
+                let piece = info.cell_named(cell).and_then(|it| schema.piece(&state.words, &self.0.program.board, it));
+                let (mut tags, owner) = (schema.tags.iter().filter(|it| info.word(it.word) == tag), piece.map(|it| it.owner));
+                sees_cell(cell) && tags.all(|it| sight.sees(it.secrecy, owner))
+            }
+            ["mark", cell, mark, _] => {
+                let mut marks = schema.marks.iter().filter(|it| self.mark_name(it) == mark);
+                sees_cell(cell) && marks.all(|it| sight.sees(it.secrecy, it.owner))
+            }
+            ["set", name, _] => {
+                schema.variables.iter().filter(|it| it.name == name).all(|it| sight.sees(it.secrecy, it.owner))
+            }
+            ["send", _, from, to] if !sees_store(sight, from) && !sees_store(sight, to) => {
+                return self.hand_move(&format!("send {UNSEEN} {from} {to}")).unwrap_or(made);
+            }
+            _ => true,
+        };
+        if is_seen { made } else { self.hand_move("unseen").unwrap_or(made) }
+    }
+
+    /// Whether a viewer sees all that a move touches, so that its being refused would tell them nothing.
+    #[doc(hidden)]
+    pub fn is_within_reach(&self, state: &State, viewer: Viewer, made: Decision) -> bool {
+        let sight = self.sight(state, viewer);
+        match &self.hand_words(&made)[..] {
+            [verb, thing, from, _] if verb == "send" => thing == UNSEEN || from == BOX || sees_store(&sight, from),
+            [verb] => verb != "unseen",
+            _ => self.hand_move_as_seen(state, &sight, made) == made,
+        }
+    }
+}
+
+fn sees_store(sight: &Sight, name: &str) -> bool {
+    sight.schema.stores.iter().any(|store| store.name == name && sight.sees(store.secrecy, store.owner))
+}
