@@ -81,7 +81,8 @@ fn what_does_not_fit_changes_nothing() {
 #[test]
 fn the_waiting_decision_follows_and_undo_takes_it_back() {
     let mut played = Match::new(from_text(YARD), 1, None).unwrap();
-    let texts = |played: &Match| played.legal().unwrap().iter().map(|it| played.game().decision_text(it)).collect::<Vec<_>>();
+    let texts =
+        |played: &Match| played.legal().unwrap().iter().map(|it| played.game().decision_text(it)).collect::<Vec<_>>();
     let at_first = texts(&played);
     by_hand(&mut played, "remove a1").unwrap();
     assert!(texts(&played).contains(&"pass".into()));

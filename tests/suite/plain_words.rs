@@ -83,7 +83,8 @@ fn no_name_with_an_underscore_and_no_exact_move_reaches_a_player() {
         told.extend(verdict(&played));
         for line in told {
             let is_code = line.contains(['_', '`']) || line.contains(".rules") || exact.contains(&line);
-            let suggests_code = line.split_once("can play ").is_some_and(|(_, it)| exact.iter().any(|text| it.starts_with(text)));
+            let suggests_code =
+                line.split_once("can play ").is_some_and(|(_, it)| exact.iter().any(|text| it.starts_with(text)));
             assert!(!is_code && !suggests_code, "{}: {line}", game.info().name);
         }
     }
@@ -107,7 +108,10 @@ fn cards_and_turns_are_told_as_a_player_would_tell_them() {
         &format!("North east takes the {name} from the market row."),
     ];
     let told = log(&played, Viewer::Onlooker);
-    assert_eq!(told.iter().filter(|line| *line != wanted[1]).collect::<Vec<_>>(), wanted.iter().filter(|line| **line != wanted[1]).collect::<Vec<_>>());
+    assert_eq!(
+        told.iter().filter(|line| *line != wanted[1]).collect::<Vec<_>>(),
+        wanted.iter().filter(|line| **line != wanted[1]).collect::<Vec<_>>()
+    );
     let own = log(&played, Viewer::Referee);
     assert!(own[1].starts_with("North east draws the ") && own[1].contains(" and the "), "{own:?}");
 
@@ -134,7 +138,8 @@ fn backgammon_tells_the_roll_and_then_the_points() {
     }
     let told = log(&played, Viewer::Onlooker);
     let roll = told.iter().skip(1).position(|line| line.contains(" rolls ")).unwrap() + 1;
-    let is_a_step = |step: &str| step.split_once('/').is_some_and(|(from, to)| from.parse::<u8>().ok() > to.parse().ok());
+    let is_a_step =
+        |step: &str| step.split_once('/').is_some_and(|(from, to)| from.parse::<u8>().ok() > to.parse().ok());
     assert!(told[roll + 1].split(", ").all(is_a_step) && !told.concat().contains("dice"), "{told:?}");
 }
 

@@ -18,20 +18,23 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
     let game = played.plain();
     let mover = played.prompt().map_or(Player(0), |prompt| prompt.player);
     let (written, plain) = (Terms::Rules(game), Terms::Players(Wording::of_player(game, mover)));
-    let answer = |clause: Option<ClauseId>, reason: &dyn Fn(&Terms) -> String, instead: &[(Decision, String)]| Refused {
-        clause,
-        reason: reason(&written),
-        place: clause.map(|clause| place(game, game.info().clauses[clause.index()].span)),
-        typed: Some(rest.to_string()),
-        instead: written.moves(instead),
-        plainly: (reason(&plain), plain.moves(instead)),
-    };
+    let answer =
+        |clause: Option<ClauseId>, reason: &dyn Fn(&Terms) -> String, instead: &[(Decision, String)]| Refused {
+            clause,
+            reason: reason(&written),
+            place: clause.map(|clause| place(game, game.info().clauses[clause.index()].span)),
+            typed: Some(rest.to_string()),
+            instead: written.moves(instead),
+            plainly: (reason(&plain), plain.moves(instead)),
+        };
     let because = |reason: &dyn Fn(&Terms) -> String| Ok(answer(None, reason, &[]));
     let state = after.iter().try_fold(played.now().plain_state.clone(), |state, made| game.apply(&state, made))?;
     let prompt = match game.status(&state) {
         _ if played.is_over() => {
             let ended = played.now().ending();
-            return because(&|terms| format!("the game is over{}", ended.map(|it| terms.ending(it)).unwrap_or_default()));
+            return because(&|terms| {
+                format!("the game is over{}", ended.map(|it| terms.ending(it)).unwrap_or_default())
+            });
         }
         Status::Over(_) => return because(&|_| "the game is over by then".into()),
         Status::Chance => return because(&|_| "chance decides first".into()),
@@ -39,7 +42,9 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
             return because(&|_| "the turn is over by then".into());
         }
         Status::Decide(prompt) if viewer == Viewer::Referee || viewer == Viewer::Seat(prompt.seat) => prompt,
-        Status::Decide(prompt) => return because(&|terms| format!("it is for {} to decide", terms.player(prompt.player))),
+        Status::Decide(prompt) => {
+            return because(&|terms| format!("it is for {} to decide", terms.player(prompt.player)));
+        }
     };
     if let Some((kind, to)) = rest.unfitting_piece() {
         let info = game.info();
@@ -62,7 +67,8 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
             format!("something that {me} cannot see prevents it; perhaps {reason}")
         });
     }
-    let refusal = scene.best_refusal().or_else(|| scene.duty_before_a_later_decision()).or_else(|| scene.what_holds_the_piece());
+    let refusal =
+        scene.best_refusal().or_else(|| scene.duty_before_a_later_decision()).or_else(|| scene.what_holds_the_piece());
     let is_obliged = refusal.is_some_and(|refusal| refusal.kind == RefusalKind::Obligation);
     let reason = |terms: &Terms| refusal.map_or_else(|| scene.plain_reason(terms), |refusal| terms.reason(refusal));
     Ok(answer(refusal.map(|refusal| refusal.clause), &reason, &scene.suggestions(is_obliged)))
@@ -159,7 +165,8 @@ impl<'a> RefusalScene<'a> {
         let rank = |refusal: &Refusal| {
             let clause = &info.clauses[refusal.clause.index()];
             // A `need` that speaks of the destination says why one way is closed, and not why all are.
-            let is_about_a_way = quote(self.game, clause).split(' ').take_while(|it| *it != "because").any(|it| it == "to");
+            let is_about_a_way =
+                quote(self.game, clause).split(' ').take_while(|it| *it != "because").any(|it| it == "to");
             match refusal.kind {
                 RefusalKind::Obligation => Some(2),
                 RefusalKind::Forbidden | RefusalKind::Afterwards => Some(1),
@@ -252,9 +259,7 @@ impl<'a> RefusalScene<'a> {
             (_, [from, ..], Some(_)) if !starts_on(*from) && self.prompt.continues_chain => {
                 "only the piece that has just moved can go on".into()
             }
-            (None, [from, _, ..], Some(piece)) if !starts_on(*from) => {
-                has_no_move(piece)
-            }
+            (None, [from, _, ..], Some(piece)) if !starts_on(*from) => has_no_move(piece),
             (None, [from, to, ..], Some(piece)) => {
                 format!("no move takes {} from {} to {}", terms.piece(piece), terms.cell(*from), terms.cell(*to))
             }
@@ -264,13 +269,12 @@ impl<'a> RefusalScene<'a> {
             (Some(name), [from, to, ..], _) => {
                 format!("{} does not join {} to {}", terms.action(name), terms.cell(*from), terms.cell(*to))
             }
-            (None, [only], Some(piece)) if !can_move_from(*only) => {
-                has_no_move(piece)
-            }
+            (None, [only], Some(piece)) if !can_move_from(*only) => has_no_move(piece),
             (None, [only], Some(_)) => format!("say where the piece on {} is to go", terms.cell(*only)),
             (None, [only], None) => format!("the rules do not offer {} to {me} now", terms.cell(*only)),
             (Some(name), ..) => format!("{} cannot choose that", terms.action(name)),
-            _ => terms.either(format!("nothing that {me} can choose now is like it"), |_| "that cannot be chosen now".into()),
+            _ => terms
+                .either(format!("nothing that {me} can choose now is like it"), |_| "that cannot be chosen now".into()),
         }
     }
 
@@ -291,6 +295,9 @@ impl<'a> RefusalScene<'a> {
             return Vec::new();
         }
         let forms = self.legal.iter().zip(standard_forms(self.game, &self.view, &self.legal));
-        forms.filter(|(decision, _)| !any_is_near || is_near(decision)).map(|(decision, form)| (*decision, form)).collect()
+        forms
+            .filter(|(decision, _)| !any_is_near || is_near(decision))
+            .map(|(decision, form)| (*decision, form))
+            .collect()
     }
 }

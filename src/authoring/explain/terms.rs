@@ -69,7 +69,8 @@ impl Terms<'_> {
         let (info, candidate) = (wording.info, &refusal.candidate);
         let (clause, action) = (&info.clauses[refusal.clause.index()], &info.moves[candidate.action.index()]);
         let rule = wording.rule_of(refusal.clause);
-        let is_documented = !clause.doc.is_empty() || rule.is_some_and(|it| !info.rules[it].doc.is_empty() && !info.rules[it].is_top_level);
+        let is_documented = !clause.doc.is_empty()
+            || rule.is_some_and(|it| !info.rules[it].doc.is_empty() && !info.rules[it].is_top_level);
         if clause.reason.is_some() || (clause.role != ClauseRole::Guard && is_documented) {
             return reason(wording.game, refusal);
         }

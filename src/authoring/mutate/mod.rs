@@ -55,7 +55,12 @@ struct Stack<'a> {
 
 /// Changes the files that a run has tested. All of its tests must have passed, and its settings asked for coverage.
 /// `begin` is told of each file, with its number of changes.
-pub fn mutate(run: &TestReport, platform: &dyn Platform, deadline: Deadline, begin: impl Fn(&str, usize)) -> MutationReport {
+pub fn mutate(
+    run: &TestReport,
+    platform: &dyn Platform,
+    deadline: Deadline,
+    begin: impl Fn(&str, usize),
+) -> MutationReport {
     let mut report = MutationReport::default();
     for file in &run.fired.subjects {
         let changes = changes::of(&file.text);
@@ -137,7 +142,9 @@ impl fmt::Display for MutationReport {
             text += &format!("{place}: no test notices {change}\n");
             match test {
                 None => text += "  No game was found that it changes, so the rule may not need that part.\n\n",
-                Some(OfferedTest { text: test, .. }) if shown.contains(&steps_of(test)) => text += "  A test above would.\n\n",
+                Some(OfferedTest { text: test, .. }) if shown.contains(&steps_of(test)) => {
+                    text += "  A test above would.\n\n"
+                }
                 Some(OfferedTest { text: test, file, .. }) => {
                     shown.push(steps_of(test));
                     text += &format!(

@@ -68,7 +68,8 @@ impl NoteTaker<'_> {
         let first_move = turn.parts.iter().position(|part| part.made.is_some_and(is_own)).unwrap_or(0);
         let narrator = Narrator { wording: self.wording, voice: Voice::Players };
         let note = |(index, rule, news): Item| {
-            let (moment, is_early, is_said) = (turn.parts[index].moment, index < first_move, matches!(news, News::Said(_)));
+            let (moment, is_early, is_said) =
+                (turn.parts[index].moment, index < first_move, matches!(news, News::Said(_)));
             let text = match news {
                 News::Told(alike) => narrator.told(&alike),
                 News::Said(text) => text,
@@ -99,9 +100,7 @@ impl NoteTaker<'_> {
                     Some(News::Said(wording.saying(saying)))
                 }
                 Happening::Stored { store, token, change } => {
-                    let is_the_arrival = |next: &&Event| {
-                        matches!(next.what, Happening::Stored { token: same, change: more, .. } if same == *token && more == -change && more > 0)
-                    };
+                    let is_the_arrival = |next: &&Event| matches!(next.what, Happening::Stored { token: same, change: more, .. } if same == *token && more == -change && more > 0);
                     let (from, to) = match events.next_if(is_the_arrival).map(|next| &next.what) {
                         Some(Happening::Stored { store: to, .. }) => (Some(store.as_str()), Some(to.as_str())),
                         _ if *change > 0 => (None, Some(store.as_str())),
@@ -110,7 +109,8 @@ impl NoteTaker<'_> {
                     let things = vec![Some(*token); change.unsigned_abs().min(MOST_COPIES) as usize];
                     let is_drawn = part.made.is_some_and(|made| made.by.is_none() && self.chose(made, *token));
                     let transfer = Transfer { things, from, to, is_drawn };
-                    let is_news = !is_spoken_for && !narrator.is_fleeting(*token) && self.is_news(part, event, &transfer);
+                    let is_news =
+                        !is_spoken_for && !narrator.is_fleeting(*token) && self.is_news(part, event, &transfer);
                     is_news.then_some(News::Sent(transfer))
                 }
                 // What is done in its place says enough.
@@ -133,14 +133,17 @@ impl NoteTaker<'_> {
     /// The host's move, chance's decision, or that of a player whose turn it is not.
     fn others_decision(&self, part: &TurnPart, made: MadeDecision) -> Option<(Option<usize>, News<'static>)> {
         let wording = self.wording;
-        let is_stored = |event: &Event| matches!(event.what, Happening::Stored { token, .. } if self.chose(made, token));
+        let is_stored =
+            |event: &Event| matches!(event.what, Happening::Stored { token, .. } if self.chose(made, token));
         let text = match made.by {
             _ if wording.info.is_by_hand(&made.decision) => {
                 return Some((None, News::Told(vec![Sentence::plain(made.clause, by_hand(wording, &made.decision))])));
             }
             Some(player) if player == self.player || made.decision == Decision::STOP => return None,
             Some(player) => format!("{}: {}", wording.player(player), wording.decision(&made.decision)),
-            None if made.at_once || made.decision.args().is_empty() || part.events.iter().any(is_stored) => return None,
+            None if made.at_once || made.decision.args().is_empty() || part.events.iter().any(is_stored) => {
+                return None;
+            }
             None => {
                 let picked: Vec<String> = made.decision.args().iter().map(|&arg| wording.arg(arg)).collect();
                 format!("chance picks {}", listed(&picked))
@@ -164,7 +167,11 @@ impl NoteTaker<'_> {
             _ if names.any(|name| is_hidden(info, name)) => false,
             _ if transfer.is_drawn => true,
             // A die that is used up, or a trick that is cleared away.
-            Some(style) if transfer.to.is_none() && (style == StoreStyle::Dice || self.goes_without_saying(part, event)) => false,
+            Some(style)
+                if transfer.to.is_none() && (style == StoreStyle::Dice || self.goes_without_saying(part, event)) =>
+            {
+                false
+            }
             Some(_) => !own.is_some_and(|made| things.any(|&thing| self.chose(made, thing))),
             None => !self.goes_without_saying(part, event),
         }
@@ -195,7 +202,10 @@ impl NoteTaker<'_> {
 }
 
 /// Each card of a deal is drawn by itself, and told with the rest. It gives back what nothing just before it is like.
-fn add_to_its_like<'a: 'b, 'b>(sent: Transfer<'a>, latest_first: impl Iterator<Item = &'b mut Item<'a>>) -> Option<Transfer<'a>> {
+fn add_to_its_like<'a: 'b, 'b>(
+    sent: Transfer<'a>,
+    latest_first: impl Iterator<Item = &'b mut Item<'a>>,
+) -> Option<Transfer<'a>> {
     let mut transfers = latest_first.map_while(|(_, _, news)| if let News::Sent(it) = news { Some(it) } else { None });
     let Some(earlier) = transfers.find(|earlier| earlier.is_like(&sent)) else { return Some(sent) };
     earlier.things.extend(sent.things);

@@ -48,7 +48,8 @@ impl Paraphrase<'_> {
             let verb = if quantity == "any" { "must not be" } else { "must be" };
             return self.noun(store).filter(|_| is_a_store).map(|store| format!("{store} {verb} empty"));
         }
-        let ((subject, object), verb) = RELATIONS.iter().find_map(|&(sign, verb)| Some((text.split_once(sign)?, verb)))?;
+        let ((subject, object), verb) =
+            RELATIONS.iter().find_map(|&(sign, verb)| Some((text.split_once(sign)?, verb)))?;
         let object = match object {
             "empty" => "empty".to_owned(),
             "enemy" => "an enemy".to_owned(),

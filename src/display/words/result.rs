@@ -205,7 +205,8 @@ fn source_of<'a>(wording: &Wording<'a>, span: Span) -> &'a str {
 /// What one of the numbers in the score counts, as in `kings`.
 fn tie_break(wording: &Wording, place: usize) -> Option<String> {
     let book = wording.game.rulebook();
-    let LayerChange::Meaning { when: None, value, .. } = &book.definitions.get(&book.special.score?)?.layers.last()?.change
+    let LayerChange::Meaning { when: None, value, .. } =
+        &book.definitions.get(&book.special.score?)?.layers.last()?.change
     else {
         return None;
     };

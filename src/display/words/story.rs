@@ -90,7 +90,8 @@ fn own_decisions(wording: &Wording, turn: &PlayedTurn) -> Vec<Decision> {
 
 /// `13/7, 8/7`
 fn along_a_route(wording: &Wording, turn: &PlayedTurn) -> String {
-    let text = |it: &Decision| if journey(wording.info, it).is_some() { wording.choices(it) } else { wording.decision(it) };
+    let text =
+        |it: &Decision| if journey(wording.info, it).is_some() { wording.choices(it) } else { wording.decision(it) };
     own_decisions(wording, turn).iter().map(text).collect::<Vec<_>>().join(", ")
 }
 

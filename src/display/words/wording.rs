@@ -63,7 +63,8 @@ impl<'a> Wording<'a> {
 
     /// `the queen of spades`, for a card of which there is one. Any other word is itself.
     pub fn thing(&self, word: Word) -> String {
-        let is_unique = self.info.equipment.cards.iter().any(|card| card.word == word && card.faces.len() > 1);
+        let is_unique =
+            self.info.equipment.cards.iter().any(|card| card.word == word && card.faces.len() > 1 && card.copies == 1);
         if is_unique { format!("the {}", self.word(word)) } else { self.word(word) }
     }
 
@@ -143,7 +144,8 @@ impl<'a> Wording<'a> {
     /// What it chose, but for what its cells imply.
     pub fn choices(&self, decision: &Decision) -> String {
         let joint = if self.has_route() { '/' } else { '-' };
-        let path = journey(self.info, decision).map(|(from, to)| format!("{}{joint}{}", self.cell(from), self.cell(to)));
+        let path =
+            journey(self.info, decision).map(|(from, to)| format!("{}{joint}{}", self.cell(from), self.cell(to)));
         let values = decision.args().iter().filter_map(|arg| match *arg {
             Arg::Cell(cell) => path.is_none().then(|| self.cell(cell)),
             Arg::Word(_) if is_way(self.info, arg) && decision.cells().count() > 1 => None,

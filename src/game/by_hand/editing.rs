@@ -25,12 +25,14 @@ impl Game {
                 *piece = parts.join(" ");
             }
             ["mark", cell, mark, change] => {
-                let count = position.state.marks.entry(mark.to_owned()).or_default().entry(cell.to_owned()).or_default();
+                let count =
+                    position.state.marks.entry(mark.to_owned()).or_default().entry(cell.to_owned()).or_default();
                 *count = changed(*count, change)?;
             }
             ["send", thing, from, to] => {
                 // Only a bot's guess at a game is sent a thing that it did not see.
-                let thing = if thing == UNSEEN { drawn(position, from, &mut Random::new(0))? } else { thing.to_owned() };
+                let thing =
+                    if thing == UNSEEN { drawn(position, from, &mut Random::new(0))? } else { thing.to_owned() };
                 for (store, change) in [(from, "-1"), (to, "1")].into_iter().filter(|(store, _)| *store != BOX) {
                     let count = position.stores.entry(store.to_owned()).or_default().entry(thing.clone()).or_default();
                     *count = changed(*count, change)?;
@@ -46,7 +48,12 @@ impl Game {
     }
 
     /// The same move, with a thing that is to be taken without looking now drawn.
-    pub(crate) fn with_thing_drawn(&self, state: &State, made: Decision, random: &mut Random) -> Result<Decision, Fault> {
+    pub(crate) fn with_thing_drawn(
+        &self,
+        state: &State,
+        made: Decision,
+        random: &mut Random,
+    ) -> Result<Decision, Fault> {
         match &self.hand_words(&made)[..] {
             [verb, thing, from, to] if verb == "send" && thing == UNSEEN => {
                 let thing = drawn(&self.position(&State { turn_start: None, ..state.clone() }), from, random)?;
@@ -100,7 +107,8 @@ impl Game {
 
     /// A cell, and then the places beneath its top.
     fn places_on(&self, cell: &str) -> Vec<String> {
-        let beneath = (2..).map(|depth| format!("{cell}_{depth}")).take_while(|it| self.info().cell_named(it).is_some());
+        let beneath =
+            (2..).map(|depth| format!("{cell}_{depth}")).take_while(|it| self.info().cell_named(it).is_some());
         [cell.to_owned()].into_iter().chain(beneath).collect()
     }
 }

@@ -29,7 +29,8 @@ impl Game {
         }
         if self.0.form.is_plain {
             let by = Some(Player(state.header.turn.into()));
-            log.events.insert(0, Event::new(ClauseId(0), Happening::Decided { by, decision: *decision, at_once: false }));
+            log.events
+                .insert(0, Event::new(ClauseId(0), Happening::Decided { by, decision: *decision, at_once: false }));
         }
         Account::new(self, &runner, log)
     }

@@ -19,7 +19,8 @@ impl Game {
             }
             ["tag", cell, tag, _] => {
                 let piece = info.cell_named(cell).and_then(|it| schema.piece(&state.words, &self.0.program.board, it));
-                let (mut tags, owner) = (schema.tags.iter().filter(|it| info.word(it.word) == tag), piece.map(|it| it.owner));
+                let (mut tags, owner) =
+                    (schema.tags.iter().filter(|it| info.word(it.word) == tag), piece.map(|it| it.owner));
                 sees_cell(cell) && tags.all(|it| sight.sees(it.secrecy, owner))
             }
             ["mark", cell, mark, _] => {

@@ -48,7 +48,8 @@ impl Match {
     }
 
     fn is_step(&self, moment: usize) -> bool {
-        let (Moment { decision: Some(decision), prompt: Some(made), .. }, info) = (&self.moments[moment], self.game().info())
+        let (Moment { decision: Some(decision), prompt: Some(made), .. }, info) =
+            (&self.moments[moment], self.game().info())
         else {
             return false;
         };
@@ -111,7 +112,8 @@ impl Match {
             return true;
         }
         let mut budget = REPLAY_BUDGET;
-        let mut unseen = (1..self.moments.len()).filter(|&index| !self.is_by_hand(index) && self.decision_at(index, Viewer::Onlooker).is_none());
+        let mut unseen = (1..self.moments.len())
+            .filter(|&index| !self.is_by_hand(index) && self.decision_at(index, Viewer::Onlooker).is_none());
         unseen.any(|secret| {
             let before = &self.moments[secret - 1].state;
             let is_own = self.decision_at(secret, viewer).is_some();

@@ -22,10 +22,15 @@ pub fn told(played: &Match, moments: Range<usize>, viewer: Viewer, events_at: im
         let used: String = titles.filter(|it| !passage.moves.contains(it)).map(|it| format!(" ({it})")).collect();
         let round = passage.round.map(|round| format!("{round}.")).unwrap_or_default();
         let notes = |are_early: bool| {
-            passage.notes.iter().filter(|note| note.is_early == are_early).map(|note| {
-                let rule = note.rule.map(|rule| wording.rule_title(rule) + ": ").unwrap_or_default();
-                format!("       {rule}{}", note.text)
-            }).collect::<Vec<_>>()
+            passage
+                .notes
+                .iter()
+                .filter(|note| note.is_early == are_early)
+                .map(|note| {
+                    let rule = note.rule.map(|rule| wording.rule_title(rule) + ": ").unwrap_or_default();
+                    format!("       {rule}{}", note.text)
+                })
+                .collect::<Vec<_>>()
         };
         lines.extend(notes(true));
         if !passage.moves.is_empty() {

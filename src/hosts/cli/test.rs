@@ -82,8 +82,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 fn show_gaps(run: &TestReport) -> Result<(), Failure> {
-    let found =
-        mutate(run, &System, Deadline::never(&System), |file, count| output::note(printable(&format!("Changing {file} in {count} ways"))));
+    let found = mutate(run, &System, Deadline::never(&System), |file, count| {
+        output::note(printable(&format!("Changing {file} in {count} ways")))
+    });
     match output::text(format!("\n{found}")) {
         Ok(()) | Err(Failure::PipeClosed) if !found.gaps.is_empty() => Err(Failure::Reported),
         shown => shown,

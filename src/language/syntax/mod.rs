@@ -23,7 +23,7 @@ pub use cursor::{Cursor, Slot};
 pub use format::format;
 pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
-pub use sheet::{Row, Sheet, is_blank, name_for};
+pub use sheet::{Row, Sheet, is_blank, lined_up, name_for};
 pub use unread::may_follow_from_mistakes;
 
 use crate::edition::Edition;

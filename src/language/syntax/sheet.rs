@@ -124,7 +124,7 @@ fn is_ruled(line: &str) -> bool {
 }
 
 /// The lines of one table, with their bars under one another.
-pub(super) fn lined_up(lines: &[&str]) -> Vec<String> {
+pub fn lined_up(lines: &[&str]) -> Vec<String> {
     let mut widths: Vec<usize> = Vec::new();
     for (cells, _) in lines.iter().filter(|line| !is_ruled(line)).map(|line| split(line)) {
         widths.resize(widths.len().max(cells.len()), 0);

@@ -76,6 +76,7 @@ export class FileActions {
   async save() {
     const { workshop } = this;
     const { name, ruleFiles, notice } = workshop;
+    await workshop.grid.queue;
     const text = ruleFiles.text(name);
     let saved;
     try {

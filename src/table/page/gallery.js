@@ -119,8 +119,13 @@ function tableCard({ key, title, headline, last_played }, notice) {
 }
 
 function newGame() {
-  askForName({ title: "New game", action: "Create" }, async (typed) => {
-    const { name } = await call("new-game", { name: typed });
+  const starts = [
+    { name: "board", doc: "A small board game" },
+    { name: "cards", doc: "A small card game, with a table of its cards" },
+  ];
+  const templates = templateField(async () => ({ templates: starts }));
+  askForName({ title: "New game", action: "Create", fields: [templates.root] }, async (typed) => {
+    const { name } = await call("new-game", { name: typed, has_cards: (await templates.chosen()) === "cards" });
     const choice = plainChoice(name);
     // With no room for another table, it can still be edited.
     const table = await askAbout(choice)("workshop/play", { drafts: {} }).catch(() => null);

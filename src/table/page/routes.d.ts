@@ -40,6 +40,7 @@ export type Routes = {
   "workshop/rename": { request: RenameRequest, answer: RenamedFile },
   "workshop/templates": { request: Empty, answer: Templates },
   "workshop/check": { request: CheckRequest, answer: Checked },
+  "workshop/grid": { request: GridRequest, answer: Grids },
   "workshop/clashes": { request: DraftsRequest, answer: Clashes },
   "workshop/complete": { request: CursorRequest, answer: CompletionList },
   "workshop/explain": { request: CursorRequest, answer: Explanation | null },
@@ -246,6 +247,34 @@ export type GapsRequest = { drafts: { [key in string]: string },
  */
 name: string, };
 
+export type Grid = { name: string,
+/**
+ * The first holds the headings.
+ */
+rows: Array<GridRow>, };
+
+export type GridRequest = { name: string, text: string,
+/**
+ * A file that was dropped, to be read in place of the text.
+ */
+bytes?: Array<number> | null,
+/**
+ * The text's grids, as they are now to be.
+ */
+changed?: Array<Grid> | null, };
+
+export type GridRow = {
+/**
+ * Its place among the text's rows. A new one has none.
+ */
+place: number | null, cells: Array<string>, };
+
+export type Grids = { text: string,
+/**
+ * Those of the text before any change.
+ */
+grids: Array<Grid>, };
+
 /**
  * The step that people who share a screen must take before the next of them can decide.
  */
@@ -319,7 +348,11 @@ export type NewFileRequest = {
 /**
  * As a person would write it: `Tough kings`.
  */
-name: string, };
+name: string,
+/**
+ * Whether it starts as a card game, with a CSV file, and not as a board game.
+ */
+has_cards: boolean, };
 
 export type NewRuleRequest = { name: string,
 /**

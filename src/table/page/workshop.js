@@ -6,6 +6,7 @@ import { Notice, box, button, element, fill, menu } from "./dom.js";
 import { Editor } from "./editor.js";
 import { FileActions } from "./file-actions.js";
 import { Gaps } from "./gaps.js";
+import { CardGrid } from "./grid.js";
 import { host } from "./host.js";
 import { Interplay } from "./interplay.js";
 import { RuleFiles } from "./rule-files.js";
@@ -57,6 +58,7 @@ export class Workshop {
   clashes = new ClashList(this);
   interplay = new Interplay(this);
   gaps = new Gaps(this);
+  grid = new CardGrid(this);
   opener = button("Workshop", () => this.toggleByHand());
   root = element("section", { className: "workshop", ariaLabel: "Workshop", hidden: true });
   typingTimer = 0;
@@ -70,7 +72,9 @@ export class Workshop {
       const { warning } = await subject.ask("workshop/draft", { name, ...draft });
       if ((warning ?? "") !== this.warning.root.textContent) this.warning.warn(warning);
     });
-    const { editor, trials } = this;
+    const { editor, trials, grid } = this;
+    editor.tools.append(grid.toggle, grid.picker);
+    grid.takeDrops(this.root);
     fill(
       this.root,
       subject.table && resizer(this.root, "width"),
@@ -83,6 +87,7 @@ export class Workshop {
       box("editor-tools", editor.tools, this.mainActions()),
       editor.finder.root,
       editor.root,
+      grid.root,
       resizer(editor.root, "height"),
       this.actions(),
       box(
@@ -182,7 +187,10 @@ export class Workshop {
   };
 
   /** Asks about the rules as they are edited. @type {AskEdited} */
-  askEdited = (name, body) => this.ask(name, /** @type {never} */ ({ drafts: this.ruleFiles.texts, ...body }));
+  askEdited = async (name, body) => {
+    await this.grid.queue;
+    return this.ask(name, /** @type {never} */ ({ drafts: this.ruleFiles.texts, ...body }));
+  };
 
   /** @param {string} name */
   open(name) {
@@ -233,6 +241,7 @@ export class Workshop {
     fill(
       this.fileTools,
       ...host.fileTools(this),
+      this.grid.opener,
       file?.is_stored && !file.is_shipped && button("Rename", () => fileActions.rename()),
       file?.is_house_rule &&
         button("Take off", () => this.notice.attempt(() => fileActions.takeOff(file.name)), {
@@ -279,6 +288,7 @@ export class Workshop {
     const { name, editor } = this;
     const { text } = editor;
     return this.notice.attempt(async () => {
+      await this.grid.follow();
       const { tokens, problems } = await this.askEdited("check", { text });
       if (name !== this.name || text !== editor.text) return;
       /** @type {(problem: Problem) => Token[]} */
@@ -311,6 +321,7 @@ export class Workshop {
     const visit = () => {
       if (!place || !this.ruleFiles.names.includes(place.file)) return;
       this.open(place.file);
+      this.grid.show(false);
       this.editor.select(place.start, place.end);
     };
     return button(`${sign}${where}${message}`, visit, { className: sign ? "" : "cited" });

@@ -38,7 +38,8 @@ pub fn things(visitor: &Visitor, _: Empty) -> Reply<Things> {
     let table = visitor.table();
     let (view, info) = (table.played.view(eyes_of(&table, &visitor.key)?), table.played.game().info());
     let held = view.stores.iter().map(|(store, things)| {
-        let counts = things.iter().filter(|(_, count)| *count > 0).map(|&(it, count)| (info.word(it).to_owned(), count));
+        let counts =
+            things.iter().filter(|(_, count)| *count > 0).map(|&(it, count)| (info.word(it).to_owned(), count));
         (store.clone(), counts.collect())
     });
     Ok(Things {

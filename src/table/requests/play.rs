@@ -191,7 +191,11 @@ fn explained(table: &Table, seat: Seat, misread: Misread) -> Reason {
     match refused {
         Ok(refused) => {
             let rule = refused.clause.and_then(|clause| wording.rule_of(clause));
-            Reason { text: refused.at_the_table(), rule: rule.map(|it| scene::named_rule(&wording, it)), place: refused.place }
+            Reason {
+                text: refused.at_the_table(),
+                rule: rule.map(|it| scene::named_rule(&wording, it)),
+                place: refused.place,
+            }
         }
         Err(fault) => Reason { text: table.refuse(fault).message, rule: None, place: None },
     }

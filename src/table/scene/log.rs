@@ -120,7 +120,11 @@ impl GameLog {
             moves: passage.moves.clone(),
             rules: passage.rules.iter().map(|&rule| named_rule(wording, rule)).collect(),
             notes: (passage.notes.iter())
-                .map(|note| ShownNote { text: note.text.clone(), rule: note.rule.map(|it| named_rule(wording, it)), is_early: note.is_early })
+                .map(|note| ShownNote {
+                    text: note.text.clone(),
+                    rule: note.rule.map(|it| named_rule(wording, it)),
+                    is_early: note.is_early,
+                })
                 .collect(),
             result: passage.ended.as_ref().map(|game| game.text(wording)),
             at: self.entries_up_to(passage.moment),
@@ -154,11 +158,9 @@ impl LogEntry {
             Happening::Decided { decision, at_once: false, by: Some(_) } => Some(decision),
             _ => None,
         });
-        let text = told.map_or("decides in secret".to_owned(), |decision| {
-            match info.is_by_hand(&decision) {
-                true => game.decision_text(&decision),
-                false => short_forms(game, &played.view_at(moment - 1, Viewer::Onlooker), &[decision]).concat(),
-            }
+        let text = told.map_or("decides in secret".to_owned(), |decision| match info.is_by_hand(&decision) {
+            true => game.decision_text(&decision),
+            false => short_forms(game, &played.view_at(moment - 1, Viewer::Onlooker), &[decision]).concat(),
         });
         let by = played.moments()[moment].prompt.map_or("", |prompt| info.player(prompt.player));
         let by = if played.is_by_hand(moment) { "by hand" } else { by }.to_owned();

@@ -232,7 +232,11 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         players: players(info),
         announcement: log.announcement(at).filter(|_| !(is_present && table.is_over())),
         series: (series.into_iter())
-            .map(|game| ShownSeriesGame { at: log.entries_up_to(game.moment), result: game.result, scores: game.scores })
+            .map(|game| ShownSeriesGame {
+                at: log.entries_up_to(game.moment),
+                result: game.result,
+                scores: game.scores,
+            })
             .collect(),
         log: log.entries,
         at,

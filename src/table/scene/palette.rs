@@ -52,24 +52,25 @@ struct StoreToFill {
 
 impl Palette {
     pub fn of(game: &Game, view: &View) -> Self {
-    let (info, parts) = (game.info(), game.position_parts());
-    let legend = Legend::new(info);
-    let word = |word: &Word| WordToPlace { name: info.words[word.index()].clone(), emblem: legend.badge(*word).into() };
-    let counted = |part: &CountedPart| CountedWord {
-        name: part.name.clone(),
-        emblem: legend.badge(part.word).into(),
-        most: part.most,
-    };
-    let piece = |owner: usize, kind: Word| {
-        let name = format!("{} {}", info.players[owner], info.words[kind.index()]);
-        PieceToPlace { name, picture: picture::piece_svg(info, Player(owner as u16), kind) }
-    };
-    let pieces = (0..info.players.len()).flat_map(|owner| parts.kinds.iter().map(move |&kind| piece(owner, kind)));
-    let stores = parts.stores.iter().map(|store| StoreToFill {
-        name: store.name.clone(),
-        tokens: store.tokens.iter().map(word).collect(),
-        most: store.most,
-    });
+        let (info, parts) = (game.info(), game.position_parts());
+        let legend = Legend::new(info);
+        let word =
+            |word: &Word| WordToPlace { name: info.words[word.index()].clone(), emblem: legend.badge(*word).into() };
+        let counted = |part: &CountedPart| CountedWord {
+            name: part.name.clone(),
+            emblem: legend.badge(part.word).into(),
+            most: part.most,
+        };
+        let piece = |owner: usize, kind: Word| {
+            let name = format!("{} {}", info.players[owner], info.words[kind.index()]);
+            PieceToPlace { name, picture: picture::piece_svg(info, Player(owner as u16), kind) }
+        };
+        let pieces = (0..info.players.len()).flat_map(|owner| parts.kinds.iter().map(move |&kind| piece(owner, kind)));
+        let stores = parts.stores.iter().map(|store| StoreToFill {
+            name: store.name.clone(),
+            tokens: store.tokens.iter().map(word).collect(),
+            most: store.most,
+        });
         Self {
             players: info.players.clone(),
             stack_height: places::stack_height(info),

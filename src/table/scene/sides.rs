@@ -139,7 +139,9 @@ impl Holdings {
             Some(ShownStore { name: own(name)?, tokens: held.collect(), unseen: 0 })
         });
         // The page knows the values that have nothing to report.
-        let text = |value: &String| if value != "true" && facts::has_news(value) { wording.value(value) } else { value.clone() };
+        let text = |value: &String| {
+            if value != "true" && facts::has_news(value) { wording.value(value) } else { value.clone() }
+        };
         let variables = view.variables.iter().filter_map(|(name, value)| Some((own(name)?, text(value))));
         Self { stores: stores.chain(closed).collect(), variables: variables.collect() }
     }

@@ -24,9 +24,7 @@ pub fn unconfirmed(played: &Match, texts: &[String]) -> Option<Unconfirmed> {
         events.extend(more);
     }
     let end = events.iter().position(|event| matches!(event.what, Happening::TurnBegan(_)))?;
-    let is_a_step = |event: &&Event| {
-        matches!(event.what, Happening::Decided { by, decision, .. } if by == Some(player) && decision != Decision::STOP)
-    };
+    let is_a_step = |event: &&Event| matches!(event.what, Happening::Decided { by, decision, .. } if by == Some(player) && decision != Decision::STOP);
     let steps = events[..end].iter().filter(is_a_step).count() + usize::from(played.has_step_to_take_back());
     // To stop or to pass is itself to confirm.
     let is_held = steps > 1 && !last.action.is_built_in() && game.status(&state).outcome().is_none();
@@ -57,7 +55,8 @@ pub fn clearing(info: &Info, events: &[Event]) -> Option<usize> {
     // A trick is gathered card by card.
     let is_taking = |event: &&Event| matches!(event.what, Happening::Stored { .. } | Happening::Fired);
     let swept = swept.map(|swept| {
-        let same_clause = events[..swept].iter().rev().take_while(|it| is_taking(it) && it.clause == events[swept].clause);
+        let same_clause =
+            events[..swept].iter().rev().take_while(|it| is_taking(it) && it.clause == events[swept].clause);
         let is_leaving = |it: &Event| matches!(it.what, Happening::Stored { change: ..0, .. });
         (swept - same_clause.count()..swept).find(|&index| is_leaving(&events[index])).unwrap_or(swept)
     });

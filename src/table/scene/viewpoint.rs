@@ -39,7 +39,10 @@ impl<'a> Viewpoint<'a> {
             (Some(viewpoint), _) => (viewpoint, Some(Handover::Close)),
             (None, Some(viewpoint)) if !viewpoint.has_secrets() => (viewpoint, None),
             (None, _) => {
-                let open = |seat: Seat| Handover::Open { seat: seat.0, player: Wording::new(played.game()).name(played.name_of(seat)) };
+                let open = |seat: Seat| Handover::Open {
+                    seat: seat.0,
+                    player: Wording::new(played.game()).name(played.name_of(seat)),
+                };
                 (Self::new(played, Viewer::Onlooker), decider.map(open))
             }
         }

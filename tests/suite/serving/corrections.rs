@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 fn first_choice(sitter: &Sitter, confirm: Value) -> Value {
     let scene = sitter.scene();
     let decisions = [&scene["prompt"]["choices"][0]["text"]];
-    sitter.ask("table/decide", json!({ "version": scene["version"], "decisions": decisions, "confirm": confirm })).json()
+    sitter
+        .ask("table/decide", json!({ "version": scene["version"], "decisions": decisions, "confirm": confirm }))
+        .json()
 }
 
 fn take_back(sitter: &Sitter) -> super::client::Reply {
@@ -42,7 +44,8 @@ fn only_the_host_moves_by_hand_and_sees_no_more_for_it() {
     let served = Served::new(Folder::new());
     let host = served.table("kuhn-poker", ["here", "link"]);
     let guest = host.guest();
-    let by_hand = |who: &Sitter, text: &str| who.ask("table/by-hand", json!({ "version": who.scene()["version"], "text": text }));
+    let by_hand =
+        |who: &Sitter, text: &str| who.ask("table/by-hand", json!({ "version": who.scene()["version"], "text": text }));
     by_hand(&guest, "set first.stake 5").is_refused(403, "Only the host");
     guest.ask("table/things", json!({})).is_refused(403, "Only the host");
     for card in ["jack", "queen", "king"] {

@@ -27,7 +27,8 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
     let mut interruptions: Vec<_> = ground.interruptions.iter().map(interruption).collect();
     let unseen_move = ground.schema.sight.map(|_| add_move("unseen", "A decision that is hidden in the fog.", &[]));
     // No move of a game's own can have a space in its name.
-    interruptions.push((Interruption::ByHand, add_move("by hand", "What the host moves, whatever the rules say.", &[])));
+    interruptions
+        .push((Interruption::ByHand, add_move("by hand", "What the host moves, whatever the rules say.", &[])));
     Ok(Info {
         name: header.name.text.replace('_', "-"),
         title: header.title.clone().unwrap_or_else(|| header.name.text.clone()),

@@ -113,8 +113,11 @@ impl<'a> MoveReader<'a> {
                 continue;
             };
             let firsts = next.saturating_sub(MOST_WORDS_IN_A_NAME)..=next;
-            let mut runs = firsts.flat_map(|first| (next..words.len()).take(MOST_WORDS_IN_A_NAME).rev().map(move |last| (first, last)));
-            let found = runs.find_map(|(first, last)| Some((lengths[first]?, self.spoken_name(&words[first..=last])?, first, last)));
+            let mut runs = firsts
+                .flat_map(|first| (next..words.len()).take(MOST_WORDS_IN_A_NAME).rev().map(move |last| (first, last)));
+            let found = runs.find_map(|(first, last)| {
+                Some((lengths[first]?, self.spoken_name(&words[first..=last])?, first, last))
+            });
             let (length, name, first, last) = found.ok_or(misread)?;
             self.tokens.truncate(length);
             self.push(WordKind::Name, name);
@@ -127,7 +130,8 @@ impl<'a> MoveReader<'a> {
     fn spoken_name(&self, words: &[&str]) -> Option<&'a str> {
         let (info, phrase) = (self.info, words.join(" ").to_lowercase());
         let given = |name: &str| info.looks.get(name)?.name.as_ref().map(|given| given.to_lowercase());
-        self.name(&phrase.replace(' ', "_")).or_else(|| vocabulary(info).find(|name| given(name).as_ref() == Some(&phrase)))
+        self.name(&phrase.replace(' ', "_"))
+            .or_else(|| vocabulary(info).find(|name| given(name).as_ref() == Some(&phrase)))
     }
 
     fn word(&mut self, word: &str) -> Result<(), Misread> {

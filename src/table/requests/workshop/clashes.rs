@@ -36,7 +36,9 @@ pub fn find(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) -> Rep
     let _job = workshop.lobby.background_job()?;
     let (game, project) = workshop.edited(&drafts)?;
     let in_words = |Diagnostics { files, list }| -> Vec<ShownClash> {
-        list.iter().map(|diagnostic| ShownClash { problem: problem(&files, diagnostic), moves: None, game: None }).collect()
+        list.iter()
+            .map(|diagnostic| ShownClash { problem: problem(&files, diagnostic), moves: None, game: None })
+            .collect()
     };
     let hunt = Hunt {
         among: None,

@@ -51,7 +51,8 @@ pub fn find(workshop: &Workshop, GapsRequest { drafts, name }: GapsRequest) -> R
     let text = clean(&text.ok_or_else(|| Denial::input(format!("{name} is not among this game's files.")))?);
     let workspace = edited_workspace(workshop, &drafts)?;
     let settings = TestSettings { coverage: true, ..TestSettings::default() };
-    let mut run = testing::run(&workspace, &paths_to_test(workshop, &workspace, &[&name])?, &settings).map_err(Denial::input)?;
+    let mut run =
+        testing::run(&workspace, &paths_to_test(workshop, &workspace, &[&name])?, &settings).map_err(Denial::input)?;
     if !run.failures.is_empty() {
         return Err(Denial::input("No change is tried until every test passes. Press Run tests."));
     } else if run.passed == 0 {
@@ -62,7 +63,10 @@ pub fn find(workshop: &Workshop, GapsRequest { drafts, name }: GapsRequest) -> R
     report.gaps.sort_by_key(|gap| gap.test.is_none());
     let files = [SourceFile { name, text }];
     let shown = |gap: &Gap| ShownGap {
-        problem: problem(&files, &Diagnostic::warning(Span { file: 0, ..gap.span }, format!("no test notices {}", gap.change))),
+        problem: problem(
+            &files,
+            &Diagnostic::warning(Span { file: 0, ..gap.span }, format!("no test notices {}", gap.change)),
+        ),
         test: gap.test.as_ref().map(|test| test.text.clone()),
         game: gap.test.as_ref().map(|test| FoundGame::from(&test.played)),
     };

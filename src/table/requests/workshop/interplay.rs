@@ -97,7 +97,9 @@ pub fn show_game(workshop: &Workshop, request: ShowGameRequest) -> Reply<OpenedT
     let ((game, project), seed) = (workshop.edited(&drafts)?, workshop.lobby.new_seed()?);
     let played = match save {
         Some(save) => Save::read("the test's game", &save).map_err(Denial::input)?.played,
-        None => Match::from_written(game.clone(), seed, &written(moves)).map_err(|fault| Denial::fault(&game, fault))?,
+        None => {
+            Match::from_written(game.clone(), seed, &written(moves)).map_err(|fault| Denial::fault(&game, fault))?
+        }
     };
     let seats = played.game().info().players.len();
     if let Some(visitor) = workshop.visitor {

@@ -6,6 +6,7 @@ mod checking;
 mod clashes;
 mod files;
 mod gaps;
+mod grid;
 mod interplay;
 mod judging;
 mod naming;
@@ -30,6 +31,7 @@ pub fn routes(router: &mut impl Router) {
     router.route("workshop/rename", InWorkshop(naming::rename));
     router.route("workshop/templates", InWorkshop(templates::list));
     router.route("workshop/check", InWorkshop(checking::check));
+    router.route("workshop/grid", InWorkshop(grid::edit));
     router.route("workshop/clashes", InWorkshop(clashes::find));
     router.route("workshop/complete", InWorkshop(assisting::complete));
     router.route("workshop/explain", InWorkshop(assisting::explain));

@@ -23,6 +23,9 @@ use std::path::Path;
 pub struct NewFileRequest {
     /// As a person would write it: `Tough kings`.
     name: String,
+    /// Whether it starts as a card game, with a CSV file, and not as a board game.
+    #[serde(default)]
+    has_cards: bool,
 }
 
 #[derive(Deserialize)]
@@ -85,9 +88,16 @@ impl NewName {
     }
 }
 
-pub fn new_game(lobby: &Lobby, NewFileRequest { name }: NewFileRequest) -> Reply<NewFile> {
+pub fn new_game(lobby: &Lobby, NewFileRequest { name, has_cards }: NewFileRequest) -> Reply<NewFile> {
     let NewName { word, path } = NewName::new(&lobby.folder, &name, "")?;
-    lobby.folder.write(path.as_ref(), &template::game(&word), None)?;
+    let mut text = template::game(&word);
+    if has_cards {
+        let sheet = Path::new(&path).with_extension("csv");
+        let (rules, cards) = template::card_game(&word, &sheet.to_string_lossy());
+        lobby.folder.write(&sheet, cards, None)?;
+        text = rules;
+    }
+    lobby.folder.write(path.as_ref(), &text, None)?;
     Ok(NewFile { name: path })
 }
 

@@ -74,7 +74,8 @@ pub fn test(workshop: &Workshop, TestRequest { drafts, update }: TestRequest) ->
     let files = workshop.project.files(&workshop.recipe);
     let names: Vec<&String> = files.iter().map(|file| &file.name).chain(drafts.keys()).collect();
     let settings = TestSettings { update, ..TestSettings::default() };
-    let report = testing::run(&workspace, &paths_to_test(workshop, &workspace, &names)?, &settings).map_err(Denial::input)?;
+    let report =
+        testing::run(&workspace, &paths_to_test(workshop, &workspace, &names)?, &settings).map_err(Denial::input)?;
     let can_update = report.failures.iter().any(|failure| failure.details.contains("--update"));
     let describe = |(index, failure): (usize, &TestFailure)| {
         let path = workshop.folder.name_of(&failure.file);
