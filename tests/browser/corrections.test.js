@@ -35,7 +35,7 @@ testOnBothScreens("the host moves things by hand, and a guest is told", async (t
   await host.press("Black man");
   await host.play("a1");
   await host.press("Move a piece");
-  await host.page.locator('dialog .piece[data-cell="a1"]').waitFor();
+  await host.page.locator('dialog .board .piece[data-cell="a1"]').waitFor();
   await host.play("a1-d1");
   await host.page.getByLabel("From").selectOption("black.hand");
   await host.page.getByRole("combobox", { name: /^To/ }).selectOption("-");

@@ -1,9 +1,9 @@
 //! Nothing that a player reads is code: not the log, a refusal or a result.
 
 use crate::support::{from_text, repository, stacked};
-use houserules::internal::{Misread, TypedLine, Typist, story, verdict, why_not};
+use houserules::internal::{Misread, TypedLine, Typist, picking, story, verdict, why_not};
 use houserules::record::Match;
-use houserules::{Game, Random, Viewer};
+use houserules::{Decision, Game, Random, Viewer};
 
 const DECISIONS: usize = 40;
 
@@ -141,6 +141,20 @@ fn backgammon_tells_the_roll_and_then_the_points() {
     let is_a_step =
         |step: &str| step.split_once('/').is_some_and(|(from, to)| from.parse::<u8>().ok() > to.parse().ok());
     assert!(told[roll + 1].split(", ").all(is_a_step) && !told.concat().contains("dice"), "{told:?}");
+}
+
+#[test]
+fn a_handful_of_dice_is_one_roll_and_several_picks_are_one_move() {
+    let mut played = after(stacked("yacht", &[]), "reroll");
+    assert_eq!(picking(&played).unwrap(), "Pick 1 to 5.");
+    let die = played.legal().unwrap()[0];
+    played.play(&die).unwrap();
+    assert!(picking(&played).unwrap().ends_with(". Pick up to 4 more."));
+    let other = *played.legal().unwrap().last().unwrap();
+    played.play(&other).and_then(|()| played.play(&Decision::STOP)).unwrap();
+    let shapes: Vec<String> =
+        log(&played, Viewer::Onlooker).iter().map(|line| line.replace(char::is_numeric, "N")).collect();
+    assert_eq!(shapes, ["Ann rolls N, N, N, N and N.", "Reroll N and N", "Ann rolls N and N."]);
 }
 
 #[test]

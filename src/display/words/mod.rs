@@ -25,7 +25,7 @@ pub use by_hand::by_hand;
 pub use captures::{Captured, captured};
 pub use english::{agreeing, capitalised, first_clause, listed, sentence};
 pub use numbers::numbering;
-pub use question::{Advice, advice, question};
+pub use question::{Advice, advice, picking, question};
 pub use result::{series, verdict};
 pub use rulebook::{PlayersRulebook, RulebookEntry, Section};
 pub use rulebook_html::RULEBOOK_STYLE;

@@ -77,7 +77,10 @@ impl NoteTaker<'_> {
             };
             Note { moment, text: sentence(&text), rule, is_early, is_said }
         };
-        items.into_iter().map(note).collect()
+        let mut notes: Vec<Note> = items.into_iter().map(note).collect();
+        // Another player's secret picks all read alike.
+        notes.dedup_by(|next, one| next.text == one.text && one.text.ends_with("(in secret)."));
+        notes
     }
 
     fn news<'p>(&self, part: &'p TurnPart) -> Vec<(Option<usize>, News<'p>)> {

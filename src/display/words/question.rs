@@ -1,11 +1,11 @@
 //! What a player is being asked, and what a bot advises.
 
 use super::Wording;
-use super::english::on_one_line;
+use super::english::{listed, on_one_line};
 use game::record::Match;
 use game::record::notation::{journey, standard_forms};
 use game::{Fault, Status, Viewer};
-use model::{ClauseRole, Decision};
+use model::{ClauseRole, Decision, Picking};
 
 /// Why a player is asked something.
 pub struct PromptText {
@@ -33,6 +33,22 @@ pub fn question(played: &Match) -> Option<PromptText> {
     let own = Some(on_one_line(&declared.doc)).filter(|doc| !doc.is_empty());
     let text = own.or(rule.map(|rule| wording.rule_text(rule))).unwrap_or_default();
     (rule.is_some() || !text.is_empty()).then_some(PromptText { rule, text })
+}
+
+/// `You have picked the two of clubs. Pick 2 more.` It is for the eyes of the player who is choosing several things.
+pub fn picking(played: &Match) -> Option<String> {
+    let (Picking { picked, least, most }, wording) = (played.picking()?, Wording::new(played.game()));
+    let [least, most] = [least, most].map(|count| count.saturating_sub(picked.len()));
+    let how_many = match least {
+        _ if least == most => least.to_string(),
+        0 => format!("up to {most}"),
+        _ => format!("{least} to {most}"),
+    };
+    let names: Vec<String> = picked.iter().map(|&thing| wording.arg(thing)).collect();
+    Some(match names.is_empty() {
+        true => format!("Pick {how_many}."),
+        false => format!("You have picked {}. Pick {how_many} more.", listed(&names)),
+    })
 }
 
 /// Where the advice is to decline something and the same player decides on, `think_on` is given the game from there.

@@ -1,7 +1,7 @@
 //! The log: each turn in short notation, with what the rules did in it.
 
 use super::Wording;
-use super::english::sentence;
+use super::english::{listed, sentence};
 use super::notes::{Note, NoteTaker};
 use super::result::{SeriesGame, series_game};
 use game::Viewer;
@@ -47,14 +47,6 @@ pub fn story(
 fn passage(played: &Match, wording: &Wording, turn: &PlayedTurn, viewer: Viewer) -> Passage {
     let (player, phrases) = (turn.number.player, phrases(played, &wording.alphabet, turn, viewer));
     let shows_capture = phrases.iter().any(|phrase| matches!(phrase, Phrase::Path(text) if text.contains('x')));
-    let text = |phrase: Phrase| match phrase {
-        Phrase::Path(text) => text,
-        Phrase::Other { decision, follows_on: true } if matches!(decision.args(), [Arg::Cell(_), _, ..]) => {
-            let rest = Decision::new(decision.action, decision.args()[1..].iter().copied());
-            format!("{} {}", wording.move_title(decision.action), wording.choices(&rest))
-        }
-        Phrase::Other { decision, .. } => wording.decision(&decision),
-    };
     let taker = NoteTaker { played, wording, player, shows_capture };
     let mut notes = taker.notes(turn);
     if notes.len() > MOST_NOTES {
@@ -73,7 +65,7 @@ fn passage(played: &Match, wording: &Wording, turn: &PlayedTurn, viewer: Viewer)
         player,
         moves: match wording.has_route() {
             true => along_a_route(wording, turn),
-            false => phrases.into_iter().map(text).collect::<Vec<_>>().join(", "),
+            false => written(wording, &phrases),
         },
         rules: special_rules(wording, turn),
         notes,
@@ -81,6 +73,36 @@ fn passage(played: &Match, wording: &Wording, turn: &PlayedTurn, viewer: Viewer)
         moment: turn.parts.last().map_or(0, |part| part.moment),
         ended: end.and_then(|part| series_game(played, wording, part.moment)),
     }
+}
+
+/// The picks of one choice are told as one move: `Reroll 2 and 5`.
+fn written(wording: &Wording, phrases: &[Phrase]) -> String {
+    let decision_of =
+        |phrase: &Phrase| if let Phrase::Other { decision, .. } = phrase { Some(*decision) } else { None };
+    let is_pick = |decision: &Decision| wording.info.moves[decision.action.index()].is_pick;
+    let goes_on = |one: &Phrase, next: &Phrase| {
+        decision_of(one).zip(decision_of(next)).is_some_and(|(one, next)| {
+            is_pick(&next) && wording.move_title(one.action) == wording.move_title(next.action)
+        })
+    };
+    let text = |run: &[Phrase]| {
+        let picks: Vec<Decision> = run.iter().filter_map(decision_of).filter(is_pick).collect();
+        let head = match &run[0] {
+            Phrase::Path(text) => text.clone(),
+            Phrase::Other { decision, .. } if is_pick(decision) => wording.move_title(decision.action),
+            Phrase::Other { decision, follows_on: true } if matches!(decision.args(), [Arg::Cell(_), _, ..]) => {
+                let rest = Decision::new(decision.action, decision.args()[1..].iter().copied());
+                format!("{} {}", wording.move_title(decision.action), wording.choices(&rest))
+            }
+            Phrase::Other { decision, .. } => wording.decision(decision),
+        };
+        match picks.first() {
+            None => head,
+            Some(first) if first.args().is_empty() => format!("{head} ({} in secret)", picks.len()),
+            Some(_) => format!("{head} {}", listed(&Vec::from_iter(picks.iter().map(|pick| wording.choices(pick))))),
+        }
+    };
+    Vec::from_iter(phrases.chunk_by(goes_on).map(text)).join(", ")
 }
 
 fn own_decisions(wording: &Wording, turn: &PlayedTurn) -> Vec<Decision> {

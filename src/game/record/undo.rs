@@ -68,7 +68,12 @@ impl Match {
     fn go_back(&mut self, kept: usize, seat: Seat) -> Result<(), Fault> {
         // The host could as well move it back.
         let is_by_hand = self.is_by_hand(kept + 1);
-        if self.game().info().has_secrets && !is_by_hand && self.may_have_revealed(kept, Viewer::Seat(seat)) {
+        let (info, undone) = (self.game().info(), &self.moments[kept + 1..]);
+        // Nothing comes of a pick until the last.
+        let is_pick = |moment: &Moment| moment.decision.is_some_and(|it| info.moves[it.action.index()].is_pick);
+        let is_mid_choice =
+            undone.iter().all(is_pick) && self.picking().is_some_and(|it| it.picked.len() >= undone.len());
+        if info.has_secrets && !is_by_hand && !is_mid_choice && self.may_have_revealed(kept, Viewer::Seat(seat)) {
             return Err(fault("that move told something about a secret, and undo cannot hide it again"));
         }
         self.moments.truncate(kept + 1);

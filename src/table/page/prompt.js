@@ -42,7 +42,8 @@ export function promptButtons(picker, listener) {
     picker.prompt.can_take_back &&
     button("Take back", listener.takeBack, { className: "back", title: "Take back the last step of this turn" });
   const others = box("buttons", ...endings, ...freeButtons, !picker.isUntouched && button("Cancel", cancel), back);
-  return [question(picker), ...groups, others];
+  const { picks_left } = picker.prompt;
+  return [question(picker), picks_left && element("p", { className: "question" }, picks_left), ...groups, others];
 }
 
 /**
@@ -190,5 +191,6 @@ function labelOf({ prompt: { names } }, words) {
  */
 function endingLabel(picker, choice) {
   if (choice.move === "pass") return "Pass";
+  if (picker.prompt.picks_left) return "Done";
   return picker.prompt.continues_chain ? "Stop here" : "Skip";
 }

@@ -697,6 +697,10 @@ export type ShownPrompt = { starts_turn: boolean, continues_chain: boolean, choi
  */
 names: { [key in string]: string }, can_take_back: boolean,
 /**
+ * In a choice of several things, what has been picked and how many are left.
+ */
+picks_left: string | null,
+/**
  * The picture of each kind of piece that can be chosen.
  */
 pieces: { [key in string]: string },

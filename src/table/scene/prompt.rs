@@ -25,6 +25,8 @@ pub struct ShownPrompt {
     /// What players call each word that can be chosen.
     names: BTreeMap<String, String>,
     can_take_back: bool,
+    /// In a choice of several things, what has been picked and how many are left.
+    picks_left: Option<String>,
     /// The picture of each kind of piece that can be chosen.
     pieces: BTreeMap<String, String>,
     /// The rule that asks, with no name if it is the game itself, and what it asks for.
@@ -68,7 +70,10 @@ struct ShownMove {
 pub fn describe(played: &Match, prompt: Prompt, legend: &Legend, view: &View) -> Result<ShownPrompt, Fault> {
     let mut legal = played.legal()?;
     // A chain is always stopped outright, and a game with secrets is never played ahead.
-    let looks_ahead = legal.contains(&Decision::STOP) && !prompt.continues_chain && !played.game().info().has_secrets;
+    let looks_ahead = legal.contains(&Decision::STOP)
+        && !prompt.continues_chain
+        && !played.game().info().has_secrets
+        && played.picking().is_none();
     let forced = looks_ahead.then(|| forced_by_stop(played, prompt)).flatten().filter(|forced| !legal.contains(forced));
     let sequels = if looks_ahead && forced.is_none() { after_stop(played, prompt) } else { Vec::new() };
     legal.retain(|decision| *decision != Decision::STOP || (sequels.is_empty() && forced.is_none()));
@@ -85,6 +90,7 @@ pub fn describe(played: &Match, prompt: Prompt, legend: &Legend, view: &View) ->
         moves: BTreeMap::new(),
         words: BTreeMap::new(),
         names: BTreeMap::new(),
+        picks_left: words::picking(played),
         can_take_back: played.has_step_to_take_back(),
         pieces: BTreeMap::new(),
         question,

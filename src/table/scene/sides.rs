@@ -142,7 +142,13 @@ impl Holdings {
         let text = |value: &String| {
             if value != "true" && facts::has_news(value) { wording.value(value) } else { value.clone() }
         };
-        let variables = view.variables.iter().filter_map(|(name, value)| Some((own(name)?, text(value))));
+        let boxes = || wording.info.equipment.sheets.iter().flat_map(|sheet| &sheet.boxes);
+        let is_on_a_sheet = |name: &str| boxes().any(|own| Some(own.as_str()) == name.rsplit('.').next());
+        let variables = view
+            .variables
+            .iter()
+            .filter(|(name, _)| !is_on_a_sheet(name))
+            .filter_map(|(name, value)| Some((own(name)?, text(value))));
         Self { stores: stores.chain(closed).collect(), variables: variables.collect() }
     }
 }

@@ -144,6 +144,8 @@ impl Session {
             return Ok(());
         }
         self.explain_question(prompt)?;
+        let may_name = |_: &String| self.screen.may_name_choices(&self.played, prompt.seat);
+        words::picking(&self.played).filter(may_name).into_iter().try_for_each(say)?;
         let (question, began) = (self.question(prompt), Instant::now());
         let completions = || commands::completions(&self.played);
         let line = self.keyboard.read(&question, completions)?;
