@@ -69,6 +69,12 @@ pub enum Happening {
         token: Word,
         change: i64,
     },
+    /// As `Stored`, for a thing that lies face down in a pile that is not hidden whole. No player is told which it is.
+    StoredFaceDown {
+        store: String,
+        token: Option<Word>,
+        change: i64,
+    },
     /// One player was shown a piece, secrets and all.
     Shown {
         piece: PieceInfo,

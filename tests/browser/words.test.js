@@ -115,7 +115,7 @@ testOnBothScreens("a series shows each game's result and the running score", asy
     await person.press("Hide my secrets");
     await person.button("Hide my secrets").waitFor({ state: "detached" });
   }
-  await person.press("I am south: show my view");
+  await person.press("I am South: show my view");
   await person.page.locator(".cell.target").first().waitFor();
   await person.play("a1-a2");
   await person.sees(".series", /Game 1\. South wins: a pawn moved\.\s*10 – 0/);

@@ -45,7 +45,7 @@ fn after(game: Game, lines: &str) -> Match {
 }
 
 fn log(played: &Match, viewer: Viewer) -> Vec<String> {
-    let passages = story(played, 0..played.moments().len(), viewer, |moment| played.events_at(moment, viewer));
+    let passages = story(played, 0..played.moments().len(), viewer, |moment| played.told_at(moment, viewer));
     let lines = passages.into_iter().flat_map(|passage| {
         let (early, late): (Vec<_>, Vec<_>) = passage.notes.into_iter().partition(|note| note.is_early);
         early.into_iter().map(|it| it.text).chain([passage.moves]).chain(late.into_iter().map(|it| it.text))
@@ -107,11 +107,7 @@ fn cards_and_turns_are_told_as_a_player_would_tell_them() {
         "Clear up",
         &format!("North east takes the {name} from the market row."),
     ];
-    let told = log(&played, Viewer::Onlooker);
-    assert_eq!(
-        told.iter().filter(|line| *line != wanted[1]).collect::<Vec<_>>(),
-        wanted.iter().filter(|line| **line != wanted[1]).collect::<Vec<_>>()
-    );
+    assert_eq!(log(&played, Viewer::Onlooker), wanted);
     let own = log(&played, Viewer::Referee);
     assert!(own[1].starts_with("North east draws the ") && own[1].contains(" and the "), "{own:?}");
 

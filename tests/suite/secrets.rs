@@ -114,7 +114,7 @@ fn answer(played: &Match, seat: Seat, line: &str) -> String {
 fn told_to(played: &Match, seat: Seat) -> (Vec<Event>, Vec<(String, Vec<String>)>) {
     let (viewer, moments) = (Viewer::Seat(seat), 0..played.moments().len());
     let events_at = |moment| played.events_at(moment, viewer);
-    let passages = story(played, moments.clone(), viewer, events_at).into_iter();
+    let passages = story(played, moments.clone(), viewer, |moment| played.told_at(moment, viewer)).into_iter();
     let log = passages.map(|passage| (passage.moves, passage.notes.into_iter().map(|note| note.text).collect()));
     (moments.flat_map(events_at).collect(), log.collect())
 }

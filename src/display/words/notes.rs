@@ -95,26 +95,32 @@ impl NoteTaker<'_> {
         let narrator = Narrator { wording, voice: Voice::Players };
         let decided = part.made.filter(|made| !speakers.contains(&made.clause));
         let mut all = Vec::from_iter(decided.and_then(|made| self.others_decision(part, made)));
-        let mut events = part.events.iter().peekable();
+        let (mut events, mut has_yet_to_send) = (part.events.iter().peekable(), true);
         while let Some(event) = events.next() {
             let (is_spoken_for, mut rule) = (speakers.contains(&event.clause), wording.rule_of(event.clause));
             let news = match &event.what {
                 Happening::Said(saying) if sign_of(wording.info, saying).is_none() => {
                     Some(News::Said(wording.saying(saying)))
                 }
-                Happening::Stored { store, token, change } => {
-                    let is_the_arrival = |next: &&Event| matches!(next.what, Happening::Stored { token: same, change: more, .. } if same == *token && more == -change && more > 0);
-                    let (from, to) = match events.next_if(is_the_arrival).map(|next| &next.what) {
-                        Some(Happening::Stored { store: to, .. }) => (Some(store.as_str()), Some(to.as_str())),
-                        _ if *change > 0 => (None, Some(store.as_str())),
-                        _ => (Some(store.as_str()), None),
+                _ if let Some((store, token, change)) = stored(event) => {
+                    let is_the_arrival = |next: &&Event| {
+                        let is_alike = |other: Option<Word>| other.zip(token).is_none_or(|(one, other)| one == other);
+                        stored(next).is_some_and(|(_, other, more)| is_alike(other) && more == -change && more > 0)
                     };
-                    let things = vec![Some(*token); change.unsigned_abs().min(MOST_COPIES) as usize];
-                    let is_drawn = part.made.is_some_and(|made| made.by.is_none() && self.chose(made, *token));
+                    let (from, to, token) = match events.next_if(is_the_arrival).and_then(stored) {
+                        Some((to, arrived, _)) => (Some(store), Some(to), token.or(arrived)),
+                        None if change > 0 => (None, Some(store), token),
+                        None => (Some(store), None, token),
+                    };
+                    // What chance picks in secret is the first thing that then moves.
+                    let is_first = std::mem::take(&mut has_yet_to_send);
+                    let is_drawn = part.made.filter(|made| made.by.is_none()).is_some_and(|made| {
+                        (is_first && made.decision.args().is_empty()) || token.is_some_and(|it| self.chose(made, it))
+                    });
+                    let things = vec![token; change.unsigned_abs().min(MOST_COPIES) as usize];
                     let transfer = Transfer { things, from, to, is_drawn };
-                    let is_news =
-                        !is_spoken_for && !narrator.is_fleeting(*token) && self.is_news(part, event, &transfer);
-                    is_news.then_some(News::Sent(transfer))
+                    let is_told = !is_spoken_for && !token.is_some_and(|token| narrator.is_fleeting(token));
+                    (is_told && self.is_news(part, event, &transfer)).then_some(News::Sent(transfer))
                 }
                 // What is done in its place says enough.
                 Happening::Replaced(_) if doers.contains(&event.clause) => None,
@@ -201,6 +207,15 @@ impl NoteTaker<'_> {
             Happening::Made(piece, kind) => piece.kind == Some(*kind) || chose(Arg::Word(*kind)),
             _ => false,
         }
+    }
+}
+
+/// The store, the thing if it is seen, and how many come or go.
+fn stored(event: &Event) -> Option<(&str, Option<Word>, i64)> {
+    match &event.what {
+        Happening::Stored { store, token, change } => Some((store.as_str(), Some(*token), *change)),
+        Happening::StoredFaceDown { store, token, change } => Some((store.as_str(), *token, *change)),
+        _ => None,
     }
 }
 

@@ -88,6 +88,11 @@ fn written(wording: &Wording, phrases: &[Phrase]) -> String {
     let text = |run: &[Phrase]| {
         let picks: Vec<Decision> = run.iter().filter_map(decision_of).filter(is_pick).collect();
         let head = match &run[0] {
+            Phrase::Path(text) if text.contains('_') => {
+                let cell =
+                    |name: &str| wording.info.cell_named(name).map_or(name.replace('_', " "), |it| wording.cell(it));
+                Vec::from_iter(text.split('-').map(cell)).join("-")
+            }
             Phrase::Path(text) => text.clone(),
             Phrase::Other { decision, .. } if is_pick(decision) => wording.move_title(decision.action),
             Phrase::Other { decision, follows_on: true } if matches!(decision.args(), [Arg::Cell(_), _, ..]) => {

@@ -146,7 +146,10 @@ impl<'a> Wording<'a> {
         let joint = if self.has_route() { '/' } else { '-' };
         let path =
             journey(self.info, decision).map(|(from, to)| format!("{}{joint}{}", self.cell(from), self.cell(to)));
-        let values = decision.args().iter().filter_map(|arg| match *arg {
+        let params = &self.info.moves[decision.action.index()].params;
+        let values = decision.args().iter().enumerate().filter_map(|(place, arg)| match *arg {
+            // The number for the way that a tile is turned means nothing to a player.
+            Arg::Number(_) if params.get(place).is_some_and(|name| name.starts_with("turn of ")) => None,
             Arg::Cell(cell) => path.is_none().then(|| self.cell(cell)),
             Arg::Word(_) if is_way(self.info, arg) && decision.cells().count() > 1 => None,
             Arg::Word(word) => Some(self.word(word)),

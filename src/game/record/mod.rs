@@ -12,6 +12,7 @@ pub mod pgn;
 mod played_turn;
 mod save;
 mod time_control;
+mod told;
 mod turn_number;
 mod undo;
 

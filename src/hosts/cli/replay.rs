@@ -86,7 +86,7 @@ impl Args {
             if self.boards {
                 output::text(story::board(played, run[0] - 1, &played.view_at(run[0] - 1, viewer), viewer))?;
             }
-            output::text(story::told(played, run[0]..run[0] + run.len(), viewer, |it| played.events_at(it, viewer)))?;
+            output::text(story::told(played, run[0]..run[0] + run.len(), viewer, |it| played.told_at(it, viewer)))?;
         }
         output::text(story::board(played, last, &played.view_at(last, viewer), viewer))?;
         let waiting = played.prompt().map(|prompt| {

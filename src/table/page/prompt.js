@@ -43,14 +43,22 @@ export function promptButtons(picker, listener) {
     button("Take back", listener.takeBack, { className: "back", title: "Take back the last step of this turn" });
   const others = box("buttons", ...endings, ...freeButtons, !picker.isUntouched && button("Cancel", cancel), back);
   const { picks_left } = picker.prompt;
-  return [question(picker), picks_left && element("p", { className: "question" }, picks_left), ...groups, others];
+  return [
+    question(picker, listener),
+    picks_left && element("p", { className: "question" }, picks_left),
+    ...groups,
+    others,
+  ];
 }
 
 /**
- * Which rule asks, and for what.
+ * Which rule asks, and for what. What the game says of every turn is put away once one has been played here.
  * @param {Picker} picker
+ * @param {Listener} listener
  */
-function question({ prompt: { question } }) {
+function question({ prompt: { question, starts_turn, moves } }, { known }) {
+  const isFamiliar = question && !question.name && starts_turn && Object.keys(moves).some((move) => known.has(move));
+  if (isFamiliar) return element("p", { className: "instruction" }, ruleChip({ name: "A turn", doc: question.doc }));
   return (
     question &&
     element("p", { className: "question" }, question.name && element("b", {}, `${question.name}: `), question.doc)

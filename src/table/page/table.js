@@ -251,14 +251,20 @@ export class Table {
     const { prompt, is_over, is_out, can_act, log, version, sides, seat_to_resign: seat } = scene;
     const hasSeveralSeats = sides.filter((side) => side.occupant === "you").length > 1;
     const who = hasSeveralSeats && seat !== null ? ` as ${spoken(sides[seat].player.name)}` : "";
+    // Among cards, to draw is something else.
+    const hasCards = this.turn.board.root.querySelector('[data-shape="card"]');
     const resign = () =>
       confirm(`Resign this game${who}?`) && this.request(() => this.ask("table/resign", { version, seat }));
     return [
       button("Undo", () => this.propose(scene, "undo"), { disabled: !can_act || (log.length === 0 && !is_over) }),
       button("Hint", () => this.turn.hint(), { disabled: !prompt }),
-      button("Draw", () => confirm("Offer a draw?") && this.propose(scene, "draw"), {
-        disabled: !can_act || is_over || is_out,
-      }),
+      button(
+        hasCards ? "Tie" : "Draw",
+        () => confirm("Offer to end the game with no winner?") && this.propose(scene, "draw"),
+        {
+          disabled: !can_act || is_over || is_out,
+        },
+      ),
       button("Resign", resign, { disabled: !can_act || is_over || is_out }),
       scene.is_host &&
         button("By hand", () => this.moveByHand(), {

@@ -22,7 +22,7 @@ export class Turn {
     "label",
     { className: "switch" },
     this.confirming,
-    element("small", {}, "Let me confirm every turn of several steps"),
+    element("small", {}, "Confirm turns of several steps"),
   );
   typed = element("input", {
     placeholder: "Type a move",

@@ -41,7 +41,7 @@ impl<'a> Viewpoint<'a> {
             (None, _) => {
                 let open = |seat: Seat| Handover::Open {
                     seat: seat.0,
-                    player: Wording::new(played.game()).name(played.name_of(seat)),
+                    player: Wording::new(played.game()).title(played.name_of(seat)),
                 };
                 (Self::new(played, Viewer::Onlooker), decider.map(open))
             }
@@ -85,7 +85,7 @@ impl<'a> Viewpoint<'a> {
     pub fn events_at(&self, moment: usize) -> Vec<Event> {
         // In fog an onlooker is told nothing, not even this seat's own moves.
         let is_stale = moment < self.fresh_from && self.played.game().info().unseen_move.is_none();
-        self.played.events_at(moment, if is_stale { Viewer::Onlooker } else { self.viewer })
+        self.played.told_at(moment, if is_stale { Viewer::Onlooker } else { self.viewer })
     }
 
     /// The view at a moment, with the pieces face up that the seat has just been shown.
@@ -117,7 +117,7 @@ impl<'a> Viewpoint<'a> {
     /// Whether this seat's screen would show anything that an onlooker's would not.
     fn has_secrets(&self) -> bool {
         let (played, now) = (self.played, self.played.decisions_made());
-        let differs = |moment| self.events_at(moment) != played.events_at(moment, Viewer::Onlooker);
+        let differs = |moment| self.events_at(moment) != played.told_at(moment, Viewer::Onlooker);
         played.game().info().has_secrets
             && (self.view_at(now) != played.view_at(now, Viewer::Onlooker) || (self.fresh_from..=now).any(differs))
     }

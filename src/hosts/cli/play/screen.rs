@@ -44,7 +44,7 @@ impl Screen {
     pub fn tell(&mut self, played: &Match) -> Result<(), Failure> {
         let viewer = self.exposed.map_or(self.audience, Viewer::Seat);
         let untold = self.told + 1..played.moments().len();
-        output::text(story::told(played, untold, viewer, |moment| played.events_at(moment, viewer)))?;
+        output::text(story::told(played, untold, viewer, |moment| played.told_at(moment, viewer)))?;
         self.told = played.decisions_made();
         self.exposed.iter().for_each(|seat| self.confided[seat.index()] = self.told);
         Ok(())

@@ -9,7 +9,7 @@ use crate::workshop::Workshop;
 use authoring::mutate::{Gap, mutate};
 use authoring::testing::{self, TestSettings};
 use model::platform::Deadline;
-use model::source::{Diagnostic, SourceFile, Span, clean};
+use model::source::{Diagnostic, Span};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -47,8 +47,9 @@ struct ShownGap {
 
 pub fn find(workshop: &Workshop, GapsRequest { drafts, name }: GapsRequest) -> Reply<Gaps> {
     let (_job, platform) = (workshop.lobby.long_job()?, &*workshop.lobby.platform);
-    let text = workshop.project.texts(workshop.folder, &workshop.recipe, &drafts).remove(&name);
-    let text = clean(&text.ok_or_else(|| Denial::input(format!("{name} is not among this game's files.")))?);
+    let (game, _) = workshop.edited(&drafts)?;
+    let file = game.recipe().files.iter().find(|file| file.name == name && !file.is_attachment());
+    let file = file.ok_or_else(|| Denial::input("Open one of this game's rule files first."))?;
     let workspace = edited_workspace(workshop, &drafts)?;
     let settings = TestSettings { coverage: true, ..TestSettings::default() };
     let mut run =
@@ -58,13 +59,13 @@ pub fn find(workshop: &Workshop, GapsRequest { drafts, name }: GapsRequest) -> R
     } else if run.passed == 0 {
         return Err(Denial::input(format!("{name} has no tests yet. Play a move, and press Make a test.")));
     }
-    run.fired.subjects.retain(|subject| subject.text == text);
+    run.fired.subjects.retain(|subject| subject.text == file.text);
     let mut report = mutate(&run, platform, Deadline::never(platform).within(LONGEST_SEARCH), |_, _| ());
     report.gaps.sort_by_key(|gap| gap.test.is_none());
-    let files = [SourceFile { name, text }];
+    let files = std::slice::from_ref(file);
     let shown = |gap: &Gap| ShownGap {
         problem: problem(
-            &files,
+            files,
             &Diagnostic::warning(Span { file: 0, ..gap.span }, format!("no test notices {}", gap.change)),
         ),
         test: gap.test.as_ref().map(|test| test.text.clone()),

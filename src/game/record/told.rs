@@ -1,0 +1,46 @@
+//! What a viewer is told in a log: the events that they see, and the things that they see go by face down.
+
+use super::Match;
+use crate::Viewer;
+use model::{Event, Happening};
+
+impl Match {
+    /// As [`Self::events_at`], with what comes or goes unseen in a store whose size shows. That is left out where a
+    /// store both gains and loses, since its size then does not tell how much. Its counts go by sort, so only their sums may be shown.
+    #[doc(hidden)]
+    pub fn told_at(&self, moment: usize, viewer: Viewer) -> Vec<Event> {
+        let (game, after, all) = (self.plain(), &self.moments[moment].plain_state, self.all_events_at(moment));
+        if !game.info().has_secrets || game.info().unseen_move.is_some() {
+            return self.events_at(moment, viewer);
+        }
+        let sight = game.sight(after, viewer);
+        let is_closed = |name: &str| {
+            sight.schema.stores.iter().any(|it| it.name == name && it.shows_size && !sight.sees(it.secrecy, it.owner))
+        };
+        let mut told = Vec::new();
+        for event in all.iter() {
+            let unseen = change_in(event).filter(|&(store, change)| {
+                let mut changes = all.iter().filter_map(change_in);
+                is_closed(store) && changes.all(|(other, more)| other != store || more.signum() == change.signum())
+            });
+            let Some((store, change)) = unseen else {
+                told.extend(game.visible_events(after, std::slice::from_ref(event), viewer));
+                continue;
+            };
+            told.push(Event::new(
+                event.clause,
+                Happening::StoredFaceDown { store: store.to_owned(), token: None, change },
+            ));
+        }
+        told
+    }
+}
+
+fn change_in(event: &Event) -> Option<(&str, i64)> {
+    match &event.what {
+        Happening::Stored { store, change, .. } | Happening::StoredFaceDown { store, change, .. } => {
+            Some((store, *change))
+        }
+        _ => None,
+    }
+}
