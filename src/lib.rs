@@ -64,9 +64,9 @@ pub use hosts::system::load;
 pub use machine::force_interpreter;
 pub use model::source::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
 pub use model::{
-    Arg, Cell, CellInfo, ClauseId, ClauseInfo, ClauseRole, Decision, Event, Grid, Happening, Info, Look, MAX_ARGS,
-    MoveId, MoveInfo, NameInfo, NameKind, OptionInfo, Picking, PieceInfo, Player, Random, Reason, Refusal, RefusalKind,
-    Region, RuleInfo, Saying, Seat, Word,
+    Arg, BoardInfo, Cell, CellInfo, ClauseId, ClauseInfo, ClauseRole, Decision, Event, Grid, Happening, Info, Look,
+    MAX_ARGS, MoveId, MoveInfo, NameInfo, NameKind, OptionInfo, Picking, PieceInfo, Player, Random, Reason, Refusal,
+    RefusalKind, Region, RuleInfo, Saying, Seat, Word,
 };
 
 /// For this crate's binary, tests and fuzz targets. It is no part of the API, and any release may change it.

@@ -30,6 +30,11 @@ pub fn stack_height(info: &Info) -> u16 {
     }
 }
 
+/// The cells to draw: of an open table, only the part in use.
+pub fn in_use(info: &Info, view: &View) -> Vec<Cell> {
+    info.cells_in_use(view.pieces.iter().map(|piece| piece.cell).chain(view.marks.iter().map(|mark| mark.cell)))
+}
+
 /// A link, with the coordinates of its two ends. One end of an outer side is off the board.
 pub struct DrawnLink {
     pub place: Cell,

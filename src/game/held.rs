@@ -14,7 +14,8 @@ impl Game {
         let cell_in = |part: Global| board.cells_in(&words[part.register..][..board.width]).next();
         let cell = cell_in(parts[0]).or(cell_in(parts[1]))?;
         let name = &self.info().cells[cell.index()].name;
-        if sight.is_some_and(|sight| !sight.sees_cell(cell)) {
+        let is_found = |sight: &Sight| schema.piece(words, board, cell).is_some_and(|piece| sight.finds(&piece));
+        if sight.is_some_and(|sight| !sight.sees_cell(cell) || !(sight.sees_board_of(cell) || is_found(sight))) {
             return Some("unseen".into());
         } else if cell_in(parts[0]).is_some() {
             return Some(name.clone());
@@ -45,6 +46,7 @@ impl Game {
         [self.info().players[piece.owner.index()].as_str()]
             .into_iter()
             .chain(kind_and_tags)
+            .chain(self.pose_words(piece).iter().map(String::as_str))
             .collect::<Vec<_>>()
             .join(" ")
     }

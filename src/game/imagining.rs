@@ -95,8 +95,15 @@ impl Game {
         let mut imagined = State { turn_start: None, ..state.clone() };
         let words = &mut imagined.words;
         let rival = (self.player_in(state, seat).index() + 1) % schema.owners.len();
+        let is_out_of_sight = |cell: Cell| {
+            let is_found = || schema.piece(&state.words, board, cell).is_some_and(|piece| sight.finds(&piece));
+            !sight.sees_cell(cell) || !(sight.sees_board_of(cell) || is_found())
+        };
         for cell in board.cells() {
             if !sight.sees_cell(cell) {
+                schema.marks.iter().for_each(|mark| mark.write(words, board.bit(cell), 0));
+            }
+            if is_out_of_sight(cell) {
                 self.refill(words, cell, (is_full && cell.index() < self.info().own_cells().len()).then_some(rival));
             }
             self.disguise(&sight, words, cell, guess);
@@ -106,7 +113,7 @@ impl Game {
         }
         for variable in &schema.variables {
             let is_in_fog = matches!(variable.domain, Domain::Piece { .. })
-                && board.cells().any(|cell| !sight.sees_cell(cell) && variable.at.has(words, board.bit(cell)));
+                && board.cells().any(|cell| is_out_of_sight(cell) && variable.at.has(words, board.bit(cell)));
             if is_in_fog || !sight.sees(variable.secrecy, variable.owner) {
                 self.reset(variable, words, guess);
             }
@@ -130,13 +137,13 @@ impl Game {
         words[at] = if guess == Guess::Full { ends[usize::from(initial[at] != ends[1])] } else { initial[at] };
     }
 
-    /// Leaves nothing on a cell, or else just one piece of a player's.
+    /// Leaves no piece on a cell, or else just one of a player's.
     fn refill(&self, words: &mut [u64], cell: Cell, owner: Option<usize>) {
         let (schema, board) = (&self.0.program.schema, &self.0.program.board);
         let bit = board.bit(cell);
         (0..schema.piece_planes)
             .for_each(|plane| Global { var: 0, register: plane * board.width }.write_bit(words, bit, false));
-        schema.marks.iter().for_each(|mark| mark.write(words, bit, 0));
+
         if let Some((owner, kind)) = owner.zip(schema.kinds.first()) {
             [Global::default(), schema.owners[owner], kind.plane]
                 .into_iter()
@@ -160,7 +167,7 @@ impl Game {
         let kinds: Vec<Global> =
             schema.kinds.iter().filter(|kind| !sight.sees(kind.secrecy, owner)).map(|kind| kind.plane).collect();
         if kinds.iter().any(|plane| plane.has(words, bit)) {
-            kinds.iter().for_each(|plane| plane.write_bit(words, bit, false));
+            kinds.iter().copied().chain(schema.tiles.all()).for_each(|plane| plane.write_bit(words, bit, false));
             kinds[if is_full { kinds.len() - 1 } else { 0 }].write_bit(words, bit, true);
         }
     }

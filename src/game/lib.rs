@@ -7,6 +7,7 @@ mod held;
 mod highlights;
 mod imagining;
 mod interrupting;
+mod laid;
 pub mod load;
 pub mod numeric;
 mod parts;

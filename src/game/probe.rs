@@ -39,6 +39,7 @@ impl Game {
             let kind = schema.kinds.iter().find(|kind| piece.kind.is_none_or(|word| word == kind.word));
             let planes = [Global::default(), schema.owners[piece.owner.index()]];
             planes.into_iter().chain(kind.map(|kind| kind.plane)).for_each(|plane| plane.write_bit(words, bit, true));
+            kind.into_iter().for_each(|kind| _ = schema.tiles.write(words, bit, kind.word, piece.pose));
             for tag in &schema.tags {
                 tag.write(words, bit, piece.tags.iter().filter(|&&word| word == tag.word).count() as u64);
             }

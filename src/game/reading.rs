@@ -28,14 +28,18 @@ impl Game {
         let renamed = self.with_todays_cells(position);
         let position = renamed.as_ref().unwrap_or(position);
         state.header = self.read_header(position, &mut state.words)?;
+        let filled_in = self.parts_filled_in(position)?;
         for (cell, piece) in &position.pieces {
-            self.read_piece(cell, piece, &mut state.words)
+            self.read_piece(cell, filled_in.get(cell.as_str()).unwrap_or(piece), &mut state.words)
                 .map_err(|fault| within(&format!("the piece on {cell}"), fault))?;
         }
         let is_held = |place| Global::default().has(&state.words, program.board.bit(place));
         if let Some((over, under)) = program.board.stackings().find(|&(over, under)| is_held(under) && !is_held(over)) {
             let [over, under] = [over, under].map(|place| &self.info().cells[place.index()].name);
             return Err(Fault::new(format!("there is a piece on {under}, but none over it on {over}")));
+        }
+        if let Some(&cell) = program.board.margin.iter().find(|&&cell| is_held(cell)) {
+            return Err(Fault::new(format!("{} lies past the reach of the open table", self.info().cell(cell))));
         }
         for (name, tokens) in &position.stores {
             let store = find("store", name, &program.schema.stores, |store| &store.name)?;
@@ -143,9 +147,11 @@ impl Game {
             return Err(Fault::new("that cell is given twice"));
         }
         let owner = schema.owners[place("player", owner, self.info().players.iter().map(String::as_str))?];
-        let kind = find("kind of piece", kind, &schema.kinds, |kind| self.word(kind.word))?.plane;
-        [Global::default(), owner, kind].into_iter().for_each(|plane| plane.write_bit(words, bit, true));
-        for name in parts {
+        let kind = find("kind of piece", kind, &schema.kinds, |kind| self.word(kind.word))?;
+        [Global::default(), owner, kind.plane].into_iter().for_each(|plane| plane.write_bit(words, bit, true));
+        let (pose, tags): (Vec<&str>, Vec<&str>) = parts.partition(|word| word.contains(':'));
+        self.read_pose(kind.word, &pose, bit, words)?;
+        for name in tags {
             let tag = find("tag", name, &schema.tags, |tag| self.word(tag.word))?;
             tag.write(words, bit, bounded(&format!("`{name}`"), tag.count(words, bit) + 1, tag.bound)?);
         }
@@ -213,9 +219,7 @@ impl Game {
 
     pub(super) fn bit(&self, cell: &str) -> Result<usize, Fault> {
         let found = self.info().cell_named(&cell.trim().to_lowercase());
-        found
-            .map(|cell| self.0.program.board.bit(cell))
-            .ok_or_else(|| Fault::new(format!("the board has no cell `{cell}`")))
+        found.map(|cell| self.0.program.board.bit(cell)).ok_or_else(|| Fault::new(self.info().no_such_cell(cell)))
     }
 
     fn word(&self, word: Word) -> &str {

@@ -3,11 +3,13 @@
 use super::{Game, State, Viewer};
 use machine::interpreter::Goal;
 use machine::program::{Query, Schema, Secrecy};
-use model::board::Place;
+use model::board::{Board, Place};
+use model::tiles::Pose;
 use model::{Cell, ClauseId, Decision, Event, Happening, PieceInfo, Player, Word};
 
 pub(super) struct Sight<'a> {
     pub schema: &'a Schema,
+    board: &'a Board,
     player: Option<Player>,
     sees_all: bool,
     /// By cell. It is empty where there is no fog.
@@ -25,7 +27,7 @@ impl Game {
             watchers.filter(|_| schema.sight.is_some() && !sees_all).map(|watcher| self.seen_by(state, watcher));
         let is_seen =
             sights.reduce(|ours, theirs| ours.into_iter().zip(theirs).map(|(ours, theirs)| ours && theirs).collect());
-        Sight { schema, player, sees_all, is_seen: is_seen.unwrap_or_default() }
+        Sight { schema, board: &self.0.program.board, player, sees_all, is_seen: is_seen.unwrap_or_default() }
     }
 
     /// If `visible` fails as it runs, the player sees only their own pieces.
@@ -105,8 +107,18 @@ impl Game {
             // Which rules ran can depend on a secret, even where they changed nothing that can be seen.
             Happening::Fired | Happening::Replaced(_) | Happening::Skipped(_) => !self.info().has_secrets,
             Happening::Ending { .. } => !self.info().has_secrets,
-            Happening::Made(piece, kind) => sight.sees_kind(*kind, piece.owner),
-            Happening::Tagged { piece, tag, .. } => sight.sees_tag(*tag, piece.owner),
+            Happening::Moved { piece, to } => {
+                let arrived = PieceInfo { cell: *to, ..piece.clone() };
+                match (sight.finds(piece), sight.finds(&arrived)) {
+                    (true, false) => return Some(Happening::Removed(sight.piece(piece.clone()))),
+                    (false, true) => return Some(Happening::Placed(sight.piece(arrived))),
+                    (is_seen, _) => is_seen,
+                }
+            }
+            Happening::Swapped(one, other) => sight.finds(one) && sight.finds(other),
+            Happening::Placed(piece) | Happening::Removed(piece) | Happening::Given(piece, _) => sight.finds(piece),
+            Happening::Made(piece, kind) => sight.finds(piece) && sight.sees_kind(*kind, piece.owner),
+            Happening::Tagged { piece, tag, .. } => sight.finds(piece) && sight.sees_tag(*tag, piece.owner),
             Happening::Marked { mark, owner, .. } => {
                 schema.marks.iter().any(|declared| declared.word == *mark && sight.sees(declared.secrecy, *owner))
             }
@@ -143,6 +155,18 @@ impl Sight<'_> {
         self.is_seen.get(cell.index()).is_none_or(|&is_seen| is_seen)
     }
 
+    /// Whether all that stands on a place's board is in view, fog aside.
+    pub fn sees_board_of(&self, place: Cell) -> bool {
+        let part = self.board.part_of(place);
+        self.sees(self.schema.boards[part], self.board.parts[part].owner)
+    }
+
+    /// On a board that is hidden from others, a player still finds their own pieces.
+    pub fn finds(&self, piece: &PieceInfo) -> bool {
+        self.sees_board_of(piece.cell)
+            || self.sees(self.schema.boards[self.board.part_of(piece.cell)], Some(piece.owner))
+    }
+
     pub fn sees(&self, secrecy: Secrecy, owner: Option<Player>) -> bool {
         self.sees_all
             || secrecy == Secrecy::Open
@@ -159,6 +183,7 @@ impl Sight<'_> {
 
     pub fn piece(&self, mut piece: PieceInfo) -> PieceInfo {
         piece.kind = piece.kind.filter(|&kind| self.sees_kind(kind, piece.owner));
+        piece.pose = piece.kind.map_or(Pose::default(), |_| piece.pose);
         piece.tags.retain(|&tag| self.sees_tag(tag, piece.owner));
         piece
     }

@@ -69,6 +69,7 @@ impl Fault {
     pub(super) fn halted(program: &Program, Breakdown { trouble, address }: Breakdown) -> Self {
         let message = match trouble {
             Trouble::DivisionByZero => "this rule divided by zero".into(),
+            Trouble::Overreach => "play has spread past the reach of this open table; give it a greater one".into(),
             Trouble::Overflow => "a number in this rule grew too large".into(),
             Trouble::Endless => format!("this rule seems never to end: it was stopped after {FUEL} steps in one turn"),
             Trouble::TooManyChoices => format!("this decision has too many choices: the limit is {MAX_CHOICES}"),

@@ -96,6 +96,7 @@ impl Game {
                 .cells()
                 .filter(|&cell| sight.sees_cell(cell))
                 .filter_map(|cell| schema.piece(words, board, cell))
+                .filter(|piece| sight.finds(piece))
                 .map(|piece| sight.piece(piece))
                 .collect(),
             marks: marks.collect(),

@@ -1,6 +1,7 @@
 //! What a game is played with, for the screens that draw it.
 
 pub use super::source::Picture;
+use super::tiles::Tile;
 use super::{Cell, Word};
 
 #[derive(Clone, Debug, Default)]
@@ -9,6 +10,7 @@ pub struct Equipment {
     /// The pairs of cells that a graph joins.
     pub lines: Vec<(Cell, Cell)>,
     pub cards: Vec<Card>,
+    pub tiles: Vec<Tile>,
     /// The stores that hold cards or dice, each by its name without an owner.
     pub stores: Vec<(String, StoreStyle)>,
     pub sheets: Vec<Sheet>,

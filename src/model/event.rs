@@ -1,5 +1,6 @@
 //! What the plain program reports as it runs.
 
+use super::tiles::Pose;
 use super::{Cell, ClauseId, Decision, Player, Reason, Saying, Word};
 
 /// One thing that happened. Events tell the whole truth, secrets included: see `Game::visible_events`.
@@ -105,6 +106,8 @@ pub struct PieceInfo {
     pub kind: Option<Word>,
     /// A tag that is worn twice is listed twice.
     pub tags: Vec<Word>,
+    /// Which part of a tile it is, if its kind has a shape.
+    pub pose: Pose,
 }
 
 /// Why a candidate is not among the legal decisions.

@@ -3,7 +3,7 @@
 use super::board::{CellInfo, Grid, Place};
 use super::equipment::Equipment;
 use super::looks::{Look, Staging};
-use super::{Arg, Cell, ClauseId, Decision, MoveId, Notation, PieceInfo, Player, Word};
+use super::{Arg, BoardInfo, Cell, ClauseId, Decision, MoveId, Notation, PieceInfo, Player, Word};
 use crate::source::{Diagnostic, Span};
 use std::collections::BTreeMap;
 
@@ -19,6 +19,8 @@ pub struct Info {
     pub grid: Grid,
     /// The board's cells, and then any links between them or places beneath the tops of their stacks.
     pub cells: Vec<CellInfo>,
+    /// Which cells make which board. There is at least one.
+    pub boards: Vec<BoardInfo>,
     pub regions: Vec<Region>,
     /// The players come first, so that player `n` is word `n`.
     pub words: Vec<String>,
@@ -253,6 +255,9 @@ pub struct MoveInfo {
     /// Whether it picks one of several things that are chosen together.
     #[doc(hidden)]
     pub is_pick: bool,
+    /// Where it chooses a spot for a tile: the places of the tile, its turn and its first cell.
+    #[doc(hidden)]
+    pub placing: Option<[usize; 3]>,
 }
 
 impl MoveId {

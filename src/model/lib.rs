@@ -1,6 +1,7 @@
 //! The nouns that the compiler, the machine and their clients share.
 
 pub mod board;
+mod boards;
 mod decision;
 pub mod equipment;
 mod event;
@@ -16,9 +17,11 @@ mod random;
 mod recursion;
 mod saying;
 pub mod source;
+pub mod tiles;
 pub mod trail;
 
 pub use board::{CellInfo, Grid};
+pub use boards::BoardInfo;
 pub use decision::{Arg, Decision, MAX_ARGS, Picking};
 pub use event::{Event, Happening, PieceInfo, Refusal, RefusalKind};
 pub use info::{ClauseInfo, ClauseRole, Info, MoveInfo, NameInfo, NameKind, OptionInfo, Region, RuleInfo};

@@ -45,7 +45,7 @@ impl Analysis {
         let is_verb = |kind| matches!(kind, NameKind::Action | NameKind::Move);
         let mut items = match &cursor.slot {
             Slot::Value => {
-                let built_ins = BuiltIn::ALL.iter().map(|&built_in| self.offer(Symbol::BuiltIn(built_in)));
+                let built_ins = BuiltIn::written().map(|built_in| self.offer(Symbol::BuiltIn(built_in)));
                 let declared = self.declared(|kind| !is_verb(kind));
                 self.locals_at(&cursor).into_iter().chain(declared).chain(built_ins).collect()
             }

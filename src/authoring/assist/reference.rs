@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-const PAGES: [&str; 4] = [
+const PAGES: [&str; 5] = [
     include_str!("../../../docs/language.md"),
     include_str!("../../../docs/testing.md"),
     include_str!("../../../docs/equipment.md"),
     include_str!("../../../docs/tables.md"),
+    include_str!("../../../docs/shapes.md"),
 ];
 
 /// A row of a table, a paragraph with no forms, or an example.

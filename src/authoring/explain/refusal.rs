@@ -106,7 +106,15 @@ impl<'a> RefusalScene<'a> {
     fn at(game: &'a Game, state: &State, prompt: Prompt, viewer: Viewer, typed: &'a TypedLine) -> Result<Self, Fault> {
         let (view, legal) = (game.view(state, viewer), game.legal(state)?);
         let SeenRefusals { sure: refusals, unsure } = game.refusals_for(state, viewer)?;
-        Ok(Self { game, prompt, viewer, view, legal, refusals, unsure, typed, cells: typed.cells() })
+        let info = game.info();
+        let is_meant = |tried: &&Decision| {
+            let name = typed.names().first().copied().filter(|name| info.moves.iter().any(|it| it.name == *name));
+            name.is_none_or(|name| name == info.moves[tried.action.index()].name)
+        };
+        let tried = || legal.iter().chain(refusals.iter().map(|refusal| &refusal.candidate)).filter(is_meant);
+        let is_likely = |cell| tried().flat_map(Decision::cells).any(|own| info.board_of(own) == info.board_of(cell));
+        let cells = if info.boards.len() > 1 { typed.cells_on(info, is_likely) } else { typed.cells() };
+        Ok(Self { game, prompt, viewer, view, legal, refusals, unsure, typed, cells })
     }
 
     /// The same player's next decision in this turn, where what they typed is refused once they `stop` here.
@@ -204,6 +212,13 @@ impl<'a> RefusalScene<'a> {
             }
             _ if matched < words.len() => false,
             ([], _) => true,
+            // With no turn given, a tile is placed by any of the cells that it covers.
+            (typed, _)
+                if let Some(placement) = self.game.info().placement(candidate)
+                    && words.iter().all(|word| word.parse::<i32>().is_err()) =>
+            {
+                typed.iter().all(|cell| placement.cells.contains(cell))
+            }
             ([only], [_, _, ..]) if named.is_none() && self.piece_on(*only).is_some() => false,
             ([only], [first, ..]) => cells.last() == Some(only) || (named.is_some() && first == only),
             // A chain is judged by its first leg.
@@ -241,6 +256,10 @@ impl<'a> RefusalScene<'a> {
             moves.any(|legal| legal.cells().next() == Some(cell))
         };
         let piece = self.cells.first().and_then(|&cell| self.piece_on(cell));
+        let places_a_tile = |legal: &Decision, named: Option<&str>| {
+            let is_meant = |name: &str| name == info.moves[legal.action.index()].name;
+            info.placement(legal).is_some() && named.map_or(piece.is_none() || self.cells.len() > 2, is_meant)
+        };
         let moves_pieces = tried.clone().any(|tried| tried.cells().count() > 1);
         match (self.named_move(), self.cells.as_slice(), piece) {
             (Some("pass"), ..) => "only a player with no move passes".into(),
@@ -248,6 +267,9 @@ impl<'a> RefusalScene<'a> {
             (Some(name), ..) if !is_offered(name) => {
                 let when = terms.either("at this decision".into(), |_| "now".into());
                 format!("{} is not on offer {when}", terms.action(name))
+            }
+            (named, [_, ..], _) if self.legal.iter().any(|legal| places_a_tile(legal, named)) => {
+                "no tile that can be played fits there like that".into()
             }
             (None, [_, _, ..], _) if self.view.setup_turn.is_some() => "the game is still being set up".into(),
             (_, [from, _, ..], None) if self.view.unseen.contains(from) => format!("{} lies in fog", terms.cell(*from)),

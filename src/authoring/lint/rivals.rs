@@ -6,6 +6,7 @@ use language::check::relations::Manner;
 use language::check::rulebook::{Layer, LayerChange};
 use language::check::tree::{Expr, ExprKind};
 use language::check::{BuiltIn, Rulebook};
+use model::ordering::Arrange;
 use model::source::{Diagnostic, Span};
 use model::{ClauseInfo, ClauseRole};
 use std::collections::BTreeMap;
@@ -74,14 +75,16 @@ pub fn lost_meanings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
     eclipses.reverse();
     eclipses.dedup_by_key(|eclipse| (eclipse.name, eclipse.later));
     let mut warnings: Vec<_> = eclipses.iter().rev().map(|eclipse| eclipse_warning(book, eclipse)).collect();
-    let turns = book.turns.iter().map(|turn| ("turn", turn.clause));
-    let wholes: Vec<_> = turns.chain(book.boards.iter().map(|board| ("board", board.clause))).collect();
+    let turns = book.turns.iter().map(|turn| (("turn", None), turn.clause));
+    let mut wholes: Vec<_> =
+        turns.chain(book.boards.iter().map(|board| (("board", board.name), board.clause))).collect();
+    wholes.arrange_by_key(|&((what, name), _)| (what == "board", name));
     for pair in wholes.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         let [lost, later] = [pair[0].1, pair[1].1].map(|clause| &book.clauses[clause.index()]);
         if is_lost_in_its_own_rule(book, lost, later)
             || files.is_house_rule(lost.span) && !is_settled(book, lost, later)
         {
-            warnings.push(takes_its_place(book, pair[0].0, lost, later, ""));
+            warnings.push(takes_its_place(book, pair[0].0.0, lost, later, ""));
         }
     }
     warnings

@@ -1,20 +1,22 @@
 //! A board as a drawing in a test or a snapshot. What is drawn can be read back.
 
-use super::pattern::{PiecePattern, names_of, word_named};
+use super::pattern::{PiecePattern, word_named};
 use language::syntax::ast::Name;
 use model::ordering::Arrange;
 use model::source::{Diagnostic, Span};
-use model::{Cell, CellInfo, Grid, Info, NameKind, PieceInfo, Player, Word};
+use model::{Cell, CellInfo, Grid, Info, PieceInfo, Player, Word};
 
 /// The lines of a drawing, with row numbers and column letters.
 pub fn draw(info: &Info, pieces: &[PieceInfo]) -> Vec<String> {
     let symbol_on = |cell: Cell| pieces.iter().find(|piece| piece.cell == cell).map_or('.', |p| symbol_of(info, p));
+    let shown = info.cells_in_use(pieces.iter().map(|piece| piece.cell));
+    let left = shown.iter().map(|cell| info.cells[cell.index()].x).min().unwrap_or(0);
     let mut lines = Vec::new();
-    for row in rows(info) {
-        let symbols = row.iter().map(|&(cell, place)| (place.x, symbol_on(cell).to_string()));
-        lines.push(format!("{:>2} {}", row_number(row[0].1), spread(symbols)));
+    for row in rows(info, &shown) {
+        let symbols = row.iter().map(|&(cell, place)| (place.x - left, symbol_on(cell).to_string()));
+        lines.push(format!("{:>2} {}", row_number(info, row[0].0), spread(symbols)));
     }
-    if let Some(letters) = column_letters(info) {
+    if let Some(letters) = column_letters(info, &shown) {
         lines.push(format!("   {letters}"));
     }
     lines
@@ -26,10 +28,15 @@ pub fn read(
     picture: &Name,
     legend: &[(String, PiecePattern)],
 ) -> Result<Vec<(Cell, PiecePattern)>, Diagnostic> {
-    let rows = rows(info);
+    if info.boards.iter().any(|board| board.is_open) {
+        let error = Diagnostic::error(picture.span, "an open table has no edge for a drawing to start from");
+        return Err(error.hint("name the cells, as in `given ann ant on m13 n13`"));
+    }
+    let cells = info.cells_in_use([]);
+    let rows = rows(info, &cells);
     let mut lines = symbols_by_line(picture);
     let text = |line: &[(char, Span)]| line.iter().map(|(symbol, _)| symbol).collect::<String>();
-    let letters = column_letters(info).map(|letters| letters.replace(' ', ""));
+    let letters = column_letters(info, &cells).map(|letters| letters.replace(' ', ""));
     if lines.len() > rows.len() && lines.last().map(|line| text(line)) == letters {
         lines.pop();
     }
@@ -39,7 +46,7 @@ pub fn read(
     }
     let mut pieces = Vec::new();
     for (row, line) in rows.iter().zip(&lines) {
-        let number = row_number(row[0].1);
+        let number = row_number(info, row[0].0);
         let is_numbered = line.len() == row.len() + number.len() && text(line).starts_with(number);
         let symbols = if is_numbered { &line[number.len()..] } else { line };
         if symbols.len() != row.len() {
@@ -79,11 +86,11 @@ fn symbols_by_line(picture: &Name) -> Vec<Vec<(char, Span)>> {
 }
 
 fn usual_meaning(info: &Info, symbol: char) -> Option<PiecePattern> {
-    let kinds = names_of(info, &[NameKind::Kind]).filter_map(|kind| word_named(info, kind));
+    let kinds = info.kinds().into_iter().filter_map(|kind| word_named(info, kind));
     let pieces = kinds.flat_map(|kind| (0..info.players.len() as u16).map(move |owner| (Player(owner), kind)));
     let mut meanings = pieces.filter(|&(owner, kind)| usual_symbol(info, owner, kind) == symbol);
     let (owner, kind) = meanings.next().filter(|_| meanings.next().is_none())?;
-    Some(PiecePattern { owner, kind: Some(kind), tags: Vec::new() })
+    Some(PiecePattern { owner, kind: Some(kind), tags: Vec::new(), turn: None })
 }
 
 fn symbol_of(info: &Info, piece: &PieceInfo) -> char {
@@ -101,7 +108,7 @@ fn usual_symbol(info: &Info, owner: Player, kind: Word) -> char {
 
 /// The first letter of a kind's symbol or name that no other kind has a better claim to. Short names choose first.
 fn letter_of(info: &Info, kind: Word) -> char {
-    let mut kinds: Vec<&str> = names_of(info, &[NameKind::Kind]).collect();
+    let mut kinds = info.kinds();
     kinds.arrange_by_key(|name| name.chars().count());
     let mut taken = Vec::new();
     for name in kinds {
@@ -116,26 +123,31 @@ fn letter_of(info: &Info, kind: Word) -> char {
     '?'
 }
 
-/// The board's rows from the top down, each from left to right.
-fn rows(info: &Info) -> Vec<Vec<(Cell, &CellInfo)>> {
-    let mut cells: Vec<_> =
-        info.own_cells().iter().enumerate().map(|(index, cell)| (Cell(index as u16), cell)).collect();
+/// The rows of some cells from the top down, each from left to right.
+fn rows<'a>(info: &'a Info, cells: &[Cell]) -> Vec<Vec<(Cell, &'a CellInfo)>> {
+    let mut cells: Vec<_> = cells.iter().map(|&cell| (cell, &info.cells[cell.index()])).collect();
     cells.arrange_by_key(|(_, cell)| (-cell.y, cell.x));
     cells.chunk_by(|one, other| one.1.y == other.1.y).map(<[_]>::to_vec).collect()
 }
 
-fn row_number(cell: &CellInfo) -> &str {
-    cell.name.trim_start_matches(char::is_alphabetic)
+fn row_number(info: &Info, cell: Cell) -> &str {
+    info.label(cell).trim_start_matches(char::is_alphabetic)
 }
 
 /// `None` where the columns slant, as on most hex boards, so that no letter stands under its column.
-fn column_letters(info: &Info) -> Option<String> {
-    let mut columns: Vec<_> =
-        info.own_cells().iter().map(|cell| (cell.x, cell.name.trim_end_matches(char::is_numeric).to_owned())).collect();
+fn column_letters(info: &Info, cells: &[Cell]) -> Option<String> {
+    let column = |&cell: &Cell| (info.cells[cell.index()].x, info.label(cell).trim_end_matches(char::is_numeric));
+    let mut columns: Vec<_> = cells.iter().map(column).collect();
     columns.arrange();
     columns.dedup();
     let is_slanted = info.grid == Grid::Hex && columns.windows(2).any(|pair| pair[0].0 == pair[1].0);
-    (!is_slanted).then(|| spread(columns.into_iter()))
+    let is_crowded = info.boards.iter().any(|board| board.is_open) && columns.iter().any(|column| column.1.len() > 1);
+    let (left, last) = (columns[0].0, columns[columns.len() - 1].1);
+    match is_crowded {
+        _ if is_slanted => None,
+        true => Some(format!("{} to {last}", columns[0].1)),
+        false => Some(spread(columns.into_iter().map(|(x, letters)| (x - left, letters.to_owned())))),
+    }
 }
 
 /// Sets each text at twice its `x`.

@@ -69,7 +69,13 @@ fn board_in(snapshot: &Snapshot, game: &Game, like: &View) -> View {
                     std::iter::repeat_n(tag, amount.unwrap_or(1).min(MOST_COPIES_DRAWN) as usize)
                 };
                 let tags: Vec<_> = pattern.tags.iter().flat_map(copies).collect();
-                let piece = |cell| PieceInfo { cell, owner: pattern.owner, kind: pattern.kind, tags: tags.clone() };
+                let piece = |cell| PieceInfo {
+                    cell,
+                    owner: pattern.owner,
+                    kind: pattern.kind,
+                    tags: tags.clone(),
+                    pose: pattern.pose(),
+                };
                 view.pieces.extend(cells.into_iter().map(piece));
             }
             Ok(KnownFact::Marks { mark, owner, cells, amount }) => {

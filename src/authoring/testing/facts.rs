@@ -100,6 +100,7 @@ pub fn fits(piece: &PieceInfo, pattern: &PiecePattern) -> bool {
     let worn = |tag: Word| piece.tags.iter().filter(|&&worn| worn == tag).count() as u64;
     piece.owner == pattern.owner
         && (pattern.kind.is_none() || pattern.kind == piece.kind)
+        && pattern.turn.is_none_or(|turn| turn == piece.pose.turn)
         && pattern.tags.iter().all(|&(tag, amount)| suits(worn(tag), amount))
 }
 
@@ -159,7 +160,7 @@ pub fn cells_text(info: &Info, cells: &[Cell]) -> String {
 pub fn drawn_board(info: &Info, patterns: &[(Cell, PiecePattern)]) -> String {
     let piece = |(cell, pattern): &(Cell, PiecePattern)| {
         let worn = pattern.tags.iter().filter(|(_, amount)| *amount != Some(0)).map(|(tag, _)| *tag);
-        PieceInfo { cell: *cell, owner: pattern.owner, kind: pattern.kind, tags: worn.collect() }
+        PieceInfo { cell: *cell, owner: pattern.owner, kind: pattern.kind, tags: worn.collect(), pose: pattern.pose() }
     };
     board_text(info, &patterns.iter().map(piece).collect::<Vec<_>>())
 }
@@ -191,7 +192,9 @@ fn piece_text(info: &Info, piece: &PieceInfo) -> String {
     let mut tags = piece.tags.clone();
     tags.arrange();
     let copies = tags.chunk_by(|one, other| one == other);
-    let tags: Vec<String> = copies.map(|same| counted(same.len() as u64, &info.words[same[0].index()])).collect();
+    let mut tags: Vec<String> = copies.map(|same| counted(same.len() as u64, &info.words[same[0].index()])).collect();
+    let turn = piece.pose.turn;
+    tags.extend((turn > 0).then(|| format!("{turn} turn{}", if turn > 1 { "s" } else { "" })));
     let with = if tags.is_empty() { "" } else { " with " };
     format!("{} {kind}{with}{}", info.players[piece.owner.index()], tags.join(" and "))
 }

@@ -1,12 +1,12 @@
 //! Builds the position that a test is given.
 
 use super::facts::stack_places;
-use super::pattern::{PiecePattern, names_of};
+use super::pattern::PiecePattern;
 use super::steps::{Fact, Located};
 use super::vocabulary::{KnownFact, Vocabulary};
 use game::Position;
 use model::source::Diagnostic;
-use model::{Cell, Info, NameKind};
+use model::{Cell, Info};
 use serde_json::Value;
 
 /// Lays the facts over a position, in order.
@@ -92,7 +92,7 @@ impl PositionDraft<'_> {
         /// Far above any tag's use, and low enough to spell out.
         const MOST_COPIES: u64 = 65_535;
         let info = self.info;
-        let kinds: Vec<&str> = names_of(info, &[NameKind::Kind]).collect();
+        let kinds = info.kinds();
         let kind = match (pattern.kind, kinds.as_slice()) {
             (Some(kind), _) => &info.words[kind.index()],
             (None, [only]) => *only,
@@ -106,7 +106,8 @@ impl PositionDraft<'_> {
             }
             words.extend(std::iter::repeat_n(tag, copies as usize));
         }
-        self.position.pieces.insert(info.cells[cell.index()].name.clone(), words.join(" "));
+        let turn = pattern.turn.map_or(String::new(), |turn| format!(" turn:{turn}"));
+        self.position.pieces.insert(info.cells[cell.index()].name.clone(), words.join(" ") + &turn);
         Ok(())
     }
 }

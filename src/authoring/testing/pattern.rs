@@ -1,5 +1,6 @@
 //! A piece as a test describes it, and the words that it may use.
 
+use model::tiles::Pose;
 use model::{Info, NameKind, Player, Word};
 
 #[derive(Clone, Debug)]
@@ -8,6 +9,14 @@ pub struct PiecePattern {
     /// `None` for any kind.
     pub kind: Option<Word>,
     pub tags: Vec<(Word, Option<u64>)>,
+    /// Of a tile. `None` for any.
+    pub turn: Option<u8>,
+}
+
+impl PiecePattern {
+    pub fn pose(&self) -> Pose {
+        Pose { turn: self.turn.unwrap_or(0), part: 0 }
+    }
 }
 
 pub fn word_named(info: &Info, name: &str) -> Option<Word> {

@@ -146,14 +146,28 @@ impl Vocabulary<'_> {
                 return Err(unknown(name, "player or mark", names_of(self.info, &[NameKind::Player, NameKind::Mark])));
             }
         };
-        let tags = thing.tags.iter().map(|(tag, amount)| Ok((self.word(tag, &[NameKind::Tag], "tag")?, *amount)));
-        Ok(PiecePattern { owner, kind, tags: tags.collect::<Result<_, Diagnostic>>()? })
+        let is_turn = |tag: &&(Name, Option<u64>)| {
+            matches!(tag.0.text.as_str(), "turn" | "turns") && self.word(&tag.0, &[NameKind::Tag], "tag").is_err()
+        };
+        let (mut turn, mut tags) = (None, Vec::new());
+        for tag @ (name, amount) in &thing.tags {
+            match kind.and_then(|kind| self.info.tile(kind)).filter(|_| is_turn(&tag)) {
+                Some(tile) => {
+                    let form = u8::try_from(amount.unwrap_or(1)).ok().and_then(|turn| tile.form(turn));
+                    turn = Some(form.ok_or_else(|| Diagnostic::error(name.span, "a tile has no such turn"))?.turn);
+                }
+                None => tags.push((self.word(name, &[NameKind::Tag], "tag")?, *amount)),
+            }
+        }
+        Ok(PiecePattern { owner, kind, tags, turn })
     }
 
     fn kind(&self, name: &Name) -> Result<Option<Word>, Diagnostic> {
-        match self.word(name, &[NameKind::Kind], "kind of piece") {
-            Err(_) if matches!(name.text.as_str(), "piece" | "pieces") => Ok(None),
-            found => found.map(Some),
+        let (known, kinds) = (self.known_as(name), self.info.kinds());
+        match word_named(self.info, &known.text).filter(|_| kinds.contains(&known.text.as_str())) {
+            None if matches!(name.text.as_str(), "piece" | "pieces") => Ok(None),
+            None => Err(unknown(&known, "kind of piece", kinds.into_iter())),
+            found => Ok(found),
         }
     }
 
@@ -164,7 +178,7 @@ impl Vocabulary<'_> {
 
     pub fn cell(&self, name: &Name) -> Result<Cell, Diagnostic> {
         self.info.cell_named(&name.text.to_lowercase()).ok_or_else(|| {
-            let error = Diagnostic::error(name.span, format!("the board has no cell `{}`", name.text));
+            let error = Diagnostic::error(name.span, self.info.no_such_cell(&name.text));
             let row = name.text.trim_start_matches(char::is_alphabetic);
             let names = self.info.own_cells().iter().map(|cell| cell.name.as_str());
             let in_row: Vec<_> = names.filter(|cell| cell.trim_start_matches(char::is_alphabetic) == row).collect();

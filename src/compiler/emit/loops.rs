@@ -10,18 +10,36 @@ impl Emitter<'_> {
             let cell = self.terms.var(var);
             let kept = self.terms.select(body, cell, Term::NO_CELLS);
             return self.fold(Fold::Union, var, over, kept);
+        } else if fold == Fold::Closure {
+            return self.closure(var, over, body);
         }
         let total = self.temporary(self.terms.is_set(body));
         let (exit, so_far) = (self.new_label(), self.terms.var(total));
         let start = if fold == Fold::Least { self.terms.number(i64::MAX) } else { self.terms.nothing_like(body) };
         self.compute(start, total);
-        self.for_each_cell(var, over, body, exit, |this, value| {
+        self.for_each_cell(var, over, body, exit, |this, value, _| {
             let step = match fold {
-                Fold::Filter | Fold::Union => this.union(so_far, value),
+                Fold::Filter | Fold::Union | Fold::Closure => this.union(so_far, value),
                 Fold::Sum => this.arithmetic(Arithmetic::Plus, so_far, value),
                 Fold::Least => this.arithmetic(Arithmetic::Min, so_far, value),
             };
             this.push(Instruction { to: total, ..step });
+        });
+        self.place(exit);
+        self.copy(so_far)
+    }
+
+    /// Each cell that is new joins those that the loop has still to go through.
+    fn closure(&mut self, var: Var, over: Term, body: Term) -> Instruction<Var> {
+        let (reached, new, exit) = (self.temporary(true), self.temporary(true), self.new_label());
+        self.compute(over, reached);
+        let so_far = self.terms.var(reached);
+        self.for_each_cell(var, so_far, body, exit, |this, onward, rest| {
+            let onward = this.value(onward);
+            this.push(Instruction { to: new, ..Instruction::new(Op::Difference, &[onward, reached]) });
+            for set in [reached, rest] {
+                this.push(Instruction { to: set, ..Instruction::new(Op::Union, &[set, new]) });
+            }
         });
         self.place(exit);
         self.copy(so_far)
@@ -35,7 +53,7 @@ impl Emitter<'_> {
         }
         let onward = self.new_label();
         let (found, none) = if wanted { (label, onward) } else { (onward, label) };
-        self.for_each_cell(var, over, body, none, |this, cells| {
+        self.for_each_cell(var, over, body, none, |this, cells, _| {
             let any = if cells == this.terms.var(var) { Term::TRUE } else { this.terms.any(cells) };
             this.branch(any, true, found);
         });
@@ -43,14 +61,15 @@ impl Emitter<'_> {
         true
     }
 
-    /// Has `use_value` deal with each value of `body`, apart from those that a condition rules out.
+    /// Has `use_value` deal with each value of `body`, apart from those that a condition rules out. It is also given the
+    /// cells that are still to come.
     fn for_each_cell(
         &mut self,
         var: Var,
         over: Term,
         body: Term,
         exit: Label,
-        use_value: impl FnOnce(&mut Self, Term),
+        use_value: impl FnOnce(&mut Self, Term, Var),
     ) {
         let (rest, top, outer_source) = (self.temporary(true), self.new_label(), self.source);
         self.terms.singles.insert(var);
@@ -67,7 +86,7 @@ impl Emitter<'_> {
             }
             _ => body,
         };
-        use_value(self, value);
+        use_value(self, value, rest);
         self.jump(top);
         self.source = outer_source;
     }

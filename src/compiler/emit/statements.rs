@@ -71,6 +71,7 @@ impl Emitter<'_> {
             }
             Statement::Assume(condition) => return self.learn_truth(condition, true),
             Statement::Tick => bare(Op::Tick),
+            Statement::Overreach => bare(Op::Overreach),
             Statement::Call(site) => {
                 self.known = Some(Knowledge::default());
                 bare(Op::Call).wide(site)

@@ -2,6 +2,7 @@
 
 use super::{Fold, Interval, Node, Terms};
 use machine::program::Arithmetic;
+use model::board::OUT_OF_REACH;
 
 impl Terms {
     pub(super) fn interval_of_new(&self, node: &Node) -> Interval {
@@ -11,6 +12,9 @@ impl Terms {
             Node::Var(var) => self.intervals.get(&var).copied().unwrap_or(Interval::ANY),
             Node::Any(_) | Node::Not(_) | Node::Both(..) | Node::Either(..) | Node::Lines(..) => Interval::TRUTH,
             Node::IsLegal { .. } => Interval::TRUTH,
+            Node::Distance(..) if self.board.parts.len() > 1 || self.board.graph.is_some() => {
+                Interval { low: 0, high: OUT_OF_REACH.into() }
+            }
             Node::Count(_) | Node::Distance(..) => cells,
             Node::Lookup(_, table) | Node::Entry(_, table) => {
                 Interval::around(self.number_tables[usize::from(table)].iter().copied().chain([0]))

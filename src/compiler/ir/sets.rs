@@ -234,6 +234,9 @@ impl Terms {
         if fold == Fold::Filter && (self.is_constant(body) || over == Term::NO_CELLS) {
             return self.select(body, over, Term::NO_CELLS);
         }
+        if fold == Fold::Closure && body == Term::NO_CELLS {
+            return over;
+        }
         let nothing = self.nothing_like(body);
         if fold != Fold::Least && (over == Term::NO_CELLS || body == nothing) {
             return nothing;

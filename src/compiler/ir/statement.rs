@@ -76,6 +76,8 @@ pub enum Statement {
     /// Counts against the budget of steps between two decisions.
     Tick,
 
+    /// Fails, as play has spread past the reach of an open table.
+    Overreach,
     /// By its place among the call sites. The caller's temporaries are put back afterwards.
     Call(u32),
     Return,

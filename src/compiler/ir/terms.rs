@@ -115,6 +115,8 @@ pub enum Fold {
     Union,
     Sum,
     Least,
+    /// The cells that it goes over, and all that the body leads to from any that it has.
+    Closure,
 }
 
 struct Facts {

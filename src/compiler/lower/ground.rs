@@ -5,7 +5,8 @@ use language::check::secrets::Hidden;
 use language::check::tree::{NameId, Verb};
 use language::check::{Rulebook, Sort};
 use machine::program::{Domain, Global, Obligation, Schema};
-use model::board::{Board, Fittings, Shape, Way};
+use model::board::{Board, Shape, Stride, Way};
+use model::tiles::Tile;
 use model::{Cell, Interruption, Player, Side, Word};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -18,6 +19,9 @@ pub struct Ground {
     pub sides: Vec<Side>,
     pub board: Arc<Board>,
     pub cell_names: FxHashMap<String, Cell>,
+    pub tiles: Vec<Tile>,
+    /// From a tile's first cell to each of its others.
+    pub strides: FxHashMap<(i32, i32), Stride>,
     /// For each player, the rank of each cell.
     pub ranks: Vec<Vec<i64>>,
     pub schema: Schema,
@@ -75,8 +79,7 @@ pub enum Origin {
 
 impl Ground {
     pub fn new() -> Self {
-        let one_cell =
-            Shape::rectangle(1, 1).and_then(|shape| Board::new(shape, Fittings::None)).expect("one cell is a board");
+        let one_cell = Shape::rectangle(1, 1).and_then(Board::plain).expect("one cell is a board");
         Self {
             words: Words::default(),
             settings: FxHashMap::default(),
@@ -85,6 +88,8 @@ impl Ground {
             interruptions: Vec::new(),
             board: Arc::new(one_cell),
             cell_names: FxHashMap::default(),
+            tiles: Vec::new(),
+            strides: FxHashMap::default(),
             ranks: vec![vec![1]],
             schema: Schema::default(),
             slots: FxHashMap::default(),

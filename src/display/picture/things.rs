@@ -37,7 +37,10 @@ pub fn draw(legend: &Legend, style: Option<StoreStyle>, word: Option<Word>, owne
 /// A piece in hand is drawn as it will be on the board.
 pub fn token(legend: &Legend, word: Word, owner: Option<Player>) -> Vec<Item> {
     if let Some(owner) = owner.filter(|_| legend.is_kind(word)) {
-        return pieces::body(legend, &PieceInfo { cell: Cell(0), owner, kind: Some(word), tags: Vec::new() });
+        return pieces::body(
+            legend,
+            &PieceInfo { cell: Cell(0), owner, kind: Some(word), tags: Vec::new(), pose: Default::default() },
+        );
     }
     let (emblem, name) = (legend.badge(word), legend.info.word(word));
     let symbol = if name.parse::<i64>().is_ok() { name } else { &emblem.symbol };

@@ -85,7 +85,7 @@ pub(super) fn has_seats(info: &Info, view: &View) -> bool {
 
 /// Draws one piece alone, with no tags.
 pub fn piece_svg(info: &Info, owner: Player, kind: Word) -> String {
-    let piece = PieceInfo { cell: Cell(0), owner, kind: Some(kind), tags: Vec::new() };
+    let piece = PieceInfo { cell: Cell(0), owner, kind: Some(kind), tags: Vec::new(), pose: Default::default() };
     Scene::around(pieces::draw(&Legend::new(info), ORIGIN, &piece), (CELL, CELL)).icon()
 }
 

@@ -56,8 +56,16 @@ impl<'a> Kit<'a> {
                     (Sort::Card, name_of(&legend, owner, word), Scene::around(group(ORIGIN, figure.items), figure.size))
                 }
                 Stock::Piece(owner, word) => {
-                    let body =
-                        pieces::body(&legend, &PieceInfo { cell: Cell(0), owner, kind: Some(word), tags: Vec::new() });
+                    let body = pieces::body(
+                        &legend,
+                        &PieceInfo {
+                            cell: Cell(0),
+                            owner,
+                            kind: Some(word),
+                            tags: Vec::new(),
+                            pose: Default::default(),
+                        },
+                    );
                     let face = Scene::around(group(ORIGIN, body), (0.9 * CELL, 0.9 * CELL)).scaled(scale);
                     (Sort::Piece, name_of(&legend, Some(owner).filter(|_| info.players.len() > 1), word), face)
                 }

@@ -6,6 +6,7 @@ use super::ink::{BOLD, DIM, Ink};
 use super::symbols::Symbols;
 use crate::places::{self, DrawnLink};
 use game::View;
+use model::board::Place;
 use model::{Cell, Grid, Info, NameKind};
 use std::collections::BTreeMap;
 
@@ -14,22 +15,36 @@ type ScreenSpot = (i32, i32);
 
 /// By line, then by column.
 #[derive(Default)]
-struct Canvas(BTreeMap<i32, BTreeMap<i32, Ink>>);
+pub struct Canvas(BTreeMap<i32, BTreeMap<i32, Ink>>);
 
-pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &DrawOptions) -> Vec<Ink> {
-    let contents = board::contents(info, view, symbols, extras);
-    let widest = contents.iter().map(Ink::width).max().unwrap_or(0).max(1 + usize::from(symbols.shows_kinds));
+/// Some cells of one board. `contents` are by cell.
+pub fn lines(
+    info: &Info,
+    view: &View,
+    symbols: &Symbols,
+    extras: &DrawOptions,
+    cells: &[Cell],
+    contents: &[Ink],
+) -> Vec<Ink> {
+    let widths = cells.iter().map(|cell| contents[cell.index()].width());
+    let widest = widths.max().unwrap_or(0).max(1 + usize::from(symbols.shows_kinds));
+    let left = cells.iter().map(|cell| info.cells[cell.index()].x).min().unwrap_or(0);
     let has_roads = places::is_dotted(info) && places::links(info).next().is_some();
     let half = (widest as i32 + 4) / 2 + if has_roads { 2 } else { 0 };
     let step = if info.grid == Grid::Hex { half + half % 2 } else { 2 * half };
-    let spot = |(x, y): (i32, i32)| (MARGIN as i32 + half + step * x, -2 * y);
+    let spot = |(x, y): (i32, i32)| (MARGIN as i32 + half + step * (x - left), -2 * y);
     let spot_of = |cell: Cell| spot((info.cells[cell.index()].x, info.cells[cell.index()].y));
 
     let mut canvas = Canvas::default();
-    let roads = places::links(info).filter(|_| places::is_dotted(info)).map(|link| link.ends.map(spot));
-    let joins = info.equipment.lines.iter().map(|&(one, other)| [one, other].map(spot_of));
+    let roads = links_of(info, cells).filter(|_| places::is_dotted(info)).map(|link| link.ends.map(spot));
+    let joins = info
+        .equipment
+        .lines
+        .iter()
+        .filter(|line| cells.contains(&line.0))
+        .map(|&(one, other)| [one, other].map(spot_of));
     roads.chain(joins).for_each(|ends| canvas.join(ends));
-    for link in places::links(info) {
+    for link in links_of(info, cells) {
         let (ends, is_new) = (link.ends.map(spot), extras.changed.contains(&link.place));
         let content = link_content(view, symbols, &link);
         if !places::is_dotted(info) {
@@ -38,24 +53,18 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols, extras: &DrawOptions) 
         let is_telling = places::is_dotted(info) || !has_one_kind_of_wall(info, view);
         content.filter(|_| is_telling).into_iter().for_each(|content| canvas.write(middle(ends), content));
     }
-    for (cell, content) in (0..).map(Cell).zip(contents) {
-        canvas.write(spot_of(cell), if extras.changed.contains(&cell) { board::bracketed(content) } else { content });
-    }
-
-    let are_columns_upright = board::are_columns_upright(info.own_cells());
-    let (top, bottom) = canvas.extent();
-    for cell in info.own_cells().iter().rev() {
-        let ((column, line), (letters, number)) = (spot((cell.x, cell.y)), split(cell));
-        let label = if are_columns_upright { number } else { &cell.name };
-        canvas.0.entry(line).or_default().insert(0, Ink::new(&format!("{label:>3}"), DIM));
-        for edge in [top - 1, bottom + 1].into_iter().filter(|_| are_columns_upright) {
-            canvas.write((column, edge), Ink::new(letters, DIM));
-        }
-    }
-    canvas.lines()
+    cells
+        .iter()
+        .for_each(|&cell| canvas.write_cell(spot_of(cell), &contents[cell.index()], extras.changed.contains(&cell)));
+    canvas.with_coordinates(info, cells, spot_of)
 }
 
-fn link_content(view: &View, symbols: &Symbols, link: &DrawnLink) -> Option<Ink> {
+pub fn links_of(info: &Info, cells: &[Cell]) -> impl Iterator<Item = DrawnLink> {
+    let is_beside = |link: &DrawnLink| matches!(info.cells[link.place.index()].place, Place::Link { cell, .. } if cells.contains(&cell));
+    places::links(info).filter(is_beside)
+}
+
+pub fn link_content(view: &View, symbols: &Symbols, link: &DrawnLink) -> Option<Ink> {
     let piece = view.pieces.iter().find(|piece| piece.cell == link.place).map(|piece| symbols.piece(piece));
     piece.or_else(|| view.marks.iter().find(|mark| mark.cell == link.place).map(|mark| symbols.mark(mark)))
 }
@@ -69,13 +78,31 @@ pub fn has_one_kind_of_wall(info: &Info, view: &View) -> bool {
         && !view.pieces.iter().any(|piece| is_link(piece.cell))
 }
 
-fn middle([one, other]: [ScreenSpot; 2]) -> ScreenSpot {
+pub fn middle([one, other]: [ScreenSpot; 2]) -> ScreenSpot {
     ((one.0 + other.0) / 2, (one.1 + other.1) / 2)
 }
 
 impl Canvas {
+    pub fn write_cell(&mut self, spot: ScreenSpot, content: &Ink, is_changed: bool) {
+        self.write(spot, if is_changed { board::bracketed(content.clone()) } else { content.clone() });
+    }
+
+    /// Its lines, with the rows' numbers and the columns' letters around them.
+    pub fn with_coordinates(mut self, info: &Info, cells: &[Cell], spot_of: impl Fn(Cell) -> ScreenSpot) -> Vec<Ink> {
+        let (are_columns_upright, (top, bottom)) = (board::are_columns_upright(info, cells), self.extent());
+        for &cell in cells.iter().rev() {
+            let ((column, line), (letters, number)) = (spot_of(cell), split(info, cell));
+            let label = if are_columns_upright { number } else { info.label(cell) };
+            self.0.entry(line).or_default().insert(0, Ink::new(&format!("{label:>3}"), DIM));
+            for edge in [top - 1, bottom + 1].into_iter().filter(|_| are_columns_upright) {
+                self.write((column, edge), Ink::new(letters, DIM));
+            }
+        }
+        self.lines()
+    }
+
     /// Centred, over whatever was there.
-    fn write(&mut self, (column, line): ScreenSpot, ink: Ink) {
+    pub fn write(&mut self, (column, line): ScreenSpot, ink: Ink) {
         let (line, width) = (self.0.entry(line).or_default(), ink.width() as i32);
         let start = column - (width - 1) / 2;
         line.retain(|column, _| !(start..start + width).contains(column));

@@ -1,8 +1,8 @@
 //! What is written under the board.
 
 use super::ink::{DIM, Ink};
-use super::symbols::Symbols;
-use super::{cards, lattice, sheets};
+use super::symbols::{Symbols, motif_words};
+use super::{cards, lattice, sheets, tiles};
 use crate::english::possessive;
 use crate::naming::spoken;
 use crate::{facts, piles, places};
@@ -52,6 +52,7 @@ pub fn lines(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
         ("Marks", packed(plain(covered.collect()))),
         ("Stores", packed(plain(stores.collect()))),
         ("Cards", cards::lines(info, view, StoreStyle::Cards)),
+        ("Tiles", packed(tiles::to_be_laid(info, view, symbols))),
         ("Dice", cards::lines(info, view, StoreStyle::Dice)),
         ("Sheets", sheets::lines(info, view)),
         ("State", packed(plain(variables.collect()))),
@@ -91,7 +92,8 @@ fn legend(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
         return Vec::new();
     }
     let entry = |name: &str| symbols.of(name).then(Ink::plain(&format!(" {}", spoken(info, name))));
-    let kinds = view.pieces.iter().filter_map(|piece| piece.kind).filter(|_| symbols.shows_kinds);
+    let by_kind = view.pieces.iter().filter(|piece| info.part_of(piece).is_none_or(|part| part.motif.is_none()));
+    let kinds = by_kind.filter_map(|piece| piece.kind).filter(|_| symbols.shows_kinds);
     let are_strokes = lattice::has_one_kind_of_wall(info, view);
     let has_no_symbol =
         |word: Word| view.marks.iter().any(|it| it.mark == word && (are_strokes || symbols.piles_up(it)));
@@ -102,7 +104,8 @@ fn legend(info: &Info, view: &View, symbols: &Symbols) -> Vec<Ink> {
         (0..info.cells.len()).filter_map(|cell| symbols.region(Cell(cell as u16))).into_tree();
     let names = info.players.iter().map(String::as_str).chain(words.iter().map(|&word| info.word(word)));
     let is_any_hidden = symbols.shows_kinds && view.pieces.iter().any(|piece| piece.kind.is_none());
-    let entries = names.chain(regions).map(entry).chain(is_any_hidden.then(|| Ink::plain("? hidden")));
+    let entries =
+        names.chain(motif_words(info)).chain(regions).map(entry).chain(is_any_hidden.then(|| Ink::plain("? hidden")));
     let entries = entries.chain((!view.unseen.is_empty()).then(|| Symbols::fog().then(Ink::plain(" fog"))));
     entries.chain(piles.iter().map(|name| Ink::plain(&format!("numbers count {name}")))).collect()
 }

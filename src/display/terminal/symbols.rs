@@ -4,9 +4,11 @@ use super::ink::{BOLD, DIM, Ink, chip};
 use crate::legend::Legend;
 use anstyle::Style;
 use game::{MarkInfo, View};
+use model::board::Way;
 use model::equipment::BoardStyle;
+use model::tiles::Motif;
 use model::{Cell, Info, NameKind, PieceInfo};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const REGION_GLYPHS: &str = ":+~^=',";
 /// A piece shows this many tags. The panel lists them all.
@@ -27,7 +29,7 @@ impl<'a> Symbols<'a> {
             info.names.iter().filter(|name| name.kind == kind).map(|name| name.name.as_str()).collect()
         };
         let legend = Legend::new(info);
-        let kinds = legend.kinds.clone();
+        let kinds = info.kinds();
         let mut symbols = Self { info, view, legend, by_name: BTreeMap::new(), shows_kinds: kinds.len() > 1 };
         let players: Vec<&str> = info.players.iter().map(String::as_str).collect();
         let player_letters = if symbols.shows_kinds { str::to_lowercase } else { str::to_uppercase };
@@ -35,6 +37,7 @@ impl<'a> Symbols<'a> {
         symbols.assign(&players, player_letters, |index| colors[index]);
         symbols.assign(&kinds, str::to_uppercase, |_| Style::new());
         symbols.assign(&[named(NameKind::Tag), named(NameKind::Mark)].concat(), str::to_lowercase, |_| BOLD);
+        symbols.assign(&motif_words(info), str::to_lowercase, |_| BOLD);
         let mut regions: Vec<&str> = info.regions.iter().map(|region| region.name.as_str()).collect();
         regions.dedup();
         symbols.assign(&regions, |_| REGION_GLYPHS.to_owned(), |_| DIM);
@@ -79,6 +82,23 @@ impl<'a> Symbols<'a> {
         shown.fold(owner.clone().then(kind.or_styled_like(&owner)), Ink::then)
     }
 
+    /// As [`Self::piece`], on the board, where a tile gives what it shows. A stroke joins it to a part on its right.
+    pub fn laid(&self, piece: &PieceInfo) -> Ink {
+        match self.info.part_of(piece).and_then(|part| Some((part.motif?, part.bonds))) {
+            Some((motif, bonds)) => {
+                self.motif(motif).then(Ink::plain(if bonds & Way(0).bit() != 0 { "-" } else { "" }))
+            }
+            None => self.piece(piece),
+        }
+    }
+
+    pub fn motif(&self, motif: Motif) -> Ink {
+        match motif {
+            Motif::Word(word) => self.of(self.info.word(word)),
+            Motif::Number(number) => Ink::new(&number.to_string(), BOLD),
+        }
+    }
+
     /// A mark that piles up anywhere is shown by its count.
     pub fn mark(&self, mark: &MarkInfo) -> Ink {
         let owner = mark.owner.map(|owner| self.of(self.info.player(owner))).unwrap_or_default();
@@ -100,4 +120,12 @@ impl<'a> Symbols<'a> {
         let holding = holding.filter(|region| !(has_points && self.legend.is_outlined(region)));
         holding.min_by_key(|region| region.cells.len()).map(|region| region.name.as_str())
     }
+}
+
+/// The words that tiles show.
+pub fn motif_words(info: &Info) -> Vec<&str> {
+    let parts = info.equipment.tiles.iter().flat_map(|tile| &tile.forms[0].parts);
+    let motifs = parts.flat_map(|part| part.edges.iter().flatten().map(|edge| edge.motif).chain(part.motif));
+    let words = motifs.filter_map(|motif| if let Motif::Word(word) = motif { Some(word) } else { None });
+    words.collect::<BTreeSet<_>>().into_iter().map(|word| info.word(word)).collect()
 }

@@ -54,6 +54,7 @@ impl<'a> Wording<'a> {
     pub fn cell(&self, cell: Cell) -> String {
         let cell = ground(self.info, cell);
         match self.route.iter().rev().position(|&other| other == cell) {
+            None if self.info.boards.len() > 1 => self.info.label(cell).to_owned(),
             None => self.alphabet.cell_text(cell),
             Some(0) => "off".to_owned(),
             Some(steps) if steps + 1 == self.route.len() => "bar".to_owned(),

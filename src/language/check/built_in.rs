@@ -56,6 +56,7 @@ vocabulary! {
     ReversePlay "reverse_play" [];
     Cross "cross" ["cell"];
     Aim "aim" ["target"];
+    Lay "lay" ["tile", "spot"];
     Set "set" ["variable", "value"];
     Clear "clear" ["variable"];
     Show "show" ["pieces", "player"];
@@ -128,6 +129,7 @@ impl Primitive {
             Self::Roll => "Some dice being rolled into a store.",
             Self::Cross => "Says that a leap, slide, shot or push passes a cell.",
             Self::Aim => "Says that a piece is chosen, as a target or a model.",
+            Self::Lay => "Places a tile, as one piece on each cell that it covers.",
             Self::Enter => "A piece or a shot coming onto a cell, or passing it.",
             Self::HandOver => "Play passing to another player, before any turn of theirs is skipped.",
             Self::Resign => "A player giving up.",
@@ -233,12 +235,42 @@ vocabulary! {
     PlaceBy "place_by" ["value"];
     Faces "faces" ["store"];
     Blanks "blanks" ["sheet"];
+    OpenSquares "open_squares" ["reach"];
+    OpenHexagons "open_hexagons" ["reach"];
+    Middle "origin" [];
+    Twin "twin" ["cells", "board"];
+    Walk "walk" ["from", "step", "steps"];
+    Shapes "shapes" [];
+    Whole "whole" ["cells"];
+    Matches "matches" ["spot"];
+    Motif "motif" ["cell"];
+    Edge "edge" ["cell", "way"];
+    Showing "showing" ["motif"];
+    Follow "follow" ["cells", "motif"];
+    Turns "turns for" ["tile", "freedom"];
+    Spots "spots for" ["tile", "turn", "room"];
 }
 
 impl BuiltIn {
     /// Some take another number of values than their parameters say.
     pub fn takes(self, count: usize) -> bool {
-        count == self.params().len() || matches!((self, count), (Self::Opponent, 1) | (Self::Flood | Self::Between, 2))
+        count == self.params().len()
+            || matches!((self, count), (Self::Opponent | Self::Follow, 1) | (Self::Flood | Self::Between, 2))
+            || matches!((self, count), (Self::OpenSquares | Self::Walk | Self::Showing, 2))
+    }
+
+    /// Those that a rule file can name. The rest stand for parts of a longer phrase.
+    pub fn written() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|known| !known.name().contains(' '))
+    }
+
+    /// Whether a word that is listed under this name declares itself, as it did before there was such a built-in.
+    pub fn gives_way(self) -> bool {
+        self > Self::Between
+    }
+
+    pub fn reads_tiles(self) -> bool {
+        matches!(self, Self::Whole | Self::Matches | Self::Motif | Self::Edge | Self::Showing | Self::Follow)
     }
 
     pub fn as_way(self) -> Option<Way> {
@@ -248,6 +280,7 @@ impl BuiltIn {
     pub fn reads_position(self) -> bool {
         use BuiltIn::{Empty, Enemy, InPlay, Kind, Mine, NextPlayer, Owner, Piece, Pieces, Repeats, Stack};
         matches!(self, NextPlayer | Pieces | Empty | Mine | Enemy | Owner | Kind | Piece | Repeats | Stack | InPlay)
+            || self.reads_tiles()
     }
 }
 

@@ -4,6 +4,7 @@ use super::built_in::{BuiltIn, Primitive};
 use super::rulebook::Rulebook;
 use super::tree::{Local, NameId};
 use crate::syntax::ast::{Binder, Clause, ClauseKind, DEALT, MoveClause, Name, Timing, Trigger};
+use crate::syntax::spots;
 use model::{ClauseInfo, ClauseRole, Lifetime, MoveInfo, NameInfo, NameKind, RuleInfo};
 use std::collections::BTreeMap;
 
@@ -25,6 +26,7 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         ClauseKind::Without { .. } => (ClauseRole::Redefinition, Vec::new()),
         ClauseKind::UseUp(_) => (ClauseRole::Must, Vec::new()),
         ClauseKind::Cards(table) => (ClauseRole::Declaration, vec![&table.name]),
+        ClauseKind::Board(board) => (ClauseRole::Declaration, board.name.iter().collect()),
         ClauseKind::Afterwards { .. } => (ClauseRole::Afterwards, Vec::new()),
         ClauseKind::Ending { .. } => (ClauseRole::Ending, Vec::new()),
         ClauseKind::Stuck(_) => (ClauseRole::Stuck, Vec::new()),
@@ -37,8 +39,8 @@ pub fn clause(rule: usize, clause: &Clause) -> ClauseInfo {
         ClauseKind::Amend(amendment) => (ClauseRole::Declaration, amendment.names().iter().collect()),
         ClauseKind::Declare(declared) => (ClauseRole::Declaration, declared.names.iter().collect()),
         ClauseKind::Players(_)
-        | ClauseKind::Board(_)
         | ClauseKind::Placings(_)
+        | ClauseKind::Shape(_)
         | ClauseKind::Hide { .. }
         | ClauseKind::Layout(_)
         | ClauseKind::Highlight { .. }
@@ -69,6 +71,7 @@ pub fn named_move(name: &str, clause: &Clause, declared: &MoveClause, rule: &Rul
         is_free: declared.is_free,
         is_secret: declared.is_secret,
         open_choices: declared.open_choices(),
+        placing: spots::placing(declared.binders()),
         ..MoveInfo::default()
     }
 }
@@ -87,6 +90,7 @@ pub fn question(holder: &ClauseInfo, rule: &RuleInfo, binders: &[Binder], is_sec
         params,
         is_secret,
         open_choices: (0..binders.len()).filter(|_| is_open).collect(),
+        placing: spots::placing(binders.iter()),
         ..MoveInfo::default()
     }
 }
@@ -133,7 +137,7 @@ impl Rulebook {
         declared
             .chain(groups.into_iter().map(|name| built_in(name, NameKind::Group, &[], "")))
             .chain(primitives)
-            .chain(BuiltIn::ALL.iter().map(|value| built_in(value.name(), NameKind::Definition, value.params(), "")))
+            .chain(BuiltIn::written().map(|value| built_in(value.name(), NameKind::Definition, value.params(), "")))
             .collect()
     }
 
@@ -146,6 +150,7 @@ impl Rulebook {
         let made = self.columns.iter().flat_map(|column| column.list.into_iter().chain([column.getter]));
         made.for_each(|name| is_used[name.index()] = true);
         self.teams.iter().for_each(|team| is_used[team.index()] = true);
+        self.boards.iter().flat_map(|board| board.name).for_each(|board| is_used[board.index()] = true);
         for (name, definition) in &self.definitions {
             is_used[name.index()] |= definition.layers.len() > 1;
         }

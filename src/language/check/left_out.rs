@@ -49,6 +49,7 @@ fn names_declared(clause: &Clause) -> Vec<&Name> {
         | ClauseKind::Action { name, .. }
         | ClauseKind::SetupTurn { name, .. } => vec![name],
         ClauseKind::Declare(declared) => declared.names.iter().collect(),
+        ClauseKind::Board(board) => board.name.iter().collect(),
         ClauseKind::Move(declared) => declared.groups.iter().chain([&declared.name]).collect(),
         ClauseKind::Cards(TableClause { name, rows: Rows::Multiplied { attributes, .. } }) => {
             attributes.iter().map(|attribute| &attribute.name).chain([name]).collect()

@@ -7,6 +7,7 @@
 mod account;
 mod amend;
 mod announcers;
+mod boards;
 mod built_in;
 mod counting;
 mod declare;

@@ -11,7 +11,7 @@ use super::types::Type;
 use crate::edition::{Change, Edition};
 use crate::syntax::ast::GameHeader;
 pub use crate::syntax::ast::{Declared, Timing};
-use model::board::Fittings;
+use model::board::Links;
 use model::board::Way;
 use model::equipment::{BoardStyle, StoreStyle};
 use model::looks::HighlightInfo;
@@ -41,7 +41,7 @@ pub struct Rulebook {
     pub mentions: Vec<(Span, Meant)>,
     pub order: Order,
 
-    /// Of these three, the last counts.
+    /// Of these three, the last counts: of boards, the last of each name.
     pub seatings: Vec<Vec<Side>>,
     pub boards: Vec<BoardPlan>,
     pub turns: Vec<Script>,
@@ -50,6 +50,8 @@ pub struct Rulebook {
     pub teams: Vec<NameId>,
     pub tables: Vec<Table>,
     pub columns: Vec<Column>,
+    /// For each tile, the last that speaks of it counts.
+    pub shapes: Vec<ShapePlan>,
     pub declarations: BTreeMap<NameId, Declaration>,
     pub bounds: Vec<Bound>,
     pub hidings: Vec<Hiding>,
@@ -168,13 +170,27 @@ pub struct Side {
 
 pub struct BoardPlan {
     pub clause: ClauseId,
+    pub name: Option<NameId>,
+    pub per_player: bool,
     pub shape: Expr,
     pub only: Option<Expr>,
     pub without: Option<Expr>,
-    pub fittings: Fittings,
+    pub links: Links,
     /// Of its stacks.
     pub height: Option<Expr>,
     pub style: BoardStyle,
+}
+
+/// A `shape` clause.
+pub struct ShapePlan {
+    pub clause: ClauseId,
+    pub tiles: Expr,
+    /// Each of them in turn, in the parts below.
+    pub tile: Local,
+    pub drawing: Option<Expr>,
+    pub motifs: Option<Expr>,
+    pub edges: Option<Expr>,
+    pub joins: Option<Expr>,
 }
 
 pub struct OptionDeclaration {
@@ -429,6 +445,7 @@ impl Rulebook {
             Verb::Primitive(Primitive::Put | Primitive::Restore) => {
                 &[Primitive::Anything, Primitive::Arrive, Primitive::Enter]
             }
+            Verb::Primitive(Primitive::Lay) => &[Primitive::Put, Primitive::Arrive, Primitive::Enter],
             Verb::Primitive(Primitive::JumpOver) => &[Primitive::Cross, Primitive::Enter],
             Verb::Primitive(Primitive::Cross) => &[Primitive::Enter],
             Verb::Primitive(Primitive::ExtraTurn | Primitive::SkipTurn | Primitive::HandOver | Primitive::Roll) => &[],

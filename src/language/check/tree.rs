@@ -68,6 +68,8 @@ pub enum ExprKind {
     Local(Local),
     /// By name, as the board may depend on the options.
     Cell(String),
+    /// The cells of a named board: mine, if each player has one.
+    Board(NameId),
     /// A player, kind, tag, mark, token or option's value.
     Word(NameId),
     Option(NameId),

@@ -88,7 +88,7 @@ impl Changes<'_> {
             }
             ClauseKind::Handler { timing: Timing::Instead, .. } if !self.hooks_only_endings(id) => true,
             ClauseKind::Redefine { .. } => !book.special.scores().chain(book.special.remembered).any(is_layer_of),
-            ClauseKind::Players(_) | ClauseKind::Turn(_) => true,
+            ClauseKind::Players(_) | ClauseKind::Turn(_) | ClauseKind::Shape(_) => true,
             ClauseKind::Declare(declared) => declared.what == Declared::Piece,
             ClauseKind::Move(declared) if !declared.is_free => true,
             kind if restricts(kind) => true,

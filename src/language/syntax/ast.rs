@@ -3,7 +3,7 @@
 pub use super::name::Name;
 use super::sheet::Sheet;
 use model::Lifetime;
-use model::board::Fittings;
+use model::board::Links;
 use model::equipment::{BoardStyle, StoreStyle};
 use model::source::Span;
 use std::collections::BTreeSet;
@@ -74,6 +74,7 @@ pub enum ClauseKind {
     Players(Vec<PlayerEntry>),
     Board(BoardClause),
     Cards(TableClause),
+    Shape(ShapeClause),
     /// `option NAME in VALUES default VALUE`
     Option {
         name: Name,
@@ -203,14 +204,15 @@ pub enum ClauseKind {
     Amend(Amendment),
 }
 
-/// `board SHAPE only CELLS without CELLS with links|sides stacked up to N drawn as crossings|points`
+/// `board NAME SHAPE only CELLS without CELLS with links|sides stacked up to N drawn as STYLE for each player`
 #[derive(Clone, Debug)]
 pub struct BoardClause {
+    pub name: Option<Name>,
+    pub per_player: bool,
     pub shape: Expr,
     pub only: Option<Expr>,
     pub without: Option<Expr>,
-    /// But for stacks, whose height is a value.
-    pub fittings: Fittings,
+    pub links: Links,
     pub height: Option<Expr>,
     pub style: BoardStyle,
 }
@@ -230,6 +232,17 @@ pub enum Rows {
     Written(Sheet),
     /// `NAME from "cards.csv"`
     File(Name),
+}
+
+/// `shape of TILES = DRAWING showing MOTIFS with edges MOTIFS joining SIDES`. In the parts, `it` is each tile.
+/// `shape NAME ...` is short for `piece NAME` and `shape of NAME ...`.
+#[derive(Clone, Debug)]
+pub struct ShapeClause {
+    pub tiles: Expr,
+    pub drawing: Option<Expr>,
+    pub motifs: Option<Expr>,
+    pub edges: Option<Expr>,
+    pub joins: Option<Expr>,
 }
 
 /// `goes before|after RULE, RULE`, or with no rules `goes first|last`

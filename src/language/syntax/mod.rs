@@ -14,6 +14,7 @@ mod mistake;
 mod moves;
 mod name;
 mod sheet;
+pub mod spots;
 mod token;
 mod unread;
 mod walk;

@@ -93,6 +93,7 @@ pub enum Trouble {
     Overflow,
     Endless,
     TooManyChoices,
+    Overreach,
 }
 
 /// Why the handlers returned.

@@ -137,6 +137,7 @@ operations! { at;
         at.spend(W as i64)
     };
     Tick for any_width => at.spend(1);
+    Overreach for any_width => at.fail(Trouble::Overreach);
 }
 
 // Calls.

@@ -6,11 +6,14 @@ mod instruction;
 mod listing;
 mod opcodes;
 mod schema;
+mod tiles;
 
 pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
 pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Store, Variable, Without};
+
+pub use tiles::{SidePlanes, TilePlanes};
 
 use model::board::Board;
 use model::source::Span;

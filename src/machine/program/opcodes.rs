@@ -67,6 +67,9 @@ macro_rules! with_opcodes {
             Next            [Set]                     [Set]     Acts    MayJump;
             Tick            []                        []        Acts    Onward;
 
+            /// Fails, as play has spread past the reach of an open table.
+            Overreach       []                        []        Acts    Ends;
+
             // Calls.
             /// Saves what the call `wide` names, and runs its routine.
             Call            []                        []        Acts    Onward;

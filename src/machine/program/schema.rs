@@ -1,5 +1,6 @@
 //! Where each named part of the state lives among the registers.
 
+use super::TilePlanes;
 use model::board::Board;
 use model::{Cell, Lifetime, PieceInfo, Player, Word};
 
@@ -10,6 +11,9 @@ pub struct Schema {
     pub owners: Vec<Global>,
     pub kinds: Vec<Kind>,
     pub tags: Vec<Counter>,
+    pub tiles: TilePlanes,
+    /// For each of the game's boards, who sees the pieces on it.
+    pub boards: Vec<Secrecy>,
     pub marks: Vec<Counter>,
     pub stores: Vec<Store>,
     pub variables: Vec<Variable>,
@@ -175,7 +179,11 @@ impl Schema {
         let tokens = self.stores.iter().flat_map(|store| store.tokens.iter().map(|token| (store.secrecy, token.1)));
         let variables = self.variables.iter().flat_map(|it| it.parts().into_iter().map(|part| (it.secrecy, part)));
         let all = kinds.chain(planes).chain(tokens).chain(variables);
-        all.filter(|part| part.0 != Secrecy::Open).map(|part| part.1.var).collect()
+        let is_hidden = |secrecy: &Secrecy| *secrecy != Secrecy::Open;
+        let tiles = self.tiles.all().filter(|_| self.kinds.iter().any(|kind| is_hidden(&kind.secrecy)));
+        let pieces = (0..self.piece_planes as u32).filter(|_| self.boards.iter().any(is_hidden));
+        let named = all.filter(|part| is_hidden(&part.0)).map(|part| part.1);
+        named.chain(tiles).map(|part| part.var).chain(pieces).collect()
     }
 
     pub fn piece(&self, state: &[u64], board: &Board, cell: Cell) -> Option<PieceInfo> {
@@ -183,7 +191,13 @@ impl Schema {
         let owner = self.owners.iter().position(|plane| plane.has(state, bit))?;
         let kind = self.kinds.iter().find(|kind| kind.plane.has(state, bit)).map(|kind| kind.word);
         let tags = self.tags.iter().flat_map(|tag| std::iter::repeat_n(tag.word, tag.count(state, bit) as usize));
-        Some(PieceInfo { cell, owner: Player(owner as u16), kind, tags: tags.collect() })
+        Some(PieceInfo {
+            cell,
+            owner: Player(owner as u16),
+            kind,
+            tags: tags.collect(),
+            pose: self.tiles.pose(state, bit),
+        })
     }
 }
 

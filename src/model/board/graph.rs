@@ -1,14 +1,11 @@
 //! Boards whose cells are joined by drawn lines, and not by standing side by side.
 
 use super::way::Grid;
-use super::{Shape, Spot, Way};
+use super::{OUT_OF_REACH, Shape, Spot, Way};
 use crate::Cell;
 use crate::ordering::Arrange;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-
-/// The distance between two cells that no lines join.
-const OUT_OF_REACH: u16 = 9999;
 
 #[derive(Debug)]
 pub struct Graph {

@@ -1,13 +1,13 @@
-//! The places that a board has besides its cells: links between them, or room for stacks on them.
+//! The places that a board has besides its cells: links between them, and room for stacks on them.
 
-use super::{Board, Spot, Way};
+use super::{Board, BoardPart, Spot, Way};
 use crate::Cell;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CellInfo {
-    /// Its column's letters and its row's number.
+    /// Its column's letters and its row's number, after its board's prefix.
     pub name: String,
-    /// From 0 at the left. On a hex grid it counts half cells, so neighbours in a row differ by 2.
+    /// From 0 at the left, with several boards side by side. On a hex grid it counts half cells, so neighbours in a row differ by 2.
     pub x: i32,
     /// From 0 at the bottom.
     pub y: i32,
@@ -19,18 +19,24 @@ pub struct CellInfo {
     pub alias: Option<String>,
 }
 
-const COMPASS: [&str; 8] = ["e", "ne", "n", "nw", "w", "sw", "s", "se"];
+/// By way.
+pub const COMPASS: [&str; 8] = ["e", "ne", "n", "nw", "w", "sw", "s", "se"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fittings {
+pub enum Links {
     #[default]
     None,
     /// One place between each two neighbours.
-    Links,
+    Inner,
     /// Those, and one on each outer side.
     Sides,
-    /// Each cell holds up to this many pieces.
-    Stacks(u16),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fittings {
+    pub links: Links,
+    /// How many pieces can lie under the top one on a cell.
+    pub depth: u16,
 }
 
 /// What a [`Cell`] number stands for. A board's own cells come first.
@@ -52,24 +58,21 @@ pub(super) struct Fitting {
 }
 
 impl Board {
-    pub(super) fn fittings_of(&self, fittings: Fittings) -> Vec<Fitting> {
-        match fittings {
-            Fittings::None => Vec::new(),
-            Fittings::Stacks(height) => {
-                let beneath = |depth, cell| Fitting {
-                    place: Place::Beneath { cell, depth },
-                    spot: self.spot(cell),
-                    layer: depth,
-                };
-                (1..height).flat_map(|depth| self.own_cells().map(move |cell| beneath(depth, cell))).collect()
-            }
-            Fittings::Links | Fittings::Sides => {
-                let ways: Vec<Way> =
-                    self.ways().filter(|way| self.graph.is_some() || !way.is_diagonal(self.grid)).collect();
-                let pairs = self.own_cells().flat_map(|cell| ways.iter().map(move |&way| (cell, way)));
-                pairs.filter_map(|(cell, way)| self.link(cell, way, &ways, fittings == Fittings::Sides)).collect()
-            }
+    /// The links, and then the places in stacks from the top down. Each sort has layers of its own.
+    pub(super) fn fittings_of(&self, parts: &[BoardPart]) -> Vec<Fitting> {
+        let own = |cell: Cell| parts[self.part_of(cell)].fittings;
+        let ways: Vec<Way> = self.ways().filter(|way| self.graph.is_some() || !way.is_diagonal(self.grid)).collect();
+        let linked = self.own_cells().filter(|&cell| own(cell).links != Links::None);
+        let pairs = linked.flat_map(|cell| ways.iter().map(move |&way| (cell, way)));
+        let mut fittings: Vec<Fitting> =
+            pairs.filter_map(|(cell, way)| self.link(cell, way, &ways, own(cell).links == Links::Sides)).collect();
+        let above = fittings.iter().map(|link| link.layer).max().unwrap_or(0);
+        for depth in 1..=parts.iter().map(|part| part.fittings.depth).max().unwrap_or(0) {
+            let beneath =
+                |cell| Fitting { place: Place::Beneath { cell, depth }, spot: self.spot(cell), layer: above + depth };
+            fittings.extend(self.own_cells().filter(|&cell| own(cell).depth >= depth).map(beneath));
         }
+        fittings
     }
 
     /// A link lies with the cell to its left or below it, even where there is none, so that parallel links are neighbours.
@@ -95,6 +98,21 @@ impl Board {
         }
     }
 
+    /// The cell that a place in a stack is on. A cell or a link is itself.
+    pub fn ground_of(&self, place: Cell) -> Cell {
+        if let Place::Beneath { cell, .. } = self.places[place.index()] { cell } else { place }
+    }
+
+    /// Each cell that has a link on one of its sides, with that link.
+    pub fn links_toward(&self, side: Way) -> Vec<(Cell, Cell)> {
+        let end = |link: Cell| match self.places[link.index()] {
+            Place::Link { cell, way, .. } if way == side => Some((cell, link)),
+            Place::Link { way, other, .. } if way == side.opposite() => Some((other?, link)),
+            _ => None,
+        };
+        self.cells().filter_map(end).collect()
+    }
+
     /// Each link with each cell that it touches.
     pub fn link_ends(&self) -> impl Iterator<Item = (Cell, Cell)> {
         self.cells().flat_map(|link| {
@@ -108,16 +126,20 @@ impl Board {
 
     /// Each place in a stack, with the one under it.
     pub fn stackings(&self) -> impl Iterator<Item = (Cell, Cell)> {
-        let beneath = self.cells().filter(|place| matches!(self.places[place.index()], Place::Beneath { .. }));
-        beneath.map(|under| (Cell(under.0 - self.own_count as u16), under))
+        self.cells().filter_map(|under| {
+            let Place::Beneath { cell, depth } = self.places[under.index()] else { return None };
+            let Spot { x, row, .. } = self.spot(cell);
+            Some((if depth == 1 { cell } else { self.located[&(x, row, self.layers[under.index()] - 1)] }, under))
+        })
     }
 
     pub fn is_stacked(&self) -> bool {
-        self.stackings().next().is_some()
+        matches!(self.places.last(), Some(Place::Beneath { .. }))
     }
 
     pub fn describe(&self) -> Vec<CellInfo> {
         let left = self.own_cells().map(|cell| self.spot(cell).x).min().unwrap_or(0);
+        let bottom = self.own_cells().map(|cell| self.spot(cell).row).min().unwrap_or(0);
         let side = |cell: Cell, way: Way| format!("{}{}", self.name(cell), COMPASS[usize::from(way.0)]);
         let describe = |(index, &place): (u16, &Place)| {
             let spot = self.spot(self.cell_of(Cell(index)));
@@ -126,7 +148,7 @@ impl Board {
                 Place::Link { cell, way, other } => (side(cell, way), other.map(|other| side(other, way.opposite()))),
                 Place::Beneath { cell, depth } => (format!("{}_{}", self.name(cell), depth + 1), None),
             };
-            CellInfo { name, alias, place, x: spot.x - left, y: spot.row - self.spots[0].row }
+            CellInfo { name, alias, place, x: spot.x - left, y: spot.row - bottom }
         };
         (0..).zip(&self.places).map(describe).collect()
     }

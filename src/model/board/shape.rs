@@ -11,6 +11,8 @@ pub struct Shape {
     pub spots: Vec<Spot>,
     /// For a graph, the pairs of cells that are joined.
     pub lines: Option<Vec<[Spot; 2]>>,
+    /// For an open table, how far play may spread from its middle: across, and up or down.
+    pub reach: Option<(i32, i32)>,
 }
 
 /// `column` and `row` count from 1 and give the name. On a hex grid `x` counts half cells.
@@ -71,6 +73,20 @@ impl Shape {
         }
     }
 
+    /// An open table. Past its reach lies a `margin`, so that a move which would go further is offered, and then fails.
+    pub fn open(grid: Grid, reach: (i64, i64), margin: i64) -> Result<Self, String> {
+        if reach.0.min(reach.1) < 0 {
+            return Err(format!("an open table's reach must be 0 or more, but this is {}", reach.0.min(reach.1)));
+        }
+        let [across, up] = [reach.0, reach.1].map(|reach| reach.min(MAX_CELLS as i64) + margin);
+        let shape = match grid {
+            Grid::Square => Self::rectangle(2 * across + 1, 2 * up + 1),
+            Grid::Hex => Self::hex("hexagon", across + 1),
+        };
+        let shape = shape.map_err(|error| format!("{error}, with a margin of {margin} around an open table"))?;
+        Ok(Self { reach: Some((reach.0 as i32, reach.1 as i32)), ..shape })
+    }
+
     /// A picture in which each `.` is a cell, and cells are two columns apart.
     pub fn drawing(grid: Grid, picture: &str) -> Result<Self, String> {
         let mut dots = Vec::new();
@@ -106,7 +122,7 @@ impl Shape {
             return Err(too_many_cells());
         }
         spots.arrange_by_key(|spot| (spot.row, spot.x));
-        Ok(Self { grid, spots, lines: None })
+        Ok(Self { grid, spots, lines: None, reach: None })
     }
 
     fn keeping(grid: Grid, columns: i32, rows: i32, keep: impl Fn(i32, i32) -> bool) -> Result<Self, String> {

@@ -8,6 +8,19 @@ pub enum Grid {
     Hex,
 }
 
+impl Grid {
+    /// The ways across a cell's sides, clockwise from the top.
+    pub fn sides(self) -> impl Iterator<Item = Way> + Clone {
+        let ways: &[u8] = if self == Self::Square { &[2, 0, 6, 4] } else { &[1, 0, 7, 5, 4, 3] };
+        ways.iter().copied().map(Way)
+    }
+
+    /// How many turns bring a tile right round.
+    pub fn turns(self) -> u8 {
+        self.sides().count() as u8
+    }
+}
+
 /// Numbered anticlockwise from `right`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Way(pub u8);

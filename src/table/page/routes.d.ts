@@ -639,7 +639,11 @@ clicks: Array<string>,
 /**
  * Whether it is the next decision's, to be made once this one is declined.
  */
-after_stop: boolean, };
+after_stop: boolean,
+/**
+ * Where it lays a tile.
+ */
+placement: ShownPlacement | null, };
 
 export type ShownClash = { problem: Problem,
 /**
@@ -690,6 +694,12 @@ export type ShownNote = { text: string, rule: Named | null,
  * Whether it came before the turn's moves.
  */
 is_early: boolean, };
+
+export type ShownPlacement = { tile: string, turn: number,
+/**
+ * Those that it covers.
+ */
+cells: Array<string>, };
 
 export type ShownPrompt = { starts_turn: boolean, continues_chain: boolean, choices: Array<ShownChoice>, moves: { [key in string]: ShownMove }, words: { [key in string]: ShownEmblem },
 /**

@@ -44,6 +44,17 @@ struct ShownChoice {
     clicks: Vec<String>,
     /// Whether it is the next decision's, to be made once this one is declined.
     after_stop: bool,
+    /// Where it lays a tile.
+    placement: Option<ShownPlacement>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ShownPlacement {
+    tile: String,
+    turn: u8,
+    /// Those that it covers.
+    cells: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -179,6 +190,11 @@ impl ShownPrompt {
             action: action.name.clone(),
             args,
             clicks: clicks.of(decision),
+            placement: info.placement(decision).map(|placement| ShownPlacement {
+                tile: info.word(placement.tile).to_owned(),
+                turn: placement.turn,
+                cells: placement.cells.iter().map(|&cell| info.cell(cell).to_owned()).collect(),
+            }),
             after_stop,
         });
     }

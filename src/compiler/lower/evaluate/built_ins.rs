@@ -24,7 +24,7 @@ impl Evaluator<'_> {
         if built_in.reads_position() {
             self.ground.need_position()?;
         }
-        let args = if matches!(built_in, Highest | AllHighest | PlaceBy | Blanks) {
+        let args = if matches!(built_in, Highest | AllHighest | PlaceBy | Blanks | Walk) {
             Vec::new()
         } else {
             self.evaluate_all(exprs)?
@@ -96,7 +96,14 @@ impl Evaluator<'_> {
                 Value::Number(self.terms.intern(Node::Repeats { history: history as u16, player: me, correction }))
             }
             Square | Rectangle | Hexagon | Rhombus | Triangle | Star | SquareDrawing | HexDrawing | Graph
-            | GraphDrawing => Value::Shape(Rc::new(self.shape(built_in, &args)?)),
+            | GraphDrawing | OpenSquares | OpenHexagons => Value::Shape(Rc::new(self.shape(built_in, &args)?)),
+            Middle => self.origin()?,
+            Twin => self.twin(&args[0], &args[1])?,
+            Walk => self.walk(exprs)?,
+            Shapes => self.calculator().word_list(ground.tiles.iter().map(|tile| tile.word.0)),
+            Turns => self.turns(&args[0], &args[1])?,
+            Spots => Value::Cells(self.first_cells(&args[0], &args[1], &args[2])?),
+            _ if built_in.reads_tiles() => self.about_tiles(built_in, &args)?,
             _ => self.geometry(built_in, &args)?,
         })
     }
@@ -105,6 +112,10 @@ impl Evaluator<'_> {
         let size = |index: usize| self.fixed(self.number(&args[index])?);
         let shape = match (built_in, &args[0]) {
             (BuiltIn::Square, _) => Shape::rectangle(size(0)?, size(0)?),
+            (BuiltIn::OpenSquares | BuiltIn::OpenHexagons, _) => {
+                let grid = if built_in == BuiltIn::OpenSquares { Grid::Square } else { Grid::Hex };
+                Shape::open(grid, (size(0)?, size(args.len() - 1)?), self.margin())
+            }
             (BuiltIn::Rectangle, _) => Shape::rectangle(size(0)?, size(1)?),
             (BuiltIn::SquareDrawing, Value::Text(picture)) => Shape::drawing(Grid::Square, picture),
             (BuiltIn::HexDrawing, Value::Text(picture)) => Shape::drawing(Grid::Hex, picture),

@@ -50,6 +50,7 @@ impl Evaluator<'_> {
         let parts = match value {
             Value::Cell(cells) | Value::Cells(cells) => return Ok((*cells, false)),
             Value::Pieces(pieces) => return Ok((*pieces, true)),
+            Value::Spot(spot) => return Ok((spot.cells, false)),
             Value::Piece(piece) => return Ok((piece.at, true)),
             Value::Mark(marks) => return Ok((self.marked_by_case(marks), false)),
             Value::Word(WordValue { among, .. }) if among.len() == 1 => return self.set_of_word(among[0]),

@@ -23,7 +23,7 @@ pub fn are_compared_whole(a: &Value, b: &Value) -> bool {
 fn is_places(value: &Value) -> bool {
     match value {
         Value::List(items) => items.iter().any(|item| item.0.is_single() || is_places(&item.0)),
-        _ => matches!(value, Value::Cells(_) | Value::Pieces(_) | Value::Mark(_)),
+        _ => matches!(value, Value::Cells(_) | Value::Pieces(_) | Value::Mark(_) | Value::Spot(_)),
     }
 }
 

@@ -38,10 +38,8 @@ impl Evaluator<'_> {
             ExprKind::Number(number) => Ok(Value::Number(self.terms.number(*number))),
             ExprKind::Text(text) => Ok(Value::Text(text.as_str().into())),
             ExprKind::Local(local) => self.local(*local),
-            ExprKind::Cell(name) => match self.ground.cell_names.get(name) {
-                Some(&cell) => Ok(Value::Cell(self.terms.cells([cell]))),
-                None => refuse(None, format!("the board has no cell `{name}`")),
-            },
+            ExprKind::Cell(name) => self.named_cell(name),
+            ExprKind::Board(name) => self.board(*name),
             ExprKind::Word(name) => Ok(self.calculator().word_from(Origin::Declared(*name))),
             ExprKind::Option(name) => self.setting(*name),
             ExprKind::State(_) if self.book.sheet_named(expr).is_some() => self.boxes_that_are_blank(expr, false),

@@ -115,7 +115,10 @@ impl Evaluator<'_> {
         let last = self.ground.board.own_cells().map(number_of).max().unwrap_or(0);
         self.work.steps += self.ground.board.spots.len() / 8;
         let Some(wanted) = wanted else {
-            return Ok(Value::Cells(self.terrain().cells_where(&|cell| number_of(cell) == last)));
+            let board = &self.ground.board;
+            let lasts: Vec<_> = board.parts.iter().map(|part| part.own_cells().map(number_of).max()).collect();
+            let is_last = |cell| Some(number_of(cell)) == lasts[board.part_of(cell)];
+            return Ok(Value::Cells(self.terrain().cells_where(&is_last)));
         };
         if wanted.is_single() {
             let (cell, table) = (self.cell(wanted)?, self.terms.number_table(number_of));
@@ -137,8 +140,14 @@ impl Evaluator<'_> {
     fn within(&mut self, cells: &Value, steps: &Value) -> Lowering<Term> {
         let (board, set, steps) = (&*self.ground.board, self.cells(cells)?, self.number(steps)?);
         if let Some(steps) = self.terms.as_number(steps) {
-            self.work.steps += board.spots.len().pow(2) / 64;
             let near = |cell| board.set(board.own_cells().filter(|&other| board.distance(cell, other) <= steps));
+            if let Some(centres) = self.terms.as_bits(set) {
+                self.work.steps += centres.iter().count() * board.spots.len() / 64;
+                let all =
+                    board.cells_in(centres.words()).fold(board.set([]), |all, at| all.zip(&near(at), |a, b| a | b));
+                return Ok(self.terms.intern(Node::Cells(all)));
+            }
+            self.work.steps += board.spots.len().pow(2) / 64;
             let table = self.terms.set_table(near);
             return Ok(self.terms.map(set, table));
         }

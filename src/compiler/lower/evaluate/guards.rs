@@ -203,6 +203,7 @@ impl Evaluator<'_> {
         clause: ClauseId,
         GuardFork { chosen: (value, is_there), mut candidate }: GuardFork,
     ) -> Lowering<()> {
+        let value = self.as_chosen(&binder.domain, value)?;
         self.with_local(binder.local, value, |this| {
             let passes = if candidate.is_dead() { Term::TRUE } else { this.optional_condition(&binder.filter)? };
             this.require(&mut candidate, is_there, clause, RefusalKind::Choice);

@@ -125,7 +125,11 @@ impl<'a> Evaluator<'a> {
 
     /// Each `forbid` on an occurrence, with the condition under which it applies.
     pub fn prohibitions(&mut self, occurrence: &Occurrence) -> Lowering<Vec<Case<ClauseId>>> {
-        self.conditions_of(occurrence, None)
+        let mut prohibitions = self.conditions_of(occurrence, None)?;
+        if occurrence.is(Primitive::Lay) {
+            prohibitions.extend(self.prohibitions_on_parts(occurrence)?);
+        }
+        Ok(prohibitions)
     }
 
     pub(super) fn conditions_of(

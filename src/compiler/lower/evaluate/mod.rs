@@ -1,5 +1,6 @@
 //! Works out expressions and guards as far as can be done at load time. It writes no code.
 
+mod boards;
 mod built_ins;
 mod calculator;
 mod can;
@@ -16,6 +17,7 @@ pub mod guards;
 mod histories;
 mod joining;
 pub mod listeners;
+mod motifs;
 pub mod occurrences;
 mod operators;
 pub mod pieces;
@@ -24,9 +26,11 @@ mod seats;
 pub mod selection;
 pub mod sheets;
 mod sides;
+pub mod spots;
 mod terrain;
 mod tracks;
 pub mod value;
+mod walks;
 mod withouts;
 
 use super::ground::Ground;

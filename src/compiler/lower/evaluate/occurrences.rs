@@ -119,8 +119,13 @@ impl Evaluator<'_> {
                     *place = self.as_place(place)?;
                 }
             }
-            (Primitive::Make, [_, kind]) => self.calculator().check_kind(kind)?,
+            (Primitive::Lay, [tile, at]) => *at = self.spot_to_lay(tile, at)?,
+            (Primitive::Make, [_, kind]) => {
+                self.check_shapeless(kind)?;
+                self.calculator().check_kind(kind)?;
+            }
             (Primitive::Put, [kind, to]) => {
+                self.check_shapeless(kind)?;
                 self.calculator().check_kind(kind)?;
                 *to = self.as_place(to)?;
             }

@@ -22,6 +22,8 @@ pub enum Value {
     Pile(Pile),
     /// One player's mark: whichever of the schema's has its condition hold.
     Mark(Vec<Case<usize>>),
+    /// The cells that a tile would cover, with how it would lie on them.
+    Spot(Rc<Spot>),
     History(usize),
     Gone,
     Text(Rc<str>),
@@ -34,6 +36,15 @@ pub struct Pile {
     pub counts: Vec<(u16, Term)>,
     /// The stores that it comes from.
     pub stores: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    pub tile: WordValue,
+    pub turn: Term,
+    /// The cell of its first part.
+    pub first: Term,
+    pub cells: Term,
 }
 
 /// Something, and the condition under which it is so.

@@ -10,7 +10,8 @@ use crate::lower::evaluate::value::Value;
 use crate::lower::ground::Ground;
 use crate::lower::halt::Lowering;
 use language::check::Rulebook;
-use model::{Cell, Info, Interruption, MoveId, MoveInfo, NameKind, Notation, OptionInfo, Player, Region};
+use machine::program::Secrecy;
+use model::{BoardInfo, Cell, Info, Interruption, MoveId, MoveInfo, NameKind, Notation, OptionInfo, Player, Region};
 
 pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> Lowering<Info> {
     let (header, mut values) = (&book.header, Evaluator::new(book, ground, false));
@@ -37,6 +38,9 @@ pub fn describe(ground: &Ground, book: &Rulebook, options: Vec<OptionInfo>) -> L
         players: ground.words.names[..ground.facings.len()].to_vec(),
         grid: ground.board.grid,
         cells: ground.board.describe(),
+        boards: (ground.board.parts.iter().zip(&ground.schema.boards))
+            .map(|(board, &secrecy)| BoardInfo { is_hidden: secrecy != Secrecy::Open, ..board.clone() })
+            .collect(),
         regions: regions(&mut values)?,
         words: ground.words.names.clone(),
         looks: looks(&mut values)?,

@@ -28,13 +28,14 @@ pub fn equipment(ground: &Ground, book: &Rulebook, cards: Vec<Card>) -> Equipmen
         Some(Sheet { name: book.name(name).text.clone(), boxes: boxes.collect() })
     };
     Equipment {
-        board: match book.boards.last() {
+        board: match book.boards_in_play().first() {
             None => BoardStyle::Absent,
             Some(_) if board.graph.is_some() => BoardStyle::Graph,
             Some(plan) => plan.style,
         },
         lines: joined.collect(),
         sheets: book.names_of(NameKind::Variable).filter_map(sheet).collect(),
+        tiles: ground.tiles.clone(),
         stores: book.names_of(NameKind::Store).filter_map(style_of).collect(),
         cards,
     }

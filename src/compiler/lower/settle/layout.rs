@@ -1,6 +1,6 @@
 //! Lays out the state: a place among the registers for everything that the rules declare.
 
-use super::{fixed_cells, fixed_within, names_in};
+use super::{fixed_cells, fixed_within, names_in, tile_planes};
 use crate::ir::VarKind;
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::value::Value;
@@ -67,10 +67,14 @@ impl StateLayout<'_> {
                 self.declare(name).map_err(|halt| halt.at(book.name(name).span))?;
             }
             if kind == Tag {
+                self.tiles();
                 self.planes_of_remains()?;
                 self.schema.piece_planes = self.globals.len();
             }
         }
+        let board_named = |name: &str| self.secrets.iter().find(|(id, _)| book.name(**id).text == name);
+        let hidden = ground.board.parts.iter().map(|board| board_named(&board.name).map(|(_, &how)| how));
+        self.schema.boards = hidden.map(secrecy_of).collect();
         self.schema.next_player = self.reserve(false, 1);
         self.schema.setup_turns_taken = self.reserve(false, 1);
         self.schema.has_short_digests = !book.edition.has(Change::DigestsAreLong);
@@ -87,6 +91,22 @@ impl StateLayout<'_> {
             self.schema.setup_turns.push((turn.name.clone(), rounds as u64 * u64::from(ground.player_count())));
         }
         Ok(())
+    }
+
+    /// A card that has a shape is a kind of piece too.
+    fn tiles(&mut self) {
+        let ground = self.values.ground;
+        for tile in &ground.tiles {
+            if let Origin::Declared(card) = ground.words.origin(tile.word.0)
+                && !self.slots.contains_key(&card)
+            {
+                let plane = self.part(true, ground.words.name(tile.word.0), true);
+                self.slots.insert(card, self.schema.kinds.len());
+                self.schema.kinds.push(Kind { word: tile.word, plane, secrecy: Secrecy::Open });
+            }
+        }
+        self.schema.tiles =
+            tile_planes::lay_out(&ground.tiles, |name| self.part(true, name.as_deref().unwrap_or(""), name.is_some()));
     }
 
     /// What is written on a piece as it is removed.
@@ -190,12 +210,11 @@ impl StateLayout<'_> {
         let word = || Word(words.from(Origin::Declared(id)));
         let (lifetime, bound) = (declared.lifetime, self.bounds.get(&id).copied());
         let hiddenness = self.secrets.get(&id).copied();
-        let secrecy =
-            hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly });
+        let secrecy = secrecy_of(hiddenness);
         let is_seen = lifetime >= Lifetime::Round && !declared.is_bookkeeping;
         Ok(match book.name(id).kind {
             NameKind::Kind => {
-                let is_only_kind = book.names_of(NameKind::Kind).nth(1).is_none();
+                let is_only_kind = book.names_of(NameKind::Kind).nth(1).is_none() && book.shapes.is_empty();
                 let plane = if is_only_kind { Global::default() } else { self.part(true, &name, true) };
                 push(&mut self.schema.kinds, Kind { word: word(), plane, secrecy })
             }
@@ -353,6 +372,10 @@ impl StateLayout<'_> {
     }
 }
 
+fn secrecy_of(hiddenness: Option<Hiddenness>) -> Secrecy {
+    hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly })
+}
+
 fn holds_a_piece(declared: &Declaration) -> bool {
     let values = declared.values.as_ref().map(|values| &values.kind);
     matches!(values, Some(ExprKind::BuiltIn(BuiltIn::Pieces, _)))
@@ -392,6 +415,7 @@ fn secrets(values: &mut Evaluator) -> Lowering<BTreeMap<NameId, Hiddenness>> {
         for id in names_in(values, hiding.subject)? {
             let has_owner = match book.name(id).kind {
                 NameKind::Kind | NameKind::Tag => true,
+                NameKind::Definition if book.board_named(id).is_some() => true,
                 NameKind::Mark | NameKind::Store | NameKind::Variable => book.declarations[&id].per_player,
                 _ => return ill_typed(),
             };

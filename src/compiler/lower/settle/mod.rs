@@ -10,6 +10,8 @@ mod looks;
 mod options;
 mod secrets;
 pub mod sides;
+mod tile_planes;
+mod tiles;
 
 pub use options::plain_spelling;
 
@@ -100,7 +102,7 @@ fn fixed_within(values: &mut Evaluator, expr: &Expr, most: i64) -> Lowering<i64>
 /// The names that a clause speaks of: the one that it gives, or the members of that list.
 fn names_in(values: &mut Evaluator, subject: Subject) -> Lowering<Vec<NameId>> {
     let is_list = values.book.definitions.get(&subject.name).is_some_and(|list| list.params().is_empty());
-    if !is_list {
+    if !is_list || values.book.board_named(subject.name).is_some() {
         return Ok(vec![subject.name]);
     }
     let members = values.definition(subject.name, &[]).and_then(|list| values.calculator().cases(&list));

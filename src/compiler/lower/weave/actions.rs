@@ -20,7 +20,11 @@ impl Weaver<'_> {
         if let Some(block) = self.book.spelling_out(act) {
             return self.block(block);
         } else if self.writer.values.is_plain_write(act)? {
-            return self.plain_write(act);
+            self.plain_write(act)?;
+            if act.args.iter().any(|place| matches!(place.kind, ExprKind::Of { .. })) {
+                self.check_reach();
+            }
+            return Ok(());
         }
         let mut whole = self.writer.values.occurrence(act)?;
         whole.by = whole.by.map(|by| self.writer.keep(by));

@@ -122,6 +122,7 @@ impl Weaver<'_> {
                 Value::Piece(Piece { at: set, .. }) | Value::Pieces(set) | Value::Cell(set) | Value::Cells(set) => {
                     [Term::NO_CELLS, set, Term::ZERO]
                 }
+                Value::Spot(spot) => [Term::NO_CELLS, spot.first, Term::ZERO],
                 Value::Number(number) | Value::Word(WordValue { id: number, .. }) => {
                     [Term::NO_CELLS, Term::NO_CELLS, number]
                 }

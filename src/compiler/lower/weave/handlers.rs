@@ -74,7 +74,12 @@ impl<'a> Weaver<'a> {
     }
 
     /// After one has run, control goes to `onward`, if that is given.
-    fn run_handlers(&mut self, occurrence: &Occurrence, timing: Timing, onward: Option<Label>) -> Lowering<()> {
+    pub(super) fn run_handlers(
+        &mut self,
+        occurrence: &Occurrence,
+        timing: Timing,
+        onward: Option<Label>,
+    ) -> Lowering<()> {
         for listener in self.writer.values.listeners(occurrence, Some(timing)) {
             let may_begin = self.is_running_less_than(listener.hook.clause, listener.hook.repeats.unwrap_or(1));
             self.writer.probe_passing_over(&listener, may_begin)?;

@@ -8,6 +8,7 @@ mod for_each;
 mod handlers;
 mod inlining;
 mod interrupting;
+mod laying;
 mod passing;
 mod primitives;
 mod queries;

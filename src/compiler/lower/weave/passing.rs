@@ -2,7 +2,7 @@
 
 use super::Weaver;
 use crate::ir::{Interval, Term, Var, VarKind};
-use crate::lower::evaluate::value::{Case, Pile, Value, WordValue};
+use crate::lower::evaluate::value::{Case, Pile, Spot, Value, WordValue};
 use std::rc::Rc;
 
 /// What a routine knows of a value without being told.
@@ -19,6 +19,8 @@ pub enum Skeleton {
     },
     Pieces,
     Word(Rc<[u16]>),
+    /// With the tiles that it can be for, and their turns.
+    Spot(Rc<[u16]>, Interval),
     /// With whether each item is sure to be there.
     List(Vec<(Skeleton, bool)>),
     Range(Interval, Interval),
@@ -102,6 +104,10 @@ impl Weaver<'_> {
                 [piece.at, likeness.cell].into_iter().chain(likeness.planes).for_each(|term| self.send(term));
                 return Skeleton::Piece { may_be_none: self.writer.values.may_be_none(piece) };
             }
+            Value::Spot(spot) => {
+                [spot.tile.id, spot.first, spot.cells].into_iter().for_each(|term| self.send(term));
+                return Skeleton::Spot(spot.tile.among.clone(), send_number(self, spot.turn));
+            }
             Value::Number(number) => return Skeleton::Number(send_number(self, *number)),
             Value::Range(low, high) => return Skeleton::Range(send_number(self, *low), send_number(self, *high)),
             Value::List(items) => {
@@ -148,6 +154,11 @@ impl Weaver<'_> {
             Skeleton::SameAs(place) => earlier[*place].clone(),
             Skeleton::Number(interval) => Value::Number(self.take_number(*interval)),
             Skeleton::Range(low, high) => Value::Range(self.take_number(*low), self.take_number(*high)),
+            Skeleton::Spot(among, turns) => {
+                let [id, first, cells] = [false, true, true].map(|is_set| self.take_and_keep(is_set));
+                let (tile, turn) = (WordValue { id, among: among.clone() }, self.take_number(*turns));
+                Value::Spot(Spot { tile, turn, first, cells }.into())
+            }
             Skeleton::Truth => Value::Truth(self.take_and_keep(false)),
             Skeleton::Cell => Value::Cell(self.take_and_keep(true)),
             Skeleton::Cells => Value::Cells(self.take_and_keep(true)),

@@ -49,12 +49,14 @@ impl Weaver<'_> {
             Primitive::Make => {
                 let kinds = self.ground.schema.kinds.iter().map(|kind| (kind.word.0, kind.plane)).collect();
                 self.change_plane(occurrence, kinds, Traced::Made, skipped)?;
+                self.unshape();
             }
             Primitive::Restore => self.writer.restore(&args[0], &args[1], skipped)?,
             Primitive::ExtraTurn => self.give_turns(&args[0], 1)?,
             Primitive::SkipTurn => self.give_turns(&args[0], -1)?,
             Primitive::ReversePlay => self.reverse_play()?,
             Primitive::Put => self.put(occurrence, skipped)?,
+            Primitive::Lay => self.lay(occurrence, skipped)?,
             Primitive::Add | Primitive::Take => {
                 let item = self.writer.values.item_of(occurrence)?;
                 if self.writer.values.is_watched(occurrence.verb) {
@@ -96,6 +98,10 @@ impl Weaver<'_> {
                 self.writer.emit(Statement::SwapSeats);
             }
             _ => {}
+        }
+        let marks_a_cell = primitive == Primitive::Add && matches!(args[1], Value::Cell(_) | Value::Cells(_));
+        if marks_a_cell || matches!(primitive, Primitive::Go | Primitive::Tuck | Primitive::Put | Primitive::Restore) {
+            self.check_reach();
         }
         Ok(())
     }

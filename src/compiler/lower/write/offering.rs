@@ -62,11 +62,15 @@ impl Writer<'_> {
         let mut params = receiver.destination.vars.iter().zip(&receiver.values);
         for item in items {
             let value = match item {
-                GuardItem::Choose(..) => match params.next() {
+                GuardItem::Choose(binder, _) => match params.next() {
                     Some((var, Value::Piece(piece))) => {
                         let is_there = self.values.terms.any(piece.at);
                         self.emit(Statement::Assume(is_there));
                         self.track_piece(*var)
+                    }
+                    Some((_, value @ Value::Cell(_))) => {
+                        let chosen = self.values.as_chosen(&binder.domain, value.clone())?;
+                        self.keep(chosen)
                     }
                     Some((_, value)) => value.clone(),
                     None => continue,

@@ -40,6 +40,7 @@ impl Writer<'_> {
                 | Value::Piece(Piece { at: cells, .. }) => {
                     self.trace(Traced::Spoken(Spoken::Cells), cells, Term::ZERO);
                 }
+                Value::Spot(spot) => self.trace(Traced::Spoken(Spoken::Cells), spot.cells, Term::ZERO),
                 _ => return ill_typed(),
             }
         }

@@ -5,7 +5,7 @@
 use super::Writer;
 use crate::ir::{Node, Statement, Term, Terms, Var, VarKind};
 use crate::lower::evaluate::pieces::{Remains, Tracked};
-use crate::lower::evaluate::value::{Piece, Pile, Record, Value, WordValue};
+use crate::lower::evaluate::value::{Piece, Pile, Record, Spot, Value, WordValue};
 use machine::program::{Arithmetic, PieceChange};
 
 impl Writer<'_> {
@@ -16,6 +16,11 @@ impl Writer<'_> {
             Value::Truth(truth) => Value::Truth(self.keep_term(truth)),
             Value::Cell(cell) => Value::Cell(self.keep_term(cell)),
             Value::Cells(cells) => Value::Cells(self.keep_term(cells)),
+            Value::Spot(spot) => {
+                let [id, turn, first, cells] =
+                    [spot.tile.id, spot.turn, spot.first, spot.cells].map(|it| self.keep_term(it));
+                Value::Spot(Spot { tile: WordValue { id, among: spot.tile.among.clone() }, turn, first, cells }.into())
+            }
             Value::Range(low, high) => Value::Range(self.keep_term(low), self.keep_term(high)),
             Value::Word(WordValue { id, among }) => Value::Word(WordValue { id: self.keep_term(id), among }),
             Value::List(items) => Value::List(

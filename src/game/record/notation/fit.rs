@@ -1,11 +1,16 @@
 //! How well the start of a typed line fits one decision.
 
 use super::typed::{TypedWord, WordKind};
+use model::ordering::Arrange;
+use model::tiles::Placement;
 use model::{Arg, Cell, Decision, Info};
+use std::borrow::Cow;
 
 /// The costs of the liberties that a reading may take. The cheapest reading of a line wins.
 pub mod cost {
     pub const IMPLIED_STOP: u32 = 1;
+    /// A name that is exactly that of a shared cell, taken for another board's.
+    pub const OTHER_BOARD: u32 = 1;
     /// A `-` or `x` between two moves, or none within a chain.
     pub const ODD_JOINT: u32 = 2;
     /// Leaving out a word that it chose, or some of its cells.
@@ -26,6 +31,62 @@ pub struct Fit {
 
 /// Each way in which the first tokens can stand for a decision. `reached` is where the line's last move ended.
 pub fn fits(info: &Info, decision: &Decision, tokens: &[TypedWord], reached: Option<Cell>) -> Vec<Fit> {
+    if info.boards.len() == 1 && info.equipment.tiles.is_empty() {
+        return fits_as_chosen(info, decision, tokens, reached);
+    }
+    let placement = info.placement(decision);
+    let cells: Vec<Cell> = decision.cells().chain(placement.iter().flat_map(|it| it.cells.iter().copied())).collect();
+    let (tokens, liberty) = on_its_boards(info, &cells, tokens);
+    let mut found = fits_as_chosen(info, decision, &tokens, reached);
+    if let Some(covering) = placement.and_then(|placement| fit_by_cover(info, decision, &placement, &tokens)) {
+        found.retain(|fit| fit.length != covering.length || fit.cost < covering.cost);
+        found.extend(found.iter().all(|fit| fit.length != covering.length).then_some(covering));
+        found.arrange_by_key(|fit| fit.length);
+    }
+    found
+        .iter_mut()
+        .filter(|fit| liberty.is_some_and(|at| at < fit.length))
+        .for_each(|fit| fit.cost += cost::OTHER_BOARD);
+    found
+}
+
+/// The tokens, with each bare name taken for whichever of a decision's cells has it. The number is the place of the
+/// first that was exactly another cell's name.
+fn on_its_boards<'a>(info: &Info, cells: &[Cell], tokens: &'a [TypedWord]) -> (Cow<'a, [TypedWord]>, Option<usize>) {
+    let (mut meant, mut liberty, mut taken) = (Cow::Borrowed(tokens), None, Vec::new());
+    for (place, token) in tokens.iter().enumerate().filter(|_| info.boards.len() > 1) {
+        let Some(first) = token.cell() else { continue };
+        let named = || cells.iter().copied().filter(|&cell| info.has_label(cell, &token.text));
+        let cell = named().find(|cell| !taken.contains(cell)).or_else(|| named().next()).unwrap_or(first);
+        if cell != first {
+            meant.to_mut()[place].kind = WordKind::Cell(cell);
+            liberty = liberty.or(info.board_of(first).prefix.is_empty().then_some(place));
+        }
+        taken.push(cell);
+    }
+    (meant, liberty)
+}
+
+/// A tile may be placed by naming the cells that it covers, or enough of them, and not its turn.
+fn fit_by_cover(info: &Info, decision: &Decision, placement: &Placement, tokens: &[TypedWord]) -> Option<Fit> {
+    let action = &info.moves[decision.action.index()];
+    let is_own_word =
+        |text: &str| decision.args().iter().any(|arg| matches!(arg, Arg::Word(it) if info.word(*it) == text));
+    let (mut left, mut length) = (placement.cells.clone(), 0);
+    for token in tokens {
+        match token.kind {
+            WordKind::Cell(cell) if left.contains(&cell) => left.retain(|&other| other != cell),
+            WordKind::Name if (length == 0 && token.text == action.name) || is_own_word(&token.text) => {}
+            WordKind::Break => break,
+            _ => return None,
+        }
+        length += 1;
+    }
+    let cost = if left.is_empty() && placement.cells.len() > 1 { 0 } else { cost::PART_LEFT_OUT };
+    (left.len() < placement.cells.len()).then_some(Fit { length, cost, is_leg: false })
+}
+
+fn fits_as_chosen(info: &Info, decision: &Decision, tokens: &[TypedWord], reached: Option<Cell>) -> Vec<Fit> {
     let action = &info.moves[decision.action.index()];
     let could_be = |cell, arg: &Arg| *arg == Arg::Cell(cell) || matches!(arg, Arg::Number(_));
     if tokens.first().and_then(TypedWord::cell).is_some_and(|cell| !decision.args().iter().any(|it| could_be(cell, it)))

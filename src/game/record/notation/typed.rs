@@ -59,6 +59,16 @@ impl TypedLine {
         self.0.iter().filter_map(TypedWord::cell).collect()
     }
 
+    /// The same, with each name that several boards have taken to be on one that `is_likely`.
+    pub fn cells_on(&self, info: &Info, is_likely: impl Fn(Cell) -> bool) -> Vec<Cell> {
+        let meant = |token: &TypedWord| {
+            let first = token.cell()?;
+            let others = info.cells_labelled(&token.text);
+            Some([first].into_iter().chain(others).find(|&cell| is_likely(cell)).unwrap_or(first))
+        };
+        self.0.iter().filter_map(meant).collect()
+    }
+
     /// Whether it is all among a decision's words, in their order. A cell's number may stand for that number.
     pub fn is_among(&self, exact_text: &str) -> bool {
         let mut words = exact_text.split(' ');
@@ -245,8 +255,8 @@ impl<'a> MoveReader<'a> {
             let digits = text.find(|letter: char| letter.is_ascii_digit()).unwrap_or(text.len());
             let end = text[digits..].find(|letter: char| !letter.is_ascii_digit()).map_or(text.len(), |at| digits + at);
             // The name of a link, or of a place in a stack, goes on after its row.
-            let end = if self.info.cell_named(text).is_some() { text.len() } else { end };
-            text = match self.info.cell_named(&text[..end]).or_else(|| self.alphabet.cell_numbered(&text[..end])) {
+            let end = if self.cell(text).is_some() { text.len() } else { end };
+            text = match self.cell(&text[..end]).or_else(|| self.alphabet.cell_numbered(&text[..end])) {
                 Some(cell) => {
                     self.push(WordKind::Cell(cell), &text[..end]);
                     self.joint = (end < text.len()).then_some('-');
@@ -259,6 +269,11 @@ impl<'a> MoveReader<'a> {
             };
         }
         Ok(())
+    }
+
+    /// A name that several boards have stands for the first, until it is held against a decision.
+    fn cell(&self, name: &str) -> Option<Cell> {
+        self.info.cell_named(name).or_else(|| self.info.cells_labelled(name).next())
     }
 
     fn name(&self, lowercase: &str) -> Option<&'a str> {

@@ -262,7 +262,9 @@ impl Typist {
 fn legal_near(played: &Match, words: &[TypedWord]) -> Result<Vec<Decision>, Fault> {
     let cell = |word: &TypedWord| if let WordKind::Algebraic(typed) = word.kind { Some(typed.to) } else { word.cell() };
     let cells: Vec<Cell> = words.iter().filter_map(cell).collect();
-    let is_named = words.first().is_some_and(|first| first.kind == WordKind::Name);
+    let info = played.game().info();
+    let may_be_any = info.boards.len() > 1 || !info.equipment.tiles.is_empty();
+    let is_named = may_be_any || words.first().is_some_and(|first| first.kind == WordKind::Name);
     let is_near = |it: &Decision| is_named || it.cells().next().is_none() || it.cells().any(|own| cells.contains(&own));
     played.game().legal_among(&played.now().state, is_near)
 }

@@ -26,6 +26,8 @@ pub struct Declarations<'a> {
     /// By the place where each is declared. A tag whose bound is raised has a second place.
     pub name_at: FxHashMap<Span, NameId>,
     pub groups: FxHashMap<String, GroupId>,
+    /// The boards that have names, by those.
+    pub boards: FxHashMap<String, NameId>,
     pub move_ids: FxHashMap<NameId, MoveId>,
     pub moves: FxHashMap<MoveId, &'a ast::MoveClause>,
 }
@@ -61,7 +63,9 @@ pub fn declare<'a>(
     }
     for (id, clause) in selection.numbered() {
         if let ClauseKind::Declare(declared) | ClauseKind::Amend(Amendment::Declare(declared)) = &clause.kind {
-            declarer.held_words(id, declared);
+            declarer.held_words(id, declared.values.as_ref(), declared.what == Declared::Store);
+        } else if let ClauseKind::Shape(shape) = &clause.kind {
+            [&shape.motifs, &shape.edges].into_iter().for_each(|list| declarer.held_words(id, list.as_ref(), false));
         }
     }
     declarer.chosen_words();
@@ -91,6 +95,7 @@ impl<'a> Declarer<'a, '_> {
             ClauseKind::Let { name, .. } => (vec![name], NameKind::Definition),
             ClauseKind::Action { name, .. } => (vec![name], NameKind::Action),
             ClauseKind::Move(declared) => return self.named_move(id, clause, declared),
+            ClauseKind::Board(ast::BoardClause { name: Some(name), .. }) => return self.board(id, name),
             _ => return,
         };
         let has_bound = matches!(&clause.kind, ClauseKind::Declare(declared) if declared.up_to.is_some());
@@ -150,6 +155,16 @@ impl<'a> Declarer<'a, '_> {
         id
     }
 
+    /// A later board of the same name takes the place of the earlier.
+    fn board(&mut self, clause: ClauseId, name: &ast::Name) {
+        if let Some(&earlier) = self.declared.boards.get(&name.text) {
+            self.book.mentions.push((name.span, Meant::Name(earlier)));
+        } else {
+            let id = self.add(self.new_name(clause, &name.text, name.span, NameKind::Definition));
+            self.declared.boards.insert(name.text.clone(), id);
+        }
+    }
+
     fn named_move(&mut self, clause_id: ClauseId, clause: &ast::Clause, declared: &'a ast::MoveClause) {
         let name = self.add(self.new_name(clause_id, &declared.name.text, declared.name.span, NameKind::Move));
         let Name { text, rule, .. } = self.book.name(name).clone();
@@ -207,10 +222,10 @@ impl<'a> Declarer<'a, '_> {
         }
     }
 
-    /// What a variable or a store lists, and nothing else gives a meaning, is a word of its own.
-    fn held_words(&mut self, clause: ClauseId, declared: &ast::Declaration) {
-        let Some(ExprKind::List(items)) = declared.values.as_ref().map(|values| &values.kind) else { return };
-        let kind = if declared.what == Declared::Store { NameKind::Token } else { NameKind::OptionValue };
+    /// What a variable, a store or a shape lists, and nothing else gives a meaning, is a word of its own.
+    fn held_words(&mut self, clause: ClauseId, values: Option<&ast::Expr>, are_tokens: bool) {
+        let Some(ExprKind::List(items)) = values.map(|values| &values.kind) else { return };
+        let kind = if are_tokens { NameKind::Token } else { NameKind::OptionValue };
         for item in items {
             let ExprKind::Name(word) = &item.kind else { continue };
             if !self.has_meaning(word) {
@@ -227,7 +242,7 @@ impl<'a> Declarer<'a, '_> {
             clause.span.file == 0 && (is_function || !clause.only_with.is_empty())
         };
         [Space::Value, Space::Option].iter().any(|&space| !self.declared.names.all(space, word).iter().all(gives_way))
-            || BuiltIn::named(word).is_some_and(|built_in| built_in.params().is_empty())
+            || BuiltIn::named(word).is_some_and(|built_in| built_in.params().is_empty() && !built_in.gives_way())
             || looks_like_cell(word)
     }
 

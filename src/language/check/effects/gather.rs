@@ -115,7 +115,7 @@ impl Primitive {
     fn writes(self) -> &'static [Part] {
         match self {
             Self::Go | Self::Swap | Self::Remove | Self::Give | Self::Put | Self::Make | Self::Tuck => &[Part::Pieces],
-            Self::Restore => &[Part::Pieces],
+            Self::Restore | Self::Lay => &[Part::Pieces],
             Self::Eliminate | Self::SwapSeats | Self::NewGame | Self::ExtraTurn | Self::SkipTurn => &[Part::Turns],
             Self::ReversePlay => &[Part::Turns],
             _ => &[],
@@ -129,6 +129,9 @@ impl Rulebook {
         use BuiltIn::{Backward, Enemy, Forward, LastRank, Me, Mine, Opponent, Rank, Repeats, Sideways, Team};
         match &expr.kind {
             ExprKind::Word(name) | ExprKind::State(name) => self.declarations.get(name).is_some_and(|it| it.per_player),
+            ExprKind::Board(name) => self.board_named(*name).is_some_and(|board| board.per_player),
+            ExprKind::Cell(name) => self.is_own_cell(name),
+            ExprKind::BuiltIn(BuiltIn::Middle, _) => self.boards.iter().any(|board| board.per_player),
             ExprKind::BuiltIn(Opponent, args) => args.is_empty(),
             ExprKind::BuiltIn(BuiltIn::PlaceBy, _) => true,
             ExprKind::BuiltIn(built_in, _) => {

@@ -5,8 +5,8 @@ use super::hooks::WrittenHook;
 use crate::check::built_in::BuiltIn;
 use crate::check::names::Space;
 use crate::check::rulebook::{
-    Action, Afterwards, BoardPlan, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must,
-    OptionDeclaration, Parameter, Script, SetupTurn, Side, Subject, Without,
+    Action, Afterwards, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must, OptionDeclaration,
+    Parameter, Script, SetupTurn, Side, Subject, Without,
 };
 use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Declared};
@@ -25,19 +25,8 @@ impl<'a> Resolver<'a, '_> {
                 self.book.seatings.push(sides);
             }
             ClauseKind::Cards(_) => self.tables(),
-            ClauseKind::Board(ast::BoardClause { shape, only, without, fittings, height, style }) => {
-                let (shape, only, without) = (self.expr(shape), self.optional_expr(only), self.optional_expr(without));
-                let height = self.optional_expr(height);
-                self.book.boards.push(BoardPlan {
-                    clause,
-                    shape,
-                    only,
-                    without,
-                    fittings: *fittings,
-                    height,
-                    style: *style,
-                });
-            }
+            ClauseKind::Board(board) => self.board(board),
+            ClauseKind::Shape(shape) => self.shape(shape),
             ClauseKind::Option { name, values, default, half_of } => {
                 let half_of = half_of.as_ref().and_then(|whole| {
                     let found = self.find(Space::Option, &whole.text, whole.span);

@@ -148,7 +148,7 @@ impl<'a> Resolver<'a, '_> {
             self.built_in(built_in, Vec::new(), span)
         } else if let Some(option) = self.find(Space::Option, name, span) {
             self.declared_value(option, span)
-        } else if looks_like_cell(name) {
+        } else if looks_like_cell(name) || self.names_a_boards_cell(name) {
             ExprKind::Cell(name.into())
         } else if self.scope.absent.names.contains(&name) {
             self.findings.add(Diagnostic::error(span, format!("`{name}` is not among what this move chooses")));
@@ -189,7 +189,10 @@ impl<'a> Resolver<'a, '_> {
         let hides_function =
             |id: &NameId| !matches!(self.book.name(*id).kind, NameKind::OptionValue | NameKind::Player);
         let is_function = |built_in: &BuiltIn| {
-            !built_in.params().is_empty() || (*built_in == BuiltIn::Opponent && self.scope.local(name).is_none())
+            let is_local = self.scope.local(name).is_some();
+            let is_a_count = is_local && call.args.len() == 1 && !(built_in.takes(1) && self.has_shapes());
+            (!built_in.params().is_empty() || (*built_in == BuiltIn::Opponent && !is_local))
+                && !(built_in.gives_way() && is_a_count)
         };
         let edition = self.book.edition;
         let locals_hide_it = !edition.has(Change::OwnNamesShadow) && !edition.reserves(name);
@@ -205,7 +208,7 @@ impl<'a> Resolver<'a, '_> {
                 self.definition(id, args, span)
             }
             (None, Some(built_in)) => {
-                let args = self.arguments(call);
+                let args = if built_in == BuiltIn::Walk { self.walk_arguments(call) } else { self.arguments(call) };
                 self.built_in(built_in, args, span)
             }
             _ if call.args.len() == 1 => self.of(call),

@@ -1,5 +1,6 @@
 //! Turns the syntax tree into the rulebook's, settling once what each name means.
 
+mod boards;
 mod clauses;
 mod dice;
 mod expressions;

@@ -16,7 +16,7 @@ impl Resolver<'_, '_> {
         self.book.mentions.push((span, Meant::Nothing(self.scope.locals.iter().map(|&(_, local)| local).collect())));
         let locals = self.scope.locals.iter().map(|&(text, _)| text);
         let values = self.book.names.iter().filter(|known| Space::of(known.kind) != Space::Verb);
-        let built_ins = BuiltIn::ALL.iter().map(|known| known.name());
+        let built_ins = BuiltIn::written().map(|known| known.name());
         let known = locals.chain(values.map(|known| known.written.as_str())).chain(built_ins);
         let error = Diagnostic::error(span, format!("nothing is named `{name}` here"));
         let error = match name.as_bytes() {

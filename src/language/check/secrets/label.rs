@@ -1,7 +1,7 @@
 //! The secrecy of a value: which secret it depends on, if any.
 
 use crate::check::built_in::BuiltIn;
-use crate::check::rulebook::{LayerChange, Rulebook};
+use crate::check::rulebook::{BoardPlan, LayerChange, Rulebook};
 use crate::check::tree::{Binder, Expr, ExprKind, Infix, Local, NameId, Prefix};
 use crate::check::types::Type;
 use model::NameKind;
@@ -15,6 +15,13 @@ pub struct Hidden {
     pub has_fog: bool,
 }
 
+impl Hidden {
+    /// One of the boards whose pieces are a secret.
+    pub(super) fn board(&self, book: &Rulebook) -> Option<NameId> {
+        book.boards.iter().filter_map(|board| board.name).find(|name| self.names.contains_key(name))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Hiddenness {
     pub from_owner_too: bool,
@@ -25,6 +32,8 @@ pub struct Hiddenness {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SecretSource {
     Fog,
+    /// The pieces on a hidden board.
+    Board(NameId),
     Named(NameId),
     Choice(Local),
 }
@@ -122,6 +131,7 @@ impl<'a> Labels<'a> {
             }
             ExprKind::Prefix(Prefix::Any | Prefix::No, things) => return self.size(things),
             ExprKind::BuiltIn(BuiltIn::Faces, _) => return Secrecy::default(),
+            ExprKind::Prefix(Prefix::Empty, cells) => self.of(cells).with(self.hidden_board(self.are_anothers(cells))),
             ExprKind::BuiltIn(BuiltIn::Count, things) => return self.size(&things[0]),
             ExprKind::Prefix(prefix @ (Prefix::My | Prefix::Enemy), thing) => {
                 self.belonging(thing, *prefix == Prefix::Enemy, is(expr))
@@ -230,8 +240,11 @@ impl<'a> Labels<'a> {
     fn belonging(&mut self, thing: &Expr, is_others: bool, is: Type) -> Secrecy {
         let label = Secrecy { choice: None, ..self.as_other(is_others, |this| this.of(thing)) };
         match is {
-            Type::Pieces if is_others || self.is_as_other => label.with(self.fog()).foreign(),
-            Type::Pieces => Secrecy { secret: label.secret.filter(|it| it.source != SecretSource::Fog), ..label },
+            Type::Pieces if is_others || self.is_as_other => label.with(self.rivals()),
+            Type::Pieces => Secrecy {
+                secret: label.secret.filter(|it| !matches!(it.source, SecretSource::Fog | SecretSource::Board(_))),
+                ..label
+            },
             Type::Mark(_) if is_others => {
                 Secrecy { inside: label.inside.map(|it| Secret { is_anothers: true, ..it }), ..label }
             }
@@ -239,22 +252,44 @@ impl<'a> Labels<'a> {
         }
     }
 
+    /// Pieces that may be out of sight.
     fn fog(&self) -> Secrecy {
-        Secrecy::of(
-            (self.follows_state && self.hidden.has_fog)
-                .then_some(Secret { is_anothers: false, source: SecretSource::Fog }),
-        )
+        let fog = Secret { is_anothers: false, source: SecretSource::Fog };
+        Secrecy::of((self.follows_state && self.hidden.has_fog).then_some(fog)).with(self.hidden_board(false))
+    }
+
+    /// Another player's pieces. They are sure to be out of sight where every board is hidden.
+    fn rivals(&self) -> Secrecy {
+        let is_hidden = |board: &BoardPlan| board.name.is_some_and(|name| self.hidden.names.contains_key(&name));
+        self.fog().with(self.hidden_board(self.book.boards.iter().all(is_hidden))).foreign()
+    }
+
+    fn hidden_board(&self, is_anothers: bool) -> Secrecy {
+        let board = self.hidden.board(self.book).filter(|_| self.follows_state);
+        Secrecy::of(board.map(|name| Secret { is_anothers, source: SecretSource::Board(name) }))
+    }
+
+    /// Whether some cells are those of another player's hidden board.
+    fn are_anothers(&self, cells: &Expr) -> bool {
+        let is_hidden =
+            |board: &Expr| matches!(board.kind, ExprKind::Definition(name, _) if self.hidden.names.contains_key(&name));
+        match &cells.kind {
+            ExprKind::Prefix(Prefix::Enemy, board) => is_hidden(board),
+            ExprKind::Of { thing, holder } => is_hidden(thing) && !is_me(holder),
+            _ => false,
+        }
     }
 
     fn built_in(&mut self, built_in: BuiltIn, args: &[Expr]) -> Secrecy {
         let given = self.as_other(matches!(built_in, BuiltIn::Highest | BuiltIn::PlaceBy), |this| this.all(args));
         match built_in {
-            BuiltIn::Enemy => self.fog().foreign(),
-            BuiltIn::Mine if self.is_as_other => self.fog().foreign(),
+            BuiltIn::Enemy => self.rivals(),
+            BuiltIn::Mine if self.is_as_other => self.rivals(),
             BuiltIn::Pieces => self.fog(),
-            BuiltIn::Kind => {
+            BuiltIn::Empty | BuiltIn::Owner => Secrecy::of(given.read()).with(self.hidden_board(false)),
+            _ if built_in == BuiltIn::Kind || built_in.reads_tiles() => {
                 let kinds = self.book.names_of(NameKind::Kind).fold(given, |all, kind| all.with(self.named(kind)));
-                self.opened(kinds, Type::Number)
+                self.opened(kinds, Type::Number).with(self.hidden_board(false))
             }
             BuiltIn::Piece => given,
             _ => Secrecy::of(given.read()),

@@ -221,6 +221,7 @@ fn giveaway(book: &Rulebook, channel: Channel, span: Span, secret: Secret) -> Op
     let what = match secret.source {
         SecretSource::Choice(local) => format!("`{}`, which is chosen in secret", book.locals[local.index()].text),
         SecretSource::Named(name) => format!("`{}`, which is hidden", book.name(name).written),
+        SecretSource::Board(name) => format!("what lies on `{}`, which is hidden", book.name(name).written),
         SecretSource::Fog => "what lies in the fog".to_owned(),
     };
     let meant = "if the players are meant to learn it, put `revealed(...)` around the";

@@ -32,12 +32,12 @@ impl Labels<'_> {
         let Some(write) = book.write_of(act) else {
             return Some(match act.verb {
                 Verb::Primitive(Primitive::Make) => self.place_of_word(&act.args[1], statement),
-                Verb::Primitive(Primitive::Put) if args[1].secret.is_none() => {
+                Verb::Primitive(Primitive::Put | Primitive::Lay) if args[1].secret.is_none() => {
                     self.place_of_word(&act.args[0], statement)
                 }
                 Verb::Primitive(Primitive::Show | Primitive::Remember) => return None,
                 verb if verb.is_notice() => return None,
-                _ if self.place_written(statement) == Whereabouts::Board => Whereabouts::Board,
+                _ if self.writes_only_pieces(statement) => self.place_of_pieces(),
                 _ => Whereabouts::Open,
             });
         };
@@ -68,10 +68,21 @@ impl Labels<'_> {
         Some(place).filter(|place| !(says_nothing && matches!(place, Whereabouts::Hidden | Whereabouts::ChosenWord(_))))
     }
 
+    fn writes_only_pieces(&self, statement: &Statement) -> bool {
+        let effects = self.book.effects_of_block(std::slice::from_ref(statement));
+        effects.ends.is_empty() && effects.writes.iter().eq(&[Part::Pieces])
+    }
+
+    /// Where any board is hidden, a piece may be on that one. What happens on the others is seen all the same.
+    fn place_of_pieces(&self) -> Whereabouts {
+        if self.hidden.board(self.book).is_some() { Whereabouts::Hidden } else { Whereabouts::Board }
+    }
+
     fn place_named(&self, name: NameId) -> Whereabouts {
         match self.book.name(name).kind {
             _ if self.hidden.names.contains_key(&name) => Whereabouts::Hidden,
-            NameKind::Kind | NameKind::Tag | NameKind::Mark => Whereabouts::Board,
+            NameKind::Kind | NameKind::Tag => self.place_of_pieces(),
+            NameKind::Mark => Whereabouts::Board,
             _ => Whereabouts::Open,
         }
     }
@@ -80,6 +91,9 @@ impl Labels<'_> {
         let label = self.of(word);
         match (label.name, label.choice) {
             (Some(name), _) => self.place_named(name),
+            (_, Some(_)) if self.hidden.board(self.book).is_some() && self.writes_only_pieces(statement) => {
+                Whereabouts::Hidden
+            }
             (_, Some(place)) => Whereabouts::ChosenWord(place),
             _ if self.book.names_of(NameKind::Kind).any(|kind| self.hidden.names.contains_key(&kind)) => {
                 Whereabouts::Unknown
@@ -93,7 +107,7 @@ impl Labels<'_> {
         let effects = self.book.effects_of_block(std::slice::from_ref(statement));
         let places = effects.writes.iter().map(|part| match *part {
             Part::Named(name) => self.place_named(name),
-            Part::Pieces => Whereabouts::Board,
+            Part::Pieces => self.place_of_pieces(),
             _ => Whereabouts::Open,
         });
         let places = places.chain((!effects.ends.is_empty()).then_some(Whereabouts::Open));

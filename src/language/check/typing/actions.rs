@@ -1,6 +1,7 @@
 //! The types in calls of actions.
 
 use super::expressions::covering;
+use super::tiles::TILES;
 use super::wanted::Typed;
 use super::{Typer, TypingContext};
 use crate::check::built_in::{BuiltIn, Primitive};
@@ -84,6 +85,10 @@ impl Typer<'_> {
             }
             Primitive::Put => {
                 self.kind(args[0]);
+                self.set(args[1]);
+            }
+            Primitive::Lay => {
+                self.tile(args[0]);
                 self.set(args[1]);
             }
             Primitive::Make => {
@@ -172,6 +177,8 @@ pub fn given_by(primitive: Primitive) -> Vec<Type> {
         "to" | "from" | "cell" => Type::Cell,
         "kind" => Type::word(KINDS),
         "dice" => Type::Unknown,
+        "tile" => Type::word(TILES),
+        "spot" => Type::Cells,
         _ => Type::PLAYER,
     };
     primitive.gives().iter().map(of_name).collect()

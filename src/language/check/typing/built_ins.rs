@@ -104,7 +104,10 @@ impl Typer<'_> {
             Kinds => self.words_of(args[0], Sorts::ANY, "a pile or a list of cards").as_list(),
             Owner | Kind => {
                 self.cell(args[0]);
-                Type::word(Sorts::of(&[if built_in == Owner { Sort::Player } else { Sort::Kind }, Sort::Nobody]))
+                let tiles = if built_in == Kind { self.tile_types().sorts } else { Sorts::NONE };
+                Type::word(
+                    Sorts::of(&[if built_in == Owner { Sort::Player } else { Sort::Kind }, Sort::Nobody]).or(tiles),
+                )
             }
             Cell => self.cell(args[0]),
             Piece => self.pieces_on(args[0]),
@@ -137,7 +140,27 @@ impl Typer<'_> {
                 }
                 Type::Number
             }
-            Square | Rectangle | Hexagon | Rhombus | Triangle | Star => {
+            Middle => Type::Cell,
+            Twin => {
+                self.set(args[1]);
+                match self.set(args[0]) {
+                    Type::Unknown => Type::Unknown,
+                    _ if args[0].is.is_single() => Type::Cell,
+                    _ => Type::Cells,
+                }
+            }
+            Walk => {
+                self.set(args[0]);
+                self.set(args[1]);
+                if let Some(&steps) = args.get(2).filter(|steps| steps.is != Type::Range) {
+                    self.number(steps);
+                }
+                Type::Cells
+            }
+            Shapes | Whole | Matches | Motif | Edge | Showing | Follow | Turns | Spots => {
+                self.about_tiles(built_in, args)
+            }
+            Square | Rectangle | Hexagon | Rhombus | Triangle | Star | OpenSquares | OpenHexagons => {
                 args.iter().for_each(|&size| _ = self.number(size));
                 Type::Shape
             }

@@ -100,6 +100,7 @@ impl Typer<'_> {
                 self.set(cells);
             }
         }
+        self.tile_types();
         let rounds = book.setup_turns.iter().flat_map(|turn| &turn.rounds);
         book.bounds
             .iter()
@@ -124,6 +125,7 @@ impl Typer<'_> {
     fn hidden(&mut self, Subject { name, span }: Subject) {
         let can_hide = match self.book.declarations.get(&name) {
             Some(declared) => !matches!(declared.what, Declared::Token | Declared::History),
+            None if self.book.board_named(name).is_some() => true,
             None if self.book.definitions.get(&name).is_some_and(|list| list.params().is_empty()) => {
                 let list = Typed { is: self.definition(name, Vec::new(), span), span };
                 self.words_of(list, Sorts::of(&[Sort::Kind, Sort::Tag, Sort::Mark]), "kinds, tags or marks");

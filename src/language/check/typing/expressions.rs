@@ -41,6 +41,7 @@ impl Typer<'_> {
                 found
             }
             ExprKind::Cell(_) => Type::Cell,
+            ExprKind::Board(_) => Type::Cells,
             ExprKind::Word(name) => {
                 Type::Word { sorts: Sorts::of(&[Sort::of(self.book.name(*name).kind)]), name: Some(*name) }
             }
@@ -128,7 +129,8 @@ impl Typer<'_> {
     /// Gives its name the type of its members.
     pub(super) fn binder(&mut self, binder: &Binder) -> Type {
         let domain = self.typed(&binder.domain);
-        let member = self.member(domain);
+        let is_spot = matches!(binder.domain.kind, ExprKind::BuiltIn(BuiltIn::Spots, _));
+        let member = if is_spot { Type::Cells } else { self.member(domain) };
         self.locals[binder.local.index()] = member;
         self.optional_condition(&binder.filter);
         member

@@ -9,6 +9,7 @@ mod clauses;
 mod expressions;
 mod operators;
 mod statements;
+mod tiles;
 mod wanted;
 
 use super::findings::Findings;
@@ -48,6 +49,7 @@ struct Typings {
     checked_actions: FxHashSet<(NameId, Vec<Type>)>,
     /// The types of the values that each action or move gives its hooks.
     given: FxHashMap<Verb, Vec<Type>>,
+    tiles: Option<tiles::TileTypes>,
 }
 
 #[derive(Clone, Default)]

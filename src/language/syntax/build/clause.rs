@@ -4,11 +4,11 @@ use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
 use crate::syntax::ast::{
     Aspect, BoardClause, Clause, ClauseKind, Declaration, Declared, EventPattern, Expr, ExprKind, Goes, Infix,
-    MoveClause, Name, Param, PatternParam, PlayerEntry, Prefix, Relation, Timing, Trigger,
+    MoveClause, Name, Param, PatternParam, PlayerEntry, Prefix, Relation, ShapeClause, Timing, Trigger,
 };
 use crate::syntax::grammar::Rule;
 use model::Lifetime;
-use model::board::Fittings;
+use model::board::Links;
 use model::equipment::{BoardStyle, StoreStyle};
 use model::source::Diagnostic;
 
@@ -36,13 +36,12 @@ impl TreeBuilder<'_> {
             }
             return Ok(clauses);
         }
-        Ok(vec![Clause {
-            doc: self.doc(span),
-            kind: self.clause_kind(pair.as_rule(), &parts)?,
-            only_with: Vec::new(),
-            only_with_changes: Vec::new(),
-            span,
-        }])
+        let kind = self.clause_kind(pair.as_rule(), &parts)?;
+        let clause = |doc, kind| Clause { doc, kind, only_with: Vec::new(), only_with_changes: Vec::new(), span };
+        Ok(match parts.find(Rule::name).filter(|_| pair.as_rule() == Rule::shape) {
+            Some(name) => vec![clause(self.doc(span), kind_of_piece(self.name(name))), clause(String::new(), kind)],
+            None => vec![clause(self.doc(span), kind)],
+        })
     }
 
     fn clause_kind(&mut self, rule: Rule, parts: &Parts) -> Built<ClauseKind> {
@@ -55,6 +54,7 @@ impl TreeBuilder<'_> {
             }
             Rule::board => ClauseKind::Board(self.board(parts)?),
             Rule::cards => ClauseKind::Cards(self.table(parts)?),
+            Rule::shape => ClauseKind::Shape(self.shape(parts)?),
             Rule::option => ClauseKind::Option {
                 name: name(self),
                 values: self.first_value(parts)?,
@@ -76,15 +76,18 @@ impl TreeBuilder<'_> {
                 value: self.value_after(parts, Rule::kw_as)?.expect("the grammar demands a value"),
             },
             Rule::extension => ClauseKind::Extend { items: self.names(parts), list: name(self) },
-            Rule::move_clause => ClauseKind::Move(MoveClause {
-                name: name(self),
-                is_free: parts.has(Rule::kw_free),
-                is_secret: parts.has(Rule::kw_secret),
-                is_open: parts.has(Rule::kw_open),
-                params: self.binders(parts)?,
-                groups: self.names(parts),
-                body: self.move_body(parts)?,
-            }),
+            Rule::move_clause => ClauseKind::Move(
+                MoveClause {
+                    name: name(self),
+                    is_free: parts.has(Rule::kw_free),
+                    is_secret: parts.has(Rule::kw_secret),
+                    is_open: parts.has(Rule::kw_open),
+                    params: self.binders(parts)?,
+                    groups: self.names(parts),
+                    body: self.move_body(parts)?,
+                }
+                .with_tiles_chosen_once(),
+            ),
             Rule::action => ClauseKind::Action {
                 name: name(self),
                 params: self.pairs(parts).map(|(name, type_name)| Param { name, type_name }).collect(),
@@ -170,9 +173,20 @@ impl TreeBuilder<'_> {
     fn board(&mut self, parts: &Parts) -> Built<BoardClause> {
         self.once_each(
             parts,
-            &[&[Rule::kw_only], &[Rule::kw_without], &[Rule::kw_with, Rule::kw_stacked], &[Rule::kw_drawn]],
+            &[
+                &[Rule::kw_only],
+                &[Rule::kw_without],
+                &[Rule::kw_with],
+                &[Rule::kw_stacked],
+                &[Rule::kw_drawn],
+                &[Rule::kw_for],
+            ],
         )?;
-        let fittings = [(Rule::kw_links, Fittings::Links), (Rule::kw_sides, Fittings::Sides)];
+        if let (Some(keyword), false) = (parts.find(Rule::kw_for), parts.has(Rule::name)) {
+            let error = Diagnostic::error(self.span(&keyword), "a board for each player needs a name");
+            return Err(error.hint("write `board sea square(10) for each player`, and then `my sea`"));
+        }
+        let links = [(Rule::kw_links, Links::Inner), (Rule::kw_sides, Links::Sides)];
         let styles = [
             (Rule::kw_crossings, BoardStyle::Crossings),
             (Rule::kw_points, BoardStyle::Points),
@@ -180,12 +194,28 @@ impl TreeBuilder<'_> {
             (Rule::kw_chequered, BoardStyle::Chequered),
         ];
         Ok(BoardClause {
+            name: parts.find(Rule::name).map(|name| self.name(name)),
+            per_player: parts.has(Rule::kw_player),
             shape: self.first_value(parts)?,
             only: self.value_after(parts, Rule::kw_only)?,
             without: self.value_after(parts, Rule::kw_without)?,
-            fittings: parts.choice(&fittings).unwrap_or_default(),
+            links: parts.choice(&links).unwrap_or_default(),
             height: self.value_after(parts, Rule::kw_to)?,
             style: parts.choice(&styles).unwrap_or_default(),
+        })
+    }
+
+    fn shape(&mut self, parts: &Parts) -> Built<ShapeClause> {
+        self.once_each(parts, &[&[Rule::equals], &[Rule::kw_showing], &[Rule::kw_edges], &[Rule::kw_joining]])?;
+        Ok(ShapeClause {
+            tiles: match parts.find(Rule::name).map(|name| self.name(name)) {
+                Some(Name { text, span }) => Expr { kind: ExprKind::Name(text), span },
+                None => self.expression(parts.get(Rule::bounds))?,
+            },
+            drawing: self.value_after(parts, Rule::equals)?,
+            motifs: self.value_after(parts, Rule::kw_showing)?,
+            edges: self.value_after(parts, Rule::kw_edges)?,
+            joins: self.value_after(parts, Rule::kw_joining)?,
         })
     }
 
@@ -272,6 +302,20 @@ impl TreeBuilder<'_> {
             (self.name(sides.first()), sides.after(Rule::colon).map(|second| self.name(second)))
         })
     }
+}
+
+fn kind_of_piece(name: Name) -> ClauseKind {
+    ClauseKind::Declare(Declaration {
+        what: Declared::Piece,
+        names: vec![name],
+        values: None,
+        up_to: None,
+        initial: None,
+        per_player: false,
+        lifetime: None,
+        is_bookkeeping: false,
+        style: None,
+    })
 }
 
 /// Whether `= FIRST in AMONG` is a starting value and what the variable holds. As a condition it would ask nothing.

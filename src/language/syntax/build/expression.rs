@@ -4,6 +4,7 @@ use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, check_depth, text};
 use crate::syntax::ast::{Argument, Binder, Call, Expr, ExprKind, Infix, Name, Prefix};
 use crate::syntax::grammar::Rule;
+use crate::syntax::spots;
 use model::source::{Diagnostic, Span};
 use pest::iterators::Pairs;
 
@@ -42,11 +43,32 @@ impl TreeBuilder<'_> {
     }
 
     pub(super) fn binders(&mut self, parts: &Parts) -> Built<Vec<Binder>> {
-        parts.all(Rule::binder).map(|binder| self.binder(binder)).collect()
+        let mut binders = Vec::new();
+        for pair in parts.all(Rule::binder) {
+            let parts = Parts::of(&pair);
+            let binder = self.plain_binder(&parts)?;
+            match parts.find(Rule::kw_for).zip(parts.after(Rule::kw_for)) {
+                Some((keyword, tile)) => {
+                    let freedom = i64::from(parts.has(Rule::kw_turned)) + i64::from(parts.has(Rule::kw_flipped));
+                    binders.extend(spots::spelt_out(binder, &self.name(tile), freedom, self.span(&keyword)));
+                }
+                None => binders.push(binder),
+            }
+        }
+        spots::choose_tiles_once(&mut binders, &mut Vec::new());
+        Ok(binders)
     }
 
     pub(super) fn binder(&mut self, pair: Pair) -> Built<Binder> {
         let parts = Parts::of(&pair);
+        if let Some(keyword) = parts.find(Rule::kw_for) {
+            let error = Diagnostic::error(self.span(&keyword), "a spot for a tile can only be chosen");
+            return Err(error.hint("write it after `choose`, or among a move's parameters"));
+        }
+        self.plain_binder(&parts)
+    }
+
+    fn plain_binder(&mut self, parts: &Parts) -> Built<Binder> {
         let mut run = OperandRun { rest: parts.last().into_inner(), loosest: Precedence::Where };
         self.bind(self.name(parts.first()), &mut run)
     }

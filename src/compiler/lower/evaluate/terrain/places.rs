@@ -38,12 +38,14 @@ impl Terrain<'_> {
     fn stack_tables(&mut self) -> Option<StackTables> {
         let board = &self.ground.board;
         if self.stack_tables.is_none() && board.is_stacked() {
-            let cells: Vec<_> = board.cells().map(|place| (place, board.cell_of(place))).collect();
-            let column = |cell| board.set(cells.iter().filter(|pair| pair.1 == cell).map(|pair| pair.0));
-            let columns: Vec<_> = board.own_cells().map(column).collect();
+            let cells: Vec<_> = board.cells().map(|place| (place, board.ground_of(place))).collect();
+            let mut columns = vec![Vec::new(); cells.len()];
+            cells.iter().for_each(|&(place, ground)| columns[ground.index()].push(place));
             *self.stack_tables = Some(StackTables {
                 cells: self.terms.relation_table(&cells),
-                columns: self.terms.set_table(|place| columns[board.cell_of(place).index()].clone()),
+                columns: self
+                    .terms
+                    .set_table(|place| board.set(columns[board.ground_of(place).index()].iter().copied())),
             });
         }
         *self.stack_tables

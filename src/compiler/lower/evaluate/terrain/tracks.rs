@@ -23,7 +23,8 @@ impl Terrain<'_> {
         let offset = |cell| (board.spot(cell).x - board.spot(first).x, board.spot(cell).row - board.spot(first).row);
         let (across, along) = offset(last);
         let is_along = |(x, y): (i32, i32)| x * along == y * across;
-        if board.graph.is_none() && !Way::all().filter_map(|way| way.offset(board.grid)).any(is_along) {
+        let is_straight = board.graph.is_some() || Way::all().filter_map(|way| way.offset(board.grid)).any(is_along);
+        if !is_straight || board.part_of(first) != board.part_of(last) {
             let message = format!("{} and {} are not in one line", board.name(first), board.name(last));
             return refuse_with_hint(None, message, "go round a corner in two stretches, as in `[a1..c1, c1..c3]`");
         }
