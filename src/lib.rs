@@ -55,8 +55,8 @@
 mod hosts;
 
 pub use game::{
-    Extras, Fault, Game, GameResult, MarkInfo, Outcome, Playout, Position, Prompt, Recipe, Runner, SetupProgress,
-    State, Status, Step, Turn, View, Viewer, record,
+    Extras, Fault, Game, GameResult, MarkInfo, Outcome, PileView, Playout, Position, Prompt, Recipe, Runner,
+    SetupProgress, State, Status, Step, ThingView, Turn, View, Viewer, record,
 };
 pub use hosts::bots;
 #[cfg(feature = "system")]

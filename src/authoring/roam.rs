@@ -128,6 +128,7 @@ fn recount(game: &Game, position: &mut Position, random: &mut Random) {
     }
     let stores = position.stores.len() as u32;
     position.stores.retain(|_, _| random.below(2 * stores) > 0);
+    position.state.piles.retain(|name, _| position.stores.contains_key(name));
 }
 
 /// Changes what one piece is: its owner, its kind or its tags, or there is a second like it. Play may never lead there.

@@ -2,7 +2,7 @@
 
 use super::spec::BotSpec;
 use display::words::transcript::sentence;
-use game::{Fault, Game, GameResult, Position, State, View, Viewer};
+use game::{Fault, Game, GameResult, Position, State, ThingView, View, Viewer};
 use model::source::printable;
 use model::{Decision, Event, Happening, Player, Seat};
 use serde::{Deserialize, Serialize};
@@ -128,6 +128,13 @@ fn as_position(game: &Game, state: &State, view: &View) -> Position {
         for (token, count) in tokens {
             position.stores.entry(store.clone()).or_default().insert(info.words[token.index()].clone(), *count);
         }
+    }
+    for pile in view.piles.iter().filter(|pile| pile.is_ordered && !pile.things.is_empty()) {
+        let text = |thing: &ThingView| {
+            thing.word.map_or("?", |word| info.word(word)).to_owned()
+                + if thing.is_face_down { " face down" } else { "" }
+        };
+        position.state.piles.insert(pile.name.clone(), pile.things.iter().map(text).collect());
     }
     for mark in &view.marks {
         let owner = mark.owner.map_or(String::new(), |owner| format!("{}.", info.players[owner.index()]));

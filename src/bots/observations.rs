@@ -38,6 +38,7 @@ pub(super) enum Observation {
     Shown(PieceInfo),
     /// In a game with a deck, something went into a store that the seat sees.
     Got(Word),
+    ShownThing(Word),
     Said(Saying),
     Saw(Box<View>),
 }
@@ -134,7 +135,7 @@ impl Fact {
 
 impl Observation {
     pub fn is_showing(&self) -> bool {
-        matches!(self, Self::Shown(_))
+        matches!(self, Self::Shown(_) | Self::ShownThing(_))
     }
 
     pub fn facts(&self) -> Vec<Fact> {
@@ -157,7 +158,7 @@ impl Observation {
             }
             Self::Decided { decision, .. } => vec![Fact::of(decision)],
             Self::Shown(piece) => vec![Fact::new(self, Some(Arg::Cell(piece.cell)))],
-            Self::Got(word) => vec![Fact::new(self, Some(Arg::Word(*word)))],
+            Self::Got(word) | Self::ShownThing(word) => vec![Fact::new(self, Some(Arg::Word(*word)))],
             Self::Said(saying) => {
                 let word = |value: &Quoted| if let Quoted::Word(word) = value { Some(Arg::Word(*word)) } else { None };
                 saying
@@ -184,6 +185,8 @@ pub(super) fn observe(plain: &Game, seat: Seat, after: &State, events: &[Event])
         .filter_map(|event| match event.what {
             Happening::Decided { by, decision, .. } => Some(Observation::Decided { by, decision }),
             Happening::Shown { piece, .. } => Some(Observation::Shown(piece)),
+            Happening::ShownThing { token, .. } => Some(Observation::ShownThing(token)),
+            Happening::Turned { token: Some(token), is_face_down: false, .. } => Some(Observation::Got(token)),
             Happening::Stored { token, change: 1.., .. } if has_deck(plain) => Some(Observation::Got(token)),
             Happening::Said(saying) => Some(Observation::Said(saying)),
             _ => None,

@@ -58,21 +58,35 @@ pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u
     let last_bit = (64 * program.board.width - 1) as u16;
     for (mut index, offer, kept, set) in runner.offers().sets(program) {
         // Each cell is so much of the picked bit, and so much more.
-        let (mut cells, mut count, mut values) = ([(0_u16, 0_u16); MAX_ARGS], 0, [0; 2]);
+        let (mut cells, mut count, mut picks_a_word) = ([(0_u16, 0_u16); MAX_ARGS], 0, false);
         for source in &offer.args {
-            let (cell, value) = match *source {
-                Source::Picked(rotation) => (Some((u16::MAX, rotation)), 0),
-                Source::KeptCell { index, rotation } => (Some((0, kept[usize::from(index)] as u16 + rotation)), 0),
-                Source::KeptNumber(index) => (None, kept[usize::from(index)].cast_unsigned()),
-                Source::Number(number) => (None, number.cast_unsigned()),
-                Source::Word(word) => (None, names.get(usize::from(word)).copied().unwrap_or(word.into())),
+            let cell = match *source {
+                Source::Picked(rotation) => (u16::MAX, rotation),
+                Source::KeptCell { index, rotation } => (0, kept[usize::from(index)] as u16 + rotation),
+                _ => {
+                    picks_a_word |= matches!(source, Source::PickedWord { .. });
+                    continue;
+                }
             };
-            if let Some(cell) = cell {
-                (cells[count], count) = (cell, count + 1);
-            } else {
+            (cells[count], count) = (cell, count + 1);
+        }
+        let name = |word: u16| names.get(usize::from(word)).copied().unwrap_or(word.into());
+        let values_with = |picked: u16| {
+            let mut values = [0; 2];
+            for source in &offer.args {
+                let value = match *source {
+                    Source::Picked(_) | Source::KeptCell { .. } => continue,
+                    Source::KeptNumber(index) => kept[usize::from(index)].cast_unsigned(),
+                    Source::Number(number) => number.cast_unsigned(),
+                    Source::Word(word) => name(word),
+                    Source::PickedWord { first, .. } => name(first + picked),
+                    Source::KeptWord { index, .. } => name(kept[usize::from(index)] as u16),
+                };
                 add_value(&mut values, value);
             }
-        }
+            values
+        };
+        let values = values_with(0);
         for (base, mut rest) in (0..).step_by(64).zip(set.iter().copied()) {
             while rest != 0 {
                 let picked: u16 = base + rest.trailing_zeros() as u16;
@@ -82,6 +96,7 @@ pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u
                     first = if first == NO_CELL { last } else { first };
                     victim = if is_rivals(last.into()) { last } else { victim };
                 }
+                let values = if picks_a_word { values_with(picked) } else { values };
                 tell(Offered { index, action: offer.action.0, first, last, victim, values });
                 (index, rest) = (index + 1, rest & (rest - 1));
             }

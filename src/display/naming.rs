@@ -12,6 +12,8 @@ pub fn shown(info: &Info, mut view: View) -> View {
     view.stores.retain(|(name, _)| !is_hidden(info, name));
     view.stores.iter_mut().for_each(|(_, tokens)| tokens.retain(|&(token, _)| is_shown(token)));
     view.closed_stores.retain(|(name, _)| !is_hidden(info, name));
+    view.piles.retain(|pile| !is_hidden(info, &pile.name));
+    view.piles.iter_mut().for_each(|pile| pile.things.retain(|thing| thing.word.is_none_or(is_shown)));
     view.variables.retain(|(name, _)| !is_hidden(info, name));
     view
 }

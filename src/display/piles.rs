@@ -1,6 +1,6 @@
 //! The stores that hold cards or dice, as one viewer sees them.
 
-use game::View;
+use game::{PileView, View};
 use model::equipment::StoreStyle;
 use model::ordering::Arrange;
 use model::{Info, Player, Word};
@@ -20,13 +20,17 @@ pub struct ShownPile<'a> {
 
 /// In the order declared.
 pub fn piles<'a>(info: &Info, view: &'a View) -> Vec<ShownPile<'a>> {
-    let open = view.stores.iter().map(|(store, tokens)| (store, tokens.as_slice(), 0));
-    let closed = view.closed_stores.iter().map(|(store, size)| (store, [].as_slice(), *size));
-    let pile = |(store, tokens, face_down): (&'a String, &[(Word, u64)], u64)| {
-        let open = tokens.iter().copied().filter(|&(_, count)| count > 0).collect();
-        Some(ShownPile { store, owner: owner_of(info, store), style: style_of(info, store)?, open, face_down })
+    let pile = |pile: &'a PileView| {
+        let open = pile.things.iter().filter_map(|thing| Some((thing.word?, thing.copies))).collect();
+        Some(ShownPile {
+            store: &pile.name,
+            owner: pile.owner,
+            style: style_of(info, &pile.name)?,
+            open,
+            face_down: pile.unseen(),
+        })
     };
-    let mut piles: Vec<ShownPile> = open.chain(closed).filter_map(pile).collect();
+    let mut piles: Vec<ShownPile> = view.piles.iter().filter_map(pile).collect();
     piles.arrange_by_key(|pile| (place_of(info, pile.store), pile.owner));
     piles
 }

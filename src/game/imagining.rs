@@ -3,7 +3,7 @@
 use super::sight::Sight;
 use super::{Fault, Game, State, Status, Viewer};
 use machine::interpreter::{Goal, Pause};
-use machine::program::{Domain, Global, Store, Variable};
+use machine::program::{Domain, Global, Variable};
 use model::{Cell, ClauseId, Decision, Refusal, Seat};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -108,9 +108,7 @@ impl Game {
             }
             self.disguise(&sight, words, cell, guess);
         }
-        for store in schema.stores.iter().filter(|store| !sight.sees(store.secrecy, store.owner)) {
-            restock(store, words, guess);
-        }
+        schema.stores.iter().for_each(|store| sight.restock(store, words, guess));
         for variable in &schema.variables {
             let is_in_fog = matches!(variable.domain, Domain::Piece { .. })
                 && board.cells().any(|cell| is_out_of_sight(cell) && variable.at.has(words, board.bit(cell)));
@@ -170,16 +168,5 @@ impl Game {
             kinds.iter().copied().chain(schema.tiles.all()).for_each(|plane| plane.write_bit(words, bit, false));
             kinds[if is_full { kinds.len() - 1 } else { 0 }].write_bit(words, bit, true);
         }
-    }
-}
-
-/// A store whose size shows keeps it, and is filled from one end of its tokens or from the other.
-fn restock(store: &Store, words: &mut [u64], guess: Guess) {
-    let (sorts, is_full) = (store.tokens.len() as u64, guess == Guess::Full);
-    let size =
-        if store.shows_size { store.contents(words).map(|(_, count)| count).sum() } else { sorts * u64::from(is_full) };
-    for (place, (_, at)) in (0..).zip(&store.tokens) {
-        let place = if is_full { sorts - 1 - place } else { place };
-        words[at.register] = size / sorts + u64::from(place < size % sorts);
     }
 }

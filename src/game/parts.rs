@@ -39,8 +39,8 @@ impl Game {
         };
         let stores = schema.stores.iter().map(|store| StorePart {
             name: store.name.clone(),
-            tokens: store.tokens.iter().map(|(token, _)| *token).collect(),
-            most: store.bound,
+            tokens: store.words.clone(),
+            most: store.room() as i64,
         });
         PositionParts {
             kinds: schema.kinds.iter().map(|kind| kind.word).collect(),

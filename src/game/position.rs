@@ -39,6 +39,9 @@ pub struct Extras {
     /// `quiet_turns`, or `south.points`: a number, true or false, or a cell's or word's name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub vars: BTreeMap<String, Value>,
+    /// For a store that is in order, its things from the bottom up: `ace`, `ace face down`, or `?` for an undrawn one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub piles: BTreeMap<String, Vec<String>>,
     /// `seeds`, or `south.trap`: the count on each cell.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub marks: BTreeMap<String, BTreeMap<String, u64>>,
@@ -142,6 +145,7 @@ impl Game {
                 payoffs,
                 vars: changed.map(|(variable, value)| (variable.name.clone(), value)).into_tree(),
                 marks: marks.filter(is_filled).into_tree(),
+                piles: self.written_piles(words),
                 histories: halves(32),
                 history_checks: halves(0),
                 setup: self.setup_turn(state).map(|turn| SetupProgress { turn: turn.into(), taken }),

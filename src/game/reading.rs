@@ -41,13 +41,7 @@ impl Game {
         if let Some(&cell) = program.board.margin.iter().find(|&&cell| is_held(cell)) {
             return Err(Fault::new(format!("{} lies past the reach of the open table", self.info().cell(cell))));
         }
-        for (name, tokens) in &position.stores {
-            let store = find("store", name, &program.schema.stores, |store| &store.name)?;
-            for (token, &count) in tokens {
-                let place = find(&format!("token for `{name}`"), token, &store.tokens, |place| self.word(place.0))?;
-                state.words[place.1.register] = bounded(&format!("`{token}` in `{name}`"), count, store.bound)?;
-            }
-        }
+        self.read_stores(position, &mut state.words)?;
         self.read_extras(&position.state, &mut state.words)?;
         if position.is_written_by_hand() && position.result.is_none() && position.state.setup.is_none() {
             self.go_back_to_endings(&mut state);
@@ -227,7 +221,7 @@ impl Game {
     }
 }
 
-fn find<'a, T, Text: AsRef<str> + ?Sized + 'a>(
+pub(super) fn find<'a, T, Text: AsRef<str> + ?Sized + 'a>(
     what: &str,
     name: &str,
     list: &'a [T],
@@ -245,7 +239,7 @@ fn place<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Re
     })
 }
 
-fn bounded(what: &str, count: u64, bound: i64) -> Result<u64, Fault> {
+pub(super) fn bounded(what: &str, count: u64, bound: i64) -> Result<u64, Fault> {
     if count <= bound as u64 {
         Ok(count)
     } else {

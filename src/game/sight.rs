@@ -10,7 +10,7 @@ use model::{Cell, ClauseId, Decision, Event, Happening, PieceInfo, Player, Word}
 pub(super) struct Sight<'a> {
     pub schema: &'a Schema,
     board: &'a Board,
-    player: Option<Player>,
+    pub player: Option<Player>,
     sees_all: bool,
     /// By cell. It is empty where there is no fog.
     is_seen: Vec<bool>,
@@ -122,11 +122,9 @@ impl Game {
             Happening::Marked { mark, owner, .. } => {
                 schema.marks.iter().any(|declared| declared.word == *mark && sight.sees(declared.secrecy, *owner))
             }
-            Happening::Stored { store, .. } => schema
-                .stores
-                .iter()
-                .any(|declared| declared.name == *store && sight.sees(declared.secrecy, declared.owner)),
-            Happening::Shown { to, .. } => Some(*to) == sight.player,
+            Happening::Stored { store, .. } | Happening::StoredFaceDown { store, .. } => sight.sees_store(store),
+            Happening::Turned { store, is_face_down: true, .. } => sight.sees_store(store),
+            Happening::Shown { to, .. } | Happening::ShownThing { to, .. } => Some(*to) == sight.player,
             _ => true,
         };
         is_seen.then_some(())?;
@@ -145,6 +143,7 @@ impl Game {
             Happening::Given(piece, player) => Happening::Given(sight.piece(piece), player),
             Happening::Made(piece, kind) => Happening::Made(sight.piece(piece), kind),
             Happening::Tagged { piece, tag, change } => Happening::Tagged { piece: sight.piece(piece), tag, change },
+            Happening::StoredFaceDown { store, change, .. } => Happening::StoredFaceDown { store, token: None, change },
             other => other,
         })
     }
@@ -171,6 +170,10 @@ impl Sight<'_> {
         self.sees_all
             || secrecy == Secrecy::Open
             || (secrecy == Secrecy::OwnerOnly && owner.is_some() && owner == self.player)
+    }
+
+    fn sees_store(&self, name: &str) -> bool {
+        self.schema.stores.iter().any(|store| store.name == name && self.sees(store.secrecy, store.owner))
     }
 
     fn sees_kind(&self, word: Word, owner: Player) -> bool {

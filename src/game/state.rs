@@ -72,6 +72,9 @@ impl Fault {
             Trouble::Overreach => "play has spread past the reach of this open table; give it a greater one".into(),
             Trouble::Overflow => "a number in this rule grew too large".into(),
             Trouble::Endless => format!("this rule seems never to end: it was stopped after {FUEL} steps in one turn"),
+            Trouble::Crowded => {
+                "this rule put more into a store than there is room for: declare it with `up to N`".into()
+            }
             Trouble::TooManyChoices => format!("this decision has too many choices: the limit is {MAX_CHOICES}"),
         };
         Self { message, span: program.sources.get(address as usize).copied().filter(|span| span.end > 0) }

@@ -1,8 +1,8 @@
 //! What each viewer may know.
 
-use super::{Game, GameResult, State, Status};
+use super::{Game, GameResult, PileView, State, Status};
 use machine::interpreter::{Goal, Pause};
-use machine::program::{Domain, Query, Secrecy, Store, Variable};
+use machine::program::{Domain, Query, Secrecy, Variable};
 use model::{Cell, PieceInfo, Player, Seat, Word};
 
 /// What one viewer knows of a state. The hidden state cannot be reached from it.
@@ -19,13 +19,15 @@ pub struct View {
     pub marks: Vec<MarkInfo>,
     /// Every visible store, named as in a position, with its tokens.
     pub stores: Vec<(String, Vec<(Word, u64)>)>,
+    /// Every store that the viewer knows of, with how its things lie.
+    pub piles: Vec<PileView>,
     /// Every visible variable, named as in a position, with its value as text.
     pub variables: Vec<(String, String)>,
     /// Each player's `score`; empty where the game defines none, or it depends on a secret and the viewer does not see all.
     pub scores: Vec<Vec<i64>>,
     /// The players whose score is half a point more.
     pub extra_halves: Vec<Player>,
-    /// How much there is in each store of which only the contents are hidden.
+    /// How much cannot be seen in each store of which only the contents are hidden, or which has things face down.
     pub closed_stores: Vec<(String, u64)>,
     /// The cells that lie in fog.
     pub unseen: Vec<Cell>,
@@ -75,9 +77,16 @@ impl Game {
                 |cell| MarkInfo { cell, mark: mark.word, owner: mark.owner, count: mark.count(words, board.bit(cell)) };
             board.cells().map(info).filter(|mark| mark.count > 0 && sight.sees_cell(mark.cell))
         });
-        let stores = schema.stores.iter().filter(|store| sight.sees(store.secrecy, store.owner));
-        let is_closed = |store: &&Store| store.shows_size && !sight.sees(store.secrecy, store.owner);
-        let size_of = |store: &Store| (store.name.clone(), store.contents(words).map(|(_, count)| count).sum());
+        let (mut piles, mut stores, mut closed_stores) = (Vec::new(), Vec::new(), Vec::new());
+        for (store, pile) in schema.stores.iter().filter_map(|store| Some((store, sight.pile(store, words)?))) {
+            let is_open = sight.sees(store.secrecy, store.owner);
+            let sees_every_thing = is_open && (!pile.is_ordered || sight.sees(Secrecy::Hidden, None));
+            let seen = if sees_every_thing { store.contents(words).collect() } else { pile.seen() };
+            stores.extend((is_open || !seen.is_empty()).then(|| (store.name.clone(), seen)));
+            let is_closed = if is_open { !sees_every_thing && pile.unseen() > 0 } else { store.shows_size };
+            closed_stores.extend(is_closed.then(|| (store.name.clone(), pile.unseen())));
+            piles.push(pile);
+        }
         let variables = schema.variables.iter().filter(|variable| sight.sees(variable.secrecy, variable.owner));
         let text = |variable: &Variable| match self.variable_value(variable, words) {
             _ if let Domain::Piece { .. } = variable.domain => {
@@ -100,11 +109,12 @@ impl Game {
                 .map(|piece| sight.piece(piece))
                 .collect(),
             marks: marks.collect(),
-            stores: stores.map(|store| (store.name.clone(), store.contents(words).collect())).collect(),
+            stores,
+            piles,
             variables: variables.map(|variable| (variable.name.clone(), text(variable))).collect(),
             scores: self.scores(state, sight.sees(Secrecy::Hidden, None)).unwrap_or_default(),
             extra_halves: self.extra_halves(state),
-            closed_stores: schema.stores.iter().filter(is_closed).map(size_of).collect(),
+            closed_stores,
             unseen: board.own_cells().filter(|&cell| !sight.sees_cell(cell)).collect(),
             eliminated: self.eliminated(words),
             result: self.result(state),

@@ -63,6 +63,8 @@ pub enum Change {
     NoPieceIsNobody,
     /// A leap passes a cell that it names with `let` only if it goes on from there.
     LeapsPassOnlyTheirWay,
+    /// A thing that is dealt stays where it is if its `take` or its `add` cannot happen. Each used to go its own way.
+    SendsAreWhole,
 }
 
 /// The names of language 1 and its prelude.

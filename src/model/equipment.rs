@@ -13,6 +13,10 @@ pub struct Equipment {
     pub tiles: Vec<Tile>,
     /// The stores that hold cards or dice, each by its name without an owner.
     pub stores: Vec<(String, StoreStyle)>,
+    /// Each row of piles, with the names of its piles, all without an owner.
+    pub rows: Vec<(String, Vec<String>)>,
+    /// In a game with rows, the word by which a decision chooses each store, and that store's name in a position.
+    pub pile_words: Vec<(Word, String)>,
     pub sheets: Vec<Sheet>,
 }
 

@@ -76,6 +76,19 @@ pub enum Happening {
         token: Option<Word>,
         change: i64,
     },
+    /// A thing in a pile was turned over.
+    Turned {
+        store: String,
+        token: Option<Word>,
+        is_face_down: bool,
+    },
+    Shuffled(String),
+    /// One player was shown a thing, with the store that it lies in if the rule names one.
+    ShownThing {
+        store: Option<String>,
+        token: Word,
+        to: Player,
+    },
     /// One player was shown a piece, secrets and all.
     Shown {
         piece: PieceInfo,

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-const PAGES: [&str; 5] = [
+const PAGES: [&str; 6] = [
     include_str!("../../../docs/language.md"),
     include_str!("../../../docs/testing.md"),
     include_str!("../../../docs/equipment.md"),
+    include_str!("../../../docs/things.md"),
     include_str!("../../../docs/tables.md"),
     include_str!("../../../docs/shapes.md"),
 ];

@@ -134,7 +134,9 @@ impl DiffSearch<'_> {
         if statuses.iter().any(|status| matches!(status, Status::Over(_))) && statuses[0] != statuses[1] {
             Some(ChangeKind::Outcome)
         } else if old.pieces != new.pieces
-            || (is_same_decider && (&old.stores, &old.state.marks) != (&new.stores, &new.state.marks))
+            || (is_same_decider
+                && (&old.stores, &old.state.piles, &old.state.marks)
+                    != (&new.stores, &new.state.piles, &new.state.marks))
         {
             Some(if self.is_setting_up(states) { ChangeKind::SetupChoices } else { ChangeKind::Board })
         } else if is_same_decider && weights(0).eq(weights(1)) {
@@ -197,9 +199,13 @@ fn shared_part(mut position: Position, other: &Info) -> Position {
         let words = piece.split(' ').enumerate().filter(|&(place, word)| place < 2 || is_word(word));
         *piece = words.map(|(_, word)| word).collect::<Vec<_>>().join(" ");
     }
+    let in_rows: Vec<&str> = other.equipment.rows.iter().flat_map(|(_, piles)| piles).map(String::as_str).collect();
+    let is_store =
+        |name: &str| is_declared(name) || name.rsplit('.').next().is_some_and(|bare| in_rows.contains(&bare));
+    position.state.piles.retain(|store, _| is_store(store));
     position.stores.retain(|store, tokens| {
         tokens.retain(|token, _| is_word(token));
-        is_declared(store) && !tokens.is_empty()
+        is_store(store) && !tokens.is_empty()
     });
     position.state.marks.retain(|mark, _| is_declared(mark));
     position.state.vars.retain(|variable, _| is_declared(variable));

@@ -162,6 +162,8 @@ fn facts(position: &Position) -> BTreeMap<String, String> {
         (Some(winner), _) => format!("a win for {winner}"),
         (None, turn) => format!("a game that goes on with {} to move", turn.as_deref().unwrap_or("nobody")),
     };
-    let all = pieces.chain(stores).chain(marks).chain(variables).chain([("The result".to_owned(), status)]);
+    let piles = position.state.piles.iter().map(|(pile, things)| (pile.clone(), things.join(", ")));
+    let all =
+        pieces.chain(stores).chain(piles).chain(marks).chain(variables).chain([("The result".to_owned(), status)]);
     all.filter(|(_, what)| !what.is_empty()).collect()
 }

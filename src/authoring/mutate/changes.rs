@@ -126,6 +126,7 @@ impl<'a> Changes<'a> {
                 self.drop(span, span, "")
             }
             StatementKind::Play { .. } | StatementKind::Then { .. } => self.drop(span, span, ""),
+            StatementKind::Send(_) | StatementKind::Turn { .. } => self.drop(span, span, ""),
             _ => {}
         }
         match &statement.kind {
@@ -137,6 +138,10 @@ impl<'a> Changes<'a> {
             StatementKind::Without { tags, .. } => self.swap(tags.span, "[]"),
             StatementKind::Choose { binders, .. } => binders.iter().for_each(|binder| self.binder(binder)),
             StatementKind::Call(call) => call.args.iter().for_each(|arg| self.value(&arg.value)),
+            StatementKind::Send(sending) => {
+                [&sending.things].into_iter().chain(&sending.from).chain(&sending.to).for_each(|it| self.value(it))
+            }
+            StatementKind::Turn { things, .. } => self.value(things),
             StatementKind::If { condition, .. } => self.condition(condition),
             StatementKind::ForEach { binder, .. } => self.binder(binder),
             StatementKind::Repeat { times, condition, .. } => {

@@ -158,5 +158,6 @@ fn without_one_thing(position: &Position, nth: usize) -> Option<Position> {
     }
     less.stores.values_mut().chain(less.state.marks.values_mut()).for_each(|counts| counts.retain(|_, _| stays()));
     less.state.vars.retain(|_, _| stays());
+    less.state.piles.retain(|name, _| less.stores.get(name) == position.stores.get(name));
     (count > nth).then_some(less)
 }

@@ -2,8 +2,9 @@
 
 use super::drawing;
 use super::pattern::PiecePattern;
+use super::steps::Lie;
 use super::vocabulary::KnownFact;
-use game::{MarkInfo, Outcome, Status, View};
+use game::{MarkInfo, Outcome, PileView, Status, ThingView, View};
 use model::board::Place;
 use model::ordering::Arrange;
 use model::{Cell, Info, PieceInfo, Player, Word};
@@ -50,6 +51,25 @@ pub fn compare(info: &Info, view: &View, fact: &KnownFact) -> FactCheck {
             let facts = store_facts(info, store, tokens);
             (holds, if facts.is_empty() { format!("nothing in {store}") } else { facts.join(", ") })
         }),
+        KnownFact::Piled { store, tokens, lie: Some(Lie::Shuffled) } => {
+            return compare(info, view, &KnownFact::Contents { store: store.clone(), tokens: tokens.clone() });
+        }
+        KnownFact::Piled { store, tokens, lie } => {
+            view.piles.iter().find(|pile| pile.name == *store).map_or(hidden(store), |pile| {
+                let is_meant = |&(place, thing): &(usize, &ThingView)| match lie {
+                    Some(Lie::OnTop) => place + 1 == pile.things.len(),
+                    Some(lie) => thing.is_face_down == (*lie == Lie::FaceDown),
+                    None => true,
+                };
+                let meant = pile.things.iter().enumerate().filter(is_meant).map(|(_, thing)| thing.word);
+                let found = if pile.things.is_empty() {
+                    format!("nothing in {store}")
+                } else {
+                    pile_facts(info, pile).join(", ")
+                };
+                (meant.eq(tokens.iter().copied().map(Some)), found)
+            })
+        }
         KnownFact::Stacked { pattern, cells, amount } => {
             let places = |cell| stack_places(info, cell).filter(|&place| piece_on(place).is_some());
             let holds = cells
@@ -114,9 +134,14 @@ pub fn all(info: &Info, view: &View, at_start: &View) -> Vec<String> {
     let changed = view.variables.iter().filter(|variable| !at_start.variables.contains(variable));
     let mut facts = piece_facts(info, &view.pieces);
     facts.extend(grouped(info, marks));
-    facts.extend(view.stores.iter().flat_map(|(store, tokens)| store_facts(info, store, tokens)));
-    facts
-        .extend(view.closed_stores.iter().map(|(store, size)| format!("{size} unseen in {}", store.replace('.', " "))));
+    let has_no_order = |name: &String| !view.piles.iter().any(|pile| pile.is_ordered && pile.name == *name);
+    let (open, closed) = (
+        view.stores.iter().filter(|it| has_no_order(&it.0)),
+        view.closed_stores.iter().filter(|it| has_no_order(&it.0)),
+    );
+    facts.extend(open.flat_map(|(store, tokens)| store_facts(info, store, tokens)));
+    facts.extend(closed.map(|(store, size)| format!("{size} unseen in {}", store.replace('.', " "))));
+    facts.extend(view.piles.iter().filter(|pile| pile.is_ordered).flat_map(|pile| pile_facts(info, pile)));
     facts.extend((!view.unseen.is_empty()).then(|| format!("fog on {}", cells_text(info, &view.unseen))));
     facts.extend(view.eliminated.iter().map(|player| format!("{} is out", info.players[player.index()])));
     facts.extend(changed.map(|(name, value)| variable_text(name, value)));
@@ -215,6 +240,18 @@ fn store_facts(info: &Info, store: &str, tokens: &[(Word, u64)]) -> Vec<String> 
         return vec![format!("{} in {}", each.collect::<Vec<_>>().join(" "), store.replace('.', " "))];
     }
     present.map(|&(token, count)| token_text(info, store, token, count)).collect()
+}
+
+/// From the bottom up.
+fn pile_facts(info: &Info, pile: &PileView) -> Vec<String> {
+    let runs = pile.things.chunk_by(|a, b| (a.word.is_some(), a.is_face_down) == (b.word.is_some(), b.is_face_down));
+    let fact = |run: &[ThingView]| {
+        let names: Vec<&str> = run.iter().filter_map(|thing| Some(info.word(thing.word?))).collect();
+        let face = if run[0].is_face_down { " face down" } else { "" };
+        let things = if names.is_empty() { format!("{} unseen", run.len()) } else { names.join(" ") + face };
+        format!("{things} in {}", pile.name.replace('.', " "))
+    };
+    runs.map(fact).collect()
 }
 
 fn token_text(info: &Info, store: &str, token: Word, count: u64) -> String {

@@ -2,18 +2,29 @@
 
 use super::facts::stack_places;
 use super::pattern::PiecePattern;
-use super::steps::{Fact, Located};
+use super::steps::{Fact, Lie, Located};
 use super::vocabulary::{KnownFact, Vocabulary};
 use game::Position;
 use model::source::Diagnostic;
-use model::{Cell, Info};
+use model::{Cell, Info, Word};
 use serde_json::Value;
+
+/// Far above any use, and low enough to spell out.
+const MOST_COPIES: u64 = 65_535;
 
 /// Lays the facts over a position, in order.
 pub fn position(vocabulary: &Vocabulary, base: Position, facts: &[Located<Fact>]) -> Result<Position, Diagnostic> {
-    let mut builder = PositionDraft { info: vocabulary.info, position: base, filled: Vec::new() };
+    let mut builder = PositionDraft { info: vocabulary.info, position: base, filled: Vec::new(), begun: Vec::new() };
     for fact in facts {
-        builder.add(vocabulary.fact(&fact.what)?).map_err(|message| Diagnostic::error(fact.span, message))?;
+        let known = match vocabulary.fact(&fact.what)? {
+            KnownFact::Stored { store, token, amount } if vocabulary.is_ordered(&store) => KnownFact::Piled {
+                store,
+                tokens: vec![token; amount.unwrap_or(1).min(MOST_COPIES) as usize],
+                lie: None,
+            },
+            known => known,
+        };
+        builder.add(known).map_err(|message| Diagnostic::error(fact.span, message))?;
     }
     Ok(builder.position)
 }
@@ -23,6 +34,8 @@ struct PositionDraft<'a> {
     position: Position,
     /// The cells that have been given a piece by name.
     filled: Vec<Cell>,
+    /// The piles that have been given something, on top of which the next things go.
+    begun: Vec<String>,
 }
 
 impl PositionDraft<'_> {
@@ -57,6 +70,7 @@ impl PositionDraft<'_> {
                 counts.clear();
                 tokens.iter().for_each(|token| *counts.entry(info.words[token.index()].clone()).or_default() += 1);
             }
+            KnownFact::Piled { store, tokens, lie } => self.pile_up(store, &tokens, lie),
             KnownFact::Stored { store, token, amount } => {
                 let counts = self.position.stores.entry(store).or_default();
                 counts.insert(info.words[token.index()].clone(), amount.unwrap_or(1));
@@ -74,6 +88,25 @@ impl PositionDraft<'_> {
         Ok(())
     }
 
+    fn pile_up(&mut self, store: String, tokens: &[Word], lie: Option<Lie>) {
+        let counts = self.position.stores.entry(store.clone()).or_default();
+        let things = self.position.state.piles.entry(store.clone()).or_default();
+        if !self.begun.contains(&store) && lie != Some(Lie::OnTop) {
+            counts.clear();
+            things.clear();
+        }
+        self.begun.push(store);
+        for name in tokens.iter().map(|&token| self.info.word(token)) {
+            *counts.entry(name.to_owned()).or_default() += 1;
+            things.push(match lie {
+                Some(Lie::FaceUp) => format!("{name} face up"),
+                Some(Lie::FaceDown) => format!("{name} face down"),
+                Some(Lie::Shuffled) => "?".into(),
+                Some(Lie::OnTop) | None => name.into(),
+            });
+        }
+    }
+
     /// A piece goes under those that have been given to its cell.
     fn stack(&mut self, cell: Cell, pattern: &PiecePattern) -> Result<(), String> {
         let Some(place) = stack_places(self.info, cell).find(|place| !self.filled.contains(place)) else {
@@ -89,8 +122,6 @@ impl PositionDraft<'_> {
     }
 
     fn put(&mut self, cell: Cell, pattern: &PiecePattern) -> Result<(), String> {
-        /// Far above any tag's use, and low enough to spell out.
-        const MOST_COPIES: u64 = 65_535;
         let info = self.info;
         let kinds = info.kinds();
         let kind = match (pattern.kind, kinds.as_slice()) {

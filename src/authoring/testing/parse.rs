@@ -1,7 +1,7 @@
 //! From the lines of a `test` block to a [`TestScript`].
 
 use super::grammar::{Rule, StepParser};
-use super::steps::{Claim, Fact, Located, Owned, PieceDescription, TestScript, TestStep};
+use super::steps::{Claim, Fact, Lie, Located, Owned, PieceDescription, TestScript, TestStep};
 use super::syntax_error;
 use language::syntax::ast::{Name, Test};
 use model::Interruption;
@@ -100,6 +100,12 @@ fn fact(node: &StepPart) -> Result<Fact, Diagnostic> {
         Rule::vacant => Fact::Vacant([node.names(Rule::cell), node.cells()].concat()),
         Rule::empty_store => Fact::EmptyStore(owned(node)),
         Rule::contents => Fact::Contents(owned(node), [node.names(Rule::name), node.names(Rule::number)].concat()),
+        Rule::lying | Rule::on_top => {
+            let lies =
+                [(Rule::word_up, Lie::FaceUp), (Rule::word_down, Lie::FaceDown), (Rule::word_shuffled, Lie::Shuffled)];
+            let lie = lies.into_iter().find(|lie| node.has(lie.0)).map_or(Lie::OnTop, |lie| lie.1);
+            Fact::Lying(owned(node), [node.names(Rule::name), node.names(Rule::number)].concat(), lie)
+        }
         Rule::stored => Fact::Stored { amount: amount(node)?, token: node.name(Rule::name), store: owned(node) },
         Rule::placed => Fact::Placed { amount: amount(node)?, thing: description(node)?, cells: node.cells() },
         _ => {

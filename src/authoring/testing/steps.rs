@@ -67,6 +67,8 @@ pub enum Fact {
     EmptyStore(Owned),
     /// These tokens or numbers, and no others.
     Contents(Owned, Vec<Name>),
+    /// These, from the bottom up, lie so in a pile that is in order.
+    Lying(Owned, Vec<Name>, Lie),
     Stored {
         amount: Option<u64>,
         token: Name,
@@ -83,6 +85,14 @@ pub enum Fact {
         variable: Owned,
         values: Vec<Name>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lie {
+    FaceUp,
+    FaceDown,
+    Shuffled,
+    OnTop,
 }
 
 /// `south powers` or `bag`; also `south red` or `south`.

@@ -57,6 +57,7 @@ impl<'a> TestTable<'a> {
         if script.from_the_start {
             let laid_out = game.position(&start);
             (base.pieces, base.stores, base.state.marks) = (laid_out.pieces, laid_out.stores, laid_out.state.marks);
+            base.state.piles = laid_out.state.piles;
         }
         let is_given = script.from_the_start || !script.given.is_empty();
         let mut position = is_given.then(|| given::position(&vocabulary, base, &script.given)).transpose()?;

@@ -2,7 +2,7 @@
 
 use super::drawing;
 use super::pattern::{PiecePattern, names_of, word_named};
-use super::steps::{Fact, Owned, PieceDescription};
+use super::steps::{Fact, Lie, Owned, PieceDescription};
 use game::View;
 use language::syntax::ast::Name;
 use model::board::Place;
@@ -31,6 +31,12 @@ pub enum KnownFact {
     Contents {
         store: String,
         tokens: Vec<Word>,
+    },
+    /// In a pile that is in order, from the bottom up. With no `lie`, they are all that it holds.
+    Piled {
+        store: String,
+        tokens: Vec<Word>,
+        lie: Option<Lie>,
     },
     /// Exactly so many pieces in the stack on each cell.
     Stacked {
@@ -69,18 +75,9 @@ impl Vocabulary<'_> {
             }
             Fact::ToMove(player) => KnownFact::Turn(self.player(player)?),
             Fact::Vacant(cells) => KnownFact::Vacant(self.cells(cells)?),
-            Fact::EmptyStore(store) => KnownFact::Contents { store: self.store(store)?, tokens: Vec::new() },
-            Fact::Contents(store, names) => {
-                let token = |name: &Name| match name.text.parse::<i64>() {
-                    Ok(_) => word_named(self.info, &name.text)
-                        .ok_or_else(|| Diagnostic::error(name.span, "no store holds this number")),
-                    Err(_) => self.word(name, &[NameKind::Token, NameKind::Tag, NameKind::Kind], "token"),
-                };
-                KnownFact::Contents {
-                    store: self.store(store)?,
-                    tokens: names.iter().map(token).collect::<Result<_, _>>()?,
-                }
-            }
+            Fact::EmptyStore(store) => self.contents(store, &[], None)?,
+            Fact::Contents(store, names) => self.contents(store, names, None)?,
+            Fact::Lying(store, names, lie) => self.contents(store, names, Some(*lie))?,
             Fact::Stored { amount, token, store } => {
                 let token = self.word(token, &[NameKind::Token, NameKind::Tag, NameKind::Kind], "token")?;
                 KnownFact::Stored { store: self.store(store)?, token, amount: *amount }
@@ -88,6 +85,25 @@ impl Vocabulary<'_> {
             Fact::Placed { amount, thing, cells } => self.placed(*amount, thing, self.cells(cells)?)?,
             Fact::Assigned { variable, values } => self.assigned(variable, values)?,
         })
+    }
+
+    fn contents(&self, owned: &Owned, names: &[Name], lie: Option<Lie>) -> Result<KnownFact, Diagnostic> {
+        let token = |name: &Name| match name.text.parse::<i64>() {
+            Ok(_) => word_named(self.info, &name.text)
+                .ok_or_else(|| Diagnostic::error(name.span, "no store holds this number")),
+            Err(_) => self.word(name, &[NameKind::Token, NameKind::Tag, NameKind::Kind], "token"),
+        };
+        let (store, tokens) = (self.store(owned)?, names.iter().map(token).collect::<Result<_, _>>()?);
+        match lie {
+            _ if self.is_ordered(&store) => Ok(KnownFact::Piled { store, tokens, lie }),
+            None => Ok(KnownFact::Contents { store, tokens }),
+            Some(_) => Err(Diagnostic::error(owned.name.span, format!("`{}` is not in order", owned.name.text))
+                .hint("only a pile that is declared `in order` has a top, faces and a shuffle")),
+        }
+    }
+
+    pub fn is_ordered(&self, store: &str) -> bool {
+        self.everything.piles.iter().any(|pile| pile.name == store && pile.is_ordered)
     }
 
     fn placed(&self, amount: Option<u64>, thing: &PieceDescription, cells: Vec<Cell>) -> Result<KnownFact, Diagnostic> {

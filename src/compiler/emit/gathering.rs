@@ -4,7 +4,7 @@ use crate::ir::{
     Chosen, Code, Destination, Gathering, GuardStep, Label, Lowered, MAX_STATEMENTS, Node, Prospect, Statement, Term,
     Terms, Var, VarKind, too_large,
 };
-use crate::lift::rotation_of;
+use crate::lift::{conjuncts, rotation_of};
 use machine::program::{Offer, Source};
 use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,8 @@ struct OfferWriter<'a> {
     terms: &'a mut Terms,
     code: &'a mut Code,
     is_weighed: bool,
-    /// Whether a profile is to put the cost of finding a move's choices on the move.
-    names_moves: bool,
+    /// It then offers a pile whole, and has a profile put the cost of finding a move's choices on the move.
+    optimises: bool,
 }
 
 pub fn write_out(lowered: &mut Lowered) -> Result<(), Diagnostic> {
@@ -26,7 +26,7 @@ pub fn write_out(lowered: &mut Lowered) -> Result<(), Diagnostic> {
         };
         let Gathering { kept, prospects, is_weighed, source } = *gathering;
         code.statements.extend(kept.into_iter().map(|(var, term)| Statement::Assign(var, term)));
-        OfferWriter { terms, code, is_weighed, names_moves: !*is_plain }.offer_all(prospects.iter().collect(), 0);
+        OfferWriter { terms, code, is_weighed, optimises: !*is_plain }.offer_all(prospects.iter().collect(), 0);
         code.statements.extend((!*is_plain).then_some(Statement::Source(source)));
         if code.statements.len() > MAX_STATEMENTS {
             return Err(too_large(source));
@@ -44,6 +44,14 @@ impl OfferWriter<'_> {
                 self.offer(prospect);
                 continue;
             };
+            if let GuardStep::Each { var, chunks } = step
+                && self.can_offer_whole(prospect, depth, *var)
+            {
+                for (chunk, &bits) in chunks.iter().enumerate().filter(|(_, bits)| **bits != Term::ZERO) {
+                    self.offer_these(prospect, Some((*var, self.terms.first_of_chunk(chunk))), Some(bits));
+                }
+                continue;
+            }
             // A refusal names its move, so two moves cannot share one.
             let refused = matches!(step, GuardStep::Explained { .. }).then_some(prospect.destination.action);
             let place = *places.entry((step, refused)).or_insert(groups.len());
@@ -83,6 +91,17 @@ impl OfferWriter<'_> {
                     inside(this);
                 });
             }
+            GuardStep::Each { var, ref chunks } => {
+                let mut rests = Vec::new();
+                for (chunk, &bits) in chunks.iter().enumerate().filter(|(_, bits)| **bits != Term::ZERO) {
+                    rests.push((self.terms.new_var(false, VarKind::Changing), self.terms.first_of_chunk(chunk)));
+                    self.emit(Statement::Assign(rests[rests.len() - 1].0, bits));
+                }
+                self.looping(|this, exit| {
+                    this.code.next_word(var, &rests, exit);
+                    inside(this);
+                });
+            }
             GuardStep::Explained { condition, clause, source, kind, ref chosen } => {
                 let done = self.code.label();
                 self.emit(Statement::Source(source));
@@ -90,7 +109,7 @@ impl OfferWriter<'_> {
                     inside(this);
                     this.emit(Statement::Goto(done));
                 });
-                let refused = self.describe(destination, chosen, None);
+                let refused = self.describe(destination, chosen, &[], None);
                 let offer =
                     self.code.add_offer(Offer { refusal: Some((clause, kind)), deliveries: Vec::new(), ..refused });
                 self.code.statements.extend([Statement::Refuse { offer }, Statement::Label(done)]);
@@ -98,10 +117,25 @@ impl OfferWriter<'_> {
         }
     }
 
+    fn can_offer_whole(&self, prospect: &Prospect, depth: usize, var: Var) -> bool {
+        let candidate = &prospect.candidate;
+        let varies = |arg: &Chosen| matches!(*arg, Chosen::Number(term) | Chosen::Cell(term) | Chosen::Piece(term) if self.terms.depends(term, var));
+        self.optimises
+            && depth + 1 == candidate.steps.len()
+            && prospect.offered.is_none()
+            && !candidate.args.iter().any(varies)
+            && !(self.is_weighed && self.terms.depends(candidate.weight, var))
+    }
+
     fn offer(&mut self, prospect: &Prospect) {
         let (picked, cells) = prospect.offered.unzip();
+        self.offer_these(prospect, picked.map(|var| (var, 0)), cells);
+    }
+
+    /// `picked` is the variable that the offered bits stand for and, if they are words, the first of those.
+    fn offer_these(&mut self, prospect: &Prospect, picked: Option<(Var, u16)>, cells: Option<Term>) {
         self.name_move(prospect.destination.source);
-        let offer = self.describe(&prospect.destination, &prospect.candidate.args, picked);
+        let offer = self.describe(&prospect.destination, &prospect.candidate.args, &prospect.candidate.steps, picked);
         let offer = self.code.add_offer(Offer { attempts: prospect.attempts, ..offer });
         self.emit(Statement::Offer { offer, cells });
         if self.is_weighed && prospect.candidate.weight != Term::ONE {
@@ -110,7 +144,14 @@ impl OfferWriter<'_> {
     }
 
     /// Says how to recover each chosen value, and keeps the loop variables that are needed for that.
-    fn describe(&mut self, destination: &Destination, chosen: &[Chosen], picked: Option<Var>) -> Offer<Var, Label> {
+    fn describe(
+        &mut self,
+        destination: &Destination,
+        chosen: &[Chosen],
+        steps: &[GuardStep],
+        picked: Option<(Var, u16)>,
+    ) -> Offer<Var, Label> {
+        let (picked, first_word) = picked.unzip();
         let (terms, mut kept) = (&mut *self.terms, Vec::new());
         let mut keep = |term: Term| {
             kept.iter().position(|&other| other == term).unwrap_or_else(|| {
@@ -120,6 +161,13 @@ impl OfferWriter<'_> {
         };
         let source = |&arg: &Chosen| match arg {
             Chosen::Word(word) => Source::Word(word),
+            Chosen::AnyWord(word) => match *terms.node(word) {
+                Node::Var(var) if Some(var) == picked => Source::PickedWord {
+                    first: first_word.unwrap_or_default(),
+                    among: words_offered(terms, word, steps),
+                },
+                _ => Source::KeptWord { index: keep(word), among: words_offered(terms, word, steps) },
+            },
             Chosen::Number(number) => match terms.as_number(number) {
                 Some(number) => Source::Number(number as i32),
                 None => Source::KeptNumber(keep(number)),
@@ -137,7 +185,7 @@ impl OfferWriter<'_> {
     }
 
     fn name_move(&mut self, source: Option<Span>) {
-        self.code.statements.extend(source.filter(|_| self.names_moves).map(Statement::Source));
+        self.code.statements.extend(source.filter(|_| self.optimises).map(Statement::Source));
     }
 
     fn fixed(&mut self, number: Term) -> Term {
@@ -169,4 +217,19 @@ impl OfferWriter<'_> {
     fn emit(&mut self, statement: Statement) {
         self.code.statements.push(statement);
     }
+}
+
+/// The table of the words that a variable can be, less those that the steps rule out whatever the position.
+fn words_offered(terms: &mut Terms, word: Term, steps: &[GuardStep]) -> u16 {
+    let var = terms.reads(word)[0];
+    let mut words = terms.word_lists[&var].to_vec();
+    for step in steps {
+        let GuardStep::Explained { condition, .. } = *step else { continue };
+        for part in conjuncts(terms, condition) {
+            if let Some(answers) = terms.for_words(part, var, &words) {
+                words = answers.into_iter().filter(|&(_, holds)| holds != 0).map(|(word, _)| word).collect();
+            }
+        }
+    }
+    terms.table(words.into_iter().map(i64::from).collect())
 }

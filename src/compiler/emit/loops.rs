@@ -45,6 +45,33 @@ impl Emitter<'_> {
         self.copy(so_far)
     }
 
+    pub(super) fn each(&mut self, fold: Fold, var: Var, first: u16, over: Term, body: Term) -> Instruction<Var> {
+        let (total, rest) = (self.temporary(self.terms.is_set(body)), self.temporary(false));
+        let (top, exit, so_far) = (self.new_label(), self.new_label(), self.terms.var(total));
+        self.compute(self.terms.nothing_like(body), total);
+        self.compute(over, rest);
+        self.forget(|changed| changed == var);
+        self.hoist(body, &|changed| changed == var);
+        self.place(top);
+        self.push(Instruction { to: var, ..Instruction::new(Op::NextWord, &[rest]).small(first).wide(exit.0) });
+        let step = match fold {
+            Fold::Filter => {
+                self.branch(body, false, top);
+                let word = self.terms.var(var);
+                let bit = self.terms.bit_in_chunk(word, first);
+                let passed = self.terms.arithmetic(Arithmetic::Shift, Term::ONE, bit);
+                self.arithmetic(Arithmetic::BitOr, so_far, passed)
+            }
+            Fold::Union => self.union(so_far, body),
+            Fold::Sum => self.arithmetic(Arithmetic::Plus, so_far, body),
+            Fold::Least | Fold::Closure => unreachable!("these go only through cells"),
+        };
+        self.push(Instruction { to: total, ..step });
+        self.jump(top);
+        self.place(exit);
+        self.copy(so_far)
+    }
+
     /// Jumps if whether a set has a cell is `wanted`, stopping at the first that it finds. False if it needs no loop.
     pub(super) fn search(&mut self, set: Term, wanted: bool, label: Label) -> bool {
         let Some(Node::Fold { fold: Fold::Union, var, over, body }) = self.pending(set) else { return false };
@@ -96,7 +123,10 @@ impl Emitter<'_> {
         let mut waiting = vec![term];
         for _ in 0..64 {
             let Some(term) = waiting.pop() else { return };
-            let Some(node) = self.pending(term).filter(|node| !matches!(node, Node::Fold { .. })) else { continue };
+            let Some(node) = self.pending(term).filter(|node| !matches!(node, Node::Fold { .. } | Node::Each { .. }))
+            else {
+                continue;
+            };
             if self.terms.reads(term).iter().any(|&var| changed(var)) || self.terms.is_costly(term) {
                 waiting.extend(node.children());
             } else {

@@ -112,7 +112,11 @@ pub(super) fn too_large(span: Span) -> Diagnostic {
 }
 
 fn size(terms: &Terms, var: Var) -> usize {
-    if terms.var_is_set(var) { terms.board.width } else { 1 }
+    match terms.var_is_set(var) {
+        true => terms.board.width,
+        false if terms.lists.contains(&var) => terms.list_size,
+        false => 1,
+    }
 }
 
 /// The first and last line on which each variable is needed.
@@ -157,9 +161,9 @@ fn share_registers(terms: &Terms, spans: Vec<Option<(usize, usize)>>, first: usi
         }
     }
     temporaries.sort_unstable();
-    let (mut next, mut taken) = (first, [BinaryHeap::new(), BinaryHeap::new()]);
+    let (mut next, mut taken) = (first, [(); 3].map(|()| BinaryHeap::new()));
     for ((start, end), var) in temporaries {
-        let taken = &mut taken[usize::from(size(terms, var) > 1)];
+        let taken = &mut taken[if terms.lists.contains(&var) { 2 } else { usize::from(size(terms, var) > 1) }];
         let register = match taken.peek() {
             Some(&Reverse((until, register))) if until < start => taken.pop().map_or(register, |_| register),
             _ => {

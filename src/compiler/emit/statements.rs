@@ -31,7 +31,11 @@ impl Emitter<'_> {
             match *statement {
                 Statement::Assign(var, _) | Statement::Snapshot { into: var, .. } => written.extend([var]),
                 Statement::Remember { var, .. } | Statement::Forget { var, .. } => written.extend([var]),
-                Statement::Next { cell, rest, .. } => written.extend([cell, rest]),
+                Statement::Next { cell, rest, .. } | Statement::NextWord { word: cell, rest, .. } => {
+                    written.extend([cell, rest])
+                }
+                Statement::Restock { ref changed, .. } => written.extend(changed.iter().copied()),
+                Statement::CopyList { into, .. } => written.extend([into]),
                 Statement::Go { .. } | Statement::Swap(..) | Statement::Put { .. } | Statement::Remove(_) => {
                     moves_pieces = true;
                 }
@@ -68,6 +72,20 @@ impl Emitter<'_> {
                 self.terms.singles.insert(cell);
                 self.forget(|var| var == cell || var == rest);
                 Instruction { to: cell, ..Instruction::new(Op::Next, &[rest]).wide(exit.0) }
+            }
+            Statement::NextWord { word, rest, first, exit } => {
+                self.forget(|var| var == word || var == rest);
+                Instruction { to: word, ..Instruction::new(Op::NextWord, &[rest]).small(first).wide(exit.0) }
+            }
+            Statement::Restock { change, clause, store, word, detail, ref changed } => {
+                let restock = self.reading(Op::Restock, &[store, word, detail]);
+                self.forget(|var| changed.binary_search(&var).is_ok());
+                restock.small(change as u16).wide(clause.0.into())
+            }
+            Statement::CopyList { into, list, offset } => {
+                let copy = self.reading(Op::CopyList, &[list, offset]).wide(self.terms.list_size as u32);
+                self.forget(|var| var == into);
+                Instruction { to: into, ..copy }
             }
             Statement::Assume(condition) => return self.learn_truth(condition, true),
             Statement::Tick => bare(Op::Tick),
@@ -113,6 +131,9 @@ impl Emitter<'_> {
                 self.reading(if self.terms.is_set(term) { Op::KeepCell } else { Op::KeepNumber }, &[term])
             }
             Statement::Offer { offer, cells: None } => bare(Op::OfferOne).wide(offer),
+            Statement::Offer { offer, cells: Some(bits) } if !self.terms.is_set(bits) => {
+                self.reading(Op::OfferWords, &[bits]).wide(offer)
+            }
             Statement::Offer { offer, cells: Some(cells) } => self.offer(cells).wide(offer),
             Statement::Weigh(weight) => self.reading(Op::Weigh, &[weight]),
             Statement::Refuse { offer } => bare(Op::Refuse).wide(offer),

@@ -164,6 +164,10 @@ impl Emitter<'_> {
                 self.with_operands(if self.terms.is_set(a) { Op::SelectSet } else { Op::Select }, &[a, b, test])
             }
             Node::Fold { fold, var, over, body } => self.fold(fold, var, over, body),
+            Node::Each { fold, var, first, over, body } => self.each(fold, var, first, over, body),
+            Node::Listed { question: (question, side, digit), list, offset, about } => {
+                self.with_operands(Op::AskList, &[list, offset, about]).small(question.number(side, digit))
+            }
             Node::Noted(truth, clause) => {
                 let note = self.with_operands(Op::Note, &[truth]).small(clause.0);
                 self.push(note);

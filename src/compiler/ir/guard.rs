@@ -66,7 +66,7 @@ impl Candidate {
 
     pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
         let args = self.args.iter_mut().filter_map(|arg| match arg {
-            Chosen::Cell(term) | Chosen::Piece(term) | Chosen::Number(term) => Some(term),
+            Chosen::Cell(term) | Chosen::Piece(term) | Chosen::Number(term) | Chosen::AnyWord(term) => Some(term),
             Chosen::Word(_) => None,
         });
         self.steps.iter_mut().flat_map(GuardStep::terms_mut).chain(args).chain([&mut self.weight])
@@ -75,13 +75,14 @@ impl Candidate {
 
 impl GuardStep {
     pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
-        let terms = match self {
+        let (terms, more): (_, &mut [Term]) = match self {
             Self::Pick { from: term, .. } | Self::Need(term) | Self::Explained { condition: term, .. } => {
-                [Some(term), None]
+                ([Some(term), None], &mut [])
             }
-            Self::Count { low, high, .. } => [Some(low), Some(high)],
+            Self::Count { low, high, .. } => ([Some(low), Some(high)], &mut []),
+            Self::Each { chunks, .. } => ([None, None], chunks),
         };
-        terms.into_iter().flatten()
+        terms.into_iter().flatten().chain(more)
     }
 }
 
@@ -97,6 +98,11 @@ pub enum GuardStep {
         var: Var,
         low: Term,
         high: Term,
+    },
+    /// Each word of a pile in turn.
+    Each {
+        var: Var,
+        chunks: Vec<Term>,
     },
     Need(Term),
     /// A need that the plain program explains, with the values chosen so far.
@@ -115,5 +121,7 @@ pub enum Chosen {
     Cell(Term),
     Piece(Term),
     Word(u16),
+    /// The variable of an [`GuardStep::Each`].
+    AnyWord(Term),
     Number(Term),
 }

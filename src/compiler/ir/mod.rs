@@ -8,6 +8,7 @@ mod relations;
 mod sets;
 mod statement;
 mod terms;
+mod words;
 
 pub use guard::{Candidate, Chosen, Destination, Gathering, GuardStep, Prospect};
 pub use interval::Interval;

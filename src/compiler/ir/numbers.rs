@@ -42,13 +42,6 @@ impl Terms {
         }
     }
 
-    pub(super) fn entry_in(&mut self, place: Term, table: u16) -> Term {
-        match self.as_number(place).map(|place| self.number_tables[usize::from(table)].get(place as usize)) {
-            Some(number) => self.number(number.copied().unwrap_or(0)),
-            None => self.intern(Node::Entry(place, table)),
-        }
-    }
-
     pub fn distance(&mut self, a: Term, b: Term) -> Term {
         let cell = |term| self.board.cells_in(self.as_bits(term)?.words()).next();
         match (cell(a), cell(b)) {
@@ -145,6 +138,9 @@ impl Terms {
         use Arithmetic::{BitOr, Equal, Less, Minus, Plus, Times};
         if let Some(number) = self.as_number(a).zip(self.as_number(b)).and_then(|(a, b)| operation.apply(a, b)) {
             return self.number(number);
+        }
+        if let Some(simpler) = self.simpler_bits(operation, a, b) {
+            return simpler;
         }
         match (operation, a, b) {
             (Plus | BitOr, Term::ZERO, other) | (Plus | Minus, other, Term::ZERO) => return other,

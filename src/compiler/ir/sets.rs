@@ -256,12 +256,6 @@ impl Terms {
         intern_table(&mut self.number_tables, rows)
     }
 
-    /// The number at a place in some rows.
-    pub fn entry(&mut self, place: Term, rows: Vec<i64>) -> Term {
-        let table = intern_table(&mut self.number_tables, rows);
-        self.entry_in(place, table)
-    }
-
     /// Whether one condition is sure to bring another with it.
     pub fn implies(&self, known: Term, wanted: Term) -> bool {
         let mut waiting = vec![known];
@@ -328,7 +322,7 @@ impl Terms {
     }
 }
 
-fn intern_table<Row: PartialEq>(tables: &mut Vec<Vec<Row>>, rows: Vec<Row>) -> u16 {
+pub(super) fn intern_table<Row: PartialEq>(tables: &mut Vec<Vec<Row>>, rows: Vec<Row>) -> u16 {
     let known = tables.iter().position(|table| *table == rows);
     known.unwrap_or_else(|| {
         tables.push(rows);

@@ -2,10 +2,11 @@
 
 use super::guard::Gathering;
 use super::terms::{Label, Term, Terms, Var};
-use machine::program::{Entries, Offer, PieceChange, Schema, Site, Trace};
+use machine::program::{Entries, Offer, PieceChange, Schema, Site, StoreChange, Trace};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 pub const MAX_STATEMENTS: usize = 1_500_000;
 
@@ -73,6 +74,13 @@ pub enum Statement {
         rest: Var,
         exit: Label,
     },
+    /// Takes the lowest bit out of `rest`, as a word after `first`, or jumps if it has none.
+    NextWord {
+        word: Var,
+        rest: Var,
+        first: u16,
+        exit: Label,
+    },
     /// Counts against the budget of steps between two decisions.
     Tick,
 
@@ -102,6 +110,20 @@ pub enum Statement {
         kind: Var,
     },
     Remove(Term),
+    /// Changes the store with a number, which must be a kept term. `changed` are the variables that it may change.
+    Restock {
+        change: StoreChange,
+        clause: ClauseId,
+        store: Term,
+        word: Term,
+        detail: Term,
+        changed: Rc<[Var]>,
+    },
+    CopyList {
+        into: Var,
+        list: Term,
+        offset: Term,
+    },
     /// Packs one group of 64 planes at a cell into a number.
     Snapshot {
         into: Var,
@@ -131,7 +153,7 @@ pub enum Statement {
     Gather(Box<Gathering>),
     /// Saves a chosen cell or number for the next offer or refusal.
     Keep(Term),
-    /// Offers one choice for each of the cells, or just one.
+    /// Offers one choice for each of the cells, or for each bit of a number, or just one.
     Offer {
         offer: u32,
         cells: Option<Term>,
@@ -185,6 +207,7 @@ impl Statement {
                 [Some(a), Some(b)]
             }
             Remember { correction, .. } => [Some(correction), None],
+            Restock { word: a, detail: b, .. } | CopyList { list: a, offset: b, .. } => [Some(a), Some(b)],
             Offer { cells, .. } => [cells.as_mut(), None],
             _ => [None, None],
         }
@@ -195,6 +218,18 @@ impl Code {
     pub fn label(&mut self) -> Label {
         self.labels += 1;
         Label(self.labels - 1)
+    }
+
+    /// Takes the lowest word out of a pile's bits, each with the word of its lowest, or jumps if there is none.
+    pub fn next_word(&mut self, word: Var, rests: &[(Var, u16)], exit: Label) {
+        let found = self.label();
+        for (place, &(rest, first)) in (1..).zip(rests) {
+            let onward = if place == rests.len() { exit } else { self.label() };
+            self.statements.push(Statement::NextWord { word, rest, first, exit: onward });
+            self.statements.push(Statement::Goto(found));
+            self.statements.extend((onward != exit).then_some(Statement::Label(onward)));
+        }
+        self.statements.extend([Statement::Goto(exit), Statement::Label(found)]);
     }
 
     pub fn add_offer(&mut self, offer: Offer<Var, Label>) -> u32 {

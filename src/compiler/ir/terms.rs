@@ -1,7 +1,7 @@
 //! Pure expressions over sets and numbers. Equal terms are one term, so sharing comes free.
 
 use super::Interval;
-use machine::program::{Arithmetic, Ray};
+use machine::program::{Arithmetic, ListQuestion, Ray, Side};
 use model::board::{Bits, Board};
 use model::source::Span;
 use model::{ClauseId, MoveId};
@@ -104,6 +104,21 @@ pub enum Node {
         over: Term,
         body: Term,
     },
+    /// As `Fold`, over the words whose bits are in a number. Its lowest bit is the word `first`.
+    Each {
+        fold: Fold,
+        var: Var,
+        first: u16,
+        over: Term,
+        body: Term,
+    },
+    /// A question about the list that lies `offset` registers after `list`.
+    Listed {
+        question: (ListQuestion, Side, u8),
+        list: Term,
+        offset: Term,
+        about: Term,
+    },
     /// A condition that reports a clause as fired when it holds.
     Noted(Term, ClauseId),
 }
@@ -159,7 +174,15 @@ pub struct Terms {
     pub piece_planes: u32,
     /// The planes that come next after variable 0 are the players', and never overlap.
     pub players: u32,
-    /// Both kinds of table are indexed by bit, but for those of [`Node::Entry`].
+    /// A pile's bits are in so many numbers, each for 64 words, from this word on.
+    pub chunks: usize,
+    pub first_word: u16,
+    /// For a variable that stands for each word of a pile in turn, all that it can be.
+    pub word_lists: FxHashMap<Var, Rc<[u16]>>,
+    /// The temporaries that hold the order of a pile, and the registers that each takes.
+    pub lists: FxHashSet<Var>,
+    pub list_size: usize,
+    /// A table of sets is indexed by bit, and so is one of numbers unless it is for [`Node::Entry`].
     pub set_tables: Vec<Vec<Bits>>,
     pub number_tables: Vec<Vec<i64>>,
     /// The table made for each term of one cell, if one could be.
@@ -191,6 +214,11 @@ impl Terms {
             companions: FxHashMap::default(),
             piece_planes: 0,
             players: 0,
+            chunks: 0,
+            first_word: 0,
+            word_lists: FxHashMap::default(),
+            lists: FxHashSet::default(),
+            list_size: 0,
             set_tables: Vec::new(),
             number_tables: Vec::new(),
             tabulated: FxHashMap::default(),
@@ -300,7 +328,7 @@ impl Terms {
                 // A term is made after its parts.
                 _ if term < part => {}
                 Node::If(first, ..) | Node::Both(first, _) | Node::Either(first, _) => waiting.push(first),
-                Node::Fold { over, .. } => waiting.push(over),
+                Node::Fold { over, .. } | Node::Each { over, .. } => waiting.push(over),
                 ref node => waiting.extend(node.children()),
             }
         }
@@ -330,7 +358,7 @@ impl Terms {
         }
         match node {
             Node::Var(var) => reads.push(var),
-            Node::Fold { var, .. } => reads.retain(|&read| read != var),
+            Node::Fold { var, .. } | Node::Each { var, .. } => reads.retain(|&read| read != var),
             Node::Repeats { .. } | Node::IsLegal { .. } => {
                 let globals = self.vars.iter().take_while(|var| matches!(var.1, VarKind::Global(_))).count();
                 reads.extend((0..globals as u32).map(Var));
@@ -363,7 +391,9 @@ impl Terms {
         match *node {
             Node::Var(var) => self.var_is_set(var),
             Node::Fold { fold: Fold::Filter, .. } => true,
-            Node::If(_, value, _) | Node::Fold { body: value, .. } => self.is_set(value),
+            Node::If(_, value, _) | Node::Fold { body: value, .. } | Node::Each { body: value, .. } => {
+                self.is_set(value)
+            }
             Node::Cells(_) | Node::Intersection(..) | Node::Union(..) | Node::Difference(..) | Node::Shift(..) => true,
             Node::ExclusiveUnion(..) | Node::Spread { .. } => true,
             Node::Ray { .. } | Node::Flood { .. } | Node::Map(..) | Node::First(..) | Node::Follow(..) => true,
@@ -421,7 +451,6 @@ impl Terms {
             Node::Any(_) => self.any(a),
             Node::Count(_) => self.count(a),
             Node::Lookup(_, table) => self.lookup(a, table),
-            Node::Entry(_, table) => self.entry_in(a, table),
             Node::Distance(..) => self.distance(a, b),
             Node::Lines(_, length) => self.intern(Node::Lines(a, length)),
             Node::Not(_) => self.not(a),
@@ -430,6 +459,9 @@ impl Terms {
             Node::Arithmetic(operation, ..) => self.arithmetic(operation, a, b),
             Node::If(..) => self.select(a, b, c),
             Node::Fold { fold, var, .. } => self.fold(fold, var, a, b),
+            Node::Each { fold, var, first, .. } => self.each(fold, var, first, a, b),
+            Node::Entry(_, table) => self.entry(a, table),
+            Node::Listed { question, .. } => self.intern(Node::Listed { question, list: a, offset: b, about: c }),
             Node::Noted(_, clause) => self.intern(Node::Noted(a, clause)),
         }
     }
@@ -458,8 +490,11 @@ impl Node {
             | Node::Both(a, b)
             | Node::Either(a, b)
             | Node::Arithmetic(_, a, b)
+            | Node::Each { over: a, body: b, .. }
             | Node::Fold { over: a, body: b, .. } => [Some(a), Some(b), None],
-            Node::Follow(a, b, c) | Node::If(a, b, c) => [Some(a), Some(b), Some(c)],
+            Node::Follow(a, b, c) | Node::If(a, b, c) | Node::Listed { list: a, offset: b, about: c, .. } => {
+                [Some(a), Some(b), Some(c)]
+            }
         };
         children.into_iter().flatten()
     }
@@ -469,7 +504,7 @@ impl Node {
         match self {
             Node::Number(_) | Node::Cells(_) | Node::Var(_) => 0,
             Node::Ray { .. } => 3,
-            Node::Spread { .. } | Node::Correct { .. } => COSTLY + 1,
+            Node::Spread { .. } | Node::Correct { .. } | Node::Each { .. } | Node::Listed { .. } => COSTLY + 1,
             Node::Flood { .. } | Node::Fold { .. } | Node::Repeats { .. } | Node::IsLegal { .. } | Node::Noted(..) => {
                 COSTLY + 1
             }

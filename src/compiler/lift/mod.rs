@@ -3,6 +3,7 @@
 mod conditions;
 mod digits;
 mod tables;
+pub mod words;
 
 pub use conditions::{conjuncts, factors, intersect_all, lift, rotation_of};
 pub use tables::{tabulate, tabulate_shifts};

@@ -4,12 +4,15 @@ use crate::ir::{Interval, Terms, Var, VarKind};
 use language::check::secrets::Hidden;
 use language::check::tree::{NameId, Verb};
 use language::check::{Rulebook, Sort};
-use machine::program::{Domain, Global, Obligation, Schema};
+use machine::program::{Domain, Global, Obligation, Schema, Tally, list};
 use model::board::{Board, Shape, Stride, Way};
 use model::tiles::Tile;
 use model::{Cell, Interruption, Player, Side, Word};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// The highest `up to`, and that of a store which has none.
+pub const MAX_COUNT: i64 = 1_000_000;
 
 /// It is filled in from the top down, and each part can be read by the expressions of the next.
 pub struct Ground {
@@ -29,6 +32,8 @@ pub struct Ground {
     pub slots: FxHashMap<NameId, usize>,
     /// The boxes of each score sheet. Each player's are variables in a row.
     pub boxes: FxHashMap<NameId, Vec<Word>>,
+    /// How many piles each row has.
+    pub rows: FxHashMap<NameId, usize>,
     /// The variables that make up the state.
     pub globals: Vec<(bool, VarKind)>,
     /// What is hidden from somebody.
@@ -75,6 +80,8 @@ pub enum Origin {
     Way(Way),
     /// A number that a store can hold.
     Number(i64),
+    /// A store as a decision chooses it, by its place in the schema.
+    Store(usize),
 }
 
 impl Ground {
@@ -94,6 +101,7 @@ impl Ground {
             schema: Schema::default(),
             slots: FxHashMap::default(),
             boxes: FxHashMap::default(),
+            rows: FxHashMap::default(),
             globals: Vec::new(),
             hidden: Hidden::default(),
             demands: Vec::new(),
@@ -151,14 +159,27 @@ impl Ground {
         terms.piece_planes = self.schema.piece_planes as u32;
         terms.players = self.schema.owners.len() as u32;
         for variable in &self.schema.variables {
-            if let Domain::Range(low, high) = variable.domain {
-                terms.intervals.insert(Var(variable.at.var), Interval { low, high });
-            }
+            let interval = match &variable.domain {
+                &Domain::Range(low, high) => Interval { low, high },
+                Domain::Words(words) => Interval::around(words.iter().map(|word| word.0.into())),
+                _ => continue,
+            };
+            terms.intervals.insert(Var(variable.at.var), interval);
         }
+        let mut packed_words = Vec::new();
         for store in &self.schema.stores {
-            let counts = store.tokens.iter().map(|(_, at)| (Var(at.var), Interval { low: 0, high: store.bound }));
-            terms.intervals.extend(counts);
+            match store.tally {
+                Tally::Counters(_) => terms
+                    .intervals
+                    .extend(store.parts().map(|at| (Var(at.var), Interval { low: 0, high: store.bound }))),
+                Tally::Bits { first_word, chunks, .. } => {
+                    packed_words.extend([first_word, first_word + 64 * chunks as u16])
+                }
+            }
+            terms.list_size = terms.list_size.max(store.order.as_ref().map_or(0, |order| list::size(order.capacity)));
         }
+        terms.first_word = packed_words.iter().copied().min().unwrap_or(0);
+        terms.chunks = packed_words.iter().max().map_or(0, |end| usize::from(end - terms.first_word) / 64);
         terms
     }
 }
@@ -198,10 +219,14 @@ impl Words {
         }
     }
 
+    pub fn add_store(&mut self, name: &str, store: usize) {
+        self.push(name, Sort::OptionValue, Origin::Store(store));
+    }
+
     pub fn from(&self, origin: Origin) -> u16 {
         match origin {
             Origin::Declared(name) => self.declared[&name],
-            Origin::Number(_) => {
+            Origin::Number(_) | Origin::Store(_) => {
                 self.origins.iter().rposition(|&known| known == origin).map_or(self.nobody, |word| word as u16)
             }
             Origin::Nobody => self.nobody,

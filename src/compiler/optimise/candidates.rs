@@ -121,7 +121,7 @@ fn arrange(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Opti
     let mut needs: Vec<Vec<Term>> = vec![Vec::new()];
     for step in &candidate.steps {
         match *step {
-            GuardStep::Pick { var, .. } | GuardStep::Count { var, .. } => {
+            GuardStep::Pick { var, .. } | GuardStep::Count { var, .. } | GuardStep::Each { var, .. } => {
                 loops.push((var, step.clone()));
                 needs.push(Vec::new());
             }

@@ -42,7 +42,9 @@ impl LiftedTerms {
                     terms.any(members)
                 }
                 GuardStep::Need(condition) => terms.both(condition, rest),
-                GuardStep::Count { .. } | GuardStep::Explained { .. } => unreachable!("a search has no such step"),
+                GuardStep::Count { .. } | GuardStep::Each { .. } | GuardStep::Explained { .. } => {
+                    unreachable!("a search has no such step")
+                }
             });
             any = terms.either(any, exists);
         }

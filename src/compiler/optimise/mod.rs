@@ -5,6 +5,7 @@ mod loops;
 mod sharing;
 
 use crate::ir::{Gathering, Lowered, Prospect, Statement, Terms, Var, too_large};
+use crate::lift::words::narrow_piles;
 use candidates::vectorise;
 use loops::LiftedTerms;
 use model::MoveId;
@@ -48,7 +49,8 @@ fn offer_sets(
             return;
         }
         candidate.terms_mut().for_each(|term| *term = loops.lifted(terms, *term));
-        for form in vectorise(terms, candidate, rare) {
+        for mut form in vectorise(terms, candidate, rare) {
+            narrow_piles(terms, &mut form.candidate);
             one_by_one.extend(form.one_by_one.then_some(destination.action));
             let (candidate, offered, destination) = (form.candidate, form.offered, destination.clone());
             gathering.prospects.push(Prospect { candidate, offered, destination, attempts });

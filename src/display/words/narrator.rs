@@ -79,10 +79,23 @@ impl Narrator<'_> {
                 about(About::Cell(*cell), gains(*change), &(whose + &self.counted(*mark, *change)?))
             }
             Happening::Stored { store, token, change } if !for_players => {
-                let (way, article) =
-                    (if *change > 0 { "into" } else { "out of" }, if store.contains('.') { "" } else { "the " });
-                let store = store.replacen('.', "'s ", 1);
-                plain(format!("{} goes {way} {article}{store}", self.counted(*token, *change)?))
+                let way = if *change > 0 { "into" } else { "out of" };
+                plain(format!("{} goes {way} {}", self.counted(*token, *change)?, self.store(store)))
+            }
+            Happening::StoredFaceDown { store, token, change } if !for_players => {
+                let way = if *change > 0 { "face down into" } else { "out of" };
+                plain(format!("{} goes {way} {}", self.thing(*token)?, self.store(store)))
+            }
+            Happening::Turned { store, token, is_face_down } if !(for_players && is_hidden(info, store)) => {
+                let face = if *is_face_down { "down" } else { "up" };
+                plain(format!("{} is turned face {face} in {}", self.thing(*token)?, self.store(store)))
+            }
+            Happening::Shuffled(store) if !(for_players && is_hidden(info, store)) => {
+                plain(format!("{} is shuffled", self.store(store)))
+            }
+            Happening::ShownThing { store, token, to } => {
+                let place = store.as_ref().map(|store| format!(" in {}", self.store(store))).unwrap_or_default();
+                plain(format!("{} {}{place}", self.is(*to, "shown"), self.counted(*token, 1)?))
             }
             Happening::Shown { piece, to } => {
                 let tags: Vec<_> = piece.tags.iter().filter_map(|&tag| self.counted(tag, 1)).collect();
@@ -129,6 +142,16 @@ impl Narrator<'_> {
             (About::Cell(_), 1) => format!("cell {subjects} {of_one}"),
             (About::Cell(_), _) => format!("cells {subjects} {of_many}"),
         }
+    }
+
+    fn store(&self, name: &str) -> String {
+        let article = if name.contains('.') { "" } else { "the " };
+        article.to_owned()
+            + &if self.voice == Voice::Players { self.wording.name(name) } else { name.replacen('.', "'s ", 1) }
+    }
+
+    fn thing(&self, word: Option<Word>) -> Option<String> {
+        word.map_or(Some("a card".into()), |word| self.counted(word, 1))
     }
 
     /// `None` for what players are not shown.

@@ -128,7 +128,13 @@ impl NoteTaker<'_> {
                     let is_of_turns = matches!(what, Happening::ExtraTurn(_) | Happening::TurnSkipped(_));
                     rule = rule.filter(|_| !is_of_turns);
                     let is_news = is_of_turns
-                        || matches!(what, Happening::Shown { .. } | Happening::SeatsSwapped | Happening::Eliminated(_))
+                        || matches!(
+                            what,
+                            Happening::Shown { .. }
+                                | Happening::ShownThing { .. }
+                                | Happening::SeatsSwapped
+                                | Happening::Eliminated(_)
+                        )
                         || !(is_spoken_for || self.goes_without_saying(part, event));
                     let told = is_news.then(|| narrator.sentence(event, |cell| captured.contains(&cell))).flatten();
                     told.map(|sentence| News::Told(vec![sentence]))

@@ -57,15 +57,21 @@ impl Numbering {
                 chance_may_stop |= question.is_random && question.is_optional;
             }
         });
+        by_chance.extend(game.rulebook().draw.iter().map(|draw| draw.question.id));
         let mut moves: BTreeMap<MoveId, Vec<Domain>> = BTreeMap::new();
         // The plain program, so that a better optimiser changes no number.
-        for offer in game.plain()?.0.program.offers.iter().filter(|offer| offer.refusal.is_none()) {
+        let plain = game.plain()?;
+        let program = &plain.0.program;
+        for offer in program.offers.iter().filter(|offer| offer.refusal.is_none()) {
             if by_chance.contains(&offer.action) == is_for_chance
                 || (chance_may_stop && offer.action == Decision::STOP.action)
             {
                 let domains = moves.entry(offer.action).or_default();
                 domains.resize_with(domains.len().max(offer.args.len()), Domain::default);
-                domains.iter_mut().zip(&offer.args).for_each(|(domain, &source)| domain.admit(source));
+                domains
+                    .iter_mut()
+                    .zip(&offer.args)
+                    .for_each(|(domain, &source)| domain.admit(source, &program.number_tables));
             }
         }
         Ok(Self::of_moves(info, moves))
@@ -139,8 +145,11 @@ impl Numbering {
 }
 
 impl Domain {
-    fn admit(&mut self, source: Source) {
+    fn admit(&mut self, source: Source, tables: &[Vec<i64>]) {
         match source {
+            Source::PickedWord { among, .. } | Source::KeptWord { among, .. } => {
+                self.values.extend(tables[usize::from(among)].iter().map(|&word| Arg::Word(Word(word as u16))));
+            }
             Source::Word(word) => self.values.extend([Arg::Word(Word(word))]),
             Source::Number(number) => self.values.extend([Arg::Number(number)]),
             Source::KeptNumber(_) => {

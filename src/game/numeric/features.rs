@@ -33,8 +33,10 @@ impl Features {
         singles.extend(schema.eliminated.iter().flat_map(|_| for_each_player("out")));
         singles.extend(schema.setup_turns.iter().map(|(name, _)| format!("setup={name}")));
         for store in &schema.stores {
-            singles.extend(store.shows_size.then(|| format!("unseen in {}", store.name)));
-            singles.extend(store.tokens.iter().map(|&(token, _)| format!("{} of {}", word(token), store.name)));
+            singles.extend((store.shows_size || store.has_faces).then(|| format!("unseen in {}", store.name)));
+            singles.extend(store.words.iter().map(|&token| format!("{} of {}", word(token), store.name)));
+            let ordered = store.words.iter().filter(|_| store.order.is_some());
+            singles.extend(ordered.map(|&token| format!("depth of {} in {}", word(token), store.name)));
         }
         for variable in &schema.variables {
             match &variable.domain {
@@ -90,6 +92,13 @@ impl Features {
             tokens
                 .iter()
                 .for_each(|&(token, count)| set(&format!("{} of {store}", info.words[token.index()]), count as f32));
+        }
+        for pile in view.piles.iter().filter(|pile| pile.is_ordered) {
+            for (word, depth) in
+                pile.things.iter().zip((1..=pile.things.len()).rev()).filter_map(|(it, depth)| Some((it.word?, depth)))
+            {
+                set(&format!("depth of {} in {}", info.word(word), pile.name), depth as f32);
+            }
         }
         for (name, value) in &view.variables {
             set(name, value.parse::<i64>().map_or(f32::from(value == "true"), |number| number as f32));

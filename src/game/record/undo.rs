@@ -111,7 +111,7 @@ impl Match {
 
     /// Whether what followed a moment showed a secret, or would have looked otherwise had a secret been different.
     fn may_have_revealed(&self, kept: usize, viewer: Viewer) -> bool {
-        let is_showing = |event: &Event| matches!(event.what, Happening::Shown { .. });
+        let is_showing = |event: &Event| matches!(event.what, Happening::Shown { .. } | Happening::ShownThing { .. });
         let shows_a_piece = |moment| self.all_events_at(moment).iter().any(is_showing);
         if self.prompt().is_none() || (kept + 1..self.moments.len()).any(shows_a_piece) {
             return true;

@@ -185,6 +185,8 @@ fn amend_declaration(declared: &mut Declaration, changes: Declaration) {
     replace(&mut declared.initial, changes.initial.map(Some));
     replace(&mut declared.lifetime, changes.lifetime.map(Some));
     replace(&mut declared.style, changes.style.map(Some));
+    replace(&mut declared.row, changes.row.map(Some));
+    declared.is_ordered |= changes.is_ordered;
     declared.per_player |= changes.per_player;
     declared.is_bookkeeping |= changes.is_bookkeeping;
 }

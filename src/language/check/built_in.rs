@@ -57,6 +57,10 @@ vocabulary! {
     Cross "cross" ["cell"];
     Aim "aim" ["target"];
     Lay "lay" ["tile", "spot"];
+    Send "send" ["thing", "from", "to"];
+    Shuffle "shuffle" ["store"];
+    TurnUp "turn_up" ["things"];
+    TurnDown "turn_down" ["things"];
     Set "set" ["variable", "value"];
     Clear "clear" ["variable"];
     Show "show" ["pieces", "player"];
@@ -90,7 +94,7 @@ impl Primitive {
     }
 
     pub fn can_be_hooked(self) -> bool {
-        !matches!(self, Self::Set | Self::Clear | Self::Show | Self::Remember)
+        !matches!(self, Self::Set | Self::Clear | Self::Show | Self::Remember | Self::TurnUp | Self::TurnDown)
     }
 
     /// The names of the values that its hooks are given: its parameters, and then any that it works out.
@@ -139,7 +143,11 @@ impl Primitive {
             Self::Arrive => "A piece coming onto a cell, by whatever means.",
             Self::Set => "Sets a variable or a count.",
             Self::Clear => "Resets a variable, or empties a tag, mark, store or history.",
-            Self::Show => "Gives a player one look at some pieces.",
+            Self::Send => "Moves a thing from one store to another, or from or to the box.",
+            Self::Shuffle => "Puts a pile in an order that nobody knows.",
+            Self::TurnUp => "Turns things in a pile face up.",
+            Self::TurnDown => "Turns things in a pile face down.",
+            Self::Show => "Gives a player one look at some pieces, or at things in a store.",
             Self::Remember => "Adds the position to a history.",
             Self::Setup => "The set-up.",
             Self::Turn => "An ordinary turn.",
@@ -249,6 +257,12 @@ vocabulary! {
     Follow "follow" ["cells", "motif"];
     Turns "turns for" ["tile", "freedom"];
     Spots "spots for" ["tile", "turn", "room"];
+    Box "box" [];
+    Top "top" ["pile"];
+    Bottom "bottom" ["pile"];
+    Upward "upward" ["thing", "pile"];
+    FaceUp "face_up" ["pile"];
+    FaceDown "face_down" ["pile"];
 }
 
 impl BuiltIn {
@@ -256,7 +270,7 @@ impl BuiltIn {
     pub fn takes(self, count: usize) -> bool {
         count == self.params().len()
             || matches!((self, count), (Self::Opponent | Self::Follow, 1) | (Self::Flood | Self::Between, 2))
-            || matches!((self, count), (Self::OpenSquares | Self::Walk | Self::Showing, 2))
+            || matches!((self, count), (Self::OpenSquares | Self::Walk | Self::Showing | Self::Top | Self::Bottom, 2))
     }
 
     /// Those that a rule file can name. The rest stand for parts of a longer phrase.
@@ -267,6 +281,11 @@ impl BuiltIn {
     /// Whether a word that is listed under this name declares itself, as it did before there was such a built-in.
     pub fn gives_way(self) -> bool {
         self > Self::Between
+    }
+
+    /// Whether it gives a part of the pile that is its last value.
+    pub fn is_part_of_a_pile(self) -> bool {
+        matches!(self, Self::Top | Self::Bottom | Self::Upward | Self::FaceUp | Self::FaceDown)
     }
 
     pub fn reads_tiles(self) -> bool {

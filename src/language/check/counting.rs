@@ -53,8 +53,13 @@ fn is_heard(book: &Rulebook, clause: ClauseId, write: &Write) -> bool {
     write.events(book).map(Verb::Primitive).any(|verb| {
         let hooks = book.hooks_on(verb).iter().chain(book.announcers_on(verb));
         let wider = book.hooks_on(Verb::Primitive(Primitive::Anything)).iter().filter(|_| is_on_pieces);
+        let is_of_a_store =
+            write.parts(book).iter().flat_map(|part| part.name()).any(|it| book.name(it).kind == NameKind::Store);
+        let send = Verb::Primitive(Primitive::Send);
+        let sends = book.hooks_on(send).iter().chain(book.announcers_on(send)).filter(|_| is_of_a_store);
         // A handler does not hear itself.
-        hooks.chain(wider).any(|hook| hook.clause != clause) || book.musts.iter().any(|it| it.verbs.contains(&verb))
+        hooks.chain(wider).chain(sends).any(|hook| hook.clause != clause)
+            || book.musts.iter().any(|it| it.verbs.contains(&verb))
     })
 }
 

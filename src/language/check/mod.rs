@@ -25,6 +25,7 @@ mod on_demand;
 mod order;
 mod owners;
 mod paths;
+pub mod piles;
 pub mod probes;
 pub mod promises;
 mod recursion;

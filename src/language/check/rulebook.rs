@@ -6,7 +6,7 @@ use super::promises::{IntendedChange, Promised};
 use super::relations::Mention;
 use super::special::Special;
 use super::tables::{Column, Entry, Face, Table};
-use super::tree::{Block, Expr, ExprId, GroupId, GuardItem, Local, NameId, Verb};
+use super::tree::{Block, Expr, ExprId, GroupId, GuardItem, Local, NameId, Question, Verb};
 use super::types::Type;
 use crate::edition::{Change, Edition};
 use crate::syntax::ast::GameHeader;
@@ -77,6 +77,10 @@ pub struct Rulebook {
     /// What a `choose` among effects passes and aims at, by the first value that it chooses.
     pub notices: BTreeMap<Local, Block>,
     pub sequels: Sequels,
+    /// What a `send` says besides its values, by the first of those.
+    pub(super) manners: BTreeMap<ExprId, Manner>,
+    /// In a game that shuffles, how chance says what an undrawn thing is.
+    pub draw: Option<Draw>,
     pub setups: Vec<Script>,
     pub setup_turns: Vec<SetupTurn>,
     /// What each round begins with.
@@ -212,6 +216,9 @@ pub struct Declaration {
     /// Whether it is a variable that a house rule added to a game with a history.
     pub is_added_later: bool,
     pub style: Option<StoreStyle>,
+    pub is_ordered: bool,
+    /// For a row of piles, how many they are.
+    pub row: Option<Expr>,
 }
 
 /// An `up to`. The highest for each name counts.
@@ -362,6 +369,22 @@ pub struct Without {
     pub pieces: Expr,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Whether it leaves out `from`, so that the things must say where they lie.
+    pub has_no_source: bool,
+    pub is_to_bottom: bool,
+    pub is_face_down: Option<bool>,
+    /// For a `pay`, the clause that refuses a move which cannot.
+    pub payment: Option<ClauseId>,
+}
+
+pub struct Draw {
+    /// The name by which the question is given the things to choose among.
+    pub undrawn: Local,
+    pub question: Question,
+}
+
 pub struct Script {
     pub clause: ClauseId,
     pub body: Block,
@@ -448,6 +471,9 @@ impl Rulebook {
             Verb::Primitive(Primitive::Lay) => &[Primitive::Put, Primitive::Arrive, Primitive::Enter],
             Verb::Primitive(Primitive::JumpOver) => &[Primitive::Cross, Primitive::Enter],
             Verb::Primitive(Primitive::Cross) => &[Primitive::Enter],
+            Verb::Primitive(Primitive::Send) => &[Primitive::Take, Primitive::Add],
+            Verb::Primitive(Primitive::Add | Primitive::Take) => &[Primitive::Anything, Primitive::Send],
+            Verb::Primitive(Primitive::Shuffle) => &[],
             Verb::Primitive(Primitive::ExtraTurn | Primitive::SkipTurn | Primitive::HandOver | Primitive::Roll) => &[],
             Verb::Primitive(Primitive::Eliminate) => &[Primitive::Finish],
             Verb::Primitive(Primitive::Finish | Primitive::Aim | Primitive::Resign | Primitive::OutOfTime) => &[],

@@ -30,6 +30,11 @@ pub enum Type {
         holds: Sorts,
         name: Option<NameId>,
     },
+    /// A row of piles, or some of them.
+    Stores {
+        holds: Sorts,
+        name: Option<NameId>,
+    },
     /// One player's mark.
     Mark(Option<NameId>),
     History,
@@ -183,6 +188,7 @@ impl Type {
             Self::Number => Self::Numbers,
             Self::Word { sorts, .. } => Self::Words { sorts, has_each: !sorts.are_mixed() },
             Self::Cell => Self::Cells,
+            Self::Store { holds, name } => Self::Stores { holds, name },
             Self::Piece => Self::Pieces,
             _ => Self::Unknown,
         }
@@ -236,6 +242,9 @@ impl Type {
             (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
             (Self::Word { sorts: a, .. }, Self::Word { sorts: b, .. }) => Self::word(a.or(b)),
             (Self::Store { holds: a, .. }, Self::Store { holds: b, .. }) => Self::Store { holds: a.or(b), name: None },
+            (Self::Stores { holds: a, .. }, Self::Stores { holds: b, .. }) => {
+                Self::Stores { holds: a.or(b), name: None }
+            }
             (Self::Store { .. }, Self::Words { .. } | Self::Numbers)
             | (Self::Words { .. } | Self::Numbers, Self::Store { .. }) => self.as_list().merge(other.as_list())?,
             _ if let (Some(a), Some(b)) = (self.sorts(), other.sorts()) => {
@@ -277,6 +286,7 @@ impl Type {
             Self::Words { .. } | Self::Numbers | Self::Truths | Self::Jumble => "a list",
             Self::Range => "a range of numbers",
             Self::Store { .. } => "a store",
+            Self::Stores { .. } => "a row of piles",
             Self::Mark(_) => "a mark",
             Self::History => "a history",
             Self::Gone => "the word `gone`",

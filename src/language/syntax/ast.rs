@@ -320,6 +320,10 @@ pub struct Declaration {
     pub is_bookkeeping: bool,
     /// `as cards` or `as dice`
     pub style: Option<StoreStyle>,
+    /// `in order`
+    pub is_ordered: bool,
+    /// `in a row of N`
+    pub row: Option<Expr>,
 }
 
 /// The word may be singular or plural: `piece`, `pieces`, `tag`, `tags`...
@@ -443,8 +447,15 @@ pub enum StatementKind {
         reason: Option<String>,
     },
     /// `NAME` or `NAME(ARGUMENTS)`. These are calls too, with the first word as the name:
-    /// `add A to B`, `take A from B`, `set A to B`, `clear A`, `make A B`, `put A on B`, `show A to B`.
+    /// `add A to B`, `take A from B`, `set A to B`, `clear A`, `make A B`, `put A on B`, `show A to B`,
+    /// `shuffle A`.
     Call(Call),
+    Send(Box<Sending>),
+    /// `turn THINGS face up|down`
+    Turn {
+        things: Expr,
+        is_face_down: bool,
+    },
     /// `if COND { } else { }`. An `else if` is an `otherwise` of one statement.
     If {
         condition: Expr,
@@ -498,6 +509,17 @@ pub enum StatementKind {
     Promise(Promise),
     /// `no more moves`
     NoMoreMoves,
+}
+
+/// `send THINGS from STORE to STORE face up|down`, or `pay THINGS from STORE to STORE because "REASON"`
+#[derive(Clone, Debug)]
+pub struct Sending {
+    pub things: Expr,
+    pub from: Option<Expr>,
+    pub to: Option<Expr>,
+    pub is_face_down: Option<bool>,
+    pub is_payment: bool,
+    pub reason: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -94,6 +94,8 @@ pub enum Trouble {
     Endless,
     TooManyChoices,
     Overreach,
+    /// A store has no room for what it is given.
+    Crowded,
 }
 
 /// Why the handlers returned.

@@ -53,6 +53,7 @@ operations! { at;
     OfferBoth => offer(at, at.set_a() & at.set_b());
     OfferDifference => offer(at, at.set_a() & !at.set_b());
     OfferShift => offer(at, at.shifted() & at.set_b());
+    OfferWords => offer(at, Set::from_wide((at.numbers()[0] as u64).into()));
     Weigh for any_width => {
         let weight = at.numbers()[0].clamp(1, u32::MAX.into()) as u32;
         at.core.offers.weigh_last(weight);

@@ -3,7 +3,7 @@
 //! Stored positions hold these hashes, so they depend on names and cells, never on the layout in bits.
 
 use super::set::{Registers, keep_scalar};
-use crate::program::{Hashed, History, Program};
+use crate::program::{Hashed, History, Program, Store, Tally};
 
 /// What each bit of the state adds to a hash.
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub struct Keys {
     /// For each of those, a key for each bit, and then 0 for no bit.
     bits: Vec<[u64; 65]>,
     numbers: Vec<Hashed>,
+    /// Those that are more than some numbers.
+    stores: Vec<Store>,
     /// The bits of a digest that are kept, and the one that marks it as long.
     kept: u64,
     long: u64,
@@ -43,6 +45,9 @@ impl Keys {
                 keys.bits.push(bits);
             }
         }
+        let is_more = |store: &&Store| store.order.is_some() || matches!(store.tally, Tally::Bits { .. });
+        keys.stores =
+            program.schema.stores.iter().filter(|store| !store.salts.is_empty()).filter(is_more).cloned().collect();
         keys
     }
 
@@ -85,8 +90,26 @@ impl Hasher {
         for &Hashed { register, salt, .. } in &keys.numbers {
             hash ^= if registers[register] == 0 { 0 } else { mix(salt ^ registers[register]) };
         }
+        if !keys.stores.is_empty() {
+            hash ^= of_stores(&keys.stores, registers);
+        }
         hash & keys.kept | keys.long
     }
+}
+
+/// A count adds what it would as a number of its own.
+#[inline(never)]
+fn of_stores(stores: &[Store], state: &[u64]) -> u64 {
+    let mut hash = 0;
+    for store in stores {
+        let salt = |word| store.words.iter().position(|&own| own == word).map_or(0, |place| store.salts[place]);
+        if let Tally::Bits { .. } = store.tally {
+            hash = store.contents(state).fold(hash, |hash, (word, count)| hash ^ mix(salt(word) ^ count));
+        }
+        let things = store.things(state).into_iter();
+        hash ^= things.fold(0, |below, thing| mix(below ^ thing.word.map_or(1, salt) ^ thing.facing as u64));
+    }
+    hash
 }
 
 #[inline(always)]

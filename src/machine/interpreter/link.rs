@@ -147,7 +147,7 @@ fn special_handler<const W: usize, B: Build>(
 fn general_handler<const W: usize>(build: impl Build, program: &Program, instruction: Instruction<u16>) -> Handler {
     let is_when_true = instruction.small != 0;
     let by_setting = match instruction.op {
-        Op::Arithmetic => by!(build, instruction.small, Arithmetic: 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11),
+        Op::Arithmetic => by!(build, instruction.small, Arithmetic: 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
         Op::JumpIfMeets => by!(build, is_when_true, JumpIfMeets: true),
         Op::JumpIfOutside => by!(build, is_when_true, JumpIfOutside: true),
         Op::JumpIfEqual => by!(build, is_when_true, JumpIfEqual: true),

@@ -11,7 +11,7 @@ use model::{ClauseId, Decision, Event, Happening, Player, Refusal, RefusalKind, 
 const MAX_ENTRIES: usize = 200_000;
 
 impl Core {
-    fn is_logging(&self) -> bool {
+    pub(super) fn is_logging(&self) -> bool {
         self.log.is_on && self.depth == 0 && self.log.events.len().max(self.log.refusals.len()) < MAX_ENTRIES
     }
 
@@ -97,6 +97,7 @@ fn happening(program: &Program, registers: &Registers, instruction: &Instruction
         Traced::Tagged(tag) => changed(Happening::Tagged { piece: piece(a)?, tag, change })?,
         Traced::Marked(mark, owner) => changed(Happening::Marked { cell: cell(a)?, mark, owner, change })?,
         Traced::Stored(store, token) => changed(Happening::Stored { store, token, change })?,
+        Traced::ShownThing(store, to) => Happening::ShownThing { store, token: Word(change as u16), to },
         Traced::Shown => Happening::Shown { piece: piece(a)?, to: Player(change as u16) },
         Traced::Eliminated => Happening::Eliminated(Player(change as u16)),
         Traced::SeatsSwapped => Happening::SeatsSwapped,

@@ -20,6 +20,7 @@ mod operations;
 mod order;
 mod processor;
 mod profile;
+mod restocking;
 mod run;
 mod set;
 mod threading;

@@ -279,7 +279,10 @@ impl Offers {
                 Source::KeptCell { index, rotation } => {
                     Set::<W>::single(kept(index) as u32 + u32::from(rotation)).write(registers, register);
                 }
-                Source::KeptNumber(index) => registers[register] = i64::from(kept(index)) as u64,
+                Source::KeptNumber(index) | Source::KeptWord { index, .. } => {
+                    registers[register] = i64::from(kept(index)) as u64
+                }
+                Source::PickedWord { first, .. } => registers[register] = (choice.bit + u32::from(first)).into(),
                 Source::Number(number) => registers[register] = i64::from(number) as u64,
                 Source::Word(word) => registers[register] = word.into(),
             }
@@ -309,6 +312,8 @@ pub fn decode(program: &Program, offer: &Offer<u16, u32>, kept: &[i32], bit: u32
         Source::Picked(rotation) => cell(bit as usize, rotation),
         Source::KeptCell { index, rotation } => cell(kept[usize::from(index)] as usize, rotation),
         Source::KeptNumber(index) => Arg::Number(kept[usize::from(index)]),
+        Source::PickedWord { first, .. } => Arg::Word(Word(first + bit as u16)),
+        Source::KeptWord { index, .. } => Arg::Word(Word(kept[usize::from(index)] as u16)),
         Source::Number(number) => Arg::Number(number),
         Source::Word(word) => Arg::Word(Word(word)),
     };

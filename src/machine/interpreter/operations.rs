@@ -4,7 +4,7 @@ use super::control::Trouble;
 use super::processor::Processor;
 use super::set::{Set, keep_scalar};
 use super::threading::{At, Flow, operations};
-use crate::program::{self, Ray};
+use crate::program::{self, Ray, list};
 use model::ClauseId;
 
 const CALL_FUEL: i64 = 4;
@@ -116,6 +116,18 @@ operations! { at;
         let [a, b, condition] = at.numbers();
         at.give_number(std::hint::select_unpredictable(condition != 0, a, b))
     };
+    AskList for any_width => {
+        let [_, offset, about] = at.numbers();
+        let list = &at.registers[usize::from(at.instruction().a) + offset as usize..];
+        at.give_number(list::answer(list, at.small(), about as u64))
+    };
+    CopyList for any_width => {
+        let (from, to) = (usize::from(at.instruction().a) + at.numbers()[1] as usize, usize::from(at.instruction().to));
+        let (used, size) = (list::size(list::length(&at.registers[from..])), at.wide() as usize);
+        at.registers.copy_within(from..from + used, to);
+        at.registers[to + used..to + size].fill(0);
+        Flow::Next
+    };
 }
 
 // Jumps and loops.
@@ -135,6 +147,15 @@ operations! { at;
         (rest ^ cell).write(at.registers, left.into());
         at.give_set(cell);
         at.spend(W as i64)
+    };
+    NextWord for any_width => {
+        let rest = at.numbers()[0] as u64;
+        if rest == 0 {
+            return Flow::Jump(at.wide());
+        }
+        at.registers[usize::from(at.instruction().a)] = rest & (rest - 1);
+        at.give_number(rest.trailing_zeros() + u32::from(at.small()));
+        at.spend(1)
     };
     Tick for any_width => at.spend(1);
     Overreach for any_width => at.fail(Trouble::Overreach);
@@ -200,6 +221,13 @@ operations! { at;
             keep_scalar();
         }
         Flow::Next
+    };
+    Restock for any_width => {
+        let instruction = at.instruction();
+        match at.core.restock(&at.linked.program, at.registers, instruction) {
+            Ok(()) => Flow::Next,
+            Err(_) => at.fail(Trouble::Crowded),
+        }
     };
     Remember for any_width => {
         let hash = hash(at);

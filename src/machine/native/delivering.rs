@@ -58,7 +58,8 @@ impl Translator<'_> {
         }
         groups.sort_by_key(|(_, group)| Reverse(self.plan.record(group[0].body).runs));
         let sources = groups.iter().flat_map(|(_, group)| group).flat_map(|offer| &offer.deliveries);
-        let is_picked = sources.into_iter().any(|(source, _)| matches!(source, Source::Picked(_)));
+        let is_picked =
+            sources.into_iter().any(|(source, _)| matches!(source, Source::Picked(_) | Source::PickedWord { .. }));
         let rank = self.code.subtract(index, row.before);
         let picked = if is_picked { self.pick(&row.cells, rank) } else { Picked { word: ZERO, index: ZERO } };
         let table = self.table(TableName::Deliveries, || {
@@ -112,6 +113,10 @@ impl Translator<'_> {
             let kept = if back == ZERO { ZERO } else { self.kept_value(drawn.kept, back) };
             let value = match source.operand() {
                 Operand::Set => self.delivered_cell(drawn.picked, is_kept, kept, constant),
+                _ if let Source::PickedWord { .. } = source => {
+                    let bit = self.code.trailing_zeros(drawn.picked.word);
+                    vec![self.code.add(bit, constant)]
+                }
                 _ => vec![self.code.select(is_kept, kept, constant)],
             };
             self.assign(register, &value);
@@ -159,9 +164,11 @@ impl ValueSource {
     fn new(offer: &Offer<u16, u32>, source: Source) -> Self {
         let back = |index: u8| i32::from(offer.kept - index);
         match source {
-            Source::Picked(rotation) => Self { back: 0, constant: rotation.into() },
+            Source::Picked(offset) | Source::PickedWord { first: offset, .. } => {
+                Self { back: 0, constant: offset.into() }
+            }
             Source::KeptCell { index, rotation } => Self { back: back(index), constant: rotation.into() },
-            Source::KeptNumber(index) => Self { back: back(index), constant: 0 },
+            Source::KeptNumber(index) | Source::KeptWord { index, .. } => Self { back: back(index), constant: 0 },
             Source::Number(number) => Self { back: 0, constant: number },
             Source::Word(word) => Self { back: 0, constant: word.into() },
         }
@@ -173,6 +180,7 @@ fn likeness(program: &Program, offer: &Offer<u16, u32>) -> usize {
 }
 
 fn are_alike(one: &Offer<u16, u32>, other: &Offer<u16, u32>) -> bool {
-    let receiver = |&(source, register): &(Source, u16)| (source.operand(), register);
+    let receiver =
+        |&(source, register): &(Source, u16)| (source.operand(), matches!(source, Source::PickedWord { .. }), register);
     one.body == other.body && one.deliveries.iter().map(receiver).eq(other.deliveries.iter().map(receiver))
 }

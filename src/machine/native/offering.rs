@@ -49,6 +49,7 @@ impl Translator<'_> {
             Op::OfferBoth => self.joined(instruction.a, instruction.b, Builder::and),
             Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without),
             Op::OfferShift => self.with_shifted(instruction, Builder::and),
+            Op::OfferWords => [vec![self.number(instruction.a)], vec![ZERO; self.width - 1]].concat(),
             Op::KeepCell | Op::KeepNumber => {
                 self.keep(address);
                 return Some(());

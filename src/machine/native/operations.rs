@@ -24,6 +24,7 @@ impl Translator<'_> {
                 return Some(self.fork(address, edges, |this, jumps| this.test(instruction, jumps)));
             }
             Op::Next => self.next(address),
+            Op::NextWord => self.next_word(address),
             Op::Go => self.go(address),
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
@@ -185,9 +186,21 @@ impl Translator<'_> {
             }
             Arithmetic::BitAnd => self.code.and(a, b),
             Arithmetic::BitOr => self.code.or(a, b),
-            Arithmetic::Bit => {
-                let shifted = self.code.shift_right(a, b);
-                self.code.and(shifted, ONE)
+            operator @ (Arithmetic::Bit | Arithmetic::Shift) => {
+                let is_a_bit = self.code.compare(b, Comparison::UnsignedLessThan, Scalar::Known(64));
+                let moved = if operator == Arithmetic::Shift {
+                    self.code.shift_left(a, b)
+                } else {
+                    let shifted = self.code.shift_right(a, b);
+                    self.code.and(shifted, ONE)
+                };
+                self.code.select(is_a_bit, moved, ZERO)
+            }
+            Arithmetic::BitXor => self.code.xor(a, b),
+            Arithmetic::BitClear => self.code.without(a, b),
+            Arithmetic::Ones => {
+                let both = self.code.and(a, b);
+                self.code.count_ones(both)
             }
         }
     }
@@ -225,6 +238,18 @@ impl Translator<'_> {
         let left = if self.width == 1 { left } else { self.code.wordwise(&rest, &cell, Builder::xor) };
         self.assign(a, &left);
         self.assign(to, &cell);
+    }
+
+    fn next_word(&mut self, address: u32) {
+        let (Instruction { to, a, small, .. }, [exit, _]) = (self.instruction(address), self.edges(address));
+        let rest = self.number(a);
+        let is_done = self.code.is_zero(rest, true);
+        self.branch_aside(address, is_done, exit, |_| {});
+        self.spend(1, address);
+        let (bit, below) = (self.code.trailing_zeros(rest), self.code.subtract(rest, ONE));
+        let (word, left) = (self.code.add(bit, Scalar::Known(small.into())), self.code.and(rest, below));
+        self.assign(a, &[left]);
+        self.assign(to, &[word]);
     }
 
     fn go(&mut self, address: u32) {

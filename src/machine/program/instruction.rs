@@ -71,15 +71,22 @@ pub enum Arithmetic {
     Less,
     BitAnd,
     BitOr,
-    /// Bit `b` of `a`.
+    /// Bit `b` of `a`; 0 if there is no such bit.
     Bit,
+    BitXor,
+    /// The bits of `a` that are not in `b`.
+    BitClear,
+    /// `a` moved up by `b` bits; 0 unless `b` is from 0 to 63.
+    Shift,
+    /// How many bits are in both.
+    Ones,
 }
 
 impl Arithmetic {
     /// In the order of their numbers.
-    pub const ALL: [Self; 12] = {
-        use Arithmetic::{Bit, BitAnd, BitOr, Divide, Equal, Less, Max, Min, Minus, Modulo, Plus, Times};
-        [Plus, Minus, Times, Divide, Modulo, Min, Max, Equal, Less, BitAnd, BitOr, Bit]
+    pub const ALL: [Self; 16] = {
+        use Arithmetic::*;
+        [Plus, Minus, Times, Divide, Modulo, Min, Max, Equal, Less, BitAnd, BitOr, Bit, BitXor, BitClear, Shift, Ones]
     };
 
     /// `None` for an overflow or a division by zero.
@@ -98,7 +105,11 @@ impl Arithmetic {
             Self::Less => Some(i64::from(a < b)),
             Self::BitAnd => Some(a & b),
             Self::BitOr => Some(a | b),
-            Self::Bit => Some(a >> (b & 63) & 1),
+            Self::Bit => Some(a >> (b & 63) & i64::from((b as u64) < 64)),
+            Self::BitXor => Some(a ^ b),
+            Self::BitClear => Some(a & !b),
+            Self::Shift => Some(if (b as u64) < 64 { a << b } else { 0 }),
+            Self::Ones => Some((a & b).count_ones().into()),
         }
     }
 }

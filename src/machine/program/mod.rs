@@ -3,15 +3,19 @@
 //! The registers hold the state, then the temporaries, then the constants.
 
 mod instruction;
+pub mod list;
 mod listing;
 mod opcodes;
 mod schema;
+mod store;
 mod tiles;
 
 pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
+pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
-pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Store, Variable, Without};
+pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Variable, Without};
+pub use store::{Crowded, Order, Store, StoreChange, Tally};
 
 pub use tiles::{SidePlanes, TilePlanes};
 
@@ -179,6 +183,16 @@ pub enum Source {
         rotation: u16,
     },
     KeptNumber(u8),
+    /// The bit that was picked from the offered number, after this first word.
+    PickedWord {
+        first: u16,
+        among: u16,
+    },
+    /// `among` is the table that lists each word that it can be.
+    KeptWord {
+        index: u8,
+        among: u16,
+    },
     Number(i32),
     Word(u16),
 }
@@ -217,6 +231,7 @@ pub enum Traced {
     Marked(Word, Option<Player>),
     Stored(String, Word),
     Shown,
+    ShownThing(Option<String>, Player),
     Eliminated,
     SeatsSwapped,
     NewGame,

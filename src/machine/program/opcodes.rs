@@ -55,6 +55,11 @@ macro_rules! with_opcodes {
             /// `a` plus the signed `wide`, kept between `b` and `c`.
             AddWithin       [Number, Number, Number]  [Number]  Pure    Onward;
             Select          [Number, Number, Number]  [Number]  Pure    Onward;
+            /// The number at the place `a` in the table `small`; 0 outside it.
+            /// The answer to the `ListQuestion` in `small`, about `c`, of the list that is `b` registers after `a`.
+            AskList         [Number, Number, Number]  [Number]  Pure    Onward;
+            /// A copy of that list, in `wide` registers.
+            CopyList        [Number, Number]          [Number]  Pure    Onward;
 
             // Jumps and loops.
             Jump            []                        []        Pure    Jumps;
@@ -65,6 +70,8 @@ macro_rules! with_opcodes {
             JumpIfOffers    []                        []        Pure    Tests;
             /// Takes a cell out of `a`, or jumps if it has none.
             Next            [Set]                     [Set]     Acts    MayJump;
+            /// Takes the lowest bit out of `a` and gives its place plus `small`, or jumps if it has none.
+            NextWord        [Number]                  [Number]  Acts    MayJump;
             Tick            []                        []        Acts    Onward;
 
             /// Fails, as play has spread past the reach of an open table.
@@ -84,6 +91,8 @@ macro_rules! with_opcodes {
             Swap            [Set, Set]                []        Acts    Onward;
             Put             [Set, Set, Set]           []        Acts    Onward;
             Remove          [Set]                     []        Acts    Onward;
+            /// Makes the `StoreChange` numbered `small`, for the clause `wide`.
+            Restock         [Number, Number, Number]  []        Acts    Onward;
             Remember        [Number]                  []        Acts    Onward;
             Forget          []                        []        Acts    Onward;
             SwapSeats       []                        []        Acts    Onward;
@@ -99,6 +108,8 @@ macro_rules! with_opcodes {
             OfferBoth       [Set, Set]                []        Offers  Onward;
             OfferDifference [Set, Set]                []        Offers  Onward;
             OfferShift      [Set, Set, Set]           []        Offers  Onward;
+            /// One choice for each bit of `a`.
+            OfferWords      [Number]                  []        Offers  Onward;
             Weigh           [Number]                  []        Acts    Onward;
             /// Counts `a` attempts toward the obligation `small`.
             Attempt         [Number]                  []        Acts    Onward;

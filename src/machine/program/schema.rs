@@ -1,6 +1,7 @@
 //! Where each named part of the state lives among the registers.
 
 use super::TilePlanes;
+use super::store::Store;
 use model::board::Board;
 use model::{Cell, Lifetime, PieceInfo, Player, Word};
 
@@ -16,6 +17,8 @@ pub struct Schema {
     pub boards: Vec<Secrecy>,
     pub marks: Vec<Counter>,
     pub stores: Vec<Store>,
+    /// The first list of a store that is in order. To the compiler it stands for them all.
+    pub lists: Option<Global>,
     pub variables: Vec<Variable>,
     pub histories: Vec<History>,
     pub next_player: Global,
@@ -94,19 +97,6 @@ pub struct Counter {
 }
 
 #[derive(Clone, Debug)]
-pub struct Store {
-    /// As in a position: `bag`, or `black.rack`.
-    pub name: String,
-    pub owner: Option<Player>,
-    pub tokens: Vec<(Word, Global)>,
-    /// Whether those who cannot see into it see how much it holds.
-    pub shows_size: bool,
-    pub bound: i64,
-    pub lifetime: Lifetime,
-    pub secrecy: Secrecy,
-}
-
-#[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub owner: Option<Player>,
@@ -176,7 +166,10 @@ impl Schema {
         let kinds = self.kinds.iter().map(|kind| (kind.secrecy, kind.plane));
         let counters = self.tags.iter().chain(&self.marks);
         let planes = counters.flat_map(|counter| counter.planes.iter().map(|&plane| (counter.secrecy, plane)));
-        let tokens = self.stores.iter().flat_map(|store| store.tokens.iter().map(|token| (store.secrecy, token.1)));
+        let tokens = self.stores.iter().flat_map(|store| {
+            let secrecy = if store.has_faces { Secrecy::Hidden } else { store.secrecy };
+            store.parts().chain(self.lists.filter(|_| store.order.is_some())).map(move |part| (secrecy, part))
+        });
         let variables = self.variables.iter().flat_map(|it| it.parts().into_iter().map(|part| (it.secrecy, part)));
         let all = kinds.chain(planes).chain(tokens).chain(variables);
         let is_hidden = |secrecy: &Secrecy| *secrecy != Secrecy::Open;
@@ -202,6 +195,11 @@ impl Schema {
 }
 
 impl Global {
+    /// Of numbers that follow one another, a later one.
+    pub fn after(self, places: usize) -> Self {
+        Self { var: self.var + places as u32, register: self.register + places }
+    }
+
     #[inline]
     pub fn has(self, state: &[u64], bit: usize) -> bool {
         state[self.register + bit / 64] >> (bit % 64) & 1 == 1
@@ -222,18 +220,6 @@ impl Counter {
         for (digit, plane) in self.planes.iter().enumerate() {
             plane.write_bit(state, bit, count >> digit & 1 == 1);
         }
-    }
-}
-
-impl Store {
-    /// Where the count of a token is, if it is declared to hold it.
-    pub fn place_of(&self, token: u16) -> Option<Global> {
-        self.tokens.iter().find(|(word, _)| word.0 == token).map(|&(_, place)| place)
-    }
-
-    /// The tokens that it holds, with their counts.
-    pub fn contents(&self, state: &[u64]) -> impl Iterator<Item = (Word, u64)> {
-        self.tokens.iter().map(|(word, at)| (*word, state[at.register])).filter(|token| token.1 > 0)
     }
 }
 

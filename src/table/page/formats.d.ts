@@ -9,7 +9,7 @@ export type Position = {
   turn: string | null;
   pieces: Record<string, string>;
   stores: Counts;
-  state: { marks?: Counts; vars?: Record<string, unknown> };
+  state: { marks?: Counts; piles?: Record<string, string[]>; vars?: Record<string, unknown> };
 };
 
 export type Encounter = {

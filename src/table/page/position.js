@@ -132,7 +132,10 @@ export class PositionDialog {
         const input = element("input", { type: "number", min: "0", max: String(store.most) });
         input.onchange = () => {
           const count = Math.max(0, Math.floor(Number(input.value)));
-          void this.change((position) => ((position.stores[store.name] ??= {})[token.name] = count));
+          void this.change((position) => {
+            (position.stores[store.name] ??= {})[token.name] = count;
+            delete position.state.piles?.[store.name];
+          });
         };
         return field(element("span", {}, ...tokenLabel(token)), input);
       });

@@ -36,7 +36,7 @@ impl Comparison<'_> {
         let [home, beside] = [self.home, self.beside].map(|replay| replay.played.game());
         let start = |game: &Game| {
             let position = game.position(&game.start().ok()?);
-            Some((position.pieces, position.stores, position.state.marks))
+            Some((position.pieces, position.stores, position.state.piles, position.state.marks))
         };
         home.info().cells != beside.info().cells
             || home.info().players != beside.info().players

@@ -35,6 +35,8 @@ impl Evaluator<'_> {
             True => Value::Truth(Term::TRUE),
             False => Value::Truth(Term::FALSE),
             Gone => Value::Gone,
+            Box => Value::Store(Vec::new()),
+            Top | Bottom | Upward | FaceUp | FaceDown => self.calculator().part_of_pile(built_in, &args)?,
             Me => self.calculator().word(me),
             Nobody => self.calculator().word_from(Origin::Nobody),
             Players => self.calculator().word_list(0..players),
@@ -141,8 +143,12 @@ impl Evaluator<'_> {
         Ok(word)
     }
 
-    fn count(&mut self, things: &Value) -> Lowering<Term> {
+    pub(super) fn count(&mut self, things: &Value) -> Lowering<Term> {
         let counts: Vec<Term> = match things {
+            Value::Run(run) => return Ok(self.calculator().length(run)),
+            _ if let Some(parts) = self.packed_parts(things) => {
+                parts.iter().map(|part| self.calculator().size(part)).collect()
+            }
             Value::Store(_) => self.calculator().counted(things)?.counts.into_iter().map(|(_, count)| count).collect(),
             _ if let Some(pile) = self.pile(things)? => pile.counts.into_iter().map(|(_, count)| count).collect(),
             _ => match self.members(things)? {

@@ -41,6 +41,12 @@ impl Evaluator<'_> {
                 let members = self.filter(var, from, rest);
                 Ok(self.terms.any(members))
             }
+            GuardStep::Each { var, ref chunks } => {
+                let mask = self.words_passing(var, chunks, rest);
+                let passing: Vec<Term> =
+                    chunks.iter().zip(mask).map(|(&bits, mask)| self.terms.and_bits(bits, mask)).collect();
+                Ok(self.terms.any_bits(&passing))
+            }
             GuardStep::Count { var, low, high } => {
                 self.calculator().unrolled(low, high)?.iter().try_fold(Term::FALSE, |any, (number, is_there)| {
                     let (var, number) = (self.terms.var(var), self.number(number)?);

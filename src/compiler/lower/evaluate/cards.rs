@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use super::collections::are_numbers;
-use super::value::{Pile, Value, WordValue};
+use super::value::{Pile, Value};
 use crate::ir::Term;
 use crate::lower::ground::{Ground, Origin};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
@@ -32,7 +32,15 @@ impl Ground {
 impl Evaluator<'_> {
     /// A blank cell, like a token that is in no table, has 0, `false`, `nobody` or an empty list.
     pub(super) fn cell_of_table(&mut self, column: &Column, card: &Value) -> Lowering<Value> {
-        let Value::Word(card) = card else { return ill_typed() };
+        let card = match card {
+            Value::Word(card) => card,
+            // A hook on `send` is given the numbers in stores too.
+            Value::Number(_) => {
+                let none = self.calculator().word_from(Origin::Nobody);
+                return self.cell_of_table(column, &none);
+            }
+            _ => return ill_typed(),
+        };
         let ground = self.ground;
         let cells: Vec<Vec<i64>> = card.among.iter().map(|&word| ground.cell(column, word)).collect();
         let mut look_up = |read: &dyn Fn(&[i64]) -> i64| {
@@ -40,8 +48,7 @@ impl Evaluator<'_> {
             if cells.iter().all(|cell| read(cell) == first) {
                 return self.terms.number(first);
             }
-            let last = card.among.iter().copied().max().unwrap_or(0);
-            self.terms.entry(card.id, (0..=last).map(|word| read(&ground.cell(column, word))).collect())
+            self.terms.by_word(card.id, card.among.iter().zip(&cells).map(|(&word, cell)| (word, read(cell))))
         };
         let first_or = |blank: i64| move |cell: &[i64]| cell.first().copied().unwrap_or(blank);
         Ok(match column.holds {
@@ -53,7 +60,8 @@ impl Evaluator<'_> {
                 let mut among = each_once(cells.iter().map(|cell| read(cell)));
                 // The first says what sort of word it is.
                 among.sort_by_key(|&word| word == ground.words.nobody);
-                Value::Word(WordValue { id: look_up(&read), among: among.into() })
+                let id = look_up(&read);
+                self.calculator().word_among(id, among.into())
             }
             Holds::Words => {
                 let words = each_once(cells.iter().flatten().copied()).into_iter();
@@ -88,6 +96,11 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn copies_in(&mut self, item: &Value, pile: &Value) -> Lowering<Value> {
+        if let (Value::Word(word), Some(parts)) = (item, self.packed_parts(pile)) {
+            let copies: Vec<Term> =
+                parts.iter().map(|part| self.calculator().copies_in(&part.digits, word.id)).collect();
+            return Ok(Value::Number(copies.into_iter().fold(Term::ZERO, |sum, more| self.terms.plus(sum, more))));
+        }
         let (cases, counts) = (self.calculator().cases(item)?, self.calculator().counted(pile)?.counts);
         let count_of = |word: u16| counts.iter().find(|count| count.0 == word).map_or(Term::ZERO, |count| count.1);
         let copies = cases

@@ -61,7 +61,9 @@ impl Evaluator<'_> {
                 .map(|(word, is_it)| (self.calculator().word(word), is_it))
                 .collect(),
             Value::List(items) => items.clone(),
-            Value::Pile(_) => return self.calculator().without_copies(value).and_then(|list| self.set(&list)),
+            Value::Pile(_) | Value::Packed(_) | Value::Run(_) => {
+                return self.calculator().without_copies(value).and_then(|list| self.set(&list));
+            }
             _ => return ill_typed(),
         };
         let (mut all, mut is_pieces) = (Term::NO_CELLS, true);
@@ -113,13 +115,13 @@ impl Evaluator<'_> {
                 self.terms.select(condition, *a_high, *b_high),
             ),
             (Value::Word(a), Value::Word(b)) => {
-                let others = b.among.iter().filter(|word| !a.among.contains(word));
+                let are_alike = a.among == b.among;
+                let others = b.among.iter().filter(|word| !are_alike && !a.among.contains(word));
                 let among = a.among.iter().chain(others).copied().collect();
                 Value::Word(WordValue { id: self.terms.select(condition, a.id, b.id), among })
             }
-            (Value::Store(a), Value::Store(b)) => {
-                Value::Store([self.calculator().only_if(condition, a), self.calculator().only_if(failed, b)].concat())
-            }
+            (Value::Store(a), Value::Store(b)) => Value::Store(self.either_store(condition, a, b)),
+            (Value::Row(_), _) | (_, Value::Row(_)) => self.row_of(&[(a, condition), (b, failed)])?,
             (Value::Mark(a), Value::Mark(b)) => {
                 Value::Mark([self.calculator().only_if(condition, a), self.calculator().only_if(failed, b)].concat())
             }

@@ -16,7 +16,8 @@ pub fn are_numbers(value: &Value) -> bool {
 /// Whether `is` or `in` asks about several things at once. A kind, tag or mark is several beside a set.
 pub fn are_compared_whole(a: &Value, b: &Value) -> bool {
     is_places(a)
-        || matches!(a, Value::List(_) | Value::Range(..) | Value::Store(_) | Value::Pile(_))
+        || matches!(a, Value::List(_) | Value::Range(..))
+        || a.is_from_stores()
         || (a.is_words() && is_places(b))
 }
 
@@ -34,13 +35,12 @@ impl Evaluator<'_> {
         let is_any_sort = self.book.type_of(left) == Type::Unknown;
         let is_item = |value: &Value| value.is_words() || matches!(value, Value::Mark(_));
         Ok(match (a, b) {
-            (Value::Store(ours), Value::Store(theirs)) if self.book.after_is.contains(&right.id) => {
-                let pairs = ours.iter().flat_map(|one| theirs.iter().map(move |other| (one, other)));
-                Some(pairs.filter(|(one, other)| one.0 == other.0).fold(Term::FALSE, |any, (one, other)| {
-                    let is_both = self.terms.both(one.1, other.1);
-                    self.terms.either(any, is_both)
-                }))
+            (Value::Store(ours), Value::Store(theirs))
+                if self.book.after_is.contains(&right.id) || theirs.is_empty() =>
+            {
+                Some(self.calculator().is_same_store(ours, theirs))
             }
+            (Value::Store(store), Value::Row(piles)) => Some(self.calculator().is_one_of(store, piles)),
             _ if !is_any_sort => None,
             (Value::Store(_), other) | (other, Value::Store(_)) if other.is_single() || is_places(other) => {
                 Some(Term::FALSE)
@@ -70,6 +70,10 @@ impl Evaluator<'_> {
             }));
         }
         let counts_copies = b.is_from_stores() || (must_equal && a.is_from_stores());
+        if let Some(is_covered) = self.is_covered(a, b, counts_copies) {
+            let covers = self.is_covered(b, a, counts_copies).filter(|_| must_equal).unwrap_or(Term::TRUE);
+            return Ok(self.terms.both(is_covered, covers));
+        }
         let (ours, theirs) = (self.tally(a)?, self.tally(b)?);
         let is_covered = self.all_among(&ours, &theirs, counts_copies)?;
         let covers = if must_equal { self.all_among(&theirs, &ours, counts_copies)? } else { Term::TRUE };
@@ -100,9 +104,9 @@ impl Evaluator<'_> {
     }
 
     /// Each word or number that a value can hold, with how many times it does.
-    fn tally(&mut self, value: &Value) -> Lowering<Vec<Case<Value>>> {
+    pub fn tally(&mut self, value: &Value) -> Lowering<Vec<Case<Value>>> {
         let items = match value {
-            Value::Store(_) | Value::Pile(_) => {
+            Value::Store(_) | Value::Pile(_) | Value::Packed(_) | Value::Run(_) => {
                 let counts = self.calculator().counted(value)?.counts.into_iter();
                 return Ok(counts.map(|(word, count)| (self.calculator().word(word), count)).collect());
             }

@@ -78,7 +78,7 @@ impl<'a> Evaluator<'a> {
             return Ok(marks.iter().map(|&(mark, is_it)| (Item::Mark(mark), is_it)).collect());
         }
         if let (Value::Store(stores), false) = (holder, item.is_words() || item.is_from_stores()) {
-            return self.numbers_among(stores[0].0, item);
+            return self.numbers_among(stores, item);
         }
         let mut items = Vec::new();
         for (word, is_it) in self.calculator().cases(item)? {
@@ -95,11 +95,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Of the numbers that a store can hold, those that are among some.
-    fn numbers_among(&mut self, store: usize, numbers: &Value) -> Lowering<Vec<Case<Item>>> {
+    fn numbers_among(&mut self, stores: &[Case<usize>], numbers: &Value) -> Lowering<Vec<Case<Item>>> {
         let mut items = Vec::new();
-        for &(token, _) in &self.ground.schema.stores[store].tokens {
-            let number = self.calculator().word(token.0);
-            items.push((Item::Token(token.0), self.is_among(&number, numbers)?));
+        for &token in self.calculator().words_in(stores).iter() {
+            let number = self.calculator().word(token);
+            items.push((Item::Token(token), self.is_among(&number, numbers)?));
         }
         items.retain(|&(_, is_among)| is_among != Term::FALSE);
         Ok(items)
@@ -109,10 +109,13 @@ impl<'a> Evaluator<'a> {
     pub fn amount(&mut self, expr: &Expr) -> Lowering<Term> {
         let value = self.evaluate(expr)?;
         let Value::Store(stores) = &value else { return self.number(&value) };
+        if self.calculator().is_packed(&value) {
+            return self.count(&value);
+        }
         let mut sum = Term::ZERO;
-        for &(token, _) in &self.ground.schema.stores[stores[0].0].tokens {
-            let worth = if let Value::Number(number) = self.calculator().word(token.0) { number } else { Term::ONE };
-            let count = self.calculator().stored(stores, token.0);
+        for &token in self.calculator().words_in(stores).iter() {
+            let worth = if let Value::Number(number) = self.calculator().word(token) { number } else { Term::ONE };
+            let count = self.calculator().stored(stores, token);
             let part = self.terms.arithmetic(Arithmetic::Times, count, worth);
             sum = self.terms.plus(sum, part);
         }
@@ -123,14 +126,17 @@ impl<'a> Evaluator<'a> {
     pub fn items_to_change(&mut self, item: &Value, holder: &Value) -> Lowering<Vec<Case<Item>>> {
         let items = self.items(item, holder)?;
         let Value::Store(stores) = holder else { return Ok(items) };
-        let stores: Vec<_> = stores.iter().map(|&(store, _)| &self.ground.schema.stores[store]).collect();
+        let stores: Vec<_> = self.ground.stores(stores).collect();
+        if stores.is_empty() {
+            return Ok(Vec::new());
+        }
         if let (true, Value::Number(number)) = (items.is_empty(), item)
             && let Some(number) = self.terms.as_number(*number)
         {
             return refuse(None, format!("the store `{}` is not declared to hold {number}", stores[0].name));
         }
         let is_held = |&(item, _): &Case<Item>| {
-            stores.iter().any(|store| matches!(item, Item::Token(token) if store.place_of(token).is_some()))
+            stores.iter().any(|store| matches!(item, Item::Token(token) if store.holds(token)))
         };
         let (held, others): (Vec<_>, Vec<_>) = items.into_iter().partition(is_held);
         match others.iter().find(|&&(_, is_it)| is_it == Term::TRUE || held.is_empty()) {
@@ -143,7 +149,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `ITEM of HOLDER`. For a set, it is the total.
-    pub(super) fn count_in(&mut self, item: &Value, holder: &Value) -> Lowering<Term> {
+    pub fn count_in(&mut self, item: &Value, holder: &Value) -> Lowering<Term> {
+        if let (Value::Word(word), Value::Store(_)) = (item, holder)
+            && let Some(parts) = self.packed_parts(holder)
+        {
+            return Ok(self.calculator().copies_in(&parts[0].digits, word.id));
+        }
         let mut count = Term::ZERO;
         for (item, is_it) in self.items(item, holder)? {
             let this = self.count_of(item, holder, true)?;
@@ -154,6 +165,13 @@ impl<'a> Evaluator<'a> {
 
     /// `ITEMS of HOLDER`: their counts together.
     pub(super) fn sum_in(&mut self, items: &Value, holder: &Value) -> Lowering<Term> {
+        if let Some((parts, listed)) =
+            self.packed_parts(holder).and_then(|parts| Some((parts, self.calculator().parts(items)?)))
+        {
+            let mask = self.calculator().occupied_by(&listed);
+            let those = self.calculator().masked(&parts[0], &mask);
+            return Ok(self.calculator().size(&those));
+        }
         let mut sum = Term::ZERO;
         for (item, is_listed) in self.items(items, holder)? {
             let count = self.count_of(item, holder, true)?;
@@ -206,7 +224,7 @@ impl<'a> Evaluator<'a> {
     /// The most of an item that a holder can have.
     pub fn bound_of(&self, item: Item, holder: &Value) -> i64 {
         match holder {
-            Value::Store(stores) => self.ground.schema.stores[stores[0].0].bound,
+            Value::Store(stores) => self.ground.stores(stores).next().map_or(0, |store| store.bound),
             _ => self.counter(item).bound,
         }
     }

@@ -100,6 +100,7 @@ impl Evaluator<'_> {
     fn with_additions(&mut self, earlier: Value, additions: &[Layer]) -> Lowering<Value> {
         let mut all = match earlier {
             Value::List(items) => items,
+            pile if pile.is_from_stores() => vec![(pile, Term::TRUE)],
             set => {
                 self.set(&set)?;
                 vec![(set, Term::TRUE)]

@@ -1,7 +1,7 @@
 //! The forms of expression, and those that go through the members of something.
 
 use super::Evaluator;
-use super::value::{Case, Pile, Value, WordValue};
+use super::value::{Case, Packed, Pile, Value, WordValue};
 use crate::ir::{Fold, Term, Var, VarKind};
 use crate::lift::over_cells;
 use crate::lower::ground::{Origin, Setting};
@@ -22,6 +22,8 @@ pub enum Members {
 pub enum Passing {
     Once(Members),
     Pile(Pile),
+    /// The piles that add up to it.
+    Packed(Vec<Packed>),
 }
 
 impl Evaluator<'_> {
@@ -67,7 +69,11 @@ impl Evaluator<'_> {
                 self.cell_of_table(&self.book.columns[column], &card)
             }
             ExprKind::Copies { cards, counts } => self.all_copies(cards, counts),
-            ExprKind::List(items) => Ok(Value::list(self.evaluate_all(items)?)),
+
+            ExprKind::List(items) => match Value::list(self.evaluate_all(items)?) {
+                Value::List(items) if items.iter().any(|item| matches!(item.0, Value::Row(_))) => self.row_of(&items),
+                list => Ok(list),
+            },
             ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand),
             ExprKind::Infix(infix, a, b) => self.infix(*infix, a, b),
             ExprKind::If(parts) => match self.condition(&parts[0])? {
@@ -78,12 +84,9 @@ impl Evaluator<'_> {
                     self.merge(condition, then, otherwise)
                 }
             },
-            ExprKind::Filter(binder) => Ok(match self.filtered_with_copies(binder, true)? {
-                Passing::Pile(pile) => Value::Pile(pile),
-                Passing::Once(Members::Cells { set, is_pieces }) => Value::set(set, is_pieces),
-                Passing::Once(Members::Listed(items)) => Value::List(items),
-                Passing::Once(Members::Numbers(low, high)) => Value::Range(low, high),
-            }),
+            ExprKind::Filter(binder) => {
+                self.evaluate(&binder.domain).and_then(|domain| self.filter_value(&domain, binder))
+            }
             ExprKind::Total(value, binder) => self.total(value, binder),
             ExprKind::Can { player, offered, legally } => self.can(player, offered, *legally),
             ExprKind::Invalid => ill_typed(),
@@ -106,6 +109,9 @@ impl Evaluator<'_> {
         self.ground.need_position()?;
         let slot = self.slot_for_me(name);
         Ok(match self.book.name(name).kind {
+            NameKind::Store if let Some(size) = self.ground.rows.get(&name) => {
+                Value::Row((slot..slot + size).map(|pile| (pile, Term::TRUE)).collect())
+            }
             NameKind::Store => Value::Store(vec![(slot, Term::TRUE)]),
             NameKind::History => Value::History(slot),
             _ => {
@@ -126,7 +132,8 @@ impl Evaluator<'_> {
 
     /// The place in the schema of a declared name, or of my one if each player has one.
     pub fn slot_for_me(&self, name: NameId) -> usize {
-        self.ground.slots[&name] + if self.book.declarations[&name].per_player { usize::from(self.scope.me) } else { 0 }
+        let earlier = if self.book.declarations[&name].per_player { usize::from(self.scope.me) } else { 0 };
+        self.ground.slots[&name] + earlier * self.ground.rows.get(&name).unwrap_or(&1)
     }
 
     fn of(&mut self, thing: &Expr, holder: &Expr) -> Lowering<Value> {
@@ -137,12 +144,15 @@ impl Evaluator<'_> {
             return theirs.map_or_else(|| refuse(None, "nobody has nothing"), Ok);
         }
         match self.evaluate(thing)? {
+            Value::Row(row) => self.pile_at(&row, self.number(&holder)?),
             item @ Value::Number(_) if matches!(holder, Value::Store(_)) => {
                 self.count_in(&item, &holder).map(Value::Number)
             }
             item @ Value::Word(_) if self.is_counted_in_pile(&item, &holder) => self.copies_in(&item, &holder),
             item @ (Value::Word(_) | Value::Mark(_)) => self.count_in(&item, &holder).map(Value::Number),
-            items @ (Value::List(_) | Value::Range(..)) => self.sum_in(&items, &holder).map(Value::Number),
+            items @ (Value::List(_) | Value::Range(..) | Value::Pile(_) | Value::Packed(_) | Value::Run(_)) => {
+                self.sum_in(&items, &holder).map(Value::Number)
+            }
             _ => ill_typed(),
         }
     }
@@ -155,6 +165,9 @@ impl Evaluator<'_> {
         };
         Ok(match value {
             Value::Range(low, high) => Members::Numbers(*low, *high),
+            Value::Row(piles) => Members::Listed(
+                piles.iter().map(|&(pile, is_there)| (Value::Store(vec![(pile, Term::TRUE)]), is_there)).collect(),
+            ),
             Value::List(items) if is_numbers(items) => Members::Listed(items.clone()),
             _ if are_words => {
                 let cases = self.calculator().cases(value)?;
@@ -178,9 +191,30 @@ impl Evaluator<'_> {
     /// The same, for where each copy counts.
     pub fn filtered_with_copies(&mut self, binder: &Binder, unroll: bool) -> Lowering<Passing> {
         let domain = self.evaluate(&binder.domain)?;
-        Ok(match self.pile(&domain)? {
+        self.passing_from(&domain, binder, unroll)
+    }
+
+    pub fn passing_from(&mut self, domain: &Value, binder: &Binder, unroll: bool) -> Lowering<Passing> {
+        if let Some(parts) = self.calculator().parts_to_loop_over(domain) {
+            return self.passing_packed(parts, binder).map(Passing::Packed);
+        }
+        Ok(match self.pile(domain)? {
             Some(pile) => Passing::Pile(self.passing(pile, binder)?),
-            None => Passing::Once(self.filtered_from(&domain, binder, unroll)?),
+            None => Passing::Once(self.filtered_from(domain, binder, unroll)?),
+        })
+    }
+
+    /// `DOMAIN where ...`
+    pub fn filter_value(&mut self, domain: &Value, binder: &Binder) -> Lowering<Value> {
+        Ok(match self.passing_from(domain, binder, true)? {
+            Passing::Pile(pile) => Value::Pile(pile),
+            Passing::Packed(parts) => self.calculator().packed_value(parts),
+            Passing::Once(Members::Listed(piles)) if matches!(piles.first(), Some((Value::Store(_), _))) => {
+                self.row_of(&piles)?
+            }
+            Passing::Once(Members::Cells { set, is_pieces }) => Value::set(set, is_pieces),
+            Passing::Once(Members::Listed(items)) => Value::List(items),
+            Passing::Once(Members::Numbers(low, high)) => Value::Range(low, high),
         })
     }
 
@@ -230,6 +264,13 @@ impl Evaluator<'_> {
         };
         let (members, copies) = match self.filtered_with_copies(binder, true)? {
             Passing::Once(members) => (members, Vec::new()),
+            Passing::Packed(parts) if parts.iter().all(|part| part.words.is_empty()) => {
+                return Ok(Value::List(Vec::new()));
+            }
+            Passing::Packed(parts) => {
+                let (total, is_pieces) = self.total_packed(&parts, binder.local, part)?;
+                return Ok(if self.terms.is_set(total) { Value::set(total, is_pieces) } else { Value::Number(total) });
+            }
             Passing::Pile(pile) => {
                 let items = self
                     .calculator()

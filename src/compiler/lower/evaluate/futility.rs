@@ -102,6 +102,7 @@ impl Evaluator<'_> {
     fn forecast_statement(&mut self, statement: &Statement, guarded: &Guarded) -> Lowering<Forecast> {
         match &statement.kind {
             _ if statement.only_speaks() => Ok(Forecast::NOTHING),
+            _ if !self.ends_to_draw(statement).is_empty() => Ok(Forecast::SOMETHING),
             StatementKind::Let(local, value) => {
                 let value = self.evaluate(value)?;
                 self.locals.push((*local, value));
@@ -179,6 +180,13 @@ impl Evaluator<'_> {
         let (is_guarded, inside) = (guarded.has(span), &guarded.inside(span));
         match act.verb {
             verb if verb.is_notice() => return Ok(Forecast::NOTHING),
+            _ if let [sending, ..] = &self.book.sendings(act)[..] => {
+                if self.is_of_numbers(sending) || !self.may_forbid_a_send() {
+                    return Ok(Forecast::SOMETHING);
+                }
+                let sends = self.sends(act)?;
+                return self.by_cases(sends, |this, send| this.forecast_one(send, false, inside));
+            }
             verb if self.book.names_a_result(verb) && !self.book.type_of(&act.args[0]).is_player() => {
                 return Ok(Forecast::SOMETHING);
             }

@@ -3,13 +3,15 @@
 use super::Evaluator;
 use super::expressions::Members;
 use super::guarded::Guarded;
-use super::value::{Case, Value};
+use super::value::{Case, Packed, Value, WordValue};
 use crate::ir::{Candidate, Chosen, GuardStep, Interval, Node, Term, Var, VarKind};
+use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::tree::{Binder, GuardItem};
 use machine::program::Arithmetic;
 use model::{ClauseId, MoveId, RefusalKind};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// The most combinations of ways, words and the like in one guard.
 const MAX_CANDIDATES: usize = 10_000;
@@ -38,6 +40,7 @@ struct Unrolling<'a> {
     of_move: Option<MoveId>,
     /// Each binder has one variable in all candidates, so that they can share its loop. A set has no interval.
     vars: FxHashMap<(usize, Option<Interval>), Var>,
+    words: FxHashMap<(usize, Rc<[u16]>), Var>,
     /// What stands for several things that are yet to be chosen, with the clause that chooses them.
     picks: Option<(Vec<Var>, ClauseId)>,
     guard: Guard,
@@ -65,8 +68,8 @@ impl Evaluator<'_> {
     }
 
     pub fn guard(&mut self, items: &[GuardItem], of_move: Option<MoveId>) -> Lowering<Guard> {
-        let mut unrolling =
-            Unrolling { items, of_move, vars: FxHashMap::default(), picks: None, guard: Guard::default() };
+        let (vars, words, guard) = Default::default();
+        let mut unrolling = Unrolling { items, of_move, vars, words, picks: None, guard };
         let attempts = vec![Term::FALSE; self.ground.demands.len()];
         let start = Candidate { steps: Vec::new(), args: Vec::new(), weight: Term::ONE, attempts };
         self.scoped(|this| this.unroll(&mut unrolling, 0, start))?;
@@ -133,6 +136,10 @@ impl Evaluator<'_> {
         before: &Candidate,
     ) -> Lowering<Vec<GuardFork>> {
         let domain = self.evaluate(&binder.domain)?;
+        if let Some(parts) = self.calculator().parts_to_loop_over(&domain) {
+            let pile = self.calculator().together(&parts);
+            return Ok(self.packed_forks(unrolling, index, &pile, clause, before));
+        }
         let mut shared_var = |this: &mut Self, interval: Option<Interval>| {
             let var = *unrolling.vars.entry((index, interval)).or_insert_with(|| match interval {
                 Some(interval) => this.terms.new_number(VarKind::Changing, interval),
@@ -163,6 +170,42 @@ impl Evaluator<'_> {
         Ok(vec![GuardFork { chosen: (chosen, Term::TRUE), candidate }])
     }
 
+    /// Chance is offered whole the words of which there is one copy, and must weigh only the others.
+    fn packed_forks(
+        &mut self,
+        unrolling: &mut Unrolling,
+        index: usize,
+        pile: &Packed,
+        clause: ClauseId,
+        before: &Candidate,
+    ) -> Vec<GuardFork> {
+        let among = pile.words.clone();
+        let var = *unrolling
+            .words
+            .entry((index, among.clone()))
+            .or_insert_with(|| self.terms.new_word(VarKind::Changing, &among));
+        let (id, present) = (self.terms.var(var), self.calculator().occupied(pile));
+        let copies = if pile.most > 1 { self.calculator().copies_in(&pile.digits, id) } else { Term::ONE };
+        let kinds = if self.is_plain || unrolling.of_move.is_some() || pile.most == 1 {
+            vec![(present, copies)]
+        } else {
+            let several = self.calculator().occupied(&Packed { digits: pile.digits[1..].to_vec(), ..pile.clone() });
+            let lone = present.iter().zip(&several).map(|(&all, &several)| self.terms.clear_bits(all, several));
+            vec![(lone.collect(), Term::ONE), (several, copies)]
+        };
+        let fork = |(chunks, copies): (Vec<Term>, Term)| {
+            let (mut candidate, any) = (before.clone(), self.terms.any_bits(&chunks));
+            self.require(&mut candidate, if self.is_plain { any } else { Term::TRUE }, clause, RefusalKind::Choice);
+            if !candidate.is_dead() {
+                candidate.weight = self.terms.arithmetic(Arithmetic::Times, candidate.weight, copies);
+                candidate.steps.push(GuardStep::Each { var, chunks });
+                candidate.args.push(Chosen::AnyWord(id));
+            }
+            GuardFork { chosen: (Value::Word(WordValue { id, among: among.clone() }), Term::TRUE), candidate }
+        };
+        kinds.into_iter().map(fork).collect()
+    }
+
     fn listed_forks(
         &mut self,
         domain: &Value,
@@ -179,6 +222,8 @@ impl Evaluator<'_> {
             }
             if let Value::Word(word) = &item {
                 candidate.args.push(Chosen::Word(word.among[0]));
+            } else if let Value::Store(store) = &item {
+                candidate.args.push(Chosen::Word(self.ground.words.from(Origin::Store(store[0].0))));
             } else {
                 let number = self.number(&item)?;
                 if self.terms.as_number(number).is_some_and(|number| i32::try_from(number).is_err()) {
@@ -237,6 +282,7 @@ impl Evaluator<'_> {
                 Chosen::Cell(cell) | Chosen::Piece(cell) => (Value::Cell(cell), cell),
                 Chosen::Number(number) => (Value::Number(number), number),
                 Chosen::Word(word) => (self.calculator().word(word), self.terms.number(word.into())),
+                Chosen::AnyWord(id) => (Value::Word(WordValue { id, among: self.terms.words_of(id) }), id),
             };
             let agrees = match fixed {
                 Fixed::To(Value::Piece(piece)) => self.is_among(&own, &Value::Cell(piece.at))?,
@@ -245,10 +291,12 @@ impl Evaluator<'_> {
                 Fixed::Carried { number, .. } => self.terms.equal(term, *number),
             };
             let binds = |step: &GuardStep| match *step {
-                GuardStep::Pick { var, .. } | GuardStep::Count { var, .. } => match self.terms.node(term) {
-                    Node::Var(own) => *own == var,
-                    _ => false,
-                },
+                GuardStep::Pick { var, .. } | GuardStep::Count { var, .. } | GuardStep::Each { var, .. } => {
+                    match self.terms.node(term) {
+                        Node::Var(own) => *own == var,
+                        _ => false,
+                    }
+                }
                 _ => false,
             };
             let last = if self.terms.is_constant(term) { 0 } else { candidate.steps.len() };

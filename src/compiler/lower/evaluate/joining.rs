@@ -7,6 +7,7 @@ use super::occurrences::Occurrence;
 use super::value::Value;
 use crate::ir::{Candidate, GuardStep, Term, VarKind};
 use crate::lower::halt::Lowering;
+use language::check::Primitive;
 use language::check::rulebook::Timing;
 use language::check::tree::{Act, Binder, Local, MOST_CALLS_DEEP, NameId, Statement, StatementKind, Verb};
 use language::edition::Change;
@@ -37,7 +38,9 @@ impl Evaluator<'_> {
         self.join_occurrence(&made, Term::TRUE, true, joining)?;
         (self.scope.own_move, self.scope.by) = (self.terms.number(id.0.into()), made.by);
         let effects = &self.book.moves[&id].effects;
+        let outer = std::mem::take(&mut self.payments);
         self.join_block(effects, Term::TRUE, joining)?;
+        self.payments = outer;
         if self.book.edition.has(Change::FutileMovesAreRefused)
             && self.book.may_forbid_an_action()
             && !candidate.is_dead()
@@ -66,6 +69,9 @@ impl Evaluator<'_> {
             match &statement.kind {
                 _ if reached == Term::FALSE => break,
                 StatementKind::Choose(_) | StatementKind::Together(_) | StatementKind::Play { .. } => break,
+                // What chance has yet to draw cannot be foreseen.
+                StatementKind::Act(_) if !self.ends_to_draw(statement).is_empty() => {}
+                _ if !self.ends_to_draw(statement).is_empty() => break,
                 StatementKind::Let(local, value) => {
                     let value = self.evaluate(value)?;
                     self.locals.push((*local, value));
@@ -105,7 +111,11 @@ impl Evaluator<'_> {
     }
 
     fn join_act(&mut self, act: &Act, span: Span, reached: Term, joining: &mut Joining) -> Lowering<()> {
-        if let Some(block) = self.book.spelling_out(act) {
+        if self.ground.demands.is_empty() && !self.book.may_forbid_an_action() && !self.book.has_payments() {
+            return Ok(());
+        } else if !self.book.sendings(act).is_empty() {
+            return self.join_sending(act, reached, joining);
+        } else if let Some(block) = self.book.spelling_out(act) {
             return self.join_block(block, reached, joining);
         } else if self.is_plain_write(act)? {
             return Ok(());
@@ -147,11 +157,35 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// Its forbids are judged again as each thing goes, since what the move does first may bring others.
+    fn join_sending(&mut self, act: &Act, reached: Term, joining: &mut Joining) -> Lowering<()> {
+        let joins_guard = joining.guarded.is_some();
+        for sending in self.book.sendings(act) {
+            if let Some(clause) = sending.manner.payment.filter(|_| joins_guard) {
+                let can_pay = self.can_pay(&sending, Some(reached))?;
+                let allowed = self.terms.select_truth(reached, can_pay, Term::TRUE);
+                self.require(joining.candidate, allowed, clause, RefusalKind::Need);
+            }
+        }
+        if self.ground.demands.is_empty() && !self.may_forbid_a_send() {
+            return Ok(());
+        }
+        self.sends(act)?.into_iter().try_for_each(|(send, happens)| {
+            let happens = self.terms.both(reached, happens);
+            self.join_occurrence(&send, happens, true, joining).map(drop)
+        })
+    }
+
+    pub(super) fn may_forbid_a_send(&self) -> bool {
+        self.book.hooks_set_off_by(Verb::Primitive(Primitive::Send)).any(|hook| hook.timing.is_none())
+    }
+
     /// Looks into an action, if it can do something that is demanded or forbidden.
     fn join_call(&mut self, name: NameId, whole: Occurrence, reached: Term, joining: &mut Joining) -> Lowering<()> {
         let (book, action) = (self.book, &self.book.actions[&name]);
         let matters = |verb: &Verb| {
             self.ground.demands.iter().any(|demand| demand.verbs.contains(verb))
+                || (joining.guarded.is_some() && *verb == Verb::Primitive(Primitive::Send) && book.has_payments())
                 || (joining.guarded.is_some() && book.hooks_set_off_by(*verb).any(|hook| hook.timing.is_none()))
         };
         let is_looked_into = book.edition.has(Change::CallsCountAsTheBody) && joining.path.len() <= MOST_CALLS_DEEP;
@@ -275,7 +309,7 @@ impl Evaluator<'_> {
         };
         let happens = if self.is_implied(candidate, exists) { happens } else { self.terms.both(happens, exists) };
         for (demand, attempts) in self.ground.demands.iter().zip(&mut candidate.attempts) {
-            if demand.verbs.contains(&occurrence.verb) {
+            if occurrence.is_any_of(&demand.verbs) {
                 *attempts = self.terms.either(*attempts, happens);
             }
         }
@@ -305,7 +339,7 @@ impl Evaluator<'_> {
                     let is_member = self.terms.meets(cell, from);
                     self.terms.implies(is_member, condition)
                 }
-                GuardStep::Count { .. } => false,
+                GuardStep::Count { .. } | GuardStep::Each { .. } => false,
             })
     }
 }

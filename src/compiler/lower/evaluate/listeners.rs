@@ -35,11 +35,23 @@ impl<'a> Evaluator<'a> {
         }
         let by = occurrence.given(Given::By);
         for (verb, values) in self.aspects(occurrence, timing == Some(Timing::After)) {
+            let is_doubtful =
+                verb != occurrence.verb && verb == Verb::Primitive(Primitive::Send) && timing != Some(Timing::After);
+            let happens = match &values[..] {
+                // A `take` is attempted even where there is nothing to take, but then nothing is sent.
+                [thing, Value::Store(from), Value::Store(to)]
+                    if is_doubtful && self.hooks_on(verb).next().is_some() =>
+                {
+                    self.can_send(thing, from, to).unwrap_or(Term::FALSE)
+                }
+                _ => Term::TRUE,
+            };
             for hook in self.hooks_on(verb).filter(|hook| hook.timing == timing) {
                 self.work.steps += 1;
                 let value = |given| if let Given::Value(place) = given { values[place].clone() } else { by.clone() };
                 let locals = hook.bindings.iter().map(|&(local, given)| (local, value(given))).collect();
-                listeners.push(Listener { hook, locals, is_within: self.is_within(&hook.within) });
+                let is_within = self.is_within(&hook.within);
+                listeners.push(Listener { hook, locals, is_within: self.terms.both(is_within, happens) });
             }
         }
         listeners.retain(|listener| listener.is_within != Term::FALSE);
@@ -63,6 +75,7 @@ impl<'a> Evaluator<'a> {
     /// Each event that an occurrence is, with the values that it gives.
     fn aspects(&mut self, occurrence: &Occurrence, has_happened: bool) -> Vec<(Verb, Vec<Value>)> {
         let mut aspects = vec![(occurrence.verb, occurrence.args.clone())];
+        aspects.extend(occurrence.as_sending().map(|sending| (sending.verb, sending.args)));
         if occurrence.passes_a_cell() {
             let (by, cell) = (occurrence.given(Given::By), &occurrence.args[0]);
             aspects.extend(
@@ -126,6 +139,9 @@ impl<'a> Evaluator<'a> {
     /// Each `forbid` on an occurrence, with the condition under which it applies.
     pub fn prohibitions(&mut self, occurrence: &Occurrence) -> Lowering<Vec<Case<ClauseId>>> {
         let mut prohibitions = self.conditions_of(occurrence, None)?;
+        for half in [Primitive::Take, Primitive::Add].into_iter().filter_map(|half| occurrence.half(half)) {
+            prohibitions.extend(self.conditions_of(&half, None)?);
+        }
         if occurrence.is(Primitive::Lay) {
             prohibitions.extend(self.prohibitions_on_parts(occurrence)?);
         }

@@ -20,10 +20,13 @@ pub mod listeners;
 mod motifs;
 pub mod occurrences;
 mod operators;
+mod packed;
 pub mod pieces;
 pub mod piles;
+mod rows;
 mod seats;
 pub mod selection;
+pub mod sending;
 pub mod sheets;
 mod sides;
 pub mod spots;
@@ -65,6 +68,8 @@ pub struct Evaluator<'a> {
     pub remarks: Remarks,
     stack_tables: Option<StackTables>,
     withouts: withouts::Known,
+    /// What the move that is being looked through has paid so far.
+    payments: Vec<sending::Payment>,
 }
 
 /// What the text being lowered can see. It is put back when a scope ends.
@@ -151,6 +156,7 @@ impl<'a> Evaluator<'a> {
             remarks: Remarks::default(),
             stack_tables: None,
             withouts: Default::default(),
+            payments: Vec::new(),
         }
     }
 

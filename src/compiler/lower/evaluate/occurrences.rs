@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use super::counts::Item;
-use super::value::{Case, Value};
+use super::value::{Case, FEW_WORDS, Value};
 use crate::ir::{Fold, Term, VarKind};
 use crate::lower::halt::{Lowering, ill_typed};
 use language::check::Primitive;
@@ -71,9 +71,9 @@ impl Evaluator<'_> {
         Ok(Occurrence { verb: Verb::Move(id), args, by })
     }
 
-    /// A call's values as they are now, with the pieces on the cells that are given for pieces.
-    pub fn occurrence(&mut self, act: &Act) -> Lowering<Occurrence> {
-        let by = match &act.by {
+    /// The piece that a call is by.
+    pub fn actor(&mut self, act: &Act) -> Lowering<Option<Value>> {
+        Ok(match &act.by {
             Some(expr) if expr.is_nobody() => None,
             Some(expr) => {
                 let value = self.evaluate(expr)?;
@@ -81,7 +81,12 @@ impl Evaluator<'_> {
                 Some(self.pieces_on(&value)?)
             }
             None => self.scope.by.clone(),
-        };
+        })
+    }
+
+    /// A call's values as they are now, with the pieces on the cells that are given for pieces.
+    pub fn occurrence(&mut self, act: &Act) -> Lowering<Occurrence> {
+        let by = self.actor(act)?;
         let mut args = self.evaluate_all(&act.args)?;
         for (arg, is_piece) in args.iter_mut().zip(self.book.piece_params(act.verb)) {
             if is_piece {
@@ -146,6 +151,14 @@ impl Evaluator<'_> {
             return Ok(vec![(whole, Term::TRUE)]);
         }
         let target = &whole.args[1];
+        if let (Value::Word(word), Value::Store(stores)) = (&whole.args[0], target)
+            && word.among.len() > FEW_WORDS
+            && let fits = self.calculator().can_hold(stores, &whole.args[0])?
+            && fits != Term::FALSE
+            && self.calculator().is_packed(target)
+        {
+            return Ok(vec![(whole, fits)]);
+        }
         let mut occurrences = Vec::new();
         for (item, is_it) in self.items_to_change(&whole.args[0], target)? {
             let args = match item {

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::collections::{are_compared_whole, are_numbers};
 use super::expressions::Members;
-use super::value::{Piece, Record, Value};
+use super::value::{FEW_WORDS, Piece, Record, Value};
 use crate::ir::{Term, Terms};
 use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed, refuse};
@@ -64,6 +64,13 @@ impl Evaluator<'_> {
     }
 
     fn any(&mut self, value: &Value) -> Lowering<Term> {
+        if let Value::Run(run) = value {
+            let length = self.calculator().length(run);
+            return Ok(self.terms.less(Term::ZERO, length));
+        } else if let Some(parts) = self.packed_parts(value) {
+            let present = self.calculator().occupied_by(&parts);
+            return Ok(self.terms.any_bits(&present));
+        }
         Ok(match self.members(value)? {
             Members::Cells { set, .. } => self.terms.any(set),
             Members::Listed(items) => items.iter().fold(Term::FALSE, |any, item| self.terms.either(any, item.1)),
@@ -75,7 +82,8 @@ impl Evaluator<'_> {
     pub(super) fn belonging_to(&mut self, player: u16, expr: &Expr) -> Lowering<Value> {
         self.as_player(player, |this| {
             let value = this.evaluate(expr)?;
-            let words = if value.is_words() || matches!(value, Value::Pile(_)) {
+            let is_many = matches!(&value, Value::Word(word) if word.among.len() > FEW_WORDS && this.ground.sort_of(&value) == Some(Sort::Token));
+            let words = if (value.is_words() && !is_many) || matches!(value, Value::Pile(_)) {
                 this.calculator().cases(&value)?
             } else {
                 Vec::new()
@@ -129,6 +137,9 @@ impl Evaluator<'_> {
             Infix::Range => return Ok(Value::Range(self.number(&a)?, self.number(&b)?)),
             Infix::Plus => Arithmetic::Plus,
             Infix::Minus => Arithmetic::Minus,
+            Infix::Times if b.is_from_stores() || (b.is_words() && self.number(&b).is_err()) => {
+                return self.multiplied(&a, &b);
+            }
             Infix::Times => Arithmetic::Times,
             Infix::Divide => Arithmetic::Divide,
             Infix::Mod => Arithmetic::Modulo,
@@ -156,7 +167,9 @@ impl Evaluator<'_> {
 
     /// `and`, `or` or `except`, on lists of words or on sets.
     fn join(&mut self, infix: Infix, a: &Value, b: &Value) -> Lowering<Value> {
-        if let Some(pile) = self.join_piles(infix, a, b)? {
+        if matches!(a, Value::Row(_)) || matches!(b, Value::Row(_)) {
+            return self.join_rows(infix, a, b);
+        } else if let Some(pile) = self.join_piles(infix, a, b)? {
             return Ok(pile);
         }
         if are_numbers(a) || a.is_from_stores() {
@@ -194,12 +207,14 @@ impl Evaluator<'_> {
                 }
                 any
             }
-            (Value::Number(_), Value::Store(_) | Value::Pile(_)) => {
+            (Value::Store(a), Value::Store(b)) => self.calculator().is_same_store(a, b),
+            (Value::Store(store), Value::Row(piles)) => self.calculator().is_one_of(store, piles),
+            (Value::Number(_), Value::Store(_) | Value::Pile(_) | Value::Packed(_) | Value::Run(_)) => {
                 let numbers = self.calculator().cases(b)?;
                 let numbers = self.calculator().cases_as_list(numbers);
                 self.is_among(a, &numbers)?
             }
-            (Value::Word(_), Value::Word(_) | Value::List(_) | Value::Store(_) | Value::Pile(_)) => {
+            (Value::Word(_), _) if b.is_from_stores() || matches!(b, Value::Word(_) | Value::List(_)) => {
                 self.share_a_word(a, b)?
             }
             (Value::Piece(Piece { record: Record::Coming(_), .. }), Value::Gone) => Term::FALSE,
@@ -281,6 +296,9 @@ impl Evaluator<'_> {
     }
 
     fn share_a_word(&mut self, a: &Value, b: &Value) -> Lowering<Term> {
+        if let Some(is_shared) = self.share_a_bit(a, b) {
+            return Ok(is_shared);
+        }
         let (ours, theirs) = (self.calculator().cases(a)?, self.calculator().cases(b)?);
         let shared = self.calculator().combine_cases(&ours, &theirs, Terms::both);
         self.any(&shared)

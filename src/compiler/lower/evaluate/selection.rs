@@ -61,7 +61,15 @@ impl Evaluator<'_> {
     pub fn supply(&mut self, several: &Several, of_move: Option<MoveId>) -> Lowering<Supply> {
         let least = several.least.as_ref().map_or(Ok(Term::ZERO), |least| self.evaluate_number(least))?;
         let most = several.most.as_ref().map(|most| self.evaluate_number(most)).transpose()?;
-        let (items, pile) = match self.filtered_with_copies(&several.each, true)? {
+        let passing = match self.filtered_with_copies(&several.each, true)? {
+            Passing::Packed(parts) => {
+                let pile = self.calculator().together(&parts);
+                Passing::Pile(self.calculator().counted(&Value::Packed(pile))?)
+            }
+            passing => passing,
+        };
+        let (items, pile) = match passing {
+            Passing::Packed(_) => unreachable!("its words were counted"),
             Passing::Once(Members::Cells { set, is_pieces }) => {
                 let cells = self.open_to_aim(set, of_move)?;
                 let stock = Stock::Places { cells, are_pieces: is_pieces };
@@ -98,6 +106,9 @@ impl Evaluator<'_> {
     fn name_of_pick(&self, item: &Value) -> Lowering<Arg> {
         if let Value::Word(word) = item {
             return Ok(Arg::Word(Word(word.among[0])));
+        }
+        if let Value::Store(_) = item {
+            return refuse(None, "piles are chosen one at a time");
         }
         let number = i32::try_from(self.fixed(self.number(item)?)?);
         number.map(Arg::Number).or_else(|_| refuse(None, "a number here is too large to choose"))

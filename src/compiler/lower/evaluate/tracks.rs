@@ -6,6 +6,7 @@ use super::value::Value;
 use crate::ir::Term;
 use crate::lower::halt::Lowering;
 use machine::program::Arithmetic;
+use rustc_hash::FxHashMap;
 
 impl Evaluator<'_> {
     /// So many steps on, or back. Past an end there is no cell.
@@ -40,8 +41,20 @@ impl Evaluator<'_> {
             let table = self.terms.number_table(place_of);
             return Ok(self.terms.lookup(cell, table));
         }
+        match (thing, list) {
+            (Value::Store(store), Value::Row(row)) => return Ok(self.position_in_row(store, row)),
+            (_, Value::Store(_) | Value::Run(_)) if let Ok(run) = self.calculator().run(list) => {
+                return self.calculator().position_in(thing, &run);
+            }
+            _ => {}
+        }
+        let cases = self.calculator().cases(list)?;
+        if let (Value::Word(word), true) = (thing, cases.iter().all(|case| case.1 == Term::TRUE)) {
+            let places: FxHashMap<u16, i64> = cases.iter().map(|case| case.0).zip(1..).collect();
+            return Ok(self.calculator().by_word(word, |word| places.get(&word).copied().unwrap_or(0)));
+        }
         let (mut place, mut found) = (Term::ZERO, Term::ZERO);
-        for (word, is_there) in self.calculator().cases(list)? {
+        for (word, is_there) in cases {
             let word = self.calculator().word(word);
             place = self.terms.plus(place, is_there);
             let is_it = self.is_among(thing, &word)?;

@@ -1,6 +1,7 @@
 //! What an expression stands for: a shape known now, around terms that may be known only in play.
 
 use crate::ir::Term;
+use machine::program::Side;
 use model::board::Shape;
 use std::rc::Rc;
 
@@ -16,10 +17,13 @@ pub enum Value {
     /// Each item is there only if its condition holds.
     List(Vec<Case<Value>>),
     Range(Term, Term),
-    /// Whichever of the schema's stores has its condition hold.
-    Store(Vec<Case<usize>>),
+    Store(Stores),
+    /// A row of piles: each of the schema's stores whose condition holds.
+    Row(Vec<Case<usize>>),
     /// What was picked out of stores, with its copies.
     Pile(Pile),
+    Packed(Packed),
+    Run(Run),
     /// One player's mark: whichever of the schema's has its condition hold.
     Mark(Vec<Case<usize>>),
     /// The cells that a tile would cover, with how it would lie on them.
@@ -34,8 +38,41 @@ pub enum Value {
 pub struct Pile {
     /// Each word once, with the number of its copies.
     pub counts: Vec<(u16, Term)>,
-    /// The stores that it comes from.
-    pub stores: Vec<usize>,
+    /// The store that it comes from. If it comes from several at once, each has the condition true.
+    pub stores: Stores,
+}
+
+/// So many words or fewer are gone through one by one, at load time.
+pub const FEW_WORDS: usize = 16;
+
+/// Whichever of the schema's stores has its condition hold, or else the box.
+pub type Stores = Vec<Case<usize>>;
+
+/// A pile of many words, with their counts in binary.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Packed {
+    /// Every word that it can hold, in order.
+    pub words: Rc<[u16]>,
+    /// For each digit from the lowest, a number for each of the game's chunks of 64 words.
+    pub digits: Vec<Vec<Term>>,
+    /// The most copies of one word.
+    pub most: u64,
+    pub stores: Stores,
+}
+
+/// A stretch of a pile that is in order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub stores: Stores,
+    /// The state's lists and how far after them its own is, or else a copy that was kept.
+    pub list: Term,
+    pub offset: Term,
+    /// Which things count, and the places among those, from 0, at which it begins and before which it ends.
+    pub side: Side,
+    pub low: Term,
+    pub high: Term,
+    /// Whether it is sure to have one thing at most.
+    pub is_one: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,5 +148,18 @@ impl Value {
             Self::List(items) => items.iter().all(|item| item.0.is_words()),
             _ => matches!(self, Self::Word(_)),
         }
+    }
+}
+
+impl Packed {
+    /// Every word that any of them can hold, in order.
+    pub fn all_words(parts: &[Self]) -> Rc<[u16]> {
+        if parts.iter().all(|part| part.words == parts[0].words) {
+            return parts[0].words.clone();
+        }
+        let mut words: Vec<u16> = parts.iter().flat_map(|part| part.words.iter().copied()).collect();
+        words.sort_unstable();
+        words.dedup();
+        words.into()
     }
 }

@@ -1,25 +1,23 @@
 //! Lays out the state: a place among the registers for everything that the rules declare.
 
+use super::stores::{self, StorePlans};
 use super::{fixed_cells, fixed_within, names_in, tile_planes};
 use crate::ir::VarKind;
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::value::Value;
-use crate::lower::ground::{Ground, Origin};
+use crate::lower::ground::{Ground, MAX_COUNT, Origin};
 use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::rulebook::{Declaration, Declared};
 use language::check::secrets::{Hidden, Hiddenness};
 use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb, split_at_several};
 use language::check::{BuiltIn, Primitive, Rulebook, Type};
 use language::edition::Change;
-use machine::program::{
-    Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Store, Variable, Without,
-};
+use machine::program::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Variable, Without};
 use model::ordering::Arrange;
 use model::{Lifetime, NameKind, Player, Word};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-const MAX_COUNT: i64 = 1_000_000;
 const MAX_NUMBER: i64 = 1_000_000_000_000;
 const MAX_EXTRA_TURNS: i64 = 1000;
 /// How far from zero a box of a score sheet can go, unless it says.
@@ -28,14 +26,15 @@ const MAX_HISTORY: i64 = 1000;
 /// In 64-bit words.
 const MAX_STATE: usize = 16_384;
 
-struct StateLayout<'a> {
-    values: Evaluator<'a>,
-    bounds: FxHashMap<NameId, i64>,
-    secrets: BTreeMap<NameId, Hiddenness>,
-    schema: Schema,
+pub(super) struct StateLayout<'a> {
+    pub values: Evaluator<'a>,
+    pub bounds: FxHashMap<NameId, i64>,
+    pub secrets: BTreeMap<NameId, Hiddenness>,
+    pub stores: StorePlans,
+    pub schema: Schema,
     slots: FxHashMap<NameId, usize>,
     boxes: FxHashMap<NameId, Vec<Word>>,
-    globals: Vec<(bool, VarKind)>,
+    pub globals: Vec<(bool, VarKind)>,
 }
 
 pub fn lay_out(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
@@ -44,13 +43,15 @@ pub fn lay_out(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
             fixed_numbers(&mut Evaluator::new(book, ground, false), held).map_err(|halt| halt.at(held.span))?;
         numbers.into_iter().flatten().for_each(|number| ground.words.add_number(number));
     }
+    stores::settle_rows(ground, book)?;
     let mut values = Evaluator::new(book, ground, false);
     let (secrets, bounds) = (secrets(&mut values)?, bounds(&mut values)?);
-    let (schema, slots, boxes, globals) = Default::default();
-    let mut layout = StateLayout { values, bounds, secrets, schema, slots, boxes, globals };
+    let (stores, schema, slots, boxes, globals) = Default::default();
+    let mut layout = StateLayout { values, bounds, secrets, stores, schema, slots, boxes, globals };
+    layout.plan_stores()?;
     layout.everything()?;
-    let StateLayout { schema, slots, boxes, globals, secrets, .. } = layout;
-    ground.hidden = Hidden { names: secrets, has_fog: schema.sight.is_some() };
+    let StateLayout { schema, slots, boxes, globals, secrets, stores, .. } = layout;
+    ground.hidden = Hidden { names: secrets, has_fog: schema.sight.is_some(), with_faces: stores.with_faces };
     (ground.schema, ground.slots, ground.boxes, ground.globals) = (schema, slots, boxes, globals);
     Ok(())
 }
@@ -164,7 +165,7 @@ impl StateLayout<'_> {
         self.schema.sight = book.redefined(book.special.visible).map(|_| self.reserve(true, ground.board.width));
     }
 
-    fn reserve(&mut self, is_set: bool, words: usize) -> Global {
+    pub(super) fn reserve(&mut self, is_set: bool, words: usize) -> Global {
         let global = Global { var: self.globals.len() as u32, register: self.schema.initial.len() };
         self.globals.push((is_set, VarKind::Global(global.register)));
         self.schema.initial.resize(global.register + words, 0);
@@ -172,12 +173,10 @@ impl StateLayout<'_> {
     }
 
     /// A set or a number. If it is seen by histories, it is hashed under this name.
-    fn part(&mut self, is_set: bool, name: &str, is_seen: bool) -> Global {
+    pub(super) fn part(&mut self, is_set: bool, name: &str, is_seen: bool) -> Global {
         let global = self.reserve(is_set, if is_set { self.values.ground.board.width } else { 1 });
         if is_seen {
-            let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-            let salt = name.bytes().fold(0xcbf2_9ce4_8422_2325, mix);
-            self.schema.hashed.push(Hashed { register: global.register, is_set, salt });
+            self.schema.hashed.push(Hashed { register: global.register, is_set, salt: salt(name) });
         }
         global
     }
@@ -225,13 +224,7 @@ impl StateLayout<'_> {
                 let list = if kind == NameKind::Tag { &mut self.schema.tags } else { &mut self.schema.marks };
                 push(list, Counter { word: word(), owner, planes, bound, lifetime, secrecy })
             }
-            NameKind::Store => {
-                let held = declared.values.as_ref().map_or_else(ill_typed, |values| self.fixed_words(values))?;
-                let shows_size = hiddenness.is_some_and(|it| it.only_contents);
-                let place = |word: Word| (word, self.part(false, &format!("{name}.{}", words.name(word.0)), is_seen));
-                let (tokens, bound) = (held.into_iter().map(place).collect(), bound.unwrap_or(MAX_COUNT));
-                push(&mut self.schema.stores, Store { name, owner, tokens, shows_size, bound, lifetime, secrecy })
-            }
+            NameKind::Store => self.declare_stores(id, owner, secrecy, is_seen),
             NameKind::Variable if holds_a_piece(declared) => {
                 if let Some(initial) = &declared.initial {
                     return refuse_with_hint(initial.span, "there are no pieces yet", "set it in `setup`");
@@ -283,7 +276,7 @@ impl StateLayout<'_> {
         })
     }
 
-    fn fixed_words(&mut self, expr: &Expr) -> Lowering<Vec<Word>> {
+    pub(super) fn fixed_words(&mut self, expr: &Expr) -> Lowering<Vec<Word>> {
         if let Some(numbers) = fixed_numbers(&mut self.values, expr)? {
             return Ok(numbers
                 .into_iter()
@@ -374,6 +367,10 @@ impl StateLayout<'_> {
 
 fn secrecy_of(hiddenness: Option<Hiddenness>) -> Secrecy {
     hiddenness.map_or(Secrecy::Open, |it| if it.from_owner_too { Secrecy::Hidden } else { Secrecy::OwnerOnly })
+}
+
+pub(super) fn salt(name: &str) -> u64 {
+    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 fn holds_a_piece(declared: &Declaration) -> bool {

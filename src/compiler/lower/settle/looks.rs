@@ -1,6 +1,7 @@
 //! Says how a game is drawn.
 
 use super::names_in;
+use super::stores::pile_names;
 use crate::lower::evaluate::Evaluator;
 use crate::lower::halt::{Lowering, refuse_with_hint};
 use language::check::rulebook::{Laid, Subject};
@@ -30,6 +31,12 @@ pub fn looks(values: &mut Evaluator) -> Lowering<BTreeMap<String, Look>> {
     for (&name, _) in book.declarations.iter().filter(|(_, declared)| declared.is_bookkeeping) {
         let look = looks.entry(book.name(name).text.clone()).or_default();
         look.is_hidden |= look.name.is_none();
+    }
+    for &row in values.ground.rows.keys() {
+        let Some(look) = looks.get(&book.name(row).text).cloned() else { continue };
+        for (place, pile) in (1..).zip(pile_names(values.ground, book, row)) {
+            looks.insert(pile, Look { name: look.name.as_ref().map(|name| format!("{name} {place}")), ..look.clone() });
+        }
     }
     if book.board_color.is_some() {
         looks.entry(BOARD.to_owned()).or_default().color = book.board_color;

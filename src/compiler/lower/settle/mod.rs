@@ -10,6 +10,8 @@ mod looks;
 mod options;
 mod secrets;
 pub mod sides;
+mod stores;
+mod supply;
 mod tile_planes;
 mod tiles;
 

@@ -3,22 +3,24 @@
 use super::Weaver;
 use super::routines::Part;
 use crate::ir::{Label, Statement, Term};
-use crate::lower::evaluate::counts::Item;
+
 use crate::lower::evaluate::occurrences::Occurrence;
 use crate::lower::evaluate::value::{Piece, Value};
 use crate::lower::ground::Demand;
-use crate::lower::halt::Lowering;
+use crate::lower::halt::{Lowering, ill_typed};
 use crate::lower::write::{Change, Loops, Writes};
 use language::check::tree::{Act, Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive};
 use language::edition;
-use machine::program::{Arithmetic, Spoken, Traced};
+use machine::program::{Arithmetic, Facing, Spoken, Traced};
 use model::source::Span;
 
 impl Weaver<'_> {
     pub(super) fn act(&mut self, act: &Act, span: Span) -> Lowering<()> {
         if let Some(block) = self.book.spelling_out(act) {
             return self.block(block);
+        } else if !self.book.sendings(act).is_empty() {
+            return self.send_things(act);
         } else if self.writer.values.is_plain_write(act)? {
             self.plain_write(act)?;
             if act.args.iter().any(|place| matches!(place.kind, ExprKind::Of { .. })) {
@@ -40,6 +42,9 @@ impl Weaver<'_> {
         if self.book.names_a_result(act.verb) && matches!(whole.args[0], Value::List(_)) {
             return self.result_for_list(whole);
         }
+        if self.stock_each(&whole, is_guarded)? {
+            return Ok(());
+        }
         let things = (whole.is(Primitive::Add) || whole.is(Primitive::Take)).then(|| whole.args[0].clone());
         let occurrences = self.writer.values.for_each_item(whole)?;
         let copies = match things.filter(|_| self.writer.values.keeps_copies()) {
@@ -56,7 +61,9 @@ impl Weaver<'_> {
             };
             match &copies {
                 None => self.when(happens, once)?,
-                Some(copies) if self.moves_in_bulk(&occurrence) => self.move_in_bulk(&occurrence, copies[place])?,
+                Some(copies) if self.moves_in_bulk(&occurrence) => {
+                    self.move_in_bulk(&occurrence, &occurrence.args[0], copies[place])?
+                }
                 Some(copies) => self.times(copies[place], once)?,
             }
         }
@@ -64,27 +71,22 @@ impl Weaver<'_> {
     }
 
     /// Whether all the copies of a token can go into a store or out of it at once, there being nobody to tell.
-    fn moves_in_bulk(&mut self, one: &Occurrence) -> bool {
-        let is_demanded = self.ground.demands.iter().any(|demand| demand.verbs.contains(&one.verb));
+    pub(super) fn moves_in_bulk(&mut self, one: &Occurrence) -> bool {
+        let is_demanded = self.ground.demands.iter().any(|demand| one.is_any_of(&demand.verbs));
         matches!(one.args[1], Value::Store(_)) && !is_demanded && !self.writer.values.is_watched(one.verb)
     }
 
-    fn move_in_bulk(&mut self, one: &Occurrence, copies: Term) -> Lowering<()> {
-        let operation = if one.is(Primitive::Add) { Arithmetic::Plus } else { Arithmetic::Minus };
-        let (item, amount) =
-            (self.writer.values.item_of(one)?, self.writer.values.terms.arithmetic(operation, Term::ZERO, copies));
-        let amount = if matches!(&one.args[1], Value::Store(stores) if stores.len() > 1) {
-            self.writer.keep_term(amount)
-        } else {
-            amount
-        };
-        self.writer.change_count(item, &one.args[1], &Change::By(amount))
+    pub(super) fn move_in_bulk(&mut self, call: &Occurrence, thing: &Value, copies: Term) -> Lowering<()> {
+        let Value::Store(stores) = &call.args[1] else { return ill_typed() };
+        let operation = if call.is(Primitive::Add) { Arithmetic::Plus } else { Arithmetic::Minus };
+        let amount = self.writer.values.terms.arithmetic(operation, Term::ZERO, copies);
+        self.writer.change_store(stores, thing, amount)
     }
 
     /// Counts an action of a move's own body toward `must ... the most`, once for each thing that it acts on.
-    fn count_attempts(&mut self, whole: &Occurrence) -> Lowering<()> {
+    pub(super) fn count_attempts(&mut self, whole: &Occurrence) -> Lowering<()> {
         let is_counted = self.writer.context.in_own_body;
-        let wants_most = |demand: &Demand| is_counted && demand.obligation.most && demand.verbs.contains(&whole.verb);
+        let wants_most = |demand: &Demand| is_counted && demand.obligation.most && whole.is_any_of(&demand.verbs);
         for (obligation, demand) in (0..).zip(&self.ground.demands).filter(|(_, demand)| wants_most(demand)) {
             let weight = demand.weight.and_then(|must| self.book.musts[must].weight.as_ref());
             let times = match (weight, self.writer.values.subject(whole.verb).map(|subject| &whole.args[subject])) {
@@ -105,6 +107,9 @@ impl Weaver<'_> {
                 let value = self.writer.values.evaluate(value)?;
                 self.writer.write(place, Change::To(value))
             }
+            (Verb::Primitive(Primitive::TurnUp), [things]) => self.turn_over(things, Facing::Up),
+            (Verb::Primitive(Primitive::TurnDown), [things]) => self.turn_over(things, Facing::Down),
+            (_, [things, viewers]) if self.book.shows_things(act) => self.show_things(things, viewers),
             (Verb::Primitive(Primitive::Show), [pieces, viewer]) => self.show(pieces, viewer),
             (verb, [amount, place]) => {
                 let operation =
@@ -171,10 +176,11 @@ impl Weaver<'_> {
             }
             Verb::Action(action) => self.only_passes_on(action),
             Verb::Primitive(Primitive::Remove | Primitive::Give | Primitive::Put | Primitive::Make) => true,
-            Verb::Primitive(Primitive::Add | Primitive::Take) => match self.writer.values.item_of(whole)? {
-                Item::Token(_) => true,
-                item => self.writer.values.counter(item).bound == 1,
-            },
+            Verb::Primitive(Primitive::Add | Primitive::Take) if matches!(whole.args[1], Value::Store(_)) => true,
+            Verb::Primitive(Primitive::Add | Primitive::Take) => {
+                let item = self.writer.values.item_of(whole)?;
+                self.writer.values.counter(item).bound == 1
+            }
             Verb::Primitive(_) | Verb::Move(_) => false,
         })
     }

@@ -126,6 +126,9 @@ impl Weaver<'_> {
                 Value::Number(number) | Value::Word(WordValue { id: number, .. }) => {
                     [Term::NO_CELLS, Term::NO_CELLS, number]
                 }
+                Value::Store(stores) => {
+                    [Term::NO_CELLS, Term::NO_CELLS, self.writer.values.calculator().word_of_store(&stores)]
+                }
                 _ => return ill_typed(),
             };
             self.fill(carrier, terms);

@@ -4,9 +4,9 @@ use super::Weaver;
 use crate::ir::{Statement as Ir, Term, VarKind};
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::expressions::{Members, Passing};
-use crate::lower::evaluate::value::{Case, Value};
+use crate::lower::evaluate::value::{Case, Run, Value};
 use crate::lower::halt::Lowering;
-use crate::lower::write::{Loops, Order, Writes};
+use crate::lower::write::{Loops, Order, PileLoops, Placed, Writes};
 use language::check::tree::{Binder, Expr, PlayMode, Statement, StatementKind};
 use language::edition::Change;
 
@@ -14,8 +14,35 @@ impl Weaver<'_> {
     pub(super) fn for_each(&mut self, binder: &Binder, order: &Option<Expr>, body: &[Statement]) -> Lowering<()> {
         let run = &mut |this: &mut Self, member: Value| this.with_local(binder.local, member, |this| this.block(body));
         let order = order.as_ref().map(|key| Order { member: binder.local, key });
-        let members = match self.writer.values.filtered_with_copies(binder, order.is_some())? {
+        let domain = self.writer.values.evaluate(&binder.domain)?;
+        // Words for the players must not make chance draw anything.
+        let may_draw = body.iter().any(|statement| {
+            !statement.only_speaks() && !matches!(statement.kind, StatementKind::Let(..) | StatementKind::Need(_))
+        });
+        let in_order = match &domain {
+            _ if order.is_some() => None,
+            Value::Run(stretch) => Some(stretch.clone()),
+            Value::Store(stores) if self.ground.is_ordered(stores) && (may_draw || !self.ground.is_lazy(stores)) => {
+                Some(self.drawn_whole(stores)?)
+            }
+            _ => None,
+        };
+        if let Some(stretch) = in_order {
+            return self.for_each_in_order(binder, stretch, run);
+        }
+        let passing = match self.writer.values.passing_from(&domain, binder, order.is_some())? {
+            Passing::Packed(parts) if order.is_some() => {
+                let pile = Value::Packed(self.writer.values.calculator().together(&parts));
+                Passing::Pile(self.writer.values.calculator().counted(&pile)?)
+            }
+            passing => passing,
+        };
+        let members = match passing {
             Passing::Once(members) => members,
+            Passing::Packed(parts) => {
+                let pile = self.writer.values.calculator().together(&parts);
+                return self.for_each_word(pile, |this, word, copies| this.times(copies, |this| run(this, word)));
+            }
             Passing::Pile(pile) => {
                 let kept = pile
                     .counts
@@ -48,6 +75,26 @@ impl Weaver<'_> {
                 this.when(passes, |this| run(this, number))
             }),
         }
+    }
+
+    /// The `where` is judged for every thing before the first round.
+    fn for_each_in_order(
+        &mut self,
+        binder: &Binder,
+        stretch: Run,
+        body: &mut dyn FnMut(&mut Self, Value) -> Lowering<()>,
+    ) -> Lowering<()> {
+        let passing = match binder.filter {
+            Some(_) => {
+                let passing = self.writer.values.filter_value(&Value::Run(stretch.clone()), binder)?;
+                Some(self.writer.keep(passing))
+            }
+            None => None,
+        };
+        self.for_each_in_run(stretch, |this, Placed { thing, .. }| {
+            let passes = passing.map_or(Ok(Term::TRUE), |passing| this.writer.values.is_among(&thing, &passing))?;
+            this.when(passes, |this| body(this, thing))
+        })
     }
 
     pub(super) fn repeat(&mut self, times: &Expr, condition: &Option<Expr>, body: &[Statement]) -> Lowering<()> {

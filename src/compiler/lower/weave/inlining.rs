@@ -88,6 +88,11 @@ fn sites(book: &Rulebook) -> FxHashMap<Verb, usize> {
         StatementKind::Play { offers, .. } => offered.push(offers.iter().map(|offer| offer.group).collect()),
         _ => {}
     });
+    if let Some(&sends) = sites.get(&Verb::Primitive(Primitive::Send)) {
+        [Primitive::Take, Primitive::Add]
+            .into_iter()
+            .for_each(|half| *sites.entry(Verb::Primitive(half)).or_default() += sends);
+    }
     let events = [Primitive::Chain, Primitive::Pass].map(Verb::Primitive);
     sites.extend(
         events.into_iter().chain(book.moves.keys().map(|&id| Verb::Move(id))).map(|verb| (verb, offered.len())),

@@ -1,8 +1,9 @@
 //! Takes values apart into terms for a call, and puts them together again in the routine.
 
 use super::Weaver;
-use crate::ir::{Interval, Term, Var, VarKind};
-use crate::lower::evaluate::value::{Case, Pile, Spot, Value, WordValue};
+use crate::ir::{Interval, Statement, Term, Var, VarKind};
+use crate::lower::evaluate::value::{Case, Packed, Pile, Run, Spot, Value, WordValue};
+use machine::program::Side;
 use std::rc::Rc;
 
 /// What a routine knows of a value without being told.
@@ -26,7 +27,20 @@ pub enum Skeleton {
     Range(Interval, Interval),
     Store(Vec<(usize, bool)>),
     /// Each word with the copies that it can have, and the stores that they come from.
-    Pile(Vec<(u16, Interval)>, Vec<usize>),
+    Pile(Vec<(u16, Interval)>, Vec<(usize, bool)>),
+    /// `digits` says which of its numbers can have a bit.
+    Packed {
+        words: Rc<[u16]>,
+        digits: Vec<Vec<bool>>,
+        most: u64,
+        stores: Vec<(usize, bool)>,
+    },
+    Run {
+        stores: Vec<(usize, bool)>,
+        side: Side,
+        is_one: bool,
+    },
+    Row(Vec<(usize, bool)>),
     Mark(Vec<(usize, bool)>),
     History(usize),
     /// `gone`, or something that no routine could use.
@@ -36,15 +50,15 @@ pub enum Skeleton {
 /// The variables through which all routines take and give terms. Nothing stays in one for longer than the handover.
 #[derive(Default)]
 pub struct Handover {
-    /// Numbers, then sets.
-    vars: [Vec<Var>; 2],
-    used: [usize; 2],
+    /// Numbers, then sets, then lists.
+    vars: [Vec<Var>; 3],
+    used: [usize; 3],
 }
 
 impl Weaver<'_> {
     /// Each side of a handover begins with this, and then sends or takes its terms in the same order.
     pub(super) fn begin_handover(&mut self) {
-        self.routines.handover.used = [0; 2];
+        self.routines.handover.used = [0; 3];
     }
 
     fn next_in_handover(&mut self, is_set: bool) -> Var {
@@ -55,6 +69,15 @@ impl Weaver<'_> {
         }
         *used += 1;
         vars[*used - 1]
+    }
+
+    fn next_list_in_handover(&mut self) -> Var {
+        let Handover { vars: [.., lists], used: [.., used] } = &mut self.routines.handover;
+        if *used == lists.len() {
+            lists.push(self.writer.values.terms.new_list(VarKind::Handover));
+        }
+        *used += 1;
+        lists[*used - 1]
     }
 
     pub(super) fn send(&mut self, term: Term) {
@@ -119,8 +142,21 @@ impl Weaver<'_> {
             Value::Store(stores) => return Skeleton::Store(self.send_cases(stores)),
             Value::Pile(Pile { counts, stores }) => {
                 let counts = counts.iter().map(|&(word, count)| (word, send_number(self, count)));
-                return Skeleton::Pile(counts.collect(), stores.clone());
+                return Skeleton::Pile(counts.collect(), self.send_cases(stores));
             }
+            Value::Packed(Packed { words, digits, most, stores }) => {
+                digits.iter().flatten().filter(|&&bits| bits != Term::ZERO).for_each(|&bits| self.send(bits));
+                let digits =
+                    digits.iter().map(|digit| digit.iter().map(|&bits| bits != Term::ZERO).collect()).collect();
+                return Skeleton::Packed { words: words.clone(), digits, most: *most, stores: self.send_cases(stores) };
+            }
+            &Value::Run(Run { ref stores, list, offset, side, low, high, is_one }) => {
+                let into = self.next_list_in_handover();
+                self.writer.emit(Statement::CopyList { into, list, offset });
+                [low, high].into_iter().for_each(|end| self.send(end));
+                return Skeleton::Run { stores: self.send_cases(stores), side, is_one };
+            }
+            Value::Row(piles) => return Skeleton::Row(self.send_cases(piles)),
             Value::Mark(marks) => return Skeleton::Mark(self.send_cases(marks)),
             Value::History(history) => return Skeleton::History(*history),
             Value::Gone | Value::Text(_) | Value::Shape(_) => return Skeleton::Nothing,
@@ -187,8 +223,21 @@ impl Weaver<'_> {
             Skeleton::Store(stores) => Value::Store(self.take_cases(stores)),
             Skeleton::Pile(counts, stores) => Value::Pile(Pile {
                 counts: counts.iter().map(|&(word, count)| (word, self.take_number(count))).collect(),
-                stores: stores.clone(),
+                stores: self.take_cases(stores),
             }),
+            Skeleton::Packed { words, digits, most, stores } => {
+                let mut bits = |&is_sent: &bool| if is_sent { self.take_and_keep(false) } else { Term::ZERO };
+                let digits = digits.iter().map(|digit| digit.iter().map(&mut bits).collect()).collect();
+                Value::Packed(Packed { words: words.clone(), digits, most: *most, stores: self.take_cases(stores) })
+            }
+            &Skeleton::Run { ref stores, side, is_one } => {
+                let list = self.next_list_in_handover();
+                let list = self.writer.values.terms.var(list);
+                let list = self.writer.copy_list(list, Term::ZERO);
+                let [low, high] = [(); 2].map(|()| self.take_and_keep(false));
+                Value::Run(Run { stores: self.take_cases(stores), list, offset: Term::ZERO, side, low, high, is_one })
+            }
+            Skeleton::Row(piles) => Value::Row(self.take_cases(piles)),
             Skeleton::Mark(marks) => Value::Mark(self.take_cases(marks)),
             Skeleton::History(history) => Value::History(*history),
             Skeleton::Nothing => Value::Gone,

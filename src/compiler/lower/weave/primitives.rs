@@ -57,6 +57,20 @@ impl Weaver<'_> {
             Primitive::ReversePlay => self.reverse_play()?,
             Primitive::Put => self.put(occurrence, skipped)?,
             Primitive::Lay => self.lay(occurrence, skipped)?,
+            Primitive::Shuffle if let Value::Store(stores) = &args[0] => self.shuffle(stores)?,
+            Primitive::Add | Primitive::Take if let Value::Store(stores) = &args[1] => {
+                if self.writer.values.is_watched(occurrence.verb) {
+                    let count = self.writer.values.count_in(&args[0], &args[1])?;
+                    let left = if primitive == Primitive::Add {
+                        self.writer.values.calculator().room_in(stores, count)
+                    } else {
+                        count
+                    };
+                    let is_at_limit = self.writer.values.terms.equal(left, Term::ZERO);
+                    self.writer.emit(Statement::Branch(is_at_limit, skipped));
+                }
+                self.move_in_bulk(occurrence, &args[0], Term::ONE)?;
+            }
             Primitive::Add | Primitive::Take => {
                 let item = self.writer.values.item_of(occurrence)?;
                 if self.writer.values.is_watched(occurrence.verb) {

@@ -118,6 +118,7 @@ impl Weaver<'_> {
         // Only a hook on the verb itself can ask which tag or kind it is about.
         let ignores_words = part != Part::Body
             && !occurrence.is(Primitive::Put)
+            && occurrence.as_sending().is_none()
             && self.writer.values.hooks_on(occurrence.verb).next().is_none();
         let values: Vec<&Value> = occurrence.args.iter().chain(&occurrence.by).collect();
         let skeleton = |(place, &value): (usize, &&Value)| match value {

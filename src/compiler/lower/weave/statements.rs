@@ -49,18 +49,24 @@ impl Weaver<'_> {
 
     /// `end` is the end of the block, where a failed `need` or an empty `choose` goes.
     fn statement(&mut self, statement: &Statement, end: Label) -> Lowering<ControlFlow<()>> {
+        self.draw_for(statement)?;
         match &statement.kind {
             StatementKind::Let(local, value) => {
                 let value = self.writer.values.evaluate(value)?;
                 let value = self.writer.keep(value);
                 self.writer.values.locals.push((*local, value));
             }
+            StatementKind::Choose(question) if self.deal_from_the_top(question)? => {}
             StatementKind::Choose(question) => return self.question(question, end),
             StatementKind::Need(condition) => {
                 let condition = self.writer.values.condition(condition)?;
                 self.writer.jump_unless(condition, end);
             }
             StatementKind::Act(act) => self.scoped(|this| {
+                for payment in this.book.sendings(act).iter().filter(|sending| sending.manner.payment.is_some()) {
+                    let can_pay = this.writer.values.can_pay(payment, None)?;
+                    this.writer.jump_unless(can_pay, end);
+                }
                 this.writer.values.scope.is_regardless |= act.regardless;
                 this.explained_act(act, statement.span)
             })?,

@@ -13,6 +13,7 @@ mod sayings;
 mod scopes;
 mod searching;
 mod stacks;
+mod stores;
 mod tracking;
 
 pub use context::{Carrier, Context, Leg, Situation};
@@ -21,6 +22,7 @@ pub use offering::Receiver;
 pub use picking::Request;
 pub use places::Change;
 pub use scopes::Writes;
+pub use stores::{PileLoops, Placed};
 
 use super::evaluate::Evaluator;
 use super::ground::Ground;

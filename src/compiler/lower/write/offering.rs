@@ -4,7 +4,7 @@ use super::Writer;
 use crate::ir::{
     Candidate, Chosen, Destination, Gathering, GuardStep, Interval, Label, Prospect, Statement, Term, Var, VarKind,
 };
-use crate::lower::evaluate::value::{Value, WordValue};
+use crate::lower::evaluate::value::Value;
 use crate::lower::halt::{Lowering, ill_typed};
 use language::check::tree::{GuardItem, Question};
 use machine::program::Site;
@@ -40,6 +40,7 @@ impl Writer<'_> {
         for case in cases {
             match *case {
                 Chosen::Word(word) => words.push(word),
+                Chosen::AnyWord(word) => words.extend(terms.words_of(word).iter()),
                 Chosen::Number(number) => numbers.push(terms.interval(number)),
                 Chosen::Cell(_) | Chosen::Piece(_) => return ill_typed(),
             }
@@ -47,11 +48,12 @@ impl Writer<'_> {
         words.sort_unstable();
         words.dedup();
         let interval = numbers.into_iter().reduce(Interval::cover);
-        let var = terms.new_number(VarKind::Fixed, interval.unwrap_or(Interval::ANY));
+        let var = terms
+            .new_number(VarKind::Fixed, interval.unwrap_or(Interval::around(words.iter().map(|&word| word.into()))));
+        let id = terms.var(var);
         let value = match (interval, words.as_slice()) {
-            (Some(_), []) => Value::Number(terms.var(var)),
-            (None, &[only]) => self.values.calculator().word(only),
-            (None, _) => Value::Word(WordValue { id: terms.var(var), among: words.into() }),
+            (Some(_), []) => Value::Number(id),
+            (None, _) => self.values.calculator().word_among(id, words.into()),
             (Some(_), _) => return ill_typed(),
         };
         Ok((var, value))

@@ -6,9 +6,9 @@ use crate::lower::evaluate::counts::Item;
 use crate::lower::evaluate::sheets::SheetBox;
 use crate::lower::evaluate::value::{Case, Value};
 use crate::lower::halt::{Lowering, ill_typed, refuse};
-use language::check::BuiltIn;
 use language::check::tree::{Expr, ExprKind, Prefix};
-use machine::program::{Arithmetic, Counter, Domain, Global, Numbers, Traced, Variable};
+use language::check::{BuiltIn, Type};
+use machine::program::{Arithmetic, Counter, Domain, Global, Numbers, StoreChange, Traced, Variable};
 use model::board::{Bits, ones};
 use model::{Lifetime, NameKind, Word};
 
@@ -47,6 +47,7 @@ impl Writer<'_> {
                 let owners = if *prefix == Prefix::My { vec![self.me()] } else { self.values.rivals() };
                 (owners.into_iter().map(|player| (player, Term::TRUE)).collect(), inner)
             }
+            ExprKind::Of { .. } if matches!(self.book.type_of(expr), Type::Store { .. }) => return Ok(None),
             ExprKind::Of { thing, holder } => {
                 let holder = self.values.evaluate(holder)?;
                 let holder = self.keep(holder);
@@ -148,7 +149,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn changed(&mut self, old: Term, change: &Change, low: i64, high: i64) -> Lowering<Term> {
+    pub(super) fn changed(&mut self, old: Term, change: &Change, low: i64, high: i64) -> Lowering<Term> {
         let new = match change {
             Change::To(new) => self.values.number(new)?,
             Change::By(amount) => self.values.terms.plus(old, *amount),
@@ -159,7 +160,7 @@ impl Writer<'_> {
     /// Changes a store's count, or that of one piece or cell. A count that only goes to 1 can take a whole set.
     pub fn change_count(&mut self, item: Item, holder: &Value, change: &Change) -> Lowering<()> {
         if let (Item::Token(token), Value::Store(stores)) = (item, holder) {
-            return self.change_stores(token, stores, change);
+            return self.change_token(token, stores, change);
         }
         let Counter { planes, bound, word, owner, .. } = self.values.counter(item);
         let (cell, what) = match item {
@@ -215,21 +216,6 @@ impl Writer<'_> {
         }
     }
 
-    fn change_stores(&mut self, token: u16, stores: &[Case<usize>], change: &Change) -> Lowering<()> {
-        for &(index, is_it) in stores {
-            let store = &self.ground.schema.stores[index];
-            let Some(place) = store.place_of(token) else { continue };
-            self.when(is_it, |this| {
-                let (holder, what) =
-                    (Value::Store(vec![(index, Term::TRUE)]), Traced::Stored(store.name.clone(), Word(token)));
-                let new = this.new_count(Item::Token(token), &holder, change, what)?;
-                this.assign(Var(place.var), new);
-                Ok(())
-            })?;
-        }
-        Ok(())
-    }
-
     fn new_count(&mut self, item: Item, holder: &Value, change: &Change, what: Traced) -> Lowering<Term> {
         let old = self.values.count_of(item, holder, false)?;
         let new = self.changed(old, change, 0, self.values.bound_of(item, holder))?;
@@ -244,16 +230,23 @@ impl Writer<'_> {
             return places.into_iter().try_for_each(|(place, is_it)| self.when(is_it, |this| this.clear_place(place)));
         }
         let value = self.values.evaluate(target)?;
-        let holder = match value {
+        match value {
             Value::History(history) => {
                 self.forget(history);
                 return Ok(());
             }
-            Value::Store(_) => self.keep(value.clone()),
-            _ => Value::Cells(Term::ALL_CELLS),
-        };
-        for (item, is_it) in self.values.items(&value, &holder)? {
-            self.when(is_it, |this| this.empty(item, &holder))?;
+            Value::Store(stores) | Value::Row(stores) => {
+                return self.keep_cases(stores).into_iter().try_for_each(|(store, is_it)| {
+                    self.when(is_it, |this| {
+                        this.empty_store(store, StoreChange::Empty);
+                        Ok(())
+                    })
+                });
+            }
+            _ => {}
+        }
+        for (item, is_it) in self.values.items(&value, &Value::Cells(Term::ALL_CELLS))? {
+            self.when(is_it, |this| this.empty(item))?;
         }
         Ok(())
     }
@@ -267,11 +260,9 @@ impl Writer<'_> {
     }
 
     /// The plain program goes cell by cell, to report each change.
-    fn empty(&mut self, item: Item, holder: &Value) -> Lowering<()> {
+    fn empty(&mut self, item: Item) -> Lowering<()> {
         let zero = Change::To(Value::Number(Term::ZERO));
-        if let Item::Token(_) = item {
-            return self.change_count(item, holder, &zero);
-        }
+
         if self.values.is_plain {
             let holding = Value::Cells(self.values.holding(item, false));
             return self.for_each_single(&holding, &mut |this, cell| this.change_count(item, &cell, &zero));
@@ -306,10 +297,10 @@ impl Writer<'_> {
         let schema = &self.ground.schema;
         let ends = |own: Lifetime| own == lifetime || (lifetime == Lifetime::Game && own < lifetime);
         let counters = schema.tags.iter().chain(&schema.marks).filter(|counter| ends(counter.lifetime));
-        let stores = schema.stores.iter().filter(|store| ends(store.lifetime));
+        let stores = (0..schema.stores.len()).filter(|&store| ends(schema.stores[store].lifetime));
         let variables = schema.variables.iter().filter(|variable| ends(variable.lifetime));
         counters.flat_map(|counter| &counter.planes).for_each(|&plane| self.reset(plane));
-        stores.flat_map(|store| &store.tokens).for_each(|&(_, count)| self.reset(count));
+        stores.for_each(|store| self.empty_store(store, StoreChange::Expire));
         variables.flat_map(Variable::parts).for_each(|part| self.reset(part));
         let tags = schema.tags.iter().filter(|tag| ends(tag.lifetime) && lifetime < Lifetime::Game);
         tags.flat_map(|tag| &tag.planes).for_each(|&plane| self.expire_on_remains(plane));

@@ -34,6 +34,10 @@ impl Writer<'_> {
             match self.values.evaluate(value)? {
                 Value::Number(number) => self.speak(Spoken::Number, number),
                 Value::Word(word) => self.speak(Spoken::Word, word.id),
+                Value::Store(stores) if !self.ground.rows.is_empty() => {
+                    let word = self.values.calculator().word_of_store(&stores);
+                    self.speak(Spoken::Word, word);
+                }
                 Value::Cell(cells)
                 | Value::Cells(cells)
                 | Value::Pieces(cells)

@@ -28,11 +28,12 @@ impl Writer<'_> {
             ),
             Value::Pile(Pile { counts, stores }) => Value::Pile(Pile {
                 counts: counts.into_iter().map(|(word, count)| (word, self.keep_term(count))).collect(),
-                stores,
+                stores: self.keep_cases(stores),
             }),
-            Value::Store(stores) => {
-                Value::Store(stores.into_iter().map(|(store, is_it)| (store, self.keep_term(is_it))).collect())
-            }
+            Value::Packed(pile) => Value::Packed(self.keep_packed(pile)),
+            Value::Run(run) => Value::Run(self.keep_run(run)),
+            Value::Row(piles) => Value::Row(self.keep_cases(piles)),
+            Value::Store(stores) => Value::Store(self.keep_cases(stores)),
             Value::Pieces(pieces) => {
                 let at = self.track(pieces);
                 Value::Pieces(self.values.terms.var(at))

@@ -69,11 +69,29 @@ impl Effects {
     }
 
     fn add_call(&mut self, book: &Rulebook, act: &Act) {
+        let sendings = book.sendings(act);
+        for sending in &sendings {
+            let mut halves = vec![Primitive::Send];
+            for (end, half) in [(sending.from, Primitive::Take), (sending.to, Primitive::Add)] {
+                self.writes.extend(book.stores_in(end).into_iter().chain(end.state_named()).map(Part::Named));
+                halves.extend((!end.is_box() && book.type_of(end) != Type::Number).then_some(half));
+            }
+            self.raises.extend(halves.into_iter().map(Verb::Primitive));
+        }
+        if !sendings.is_empty() {
+            return;
+        }
         self.raises.insert(act.verb);
         self.ends.extend(outcomes(book, act));
         act.reason.iter().for_each(|reason| self.add_told(book, &reason.values));
         match act.verb {
+            Verb::Primitive(Primitive::Show) if book.shows_things(act) => self.add_told(book, &act.args[..1]),
             Verb::Primitive(Primitive::Show) => _ = self.reveals.insert(Part::Pieces),
+            Verb::Primitive(Primitive::Shuffle | Primitive::TurnUp | Primitive::TurnDown) => {
+                let pile = act.args[0].things_in_pile().map_or(&act.args[0], |(_, pile)| pile);
+                self.writes.extend(book.stores_in(pile).into_iter().map(Part::Named));
+                self.chooses |= act.verb == Verb::Primitive(Primitive::Shuffle);
+            }
             Verb::Primitive(Primitive::Remember) => self.writes.extend(held_by(book, &act.args[0])),
             Verb::Primitive(primitive) => self.writes.extend(primitive.writes()),
             _ => {}

@@ -88,12 +88,28 @@ impl Rulebook {
         }
     }
 
+    /// The stores that a value can be, or be a part of.
+    pub fn stores_in(&self, value: &Expr) -> Vec<NameId> {
+        let value = value.whole_pile();
+        match self.type_of(value) {
+            Type::Store { name: Some(name), .. } | Type::Stores { name: Some(name), .. } => vec![name],
+            Type::Number => Vec::new(),
+            _ => {
+                let listed = names_listed(self, value);
+                self.names_of(NameKind::Store)
+                    .filter(|name| listed.as_ref().is_none_or(|it| it.contains(name)))
+                    .collect()
+            }
+        }
+    }
+
     pub(in crate::check) fn is_one_holder(&self, holder: &Expr) -> bool {
         matches!(self.type_of(holder), Type::Cell | Type::Piece | Type::Store { .. })
     }
 
     fn target<'a>(&self, place: &'a Expr, owner: Owner<'a>) -> Option<(Target<'a>, Owner<'a>)> {
         match &place.kind {
+            _ if matches!(self.type_of(place), Type::Store { .. }) => None,
             ExprKind::State(name) if self.name(*name).kind == NameKind::Variable => {
                 Some((Target::Variable(*name), owner))
             }

@@ -203,6 +203,8 @@ impl<'a> Resolver<'a, '_> {
             is_bookkeeping: declared.is_bookkeeping,
             is_added_later: false,
             style: declared.style,
+            is_ordered: declared.is_ordered,
+            row: self.optional_expr(&declared.row),
         };
         self.book.declarations.insert(id, checked);
     }

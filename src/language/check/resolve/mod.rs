@@ -8,6 +8,7 @@ mod hooks;
 mod journeys;
 mod looks;
 mod obligations;
+mod piles;
 mod promises;
 mod rounds;
 mod several;
@@ -76,6 +77,7 @@ pub fn resolve<'a>(
         resolver.enter(id);
         resolver.clause(clause);
     }
+    resolver.add_draw();
 }
 
 impl Scope<'_> {

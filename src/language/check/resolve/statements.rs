@@ -52,6 +52,10 @@ impl<'a> Resolver<'a, '_> {
                     StatementKind::Act(Act { reason, regardless: statement.regardless, ..act })
                 })
             }
+            ast::StatementKind::Send(sending) => StatementKind::Act(self.sending(sending, statement)),
+            ast::StatementKind::Turn { things, is_face_down } => {
+                StatementKind::Act(self.turning(things, *is_face_down))
+            }
             ast::StatementKind::Promise(promise) => self.promise(promise, statement.span, false),
             ast::StatementKind::Say(saying) => StatementKind::Say(self.saying(saying)),
             ast::StatementKind::If { condition, then, otherwise } => StatementKind::If {

@@ -48,6 +48,8 @@ impl Resolver<'_, '_> {
                 is_bookkeeping: false,
                 is_added_later: false,
                 style: None,
+                is_ordered: false,
+                row: None,
             };
             self.book.declarations.insert(card, token);
         }

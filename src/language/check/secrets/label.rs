@@ -6,13 +6,15 @@ use crate::check::tree::{Binder, Expr, ExprKind, Infix, Local, NameId, Prefix};
 use crate::check::types::Type;
 use model::NameKind;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What the rules hide.
 #[derive(Default)]
 pub struct Hidden {
     pub names: BTreeMap<NameId, Hiddenness>,
     pub has_fog: bool,
+    /// The stores in which a thing can lie face down.
+    pub with_faces: BTreeSet<NameId>,
 }
 
 impl Hidden {
@@ -76,6 +78,11 @@ impl Secrecy {
         Self { secret, inside, is_foreign: self.is_foreign || other.is_foreign, ..Self::default() }
     }
 
+    /// That of one thing out of it.
+    pub fn member(self) -> Self {
+        Self { secret: self.read(), choice: self.choice, ..Self::default() }
+    }
+
     /// The secret that it depends on, once it is looked into.
     pub fn read(self) -> Option<Secret> {
         self.secret.max(self.inside)
@@ -137,6 +144,18 @@ impl<'a> Labels<'a> {
                 self.belonging(thing, *prefix == Prefix::Enemy, is(expr))
             }
             ExprKind::Of { thing, holder }
+                if matches!(is(thing), Type::Stores { .. }) && is(holder) == Type::Number =>
+            {
+                let row = self.of(thing);
+                Secrecy { secret: row.secret.max(self.of(holder).secret), ..row }
+            }
+            ExprKind::BuiltIn(BuiltIn::FaceUp, pile) => {
+                // In a hand, what is not face down is still its owner's secret.
+                let is_held = |name: &NameId| self.hidden.names.get(name).is_some_and(|how| !how.from_owner_too);
+                let (is_held, pile) = (book.stores_in(&pile[0]).iter().any(is_held), self.of(&pile[0]));
+                Secrecy::of(if is_held { pile.read() } else { pile.secret })
+            }
+            ExprKind::Of { thing, holder }
                 if is(holder).is_player() || thing.state_named().is_some_and(|it| self.is_per_player(it)) =>
             {
                 let theirs = self.belonging(thing, !is_me(holder), is(expr));
@@ -161,15 +180,21 @@ impl<'a> Labels<'a> {
             ExprKind::BuiltIn(built_in, args) => self.built_in(*built_in, args),
             _ => self.all(expr.parts()),
         };
-        let is_still_closed =
-            matches!(is(expr), Type::Word { .. } | Type::Words { .. } | Type::Store { .. } | Type::Mark(_));
+        let is_still_closed = matches!(
+            is(expr),
+            Type::Word { .. } | Type::Words { .. } | Type::Store { .. } | Type::Stores { .. } | Type::Mark(_)
+        );
         if is_still_closed { label } else { self.opened(label, is(expr)) }
     }
 
     /// Gives the binder's name its label, and gives that of the members which pass.
     pub fn binder(&mut self, binder: &Binder) -> Secrecy {
         let (domain, is) = (self.of(&binder.domain), self.book.type_of(&binder.domain));
-        let member = if matches!(is, Type::Words { .. }) { domain } else { self.opened(domain, Type::Pieces) };
+        let member = if matches!(is, Type::Words { .. } | Type::Stores { .. }) {
+            domain
+        } else {
+            self.opened(domain, Type::Pieces)
+        };
         let member = Secrecy { choice: None, name: None, ..member };
         self.locals.insert(binder.local, member);
         member.with(Secrecy::of(binder.filter.as_ref().and_then(|filter| self.of(filter).read())))
@@ -185,7 +210,9 @@ impl<'a> Labels<'a> {
 
     fn named(&self, name: NameId) -> Secrecy {
         let Some(how) = self.hidden.names.get(&name).filter(|_| self.follows_state) else {
-            return Secrecy::default();
+            let has_faces = self.follows_state && self.hidden.with_faces.contains(&name);
+            let inside = has_faces.then_some(Secret { is_anothers: true, source: SecretSource::Named(name) });
+            return Secrecy { inside, ..Secrecy::default() };
         };
         let is_word = self.book.name(name).is_word();
         // Under fog a rule may have to hide what its player knows, such as whether their own king has moved.
@@ -210,6 +237,11 @@ impl<'a> Labels<'a> {
     }
 
     fn size(&mut self, things: &Expr) -> Secrecy {
+        if let ExprKind::BuiltIn(BuiltIn::FaceDown | BuiltIn::Top | BuiltIn::Bottom, args) = &things.kind
+            && let [few @ .., pile] = &args[..]
+        {
+            return self.size(pile).with(self.all(few));
+        }
         let label = self.of(things);
         let is_store = label
             .inside

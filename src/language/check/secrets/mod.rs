@@ -45,7 +45,8 @@ const HOW_TO_CHOOSE: &str =
 
 pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
     let mut secrets = Secrets::default();
-    if hidden.names.is_empty() && !hidden.has_fog && !book.move_infos.iter().any(|declared| declared.is_secret) {
+    let is_all_open = hidden.names.is_empty() && hidden.with_faces.is_empty() && !hidden.has_fog;
+    if is_all_open && !book.move_infos.iter().any(|declared| declared.is_secret) {
         return secrets;
     }
     let decisions = decisions(book);

@@ -35,7 +35,8 @@ impl Labels<'_> {
                 Verb::Primitive(Primitive::Put | Primitive::Lay) if args[1].secret.is_none() => {
                     self.place_of_word(&act.args[0], statement)
                 }
-                Verb::Primitive(Primitive::Show | Primitive::Remember) => return None,
+                Verb::Primitive(Primitive::Show | Primitive::Remember | Primitive::Shuffle) => return None,
+                Verb::Primitive(Primitive::TurnUp | Primitive::TurnDown) => Whereabouts::Open,
                 verb if verb.is_notice() => return None,
                 _ if self.writes_only_pieces(statement) => self.place_of_pieces(),
                 _ => Whereabouts::Open,
@@ -76,6 +77,14 @@ impl Labels<'_> {
     /// Where any board is hidden, a piece may be on that one. What happens on the others is seen all the same.
     fn place_of_pieces(&self) -> Whereabouts {
         if self.hidden.board(self.book).is_some() { Whereabouts::Hidden } else { Whereabouts::Board }
+    }
+
+    /// One end of a `send`; `None` for the box.
+    pub fn place_of_end(&self, end: &Expr) -> Option<Whereabouts> {
+        let names = self.book.stores_in(end).into_iter().chain(end.state_named());
+        names
+            .map(|name| self.place_named(name))
+            .reduce(|one, other| if one == other { one } else { Whereabouts::Unknown })
     }
 
     fn place_named(&self, name: NameId) -> Whereabouts {

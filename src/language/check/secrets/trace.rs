@@ -2,9 +2,12 @@
 
 use super::label::{Hidden, Labels, Secrecy, Secret, SecretSource};
 use super::place::{Whereabouts, is_sure_to_end};
+use crate::check::built_in::Primitive;
 use crate::check::effects::Target;
+use crate::check::piles::Sending;
 use crate::check::rulebook::{Given, Hook, Rulebook};
 use crate::check::tree::{Act, Expr, GuardItem, Local, NameId, Saying, Statement, StatementKind, Verb};
+use crate::check::types::Type;
 use model::source::Span;
 use model::{Decision, MoveId};
 use rustc_hash::FxHashSet;
@@ -251,6 +254,10 @@ impl<'a> SecretTracer<'a> {
         if self.followed.is_some() && setting.under.is_none() && args.iter().all(|arg| arg.secret.is_none()) {
             return;
         }
+        let sendings = book.sendings(act);
+        if !sendings.is_empty() {
+            return sendings.iter().for_each(|sending| self.sending(sending, statement.span, setting));
+        }
         let place = match act.verb {
             Verb::Action(name) => {
                 if Some(name) == book.special.capture {
@@ -279,6 +286,31 @@ impl<'a> SecretTracer<'a> {
             }
             None => self.hooks(act.verb, &args, setting),
         }
+    }
+
+    /// A thing that is seen at either end of its way is no secret, and nor is how many went to a store that shows its size.
+    fn sending(&mut self, sending: &Sending, span: Span, setting: TraceContext) {
+        let [things, from, to] = [sending.things, sending.from, sending.to].map(|value| self.labels.of(value));
+        let is_face_down = sending.manner.is_face_down;
+        let source = self.labels.place_of_end(sending.from).filter(|&place| place != Whereabouts::Hidden);
+        let target = match is_face_down {
+            Some(is_down) => Some(if is_down { Whereabouts::Hidden } else { Whereabouts::Open }),
+            None => self.labels.place_of_end(sending.to),
+        };
+        let shows_size = |name: &NameId| self.hidden.names.get(name).is_none_or(|how| how.only_contents);
+        let says_only_where =
+            things.secret.is_none() || matches!(self.book.type_of(sending.things), Type::Store { .. });
+        let is_counted =
+            self.book.type_of(sending.to) != Type::Number && self.book.stores_in(sending.to).iter().all(shows_size);
+        let is_kept = source.is_none() && !(says_only_where && is_counted);
+        source.into_iter().for_each(|place| self.sink(place, &[things, from], span, setting));
+        for place in target.into_iter().filter(|&place| place != Whereabouts::Hidden || is_kept) {
+            self.sink(place, &[things, to], span, setting);
+        }
+        let is_seen = source.is_some() || target.is_some_and(|place| place != Whereabouts::Hidden);
+        let setting = TraceContext { under: setting.under.filter(|_| !is_seen), ..setting };
+        let thing = if is_seen && self.followed.is_none() { Secrecy::default() } else { things.member() };
+        self.hooks(Verb::Primitive(Primitive::Send), &[thing, from, to], setting);
     }
 
     fn action(&mut self, name: NameId, args: &[Secrecy], setting: TraceContext) {

@@ -5,6 +5,7 @@ use super::tiles::TILES;
 use super::wanted::Typed;
 use super::{Typer, TypingContext};
 use crate::check::built_in::{BuiltIn, Primitive};
+use crate::check::piles::is_things;
 use crate::check::tree::{Act, Expr, ExprKind, Local, NameId, Prefix, Verb};
 use crate::check::types::{Sort, Sorts, Type};
 use model::NameKind;
@@ -24,6 +25,7 @@ impl Typer<'_> {
             args[0].is = Type::PLAYER;
         }
         match act.verb {
+            Verb::Primitive(Primitive::Send) => self.sending(act, &args),
             Verb::Primitive(primitive) => self.primitive(primitive, &args, &act.args),
             Verb::Action(name) => {
                 let params = &self.book.actions[&name].params;
@@ -58,6 +60,16 @@ impl Typer<'_> {
 
     fn primitive(&mut self, primitive: Primitive, args: &[Typed], exprs: &[Expr]) {
         match primitive {
+            Primitive::Swap if args.iter().any(|arg| matches!(arg.is, Type::Store { .. })) => {
+                args.iter().for_each(|&arg| self.store(arg))
+            }
+            Primitive::Shuffle => self.store(args[0]),
+            Primitive::TurnUp | Primitive::TurnDown => self.turned(&exprs[0], args[0]),
+            Primitive::Show
+                if is_things(args[0].is) || self.types[exprs[0].whole_pile().id.index()].is_some_and(is_things) =>
+            {
+                self.words_of(args[1], Sorts::PLAYERS, "a player, or a list of players");
+            }
             Primitive::Go if args[1].is == Type::Piece => {
                 let hint =
                     "write `go(piece, to)` in that order; for the cell that a piece has left, write `cell of` it";
@@ -179,6 +191,7 @@ pub fn given_by(primitive: Primitive) -> Vec<Type> {
         "dice" => Type::Unknown,
         "tile" => Type::word(TILES),
         "spot" => Type::Cells,
+        "store" => Type::Store { holds: Sorts::ANY, name: None },
         _ => Type::PLAYER,
     };
     primitive.gives().iter().map(of_name).collect()

@@ -20,6 +20,8 @@ impl Typer<'_> {
             }
             Pieces | Mine | Enemy => Type::Pieces,
             Gone => Type::Gone,
+            Box => Type::Store { holds: Sorts::ANY, name: None },
+            Top | Bottom | Upward | FaceUp | FaceDown => self.part_of_pile(built_in, args),
             Right | UpRight | Up | UpLeft | Left | DownLeft | Down | DownRight => Type::WAY,
             Directions | Orthogonals | Diagonals | Forward | Backward | Sideways => Type::WAYS,
             Row | Column | Rank => match args[0].is {
@@ -74,6 +76,8 @@ impl Typer<'_> {
                 match args[0].is {
                     Type::Word { .. } => self.words_of(args[1], Sorts::ANY, "a list of words"),
                     Type::Cell | Type::Piece => self.set(args[1]),
+                    Type::Store { .. } if matches!(args[1].is, Type::Stores { .. }) => args[1].is,
+                    Type::Number if matches!(args[1].is, Type::Store { holds: Sorts::NUMBERS, .. }) => args[1].is,
                     _ => self.mismatch(args[0], "one cell, piece or word"),
                 };
                 Type::Number

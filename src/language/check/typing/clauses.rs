@@ -3,6 +3,7 @@
 use super::actions::given_by;
 use super::wanted::Typed;
 use super::{Typer, TypingContext};
+use crate::check::built_in::Primitive;
 use crate::check::rulebook::{Declaration, Given, Hook, OptionDeclaration, Script, Subject};
 use crate::check::tree::{Expr, ExprKind, Local, NameId, Verb};
 use crate::check::types::{Sort, Sorts, Type};
@@ -171,6 +172,7 @@ impl Typer<'_> {
     /// Runs `inside` with some names standing for the values that a verb gives.
     fn with_given(&mut self, verb: Verb, bindings: &[(Local, Given)], inside: impl FnOnce(&mut Self)) {
         let given = match verb {
+            Verb::Primitive(Primitive::Send) => self.sent(),
             Verb::Primitive(primitive) => given_by(primitive),
             _ => self.known.given[&verb].clone(),
         };
@@ -253,13 +255,15 @@ impl Typer<'_> {
                 let hint = "for dice with both, make each face a word, as in `[one, two, three, claw]`";
                 return self.error_with_hint(values.span, "a store holds either words or numbers", hint);
             }
-            (Declared::Store, Some(values)) if values.is.is_numeric() => {
-                return Type::Store { holds: Sorts::NUMBERS, name: Some(name) };
-            }
+
             (Declared::Store, Some(values)) => {
-                let holds =
-                    self.words_of(values, Sorts::ANY, "a list of words, or some numbers").sorts().unwrap_or(Sorts::ANY);
-                return Type::Store { holds, name: Some(name) };
+                let holds = match values.is.is_numeric() {
+                    true => Some(Sorts::NUMBERS),
+                    false => self.words_of(values, Sorts::ANY, "a list of words, or some numbers").sorts(),
+                };
+                let (holds, name) = (holds.unwrap_or(Sorts::ANY), Some(name));
+                declared.row.iter().for_each(|size| self.number_expr(size));
+                return if declared.row.is_some() { Type::Stores { holds, name } } else { Type::Store { holds, name } };
             }
             (Declared::Var, Some(values)) => match values.is {
                 Type::Range | Type::Numbers => Type::Number,

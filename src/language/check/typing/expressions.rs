@@ -1,5 +1,6 @@
 //! The types of names, definitions and the expressions that bind names.
 
+use super::piles::row_of;
 use super::wanted::Typed;
 use super::{Typer, TypingContext};
 use crate::check::built_in::BuiltIn;
@@ -82,7 +83,10 @@ impl Typer<'_> {
                 counts.iter().for_each(|count| self.number_expr(count));
                 cards.iter().fold(Type::EMPTY_LIST, |list, card| list.with_item(self.expr(card)))
             }
-            ExprKind::List(items) => items.iter().fold(Type::EMPTY_LIST, |list, item| list.with_item(self.expr(item))),
+            ExprKind::List(items) => {
+                let items: Vec<Type> = items.iter().map(|item| self.expr(item)).collect();
+                row_of(&items).unwrap_or_else(|| items.into_iter().fold(Type::EMPTY_LIST, Type::with_item))
+            }
             ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand, expr.span),
             ExprKind::Infix(infix, a, b) => self.infix(*infix, a, b),
             ExprKind::If(parts) => {
@@ -145,6 +149,7 @@ impl Typer<'_> {
         }
         match (item.is, holder.is) {
             (_, Type::Word { sorts, .. }) if sorts.meets(Sorts::PLAYERS) => belonging(item.is),
+            (Type::Stores { holds, name }, Type::Number) => Type::Store { holds, name },
             (Type::Unknown, _) | (_, Type::Unknown) => Type::Unknown,
             (Type::Word { sorts, .. }, Type::Words { .. }) if !sorts.meets(Sorts::ON_BOARD) => Type::Number,
             (Type::Word { .. } | Type::Words { .. } | Type::Mark(_), _)

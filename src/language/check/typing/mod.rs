@@ -8,6 +8,7 @@ mod built_ins;
 mod clauses;
 mod expressions;
 mod operators;
+mod piles;
 mod statements;
 mod tiles;
 mod wanted;

@@ -2,6 +2,7 @@
 
 use super::Typer;
 use super::expressions::belonging;
+use super::piles::row_of;
 use super::wanted::Typed;
 use crate::check::tables::{Column, Face};
 use crate::check::tree::{Expr, Infix, Prefix};
@@ -60,6 +61,10 @@ impl Typer<'_> {
                 self.cell(b);
                 return Type::Cells;
             }
+            Infix::Times if let Some(sorts) = b.is.sorts().filter(|sorts| sorts.has(Sort::Token)) => {
+                self.number(a);
+                return Type::Words { sorts, has_each: false };
+            }
             Infix::Range | Infix::Plus | Infix::Minus | Infix::Times | Infix::Divide | Infix::Mod => {
                 self.number(a);
                 self.number(b);
@@ -71,6 +76,9 @@ impl Typer<'_> {
 
     /// `and`, `or` or `except`, on lists of words or on sets.
     fn join(&mut self, infix: Infix, a: Typed, b: Typed) -> Type {
+        if let Some(row) = row_of(&[a.is, b.is]) {
+            return if infix == Infix::Or { row } else { row_of(&[a.is]).unwrap_or(row) };
+        }
         let (was_store, [a, b]) = (
             [a, b].map(|side| side.is != side.is.as_list()),
             [a, b].map(|side| Typed { is: side.is.as_list(), ..side }),
@@ -109,12 +117,15 @@ impl Typer<'_> {
             (Type::Number, Type::Number | Type::Range | Type::Numbers | Type::EMPTY_LIST | Type::Jumble) => {}
             (Type::Number, Type::Store { holds: Sorts::NUMBERS, .. }) => {}
             (Type::Word { .. }, Type::Word { .. } | Type::Words { .. } | Type::Store { .. }) => self.share_a_word(a, b),
+            (Type::Store { .. }, Type::Stores { .. }) => {}
             (Type::Cell | Type::Piece, _) => _ = self.set(b),
             (_, Type::Unknown) => {}
             (Type::Cells | Type::Pieces | Type::Store { .. }, Type::Number) => self.uncounted(a),
             (Type::Cells | Type::Pieces | Type::Mark(_), _) => _ = self.set(b),
             (Type::Word { .. } | Type::Words { .. }, Type::Cells | Type::Pieces | Type::Mark(_))
                 if a.is.sorts().is_some_and(|sorts| sorts.are_within(THINGS)) => {}
+            (Type::Store { .. }, Type::Store { .. })
+                if [a, b].iter().any(|it| matches!(it.is, Type::Store { name: None, .. })) => {}
             (Type::Words { .. } | Type::Store { .. }, Type::Word { .. } | Type::Words { .. } | Type::Store { .. })
                 if a.is.is_numeric() == b.is.is_numeric() =>
             {

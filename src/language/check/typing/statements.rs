@@ -43,7 +43,7 @@ impl Typer<'_> {
             StatementKind::Then { offers, .. } => {
                 for value in offers.iter().flat_map(|offered| self.offered(offered)).collect::<Vec<_>>() {
                     let is_place = matches!(value.is, Type::Cell | Type::Piece | Type::Cells | Type::Pieces);
-                    if !is_place && !matches!(value.is, Type::Number | Type::Word { .. }) {
+                    if !is_place && !matches!(value.is, Type::Number | Type::Word { .. } | Type::Store { .. }) {
                         self.mismatch(value, "a piece, a cell, a number or a word");
                     }
                 }
@@ -68,7 +68,9 @@ impl Typer<'_> {
         for value in &saying.values {
             let value = self.typed(value);
             let is_place = matches!(value.is, Type::Cell | Type::Piece | Type::Cells | Type::Pieces);
-            if !is_place && !matches!(value.is, Type::Number | Type::Word { .. }) {
+            let is_in_a_row =
+                matches!(value.is, Type::Store { name: Some(name), .. } if self.book.declarations[&name].row.is_some());
+            if !is_place && !is_in_a_row && !matches!(value.is, Type::Number | Type::Word { .. }) {
                 self.mismatch(value, "a number, a word or some cells");
             }
         }

@@ -145,6 +145,7 @@ impl Typer<'_> {
     pub(super) fn member(&mut self, value: Typed) -> Type {
         match value.is {
             Type::Range | Type::Numbers | Type::Store { holds: Sorts::NUMBERS, .. } => Type::Number,
+            Type::Stores { holds, name } => Type::Store { holds, name },
             Type::EMPTY_LIST | Type::Store { holds: Sorts::NONE, .. } => Type::Unknown,
             Type::Words { sorts, .. } | Type::Store { holds: sorts, .. } => Type::word(sorts),
             Type::Word { sorts, .. } if sorts.has(Sort::Way) || value.is.is_player() => Type::word(sorts),

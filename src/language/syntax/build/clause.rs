@@ -233,6 +233,7 @@ impl TreeBuilder<'_> {
         use Rule::{equals, kw_cards, kw_chain, kw_dice, kw_each, kw_game, kw_in, kw_match, kw_of, kw_turn, kw_up};
         let lifetimes = [kw_chain, kw_turn, Rule::kw_rounds, kw_game, kw_match];
         self.once_each(parts, &[&[kw_of, kw_in], &[kw_up], &[equals], &[kw_each], &lifetimes, &[kw_cards, kw_dice]])?;
+        self.once_each(parts, &[&[Rule::in_order], &[Rule::in_a_row]])?;
         let mut values = self.value_after(parts, if parts.has(kw_of) { kw_of } else { kw_in })?;
         let initial = match self.value_after(parts, equals)? {
             Some(Expr { kind: ExprKind::Infix(Infix::In, first, among), .. })
@@ -260,6 +261,8 @@ impl TreeBuilder<'_> {
             initial,
             per_player: parts.has(Rule::kw_player),
             is_bookkeeping: parts.has(Rule::kw_bookkeeping),
+            is_ordered: parts.has(Rule::in_order),
+            row: parts.find(Rule::in_a_row).map(|row| self.expression(Parts::of(&row).last())).transpose()?,
             style: parts.choice(&[(Rule::kw_cards, StoreStyle::Cards), (Rule::kw_dice, StoreStyle::Dice)]),
             lifetime: parts.choice(&[
                 (Rule::kw_chain, Lifetime::Chain),
@@ -306,6 +309,8 @@ impl TreeBuilder<'_> {
 
 fn kind_of_piece(name: Name) -> ClauseKind {
     ClauseKind::Declare(Declaration {
+        is_ordered: false,
+        row: None,
         what: Declared::Piece,
         names: vec![name],
         values: None,

@@ -177,10 +177,12 @@ impl TreeBuilder<'_> {
                 let binder = self.bind(self.name(parts.get(Rule::name)), run)?;
                 (end_of(&binder), ExprKind::Total(Box::new(value), Box::new(binder)))
             }
-            Rule::function_of => {
-                let value = self.climb(run, Precedence::Prefix)?;
-                let name = self.name(parts.first());
-                (value.span, ExprKind::Call(Call { name, args: vec![Argument { label: None, value }] }))
+            Rule::function_of | Rule::few_of => {
+                let few = parts.find(Rule::lone_number).or(parts.find(Rule::word)).map(|few| self.expression(few));
+                let (few, value) = (few.transpose()?, self.climb(run, Precedence::Prefix)?);
+                let (name, end) = (self.name(parts.first()), value.span);
+                let args = few.into_iter().chain([value]).map(|value| Argument { label: None, value }).collect();
+                (end, ExprKind::Call(Call { name, args }))
             }
             _ => {
                 let (prefix, operand) = match pair.as_str() {

@@ -3,7 +3,7 @@
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
 use crate::syntax::ast::{
-    Argument, Binder, Block, Call, DEALT, Expr, ExprKind, Name, PlayMode, Statement, StatementKind,
+    Argument, Binder, Block, Call, DEALT, Expr, ExprKind, Infix, Name, PlayMode, Sending, Statement, StatementKind,
 };
 use crate::syntax::grammar::Rule;
 use model::source::{Diagnostic, Span};
@@ -49,6 +49,10 @@ impl TreeBuilder<'_> {
             },
             Rule::together => self.together(parts, span)?,
             Rule::deal => self.deal(parts, span)?,
+            Rule::send | Rule::pay => StatementKind::Send(self.sending(parts)?.into()),
+            Rule::turn_over => {
+                StatementKind::Turn { things: self.first_value(parts)?, is_face_down: parts.has(Rule::kw_down) }
+            }
             Rule::as_player => StatementKind::As { player: self.first_value(parts)?, body: self.body(parts)? },
             Rule::without => StatementKind::Without {
                 tags: self.first_value(parts)?,
@@ -90,26 +94,15 @@ impl TreeBuilder<'_> {
         Ok(StatementKind::Together(body))
     }
 
-    /// `deal N from A to B` is short for `repeat N { choose it in A at random; take it from A; add it to B }`.
+    /// `deal N from A to B` is short for `repeat N { choose it in A at random; send it from A to B }`. Where `A` is in
+    /// order, the choice is its top.
     fn deal(&mut self, parts: &Parts, span: Span) -> Built<StatementKind> {
-        let values: Vec<Expr> =
-            parts.all(Rule::expression).map(|value| self.expression(value)).collect::<Built<_>>()?;
-        let [times, from, to] = values.try_into().expect("the grammar demands three values");
-        let keyword = self.span(&parts.first());
-        let name = |text: &str| Name { text: text.into(), span: keyword };
-        let call = |action: &str, store: Expr| {
-            let (span, card) = (store.span, Expr { kind: ExprKind::Name(DEALT.into()), span: keyword });
-            let args = [card, store].map(|value| Argument { label: None, value }).into();
-            Statement {
-                kind: StatementKind::Call(Call { name: name(action), args }),
-                reason: None,
-                regardless: false,
-                span,
-            }
-        };
-        let binders = vec![Binder { name: name(DEALT), domain: from.clone(), filter: None }];
-        let choice = Statement {
-            kind: StatementKind::Choose {
+        let (sending, keyword) = (self.sending(parts)?, self.span(&parts.first()));
+        let (times, domain) = (sending.things, sending.from.clone().expect("the grammar demands a store"));
+        let binders = vec![Binder { name: Name { text: DEALT.into(), span: keyword }, domain, filter: None }];
+        let things = Expr { kind: ExprKind::Name(DEALT.into()), span: keyword };
+        let body = [
+            StatementKind::Choose {
                 binders,
                 how_many: None,
                 optional: false,
@@ -117,11 +110,27 @@ impl TreeBuilder<'_> {
                 open: false,
                 random: true,
             },
-            reason: None,
-            regardless: false,
-            span,
-        };
-        Ok(StatementKind::Repeat { times, condition: None, body: vec![choice, call("take", from), call("add", to)] })
+            StatementKind::Send(Sending { things, ..sending }.into()),
+        ];
+        let body = body.map(|kind| Statement { kind, reason: None, regardless: false, span }).into();
+        Ok(StatementKind::Repeat { times, condition: None, body })
+    }
+
+    fn sending(&mut self, parts: &Parts) -> Built<Sending> {
+        let mut things = self.first_value(parts)?;
+        if let Some(copies) = parts.find(Rule::lone_number) {
+            let copies = self.expression(copies)?;
+            let span = copies.span.to(things.span);
+            things = Expr { kind: ExprKind::Infix(Infix::Times, copies.into(), things.into()), span };
+        }
+        Ok(Sending {
+            things,
+            from: self.value_after(parts, Rule::kw_from)?,
+            to: self.value_after(parts, Rule::kw_to)?,
+            is_face_down: parts.has(Rule::kw_face).then(|| parts.has(Rule::kw_down)),
+            is_payment: parts.has(Rule::kw_pay),
+            reason: parts.after(Rule::kw_because).map(text),
+        })
     }
 
     /// `if ... else if ... else ...`, built from the last branch back to the first.

@@ -1,7 +1,10 @@
 //! Sums and comparisons of values. It knows what is settled, and nothing of the rules' text or of whose turn it is.
 
 mod numbers;
+mod order;
+mod packed;
 mod state;
+mod stores;
 mod words;
 
 use crate::ir::Terms;

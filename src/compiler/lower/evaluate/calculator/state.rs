@@ -2,9 +2,9 @@
 
 use super::Calculator;
 use crate::ir::{Term, Var};
-use crate::lower::evaluate::value::{Case, Pile, Value};
+use crate::lower::evaluate::value::{Case, Pile, Stores, Value};
 use crate::lower::halt::{Lowering, ill_typed};
-use machine::program::{Arithmetic, Global};
+use machine::program::{Arithmetic, Global, ListQuestion};
 use rustc_hash::FxHashMap;
 
 impl Calculator<'_> {
@@ -14,14 +14,6 @@ impl Calculator<'_> {
 
     pub fn owned_by(&mut self, player: u16) -> Term {
         self.global(self.ground.schema.owners[usize::from(player)])
-    }
-
-    pub fn stored(&mut self, stores: &[Case<usize>], token: u16) -> Term {
-        stores.iter().rev().fold(Term::ZERO, |others, &(store, is_it)| {
-            let place = self.ground.schema.stores[store].place_of(token);
-            let count = place.map_or(Term::ZERO, |place| self.global(place));
-            self.terms.select(is_it, count, others)
-        })
     }
 
     pub fn vacant_places(&mut self) -> Lowering<Value> {
@@ -34,19 +26,33 @@ impl Calculator<'_> {
     pub fn counted(&mut self, value: &Value) -> Lowering<Pile> {
         Ok(match value {
             Value::Pile(pile) => pile.clone(),
+            Value::Packed(pile) => self.unpacked(pile),
+            Value::Store(_) | Value::Run(_) if let Some(pile) = self.packed_store(value) => self.unpacked(&pile),
             Value::Store(stores) => {
-                let tokens = &self.ground.schema.stores[stores[0].0].tokens;
-                *self.steps += tokens.len();
+                let words = self.words_in(stores);
+                *self.steps += words.len();
                 Pile {
-                    counts: tokens.iter().map(|(token, _)| (token.0, self.stored(stores, token.0))).collect(),
-                    stores: stores.iter().map(|&(store, _)| store).collect(),
+                    counts: words.iter().map(|&word| (word, self.stored(stores, word))).collect(),
+                    stores: stores.clone(),
                 }
+            }
+            Value::Run(run) => {
+                let words = self.words_in(&run.stores);
+                let copies = |&word: &u16| {
+                    let id = self.terms.number(word.into());
+                    (word, self.ask(run, ListQuestion::Copies, id))
+                };
+                Pile { counts: words.iter().map(copies).collect(), stores: run.stores.clone() }
             }
             Value::List(items) => {
                 let (mut all, mut places) = (Pile::default(), FxHashMap::default());
                 for (item, is_there) in items {
                     let Pile { counts, stores } = self.counted(item)?;
-                    all.stores.extend(stores);
+                    all.stores.extend(
+                        stores
+                            .into_iter()
+                            .map(|(store, is_it)| (store, if items.len() > 1 { Term::TRUE } else { is_it })),
+                    );
                     for (word, count) in counts {
                         let place = *places.entry(word).or_insert(all.counts.len());
                         if place == all.counts.len() {
@@ -75,12 +81,18 @@ impl Calculator<'_> {
     }
 
     /// The pile whose count of each word is made from the counts in two others.
-    pub fn paired(&mut self, a: &Pile, b: &Pile, join: impl Fn(&mut Self, Term, Term) -> Term) -> Value {
+    pub fn paired(
+        &mut self,
+        a: &Pile,
+        b: &Pile,
+        stores: Stores,
+        join: impl Fn(&mut Self, Term, Term) -> Term,
+    ) -> Value {
         let [in_a, in_b] = [a, b].map(|pile| pile.counts.iter().copied().collect::<FxHashMap<u16, Term>>());
         let words = a.counts.iter().chain(b.counts.iter().filter(|(word, _)| !in_a.contains_key(word)));
         let side = |counts: &FxHashMap<u16, Term>, word| counts.get(&word).copied().unwrap_or(Term::ZERO);
         let counts = words.map(|&(word, _)| (word, join(self, side(&in_a, word), side(&in_b, word)))).collect();
-        Value::Pile(Pile { counts, stores: [&a.stores[..], &b.stores].concat() })
+        Value::Pile(Pile { counts, stores })
     }
 
     pub fn is_out(&mut self, player: u16) -> Term {

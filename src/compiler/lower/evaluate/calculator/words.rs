@@ -8,6 +8,7 @@ use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::Sort;
 use model::board::Way;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 impl Ground {
     /// The sort of a lone word.
@@ -55,10 +56,39 @@ impl Calculator<'_> {
 
     /// A number that a store holds is a word there, and a number everywhere else.
     pub fn word(&mut self, word: u16) -> Value {
-        if let Origin::Number(number) = self.ground.words.origin(word) {
-            return Value::Number(self.terms.number(number));
+        match self.ground.words.origin(word) {
+            Origin::Number(number) => Value::Number(self.terms.number(number)),
+            Origin::Store(store) => Value::Store(vec![(store, Term::TRUE)]),
+            _ => Value::Word(WordValue { id: self.terms.number(word.into()), among: [word].into() }),
         }
-        Value::Word(WordValue { id: self.terms.number(word.into()), among: [word].into() })
+    }
+
+    /// As [`Self::word`], for whichever of some words a term is. Among numbers, `nobody` is 0.
+    pub fn word_among(&mut self, id: Term, among: Rc<[u16]>) -> Value {
+        let (word, words) = (WordValue { id, among }, &self.ground.words);
+        match words.origin(word.among[0]) {
+            _ if word.among.len() == 1 => self.word(word.among[0]),
+            Origin::Number(_) => Value::Number(self.by_word(&word, |word| match words.origin(word) {
+                Origin::Number(number) => number,
+                _ => 0,
+            })),
+            Origin::Store(_) => {
+                let case = |&case: &u16| match words.origin(case) {
+                    Origin::Store(store) => Some((store, self.terms.equals(id, case.into()))),
+                    _ => None,
+                };
+                Value::Store(word.among.iter().filter_map(case).collect())
+            }
+            _ => Value::Word(word),
+        }
+    }
+
+    /// A number that depends on nothing but which word it is, as one look-up.
+    pub fn by_word(&mut self, word: &WordValue, number: impl Fn(u16) -> i64) -> Term {
+        match *word.among {
+            [only] => self.terms.number(number(only)),
+            _ => self.terms.by_word(word.id, word.among.iter().map(|&word| (word, number(word)))),
+        }
     }
 
     pub fn word_from(&mut self, origin: Origin) -> Value {
@@ -82,13 +112,17 @@ impl Calculator<'_> {
             Value::Word(word) => {
                 found.extend(word.among.iter().map(|&case| (case, self.terms.equals(word.id, case.into()))))
             }
-            Value::Store(stores) => {
-                for (token, _) in &self.ground.schema.stores[stores[0].0].tokens {
-                    let count = self.stored(stores, token.0);
-                    found.push((token.0, self.terms.less(Term::ZERO, count)));
+            Value::Store(_) | Value::Packed(_) | Value::Run(_) if let Some(pile) = self.packed_store(value) => {
+                let present = self.occupied(&pile);
+                for &word in pile.words.iter() {
+                    let id = self.terms.number(word.into());
+                    found.push((word, self.has_word(&present, id)));
                 }
             }
-            Value::Pile(pile) => found = self.present(pile),
+            Value::Store(_) | Value::Pile(_) | Value::Run(_) => {
+                let pile = self.counted(value)?;
+                found = self.present(&pile);
+            }
             Value::List(items) => {
                 let mut places = FxHashMap::default();
                 for (item, is_there) in items {

@@ -1,0 +1,193 @@
+//! Chooses how each store is kept: a number for each word, or bits where there are many; and a list if it is in order.
+
+use super::layout::{StateLayout, salt};
+use super::{fixed_within, supply};
+use crate::lower::evaluate::Evaluator;
+use crate::lower::evaluate::value::FEW_WORDS;
+use crate::lower::ground::{Ground, MAX_COUNT};
+use crate::lower::halt::{Lowering, ill_typed, refuse};
+use language::check::tree::{NameId, Verb};
+use language::check::{Primitive, Rulebook, Sort};
+use machine::program::{Global, Order, Secrecy, Store, Tally, list};
+use model::{NameKind, Player, Word};
+use std::collections::{BTreeMap, BTreeSet};
+
+const MAX_ROW: i64 = 100;
+const MAX_LIST: u64 = 2000;
+/// The room in a pile that is in order, where the rules set no limit to its things and it has few words.
+const USUAL_LIST: u64 = 250;
+/// A position that is written by hand may have more things than the rules make.
+const SPARE_THINGS: u64 = 7;
+const SPARE_DIGITS: u32 = 1;
+/// With more numbers than this, the words of a store are put in the order declared, so that it can be kept as bits.
+const MOST_COUNTERS: usize = 1024;
+
+#[derive(Default)]
+pub struct StorePlans {
+    words: BTreeMap<NameId, Vec<Word>>,
+    /// By word, how many copies the rules can bring into play.
+    supply: Vec<u64>,
+    /// The chunks of every store count from here, so that their bits line up.
+    first_word: u16,
+    pub with_faces: BTreeSet<NameId>,
+    shown: BTreeSet<NameId>,
+    shuffled: BTreeSet<NameId>,
+    always_drawn: BTreeSet<NameId>,
+}
+
+/// Where there are rows, a decision can choose a store, and so each has a word.
+pub fn settle_rows(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
+    for (&name, size) in book.declarations.iter().filter_map(|(name, declared)| Some((name, declared.row.as_ref()?))) {
+        let size = fixed_within(&mut Evaluator::new(book, ground, false), size, MAX_ROW)?;
+        ground.rows.insert(name, size as usize);
+    }
+    if ground.rows.is_empty() {
+        return Ok(());
+    }
+    let mut names = Vec::new();
+    for id in book.names_of(NameKind::Store) {
+        let owners = (0..ground.player_count()).map(|player| format!("{}_", ground.words.name(player)));
+        for owner in if book.declarations[&id].per_player { owners.collect() } else { vec![String::new()] } {
+            names.extend(pile_names(ground, book, id).into_iter().map(|name| (id, format!("{owner}{name}"))));
+        }
+    }
+    for (store, (id, name)) in names.into_iter().enumerate() {
+        if ground.words.names.contains(&name) {
+            return refuse(book.name(id).span, format!("a pile here would be called `{name}`, but that name is taken"));
+        }
+        ground.words.add_store(&name, store);
+    }
+    Ok(())
+}
+
+/// A store's name or, for a row of `columns`, `column_1` and so on.
+pub fn pile_names(ground: &Ground, book: &Rulebook, store: NameId) -> Vec<String> {
+    let name = &book.name(store).text;
+    let one = name.strip_suffix('s').filter(|one| !one.is_empty() && !one.ends_with('s')).unwrap_or(name);
+    ground
+        .rows
+        .get(&store)
+        .map_or(vec![name.clone()], |&size| (1..=size).map(|place| format!("{one}_{place}")).collect())
+}
+
+impl StateLayout<'_> {
+    pub(super) fn plan_stores(&mut self) -> Lowering<()> {
+        let (book, ground) = (self.values.book, self.values.ground);
+        for name in book.names_of(NameKind::Store) {
+            let declared = &book.declarations[&name];
+            let words = declared.values.as_ref().map_or_else(ill_typed, |values| self.fixed_words(values));
+            let mut words = words.map_err(|halt| halt.at(book.name(name).span))?;
+            let owners = if declared.per_player { ground.player_count().into() } else { 1 };
+            if words.len() * owners * ground.rows.get(&name).unwrap_or(&1) > MOST_COUNTERS && self.values.keeps_copies()
+            {
+                words.sort_unstable();
+            }
+            if declared.is_ordered && words.iter().any(|word| word.0 >= list::UNDRAWN) {
+                return refuse(
+                    book.name(name).span,
+                    format!("a game with piles in order can have {} words", list::UNDRAWN),
+                );
+            }
+            self.stores.words.insert(name, words);
+        }
+        let firsts = self.stores.words.values().filter(|words| self.can_be_bits(words)).map(|words| words[0].0);
+        let (first_word, is_any_ordered) = (firsts.min(), book.declarations.values().any(|it| it.is_ordered));
+        if first_word.is_some() || is_any_ordered {
+            self.stores.supply = supply::supply(&mut self.values, &self.stores.words);
+            self.stores.first_word = first_word.unwrap_or(0);
+        }
+        if is_any_ordered {
+            let is_hidden = |name| self.secrets.get(&name).is_some_and(|how| how.from_owner_too);
+            self.stores.with_faces = book.stores_with_faces(is_hidden);
+            self.stores.with_faces.retain(|&name| !is_hidden(name));
+            self.stores.shown = book.stores_given_to(|act| book.shows_things(act));
+            self.stores.shuffled = book.stores_given_to(|act| act.verb == Verb::Primitive(Primitive::Shuffle));
+            self.stores.always_drawn = book.stores_always_drawn();
+        }
+        Ok(())
+    }
+
+    fn can_be_bits(&self, words: &[Word]) -> bool {
+        let are_tokens = words.iter().all(|word| self.values.ground.words.sort(word.0) == Sort::Token);
+        words.len() > FEW_WORDS && are_tokens && words.is_sorted() && self.values.keeps_copies()
+    }
+
+    /// One store, or each of a row. Gives the place of the first in the schema.
+    pub(super) fn declare_stores(
+        &mut self,
+        id: NameId,
+        owner: Option<Player>,
+        secrecy: Secrecy,
+        is_seen: bool,
+    ) -> usize {
+        let (book, ground, first) = (self.values.book, self.values.ground, self.schema.stores.len());
+        let (declared, words) = (&book.declarations[&id], self.stores.words[&id].clone());
+        let (most_copies, capacity) = self.room(id);
+        let has_history = is_seen && book.names_of(NameKind::History).next().is_some();
+        for own_name in pile_names(ground, book, id) {
+            let name = owner.map_or(own_name.clone(), |owner| format!("{}.{own_name}", ground.words.name(owner.0)));
+            let name_of = |word: &Word| format!("{name}.{}", ground.words.name(word.0));
+            let names: Vec<String> = words.iter().filter(|_| has_history).map(name_of).collect();
+            let tally = self.tally(&words, most_copies, &names);
+            let order = declared.is_ordered.then(|| Order {
+                list: self.list(capacity),
+                capacity,
+                shown: self.stores.shown.contains(&id).then(|| self.list(capacity)),
+                undrawn: self.stores.shuffled.contains(&id).then(|| self.tally(&words, most_copies, &[])),
+                is_lazy: secrecy == Secrecy::Hidden
+                    && self.stores.shuffled.contains(&id)
+                    && !self.stores.always_drawn.contains(&id),
+            });
+            self.schema.stores.push(Store {
+                salts: names.iter().map(|name| salt(name)).collect(),
+                name,
+                owner,
+                words: words.clone(),
+                tally,
+                order,
+                shows_size: self.secrets.get(&id).is_some_and(|how| how.only_contents),
+                has_faces: self.stores.with_faces.contains(&id),
+                bound: self.bounds.get(&id).copied().unwrap_or(MAX_COUNT),
+                lifetime: declared.lifetime,
+                secrecy,
+            });
+        }
+        first
+    }
+
+    /// How many copies of one word a store needs room for, and how many things in all.
+    fn room(&self, id: NameId) -> (u64, usize) {
+        let words = &self.stores.words[&id];
+        let supplies = || words.iter().map(|word| self.stores.supply.get(word.index()).copied().unwrap_or(u64::MAX));
+        let (most, all) = (supplies().max().unwrap_or(0), supplies().fold(0, u64::saturating_add));
+        let (copies, things) = match self.bounds.get(&id) {
+            Some(&bound) => (bound as u64, bound as u64 * words.len() as u64),
+            None if most == 0 || most >= MAX_COUNT as u64 => (MAX_COUNT as u64, USUAL_LIST.max(2 * words.len() as u64)),
+            None => ((most << (SPARE_DIGITS + u32::from(most > 1))).min(MAX_COUNT as u64), all + SPARE_THINGS),
+        };
+        (copies, things.min(MAX_LIST) as usize)
+    }
+
+    /// `names` are those under which a history sees each count, if one does.
+    fn tally(&mut self, words: &[Word], most_copies: u64, names: &[String]) -> Tally {
+        let first = Global { var: self.globals.len() as u32, register: self.schema.initial.len() };
+        if self.can_be_bits(words) {
+            let [low, high] = [words[0], words[words.len() - 1]].map(|word| (word.0 - self.stores.first_word) / 64);
+            let (chunks, digits) = (usize::from(high - low) + 1, most_copies.ilog2() as usize + 1);
+            if chunks * digits < words.len() {
+                (0..chunks * digits).for_each(|_| _ = self.reserve(false, 1));
+                return Tally::Bits { first, first_word: self.stores.first_word + 64 * low, chunks, digits };
+            }
+        }
+        for place in 0..words.len() {
+            self.part(false, names.get(place).map_or("", String::as_str), !names.is_empty());
+        }
+        Tally::Counters(first)
+    }
+
+    fn list(&mut self, capacity: usize) -> usize {
+        let list = self.reserve(false, list::size(capacity));
+        self.schema.lists.get_or_insert(list);
+        list.register
+    }
+}
