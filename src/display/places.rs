@@ -38,17 +38,19 @@ pub fn in_use(info: &Info, view: &View) -> Vec<Cell> {
 /// A link, with the coordinates of its two ends. One end of an outer side is off the board.
 pub struct DrawnLink {
     pub place: Cell,
+    /// The cell that it is named for.
+    pub cell: Cell,
     pub ends: [(i32, i32); 2],
 }
 
 pub fn link(info: &Info, place: Cell) -> Option<DrawnLink> {
     let own = &info.cells[place.index()];
-    let Place::Link { way, other, .. } = own.place else { return None };
+    let Place::Link { cell, way, other } = own.place else { return None };
     let far = match other {
         Some(other) => (info.cells[other.index()].x, info.cells[other.index()].y),
         None => way.offset(info.grid).map(|(across, up)| (own.x + across, own.y + up))?,
     };
-    Some(DrawnLink { place, ends: [(own.x, own.y), far] })
+    Some(DrawnLink { place, cell, ends: [(own.x, own.y), far] })
 }
 
 pub fn links(info: &Info) -> impl Iterator<Item = DrawnLink> {

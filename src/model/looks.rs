@@ -21,6 +21,9 @@ pub struct Look {
     pub is_outlined: bool,
     #[doc(hidden)]
     pub arrangement: Option<Arrangement>,
+    /// The pile that is clicked to make a move.
+    #[doc(hidden)]
+    pub pile: Option<String>,
 }
 
 impl Look {
@@ -32,6 +35,7 @@ impl Look {
         self.name = later.name.clone().or(self.name.take());
         self.is_hidden |= later.is_hidden;
         self.is_outlined |= later.is_outlined;
+        self.pile = later.pile.clone().or(self.pile.take());
         self.arrangement = later.arrangement.or(self.arrangement);
     }
 }

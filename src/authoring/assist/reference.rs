@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-const PAGES: [&str; 6] = [
+const PAGES: [&str; 7] = [
     include_str!("../../../docs/language.md"),
     include_str!("../../../docs/testing.md"),
     include_str!("../../../docs/equipment.md"),
     include_str!("../../../docs/things.md"),
     include_str!("../../../docs/tables.md"),
     include_str!("../../../docs/shapes.md"),
+    include_str!("../../../docs/pictures.md"),
 ];
 
 /// A row of a table, a paragraph with no forms, or an example.

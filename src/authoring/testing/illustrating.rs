@@ -10,8 +10,8 @@ use game::Game;
 use game::load::Workspace;
 use game::record::Match;
 use language::syntax;
-use model::Happening;
 use model::source::SourceFile;
+use model::{Decision, Event, Happening};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -38,11 +38,24 @@ fn diagrams(game: &Game, entry: &RulebookEntry, is_special: bool, tests: &[Playe
     }
 }
 
+/// It goes on for as long as the same move does, as in a chain of jumps.
 fn of_move(name: &str, test: &PlayedTest) -> Option<Diagram> {
-    let (played, moves) = (&test.played, &test.played.game().info().moves);
-    let makes_it = |what: &Happening| matches!(what, Happening::Decided { by: Some(_), decision, .. } if moves[decision.action.index()].name == name);
-    let moment = played.moments().iter().position(|moment| moment.events.iter().any(|event| makes_it(&event.what)))?;
-    Diagram::of(played, turn_round(played, moment.max(1)), &test.test.name)
+    let (moments, moves) = (test.played.moments(), &test.played.game().info().moves);
+    let makes_it = |event: &Event| matches!(&event.what, Happening::Decided { by: Some(_), decision, .. } if moves[decision.action.index()].name == name);
+    let first = (1..moments.len()).find(|&moment| moments[moment].events.iter().any(makes_it))?;
+    let is_another = |&moment: &usize| match moments[moment].prompt.zip(moments[moment].decision) {
+        Some((prompt, decision)) => {
+            let declared = &moves[decision.action.index()];
+            let goes_on = prompt.continues_chain && declared.name == name;
+            !(goes_on || declared.is_pick || decision == Decision::STOP)
+        }
+        None => false,
+    };
+    Diagram::of(
+        &test.played,
+        first..(first + 1..moments.len()).find(is_another).unwrap_or(moments.len()),
+        &test.test.name,
+    )
 }
 
 /// The turn in which it acts. A rule that only forbids may have none, and is shown by a position.

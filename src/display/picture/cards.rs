@@ -96,31 +96,30 @@ fn suited(legend: &Legend, face: &Face, color: Color) -> Vec<Item> {
     let (rank, suit) = (short_rank(legend, face), face.suit.as_ref().and_then(|suit| suit.symbol.as_deref()));
     let mut items = vec![print(RANK, 18.0, 19.0, color, &rank)];
     let Some(symbol) = suit else {
-        items.extend(large_rank(legend, face, (0.0, 6.0), color));
+        match court(&rank, color) {
+            Some(figure) => items.push(group((6.0, 9.0), figure)),
+            None => items.extend(large_rank(legend, face, (0.0, 6.0), color)),
+        }
         return items;
     };
     // One suit shows in a fan, and the other in a column.
     items.extend([(RANK.0, -14.0), (20.5, RANK.1)].map(|at| print(at, 17.0, 19.0, color, symbol).regular()));
     let pip = |at: Point, size: f32| print(at, size, 2.0 * size, color, symbol).regular();
     let is_french = face.suit.as_ref().is_some_and(|suit| usual_suit(suit.name).is_some());
-    let middle = match (rank.as_str(), rank.parse()) {
-        ("K" | "Q" | "J", _) if is_french => {
-            let figure = if rank == "K" {
-                "♚"
-            } else if rank == "Q" {
-                "♛"
-            } else {
-                "♞"
-            };
-            let frame = slab(ORIGIN, (35.0, 58.0), 2.0).fill(GOLD.mixed(PAPER, 0.72)).stroke(color, 0.7);
-            vec![frame, print((0.0, -6.0), 36.0, 40.0, color, figure).regular(), pip((0.0, 19.0), 14.0)]
-        }
+    let middle = match (court(&rank, color).filter(|_| is_french), rank.parse()) {
+        (Some(figure), _) => figure.into_iter().chain([pip((0.0, 20.0), 13.0)]).collect(),
         (_, Ok(count @ 2..=10)) => pip_places(count).into_iter().map(|at| pip(at, 15.0)).collect(),
         _ if face.ranks.iter().any(|rank| rank.symbol.is_none()) => large_rank(legend, face, ORIGIN, color),
         _ => vec![pip(ORIGIN, 40.0)],
     };
     items.push(group((9.0, 10.0), middle));
     items
+}
+
+fn court(rank: &str, color: Color) -> Option<Vec<Item>> {
+    let (_, figure) = [("K", "♚"), ("Q", "♛"), ("J", "♞")].into_iter().find(|it| it.0 == rank)?;
+    let frame = slab(ORIGIN, (35.0, 58.0), 2.0).fill(GOLD.mixed(PAPER, 0.72)).stroke(color, 0.7);
+    Some(vec![frame, print((0.0, -5.0), 36.0, 40.0, color, figure).regular()])
 }
 
 fn pip_places(count: usize) -> Vec<Point> {

@@ -34,16 +34,23 @@ impl Diagram {
     pub fn of(played: &Match, moments: Range<usize>, caption: &str) -> Option<Self> {
         let info = played.game().info();
         let events: Vec<Event> = moments.clone().flat_map(|moment| played.events_at(moment, Viewer::Referee)).collect();
-        let [before, after] =
-            [moments.start, moments.end].map(|it| shown(info, played.view_at(it - 1, Viewer::Referee)));
+        // With no board, what is hidden is the point of the game, so it is shown as the player sees it.
+        let prompt = played.moments().get(moments.start).and_then(|moment| moment.prompt);
+        let viewer = match prompt.filter(|_| info.equipment.board == BoardStyle::Absent) {
+            Some(prompt) => Viewer::Seat(prompt.seat),
+            None => Viewer::Referee,
+        };
+        let [before, after] = [moments.start, moments.end].map(|it| shown(info, played.view_at(it - 1, viewer)));
         let mut cells: Vec<Cell> = events.iter().flat_map(cells_of).collect();
         if moments.is_empty() {
             cells.extend(before.pieces.iter().map(|piece| piece.cell));
         }
-        let (legend, layout) = (Legend::new(info), BoardLayout::new(info, false));
-        let draw = |view, framing: Framing| match window(&layout, &cells) {
-            Some((corner, size)) => board::draw(&legend, &layout, view, &framing).cropped(corner, size),
-            None => scene(info, view, &Framing { is_narrow: true, ..framing }),
+        let (legend, near) = (Legend::new(info), prompt.map(|prompt| prompt.player));
+        let layouts = BoardLayout::each(info, &after, &Framing::default());
+        let layout = layouts.iter().find(|layout| cells.iter().all(|&cell| layout.has(cell)));
+        let draw = |view, framing: Framing| match layout.and_then(|it| Some((it, window(it, &cells)?))) {
+            Some((layout, (corner, size))) => board::draw(&legend, layout, view, &framing).cropped(corner, size),
+            None => scene(info, view, &Framing { is_narrow: true, near, ..framing }),
         };
         let first = draw(&before, Framing { next_move: &events, ..Framing::default() });
         let scene = match () {

@@ -3,13 +3,14 @@
 use super::cards::{self, INDEX};
 use super::figure::Figure;
 use super::lettering::{count, fitted, times};
+use super::path::Path;
 use super::piles::{Run, TablePile};
-use super::scene::{Item, ORIGIN, Part, Point, Scene, TargetSort, group, slab};
+use super::scene::{Item, ORIGIN, Part, Point, Scene, TargetSort, circle, group, path, slab};
 use super::things;
-use crate::color::{BLACK, PAPER};
-use crate::facts::label;
+use crate::color::{BLACK, GOLD, INK, PAPER};
 use crate::legend::Legend;
-use crate::piles::{MOST_ALIKE, bare_name};
+use crate::naming::spoken;
+use crate::piles::MOST_ALIKE;
 use model::equipment::StoreStyle;
 use model::looks::Arrangement;
 
@@ -22,6 +23,7 @@ const BACK_STEP: f32 = 8.0;
 const ROW_STEP: f32 = 42.0;
 /// A column of cards closes up, rather than grow longer than this.
 const LONGEST_COLUMN: f32 = 340.0;
+const USUAL_COLUMN: f32 = 250.0;
 
 /// How much of the table a pile may take.
 #[derive(Clone, Copy)]
@@ -61,7 +63,8 @@ impl Dealer<'_> {
 
     /// One for each thing, but that a great many alike share one.
     fn one_by_one(&self) -> Vec<Heap> {
-        let split = |&Run { word, count }: &Run| {
+        let split = |&run: &Run| {
+            let Run { word, count, .. } = run;
             let singles = if word.is_none() {
                 (count - 1).min(MOST_BACKS - 1)
             } else if count > MOST_ALIKE {
@@ -70,8 +73,8 @@ impl Dealer<'_> {
                 count - 1
             };
             // The last back bears the number of them all.
-            let last = Run { word, count: if word.is_none() { count } else { count - singles } };
-            std::iter::repeat_n(Run { word, count: 1 }, singles as usize).chain([last])
+            let last = Run { count: if word.is_none() { count } else { count - singles }, ..run };
+            std::iter::repeat_n(Run { count: 1, ..run }, singles as usize).chain([last])
         };
         self.pile.runs.iter().flat_map(split).map(|run| self.heap(run)).collect()
     }
@@ -79,13 +82,13 @@ impl Dealer<'_> {
     /// The pile's own place, which is clicked to choose the pile.
     fn place(&self, at: Point, size: Point, over: Vec<Item>) -> Item {
         let face = slab(ORIGIN, size, cards::CORNER).tint(BLACK, 0.14).part(Part::Face);
-        let title = format!("{}: {}", label(self.legend.info, self.pile.store), self.pile.count());
+        let title = format!("{}: {}", spoken(self.legend.info, self.pile.store), self.pile.count());
         group(at, [face].into_iter().chain(over)).titled(title).target(&self.pile.handle(""), TargetSort::Place, ORIGIN)
     }
 
     fn empty(&self) -> Scene {
-        let size = self.heap(Run { word: None, count: 1 }).figure.size;
-        let symbol = self.legend.symbol(bare_name(self.pile.store));
+        let size = self.heap(Run::BACK).figure.size;
+        let symbol = self.legend.symbol(self.pile.declared);
         let symbol = symbol.map(|symbol| fitted(ORIGIN, 30.0, size.0 - 8.0, PAPER, symbol).tint(PAPER, 0.35));
         let is_marked = self.pile.style != Some(StoreStyle::Dice) && self.pile.arrangement != Arrangement::Held;
         if is_marked {
@@ -144,7 +147,7 @@ impl Dealer<'_> {
         heaps.iter_mut().filter(|heap| heap.run.word.is_none()).for_each(|heap| heap.run.count = 1);
         let step = |heap: &Heap| match heap.run.word {
             None => BACK_STEP,
-            Some(_) if self.pile.style == Some(StoreStyle::Cards) => INDEX,
+            Some(_) if heap.figure.size == cards::CARD => INDEX,
             Some(_) => heap.figure.size.1 + GAP,
         };
         let (size, total) = (heaps[0].figure.size, heaps.len());
@@ -156,32 +159,42 @@ impl Dealer<'_> {
             column.items.push(self.thing(heap, (size.0, open)).moved(at));
             column.height += open;
         }
+        // Room to grow keeps the table from changing its scale at every move.
+        column.height = column.height.max(USUAL_COLUMN);
         column
     }
 
     /// `open` is how much of it shows, from its top left corner. A back is clicked as its pile is.
     fn thing(&self, Heap { run, figure }: Heap, open: Point) -> Item {
         let (info, size) = (self.legend.info, figure.size);
-        let is_card = self.pile.style == Some(StoreStyle::Cards);
+        let is_card = size == cards::CARD;
         let is_thick = is_card && matches!(self.pile.arrangement, Arrangement::Stacked | Arrangement::Spread);
         let under = (1..if is_thick { run.count.min(3) } else { 1 }).rev();
         let mut body: Vec<Item> =
             under.map(|depth| cards::blank(size, cards::CORNER).moved((depth as f32, depth as f32))).collect();
         body.extend(figure.items);
+        body.extend(run.is_known.then(|| slab(ORIGIN, size, cards::CORNER).tint(cards::BACK, 0.4)));
         body.extend((run.count > 1).then(|| match run.word {
             None => count(ORIGIN, 13.0_f32.min(size.0 / 3.5), run.count),
-            Some(_) if is_thick => count((size.0 / 2.0 - 5.0, size.1 / 2.0 - 5.0), 8.0, run.count),
+            Some(_) if is_thick => count((size.0 / 2.0 - 4.0, size.1 / 2.0 - 4.5), 7.5, run.count),
             Some(_) if is_card => count((10.5 - size.0 / 2.0, size.1 / 2.0 - 11.0), 8.0, run.count),
             Some(_) => count((size.0 / 2.0 - 7.0, 7.0 - size.1 / 2.0), 7.0, run.count),
         }));
+        if run.is_picked {
+            let tick = path(Path::line([(-3.5, 0.0), (-1.0, 3.0), (3.5, -3.0)])).stroke(INK, 1.8);
+            body.push(slab(ORIGIN, size, cards::CORNER).tint(GOLD, 0.35).stroke(GOLD, 2.5));
+            body.push(group((8.0 - size.0 / 2.0, size.1 / 2.0 - 6.0), [circle(ORIGIN, 7.0).fill(GOLD), tick]));
+            return group((0.0, -8.0), body).titled(format!("{}, picked", figure.explanation)).part(Part::Picked);
+        }
         let corner = ((open.0 - size.0) / 2.0, (open.1 - size.1) / 2.0);
         body.push(slab(corner, open, cards::CORNER).clear().part(Part::Face));
         let drawn = group(ORIGIN, [group(ORIGIN, body).part(Part::Body)]);
-        let name = label(info, self.pile.store);
+        let name = spoken(info, self.pile.store);
         match run.word {
             Some(word) => {
                 let title = match self.pile.arrangement {
                     Arrangement::Stacked if run.count > 1 => format!("{}\n{name}: {}", figure.explanation, run.count),
+                    _ if run.is_known => format!("{}, face down", figure.explanation),
                     _ => times(run.count) + &figure.explanation,
                 };
                 drawn.titled(title).target(&self.pile.handle(info.word(word)), TargetSort::Thing, ORIGIN)

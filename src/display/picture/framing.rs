@@ -17,6 +17,8 @@ pub struct Framing<'a> {
     /// Those of a move that is yet to be made, which arrows foretell.
     pub next_move: &'a [Event],
     pub highlights: &'a [Highlight],
+    /// The handles of what has been picked so far, in a choice of several things.
+    pub picked: &'a [String],
     /// Lines of text under the board.
     pub captions: &'a [String],
 }

@@ -4,12 +4,12 @@ use super::layout::{BoardLayout, CELL, FRAME};
 use super::path::Path;
 use super::regions::{self, CellLook};
 use super::scene::{Item, ORIGIN, Part, Point, TargetSort, circle, group, path, text};
-use crate::color::{Color, INK, PAPER};
+use crate::color::{Color, INK, PAPER, WHITE};
 use crate::legend::Legend;
 use crate::places;
 use model::equipment::BoardStyle;
 use model::looks::BOARD;
-use model::{Cell, CellInfo, Grid, Info, Region};
+use model::{Cell, CellInfo, Grid, Region};
 use std::collections::BTreeMap;
 
 pub const WOOD: Color = Color([0x6b, 0x48, 0x2d]);
@@ -25,8 +25,13 @@ pub struct Finish {
 }
 
 impl Finish {
-    pub fn of(legend: &Legend) -> Self {
-        match legend.color(BOARD) {
+    /// The colour that a `look` gives a board, or all boards.
+    pub fn given(legend: &Legend, layout: &BoardLayout) -> Option<Color> {
+        legend.color(&layout.board.name).or_else(|| legend.color(BOARD))
+    }
+
+    pub fn of(legend: &Legend, layout: &BoardLayout) -> Self {
+        match Self::given(legend, layout) {
             Some(light) => Self { frame: light.mixed(INK, 0.6), light, dark: light.mixed(INK, 0.28) },
             None => Self { frame: WOOD, light: LIGHT, dark: DARK },
         }
@@ -34,28 +39,41 @@ impl Finish {
 }
 
 pub fn draw(legend: &Legend, layout: &BoardLayout) -> Vec<Item> {
-    let (info, finish) = (legend.info, Finish::of(legend));
-    let is_paper = places::has_outer_sides(info) && legend.color(BOARD).is_none();
-    let is_one_shade = uses_one_shade(info);
+    let (info, finish) = (legend.info, Finish::of(legend, layout));
+    let (given, regions) = (Finish::given(legend, layout), regions::by_cell(info));
+    let is_paper = places::has_outer_sides(info) && layout.links().next().is_some() && given.is_none();
+    let is_one_shade = uses_one_shade(layout);
     let ground = ground(layout, is_one_shade);
-    let mut items = vec![frame(legend, ground.clone())];
+    let mut items = vec![frame(legend, layout, ground.clone())];
     items.extend(is_one_shade.then(|| path(ground.clone()).fill(finish.light).part(Part::Ground)));
     items.extend(is_paper.then(|| path(ground).fill(PAPER).stroke(PAPER, 7.0).part(Part::Ground)));
-    for (cell, regions) in (0..).map(Cell).zip(regions::by_cell(info)) {
-        let place = &info.cells[cell.index()];
+    for (cell, place) in layout.places() {
         let bare = match layout.style {
             _ if is_paper => PAPER,
             _ if is_one_shade => finish.dark,
-            BoardStyle::Pits => legend.color(BOARD).unwrap_or(DARK),
+            BoardStyle::Pits => given.unwrap_or(DARK),
             BoardStyle::Chequered => finish.light.mixed(finish.dark, 0.75 * shade(info.grid, place)),
             // Three faint shades help the eye along a line of hexagons.
             _ if info.grid == Grid::Hex => finish.light.mixed(finish.dark, 0.24 * shade(info.grid, place)),
             _ => finish.light,
         };
-        items.push(draw_cell(legend, layout, cell, &regions, bare));
+        items.push(draw_cell(legend, layout, cell, &regions[cell.index()], bare));
     }
     items.extend(if info.grid == Grid::Square { coordinates(layout, is_one_shade) } else { Vec::new() });
     items
+}
+
+/// An open table is the cloth itself, so its cells hardly show.
+pub fn draw_open(legend: &Legend, layout: &BoardLayout) -> Vec<Item> {
+    let regions = regions::by_cell(legend.info);
+    let cell = |(cell, place): (Cell, &CellInfo)| {
+        let (centre, within) = (layout.centre(cell), &regions[cell.index()]);
+        let CellLook { fill, explanation, .. } = regions::dress(legend, place, within, WHITE);
+        let spot = path(layout.outline(centre, 0.94)).tint(fill, if within.is_empty() { 0.05 } else { 0.5 });
+        let face = path(layout.outline(centre, 1.0)).clear().part(Part::Face);
+        group(ORIGIN, [spot, face]).titled(explanation).target(&place.name, TargetSort::Cell, centre)
+    };
+    layout.places().map(cell).collect()
 }
 
 /// The outlines of the cells or, if it is `filled`, of the whole rectangle that they lie in.
@@ -63,13 +81,13 @@ pub fn ground(layout: &BoardLayout, filled: bool) -> Path {
     let (right, bottom) = (layout.width - FRAME, layout.height - FRAME);
     match filled {
         true => Path::polygon([(FRAME, FRAME), (right, FRAME), (right, bottom), (FRAME, bottom)]),
-        false => layout.info.own_cells().iter().map(|it| layout.outline(layout.centre_at(it.x, it.y), 1.0)).collect(),
+        false => layout.cells.iter().map(|&cell| layout.outline(layout.centre(cell), 1.0)).collect(),
     }
 }
 
-pub fn frame(legend: &Legend, ground: Path) -> Item {
+pub fn frame(legend: &Legend, layout: &BoardLayout, ground: Path) -> Item {
     let is_narrow = legend.info.grid == Grid::Hex && !places::has_outer_sides(legend.info);
-    let color = Finish::of(legend).frame;
+    let color = Finish::of(legend, layout).frame;
     path(ground).fill(color).stroke(color, if is_narrow { FRAME } else { 2.0 * FRAME }).part(Part::Frame)
 }
 
@@ -79,7 +97,7 @@ fn draw_cell(legend: &Legend, layout: &BoardLayout, cell: Cell, regions: &[&Regi
     let face = path(layout.outline(centre, 1.0)).part(Part::Face);
     let mut items = Vec::new();
     if layout.style == BoardStyle::Pits {
-        fill = fill.mixed(Finish::of(legend).frame, 0.7);
+        fill = fill.mixed(Finish::of(legend, layout).frame, 0.7);
         items.push(face.fill(bare).stroke(bare, 0.3));
         items.push(circle(centre, 12.8).fill(fill).stroke(fill.mixed(INK, 0.35), 0.9));
     } else {
@@ -89,7 +107,7 @@ fn draw_cell(legend: &Legend, layout: &BoardLayout, cell: Cell, regions: &[&Regi
     items.extend(label.into_iter().flat_map(|(region, label)| regions::label(legend, region, &label, centre, faint)));
     if legend.info.grid == Grid::Hex {
         let drop = if layout.size.1 > CELL { 15.5 } else { 13.0 };
-        items.push(text((centre.0, centre.1 + drop), 3.75, faint, &place.name));
+        items.push(text((centre.0, centre.1 + drop), 3.75, faint, legend.info.label(cell)));
     }
     group(ORIGIN, items).titled(explanation).target(&place.name, TargetSort::Cell, centre)
 }
@@ -103,22 +121,21 @@ fn shade(grid: Grid, cell: &CellInfo) -> f32 {
 }
 
 /// Whether the cells are those of one colour on a chequered board, whose other squares are then drawn too.
-fn uses_one_shade(info: &Info) -> bool {
-    let (cells, color) = (info.own_cells(), |cell: &CellInfo| (cell.x + cell.y) % 2);
-    let area = cells.iter().map(|cell| cell.x + 1).max().unwrap_or(0) as usize
-        * cells.iter().map(|cell| cell.y + 1).max().unwrap_or(0) as usize;
-    info.grid == Grid::Square
-        && (2..=4 * cells.len()).contains(&area)
-        && cells.windows(2).all(|pair| color(&pair[0]) == color(&pair[1]))
+fn uses_one_shade(layout: &BoardLayout) -> bool {
+    let area = (layout.last.0 + 1) as usize * (layout.last.1 + 1) as usize;
+    let shades: Vec<i32> = layout.places().map(|(_, cell)| (cell.x + cell.y) % 2).collect();
+    layout.info.grid == Grid::Square
+        && (2..=4 * shades.len()).contains(&area)
+        && shades.iter().all(|&it| it == shades[0])
 }
 
 /// Letters under each column's lowest cell and numbers before each row's first, on the frame.
 pub fn coordinates(layout: &BoardLayout, is_filled: bool) -> Vec<Item> {
     let offset = (layout.size.0 + FRAME) / 2.0 + if places::has_outer_sides(layout.info) { 1.75 } else { 0.0 };
     let (mut columns, mut rows) = (BTreeMap::<&str, Point>::new(), BTreeMap::<&str, Point>::new());
-    for cell in layout.info.own_cells() {
-        let (letters, number) = cell.name.split_at(cell.name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let (x, y) = layout.centre_at(cell.x, cell.y);
+    for &cell in &layout.cells {
+        let (name, (x, y)) = (layout.info.label(cell), layout.centre(cell));
+        let (letters, number) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
         let (left, bottom) =
             if is_filled { (FRAME / 2.0, layout.height - FRAME / 2.0) } else { (x - offset, y + offset) };
         let column = columns.entry(letters).or_insert((x, bottom));

@@ -18,7 +18,7 @@ pub fn draw(legend: &Legend, layout: &BoardLayout, view: &View, highlights: &[Hi
             Some(_) => declared.name.clone(),
             None => format!("{}: {}", declared.name, legend.player(highlight.player).name),
         };
-        for cell in highlight.cells.iter().map(|&cell| places::ground(info, cell)) {
+        for cell in highlight.cells.iter().map(|&cell| places::ground(info, cell)).filter(|&cell| layout.has(cell)) {
             let sign = match view.pieces.iter().any(|piece| piece.cell == cell) {
                 true => vec![
                     circle(ORIGIN, 14.3).tint(color, 0.35).stroke(color, 1.2),

@@ -8,6 +8,7 @@ use super::scene::{Item, ORIGIN, Part, Point, group, path};
 use crate::color::{Color, GOLD, PAPER};
 use crate::legend::Legend;
 use crate::places;
+use crate::terminal::changed_cells;
 use model::equipment::BoardStyle;
 use model::ordering::Arrange;
 use model::{Cell, Event, Happening};
@@ -25,7 +26,7 @@ pub fn draw(legend: &Legend, layout: &BoardLayout, events: &[Event]) -> Item {
             Happening::Moved { piece, to } => {
                 changed.extend([piece.cell, *to]);
                 // A piece follows a track from point to point, and not a straight line.
-                if layout.style != BoardStyle::Points {
+                if layout.style != BoardStyle::Points && layout.has(piece.cell) && layout.has(*to) {
                     paths.push(Path::line([layout.centre(piece.cell), layout.centre(*to)]));
                 }
             }
@@ -36,6 +37,7 @@ pub fn draw(legend: &Legend, layout: &BoardLayout, events: &[Event]) -> Item {
         }
     }
     changed.iter_mut().for_each(|cell| *cell = places::ground(info, *cell));
+    changed.retain(|&cell| layout.has(cell));
     changed.arrange();
     changed.dedup();
     let outline = |&cell: &Cell| match places::link(info, cell) {
@@ -67,5 +69,16 @@ pub fn foretell(layout: &BoardLayout, events: &[Event]) -> Vec<Item> {
         Happening::Removed(piece) => vec![fitted(spot(piece.cell), 26.0, 26.0, ARROW, "×").stroke(PAPER, 1.6)],
         _ => Vec::new(),
     };
-    events.iter().flat_map(sign).collect()
+    let is_here = |event: &&Event| changed_cells(std::slice::from_ref(event)).into_iter().all(|cell| layout.has(cell));
+    events.iter().filter(is_here).flat_map(sign).collect()
+}
+
+/// A tile covers its cells, so a line goes round the one that was laid.
+pub fn round_tiles(layout: &BoardLayout, events: &[Event]) -> Item {
+    let laid = events.iter().filter_map(|event| match &event.what {
+        Happening::Placed(piece) if layout.has(piece.cell) && layout.info.part_of(piece).is_some() => Some(piece.cell),
+        _ => None,
+    });
+    let border = Path::border(laid.map(|cell| layout.corners(layout.centre(cell), 1.0)));
+    group(ORIGIN, [path(border).stroke(GOLD, 1.8)]).part(Part::LastMove)
 }

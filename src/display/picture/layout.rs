@@ -1,17 +1,19 @@
 //! Where each cell lies on its board.
 
+use super::framing::Framing;
 use super::path::{Path, aside, between};
 use super::scene::Point;
 use crate::places::{self, DrawnLink};
+use game::View;
 use model::equipment::BoardStyle;
-use model::{Cell, Grid, Info};
+use model::{BoardInfo, Cell, CellInfo, Grid, Info};
 
 /// The distance between the centres of neighbouring cells.
 pub const CELL: f32 = 30.0;
 /// The width of the border around the cells.
 pub const FRAME: f32 = 11.0;
-const HEX_ROW: f32 = 26.0;
-const HEX_RADIUS: f32 = HEX_ROW / 1.5;
+pub const HEX_ROW: f32 = 26.0;
+pub const HEX_RADIUS: f32 = HEX_ROW / 1.5;
 /// A point, with its half of the gap to the one opposite.
 const POINT_SIZE: Point = (24.0, 132.0);
 /// Dots and hexagons stand this much further apart where things lie between them.
@@ -19,24 +21,58 @@ const LINK_STRETCH: f32 = 1.5;
 /// Of the part of a link that takes clicks. It leaves the cells room to be clicked too.
 pub(super) const LINK_HALF_WIDTH: f32 = 6.0;
 
+/// Of an open table, at least so many cells show each way from the middle.
+const LEAST_OPEN: i32 = 2;
+/// How many cells of an open table of one row lie in line, on a wide screen and on a narrow one, before it turns back.
+const FOLDS: [i32; 2] = [17, 9];
+
 pub struct BoardLayout<'a> {
     pub(super) info: &'a Info,
+    pub(crate) board: &'a BoardInfo,
+    /// Those that are drawn, in order.
+    pub(super) cells: Vec<Cell>,
     flipped: bool,
     pub(super) style: BoardStyle,
     /// From one `x`, and from one `y`, to the next.
     step: Point,
     /// The width and height of a cell.
     pub(super) size: Point,
-    /// The highest `x` and `y` of any cell.
-    pub last: (i32, i32),
+    /// The length of the lines into which a long row is folded.
+    fold: Option<i32>,
+    /// The lowest column and row of any cell, and how far the highest are from those.
+    pub(super) first: (i32, i32),
+    pub(super) last: (i32, i32),
     pub width: f32,
     pub height: f32,
 }
 
+/// Whether a board is a row that winds to and fro, as a line of dominoes does.
+pub fn is_folded(info: &Info, board: &BoardInfo) -> bool {
+    let mut rows = board.own_cells().map(|cell| info.cells[cell.index()].y);
+    let is_one_row = rows.next() == rows.next_back();
+    board.is_open && is_one_row && info.grid == Grid::Square && info.equipment.tiles.iter().all(|tile| !tile.has_edges)
+}
+
 impl<'a> BoardLayout<'a> {
+    /// Every cell, with any boards side by side.
     pub fn new(info: &'a Info, flipped: bool) -> Self {
-        let last = info.own_cells().iter().fold((0, 0), |(x, y), cell| (cell.x.max(x), cell.y.max(y)));
-        let has_links = places::links(info).next().is_some();
+        Self::of(info, &info.boards[0], (0..info.own_cells().len() as u16).map(Cell).collect(), flipped, None)
+    }
+
+    /// One for each board. That of an open table holds the part in use, with room round it for any tile.
+    pub(crate) fn each(info: &'a Info, view: &View, framing: &Framing) -> Vec<Self> {
+        // A tile in hand is shown the way up in which it would be laid.
+        let flipped = framing.flipped && info.equipment.tiles.iter().all(|tile| !tile.has_edges);
+        let layout = |board: &'a BoardInfo| {
+            let cells = if board.is_open { in_use(info, board, view) } else { board.own_cells().collect() };
+            let fold = is_folded(info, board).then_some(FOLDS[usize::from(framing.is_narrow)]);
+            Self::of(info, board, cells, flipped, fold)
+        };
+        info.boards.iter().filter(|_| info.equipment.board != BoardStyle::Absent).map(layout).collect()
+    }
+
+    fn of(info: &'a Info, board: &'a BoardInfo, cells: Vec<Cell>, flipped: bool, fold: Option<i32>) -> Self {
+        let has_links = places::links(info).any(|link| cells.binary_search(&link.cell).is_ok());
         let style = match info.equipment.board {
             BoardStyle::Points if info.grid == Grid::Hex => BoardStyle::Cells,
             style => style,
@@ -44,11 +80,41 @@ impl<'a> BoardLayout<'a> {
         let stretch = if has_links && (places::is_dotted(info) || info.grid == Grid::Hex) { LINK_STRETCH } else { 1.0 };
         let size = if style == BoardStyle::Points { POINT_SIZE } else { (CELL * stretch, CELL * stretch) };
         let step = if info.grid == Grid::Hex { (size.0 / 2.0, HEX_ROW * stretch) } else { size };
-        let (width, height) = match style {
-            BoardStyle::Absent => (0.0, 0.0),
-            _ => (last.0 as f32 * step.0 + size.0 + 2.0 * FRAME, last.1 as f32 * step.1 + size.1 + 2.0 * FRAME),
+        let (first, last, width, height) = ((0, 0), (0, 0), 0.0, 0.0);
+        let mut layout = Self { info, board, cells, flipped, style, step, size, fold, first, last, width, height };
+        let spots = layout.cells.iter().map(|cell| &info.cells[cell.index()]).map(|it| layout.folded(it.x, it.y));
+        // A folded row keeps its whole width, so that it does not shift as it grows.
+        let ends = fold.into_iter().flat_map(|length| [(0, 0), (length - 1, 0)]);
+        let Some((low, high)) = bounds(spots.chain(ends)).filter(|_| style != BoardStyle::Absent) else {
+            return layout;
         };
-        Self { info, flipped, style, step, size, last, width, height }
+        (layout.first, layout.last) = (low, (high.0 - low.0, high.1 - low.1));
+        layout.width = layout.last.0 as f32 * step.0 + size.0 + 2.0 * FRAME;
+        layout.height = layout.last.1 as f32 * step.1 + size.1 + 2.0 * FRAME;
+        layout
+    }
+
+    /// Whether a cell, a link or a place in a stack is drawn here.
+    pub(super) fn has(&self, place: Cell) -> bool {
+        let cell = places::link(self.info, place).map_or_else(|| places::ground(self.info, place), |link| link.cell);
+        self.cells.binary_search(&cell).is_ok()
+    }
+
+    pub(super) fn links(&self) -> impl Iterator<Item = DrawnLink> {
+        places::links(self.info).filter(|link| self.has(link.place))
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = (Cell, &'a CellInfo)> {
+        self.cells.iter().map(|&cell| (cell, &self.info.cells[cell.index()]))
+    }
+
+    /// A folded row runs to the right, takes two steps down, and runs back.
+    fn folded(&self, x: i32, y: i32) -> (i32, i32) {
+        let Some(length) = self.fold else { return (x, y) };
+        let along = x - self.info.cells[self.board.middle().index()].x + length / 2;
+        let (line, place) = (along.div_euclid(length + 1), along.rem_euclid(length + 1));
+        let column = place.min(length - 1);
+        (if line % 2 == 0 { column } else { length - 1 - column }, -2 * line - i32::from(place == length))
     }
 
     /// The middle of a cell or a link. A place in a stack has its cell's.
@@ -62,6 +128,8 @@ impl<'a> BoardLayout<'a> {
 
     /// The centre of a place on the grid, whether or not a cell is there.
     pub fn centre_at(&self, x: i32, y: i32) -> Point {
+        let (x, y) = self.folded(x, y);
+        let (x, y) = (x - self.first.0, y - self.first.1);
         let (column, row) = if self.flipped { (self.last.0 - x, y) } else { (x, self.last.1 - y) };
         (FRAME + self.size.0 / 2.0 + column as f32 * self.step.0, FRAME + self.size.1 / 2.0 + row as f32 * self.step.1)
     }
@@ -124,4 +192,25 @@ impl<'a> BoardLayout<'a> {
     fn ends(&self, link: &DrawnLink) -> [Point; 2] {
         link.ends.map(|(x, y)| self.centre_at(x, y))
     }
+}
+
+/// The lowest and the highest of some spots, each way.
+fn bounds(spots: impl Iterator<Item = (i32, i32)>) -> Option<((i32, i32), (i32, i32))> {
+    spots
+        .map(|spot| (spot, spot))
+        .reduce(|(low, high), ((x, y), _)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
+}
+
+fn in_use(info: &Info, board: &BoardInfo, view: &View) -> Vec<Cell> {
+    let at = |cell: Cell| (info.cells[cell.index()].x, info.cells[cell.index()].y);
+    let across = if info.grid == Grid::Hex { 2 } else { 1 };
+    let reach = info.equipment.tiles.iter().map(|tile| tile.size() as i32).max().unwrap_or(1);
+    let round = |(x, y): (i32, i32), reach: i32| [(x - across * reach, y - reach), (x + across * reach, y + reach)];
+    let used = view.pieces.iter().map(|piece| piece.cell).chain(view.marks.iter().map(|mark| mark.cell));
+    let used = used.filter(|&place| info.board_of(place) == board).flat_map(|place| round(at(place), reach));
+    let (low, high) = bounds(used.chain(round(at(board.middle()), reach.max(LEAST_OPEN)))).unwrap_or_default();
+    board
+        .own_cells()
+        .filter(|&cell| (low.0..=high.0).contains(&at(cell).0) && (low.1..=high.1).contains(&at(cell).1))
+        .collect()
 }

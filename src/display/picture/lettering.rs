@@ -1,6 +1,7 @@
 //! Fits words to the room that they have. The reader's font is not known, so widths are those of a wide one.
 
-use super::scene::{Anchor, Item, Point, circle, group, text};
+use super::path::Path;
+use super::scene::{Anchor, Item, ORIGIN, Point, circle, group, path, text};
 use crate::color::{Color, INK, PAPER};
 use unicode_width::UnicodeWidthChar;
 
@@ -77,4 +78,11 @@ pub fn count(at: Point, radius: f32, count: u64) -> Item {
 /// `3 × `, or nothing for one.
 pub fn times(count: u64) -> String {
     if count > 1 { format!("{count} × ") } else { String::new() }
+}
+
+/// Up to nine, as on a die or a domino, with so much room from one to the next.
+pub fn pips(number: usize, step: f32, color: Color) -> Item {
+    let pairs = [(1.0, -1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 1.0)].into_iter().take(number / 2);
+    let places = pairs.flat_map(|(x, y): Point| [(x * step, y * step), (-x * step, -y * step)]);
+    path(Path::dots(places.chain((number % 2 == 1).then_some(ORIGIN)))).stroke(color, 0.74 * step)
 }

@@ -28,13 +28,13 @@ pub fn draw(legend: &Legend, layout: &BoardLayout) -> Vec<Item> {
         let guide = path(Path::line(layout.span(&link))).part(Part::Guide);
         group(ORIGIN, [face, guide]).titled(explanation).target(name, TargetSort::Link, layout.centre(link.place))
     };
-    places::links(info).map(draw_link).collect()
+    layout.links().map(draw_link).collect()
 }
 
 /// The marks and pieces on links, and over them any dots at the cells' corners.
 pub fn draw_contents(legend: &Legend, layout: &BoardLayout, view: &View) -> Vec<Item> {
     let (mut items, mut corners) = (Vec::new(), Vec::new());
-    for link in places::links(legend.info) {
+    for link in layout.links() {
         let (centre, span) = (layout.centre(link.place), layout.span(&link));
         let marks: Vec<_> = view.marks.iter().filter(|it| it.cell == link.place && !legend.is_blank(it.mark)).collect();
         let piece = view.pieces.iter().find(|piece| piece.cell == link.place);

@@ -46,15 +46,20 @@ pub fn placed(legend: &Legend, mark: &MarkInfo, body: Item) -> Item {
 /// Centred on the origin.
 pub fn body(legend: &Legend, mark: &MarkInfo) -> Vec<Item> {
     let (emblem, symbol) = (legend.badge(mark.mark), legend.symbol(legend.info.word(mark.mark)));
-    let edge = mark.owner.map_or(emblem.color.mixed(INK, 0.5), |owner| legend.player(owner).color);
+    let owners = mark.owner.map(|owner| legend.player(owner).color);
+    // One with no colour of its own is all in its owner's.
+    let (color, edge) = match (legend.color(legend.info.word(mark.mark)), owners) {
+        (None, Some(owners)) => (owners, owners.ink()),
+        _ => (emblem.color, owners.unwrap_or(emblem.color.mixed(INK, 0.5))),
+    };
     let is_heap = symbol.is_none() && (mark.count > 1 || legend.info.equipment.board == BoardStyle::Pits);
     let mut items = match symbol {
-        _ if is_heap => heap(mark.count, emblem.color, edge),
-        Some(COVER) => vec![slab(ORIGIN, (27.0, 27.0), 3.0).fill(emblem.color).stroke(edge, 1.0)],
-        Some("●") => vec![circle(ORIGIN, 6.5).fill(emblem.color).stroke(edge, 1.0)],
+        _ if is_heap => heap(mark.count, color, edge),
+        Some(COVER) => vec![slab(ORIGIN, (27.0, 27.0), 3.0).fill(color).stroke(edge, 1.0)],
+        Some("●" | "○") => vec![circle(ORIGIN, 7.0).fill(color).stroke(edge, 1.0)],
         _ => vec![
-            slab(ORIGIN, (14.0, 14.0), 2.5).fill(emblem.color).stroke(edge, 1.25).turned(45.0),
-            fitted(ORIGIN, 8.5, 11.0, emblem.ink, &emblem.symbol),
+            slab(ORIGIN, (14.0, 14.0), 2.5).fill(color).stroke(edge, 1.25).turned(45.0),
+            fitted(ORIGIN, 8.5, 11.0, color.ink(), &emblem.symbol),
         ],
     };
     items.extend((is_heap || mark.count > 1).then(|| count((10.0, 10.0), 4.0, mark.count)));

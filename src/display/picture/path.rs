@@ -16,6 +16,11 @@ pub enum PathStep {
         is_clockwise: bool,
         to: Point,
     },
+    /// Pulled towards a point.
+    Curve {
+        towards: Point,
+        to: Point,
+    },
     Close,
 }
 
@@ -27,6 +32,18 @@ impl Path {
 
     pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
         Self::line(corners).then(PathStep::Close)
+    }
+
+    /// A polygon whose corners are cut off so far along each side.
+    pub fn rounded(corners: &[Point], cut: f32) -> Self {
+        let near = |one: Point, other: Point| between(one, other, cut / distance(one, other));
+        let mut path = Self::line([near(corners[corners.len() - 1], corners[0])]);
+        for (index, &corner) in corners.iter().enumerate() {
+            let (before, after) =
+                (corners[(index + corners.len() - 1) % corners.len()], corners[(index + 1) % corners.len()]);
+            path = path.then(PathStep::Line(near(corner, before))).curve(corner, near(corner, after));
+        }
+        path.then(PathStep::Close)
     }
 
     pub fn circle((x, y): Point, radius: f32) -> Self {
@@ -68,6 +85,10 @@ impl Path {
 
     pub fn arc(self, radii: Point, is_clockwise: bool, to: Point) -> Self {
         self.then(PathStep::Arc { radii, is_clockwise, to })
+    }
+
+    pub fn curve(self, towards: Point, to: Point) -> Self {
+        self.then(PathStep::Curve { towards, to })
     }
 
     pub fn then(mut self, step: PathStep) -> Self {

@@ -7,10 +7,15 @@ use crate::color::{BLACK, Color, INK, PAPER, WHITE};
 use crate::legend::{Emblem, Legend, is_vivid};
 use model::equipment::BoardStyle;
 use model::ordering::Arrange;
-use model::{Grid, PieceInfo};
+use model::{Cell, Grid, PieceInfo, Player, Word};
 
 /// Where badges sit, in the order in which they are filled.
 const BADGE_PLACES: [Point; 6] = [(8.5, -8.5), (-8.5, -8.5), (8.5, 8.5), (-8.5, 8.5), (0.0, -11.5), (0.0, 11.5)];
+
+/// One that is on no board.
+pub fn bare(owner: Player, kind: Word) -> PieceInfo {
+    PieceInfo { cell: Cell(0), owner, kind: Some(kind), tags: Vec::new(), pose: Default::default() }
+}
 
 pub fn draw(legend: &Legend, place: Point, piece: &PieceInfo) -> Item {
     placed(legend, piece, place, group(ORIGIN, body(legend, piece)).titled(explanation(legend, piece)))

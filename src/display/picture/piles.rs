@@ -1,16 +1,17 @@
 //! The stores that lie on the table, as one viewer sees them.
 
 use super::cards;
-use crate::piles::{bare_name, owner_of, style_of};
-use game::View;
+use crate::piles::{bare_name, style_of};
+use game::{PileView, View};
 use model::equipment::{BoardStyle, StoreStyle};
 use model::looks::Arrangement;
-use model::ordering::Arrange;
 use model::{Info, Player, Word};
 
 pub struct TablePile<'a> {
-    /// As in a position: `deck`, or `south.hand`.
+    /// As in a position: `deck`, `south.hand` or `column_3`.
     pub store: &'a str,
+    /// What the rules call it, or the row that it is in.
+    pub declared: &'a str,
     pub owner: Option<Player>,
     /// `None` for plain tokens.
     pub style: Option<StoreStyle>,
@@ -25,41 +26,70 @@ pub struct Run {
     /// `None` where the viewer sees only their backs.
     pub word: Option<Word>,
     pub count: u64,
+    /// Whether they lie face down, though the viewer knows them.
+    pub is_known: bool,
+    pub is_picked: bool,
+}
+
+impl Run {
+    pub const BACK: Self = Self { word: None, count: 1, is_known: false, is_picked: false };
 }
 
 /// In the order declared. Beside a board, plain tokens are drawn only if the rules say where or how they lie.
-pub fn table_piles<'a>(info: &Info, view: &'a View) -> Vec<TablePile<'a>> {
-    let seen = |&(word, count): &(Word, u64)| Run { word: Some(word), count };
-    let open = view.stores.iter().map(|(store, tokens)| (store, tokens.iter().map(seen).collect()));
-    let closed = view.closed_stores.iter().map(|(store, size)| (store, vec![Run { word: None, count: *size }]));
-    let mut piles: Vec<TablePile> = open.chain(closed).map(|(store, runs)| TablePile::new(info, store, runs)).collect();
-    let has_no_board = info.equipment.board == BoardStyle::Absent;
-    piles.retain(|pile| pile.style.is_some() || has_no_board || is_staged(info, pile.store));
-    piles.arrange_by_key(|pile| (info.names.iter().position(|name| name.name == bare_name(pile.store)), pile.owner));
-    piles
-}
-
-/// Whether a `look` or the `layout` speaks of a store.
-pub(super) fn is_staged(info: &Info, store: &str) -> bool {
-    declared_arrangement(info, store).is_some() || info.staging.lays(bare_name(store))
-}
-
-fn declared_arrangement(info: &Info, store: &str) -> Option<Arrangement> {
-    info.looks.get(bare_name(store))?.arrangement
+pub fn table_piles<'a>(info: &'a Info, view: &'a View) -> Vec<TablePile<'a>> {
+    let is_drawn = |pile: &TablePile| {
+        let has_tiles = pile.runs.iter().any(|run| run.word.and_then(|word| info.tile(word)).is_some());
+        pile.style.is_some() || has_tiles || info.equipment.board == BoardStyle::Absent || pile.is_staged(info)
+    };
+    view.piles.iter().map(|pile| TablePile::new(info, pile)).filter(is_drawn).collect()
 }
 
 impl<'a> TablePile<'a> {
-    fn new(info: &Info, store: &'a str, mut runs: Vec<Run>) -> Self {
-        runs.retain(|run| run.count > 0);
-        let (style, mut words) = (style_of(info, store), runs.iter().filter_map(|run| run.word));
+    fn new(info: &'a Info, pile: &'a PileView) -> Self {
+        let (name, style) = (bare_name(&pile.name), style_of(info, &pile.name));
+        let row = info.equipment.rows.iter().find(|(_, piles)| piles.iter().any(|it| it == name));
+        let mut runs: Vec<Run> = Vec::new();
+        for thing in pile.things.iter().filter(|thing| thing.copies > 0) {
+            match runs.last_mut().filter(|last| last.word.is_none() && thing.word.is_none()) {
+                Some(backs) => backs.count += thing.copies,
+                None => {
+                    let is_known = thing.is_face_down && thing.word.is_some();
+                    runs.push(Run { word: thing.word, count: thing.copies, is_known, is_picked: false });
+                }
+            }
+        }
+        let mut words = runs.iter().filter_map(|run| run.word);
         let usual = match style {
             Some(StoreStyle::Dice) => Arrangement::Fanned,
-            _ if words.clone().next().is_none() => Arrangement::Stacked,
+            _ if pile.is_ordered && row.is_some() => Arrangement::FannedDown,
+            _ if words.clone().next().is_none() || (pile.is_ordered && pile.owner.is_none()) => Arrangement::Stacked,
             Some(StoreStyle::Cards) if !words.any(|word| cards::is_wordy(info, word)) => Arrangement::Fanned,
             _ => Arrangement::Spread,
         };
-        let arrangement = declared_arrangement(info, store).unwrap_or(usual);
-        Self { store, owner: owner_of(info, store), style, arrangement, runs }
+        let declared = row.map_or(name, |(row, _)| row.as_str());
+        let arrangement = info.looks.get(declared).and_then(|look| look.arrangement).unwrap_or(usual);
+        Self { store: &pile.name, declared, owner: pile.owner, style, arrangement, runs }
+    }
+
+    /// Whether a `look` or the `layout` speaks of it.
+    pub(super) fn is_staged(&self, info: &Info) -> bool {
+        info.staging.lays(self.declared) || info.looks.get(self.declared).is_some_and(|it| it.arrangement.is_some())
+    }
+
+    pub(super) fn is_in_a_row(&self) -> bool {
+        self.declared != bare_name(self.store)
+    }
+
+    /// Sets apart one copy for each of these handles that is its own.
+    pub(super) fn pick(&mut self, info: &Info, handles: &[String]) {
+        for handle in handles {
+            let is_it =
+                |run: &Run| !run.is_picked && run.word.is_some_and(|word| self.handle(info.word(word)) == *handle);
+            let Some(index) = self.runs.iter().rposition(is_it) else { continue };
+            self.runs.insert(index + 1, Run { count: 1, is_picked: true, ..self.runs[index] });
+            self.runs[index].count -= 1;
+            self.runs.retain(|run| run.count > 0);
+        }
     }
 
     pub fn count(&self) -> u64 {

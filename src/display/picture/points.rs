@@ -9,7 +9,6 @@ use super::{pieces, regions};
 use crate::color::{Color, INK};
 use crate::english::capitalised;
 use crate::legend::Legend;
-use model::looks::BOARD;
 use model::{Cell, PieceInfo, Player, Region};
 use std::collections::BTreeMap;
 
@@ -29,12 +28,12 @@ pub fn draw(
     stacks: &BTreeMap<Cell, Vec<&PieceInfo>>,
     near: Player,
 ) -> Vec<Item> {
-    let (info, ground) = (legend.info, legend.color(BOARD).unwrap_or(GROUND));
+    let (info, ground) = (legend.info, Finish::given(legend, layout).unwrap_or(GROUND));
     let route = info.notation.routes.get(near.index()).map_or(&[][..], Vec::as_slice);
-    let mut items = vec![grid::frame(legend, grid::ground(layout, true))];
+    let mut items = vec![grid::frame(legend, layout, grid::ground(layout, true))];
     let (mut names, mut points_in_row) = (Vec::new(), BTreeMap::<i32, i32>::new());
-    for (cell, regions) in (0..).map(Cell).zip(regions::by_cell(info)) {
-        let place = &info.cells[cell.index()];
+    let regions = regions::by_cell(info);
+    for (cell, place) in layout.places() {
         let hollow = hollow_at(legend, cell);
         let mut face = hollow.map_or_else(Vec::new, |region| draw_hollow(legend, layout, cell, region));
         if hollow.is_none() {
@@ -46,10 +45,14 @@ pub fn draw(
         let height = stacks.get(&cell).map_or(0, Vec::len);
         let (centre, landing) = (seat(layout, cell, height.max(1) - 1, height), seat(layout, cell, height, height + 1));
         let role = Role::Target { name: place.name.clone(), sort: TargetSort::Cell, centre, landing: Some(landing) };
-        items.push(group(ORIGIN, face).titled(regions::dress(legend, place, &regions, ground).explanation).role(role));
+        items.push(
+            group(ORIGIN, face)
+                .titled(regions::dress(legend, place, &regions[cell.index()], ground).explanation)
+                .role(role),
+        );
         if [0, layout.last.1].contains(&place.y) {
             let (x, y) = along(layout, cell, -FRAME / 2.0);
-            let faint = LIGHT.mixed(Finish::of(legend).frame, 0.4);
+            let faint = LIGHT.mixed(Finish::of(legend, layout).frame, 0.4);
             match route.iter().rev().position(|&it| it == cell).filter(|_| hollow.is_none()) {
                 Some(number) => names.extend([
                     text((x - 2.5, y), 7.0, LIGHT, &number.to_string()).part(Part::Number),
@@ -95,7 +98,7 @@ pub fn outline(legend: &Legend, layout: &BoardLayout, cell: Cell) -> Path {
 
 /// The middle of the first of the widest runs of points, where there is room for dice.
 pub fn clearing(legend: &Legend, layout: &BoardLayout) -> Point {
-    let cells = (0..).map(Cell).zip(layout.info.own_cells()).filter(|(_, cell)| cell.y == 0);
+    let cells = layout.places().filter(|(_, cell)| cell.y == 0);
     let row: Vec<_> = cells.map(|(id, cell)| (cell.x, hollow_at(legend, id).is_none())).collect();
     let widest = row.chunk_by(|one, next| one.1 == next.1).filter(|run| run[0].1).rev().max_by_key(|run| run.len());
     let middle =
@@ -144,7 +147,7 @@ fn draw_name(legend: &Legend, layout: &BoardLayout, region: &Region, ink: Color)
 }
 
 fn draw_hollow(legend: &Legend, layout: &BoardLayout, cell: Cell, region: &Region) -> Vec<Item> {
-    let frame = Finish::of(legend).frame;
+    let frame = Finish::of(legend, layout).frame;
     let fill = legend.color(&region.name).unwrap_or(frame.mixed(INK, 0.35));
     vec![
         path(layout.outline(layout.centre(cell), 0.9)).fill(fill).stroke(frame, 2.5).part(Part::Face),

@@ -30,7 +30,7 @@ pub fn by_cell(info: &Info) -> Vec<Vec<&Region>> {
 }
 
 pub fn dress<'a>(legend: &Legend, cell: &CellInfo, regions: &[&'a Region], mut fill: Color) -> CellLook<'a> {
-    let mut explanation = cell.name.clone();
+    let mut explanation = cell.name.replace('_', " ");
     let mut label = None;
     for &region in regions {
         let emblem = legend.region(region);
@@ -60,7 +60,7 @@ pub fn label(legend: &Legend, region: &Region, label: &str, (x, y): Point, color
 pub fn outlines(legend: &Legend, layout: &BoardLayout) -> Vec<Item> {
     let info = legend.info;
     let outline = |region: &Region| {
-        let cells = region.cells.iter().filter(|cell| cell.index() < info.own_cells().len());
+        let cells = region.cells.iter().filter(|cell| layout.cells.contains(cell));
         let border = Path::border(cells.map(|&cell| layout.corners(layout.centre(cell), 1.0)));
         group(ORIGIN, [path(border).stroke(legend.region(region).color.mixed(INK, 0.1), 1.5)]).part(Part::Lining)
     };

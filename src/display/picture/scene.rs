@@ -124,6 +124,10 @@ pub enum Part {
     Lining,
     LastMove,
     Number,
+    /// A thing that has been picked, in a choice of several.
+    Picked,
+    /// Round a thing that has no paper of its own to light up.
+    Rim,
     /// A card's paper.
     Stock,
     /// A card whose print is worth a closer look.

@@ -3,13 +3,12 @@
 use super::cards::CARD;
 use super::fans::{self, PileRoom};
 use super::lettering::fitted;
-use super::piles::{TablePile, is_staged};
+use super::piles::TablePile;
 use super::scene::{ORIGIN, Scene, slab};
 use crate::color::{BLACK, Color, PAPER};
 use crate::english::possessive;
 use crate::facts::{self, label};
 use crate::legend::Legend;
-use crate::piles::bare_name;
 use model::Player;
 use model::equipment::StoreStyle;
 use model::looks::{Arrangement, GAP};
@@ -30,18 +29,21 @@ pub enum Content<'a> {
     Pile(TablePile<'a>),
     /// A variable's value.
     Value(&'a str),
-    /// It is drawn already, and keeps its size.
-    Board(Scene),
+    /// With its own name, which may be empty.
+    Board(Scene, &'a str),
+    Sheet(Scene),
 }
 
 pub struct Spread<'a> {
     pub legend: &'a Legend<'a>,
     pub fixtures: Vec<Fixture<'a>>,
+    /// The layout's, and then one for each row of piles and each score sheet that it leaves out.
+    pub rows: Vec<Vec<&'a str>>,
 }
 
 impl Fixture<'_> {
     pub fn is_board(&self) -> bool {
-        matches!(self.content, Content::Board(_))
+        matches!(self.content, Content::Board(..))
     }
 
     fn is_held(&self) -> bool {
@@ -57,27 +59,27 @@ impl Fixture<'_> {
 
 impl Spread<'_> {
     /// Whether each player has a row for themselves: it holds only what each has one of.
-    fn is_for_seats(&self, row: &[String]) -> bool {
-        let mut named = self.fixtures.iter().filter(|it| row.iter().any(|name| name == it.name));
+    fn is_for_seats(&self, row: &[&str]) -> bool {
+        let mut named = self.fixtures.iter().filter(|it| row.contains(&it.name));
         self.legend.info.players.len() > 1 && named.all(|it| it.owner.is_some() && !it.is_board())
     }
 
     fn is_laid(&self, fixture: &Fixture) -> bool {
-        self.legend.info.staging.lays(fixture.name)
+        self.rows.iter().any(|row| row.contains(&fixture.name))
     }
 
     /// The rows in the middle, and under them any boards that those leave out.
     pub fn middle(&self, room: PileRoom) -> Scene {
-        let rows = self.legend.info.staging.rows.iter().filter(|row| !self.is_for_seats(row));
+        let rows = self.rows.iter().filter(|row| !self.is_for_seats(row));
         let boards = self.fixtures.iter().filter(|it| it.is_board() && !self.is_laid(it));
-        let boards = Scene::wrapped(boards.map(|it| self.draw(it, room, true)), (APART, APART), room.width);
+        let boards = Scene::wrapped(boards.map(|it| self.draw(it, room, true)), (APART, APART), 1.15 * room.width);
         Scene::column(rows.map(|row| self.row(row, None, room)).chain([boards]), APART)
     }
 
     /// The shared piles that the layout leaves out. An empty one is drawn only if it has a look.
     pub fn leftovers(&self, room: PileRoom) -> Scene {
         let is_wanted = |it: &&Fixture| match &it.content {
-            Content::Pile(pile) => it.owner.is_none() && (pile.count() > 0 || is_staged(self.legend.info, pile.store)),
+            Content::Pile(pile) => it.owner.is_none() && (pile.count() > 0 || pile.is_staged(self.legend.info)),
             _ => false,
         };
         let piles = self.fixtures.iter().filter(is_wanted).filter(|it| !self.is_laid(it));
@@ -90,7 +92,7 @@ impl Spread<'_> {
     }
 
     pub fn in_front(&self, player: Player, room: PileRoom) -> Scene {
-        let rows = self.legend.info.staging.rows.iter().filter(|row| self.is_for_seats(row));
+        let rows = self.rows.iter().filter(|row| self.is_for_seats(row));
         let others = self.own(player).filter(|it| !it.is_held()).map(|it| self.draw(it, room, false));
         let others = Scene::wrapped(others, (APART, APART), room.width);
         Scene::column(rows.map(|row| self.row(row, Some(player), room)).chain([others]), APART)
@@ -101,8 +103,8 @@ impl Spread<'_> {
     }
 
     /// Piles that can close up share the width that the rest leave. A row that is far too wide is broken.
-    fn row(&self, names: &[String], seat: Option<Player>, room: PileRoom) -> Scene {
-        let named = |name: &String| {
+    fn row(&self, names: &[&str], seat: Option<Player>, room: PileRoom) -> Scene {
+        let named = |&name: &&str| {
             let is_it = |it: &&Fixture| it.name == name && seat.is_none_or(|seat| it.owner == Some(seat));
             let found: Vec<_> = self.fixtures.iter().filter(is_it).map(Some).collect();
             if found.is_empty() && name == GAP { vec![None] } else { found }
@@ -125,11 +127,12 @@ impl Spread<'_> {
     fn draw(&self, fixture: &Fixture, room: PileRoom, is_in_the_middle: bool) -> Scene {
         let info = self.legend.info;
         let owner = fixture.owner.filter(|_| is_in_the_middle && info.players.len() > 1);
-        let name = label(info, fixture.name);
-        let name =
-            owner.map_or(name.clone(), |owner| format!("{} {name}", possessive(&facts::player_name(info, owner))));
+        let name = label(info, if let Content::Board(_, name) = fixture.content { name } else { fixture.name });
+        let whose = owner.map(|owner| possessive(&facts::player_name(info, owner)) + " ");
+        let name = whose.unwrap_or_default() + &name;
         let (scene, is_named) = match &fixture.content {
-            Content::Board(board) => (board.clone(), self.fixtures.iter().filter(|it| it.is_board()).count() > 1),
+            Content::Sheet(sheet) => (sheet.clone(), false),
+            Content::Board(board, _) => (board.clone(), self.fixtures.iter().filter(|it| it.is_board()).count() > 1),
             Content::Value(value) => {
                 let value = Scene::around(fitted(ORIGIN, 17.0, 42.0, PAPER, &label(info, value)), (48.0, 30.0));
                 (value.backed(slab(ORIGIN, (48.0, 30.0), 15.0).tint(BLACK, 0.25)), true)
@@ -137,9 +140,8 @@ impl Spread<'_> {
             Content::Pile(pile) => {
                 // Dice and tokens are small already.
                 let room = if pile.style == Some(StoreStyle::Cards) { room } else { PileRoom { scale: 1.0, ..room } };
-                let is_plain_to_see = fixture.is_held()
-                    || pile.arrangement == Arrangement::FannedDown
-                    || self.legend.symbol(bare_name(pile.store)).is_some();
+                let is_plain_to_see =
+                    fixture.is_held() || pile.is_in_a_row() || self.legend.symbol(pile.declared).is_some();
                 (fans::draw(self.legend, pile, room), !is_plain_to_see)
             }
         };

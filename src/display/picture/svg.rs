@@ -206,6 +206,8 @@ fn class_of(part: Part) -> &'static str {
         Part::Lining => "lining",
         Part::LastMove => "last-move",
         Part::Number => "number",
+        Part::Picked => "picked",
+        Part::Rim => "rim",
         Part::Stock => "stock",
         Part::Wordy => "wordy",
     }
@@ -244,6 +246,7 @@ impl Display for Steps<'_> {
             PathStep::Arc { radii: (across, down), is_clockwise, to } => {
                 write!(out, "A{} {} 0 0 {} {}", Length(across), Length(down), u8::from(is_clockwise), point(to))
             }
+            PathStep::Curve { towards, to } => write!(out, "Q{} {}", point(towards), point(to)),
             PathStep::Close => write!(out, "Z"),
         })
     }

@@ -1,6 +1,7 @@
 //! The cloth, with the players round it.
 
 use super::fans::PileRoom;
+use super::layout::is_folded;
 use super::scene::{ORIGIN, Part, Scene, circle, slab};
 use super::spread::{APART, Spread};
 use crate::color::{BLACK, Color, GOLD, PAPER};
@@ -37,8 +38,13 @@ impl Tabletop<'_> {
         let width = if self.is_narrow { NARROW } else { WIDE };
         let has_board = self.spread.fixtures.iter().any(|it| it.is_board());
         let middle = self.spread.middle(PileRoom { width, scale: 1.0 });
-        let is_upright =
-            has_board && !self.is_narrow && middle.height > 0.6 * middle.width && middle.width < 0.8 * WIDE;
+        let info = self.spread.legend.info;
+        // An open table grows, and must not change sides with the piles as it does.
+        let is_upright = match info.boards.iter().find(|board| board.is_open) {
+            _ if !has_board || self.is_narrow => false,
+            Some(open) => !is_folded(info, open),
+            None => middle.height > 0.6 * middle.width && middle.width < 0.8 * WIDE,
+        };
         let contents = match () {
             _ if is_upright => {
                 Scene::row([middle, self.in_a_line(Scene::default(), BESIDE_A_BOARD, 0.75)], 1.5 * APART)
@@ -47,7 +53,7 @@ impl Tabletop<'_> {
                 let width = middle.width.max(LEAST_SHARE * width);
                 self.in_a_line(middle, width, 0.85)
             }
-            _ if self.has_seats && !self.is_narrow && self.others().len() > 1 && middle.width < WIDE / 2.0 => {
+            _ if self.has_seats && !self.is_narrow && self.others().len() > 1 && middle.width < WIDE / 3.0 => {
                 self.round_the_middle(middle)
             }
             _ => self.in_a_line(middle, width, 1.0).padded(LEAST_SHARE * width, 0.0),
@@ -65,7 +71,9 @@ impl Tabletop<'_> {
     /// The other players, the middle and the near player, from top to bottom.
     fn in_a_line(&self, middle: Scene, width: f32, scale: f32) -> Scene {
         let room = PileRoom { width, scale };
-        let shared = Scene::column([middle, self.spread.leftovers(room)], APART);
+        // Under a sheet or a long row, dice and a stock would be out of sight on a phone.
+        let (has_board, leftovers) = (self.spread.fixtures.iter().any(|it| it.is_board()), self.spread.leftovers(room));
+        let shared = Scene::column(if has_board { [middle, leftovers] } else { [leftovers, middle] }, APART);
         let scenes = match self.has_seats {
             true => vec![self.news(width), self.far_seats(&self.others(), width), shared, self.near_seat(room)],
             false => vec![shared],
@@ -115,10 +123,16 @@ impl Tabletop<'_> {
     }
 
     fn near_seat(&self, room: PileRoom) -> Scene {
-        let front = self.spread.in_front(self.near, PileRoom { scale: room.scale.min(0.9), ..room });
-        // Cards rise when they can be played.
-        let hand = Scene::column([Scene::space(0.0, 3.0), self.spread.hand(self.near, room)], 0.0);
-        Scene::column([front, hand, self.plate(self.near, room.width)], 5.0)
+        let front = self.spread.in_front(self.near, PileRoom { scale: room.scale.min(0.85), ..room });
+        // Cards rise when they can be played, and when they are picked.
+        let hand = Scene::column([Scene::space(0.0, 4.0), self.spread.hand(self.near, room)], 0.0);
+        let plate = self.plate(self.near, room.width);
+        // A table that would be tall is drawn larger with the piles beside the hand.
+        let has_rows = !self.spread.rows.is_empty() && self.others().len() == 1;
+        match has_rows && front.width + hand.width + 2.0 * APART <= room.width {
+            true => Scene::column([Scene::shelf([front, hand], 2.0 * APART), plate], 5.0),
+            false => Scene::column([front, hand, plate], 5.0),
+        }
     }
 
     fn news(&self, width: f32) -> Scene {
@@ -139,7 +153,7 @@ impl Tabletop<'_> {
             _ => "",
         };
         let dot = circle(ORIGIN, 4.5).fill(legend.player(player).color).stroke(PAPER, 0.8);
-        let dot = (!legend.kinds.is_empty()).then(|| Scene::around(dot, (9.0, 9.0)));
+        let dot = self.spread.fixtures.iter().any(|it| it.is_board()).then(|| Scene::around(dot, (9.0, 9.0)));
         let name = Scene::line(&(facts::player_name(info, player) + standing), 13.0, room - 26.0, fill.ink());
         let name = Scene::row(dot.into_iter().chain([name]), 3.0);
         let size = (name.width + 12.0, 20.0);

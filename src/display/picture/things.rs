@@ -1,15 +1,14 @@
 //! One thing of a pile, whatever it is: a card, a die or a token.
 
 use super::figure::Figure;
-use super::lettering::fitted;
-use super::path::Path;
-use super::scene::{Item, ORIGIN, Part, Point, circle, path, slab};
-use super::{cards, pieces, written_cards};
+use super::lettering::{fitted, pips};
+use super::scene::{Item, ORIGIN, Part, Point, circle, slab};
+use super::{cards, pieces, tiles, written_cards};
 use crate::color::{Color, INK, PAPER};
 use crate::facts::label;
 use crate::legend::Legend;
 use model::equipment::StoreStyle;
-use model::{Cell, PieceInfo, Player, Word};
+use model::{Player, Word};
 
 pub const DIE: Point = (36.0, 36.0);
 const TOKEN: Point = (46.0, 40.0);
@@ -17,6 +16,13 @@ const TOKEN: Point = (46.0, 40.0);
 /// With no word, its back.
 pub fn draw(legend: &Legend, style: Option<StoreStyle>, word: Option<Word>, owner: Option<Player>) -> Figure {
     let info = legend.info;
+    // The back of a card is a tile's where every card is a tile.
+    let are_tiles =
+        style == Some(StoreStyle::Cards) && info.equipment.cards.iter().all(|it| info.tile(it.word).is_some());
+    let unseen = || info.equipment.cards.first().filter(|_| are_tiles).map(|card| card.word);
+    if let Some(tile) = word.or_else(unseen).and_then(|word| info.tile(word)) {
+        return tiles::figure(legend, tile, owner, word.is_some());
+    }
     let explanation = word.map_or(String::new(), |word| label(info, info.word(word)));
     let plain = |size, items| Figure { size, items, may_overlap: word.is_none(), explanation: explanation.clone() };
     match (style, word) {
@@ -37,10 +43,7 @@ pub fn draw(legend: &Legend, style: Option<StoreStyle>, word: Option<Word>, owne
 /// A piece in hand is drawn as it will be on the board.
 pub fn token(legend: &Legend, word: Word, owner: Option<Player>) -> Vec<Item> {
     if let Some(owner) = owner.filter(|_| legend.is_kind(word)) {
-        return pieces::body(
-            legend,
-            &PieceInfo { cell: Cell(0), owner, kind: Some(word), tags: Vec::new(), pose: Default::default() },
-        );
+        return pieces::body(legend, &pieces::bare(owner, word));
     }
     let (emblem, name) = (legend.badge(word), legend.info.word(word));
     let symbol = if name.parse::<i64>().is_ok() { name } else { &emblem.symbol };
@@ -60,11 +63,4 @@ fn die(legend: &Legend, name: &str) -> Vec<Item> {
         }
     };
     vec![cards::blank(DIE, 6.5), slab(ORIGIN, (33.5, 33.5), 5.5).stroke(PAPER.mixed(INK, 0.08), 1.2), face]
-}
-
-/// Up to nine, as on a die or a domino, with so much room from one to the next.
-pub fn pips(number: usize, step: f32, color: Color) -> Item {
-    let pairs = [(1.0, -1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 1.0)].into_iter().take(number / 2);
-    let places = pairs.flat_map(|(x, y): Point| [(x * step, y * step), (-x * step, -y * step)]);
-    path(Path::dots(places.chain((number % 2 == 1).then_some(ORIGIN)))).stroke(color, 0.74 * step)
 }

@@ -16,6 +16,7 @@ use model::equipment::{Field, FieldValue};
 const WIDTH: f32 = 57.0;
 const FOOT: f32 = 40.5;
 const BAND: f32 = 13.0;
+const STRIP: f32 = 7.0;
 /// A row of numbers, with their headings.
 const NUMBERS: f32 = 19.5;
 const MOST_IN_A_ROW: usize = 5;
@@ -32,6 +33,16 @@ pub fn draw(legend: &Legend, word: Word) -> Figure {
         slab((0.0, BAND / 2.0 - FOOT), (WIDTH, BAND), 2.0).fill(color),
         fitted((0.0, BAND / 2.0 - FOOT), 8.5, WIDTH - 4.0, color.ink(), &title),
     ];
+    // Its first word, which is its type, has a strip at the foot.
+    let (kind, fields): (Vec<&Field>, Vec<&Field>) =
+        fields.iter().partition(|it| Some(&it.name) == type_of(&fields).map(|it| &it.0.name));
+    let mut foot = FOOT;
+    if let Some((_, word)) = type_of(&kind) {
+        foot -= STRIP + 0.5;
+        let at = (0.0, FOOT - STRIP / 2.0);
+        items.push(slab(at, (WIDTH, STRIP), 2.0).fill(color.mixed(PAPER, 0.78)));
+        items.push(fitted(at, 5.0, WIDTH - 20.0, INK, &capitalised(&label(info, word))));
+    }
     let number = |field: &&Field| if let FieldValue::Number(number) = field.value { Some(number) } else { None };
     let numbers: Vec<(&Field, i64)> = fields.iter().filter_map(|field| Some((*field, number(field)?))).collect();
     let (on_discs, in_words) = numbers.split_at(if numbers.len() > MOST_IN_A_ROW { 0 } else { numbers.len() });
@@ -44,7 +55,7 @@ pub fn draw(legend: &Legend, word: Word) -> Figure {
     let lines: Vec<String> = counts.into_iter().chain(fields.iter().filter_map(|it| line(legend, it))).collect();
     let picture = card.and_then(|card| card.picture.clone());
     if picture.is_some() || lines.is_empty() || legend.symbol(info.word(word)).is_some() {
-        let height = (FOOT - top) * if lines.is_empty() { 1.0 } else { 0.52 };
+        let height = (foot - top) * if lines.is_empty() { 1.0 } else { 0.52 };
         let (at, radius) = ((0.0, top + height / 2.0), (height / 2.0 - 1.0).min(19.0));
         items.extend(match picture {
             Some(picture) => vec![Item::new(at, Form::Image { size: (WIDTH, height), picture })],
@@ -56,25 +67,34 @@ pub fn draw(legend: &Legend, word: Word) -> Figure {
         top += height + 1.0;
     }
     items.extend(paragraph(
-        (0.0, (top + FOOT) / 2.0),
-        (WIDTH - 1.0, FOOT - top),
+        (0.0, (top + foot) / 2.0),
+        (WIDTH - 1.0, foot - top),
         6.2,
         Anchor::Middle,
         &lines.join("\n"),
     ));
     let facts = on_discs.iter().map(|(field, number)| format!("{} {number}", heading(legend, field)));
-    let explanation = [title].into_iter().chain(facts).chain(lines).collect::<Vec<_>>().join("\n");
+    let explanation = [title]
+        .into_iter()
+        .chain(kind.iter().filter_map(|it| line(legend, it)))
+        .chain(facts)
+        .chain(lines)
+        .collect::<Vec<_>>()
+        .join("\n");
     Figure { size: CARD, items: vec![group(ORIGIN, items).part(Part::Wordy)], may_overlap: false, explanation }
 }
 
 /// Cards that have the same word in their first column of words have the same colour.
 fn color_of_its_type(legend: &Legend, fields: &[&Field]) -> Option<Color> {
-    let first_word = |field: &Field| match &field.value {
-        FieldValue::Word(word) => Some(word.clone()),
+    let (_, word) = type_of(fields)?;
+    legend.color(word).or_else(|| legend.info.words.iter().position(|it| it == word).map(Color::nth))
+}
+
+fn type_of<'a>(fields: &[&'a Field]) -> Option<(&'a Field, &'a str)> {
+    fields.iter().find_map(|&field| match &field.value {
+        FieldValue::Word(word) => Some((field, word.as_str())),
         _ => None,
-    };
-    let word = fields.iter().find_map(|field| first_word(field))?;
-    legend.color(&word).or_else(|| legend.info.words.iter().position(|it| *it == word).map(Color::nth))
+    })
 }
 
 fn heading(legend: &Legend, field: &Field) -> String {

@@ -20,6 +20,7 @@ pub enum Stock {
     /// A card has an owner only if it takes its suit from that player.
     Card(Option<Player>, Word),
     Piece(Player, Word),
+    Tile(Word),
     /// A tag, a mark or a token.
     Marker(Word, Option<Player>),
     Dice,
@@ -69,7 +70,9 @@ fn need(info: &Info, stock: Stock, peaks: &[Counts]) -> Need {
     let range = |stock: Stock| (seen(stock).min().unwrap_or(0), seen(stock).max().unwrap_or(0));
     let ((least, most), players) = (range(stock), (0..info.players.len() as u16).map(Player));
     let alike: Vec<Stock> = match stock {
-        Stock::Card(_, word) => return Need { count: most.max(copies(info, word)), is_exact: true },
+        Stock::Card(_, word) | Stock::Tile(word) => {
+            return Need { count: most.max(copies(info, word)).max(1), is_exact: true };
+        }
         Stock::Dice => return Need { count: most, is_exact: true },
         Stock::Piece(_, kind) => players.map(|player| Stock::Piece(player, kind)).collect(),
         Stock::Marker(word, Some(_)) => players.map(|player| Stock::Marker(word, Some(player))).collect(),
@@ -99,7 +102,7 @@ fn copies(info: &Info, word: Word) -> u64 {
 /// What the rules have, and no game came to.
 fn declared(info: &Info, peaks: &[Counts]) -> Vec<Stock> {
     let is_met = |word: Word| {
-        let is_it = |stock: &Stock| matches!(*stock, Stock::Card(_, it) | Stock::Piece(_, it) | Stock::Marker(it, _) if it == word);
+        let is_it = |stock: &Stock| matches!(*stock, Stock::Card(_, it) | Stock::Tile(it) | Stock::Piece(_, it) | Stock::Marker(it, _) if it == word);
         peaks.iter().flat_map(Counts::keys).any(is_it)
     };
     let mut stocks = Vec::new();
@@ -109,7 +112,9 @@ fn declared(info: &Info, peaks: &[Counts]) -> Vec<Stock> {
         let is_declared = |kind| {
             info.names.iter().any(|it| it.kind == kind && it.name == info.word(word) && it.is_used && !it.is_fleeting)
         };
-        if copies(info, word) > 0 {
+        if info.tile(word).is_some() && (copies(info, word) > 0 || is_declared(NameKind::Kind)) {
+            stocks.push(Stock::Tile(word));
+        } else if copies(info, word) > 0 {
             stocks.push(Stock::Card(None, word));
         } else if is_declared(NameKind::Kind) {
             stocks.extend((0..info.players.len() as u16).map(|player| Stock::Piece(Player(player), word)));
@@ -124,7 +129,11 @@ fn in_use(info: &Info, view: &View) -> Counts {
     let mut counts = Counts::new();
     let mut add = |stock: Stock, count: u64| *counts.entry(stock).or_default() += count;
     for piece in &view.pieces {
-        piece.kind.into_iter().for_each(|kind| add(Stock::Piece(piece.owner, kind), 1));
+        match piece.kind {
+            Some(kind) if info.tile(kind).is_some() => add(Stock::Tile(kind), u64::from(piece.pose.part == 0)),
+            Some(kind) => add(Stock::Piece(piece.owner, kind), 1),
+            None => {}
+        }
         piece.tags.iter().for_each(|&tag| add(Stock::Marker(tag, None), 1));
     }
     let is_fleeting = |mark: Word| info.names.iter().any(|name| name.is_fleeting && name.name == info.word(mark));
@@ -136,6 +145,7 @@ fn in_use(info: &Info, view: &View) -> Counts {
         let (owner, style) = (owner_of(info, store), style_of(info, store));
         for &(word, count) in things.iter().filter(|(_, count)| *count > 0) {
             let stock = match (style, owner) {
+                _ if info.tile(word).is_some() => Stock::Tile(word),
                 (Some(StoreStyle::Dice), _) => Stock::Dice,
                 (Some(StoreStyle::Cards), _) => {
                     let is_bare = info.equipment.cards.iter().all(|card| card.word != word);

@@ -2,26 +2,27 @@
 
 use super::census::{Need, Stock, census};
 use super::component::{Component, Sort};
-use super::reference;
+use super::{reference, sheets};
 use crate::color::{INK, PAPER};
-use crate::english::capitalised;
+use crate::english::{capitalised, possessive};
 use crate::facts::{label, player_name};
 use crate::legend::Legend;
 use crate::picture::layout::{BoardLayout, CELL};
 use crate::picture::lettering::fitted;
 use crate::picture::scene::{ORIGIN, Scene, circle, group};
-use crate::picture::{Framing, board, pieces, things};
+use crate::picture::{Framing, board, pieces, things, tiles};
 use crate::words::PlayersRulebook;
 use game::View;
-use model::equipment::{BoardStyle, StoreStyle};
-use model::{Cell, NameKind, PieceInfo, Player, Word};
+use model::equipment::StoreStyle;
+use model::{NameKind, Player, Word};
 use std::ops::RangeInclusive;
 
 /// From one cell to the next, in millimetres.
 pub const CELL_SIZES: RangeInclusive<i64> = 10..=80;
-/// A board that is more cells across has smaller ones, so that it fits a table.
+/// Boards that are more cells across have smaller ones, so that they fit a table.
 const MOST_FULL_SIZED: f32 = 13.5;
-const SMALL_CELL: f32 = 22.0;
+const FULL_CELLS: RangeInclusive<u8> = 27..=30;
+const SMALL_CELLS: RangeInclusive<u8> = 17..=22;
 /// Nobody would cut out more of one thing.
 const MOST_COPIES: u64 = 400;
 
@@ -36,15 +37,13 @@ impl<'a> Kit<'a> {
     /// `cell_size` is in millimetres.
     pub fn new(book: PlayersRulebook<'a>, cell_size: Option<f32>) -> Self {
         let (game, info) = (book.wording.game, book.wording.info);
-        let (legend, layout) = (Legend::new(info), BoardLayout::new(info, false));
-        let is_large = layout.width.max(layout.height) > MOST_FULL_SIZED * CELL;
-        let scale = cell_size.unwrap_or(if is_large { SMALL_CELL } else { CELL }) / CELL;
-        let mut kit = Self { components: Vec::new(), extras: Vec::new(), book };
-        if let Some(start) = kit.book.start.clone().filter(|_| info.equipment.board != BoardStyle::Absent) {
-            let bare = View { pieces: Vec::new(), marks: Vec::new(), unseen: Vec::new(), ..start };
-            let face = board::draw(&legend, &layout, &bare, &Framing::default()).scaled(scale);
-            kit.components.push(Component::single(Sort::Board, "Board", face));
-        }
+        let legend = Legend::new(info);
+        let bare =
+            book.start.clone().map(|it| View { pieces: Vec::new(), marks: Vec::new(), unseen: Vec::new(), ..it });
+        let mut boards: Vec<Component> = bare.iter().flat_map(|bare| boards(&legend, bare)).collect();
+        let scale = cell_size.unwrap_or_else(|| thriftiest_cell(&boards)) / CELL;
+        boards.iter_mut().for_each(|board| board.face = std::mem::take(&mut board.face).scaled(scale));
+        let mut kit = Self { components: boards, extras: Vec::new(), book };
         for (stock, Need { count, is_exact }) in census(game) {
             let (sort, name, face) = match stock {
                 Stock::Dice => {
@@ -56,18 +55,13 @@ impl<'a> Kit<'a> {
                     (Sort::Card, name_of(&legend, owner, word), Scene::around(group(ORIGIN, figure.items), figure.size))
                 }
                 Stock::Piece(owner, word) => {
-                    let body = pieces::body(
-                        &legend,
-                        &PieceInfo {
-                            cell: Cell(0),
-                            owner,
-                            kind: Some(word),
-                            tags: Vec::new(),
-                            pose: Default::default(),
-                        },
-                    );
+                    let body = pieces::body(&legend, &pieces::bare(owner, word));
                     let face = Scene::around(group(ORIGIN, body), (0.9 * CELL, 0.9 * CELL)).scaled(scale);
                     (Sort::Piece, name_of(&legend, Some(owner).filter(|_| info.players.len() > 1), word), face)
+                }
+                Stock::Tile(word) => {
+                    let face = info.tile(word).map(|tile| tiles::whole(&legend, tile, None, true).scaled(scale));
+                    (Sort::Tile, name_of(&legend, None, word), face.unwrap_or_default())
                 }
                 Stock::Marker(word, owner) => {
                     (Sort::Marker, name_of(&legend, owner, word), marker(&legend, word, owner).scaled(scale))
@@ -79,6 +73,30 @@ impl<'a> Kit<'a> {
         kit.components.extend(reference::cards(&kit.book));
         kit
     }
+}
+
+/// An open table needs none. Where the pieces on a board are a secret, the others each get a copy for their notes.
+fn boards(legend: &Legend, bare: &View) -> Vec<Component> {
+    let info = legend.info;
+    let component = |layout: &BoardLayout| {
+        let name = if layout.board.name.is_empty() { "board".to_owned() } else { label(info, &layout.board.name) };
+        let whose = layout.board.owner.map(|owner| possessive(&player_name(info, owner)) + " ");
+        let face = board::draw(legend, layout, bare, &Framing::default());
+        let count = if layout.board.is_hidden { info.players.len() as u64 } else { 1 };
+        Component { count, ..Component::single(Sort::Board, &capitalised(&(whose.unwrap_or_default() + &name)), face) }
+    };
+    BoardLayout::each(info, bare, &Framing::default()).iter().filter(|it| !it.board.is_open).map(component).collect()
+}
+
+/// The largest size that takes the fewest sheets, among those that are near enough to the usual one.
+fn thriftiest_cell(boards: &[Component]) -> f32 {
+    let across: f32 = boards.iter().map(|board| board.face.width.max(board.face.height)).sum();
+    let sizes = if across > MOST_FULL_SIZED * CELL { SMALL_CELLS } else { FULL_CELLS };
+    let sheets = |cell: &u8| -> usize {
+        let scale = f32::from(*cell) / CELL;
+        boards.iter().map(|it| sheets::needed((it.face.width * scale, it.face.height * scale))).sum()
+    };
+    sizes.rev().min_by_key(sheets).map_or(CELL, f32::from)
 }
 
 fn name_of(legend: &Legend, owner: Option<Player>, word: Word) -> String {

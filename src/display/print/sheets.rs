@@ -31,7 +31,7 @@ pub fn lay_out(title: &str, components: &[Component]) -> Vec<Sheet> {
         cards.chunks(CARDS_IN_LINE * CARDS_IN_LINE).flat_map(|it| card_sheets(title, it)).collect();
     sheets.extend(of(&[Sort::Board]).flat_map(|board| board_sheets(title, board)));
     let cut_out: [(&'static [Sort], _); 2] = [
-        (&[Sort::Piece, Sort::Marker, Sort::ScoreSheet], "Things to cut out"),
+        (&[Sort::Piece, Sort::Tile, Sort::Marker, Sort::ScoreSheet], "Things to cut out"),
         (&[Sort::Reference], Sort::Reference.heading()),
     ];
     for (sorts, heading) in cut_out {
@@ -62,13 +62,22 @@ fn card_sheets(title: &str, faces: &[&Scene]) -> [Sheet; 2] {
     [fronts, backs].map(|scene| Sheet { heading: "Cards, each sheet followed by its backs", scene })
 }
 
-/// On as few sheets as will do, upright or on its side.
+/// The columns and rows into which a board is cut to take the fewest sheets, and whether they lie on their sides.
+fn tiling((width, height): Point) -> ((usize, usize), bool) {
+    let parts = |room: Point| ((width / room.0).ceil() as usize, (height / room.1).ceil() as usize);
+    let (upright, turned) = (parts(ROOM), parts((ROOM.1, ROOM.0)));
+    if turned.0 * turned.1 < upright.0 * upright.1 { (turned, true) } else { (upright, false) }
+}
+
+/// How many sheets a board of some size takes.
+pub fn needed(size: Point) -> usize {
+    let ((columns, rows), _) = tiling(size);
+    columns * rows
+}
+
 fn board_sheets(title: &str, board: &Component) -> Vec<Sheet> {
-    let parts = |(width, height): Point| ((width / ROOM.0).ceil() as usize, (height / ROOM.1).ceil() as usize);
     let face = &board.face;
-    let (upright, on_its_side) = (parts((face.width, face.height)), parts((face.height, face.width)));
-    let is_turned = on_its_side.0 * on_its_side.1 < upright.0 * upright.1;
-    let (columns, rows) = if is_turned { (on_its_side.1, on_its_side.0) } else { upright };
+    let ((columns, rows), is_turned) = tiling((face.width, face.height));
     let size = (face.width / columns as f32, face.height / rows as f32);
     let part = |index: usize| {
         let (column, row) = (index % columns, index / columns);
@@ -83,12 +92,14 @@ fn board_sheets(title: &str, board: &Component) -> Vec<Sheet> {
             &format!("{title} · {}{}", board.name, if rows * columns > 1 { place.as_str() } else { "" }),
         )
     };
-    (0..columns * rows).map(part).collect()
+    (0..board.count).flat_map(|_| 0..columns * rows).map(part).collect()
 }
 
 /// In rows of one size, so that one straight cut serves many.
 fn packed<'a>(faces: impl Iterator<Item = &'a Scene>) -> Vec<Scene> {
     let mut rows: Vec<Scene> = Vec::new();
+    let mut faces: Vec<&Scene> = faces.collect();
+    faces.sort_by(|one, other| other.height.total_cmp(&one.height));
     for face in faces {
         let mut face = face.clone().within(ROOM.0, ROOM.1);
         face.items.push(slab(face.middle(), (face.width, face.height), 0.0).stroke(FAINT, 0.15));

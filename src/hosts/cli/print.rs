@@ -27,7 +27,7 @@ pub struct Args {
     /// Print only what has changed since an earlier printout, a save, or another game or version of it
     #[arg(long, value_name = "EARLIER")]
     since: Option<String>,
-    /// The millimetres from one cell to the next [default: 30, or 22 on a large board]
+    /// The millimetres from one cell to the next [default: about 30, or 20 on a large board]
     #[arg(long, value_name = "MM", value_parser = clap::value_parser!(u8).range(CELL_SIZES))]
     cell_size: Option<u8>,
     /// Also write the cards to this folder, as sheets of images for virtual tabletops

@@ -175,8 +175,9 @@ pub enum ClauseKind {
     /// `look NAME, NAME symbol "K" color "#c00" name "Mad Hatter" hidden`
     Look {
         names: Vec<Name>,
-        /// All but its colour, which is yet to be read.
+        /// All but its colour and its pile, which are yet to be read.
         look: model::Look,
+        pile: Option<Name>,
         color: Option<String>,
     },
     /// `layout [NAME, NAME], [NAME]`

@@ -52,10 +52,23 @@ export function redraw(board, svg) {
     if (!card) continue;
     const earlier = cards.find((old) => old.place === place) ?? left.find((old) => cardAt(old.place)?.card === card);
     if (!earlier) part.animate({ opacity: [0, 1] }, settings);
-    else part.animate({ transform: [earlier.centre, board.centre(place)].map(translation) }, settings);
+    else slideFrom(board, part, earlier.centre, settings);
   }
   const outOfFog = board.root.querySelector(".fog") ? [...board.pieces].filter(([place]) => !known.has(place)) : [];
   for (const [, piece] of outOfFog) piece.animate({ opacity: [0, 1] }, { ...settings, duration: 2 * CARD_MS });
+}
+
+/**
+ * @param {Board} board
+ * @param {SVGGElement} card
+ * @param {[number, number]} from
+ * @param {KeyframeAnimationOptions} settings
+ */
+function slideFrom(board, card, [x, y], settings) {
+  // A pile may be drawn at a scale of its own.
+  const scale = (card.getScreenCTM()?.a ?? 1) / (board.svg?.getScreenCTM()?.a ?? 1);
+  const [across, down] = [x - Number(card.dataset.x), y - Number(card.dataset.y)].map((length) => length / scale);
+  if (across || down) card.animate({ translate: [`${across}px ${down}px`, "0 0"] }, settings);
 }
 
 /**

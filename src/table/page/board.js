@@ -1,13 +1,16 @@
 // The engine's picture, made to answer the mouse, fingers and the keyboard.
 
 import { box, picture } from "./dom.js";
-import { beneath, cardAt } from "./places.js";
+import { Magnifier } from "./magnifier.js";
+import { beneath, cardAt, pileOf } from "./places.js";
 
 /**
  * @typedef {object} Hands What the board tells of.
  * @property {(cell: string) => void} press
  * @property {(cell: string) => boolean} lift Asks to begin a drag, whose end is a press.
  * @property {() => void} cancel
+ * @property {(cell: string) => void} [hover] Tells where a mouse is.
+ * @property {(isFlip: boolean) => void} [turn] Asks to turn a tile that is in hand, or to turn it over.
  */
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -24,6 +27,9 @@ export class Board {
   /** @type {Map<string, SVGGElement>} */
   pieces = new Map();
   overlay = document.createElementNS(SVG, "g");
+  /** A tile that is about to be laid. */
+  ghost = document.createElementNS(SVG, "g");
+  magnifier = new Magnifier(this.root);
   /** The one cell that the Tab key stops at. */
   cursor = "";
   /** @type {{ cell: string, x: number, y: number, isDragging: boolean } | null} */
@@ -36,6 +42,7 @@ export class Board {
   constructor(hands) {
     this.hands = hands;
     this.overlay.classList.add("overlay");
+    this.ghost.classList.add("ghost");
     this.root.onpointerdown = (event) => this.pointerDown(event);
     this.root.onpointermove = (event) => this.pointerMove(event);
     this.root.onpointerup = (event) => this.pointerUp(event);
@@ -50,6 +57,9 @@ export class Board {
     const drawn = picture(svg);
     drawn.setAttribute("role", "group");
     [...drawn.querySelectorAll(".last-move")].at(-1)?.after(this.overlay);
+    this.ghost.replaceChildren();
+    drawn.append(this.ghost);
+    this.magnifier.end();
     this.svg = drawn;
     this.root.replaceChildren(drawn);
     this.cells = byCell(drawn, ".cell");
@@ -65,7 +75,7 @@ export class Board {
    * @param {string[]} hinted
    */
   highlight(chosen, targets, hinted) {
-    const needsRing = (/** @type {string} */ cell) => !this.cells.get(cell)?.dataset.shape;
+    const needsRing = (/** @type {string} */ cell) => this.cells.has(cell) && !this.cells.get(cell)?.dataset.shape;
     // Where most of the board may be clicked, full-sized dots would only hide it.
     const dot = targets.size * 2 > this.cells.size ? 1.5 : 4;
     this.overlay.replaceChildren(
@@ -75,16 +85,7 @@ export class Board {
       ...chosen.filter(needsRing).map((cell) => this.ring(cell, "chosen", 14)),
       ...hinted.filter(needsRing).map((cell) => this.ring(cell, "hinted", 14)),
     );
-    const storesInPlay = new Set([...targets].flatMap((cell) => cardAt(cell)?.store ?? []));
-    // Cards that are alike have one name.
-    for (const part of this.root.querySelectorAll("[data-shape]")) {
-      const name = cellOf(part) ?? "";
-      part.classList.toggle("target", targets.has(name));
-      part.classList.toggle("chosen", chosen.includes(name));
-      part.classList.toggle("hinted", hinted.includes(name));
-      const isPassedOver = storesInPlay.has(cardAt(name)?.store ?? "") && !targets.has(name);
-      part.classList.toggle("passed-over", isPassedOver && !chosen.includes(name));
-    }
+    this.highlightThings(chosen, targets, hinted);
     for (const [name, cell] of this.cells) {
       const titles = [
         ...this.root.querySelectorAll(`[data-cell="${name}"] > title, [data-cell="${name}"] > .body > title`),
@@ -93,7 +94,33 @@ export class Board {
       cell.setAttribute("role", "button");
       cell.setAttribute("aria-label", label.filter(Boolean).join(", "));
       cell.setAttribute("aria-pressed", String(chosen.includes(name)));
+      if (cell.dataset.shape) continue;
       for (const part of [cell, this.pieces.get(name)]) part?.classList.toggle("target", targets.has(name));
+    }
+  }
+
+  /**
+   * Links, cards and piles show for themselves how they stand. Cards that are alike have one name, and the top of a
+   * pile stands for it.
+   * @param {string[]} chosen
+   * @param {Set<string>} targets
+   * @param {string[]} hinted
+   */
+  highlightThings(chosen, targets, hinted) {
+    const parts = [...this.root.querySelectorAll("[data-shape]")].map((part) => ({ part, name: cellOf(part) ?? "" }));
+    const tops = new Map(parts.map(({ part, name }) => [pileOf(name), part]));
+    // Where cards may come from many piles, to grey the rest of each would only confuse.
+    const piles = new Set([...targets].filter((name) => cardAt(name)?.card).map(pileOf));
+    for (const { part, name } of parts) {
+      const pile = pileOf(name);
+      const names = [...(name === pile ? [] : [name]), ...(pile && tops.get(pile) === part ? [pile] : [])];
+      const isAmong = (/** @type {string[]} */ some) => names.some((it) => some.includes(it));
+      const isTarget = names.some((it) => targets.has(it));
+      part.classList.toggle("target", isTarget);
+      part.classList.toggle("chosen", isAmong(chosen));
+      part.classList.toggle("hinted", isAmong(hinted));
+      const isPassedOver = piles.size === 1 && piles.has(pile) && name !== pile && !isTarget && !isAmong(chosen);
+      part.classList.toggle("passed-over", isPassedOver);
     }
   }
 
@@ -181,6 +208,8 @@ export class Board {
   pointerMove(event) {
     const { grip } = this;
     const piece = grip && this.pieces.get(grip.cell);
+    const over = event.pointerType === "mouse" && this.ghost.firstChild && this.cellAt(event);
+    if (over) this.hands.hover?.(over);
     if (!grip || !piece || event.buttons === 0) return;
     if (!grip.isDragging && Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > DRAG_THRESHOLD) {
       grip.isDragging = this.hands.lift(grip.cell);
@@ -206,7 +235,10 @@ export class Board {
   click(event) {
     // A screen reader's click comes with no pointer.
     const cell = event.detail === 0 ? cellOf(event.target) : this.tapped;
-    const isDouble = event.detail > 1 && cell === this.clicked && !this.root.matches(".repeating");
+    // A second tap lays a tile, and picks another of two things that are alike.
+    const mayRepeat = this.root.matches(".repeating") || this.ghost.firstChild || this.root.querySelector(".picked");
+    const isDouble = event.detail > 1 && cell === this.clicked && !mayRepeat;
+    if (this.magnifier.wasHeld) return;
     this.clicked = cell ?? "";
     if (cell && !isDouble) this.hands.press(cell);
   }
@@ -218,6 +250,8 @@ export class Board {
     if (arrow) this.moveCursor(this.neighbour(arrow), true);
     else if (event.key === "Enter" || event.key === " ") this.hands.press(this.cursor);
     else if (event.key === "Escape") this.hands.cancel();
+    else if (this.ghost.firstChild && /^[rf]$/.test(event.key) && !event.ctrlKey && !event.metaKey)
+      this.hands.turn?.(event.key === "f");
     else return;
     event.preventDefault();
   }

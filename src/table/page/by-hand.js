@@ -90,7 +90,7 @@ export class HandDialog {
   press(cell) {
     const card = cardAt(cell);
     if (card) {
-      Object.assign(this.transfer, { from: card.store, thing: card.card });
+      Object.assign(this.transfer, { from: card.store, thing: card.card || this.transfer.thing });
       this.drawPiles();
       return this.piles.scrollIntoView({ block: "nearest" });
     }

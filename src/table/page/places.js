@@ -5,7 +5,7 @@
  * @param {string} place
  */
 export function ground(place) {
-  return cardAt(place) ? place : place.split("_")[0];
+  return cardAt(place) ? place : place.replace(/_\d+$/, "");
 }
 
 /**
@@ -21,4 +21,13 @@ export function beneath(cell, depth) {
 export function cardAt(place) {
   const [store, card] = place.split(":");
   return card === undefined ? null : { store, card };
+}
+
+/**
+ * The name of the pile that a card is in, which is also that of its backs and of its empty place.
+ * @param {string} place
+ */
+export function pileOf(place) {
+  const card = cardAt(place);
+  return card && `${card.store}:`;
 }

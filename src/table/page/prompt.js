@@ -139,11 +139,13 @@ function wordButton(picker, word, listener) {
 /**
  * One button for each choice, naming only what tells it from the others.
  * @param {Picker} picker
- * @param {ShownChoice[]} choices
+ * @param {ShownChoice[]} offered
  * @param {Listener} listener
  * @returns {HTMLElement[]}
  */
-function choiceButtons(picker, choices, listener) {
+function choiceButtons(picker, offered, listener) {
+  // Where a tile goes is shown on the board.
+  const choices = offered.filter((choice) => !choice.placement);
   const hasOneMove = choices.every((choice) => choice.move === choices[0].move);
   const labels = choices.map((choice) => {
     const rivals = choices.filter((other) => other.move === choice.move);

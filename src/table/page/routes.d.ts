@@ -641,6 +641,10 @@ clicks: Array<string>,
  */
 after_stop: boolean,
 /**
+ * For a first pick, the move that opens its choice of several things, to be made before it.
+ */
+opener: string | null,
+/**
  * Where it lays a tile.
  */
 placement: ShownPlacement | null, };
@@ -714,6 +718,14 @@ picks_left: string | null,
  * The picture of each kind of piece that can be chosen.
  */
 pieces: { [key in string]: string },
+/**
+ * For each tile and turn, as in `ell 3`, a picture of its parts.
+ */
+tiles: { [key in string]: string },
+/**
+ * A turn past so many is of the tile turned over.
+ */
+turns_in_a_round: number,
 /**
  * The rule that asks, with no name if it is the game itself, and what it asks for.
  */

@@ -3,7 +3,8 @@
 import { Board } from "./board.js";
 import { Notice, box, button, element, fill, spoken } from "./dom.js";
 import { Picker, cellsOf } from "./picker.js";
-import { cardAt, ground } from "./places.js";
+import { cardAt, ground, pileOf } from "./places.js";
+import { Placer } from "./placing.js";
 import { promptButtons } from "./prompt.js";
 import { ruleChip } from "./rulebook.js";
 
@@ -32,6 +33,8 @@ export class Turn {
   });
   /** @type {Picker | null} */
   picker = null;
+  /** While a tile waits for its place. @type {Placer | null} */
+  placer = null;
   /** A piece that was picked though it cannot move, so that its refusal can name where it was meant to go. */
   stuckPiece = "";
   /** @type {string[]} */
@@ -48,6 +51,11 @@ export class Turn {
       press: (cell) => this.press(cell),
       lift: (cell) => this.lift(cell),
       cancel: () => this.cancel(),
+      hover: (cell) => cell !== this.placer?.anchor && this.placer?.aim(cell) && this.draw(),
+      turn: (isFlip) => {
+        this.placer?.turn(isFlip);
+        this.draw();
+      },
     });
     this.confirming.onchange = () => localStorage.setItem(CONFIRMING, String(this.confirming.checked));
     this.typed.onkeydown = (event) => {
@@ -82,9 +90,13 @@ export class Turn {
       takeBack: () => this.takeBack(),
       known: this.known,
     };
-    fill(this.buttons, ...(picker ? promptButtons(picker, listener) : []));
+    this.placer = picker && Placer.for(this.placer, this.board, picker.prompt, picker.complete());
+    const placing = this.placer?.buttons({ play: listener.play, changed: () => this.draw() });
+    fill(this.buttons, placing, ...(picker ? promptButtons(picker, listener) : []));
+    this.board.ghost.replaceChildren(...(this.placer?.ghost() ?? []));
     const chosen = this.stuckPiece ? [this.stuckPiece] : (picker?.cells ?? []);
-    this.board.highlight(chosen, picker?.targets() ?? new Set(), this.hinted);
+    const targets = new Set([...(picker?.targets() ?? []), ...(this.placer?.targets() ?? [])]);
+    this.board.highlight(chosen, targets, this.hinted);
   }
 
   /** On a phone, a button that asks for a cell may be far below the board. */
@@ -95,10 +107,16 @@ export class Turn {
     this.board.root.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {string} cell */
-  press(cell) {
-    const { picker, stuckPiece } = this;
+  /** @param {string} pressed */
+  press(pressed) {
+    const { picker, placer, stuckPiece } = this;
     if (!picker) return this.board.putBack();
+    const [ready, ...rivals] = placer?.anchor === pressed ? placer.ready() : [];
+    if (ready && rivals.length === 0) return this.play(ready);
+    if (placer?.aim(pressed)) return this.draw();
+    // Any card of a pile that is wanted stands for it.
+    const [targets, pile] = [picker.targets(), pileOf(pressed)];
+    const cell = pile && targets.has(pile) && !targets.has(pressed) ? pile : pressed;
     this.stuckPiece = "";
     const wasDragged = Boolean(this.board.pieces.get(stuckPiece)?.style.transform);
     if (!wasDragged && picker.press(cell)) {
@@ -137,7 +155,7 @@ export class Turn {
     const { scene } = this.table;
     void this.notice.attempt(async () => {
       const { text, rule, place } = await this.table.ask("table/why", {
-        cells: cells.map((cell) => cardAt(cell)?.card ?? cell),
+        cells: cells.map((cell) => cardAt(cell)?.card || cardAt(cell)?.store.split(".").at(-1) || cell),
       });
       const chip = rule && Object.assign(ruleChip(rule), { title: [rule.doc, place].filter(Boolean).join("\n") });
       if (scene?.game_version === this.table.scene?.game_version) this.notice.warn(text, " ", chip);
@@ -163,8 +181,9 @@ export class Turn {
 
   /** @param {ShownChoice} choice */
   play(choice) {
+    const before = choice.after_stop ? "stop" : choice.opener;
     this.known.add(choice.move);
-    void this.send({ decisions: choice.after_stop ? ["stop", choice.text] : [choice.text] });
+    void this.send({ decisions: [...(before ? [before] : []), choice.text] });
   }
 
   takeBack() {

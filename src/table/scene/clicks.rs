@@ -1,67 +1,139 @@
-//! What is clicked in the picture to make a decision: cells, links, cards and dice.
+//! What is clicked in the picture to make a decision: cells, links, piles, the things in them, and boxes on a sheet.
 
-use display::picture::{TablePile, table_piles};
+use display::picture::{TablePile, box_handle, box_value, table_piles};
 use display::places;
-use game::View;
+use game::{Game, View};
+use language::check::Rulebook;
+use language::check::rulebook::Declared;
+use language::check::tree::{GuardItem, NameId, StatementKind};
 use model::equipment::StoreStyle;
 use model::ordering::Arrange;
-use model::{Arg, Decision, Info, MoveId, Player};
+use model::{Arg, Decision, Info, MoveId, NameKind, Player};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Clicks<'a> {
     info: &'a Info,
+    view: &'a View,
+    decider: Player,
     /// The decider's own first, then those of the table.
     piles: Vec<TablePile<'a>>,
-    /// The numbers on offer for each of a move's values.
-    numbers: BTreeMap<(MoveId, usize), BTreeSet<String>>,
+    /// The stores and sheets from which each move chooses, by the names that they were declared with.
+    sources: BTreeMap<MoveId, BTreeSet<&'a str>>,
+    /// The words and numbers on offer for each of a move's values.
+    offers: BTreeMap<(MoveId, usize), BTreeSet<String>>,
 }
 
 impl<'a> Clicks<'a> {
     pub fn new<'d>(
-        info: &'a Info,
+        game: &'a Game,
         view: &'a View,
         decider: Player,
         offered: impl Iterator<Item = &'d Decision>,
     ) -> Self {
+        let info = game.info();
         let mut piles = table_piles(info, view);
         piles.arrange_by_key(|pile| (pile.owner != Some(decider), pile.owner.is_some()));
-        let mut numbers = BTreeMap::<_, BTreeSet<String>>::new();
+        let mut offers = BTreeMap::<_, BTreeSet<String>>::new();
         for decision in offered.filter(|_| !piles.is_empty()) {
-            for (index, arg) in decision.args().iter().enumerate() {
-                if let Arg::Number(number) = arg {
-                    numbers.entry((decision.action, index)).or_default().insert(number.to_string());
-                }
+            for (index, &arg) in decision.args().iter().enumerate() {
+                offers.entry((decision.action, index)).or_default().extend(name_of(info, arg));
             }
         }
-        Self { info, piles, numbers }
+        let has_things = !piles.is_empty() || !info.equipment.sheets.is_empty();
+        let sources = if has_things { sources(game.rulebook()) } else { BTreeMap::new() };
+        Self { info, view, decider, piles, sources, offers }
     }
 
-    /// In the order chosen. A piece in a stack is clicked by its cell.
+    /// In the order chosen. A piece in a stack is clicked by its cell, and where a tile goes is for the page to ask.
     pub fn of(&self, decision: &Decision) -> Vec<String> {
-        // Where a die moves a piece, the cells say which die it is.
-        let is_on_board = decision.cells().next().is_some();
-        let piles = self.piles.iter().filter(|pile| pile.style == Some(StoreStyle::Cards) || !is_on_board);
-        let click = |(index, arg): (usize, &Arg)| match *arg {
-            Arg::Cell(cell) => Some(self.info.cell(places::ground(self.info, cell)).to_owned()),
-            Arg::Word(word) => {
-                let pile = piles.clone().find(|pile| pile.shown().any(|held| held == word))?;
-                Some(pile.handle(self.info.word(word)))
+        let declared = &self.info.moves[decision.action.index()];
+        let is_clicked = |index: &usize| declared.placing.is_none_or(|[_, turn, cell]| ![turn, cell].contains(index));
+        let (mut clicks, mut chosen) = (Vec::new(), None::<&TablePile>);
+        for (index, &arg) in decision.args().iter().enumerate().filter(|(index, _)| is_clicked(index)) {
+            let earlier = std::mem::replace(&mut chosen, self.pile_chosen(arg));
+            match (arg, name_of(self.info, arg)) {
+                _ if let Some(pile) = chosen => clicks.push(pile.handle("")),
+                (Arg::Cell(cell), _) => clicks.push(self.info.cell(places::ground(self.info, cell)).to_owned()),
+                // To click a card is to choose its pile too.
+                (_, Some(name)) if let Some(pile) = earlier.filter(|pile| self.shows(pile, &name)) => {
+                    clicks.pop();
+                    clicks.push(pile.handle(&name));
+                }
+                (_, name) => clicks.extend(name.and_then(|name| self.thing(decision, index, &name))),
             }
-            Arg::Number(number) => {
-                let pile = piles.clone().find(|pile| self.is_chosen_from(pile, decision.action, index))?;
-                Some(pile.handle(&number.to_string()))
-            }
-        };
-        decision.args().iter().enumerate().filter_map(click).collect()
+        }
+        let pile = self.info.looks.get(&declared.name).and_then(|look| look.pile.as_deref());
+        let pile = self.piles.iter().find(|it| clicks.is_empty() && Some(it.declared) == pile);
+        clicks.extend(pile.map(|pile| pile.handle("")));
+        clicks
     }
 
-    /// A number may as well be a stake. It is a card if the whole pile is on offer, or some of it under that name.
-    fn is_chosen_from(&self, pile: &TablePile, action: MoveId, index: usize) -> bool {
-        let held: BTreeSet<String> = pile.shown().map(|word| self.info.word(word).to_owned()).collect();
-        let name = self.info.moves[action.index()].params.get(index);
-        let is_so_named = name.is_some_and(|name| name.split('_').any(|word| ["card", "die"].contains(&word)));
-        self.numbers
-            .get(&(action, index))
-            .is_some_and(|offered| *offered == held || (is_so_named && offered.is_subset(&held)))
+    fn pile_chosen(&self, arg: Arg) -> Option<&TablePile<'a>> {
+        let (_, store) = self.info.equipment.pile_words.iter().find(|(word, _)| arg == Arg::Word(*word))?;
+        self.piles.iter().find(|pile| pile.store == store)
     }
+
+    fn shows(&self, pile: &TablePile, name: &str) -> bool {
+        pile.shown().any(|word| self.info.word(word) == name)
+    }
+
+    /// A thing is clicked where the rule takes it from. A number that comes from no store may as well be a stake.
+    fn thing(&self, decision: &Decision, index: usize, name: &str) -> Option<String> {
+        let sources = self.sources.get(&decision.action).filter(|sources| !sources.is_empty());
+        let is_a_source = |declared: &str| sources.is_none_or(|sources| sources.contains(declared));
+        let mut sheets = self.info.equipment.sheets.iter();
+        if let Some(sheet) = sheets.find(|sheet| sheet.boxes.iter().any(|it| it == name) && is_a_source(&sheet.name)) {
+            let mut owners = [Some(self.decider), None].into_iter();
+            let owner = owners.find(|&owner| box_value(self.info, self.view, owner, name).is_some())?;
+            return Some(box_handle(self.info, sheet, owner, name));
+        }
+        let is_number = matches!(decision.args()[index], Arg::Number(_));
+        // Where a die or a token goes onto the board, the cells say which it is, or a button does.
+        let is_on_board = decision.cells().next().is_some() && self.info.placement(decision).is_none();
+        let offered = self.offers.get(&(decision.action, index));
+        let shows_all = |pile: &TablePile| offered.is_none_or(|all| all.iter().all(|it| self.shows(pile, it)));
+        let piles = self.piles.iter().filter(|pile| {
+            let is_clicked = !is_on_board || pile.style == Some(StoreStyle::Cards);
+            let is_the_number = sources.is_some() && shows_all(pile);
+            is_clicked && is_a_source(pile.declared) && self.shows(pile, name) && (!is_number || is_the_number)
+        });
+        piles.min_by_key(|pile| !shows_all(pile)).map(|pile| pile.handle(name))
+    }
+}
+
+fn name_of(info: &Info, arg: Arg) -> Option<String> {
+    match arg {
+        Arg::Cell(_) => None,
+        Arg::Word(word) => Some(info.word(word).to_owned()),
+        Arg::Number(number) => Some(number.to_string()),
+    }
+}
+
+/// For each move and each `choose`, the stores and sheets that its choices are drawn from.
+fn sources(book: &Rulebook) -> BTreeMap<MoveId, BTreeSet<&str>> {
+    let mut guards: Vec<(MoveId, &[GuardItem])> =
+        book.moves.iter().map(|(&id, it)| (id, it.guard.as_slice())).collect();
+    book.walk_statements(&mut |_, statement| {
+        if let StatementKind::Choose(question) = &statement.kind {
+            guards.push((question.id, question.guard.as_slice()));
+        }
+    });
+    let mut sources = BTreeMap::<MoveId, BTreeSet<&str>>::new();
+    for (id, item) in guards.into_iter().flat_map(|(id, guard)| guard.iter().map(move |item| (id, item))) {
+        let (id, binder) = match item {
+            GuardItem::Choose(binder, _) => (id, binder),
+            GuardItem::Several(several) => (several.id, &several.each),
+            _ => continue,
+        };
+        let effects = book.effects_of_expr(&binder.domain);
+        let is_a_place = |id: &NameId| {
+            book.name(*id).kind == NameKind::Store
+                || book.declarations.get(id).is_some_and(|it| it.what == Declared::Sheet)
+        };
+        sources
+            .entry(id)
+            .or_default()
+            .extend(effects.names_read().filter(is_a_place).map(|id| book.name(id).text.as_str()));
+    }
+    sources
 }

@@ -167,12 +167,14 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
     let mut last_move = log.last_move(&viewpoint, at);
     let restart = last_move.iter().position(|event| is_midway && event.what == Happening::NewGame);
     last_move.truncate(restart.unwrap_or(usize::MAX));
+    let picked = prompt.map(|prompt| prompt::picked(played, prompt, &view)).unwrap_or_default();
     let framing = Framing {
         flipped: request.flip != faces_down,
         near,
         is_narrow: request.narrow,
         last_move: &last_move,
         highlights: &highlights,
+        picked: &picked,
         ..Framing::default()
     };
     let series = words::series(played, moment);

@@ -7,7 +7,8 @@ use display::words::{self, Wording};
 use game::record::Match;
 use game::record::notation::is_way;
 use game::{Fault, Prompt, Status, View};
-use model::{Arg, Decision, Happening, NameKind, Player};
+use model::tiles::Placement;
+use model::{Arg, Decision, Event, Happening, NameKind, Player};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -29,6 +30,10 @@ pub struct ShownPrompt {
     picks_left: Option<String>,
     /// The picture of each kind of piece that can be chosen.
     pieces: BTreeMap<String, String>,
+    /// For each tile and turn, as in `ell 3`, a picture of its parts.
+    tiles: BTreeMap<String, String>,
+    /// A turn past so many is of the tile turned over.
+    turns_in_a_round: u8,
     /// The rule that asks, with no name if it is the game itself, and what it asks for.
     question: Option<Named>,
 }
@@ -44,6 +49,8 @@ struct ShownChoice {
     clicks: Vec<String>,
     /// Whether it is the next decision's, to be made once this one is declined.
     after_stop: bool,
+    /// For a first pick, the move that opens its choice of several things, to be made before it.
+    opener: Option<String>,
     /// Where it lays a tile.
     placement: Option<ShownPlacement>,
 }
@@ -104,18 +111,51 @@ pub fn describe(played: &Match, prompt: Prompt, legend: &Legend, view: &View) ->
         picks_left: words::picking(played),
         can_take_back: played.has_step_to_take_back(),
         pieces: BTreeMap::new(),
+        tiles: BTreeMap::new(),
+        turns_in_a_round: wording.info.grid.turns(),
         question,
     };
     let offered = legal.iter().map(|decision| (decision, false)).chain(sequels.iter().map(|decision| (decision, true)));
-    let clicks = Clicks::new(wording.info, view, prompt.player, legal.iter().chain(&sequels));
+    let first_picks: Vec<_> = legal.iter().flat_map(|opener| first_picks(played, prompt, opener)).collect();
+    let all = legal.iter().chain(&sequels).chain(first_picks.iter().map(|(_, pick)| pick));
+    let clicks = Clicks::new(played.game(), view, prompt.player, all);
     for (decision, after_stop) in offered.take(MOST_CHOICES) {
         asked.add(&wording, legend, &clicks, prompt.player, decision, after_stop);
+    }
+    for (opener, pick) in first_picks.iter().filter(|(_, pick)| !clicks.of(pick).is_empty()) {
+        asked.add(&wording, legend, &clicks, prompt.player, pick, false);
+        asked.choices.last_mut().into_iter().for_each(|it| it.opener = Some(played.game().decision_text(opener)));
     }
     if let Some(forced) = forced {
         asked.add(&wording, legend, &clicks, prompt.player, &forced, false);
         asked.choices.last_mut().into_iter().for_each(|choice| choice.text = "stop".into());
     }
     Ok(asked)
+}
+
+/// The names, in the picture, of what the player who is asked has picked so far.
+pub fn picked(played: &Match, prompt: Prompt, view: &View) -> Vec<String> {
+    let Some(picking) = played.picking() else { return Vec::new() };
+    let (game, legal) = (played.game(), played.legal().unwrap_or_default());
+    let Some(pick) = legal.iter().find(|it| game.info().moves[it.action.index()].is_pick) else { return Vec::new() };
+    let picks: Vec<Decision> = picking.picked.iter().map(|&arg| Decision::new(pick.action, [arg])).collect();
+    let clicks = Clicks::new(game, view, prompt.player, picks.iter().chain(&legal));
+    picks.iter().flat_map(|pick| clicks.of(pick)).collect()
+}
+
+/// Where a move only opens a choice of several things, its first picks are offered with it, so that a die can be
+/// touched at once. Nothing may have been drawn, moved or shown on the way.
+fn first_picks(played: &Match, prompt: Prompt, opener: &Decision) -> Vec<(Decision, Decision)> {
+    let (game, now) = (played.plain(), &played.now().plain_state);
+    let moves = &game.info().moves;
+    if !opener.args().is_empty() || opener.action.is_built_in() || !moves.iter().any(|it| it.is_pick) {
+        return Vec::new();
+    }
+    let is_quiet = |event: &Event| matches!(event.what, Happening::Fired | Happening::Decided { at_once: false, .. });
+    let next = game.apply_traced(now, opener).ok().filter(|(_, events)| events.iter().all(is_quiet));
+    let next = next.filter(|(next, _)| matches!(game.status(next), Status::Decide(then) if then.seat == prompt.seat));
+    let picks = next.and_then(|(next, _)| game.legal(&next).ok()).unwrap_or_default();
+    picks.into_iter().filter(|pick| moves[pick.action.index()].is_pick).map(|pick| (*opener, pick)).collect()
 }
 
 /// The move on the board that the same player makes at once if they decline, as it is then their only one.
@@ -185,12 +225,18 @@ impl ShownPrompt {
             }
         };
         let args = decision.args().iter().map(&mut value).collect();
+        let placement = info.placement(decision);
+        if let Some(&Placement { tile, turn, .. }) = placement.as_ref() {
+            let picture = || picture::parts_svg(info, tile, turn, player).unwrap_or_default();
+            self.tiles.entry(format!("{} {turn}", info.word(tile))).or_insert_with(picture);
+        }
         self.choices.push(ShownChoice {
             text: wording.game.decision_text(decision),
             action: action.name.clone(),
             args,
             clicks: clicks.of(decision),
-            placement: info.placement(decision).map(|placement| ShownPlacement {
+            opener: None,
+            placement: placement.map(|placement| ShownPlacement {
                 tile: info.word(placement.tile).to_owned(),
                 turn: placement.turn,
                 cells: placement.cells.iter().map(|&cell| info.cell(cell).to_owned()).collect(),

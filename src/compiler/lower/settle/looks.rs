@@ -60,10 +60,11 @@ pub fn staging(values: &mut Evaluator) -> Lowering<Staging> {
     Ok(Staging { rows, highlights: book.highlights.iter().map(|highlight| highlight.info.clone()).collect() })
 }
 
-/// A store or a variable, or the stores that a definition lists.
+/// A store, a variable or a board, or the stores that a definition lists.
 fn places_in(values: &mut Evaluator, subject: Subject) -> Lowering<Vec<NameId>> {
     let book = values.book;
-    if book.name(subject.name).kind != NameKind::Definition {
+    let is_board = book.boards.iter().any(|board| board.name == Some(subject.name));
+    if is_board || book.name(subject.name).kind != NameKind::Definition {
         return Ok(vec![subject.name]);
     }
     match book.stores_listed(subject.name) {

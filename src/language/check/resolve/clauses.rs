@@ -10,10 +10,10 @@ use crate::check::rulebook::{
 };
 use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Declared};
-use model::Lifetime;
 use model::board::Way;
 use model::looks::HighlightInfo;
 use model::source::{Diagnostic, Span};
+use model::{Lifetime, Look};
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn clause(&mut self, written: &'a ast::Clause) {
@@ -131,7 +131,10 @@ impl<'a> Resolver<'a, '_> {
             ClauseKind::Promise(promise) => self.turn_promise(promise, written.span),
             ClauseKind::Changes(changed) => self.changes(changed),
             ClauseKind::Write(writing) => self.writing(writing, clause, written.span),
-            ClauseKind::Look { names, look, color } => self.look(names, look, color, written.span),
+            ClauseKind::Look { names, look, pile, color } => {
+                let look = Look { pile: pile.as_ref().and_then(|pile| self.pile_named(pile)), ..look.clone() };
+                self.look(names, &look, color, written.span);
+            }
             ClauseKind::Layout(rows) => self.layout(rows),
             ClauseKind::Highlight { cells, when, is_at_the_end, title, color } => {
                 let color = self.color(color, written.span);

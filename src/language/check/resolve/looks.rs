@@ -30,9 +30,19 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
+    /// The store after `on`.
+    pub(super) fn pile_named(&mut self, name: &ast::Name) -> Option<String> {
+        let found = self.subject(name)?.name;
+        if self.book.name(found).kind != NameKind::Store {
+            self.findings
+                .refuse(Diagnostic::error(name.span, format!("`{}` is no store, so it cannot be clicked", name.text)));
+        }
+        Some(self.book.name(found).text.clone())
+    }
+
     fn look_of_board(&mut self, look: &Look, span: Span) {
         let says_more = look.symbol.is_some() || look.name.is_some() || look.is_hidden || look.is_outlined;
-        if says_more || look.arrangement.is_some() {
+        if says_more || look.arrangement.is_some() || look.pile.is_some() {
             let error = Diagnostic::error(span, "the board takes only a `color`");
             self.findings
                 .refuse(error.hint("for its style, end the `board` line with `drawn as chequered` or the like"));
@@ -44,12 +54,15 @@ impl<'a> Resolver<'a, '_> {
     fn misfit(&self, Subject { name, span }: Subject, look: &Look) -> Option<Diagnostic> {
         let (kind, declared) = (self.book.name(name).kind, self.book.declarations.get(&name));
         let message = match look.arrangement {
+            // What a tile shows at an edge may be spread over the tile.
+            Some(Arrangement::Spread) if matches!(kind, NameKind::Token | NameKind::OptionValue) => return None,
             Some(_) if !matches!(kind, NameKind::Store | NameKind::Definition) => {
                 "only a store can be held, fanned, spread, stacked or counted"
             }
             Some(Arrangement::Held) if declared.is_some_and(|declared| !declared.per_player) => {
                 "only a store that is `for each player` can be held"
             }
+            _ if look.pile.is_some() && kind != NameKind::Move => "only a move can be made `on` a pile",
             _ if look.is_outlined && kind != NameKind::Region => "only a region can be outlined",
             _ => return None,
         };
@@ -75,7 +88,7 @@ impl<'a> Resolver<'a, '_> {
         let subject = self.subject(name)?;
         if !matches!(self.book.name(subject.name).kind, NameKind::Store | NameKind::Variable | NameKind::Definition) {
             let error = Diagnostic::error(name.span, format!("`{}` has no place of its own on the table", name.text));
-            self.findings.refuse(error.hint("a layout holds stores, variables, `board` and `gap`"));
+            self.findings.refuse(error.hint("a layout holds stores, sheets, variables, boards and `gap`"));
         }
         Some(Laid::Named(subject))
     }

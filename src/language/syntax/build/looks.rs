@@ -11,10 +11,11 @@ impl TreeBuilder<'_> {
     pub(super) fn look(&self, parts: &Parts) -> Built<ClauseKind> {
         use Rule::{kw_color, kw_counted, kw_fanned, kw_held, kw_hidden, kw_name, kw_spread, kw_stacked, kw_symbol};
         let ways_to_lie = [kw_held, kw_fanned, kw_spread, kw_stacked, kw_counted];
-        self.once_each(parts, &[&[kw_symbol], &[kw_color], &[kw_name], &[kw_hidden], &ways_to_lie])?;
+        self.once_each(parts, &[&[kw_symbol], &[kw_color], &[kw_name], &[kw_hidden], &[Rule::kw_on], &ways_to_lie])?;
         let look = Look {
             symbol: parts.after(kw_symbol).map(text),
             color: None,
+            pile: None,
             name: parts.after(kw_name).map(text),
             is_hidden: parts.has(kw_hidden),
             is_outlined: parts.has(Rule::kw_outlined),
@@ -27,7 +28,8 @@ impl TreeBuilder<'_> {
                 (kw_counted, Arrangement::Counted),
             ]),
         };
-        Ok(ClauseKind::Look { names: self.names(parts), look, color: parts.after(kw_color).map(text) })
+        let pile = parts.after(Rule::kw_on).map(|pile| self.name(pile));
+        Ok(ClauseKind::Look { names: self.names(parts), look, pile, color: parts.after(kw_color).map(text) })
     }
 
     pub(super) fn layout(&self, parts: &Parts) -> ClauseKind {
