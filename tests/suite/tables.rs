@@ -44,7 +44,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
             "empty rows and columns",
             semicolons.lines().map(|line| format!(";{line};;\n;;;\n\n")).collect::<String>().into(),
         ),
-        ("totals and a note", format!("{CARDS}Total,3,3,,,\n\nPrinted today\n").into()),
+        ("totals and a note", format!("{CARDS}Total,3,3,,,\n\nPrinted: today\n").into()),
         ("capitals", CARDS.to_uppercase().into()),
         ("spaces", CARDS.replace(",\"", ",  \"").replace(",2,", " , 2 ,").into()),
         ("a line break in a list", CARDS.replace("wood, stone", "wood\nstone").into()),
@@ -68,6 +68,8 @@ fn a_cell_that_makes_no_sense_is_placed() {
         ("WELL,1,1,house,,", "row 5, column `name`: the name `well` is taken"),
         (",1,1,house,,", "row 5, column `name`: this card has no name"),
         ("Houses\nHut,1,1,house,,", "row 5, column `name`: this row has a name and nothing else"),
+        ("Joker", "row 5, column `name`: this row has a name and nothing else"),
+        ("Total,9,9,,,", "row 5, column `name`: this row may be a card, or totals"),
         ("Hut,1,1,house,,One, two", "row 5, column 7: this cell has no heading"),
         ("Hut,1,1,house,,\"One\nShed,1,1,house,,", "row 5, column 6: this quote is never closed"),
     ] {
@@ -94,7 +96,7 @@ fn a_table_reaches_only_its_own_folder() {
 
 #[test]
 fn a_save_holds_the_sheet_and_the_pictures() {
-    let sheet = CARDS.replace("text\n", "text,Picture\n").replace("yard,,", "yard,,,art\\Well.PNG");
+    let sheet = CARDS.replace("text\n", "text,Picture\n").replace("yard,,", "yard,,,Art\\Well.PNG");
     let folder = Folder::new().with("g.rules", GAME).with("g/cards.csv", sheet);
     assert!(load(&folder).err().unwrap().contains("row 3, column `Picture`: there is no file"));
     folder.write("art/well.png", "no picture");

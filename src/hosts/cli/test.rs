@@ -8,6 +8,7 @@ use authoring::testing::{self, TestReport, TestSettings};
 use model::ordering::IntoTree;
 use model::platform::Deadline;
 use model::source::printable;
+use model::source::Attachment;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -148,13 +149,19 @@ fn show(report: &TestReport) -> Result<(), Failure> {
 /// When each file was last changed, and its size.
 type Stamps = BTreeSet<(PathBuf, Option<(SystemTime, u64)>)>;
 
-/// For the rule and snapshot files among and under some paths.
+/// For the rule and snapshot files among and under some paths, and the attachments beside them.
 fn stamps(paths: &[PathBuf]) -> Stamps {
     let shipped = [PathBuf::from("games")];
     let files = (if paths.is_empty() { &shipped } else { paths }).iter().flat_map(|path| match path.is_dir() {
         true => testing::files_under(&disk::workspace(), path),
         false => vec![path.clone(), path.with_extension("snapshot")],
     });
+    // A CSV file or a picture that the rules lack may be about to arrive.
+    let beside = |file: PathBuf| {
+        let entries = Path::new(".").join(&file).with_file_name("").read_dir().into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|it| Attachment::named(&it.to_string_lossy()).is_some()).chain([file])
+    };
+    let files = files.flat_map(beside);
     let stamp = |path: &Path| path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
     files.map(|path| (path.clone(), stamp(&path))).into_tree()
 }

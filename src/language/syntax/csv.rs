@@ -1,7 +1,7 @@
 //! Finds the table in a CSV file, as spreadsheets really save one.
 
 use super::name::Name;
-use super::sheet::{NAME_HEADINGS, Row, Sheet, name_for};
+use super::sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Sheet, name_for};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use model::source::{Diagnostic, Span, printable};
 
@@ -39,9 +39,9 @@ pub fn read_csv(text: &str, file: u16) -> Result<Sheet, Diagnostic> {
     let mut below = rows.split_off(first + 1);
     let header = rows.swap_remove(first);
     let texts = |row: &Row| row.cells.iter().map(|cell| cell.text.clone()).collect::<Vec<_>>();
-    let (headings, header_number) = (texts(&header), header.number);
+    let headings = texts(&header);
     below.retain(|row| texts(row) != headings && !is_comment(row));
-    without_footer(Sheet::new(header, below)?, header_number)
+    without_footer(Sheet::new(header, below)?)
 }
 
 /// Those that have something in them.
@@ -82,31 +82,45 @@ fn has_name_heading(row: &Row) -> bool {
 }
 
 fn is_comment(row: &Row) -> bool {
-    let first = row.cells.iter().find(|cell| !cell.text.is_empty()).map_or("", |cell| &cell.text);
+    let first = first_text(row);
     first.starts_with("# ") || (first.starts_with('#') && row.filled() == 1)
 }
 
-/// Drops the notes that stand apart below the table, and its row of totals. Any other lone cell may be a card or a note.
-fn without_footer(mut sheet: Sheet, header_number: usize) -> Result<Sheet, Diagnostic> {
+/// Drops the notes below the table, and its row of totals. A row that could be one of those or a card is an error.
+fn without_footer(mut sheet: Sheet) -> Result<Sheet, Diagnostic> {
     let names = sheet.names();
-    if sheet.headings.iter().filter(|heading| !heading.text.is_empty()).count() < 3 {
-        sheet.rows.pop_if(|last| TOTALS.contains(&name_for(&last.cells[names].text).as_str()));
-        return Ok(sheet);
-    }
     let full = sheet.rows.iter().rposition(|row| row.filled() > 1).map_or(0, |last| last + 1);
-    let last_number = sheet.rows[..full].last().map_or(header_number, |row| row.number);
-    if full > 0 && sheet.rows.get(full).is_some_and(|note| note.number > last_number + 1) {
-        sheet.rows.truncate(full);
+    let stands_apart = full > 0 && sheet.rows.get(full).is_some_and(|row| row.number > sheet.rows[full - 1].number + 1);
+    while stands_apart && sheet.rows.pop_if(|row| row.filled() == 1 && is_note(row, names)).is_some() {}
+
+    if let Some((last, above)) = sheet.rows.split_last().filter(|(_, above)| !above.is_empty()) {
+        let is_called_total = TOTALS.contains(&name_for(first_text(last)).as_str());
+        let number = |row: &Row, place: usize| row.cells[place].text.parse::<f64>().ok();
+        let is_sum = |place| number(last, place) == Some(above.iter().filter_map(|row| number(row, place)).sum());
+        if (is_called_total || last.cells[names].text.is_empty()) && (0..last.cells.len()).any(is_sum) {
+            sheet.rows.pop();
+        } else if is_called_total {
+            let error = sheet.error(last, names, "this row may be a card, or totals that do not add up");
+            return Err(error.hint("for a card, move it up; for totals, start it with `# `"));
+        }
     }
-    let is_total = |row: &mut Row| {
-        let first = row.cells.iter().find(|cell| !cell.text.is_empty());
-        first.is_some_and(|cell| TOTALS.contains(&name_for(&cell.text).as_str()))
-    };
-    sheet.rows.pop_if(is_total);
-    match sheet.rows.iter().find(|row| row.filled() == 1 && !row.cells[names].text.is_empty()) {
+
+    let is_wide = sheet.headings.iter().filter(|heading| !heading.text.is_empty()).count() > 2;
+    let doubtful = &sheet.rows[if is_wide { 0 } else if stands_apart { full.min(sheet.rows.len()) } else { sheet.rows.len() }..];
+    match doubtful.iter().find(|row| row.filled() == 1 && !row.cells[names].text.is_empty()) {
         Some(lone) => Err(sheet
             .error(lone, names, "this row has a name and nothing else, so it may be a card or a note")
             .hint("for a card, fill in another cell, if only with `-`; for a note, start it with `#`")),
         None => Ok(sheet),
     }
+}
+
+/// Whether a row's only cell could not be the name of a card.
+fn is_note(row: &Row, names: usize) -> bool {
+    let name = &row.cells[names].text;
+    name.is_empty() || name.contains(':') || name.ends_with('.') || name.split_whitespace().count() > MAX_WORDS_IN_A_NAME
+}
+
+fn first_text(row: &Row) -> &str {
+    row.cells.iter().find(|cell| !cell.text.is_empty()).map_or("", |cell| &cell.text)
 }

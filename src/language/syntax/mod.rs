@@ -24,7 +24,7 @@ pub use cursor::{Cursor, Slot};
 pub use format::format;
 pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
-pub use sheet::{Row, Sheet, is_blank, lined_up, name_for};
+pub use sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Sheet, is_blank, lined_up, name_for};
 pub use unread::may_follow_from_mistakes;
 
 use crate::edition::Edition;

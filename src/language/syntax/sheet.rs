@@ -7,8 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 const MAX_COLUMNS: usize = 100;
+/// Anything longer is a sentence.
+pub const MAX_WORDS_IN_A_NAME: usize = 4;
 /// The headings of the column that names the cards, the likeliest first.
-pub(super) const NAME_HEADINGS: [&str; 4] = ["name", "card_name", "card", "title"];
+pub const NAME_HEADINGS: [&str; 4] = ["name", "card_name", "card", "title"];
 const COPIES_HEADINGS: [&str; 4] = ["copies", "count", "quantity", "qty"];
 
 /// Each cell is trimmed, and has its own place in its file.

@@ -49,6 +49,19 @@ impl Gatherer<'_> {
         }
     }
 
+    /// Capitals make no difference, as on the system where the table may have been written.
+    fn find_in(&self, folder: &Location, path: &str) -> Option<Location> {
+        path.split('/').try_fold(folder.clone(), |folder, part| {
+            let alike = folder.contents(self.workspace).into_iter().map(|it| it.file_name());
+            let alike = alike.filter(|name| name.to_lowercase() == part.to_lowercase());
+            match alike.max_by_key(|name| name == part) {
+                Some(name) => Some(folder.join(name)),
+                // The folder of a shipped file, or of a text that stands in for a file, is not listed.
+                None => Attachment::named(part).is_none().then(|| folder.join(part)),
+            }
+        })
+    }
+
     fn attach_file(
         &mut self,
         asker: usize,
@@ -67,17 +80,11 @@ impl Gatherer<'_> {
             let hint = "put it beside the rules, or in a folder there, and give its path from the rules";
             return Err((format!("{written} lies outside the folder of the rules"), Some(hint.into())));
         }
-        // Capitals make no difference, as on the system where the table may have been written.
-        let wanted: Vec<Location> = folders.iter().map(|folder| folder.join(&path)).collect();
-        let near: Vec<Location> = wanted.iter().flat_map(|place| place.parent().contents(self.workspace)).collect();
-        let is_alike = |one: &Location, other: &Location| one.name().to_lowercase() == other.name().to_lowercase();
-        let found = wanted.iter().find_map(|place| {
-            near.iter().find(|it| *it == place).or_else(|| near.iter().find(|it| is_alike(it, place)))
-        });
-        let Some(location) = found.cloned() else {
-            let names: Vec<String> = near.iter().map(Location::file_name).collect();
+        let Some(location) = folders.iter().find_map(|folder| self.find_in(folder, &path)) else {
+            let near = folders.iter().flat_map(|folder| folder.join(&path).parent().contents(self.workspace));
+            let names: Vec<String> = near.map(|file| file.file_name()).collect();
             let others = names.iter().map(String::as_str).filter(|name| Attachment::named(name) == Some(sort));
-            let hint = suggest(&wanted[0].file_name(), others).map(|close| format!("did you mean {close}?"));
+            let hint = suggest(&folders[0].join(&path).file_name(), others).map(|close| format!("did you mean {close}?"));
             return Err((format!("there is no file {written} beside the rules"), hint));
         };
         let known = self.opened[asker].attachments.iter().find(|&&file| self.opened[file].location == location);

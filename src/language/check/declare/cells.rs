@@ -1,13 +1,12 @@
 //! Reads the cells of a table, and says from them what a column holds.
 
 use crate::check::tables::Holds;
+use crate::syntax::MAX_WORDS_IN_A_NAME;
 use pest::unicode::{XID_CONTINUE, XID_START};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_NUMBER: i64 = 1_000_000_000;
 const MAX_ITEMS: usize = 100;
-/// Anything longer is a sentence.
-const MAX_WORDS_IN_A_NAME: usize = 4;
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', ' '];
 
 /// A whole number, which a spreadsheet may have dressed up as `+3`, `3.00`, `$3` or `3E+00`. `3.000` could be thousands.

@@ -10,12 +10,43 @@ use crate::syntax::name_for;
 use model::NameKind;
 use model::board::Way;
 use model::source::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_COPIES_OF_A_CARD: i64 = 1000;
 
 impl Declarer<'_, '_> {
+    pub(super) fn fill_columns(&mut self, written: &[WrittenCell]) {
+        let lists = written.iter().filter_map(|cell| cells::words(cell.text())).filter(|words| words.len() > 1);
+        let mut tokens = self.names_in_stores();
+        tokens.extend(lists.flatten().map(name_for));
+        for column in 0..self.book.columns.len() {
+            self.fill(column, &written.iter().filter(|cell| cell.column == column).collect::<Vec<_>>(), &tokens);
+        }
+        (0..self.book.columns.len()).for_each(|column| self.list_words(column));
+    }
+
+    /// Every name in what a store is said to hold, and in the lists that it names.
+    fn names_in_stores(&self) -> FxHashSet<String> {
+        let (mut waiting, mut lists, mut names) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
+        for (_, clause) in self.selection.numbered() {
+            match &clause.kind {
+                ClauseKind::Declare(declared) if declared.what == Declared::Store => waiting.extend(&declared.values),
+                ClauseKind::Let { name, value, .. } => _ = lists.insert(&name.text, value),
+                _ => {}
+            }
+        }
+        while let Some(value) = waiting.pop() {
+            match &value.kind {
+                ExprKind::List(items) => waiting.extend(items),
+                ExprKind::Name(name) if names.insert(name.clone()) => waiting.extend(lists.get(name).copied()),
+                _ => {}
+            }
+        }
+        names
+    }
+
     /// The rule that first fills a column says what it holds, so a later one's slip is blamed on that one.
-    pub(super) fn fill(&mut self, column: usize, written: &[&WrittenCell]) {
+    fn fill(&mut self, column: usize, written: &[&WrittenCell], tokens: &FxHashSet<String>) {
         let Some(first) = written.first() else { return };
         let rule_of = |cell: &WrittenCell| self.book.clauses[cell.clause.index()].rule;
         let own = written.iter().take_while(|cell| rule_of(cell) == rule_of(first)).count();
@@ -28,12 +59,17 @@ impl Declarer<'_, '_> {
             (self.book.columns[column].flaw, holds) = (Some(flaw), Holds::Text);
         }
         self.book.columns[column].holds = holds;
+        // Only tokens come in copies, or go in stores.
+        let is_token = holds == Holds::Words
+            || tokens.contains(&format!("{}s", self.book.name(self.book.columns[column].getter).written))
+            || (holds == Holds::Word && written.iter().any(|cell| tokens.contains(&name_for(cell.text()))));
+        let kind = if is_token { NameKind::Token } else { NameKind::OptionValue };
         for cell in written {
             if let Some(error) = self.misfit(cell, holds) {
                 self.findings.refuse(error);
                 continue;
             }
-            let entry = Entry { text: cell.text().into(), span: cell.span(), values: self.values(cell, holds) };
+            let entry = Entry { text: cell.text().into(), span: cell.span(), values: self.values(cell, holds, kind) };
             self.book.columns[column].entries.insert(cell.card, entry);
         }
     }
@@ -66,8 +102,8 @@ impl Declarer<'_, '_> {
         self.known_word(word).is_none() && (clashes || is_needed_name(word))
     }
 
-    /// Those of a cell that fits.
-    fn values(&mut self, cell: &WrittenCell, holds: Holds) -> Vec<Face> {
+    /// Those of a cell that fits. A new word is of this kind.
+    fn values(&mut self, cell: &WrittenCell, holds: Holds, kind: NameKind) -> Vec<Face> {
         let text = cell.text();
         let numbers = match holds {
             Holds::Text => Vec::new(),
@@ -75,34 +111,24 @@ impl Declarer<'_, '_> {
             Holds::Number | Holds::Copies | Holds::Numbers => cells::numbers(text).unwrap_or_default(),
             Holds::Word | Holds::Words => {
                 let words = cells::words(text).unwrap_or_default().into_iter();
-                return words.map(|word| self.cell_word(cell, word, holds)).collect();
+                return words.map(|word| self.cell_word(cell, word, kind)).collect();
             }
         };
         numbers.into_iter().map(Face::Number).collect()
     }
 
-    /// A new word is a token if it can come in copies, or a store holds it.
-    fn cell_word(&mut self, cell: &WrittenCell, typed: &str, holds: Holds) -> Face {
+    fn cell_word(&mut self, cell: &WrittenCell, typed: &str, kind: NameKind) -> Face {
         let word = name_for(typed);
         if let Some(known) = self.known_word(&word).map(Face::Word).or(Way::named(&word).map(Face::Way)) {
             return known;
         }
-        let lists_it = |kind: &ClauseKind| match kind {
-            ClauseKind::Declare(declared) if declared.what == Declared::Store => {
-                matches!(declared.values.as_ref().map(|values| &values.kind), Some(ExprKind::List(items))
-                    if items.iter().any(|item| matches!(&item.kind, ExprKind::Name(name) if *name == word)))
-            }
-            _ => false,
-        };
-        let is_token = holds == Holds::Words || self.selection.numbered().any(|(_, clause)| lists_it(&clause.kind));
-        let kind = if is_token { NameKind::Token } else { NameKind::OptionValue };
         let name = self.add(self.new_name(cell.clause, &word, cell.span(), kind));
         self.keep_spelling(name, typed);
         Face::Word(name)
     }
 
     /// A column of words is listed by its plural, if nothing else has that name.
-    pub(super) fn list_words(&mut self, column: usize) {
+    fn list_words(&mut self, column: usize) {
         let known = &self.book.columns[column];
         let getter = self.book.name(known.getter);
         let plural = format!("{}s", getter.written);

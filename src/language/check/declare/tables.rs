@@ -7,7 +7,7 @@ use crate::check::rulebook::{Appearance, Name, Subject};
 use crate::check::tables::{Column, Entry, Face, Holds, Table};
 use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Rows};
-use crate::syntax::{Row, Sheet, is_blank, is_name, name_for, read_csv};
+use crate::syntax::{NAME_HEADINGS, Row, Sheet, is_blank, is_name, name_for, read_csv};
 use model::source::{Attachment, Diagnostic, Picture, SourceFile, Span};
 use model::{ClauseId, Look, NameKind};
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 pub(super) struct WrittenCell<'a> {
     pub clause: ClauseId,
     pub card: NameId,
-    column: usize,
+    pub column: usize,
     sheet: &'a Sheet,
     row: &'a Row,
     place: usize,
@@ -67,10 +67,7 @@ impl Declarer<'_, '_> {
                 self.findings.is_table_unread = true;
             }
         }
-        for column in 0..self.book.columns.len() {
-            self.fill(column, &written.iter().filter(|cell| cell.column == column).collect::<Vec<_>>());
-        }
-        (0..self.book.columns.len()).for_each(|column| self.list_words(column));
+        self.fill_columns(&written);
     }
 
     fn multiplied(
@@ -272,7 +269,7 @@ impl Declarer<'_, '_> {
 
 /// Whether a heading says only that its column names the cards.
 fn is_generic(heading: &str) -> bool {
-    matches!(heading, "name" | "card_name" | "card" | "title")
+    NAME_HEADINGS.contains(&heading)
 }
 
 fn sheet_at(sources: &[SourceFile], path: &ast::Name) -> Result<Sheet, Diagnostic> {

@@ -4,8 +4,8 @@ use super::Typer;
 use super::expressions::belonging;
 use super::piles::row_of;
 use super::wanted::Typed;
-use crate::check::tables::{Column, Face};
-use crate::check::tree::{Expr, Infix, Prefix};
+use crate::check::tables::{Column, Face, Holds};
+use crate::check::tree::{Expr, ExprKind, Infix, Prefix};
 use crate::check::types::{Sort, Sorts, Type};
 use model::source::{Diagnostic, Span};
 
@@ -51,6 +51,9 @@ impl Typer<'_> {
             return Type::Truth;
         }
         let b = self.typed(right);
+        if infix == Infix::Is {
+            self.warn_if_list_is_taken_for_word(left, b);
+        }
         match infix {
             Infix::And | Infix::Or | Infix::Except => return self.join(infix, a, b),
             Infix::Is | Infix::In => self.is_among(a, b),
@@ -167,6 +170,17 @@ impl Typer<'_> {
             let [word_text, column] = [name, column.getter].map(|name| &self.book.name(name).written);
             let warning = Diagnostic::warning(word.span, format!("`{word_text}` is no card, so this never holds"));
             self.report(warning.hint(format!("ask about its column, as in `{column} of card is {word_text}`")));
+        }
+    }
+
+    /// `type of card is attack`, once some card has two types.
+    fn warn_if_list_is_taken_for_word(&mut self, list: &Expr, word: Typed) {
+        let (ExprKind::Definition(name, _), Type::Word { .. }) = (&list.kind, word.is) else { return };
+        if self.book.columns.iter().any(|column| column.getter == *name && column.holds == Holds::Words) {
+            let column = &self.book.name(*name).written;
+            let message = format!("a card's `{column}` can be several words, and then this does not hold");
+            let hint = format!("write `{column} of card has ...`; for that word and no other, put it in `[ ]`");
+            self.report(Diagnostic::warning(word.span, message).hint(hint));
         }
     }
 
