@@ -232,7 +232,8 @@ fn mark_text(info: &Info, mark: Word, owner: Option<Player>, count: u64) -> Stri
 fn store_facts(info: &Info, store: &str, tokens: &[(Word, u64)]) -> Vec<String> {
     let present = tokens.iter().filter(|(_, count)| *count > 0);
     let is_listed = |token: Word| {
-        info.words[token.index()].parse::<i64>().is_ok() || info.equipment.cards.iter().any(|card| card.word == token)
+        info.words[token.index()].parse::<i64>().is_ok()
+            || info.equipment.cards.iter().any(|card| card.word == token && card.title.is_empty())
     };
     if tokens.first().is_some_and(|&(first, _)| is_listed(first)) {
         let each =

@@ -5,10 +5,10 @@ use crate::hosts::system::{System, disk};
 use anstyle::{AnsiColor, Style};
 use authoring::mutate::mutate;
 use authoring::testing::{self, TestReport, TestSettings};
+use game::load::has_extension;
 use model::ordering::IntoTree;
 use model::platform::Deadline;
-use model::source::printable;
-use model::source::Attachment;
+use model::source::{Attachment, printable};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -158,7 +158,8 @@ fn stamps(paths: &[PathBuf]) -> Stamps {
     });
     // A CSV file or a picture that the rules lack may be about to arrive.
     let beside = |file: PathBuf| {
-        let entries = Path::new(".").join(&file).with_file_name("").read_dir().into_iter().flatten().flatten();
+        let folder = has_extension(&file, "rules").then(|| Path::new(".").join(&file).with_file_name(""));
+        let entries = folder.into_iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
         entries.map(|entry| entry.path()).filter(|it| Attachment::named(&it.to_string_lossy()).is_some()).chain([file])
     };
     let files = files.flat_map(beside);

@@ -106,7 +106,13 @@ fn without_footer(mut sheet: Sheet) -> Result<Sheet, Diagnostic> {
     }
 
     let is_wide = sheet.headings.iter().filter(|heading| !heading.text.is_empty()).count() > 2;
-    let doubtful = &sheet.rows[if is_wide { 0 } else if stands_apart { full.min(sheet.rows.len()) } else { sheet.rows.len() }..];
+    let doubtful = &sheet.rows[if is_wide {
+        0
+    } else if stands_apart {
+        full.min(sheet.rows.len())
+    } else {
+        sheet.rows.len()
+    }..];
     match doubtful.iter().find(|row| row.filled() == 1 && !row.cells[names].text.is_empty()) {
         Some(lone) => Err(sheet
             .error(lone, names, "this row has a name and nothing else, so it may be a card or a note")
@@ -118,7 +124,10 @@ fn without_footer(mut sheet: Sheet) -> Result<Sheet, Diagnostic> {
 /// Whether a row's only cell could not be the name of a card.
 fn is_note(row: &Row, names: usize) -> bool {
     let name = &row.cells[names].text;
-    name.is_empty() || name.contains(':') || name.ends_with('.') || name.split_whitespace().count() > MAX_WORDS_IN_A_NAME
+    name.is_empty()
+        || name.contains(':')
+        || name.ends_with('.')
+        || name.split_whitespace().count() > MAX_WORDS_IN_A_NAME
 }
 
 fn first_text(row: &Row) -> &str {

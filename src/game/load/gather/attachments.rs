@@ -84,7 +84,8 @@ impl Gatherer<'_> {
             let near = folders.iter().flat_map(|folder| folder.join(&path).parent().contents(self.workspace));
             let names: Vec<String> = near.map(|file| file.file_name()).collect();
             let others = names.iter().map(String::as_str).filter(|name| Attachment::named(name) == Some(sort));
-            let hint = suggest(&folders[0].join(&path).file_name(), others).map(|close| format!("did you mean {close}?"));
+            let hint =
+                suggest(&folders[0].join(&path).file_name(), others).map(|close| format!("did you mean {close}?"));
             return Err((format!("there is no file {written} beside the rules"), hint));
         };
         let known = self.opened[asker].attachments.iter().find(|&&file| self.opened[file].location == location);
