@@ -47,7 +47,10 @@ pub fn renamed(template: &SourceFile, name: &str) -> Result<String, Diagnostics>
         renamed.extend([&text[copied..start], name]);
         copied = start + old.len();
     }
-    Ok(renamed + &text[copied..])
+    renamed += &text[copied..];
+    // A name of another length puts a table out of line.
+    let is_tidy = syntax::format(text).is_ok_and(|tidy| tidy == *text);
+    Ok(syntax::format(&renamed).ok().filter(|_| is_tidy).unwrap_or(renamed))
 }
 
 /// Whether a name would clash with one of the game's, once a template had given it to its rule and its tag or token.
