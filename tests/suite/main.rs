@@ -5,6 +5,7 @@ mod by_hand;
 mod calls;
 mod cases;
 mod checking;
+mod choosing_several;
 mod colouring;
 mod compat;
 mod docs;

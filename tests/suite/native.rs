@@ -2,7 +2,7 @@
 
 use crate::programs::{BOARDS_OF_EVERY_WIDTH, LARGE_GAME};
 use crate::random_rules::random_rules;
-use crate::support::{Folder, from_text, run, shipped_games_and_house_rules, stacked};
+use crate::support::{Folder, cases_that_play, from_text, run, shipped_games_and_house_rules, stacked};
 use houserules::internal::{Gear, compile_with_calls, in_gear};
 use houserules::{Fault, Game, Random, State};
 
@@ -30,6 +30,13 @@ fn they_agree_on_random_rules() {
         let game = from_text(&text);
         let game = if seed % 4 == 0 { compile_with_calls(game.recipe().clone()).unwrap() } else { game };
         assert_eq!(assert_gears_agree(&game, 4, &text), HAS_NATIVE_CODE, "{text}");
+    }
+}
+
+#[test]
+fn they_agree_on_picks_rounds_and_dice() {
+    for (name, game) in cases_that_play(&["several", "rounds", "dice"]) {
+        assert_gears_agree(&game, 3, &name);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The plain and the optimised program agree at every decision, and stacked rules play together.
 
 use crate::random_rules::random_rules;
-use crate::support::{from_text, shipped_games_and_house_rules, stacked};
+use crate::support::{cases_that_play, from_text, shipped_games_and_house_rules, stacked};
 use houserules::internal::{Gear, in_gear};
 use houserules::load::{self, ShippedGame};
 use houserules::{ClauseRole, Game, Outcome, Random, Seat, State, Status, Viewer};
@@ -30,6 +30,13 @@ fn both_programs_agree_on_random_rules() {
         decisions += assert_programs_agree(&game, 2, 30, &text);
     }
     assert!(decisions > 10 * count, "the random games are too short to show anything: {decisions} decisions");
+}
+
+#[test]
+fn both_programs_agree_on_picks_rounds_and_dice() {
+    for (name, game) in cases_that_play(&["several", "rounds", "dice"]) {
+        assert_programs_agree(&game, 3, 60, &name);
+    }
 }
 
 #[test]

@@ -161,6 +161,8 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "as opponent { <effect> }",
             "if <test> { may choose x in <set>; add spot to x; <effect> }",
             "if <test> { choose x in bag at random; take x from bag; <effect> }",
+            "if <test> { choose up to 2 xs in bag; take xs from bag; <effect> }",
+            "if <test> { choose 2 xs in edges and <fixed> where any (xs and <fixed>); add spot to xs }",
             "without shiny on P { if <test> { <effect> } }",
             "set stack of <cell> to <number>",
             "set tally to <number>",

@@ -172,3 +172,11 @@ pub fn shipped_games_and_house_rules() -> Vec<(String, Game)> {
     }
     all
 }
+
+/// The games with tests in some folders of `tests/cases`. Each has a name.
+pub fn cases_that_play(kinds: &[&str]) -> Vec<(String, Game)> {
+    let files = kinds.iter().flat_map(|kind| std::fs::read_dir(repository("tests/cases").join(kind)).unwrap());
+    let texts = files.map(|file| file.unwrap().path()).map(|path| (std::fs::read_to_string(&path).unwrap(), path));
+    let tested = texts.filter(|(text, _)| text.starts_with("# right: tests"));
+    tested.map(|(text, path)| (path.display().to_string(), from_text(&text))).collect()
+}
