@@ -105,8 +105,10 @@ impl Sort {
 impl Sorts {
     pub const NONE: Self = Self(0);
     pub const ANY: Self = Self(u8::MAX as u16);
-    /// No store holds these beside words.
+
     pub const NUMBERS: Self = Self::of(&[Sort::Number]);
+    /// Of a die that has both numbers and words. Which one of its faces is, is known only in play.
+    pub const FACES: Self = Self::of(&[Sort::Number, Sort::Token]);
     pub const PLAYERS: Self = Self::of(&[Sort::Player, Sort::Nobody]);
     pub const WAYS: Self = Self::of(&[Sort::Way]);
     /// Those that stand for pieces or cells.
@@ -198,6 +200,7 @@ impl Type {
     pub fn as_list(self) -> Self {
         match self {
             Self::Store { holds: Sorts::NUMBERS, .. } => Self::Numbers,
+            Self::Store { holds: Sorts::FACES, .. } => Self::Unknown,
             Self::Store { holds, .. } => Self::Words { sorts: holds, has_each: false },
             _ => self,
         }

@@ -70,7 +70,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Copies { cards, counts } => self.all_copies(cards, counts),
 
-            ExprKind::List(items) => match Value::list(self.evaluate_all(items)?) {
+            ExprKind::List(items) => match self.evaluate_all(items).map(|items| self.calculator().list_of(items))? {
                 Value::List(items) if items.iter().any(|item| matches!(item.0, Value::Row(_))) => self.row_of(&items),
                 list => Ok(list),
             },

@@ -215,12 +215,14 @@ impl Evaluator<'_> {
         let mut forks: Vec<GuardFork> = Vec::new();
         let each: Vec<Value> = items.iter().map(|item| item.0.clone()).collect();
         let copies = self.copies_of_each(&each, domain)?.unwrap_or_default();
+        let has_words = each.iter().any(|one| matches!(one, Value::Word(_)));
         for (place, (item, mut is_there)) in items.into_iter().enumerate() {
             let mut candidate = before.clone();
             if let Some(&copies) = copies.get(place) {
                 candidate.weight = self.terms.arithmetic(Arithmetic::Times, candidate.weight, copies);
             }
-            if let Value::Word(word) = &item {
+
+            if let (true, Value::Word(word)) = (has_words, self.calculator().among_words(item.clone())) {
                 candidate.args.push(Chosen::Word(word.among[0]));
             } else if let Value::Store(store) = &item {
                 candidate.args.push(Chosen::Word(self.ground.words.from(Origin::Store(store[0].0))));

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::collections::{are_compared_whole, are_numbers};
 use super::expressions::Members;
-use super::value::{FEW_WORDS, Piece, Record, Value};
+use super::value::{FEW_WORDS, Piece, Record, Value, WordValue};
 use crate::ir::{Term, Terms};
 use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed, refuse};
@@ -207,6 +207,8 @@ impl Evaluator<'_> {
                 }
                 any
             }
+            (Value::Number(_), Value::Word(_)) => self.is_among(b, a)?,
+            (Value::Word(word), _) if self.may_be_number(word) || are_numbers(b) => self.is_face_among(a, b)?,
             (Value::Store(a), Value::Store(b)) => self.calculator().is_same_store(a, b),
             (Value::Store(store), Value::Row(piles)) => self.calculator().is_one_of(store, piles),
             (Value::Number(_), Value::Store(_) | Value::Pile(_) | Value::Packed(_) | Value::Run(_)) => {
@@ -251,8 +253,7 @@ impl Evaluator<'_> {
                 self.is_in(a, set, is_pieces)
             }
             // A hook on `add` or `take` is given items and holders of every sort, and asks which it has.
-            (Value::Number(_), Value::Word(_) | Value::Mark(_))
-            | (Value::Word(_) | Value::Mark(_), Value::Number(_)) => Term::FALSE,
+            (Value::Number(_), Value::Mark(_)) | (Value::Word(_) | Value::Mark(_), Value::Number(_)) => Term::FALSE,
             (
                 Value::Store(_),
                 Value::Cell(_) | Value::Cells(_) | Value::Piece(_) | Value::Pieces(_) | Value::Word(_),
@@ -261,6 +262,26 @@ impl Evaluator<'_> {
                 self.is_mark_among(a, b)?
             }
             _ => return ill_typed(),
+        })
+    }
+
+    fn may_be_number(&self, word: &WordValue) -> bool {
+        word.among.iter().any(|&word| self.ground.words.sort(word) == Sort::Number)
+    }
+
+    /// For the face of a die that has both numbers and words.
+    fn is_face_among(&mut self, face: &Value, things: &Value) -> Lowering<Term> {
+        self.calculator().cases(face)?.into_iter().try_fold(Term::FALSE, |any, (word, is_it)| {
+            let is_among = match (self.calculator().word(word), things) {
+                (number @ Value::Number(_), Value::Word(_)) => {
+                    let number = self.calculator().among_words(number);
+                    self.share_a_word(&number, things)?
+                }
+                (Value::Word(_), _) if are_numbers(things) => Term::FALSE,
+                (one, _) => self.is_among(&one, things)?,
+            };
+            let here = self.terms.both(is_it, is_among);
+            Ok(self.terms.either(any, here))
         })
     }
 

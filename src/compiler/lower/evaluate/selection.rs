@@ -5,7 +5,7 @@
 use super::Evaluator;
 use super::expressions::{Members, Passing};
 use super::occurrences::Occurrence;
-use super::value::{Pile, Value};
+use super::value::{Packed, Pile, Value};
 use crate::ir::{Candidate, Chosen, GuardStep, Interval, Term, Var, VarKind};
 use crate::lower::halt::{Lowering, refuse};
 use language::check::Primitive;
@@ -22,6 +22,8 @@ pub struct Supply {
     /// How many there are to pick from.
     pub size: Term,
     pub stock: Stock,
+    /// Where the things are single cards in one chunk of bits: their pile, and that chunk. Each pick is then a card's own bit.
+    pub bits: Option<(Packed, usize)>,
 }
 
 pub enum Stock {
@@ -61,9 +63,11 @@ impl Evaluator<'_> {
     pub fn supply(&mut self, several: &Several, of_move: Option<MoveId>) -> Lowering<Supply> {
         let least = several.least.as_ref().map_or(Ok(Term::ZERO), |least| self.evaluate_number(least))?;
         let most = several.most.as_ref().map(|most| self.evaluate_number(most)).transpose()?;
+        let mut bits = None;
         let passing = match self.filtered_with_copies(&several.each, true)? {
             Passing::Packed(parts) => {
                 let pile = self.calculator().together(&parts);
+                bits = self.sole_chunk(&pile).map(|chunk| (pile.clone(), chunk));
                 Passing::Pile(self.calculator().counted(&Value::Packed(pile))?)
             }
             passing => passing,
@@ -73,7 +77,7 @@ impl Evaluator<'_> {
             Passing::Once(Members::Cells { set, is_pieces }) => {
                 let cells = self.open_to_aim(set, of_move)?;
                 let stock = Stock::Places { cells, are_pieces: is_pieces };
-                return Ok(Supply { least, most, size: self.terms.count(cells), stock });
+                return Ok(Supply { least, most, size: self.terms.count(cells), stock, bits });
             }
             Passing::Once(Members::Listed(items)) => (items, None),
             Passing::Once(Members::Numbers(..)) => unreachable!("the range was unrolled"),
@@ -82,13 +86,27 @@ impl Evaluator<'_> {
                 (items.collect(), Some(pile))
             }
         };
-        let mut things: Vec<Thing> = Vec::new();
+        let (mut things, has_words) = (Vec::<Thing>::new(), items.iter().any(|item| matches!(item.0, Value::Word(_))));
         for (item, copies) in items {
+            let item = if has_words { self.calculator().among_words(item) } else { item };
             let name = self.name_of_pick(&item).map_err(|halt| halt.at(several.each.domain.span))?;
             match things.iter_mut().find(|thing| thing.name == name) {
                 Some(same) => same.copies = self.terms.plus(same.copies, copies),
                 None => things.push(Thing { name, copies, part: 0, shift: 0, bits: 0 }),
             }
+        }
+        if let Some((packed, chunk)) = &bits {
+            for thing in &mut things {
+                let Arg::Word(word) = thing.name else { unreachable!("only cards have bits") };
+                (thing.shift, thing.bits) = ((word.0 - self.terms.first_of_chunk(*chunk)).into(), 1);
+            }
+            return Ok(Supply {
+                least,
+                most,
+                size: self.calculator().size(packed),
+                stock: Stock::Things(things, pile),
+                bits,
+            });
         }
         let (mut part, mut shift, mut size) = (0, 0, Term::ZERO);
         let ceiling = most.map_or(i64::MAX, |most| self.terms.interval(most).high).min(i32::MAX.into());
@@ -100,7 +118,18 @@ impl Evaluator<'_> {
             (thing.part, thing.shift, thing.bits) = (part, shift, bits);
             (shift, size) = (shift + bits, self.terms.plus(size, thing.copies));
         }
-        Ok(Supply { least, most, size, stock: Stock::Things(things, pile) })
+        Ok(Supply { least, most, size, stock: Stock::Things(things, pile), bits: None })
+    }
+
+    fn sole_chunk(&self, pile: &Packed) -> Option<usize> {
+        let (&first, &last) = pile.words.first().zip(pile.words.last()).filter(|_| pile.most == 1)?;
+        let chunk = usize::from(first - self.terms.first_of_chunk(0)) / 64;
+        (u32::from(last - self.terms.first_of_chunk(chunk)) < BITS).then_some(chunk)
+    }
+
+    /// Some bits of one chunk, as all the chunks.
+    fn in_chunk(&self, chunk: usize, bits: Term) -> Vec<Term> {
+        (0..self.terms.chunks).map(|other| if other == chunk { bits } else { Term::ZERO }).collect()
     }
 
     fn name_of_pick(&self, item: &Value) -> Lowering<Arg> {
@@ -173,6 +202,10 @@ impl Evaluator<'_> {
     }
 
     pub fn selection(&mut self, supply: &Supply, picks: &[Var]) -> Value {
+        if let (Some((pile, chunk)), &[picks]) = (&supply.bits, picks) {
+            let picks = self.terms.var(picks);
+            return Value::Packed(Packed { digits: vec![self.in_chunk(*chunk, picks)], ..pile.clone() });
+        }
         match &supply.stock {
             &Stock::Places { are_pieces, .. } => Value::set(self.terms.var(picks[0]), are_pieces),
             Stock::Things(things, Some(pile)) => {
@@ -265,6 +298,17 @@ impl Evaluator<'_> {
         onward: &[(&Condition, &[Var])],
     ) -> Vec<Candidate> {
         let blank = Candidate { steps: Vec::new(), args: Vec::new(), weight: Term::ONE, attempts: Vec::new() };
+        // The plain program goes card by card, to say why each is refused.
+        if let (Some((pile, chunk)), &[picks], false) = (&supply.bits, picks, self.is_plain) {
+            let (var, taken) = (self.terms.new_word(VarKind::Changing, &pile.words), self.terms.var(picks));
+            let left =
+                onward.iter().fold(self.terms.clear_bits(pile.digits[0][*chunk], taken), |left, (_, helpful)| {
+                    let helpful = self.terms.var(helpful[0]);
+                    self.terms.and_bits(left, helpful)
+                });
+            let steps = vec![GuardStep::Each { var, chunks: self.in_chunk(*chunk, left) }];
+            return vec![Candidate { steps, args: vec![Chosen::AnyWord(self.terms.var(var))], ..blank }];
+        }
         match &supply.stock {
             &Stock::Places { cells, are_pieces } => {
                 let (var, taken) = (self.terms.new_var(true, VarKind::Changing), self.terms.var(picks[0]));

@@ -378,11 +378,14 @@ fn holds_a_piece(declared: &Declaration) -> bool {
     matches!(values, Some(ExprKind::BuiltIn(BuiltIn::Pieces, _)))
 }
 
-/// The numbers that a store is declared to hold; `None` if it holds words.
+/// The numbers that a store is declared to hold; `None` if it holds just words, as numbers among words soon become.
 fn fixed_numbers(values: &mut Evaluator, held: &Expr) -> Lowering<Option<Vec<i64>>> {
     let items = match values.evaluate(held)? {
         Value::Range(low, high) => values.calculator().unrolled(low, high)?,
-        Value::List(items) if matches!(items.first(), Some((Value::Number(_), _))) => items,
+        Value::List(mut items) if items.iter().any(|item| matches!(item.0, Value::Number(_))) => {
+            items.retain(|item| !item.0.is_words());
+            items
+        }
         _ => return Ok(None),
     };
     let mut numbers: Vec<i64> =

@@ -169,6 +169,12 @@ impl Writer<'_> {
             let old = self.values.terms.var(var);
             let new = match &supply.stock {
                 Stock::Places { .. } => self.values.terms.union(old, pick),
+                _ if let Some((_, chunk)) = supply.bits => {
+                    let terms = &mut self.values.terms;
+                    let bit = terms.bit_in_chunk(pick, terms.first_of_chunk(chunk));
+                    let bit = terms.arithmetic(Arithmetic::Shift, Term::ONE, bit);
+                    terms.or_bits(old, bit)
+                }
                 Stock::Things(things, _) => {
                     let unit = things.iter().filter(|thing| thing.part == part).fold(Term::ZERO, |others, thing| {
                         let (key, unit) = (self.values.key_of(thing), self.values.terms.number(thing.unit()));

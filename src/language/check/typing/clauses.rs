@@ -252,8 +252,7 @@ impl Typer<'_> {
                 return Type::Words { sorts, has_each: false };
             }
             (Declared::Store, Some(values)) if values.is == Type::Jumble => {
-                let hint = "for dice with both, make each face a word, as in `[one, two, three, claw]`";
-                return self.error_with_hint(values.span, "a store holds either words or numbers", hint);
+                return Type::Store { holds: Sorts::FACES, name: Some(name) };
             }
 
             (Declared::Store, Some(values)) => {

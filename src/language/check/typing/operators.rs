@@ -117,6 +117,7 @@ impl Typer<'_> {
     pub(super) fn is_among(&mut self, a: Typed, b: Typed) {
         match (a.is, b.is) {
             (Type::Unknown, _) | (Type::Truth, Type::Truth) | (Type::Piece, Type::Gone) => {}
+            (Type::Store { holds: Sorts::FACES, .. }, _) | (_, Type::Store { holds: Sorts::FACES, .. }) => {}
             (Type::Number, Type::Number | Type::Range | Type::Numbers | Type::EMPTY_LIST | Type::Jumble) => {}
             (Type::Number, Type::Store { holds: Sorts::NUMBERS, .. }) => {}
             (Type::Word { .. }, Type::Word { .. } | Type::Words { .. } | Type::Store { .. }) => self.share_a_word(a, b),
@@ -186,7 +187,7 @@ impl Typer<'_> {
 
     fn has(&mut self, holder: Typed, item: Typed) {
         match holder.is {
-            Type::Unknown => {}
+            Type::Unknown | Type::Store { holds: Sorts::FACES, .. } => {}
             Type::Store { .. } | Type::Words { .. } if item.is == Type::Unknown => {}
             Type::Store { .. } | Type::Words { .. } if item.is.sorts().is_some() => self.share_a_word(holder, item),
             Type::Store { holds: Sorts::NUMBERS, .. } if are_numbers(item.is) => {}

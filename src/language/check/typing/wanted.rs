@@ -146,7 +146,7 @@ impl Typer<'_> {
         match value.is {
             Type::Range | Type::Numbers | Type::Store { holds: Sorts::NUMBERS, .. } => Type::Number,
             Type::Stores { holds, name } => Type::Store { holds, name },
-            Type::EMPTY_LIST | Type::Store { holds: Sorts::NONE, .. } => Type::Unknown,
+            Type::EMPTY_LIST | Type::Store { holds: Sorts::NONE | Sorts::FACES, .. } => Type::Unknown,
             Type::Words { sorts, .. } | Type::Store { holds: sorts, .. } => Type::word(sorts),
             Type::Word { sorts, .. } if sorts.has(Sort::Way) || value.is.is_player() => Type::word(sorts),
             Type::Word { sorts, .. } if sorts.are_mixed() => Type::Unknown,
@@ -166,6 +166,11 @@ impl Typer<'_> {
     /// Checks that a tag, mark or token can be counted in a holder.
     pub(super) fn item_in(&mut self, item: Typed, holder: Typed) {
         const WANTED: &str = "a tag, a mark or a token";
+        if matches!(holder.is, Type::Store { holds: Sorts::FACES, .. })
+            && (item.is.is_numeric() || item.is == Type::Jumble)
+        {
+            return;
+        }
         if holder.is.is_numeric() && matches!(holder.is, Type::Store { .. }) {
             if !item.is.is_numeric() {
                 self.mismatch(item, "a number, as this store holds numbers");

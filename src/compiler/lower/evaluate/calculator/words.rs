@@ -68,10 +68,12 @@ impl Calculator<'_> {
         let (word, words) = (WordValue { id, among }, &self.ground.words);
         match words.origin(word.among[0]) {
             _ if word.among.len() == 1 => self.word(word.among[0]),
-            Origin::Number(_) => Value::Number(self.by_word(&word, |word| match words.origin(word) {
-                Origin::Number(number) => number,
-                _ => 0,
-            })),
+            Origin::Number(_) if word.among.iter().all(|&it| matches!(words.sort(it), Sort::Number | Sort::Nobody)) => {
+                Value::Number(self.by_word(&word, |word| match words.origin(word) {
+                    Origin::Number(number) => number,
+                    _ => 0,
+                }))
+            }
             Origin::Store(_) => {
                 let case = |&case: &u16| match words.origin(case) {
                     Origin::Store(store) => Some((store, self.terms.equals(id, case.into()))),
@@ -81,6 +83,22 @@ impl Calculator<'_> {
             }
             _ => Value::Word(word),
         }
+    }
+
+    /// A value that stands among words, as a face of a die may. There, a number that a store can hold is its word.
+    pub fn among_words(&mut self, value: Value) -> Value {
+        let Value::Number(number) = value else { return value };
+        let word = self.terms.as_number(number).map(|number| self.ground.words.from(Origin::Number(number)));
+        match word.filter(|&word| word != self.ground.words.nobody) {
+            Some(word) => Value::Word(WordValue { id: self.terms.number(word.into()), among: [word].into() }),
+            None => value,
+        }
+    }
+
+    /// The numbers of a list that has words stand among those.
+    pub fn list_of(&mut self, items: Vec<Value>) -> Value {
+        let has_words = items.iter().any(|item| matches!(item, Value::Word(_)));
+        Value::list(items.into_iter().map(|item| if has_words { self.among_words(item) } else { item }))
     }
 
     /// A number that depends on nothing but which word it is, as one look-up.
