@@ -9,7 +9,7 @@ use model::{Player, Word};
 use std::collections::BTreeMap;
 
 /// In a position, a thing whose place chance has yet to give.
-const UNDRAWN: &str = "?";
+pub(super) const UNDRAWN: &str = "?";
 
 /// A store, as one viewer sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

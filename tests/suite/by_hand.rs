@@ -98,6 +98,37 @@ fn the_waiting_decision_follows_and_undo_takes_it_back() {
 }
 
 #[test]
+fn a_pile_in_order_gives_its_top_and_keeps_what_lies_face_down() {
+    let mut played = Match::new(stacked("klondike", &[]), 1, None).unwrap();
+    let pile = |played: &Match, name: &str| {
+        played.view(Viewer::Referee).piles.into_iter().find(|it| it.name == name).unwrap().things
+    };
+    let column = pile(&played, "column_3");
+    by_hand(&mut played, "send ? column_3 waste").unwrap();
+    by_hand(&mut played, "send ? stock waste").unwrap();
+    assert_eq!((pile(&played, "waste")[0].word, pile(&played, "column_3")), (column[2].word, column[..2].to_vec()));
+    assert_eq!((pile(&played, "waste").len(), pile(&played, "stock").len()), (2, 23));
+    let game = played.game();
+    for word in &game.info().words {
+        let made = game.hand_move(&format!("send {word} column_3 waste")).unwrap();
+        assert!(!game.is_within_reach(&played.now().state, Viewer::Seat(Seat(0)), made));
+    }
+}
+
+#[test]
+fn a_tile_goes_whole_and_a_hidden_board_stays_hidden() {
+    let mut played = Match::new(stacked("battleship", &[]), 1, None).unwrap();
+    let covered = |played: &Match| Vec::from_iter(played.game().position(&played.now().state).pieces.into_keys());
+    by_hand(&mut played, "put red cruiser red_a1").unwrap();
+    by_hand(&mut played, "move red_b1 red_c2").unwrap();
+    assert_eq!(covered(&played), ["red_b2", "red_c2", "red_d2"]);
+    assert!(by_hand(&mut played, "move red_d2 red_a5").unwrap_err().message.contains("off the board"));
+    assert_eq!(notes(&played, Viewer::Seat(Seat(1))), ["The host changes something that is hidden."; 2]);
+    by_hand(&mut played, "remove red_d2").unwrap();
+    assert!(covered(&played).is_empty());
+}
+
+#[test]
 fn a_hidden_card_is_told_only_to_those_who_see_it() {
     let mut played = Match::new(stacked("kuhn-poker", &[]), 1, None).unwrap();
     by_hand(&mut played, "send ? deck second.hand").unwrap();

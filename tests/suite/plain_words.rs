@@ -154,6 +154,21 @@ fn a_handful_of_dice_is_one_roll_and_several_picks_are_one_move() {
 }
 
 #[test]
+fn piles_and_tiles_go_by_their_own_names() {
+    let first_moves = |name: &str, wanted: &str| {
+        let (mut played, mut random) = (Match::new(stacked(name, &[]), 2, None).unwrap(), Random::new(1));
+        for _ in 0..20 {
+            let legal = played.legal().unwrap();
+            played.play(&legal[random.below(legal.len() as u32) as usize]).unwrap();
+        }
+        let told = log(&played, Viewer::Onlooker);
+        assert!(told.iter().any(|line| line.contains(wanted)) && !told.concat().contains("the column"), "{told:?}");
+    };
+    first_moves("klondike", " to column ");
+    first_moves("waterways", "Red draws a tile.");
+}
+
+#[test]
 fn a_result_says_how_it_was_reached() {
     let go = after(stacked("go", &[]), "e5;pass;pass");
     let counted = "Black has 1 + 80, and White 0 + 0 and komi 7.0; the score is 81 to 7.";

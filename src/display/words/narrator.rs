@@ -93,6 +93,10 @@ impl Narrator<'_> {
             Happening::Shuffled(store) if !(for_players && is_hidden(info, store)) => {
                 plain(format!("{} is shuffled", self.store(store)))
             }
+            Happening::ShownThing { store, token, to } if for_players => {
+                let place = store.as_ref().map(|store| format!(", in {},", self.store(store))).unwrap_or_default();
+                Sentence { about: About::Seen(self.thing(Some(*token))?), ..plain(self.is(*to, "shown") + &place) }
+            }
             Happening::ShownThing { store, token, to } => {
                 let place = store.as_ref().map(|store| format!(" in {}", self.store(store))).unwrap_or_default();
                 plain(format!("{} {}{place}", self.is(*to, "shown"), self.counted(*token, 1)?))
@@ -145,13 +149,13 @@ impl Narrator<'_> {
     }
 
     fn store(&self, name: &str) -> String {
-        let article = if name.contains('.') { "" } else { "the " };
-        article.to_owned()
-            + &if self.voice == Voice::Players { self.wording.name(name) } else { name.replacen('.', "'s ", 1) }
+        let as_written = if name.contains('.') { name.replacen('.', "'s ", 1) } else { format!("the {name}") };
+        self.either(|| self.wording.place(name), &as_written)
     }
 
     fn thing(&self, word: Option<Word>) -> Option<String> {
-        word.map_or(Some("a card".into()), |word| self.counted(word, 1))
+        let Some(word) = word else { return Some("a card".into()) };
+        self.counted(word, 1).map(|as_written| self.either(|| self.wording.thing(word), &as_written))
     }
 
     /// `None` for what players are not shown.

@@ -52,7 +52,10 @@ impl NoteTaker<'_> {
                 latest_move = index;
             }
             for (rule, news) in self.news(part) {
-                let mut recent = items.iter_mut().rev().take_while(|(earlier, ..)| *earlier >= latest_move).peekable();
+                // Cards that are drawn move by move are told together, but not two rolls.
+                let is_a_draw = matches!(&news, News::Sent(sent) if sent.is_drawn && sent.from.is_some());
+                let since = if is_a_draw { 0 } else { latest_move };
+                let mut recent = items.iter_mut().rev().take_while(|(earlier, ..)| *earlier >= since).peekable();
                 let left_over = match (news, recent.peek_mut()) {
                     (News::Told(next), Some((_, _, News::Told(alike)))) if alike[alike.len() - 1].is_like(&next[0]) => {
                         alike.extend(next);
@@ -180,6 +183,8 @@ impl NoteTaker<'_> {
         match transfer.style(self.wording) {
             _ if self.wording.role(event.clause) == Some(ClauseRole::Setup) => false,
             _ if names.any(|name| is_hidden(info, name)) => false,
+            // Half of a journey, whose other end is not known.
+            _ if transfer.things.contains(&None) && (transfer.from.is_none() || transfer.to.is_none()) => false,
             _ if transfer.is_drawn => true,
             // A die that is used up, or a trick that is cleared away.
             Some(style)

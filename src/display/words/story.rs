@@ -107,7 +107,10 @@ fn written(wording: &Wording, phrases: &[Phrase]) -> String {
             Some(_) => format!("{head} {}", listed(&Vec::from_iter(picks.iter().map(|pick| wording.choices(pick))))),
         }
     };
-    Vec::from_iter(phrases.chunk_by(goes_on).map(text)).join(", ")
+    let texts = Vec::from_iter(phrases.chunk_by(goes_on).map(text));
+    let counted =
+        |alike: &[String]| if alike.len() > 1 { format!("{} ×{}", alike[0], alike.len()) } else { alike[0].clone() };
+    Vec::from_iter(texts.chunk_by(|one, next| one == next).map(counted)).join(", ")
 }
 
 fn own_decisions(wording: &Wording, turn: &PlayedTurn) -> Vec<Decision> {

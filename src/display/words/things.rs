@@ -50,6 +50,9 @@ impl Transfer<'_> {
                 format!("{} {what} from {} to {}", does(owner, "move"), own(from), own(to))
             }
             (Some(from), _, _, Some(taker)) => format!("{} {what} from {}", does(taker, "take"), place(from)),
+            (_, Some(to), Some(giver), _) if self.is_drawn => {
+                format!("{} {what} to {}", does(giver, "lose"), place(to))
+            }
             (_, Some(to), Some(giver), _) => format!("{} {what} in {}", does(giver, "put"), place(to)),
             (Some(from), Some(to), ..) => format!("{what} {go} from {} to {}", place(from), place(to)),
             (None, Some(to), ..) => format!("{what} {go} into {}", place(to)),
@@ -83,8 +86,18 @@ impl Transfer<'_> {
             })
         };
         let names: Option<Vec<String>> = sorts.iter().map(named).collect();
-        let noun = if style == Some(StoreStyle::Cards) { "card" } else { "thing" };
+        let noun = if style == Some(StoreStyle::Cards) { card_noun(wording) } else { "thing".to_owned() };
         (names.filter(|names| names.len() <= MOST_NAMED || style != Some(StoreStyle::Cards)))
-            .map_or_else(|| counted(self.things.len() as u64, noun), |names| listed(&names))
+            .map_or_else(|| counted(self.things.len() as u64, &noun), |names| listed(&names))
     }
+}
+
+/// `tile` or `domino`, where the game has one table and it is called so.
+fn card_noun(wording: &Wording) -> String {
+    let cards = &wording.info.equipment.cards;
+    let table =
+        cards.first().map(|card| card.table.as_str()).filter(|table| cards.iter().all(|card| card.table == *table));
+    let name = table.unwrap_or("cards").replace('_', " ");
+    let ending = if ["oes", "xes", "ches", "shes"].iter().any(|ending| name.ends_with(ending)) { "es" } else { "s" };
+    name.strip_suffix(ending).unwrap_or("card").to_owned()
 }

@@ -69,9 +69,13 @@ impl<'a> Wording<'a> {
         if is_unique { format!("the {}", self.word(word)) } else { self.word(word) }
     }
 
-    /// `the deck`, or `South's hand`
+    /// `the deck`, `column 3` or `South's hand`
     pub fn place(&self, store: &str) -> String {
-        if store.contains('.') { self.name(store) } else { format!("the {}", self.name(store)) }
+        if store.contains('.') || store.ends_with(char::is_numeric) {
+            self.name(store)
+        } else {
+            format!("the {}", self.name(store))
+        }
     }
 
     /// A value of a variable or an option, from its text in a position.
@@ -147,10 +151,18 @@ impl<'a> Wording<'a> {
         let joint = if self.has_route() { '/' } else { '-' };
         let path =
             journey(self.info, decision).map(|(from, to)| format!("{}{joint}{}", self.cell(from), self.cell(to)));
-        let params = &self.info.moves[decision.action.index()].params;
-        let values = decision.args().iter().enumerate().filter_map(|(place, arg)| match *arg {
+        let action = &self.info.moves[decision.action.index()];
+        let has_several = decision.args().len() > 1;
+        let preposition = |place: usize| {
+            action.params.get(place).filter(|name| has_several && ["from", "to"].contains(&name.as_str()))
+        };
+        // `Build queen of spades from column 1 to column 3`
+        let (bare, led): (Vec<_>, Vec<_>) = (decision.args().iter().enumerate())
+            .partition(|&(place, arg)| !matches!(arg, Arg::Word(_)) || preposition(place).is_none());
+        let values = bare.into_iter().chain(led).filter_map(|(place, arg)| match *arg {
             // The number for the way that a tile is turned means nothing to a player.
-            Arg::Number(_) if params.get(place).is_some_and(|name| name.starts_with("turn of ")) => None,
+            Arg::Number(_) if action.placing.is_some_and(|[_, turn, _]| turn == place) => None,
+            Arg::Word(word) if let Some(before) = preposition(place) => Some(format!("{before} {}", self.word(word))),
             Arg::Cell(cell) => path.is_none().then(|| self.cell(cell)),
             Arg::Word(_) if is_way(self.info, arg) && decision.cells().count() > 1 => None,
             Arg::Word(word) => Some(self.word(word)),

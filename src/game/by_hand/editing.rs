@@ -1,9 +1,8 @@
 //! Makes a move by hand on a position. Reading that position then checks its names and its bounds.
 
-use super::words::{BOX, UNSEEN};
-use crate::{Fault, Game, Position, State};
+use crate::{Fault, Game, Position};
 use machine::program::Domain;
-use model::{Decision, Lifetime, Random};
+use model::Lifetime;
 use serde_json::Value;
 
 impl Game {
@@ -29,15 +28,7 @@ impl Game {
                     position.state.marks.entry(mark.to_owned()).or_default().entry(cell.to_owned()).or_default();
                 *count = changed(*count, change)?;
             }
-            ["send", thing, from, to] => {
-                // Only a bot's guess at a game is sent a thing that it did not see.
-                let thing =
-                    if thing == UNSEEN { drawn(position, from, &mut Random::new(0))? } else { thing.to_owned() };
-                for (store, change) in [(from, "-1"), (to, "1")].into_iter().filter(|(store, _)| *store != BOX) {
-                    let count = position.stores.entry(store.to_owned()).or_default().entry(thing.clone()).or_default();
-                    *count = changed(*count, change)?;
-                }
-            }
+            ["send", thing, from, to] => self.send(position, thing, from, to)?,
             ["set", variable, value] => {
                 let value = if value == "none" { Value::Null } else { value.parse().unwrap_or(value.into()) };
                 position.state.vars.insert(variable.to_owned(), value);
@@ -47,22 +38,6 @@ impl Game {
         Ok(())
     }
 
-    /// The same move, with a thing that is to be taken without looking now drawn.
-    pub(crate) fn with_thing_drawn(
-        &self,
-        state: &State,
-        made: Decision,
-        random: &mut Random,
-    ) -> Result<Decision, Fault> {
-        match &self.hand_words(&made)[..] {
-            [verb, thing, from, to] if verb == "send" && thing == UNSEEN => {
-                let thing = drawn(&self.position(&State { turn_start: None, ..state.clone() }), from, random)?;
-                self.hand_move(&format!("send {thing} {from} {to}"))
-            }
-            _ => Ok(made),
-        }
-    }
-
     /// Without what lasts only for a chain or a turn.
     pub(super) fn between_turns(&self, mut position: Position) -> Position {
         let book = self.rulebook();
@@ -70,6 +45,7 @@ impl Game {
         let brief: Vec<&str> = brief.map(|(&name, _)| book.name(name).text.as_str()).collect();
         let lasts = |name: &str| !brief.contains(&name.rsplit('.').next().unwrap_or(name));
         position.stores.retain(|name, _| lasts(name));
+        position.state.piles.retain(|name, _| lasts(name));
         position.state.marks.retain(|name, _| lasts(name));
         position.state.vars.retain(|name, _| lasts(name));
         for piece in position.pieces.values_mut() {
@@ -113,14 +89,7 @@ impl Game {
     }
 }
 
-fn drawn(position: &Position, store: &str, random: &mut Random) -> Result<String, Fault> {
-    let held = Vec::from_iter(position.stores.get(store).into_iter().flatten());
-    let weights = || held.iter().map(|&(_, &count)| count.min(u16::MAX.into()) as u32);
-    let thing = (!held.is_empty()).then(|| held[random.by_weight(weights)].0.clone());
-    thing.ok_or_else(|| Fault::new("there is nothing there to take"))
-}
-
-fn changed(count: u64, change: &str) -> Result<u64, Fault> {
+pub(super) fn changed(count: u64, change: &str) -> Result<u64, Fault> {
     let new = change.parse().ok().and_then(|change| count.checked_add_signed(change));
     new.ok_or_else(|| Fault::new("there is none there to take"))
 }

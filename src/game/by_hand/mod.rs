@@ -1,10 +1,12 @@
 //! What a host moves by hand, so that a playtest need not stop for a rule that is half written.
 //!
 //! Each such move is a [`Decision`] that is never legal and always applies, so whatever replays decisions replays it.
-//! `words` gives it a text, `editing` makes it on a position, and `telling` says who may know of it.
+//! `words` gives it a text, `editing`, `piles` and `tiles` make it on a position, and `telling` says who may know of it.
 
 mod editing;
+mod piles;
 mod telling;
+mod tiles;
 mod words;
 
 use super::{Account, Fault, Game, Position, State};
@@ -47,7 +49,10 @@ impl Game {
         let mut changed = State { turn_start: None, ..state.clone() };
         let mut position = self.position(&changed);
         let old = self.state_before_turn(Some(&position))?.words;
-        self.edit(&mut position, words)?;
+        match self.tile_moved(state, words)? {
+            Some(tile) => tile.apply_to(&mut position)?,
+            None => self.edit(&mut position, words)?,
+        }
         let new = self.state_before_turn(Some(&position))?.words;
         for (register, (old, new)) in old.iter().zip(&new).enumerate() {
             if old != new {

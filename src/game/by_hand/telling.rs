@@ -9,7 +9,9 @@ impl Game {
     /// A move as one viewer is told it. `state` is that before it or after it.
     pub(crate) fn hand_move_as_seen(&self, state: &State, sight: &Sight, made: Decision) -> Decision {
         let (info, schema, words) = (self.info(), sight.schema, self.hand_words(&made));
-        let sees_cell = |cell: &str| info.cell_named(cell).is_some_and(|cell| sight.sees_cell(cell));
+        let is_clear = |cell: &str| info.cell_named(cell).is_some_and(|cell| sight.sees_cell(cell));
+        let sees_cell = |cell: &str| is_clear(cell) && info.cell_named(cell).is_some_and(|it| sight.sees_board_of(it));
+        let store = |name: &str| schema.stores.iter().find(|it| it.name == name && sight.sees(it.secrecy, it.owner));
         let is_seen = match Vec::from_iter(words.iter().map(String::as_str))[..] {
             ["move", from, to] => sees_cell(from) && sees_cell(to),
             ["remove", cell] => sees_cell(cell),
@@ -25,12 +27,13 @@ impl Game {
             }
             ["mark", cell, mark, _] => {
                 let mut marks = schema.marks.iter().filter(|it| self.mark_name(it) == mark);
-                sees_cell(cell) && marks.all(|it| sight.sees(it.secrecy, it.owner))
+                is_clear(cell) && marks.all(|it| sight.sees(it.secrecy, it.owner))
             }
             ["set", name, _] => {
                 schema.variables.iter().filter(|it| it.name == name).all(|it| sight.sees(it.secrecy, it.owner))
             }
-            ["send", _, from, to] if !sees_store(sight, from) && !sees_store(sight, to) => {
+            // What comes out of a pile with faces may have lain face down.
+            ["send", _, from, to] if store(to).is_none() && store(from).is_none_or(|it| it.has_faces) => {
                 return self.hand_move(&format!("send {UNSEEN} {from} {to}")).unwrap_or(made);
             }
             _ => true,
@@ -43,13 +46,15 @@ impl Game {
     pub fn is_within_reach(&self, state: &State, viewer: Viewer, made: Decision) -> bool {
         let sight = self.sight(state, viewer);
         match &self.hand_words(&made)[..] {
-            [verb, thing, from, _] if verb == "send" => thing == UNSEEN || from == BOX || sees_store(&sight, from),
+            [verb, thing, from, _] if verb == "send" => {
+                let source = sight.schema.stores.iter().find(|store| store.name == *from);
+                let seen = source.and_then(|store| sight.pile(store, &state.words)).map(|pile| pile.seen());
+                let is_seen =
+                    seen.is_some_and(|seen| seen.iter().any(|&(word, _)| self.info().word(word) == thing.as_str()));
+                thing == UNSEEN || from == BOX || is_seen
+            }
             [verb] => verb != "unseen",
             _ => self.hand_move_as_seen(state, &sight, made) == made,
         }
     }
-}
-
-fn sees_store(sight: &Sight, name: &str) -> bool {
-    sight.schema.stores.iter().any(|store| store.name == name && sight.sees(store.secrecy, store.owner))
 }

@@ -5,8 +5,9 @@ use crate::Viewer;
 use model::{Event, Happening};
 
 impl Match {
-    /// As [`Self::events_at`], with what comes or goes unseen in a store whose size shows. That is left out where a
-    /// store both gains and loses, since its size then does not tell how much. Its counts go by sort, so only their sums may be shown.
+    /// As [`Self::events_at`], with what comes or goes unseen in a store whose size shows. That is left out where one
+    /// decision both fills and empties a store, since its size then does not tell how much. These counts go by sort, so
+    /// only their sums may be shown.
     #[doc(hidden)]
     pub fn told_at(&self, moment: usize, viewer: Viewer) -> Vec<Event> {
         let (game, after, all) = (self.plain(), &self.moments[moment].plain_state, self.all_events_at(moment));
@@ -18,9 +19,10 @@ impl Match {
             sight.schema.stores.iter().any(|it| it.name == name && it.shows_size && !sight.sees(it.secrecy, it.owner))
         };
         let mut told = Vec::new();
-        for event in all.iter() {
+        let decisions = all.chunk_by(|_, next| !matches!(next.what, Happening::Decided { .. }));
+        for (event, alongside) in decisions.flat_map(|events| events.iter().map(move |event| (event, events))) {
             let unseen = change_in(event).filter(|&(store, change)| {
-                let mut changes = all.iter().filter_map(change_in);
+                let mut changes = alongside.iter().filter_map(change_in);
                 is_closed(store) && changes.all(|(other, more)| other != store || more.signum() == change.signum())
             });
             let Some((store, change)) = unseen else {

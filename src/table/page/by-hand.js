@@ -149,7 +149,7 @@ export class HandDialog {
     const source = transfer.from === BOX ? null : held[transfer.from];
     const sorts = stores.find((store) => store.name === (source ? transfer.from : transfer.to))?.tokens ?? [];
     const named = sorts.filter(({ name }) => source === null || source?.[name]);
-    const blind = source === null ? [] : [option(UNSEEN, "One, without looking")];
+    const blind = source === null ? [] : [option(UNSEEN, "The top one, or one at random")];
     const thing = choice("thing", "What", [
       ...named.map(({ name, emblem }) => option(name, spoken(emblem.name))),
       ...blind,

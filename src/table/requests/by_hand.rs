@@ -58,7 +58,9 @@ pub fn make(visitor: &Visitor, ByHandRequest { version, text }: ByHandRequest) -
     let game = table.played.game();
     let made = game.hand_move(&text).map_err(|fault| Denial::input(sentence(&fault.message)))?;
     if !game.is_within_reach(&table.played.now().state, viewer, made) {
-        return Err(Denial::forbidden("That is hidden from you. From a hidden pile, take a thing without looking."));
+        return Err(Denial::forbidden(
+            "That is not there, or is hidden from you. From a hidden pile, take a thing without looking.",
+        ));
     }
     table.move_by_hand(made).map(|()| Empty {})
 }
