@@ -4,7 +4,7 @@ use crate::random_rules::random_rules;
 use crate::support::{cases_that_play, from_text, shipped_games_and_house_rules, stacked};
 use houserules::internal::{Gear, in_gear};
 use houserules::load::{self, ShippedGame};
-use houserules::{ClauseRole, Game, Outcome, Random, Seat, State, Status, Viewer};
+use houserules::{Game, Outcome, Random, Seat, State, Status, Viewer};
 use std::collections::BTreeMap;
 
 /// Playouts are compared from one decision in this many.
@@ -250,12 +250,17 @@ fn after_playouts(game: &Game, from: &State, seed: u64, playouts: u64, turns: u6
     Some(runner.state())
 }
 
+/// As under `afterwards`, or where a move's picks must meet a condition together.
+fn tries_moves_ahead(game: &Game) -> bool {
+    game.program().sites.iter().any(|site| !site.checks.is_empty())
+}
+
 /// One long playout is the same on either processor's handlers, and the same as many of one turn.
 fn assert_playouts_agree(fast: &Game, portable: &Game, state: &State, seed: u64, context: &str) {
     let whole = after_playouts(fast, state, seed, 1, PLAYOUT_TURNS);
     assert_eq!(after_playouts(portable, state, seed, 1, PLAYOUT_TURNS), whole, "{context}");
-    // Under `afterwards`, a playout draws its first choice in one way and the later ones in another.
-    if fast.info().clauses.iter().all(|clause| clause.role != ClauseRole::Afterwards) {
+    // Where moves are tried ahead, a playout draws its first choice in one way and the later ones in another.
+    if !tries_moves_ahead(fast) {
         assert_eq!(after_playouts(fast, state, seed, PLAYOUT_TURNS, 1), whole, "{context}");
     }
 }
@@ -263,8 +268,7 @@ fn assert_playouts_agree(fast: &Game, portable: &Game, state: &State, seed: u64,
 /// The plain program can reach what a playout does, in its first turn and in its second.
 fn assert_a_playout_is_legal(fast: &Game, state: &State, plain: &Game, plain_state: &State, seed: u64, context: &str) {
     let mut from = plain_state.clone();
-    let has_checks = fast.info().clauses.iter().any(|clause| clause.role == ClauseRole::Afterwards);
-    for turns in 1..=if has_checks { 1 } else { 2 } {
+    for turns in 1..=if tries_moves_ahead(fast) { 1 } else { 2 } {
         let Some(reached) = after_playouts(fast, state, seed, 1, turns) else { return };
         let (position, turn) = (fast.position(&reached), plain.turns_played(&from));
         let (mut waiting, mut searched) = (vec![from], 0);
