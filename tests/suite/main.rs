@@ -33,6 +33,7 @@ mod mutating;
 mod native;
 mod notation;
 mod packs;
+mod piles;
 mod plain_words;
 mod play;
 mod playing_on;

@@ -127,7 +127,7 @@ fn a_profile_names_the_dearest_line_and_why_it_goes_cell_by_cell() {
 }
 
 /// Says whether there was native code to compare.
-fn assert_gears_agree(game: &Game, games: u64, context: &str) -> bool {
+pub fn assert_gears_agree(game: &Game, games: u64, context: &str) -> bool {
     let (interpreted, is_native) = (in_gear(game, Gear::Interpreter), game.go_native());
     for seed in 0..games {
         assert_eq!(play(game, seed), play(&interpreted, seed), "seed {seed} of\n{context}");

@@ -198,7 +198,7 @@ fn shipped(name: &str) -> ShippedGame {
 }
 
 /// Gives the number of decisions compared.
-fn assert_programs_agree(fast: &Game, games: u64, most_decisions: u32, context: &str) -> u64 {
+pub fn assert_programs_agree(fast: &Game, games: u64, most_decisions: u32, context: &str) -> u64 {
     let (plain, mut compared) = (fast.plain().unwrap_or_else(|error| panic!("{error}\n{context}")), 0);
     let portable = in_gear(fast, Gear::Portable);
     for seed in 0..games {

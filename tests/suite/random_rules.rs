@@ -154,6 +154,8 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "if <test> { <effect> } else { <effect> }",
             "for each x in <set> and pieces by column of x { go(x, ahead(x, <way>)); <effect> }",
             "clear spot",
+            "send (bag where it is small) to box",
+            "pay 2 big from bag",
             "tuck(P, <cell>)",
             "capture(<set> and enemy and neighbours(C))",
             "put big on <set> and neighbours(C)",

@@ -120,7 +120,7 @@ pub(crate) fn answer(list: &[u64], question: u16, about: u64) -> i64 {
         side == Side::Either as u16
             || (side == Side::FaceDown as u16) == (get(list, place) >> 14 == Facing::Down as u16)
     };
-    let [start, end] = [low, high].map(|place| match side == Side::Either as u16 {
+    let [start, end] = [low, high].map(|place| match side == Side::Either as u16 || place == 0 || place >= length {
         true => place.min(length),
         false => (0..length).filter(counts).nth(place).unwrap_or(length),
     });

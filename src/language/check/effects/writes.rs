@@ -94,6 +94,11 @@ impl Rulebook {
         match self.type_of(value) {
             Type::Store { name: Some(name), .. } | Type::Stores { name: Some(name), .. } => vec![name],
             Type::Number => Vec::new(),
+            _ if let ExprKind::Local(local) = value.kind
+                && let Some(row) = self.row_chosen_from(local) =>
+            {
+                self.stores_in(row)
+            }
             _ => {
                 let listed = names_listed(self, value);
                 self.names_of(NameKind::Store)

@@ -12,6 +12,8 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn sending(&mut self, sending: &'a ast::Sending, statement: &ast::Statement) -> Act {
         let (things, span) = (self.expr(&sending.things), statement.span);
         let (from, to) = (self.store_or_box(&sending.from, span), self.store_or_box(&sending.to, span));
+        let is_dealt = matches!(&sending.things.kind, ast::ExprKind::Name(name) if name == DEALT);
+        let from = if is_dealt { from.whole_pile().clone() } else { from };
         let (to, is_to_bottom) = match to.kind {
             ExprKind::BuiltIn(end @ (BuiltIn::Top | BuiltIn::Bottom), mut pile) if pile.len() == 1 => {
                 (pile.remove(0), end == BuiltIn::Bottom)

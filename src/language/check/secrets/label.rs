@@ -161,6 +161,12 @@ impl<'a> Labels<'a> {
                 let theirs = self.belonging(thing, !is_me(holder), is(expr));
                 Secrecy { secret: theirs.secret.max(self.of(holder).secret), ..theirs }
             }
+            // Which pile it is says nothing of what lies in it.
+            ExprKind::Infix(Infix::Is | Infix::In, a, b)
+                if matches!(is(a), Type::Store { .. }) && matches!(is(b), Type::Stores { .. }) =>
+            {
+                Secrecy::of(self.all([&**a, &**b]).secret)
+            }
             ExprKind::Of { thing: a, holder: b } if matches!(is(b), Type::Store { .. }) => self.among_words([a, b]),
             ExprKind::Infix(Infix::Has, a, b) if matches!(is(a), Type::Store { .. } | Type::Words { .. }) => {
                 self.among_words([a, b])
@@ -169,6 +175,9 @@ impl<'a> Labels<'a> {
                 if *infix != Infix::Has && is(expr) == Type::Truth && is(a).sorts().is_some() && !is_places(is(b)) =>
             {
                 self.among_words([a, b])
+            }
+            ExprKind::BuiltIn(BuiltIn::Position, args) if matches!(is(&args[1]), Type::Stores { .. }) => {
+                Secrecy::of(self.all(args).secret)
             }
             ExprKind::BuiltIn(BuiltIn::Position, args) => self.among_words([&args[0], &args[1]]),
             ExprKind::Infix(infix @ (Infix::Or | Infix::Except), a, b) => {

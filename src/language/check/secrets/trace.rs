@@ -297,6 +297,9 @@ impl<'a> SecretTracer<'a> {
             Some(is_down) => Some(if is_down { Whereabouts::Hidden } else { Whereabouts::Open }),
             None => self.labels.place_of_end(sending.to),
         };
+        // Those who see where a dealt thing goes learn what it is in any case.
+        let is_in_doubt = [source, target].contains(&Some(Whereabouts::Unknown)) && self.book.is_dealt(sending.things);
+        let (source, target) = if is_in_doubt { (None, Some(Whereabouts::Hidden)) } else { (source, target) };
         let shows_size = |name: &NameId| self.hidden.names.get(name).is_none_or(|how| how.only_contents);
         let says_only_where =
             things.secret.is_none() || matches!(self.book.type_of(sending.things), Type::Store { .. });
