@@ -1,6 +1,7 @@
 //! Somebody's own program in a seat. It is sent a line of JSON at each of its decisions, and answers with a line.
 
 use super::spec::BotSpec;
+use display::words::Wording;
 use display::words::transcript::sentence;
 use game::{Fault, Game, GameResult, Position, State, ThingView, View, Viewer};
 use model::source::printable;
@@ -65,7 +66,11 @@ impl Guest {
                 let by = by.map_or("chance", |player| &plain.info().players[player.index()]);
                 entry = json!({ "by": by, "move": plain.decision_text(decision) });
             }
-            if let Some(text) = sentence(plain, &event) {
+            let text = match &event.what {
+                Happening::Said(saying) => Some(Wording::new(plain).saying(saying)),
+                _ => sentence(plain, &event),
+            };
+            if let Some(text) = text {
                 entry["text"] = text.into();
             }
             self.events.extend(Some(entry).filter(|entry| *entry != json!({})));

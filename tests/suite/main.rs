@@ -55,6 +55,7 @@ mod scripts;
 mod second_release;
 mod secrets;
 mod serving;
+mod shapes;
 mod solving;
 mod stack_tests;
 mod stacking;

@@ -82,6 +82,10 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "run(<set>, <way>, <fixed>)",
             "slides(<cell>, <ways>)",
             "flood(<cell>, <set>)",
+            "whole(<set>)",
+            "follow(<set>, <number>)",
+            "walk(<cell>, ahead(it, <ways>) and <fixed>)",
+            "walk(<cell>, ahead(it, <ways>) except <fixed>, 2)",
             "within(<cell>, 2)",
             "in_lines(<set>, 2)",
             "(if <test> then <set> else <set>)",
@@ -103,6 +107,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "count of <set>",
             "rank of <cell>",
             "stack of <cell>",
+            "motif of <cell>",
             "(<number> + <number>)",
             "(<number> mod 3)",
             "count of bag",
@@ -156,6 +161,8 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "clear spot",
             "send (bag where it is small) to box",
             "pay 2 big from bag",
+            "lay(bar, <cell>)",
+            "if <test> { may choose s for bar turned in empty neighbours(C); if matches(s) or any matching(s) { lay(bar, s) } }",
             "tuck(P, <cell>)",
             "capture(<set> and enemy and neighbours(C))",
             "put big on <set> and neighbours(C)",
@@ -251,6 +258,7 @@ const GAME: &str = "game random
 players a, b
 board <board>
 pieces small, big
+shape bar = \"X X\" showing [1, 2]
 tag shiny
 mark spot
 tag stack up to 3

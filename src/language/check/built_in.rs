@@ -251,6 +251,7 @@ vocabulary! {
     Shapes "shapes" [];
     Whole "whole" ["cells"];
     Matches "matches" ["spot"];
+    Matching "matching" ["spot"];
     Motif "motif" ["cell"];
     Edge "edge" ["cell", "way"];
     Showing "showing" ["motif"];
@@ -289,7 +290,8 @@ impl BuiltIn {
     }
 
     pub fn reads_tiles(self) -> bool {
-        matches!(self, Self::Whole | Self::Matches | Self::Motif | Self::Edge | Self::Showing | Self::Follow)
+        use BuiltIn::{Edge, Follow, Matches, Matching, Motif, Showing, Whole};
+        matches!(self, Whole | Matches | Matching | Motif | Edge | Showing | Follow)
     }
 
     pub fn as_way(self) -> Option<Way> {

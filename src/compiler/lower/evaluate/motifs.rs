@@ -20,7 +20,12 @@ impl<'a> Evaluator<'a> {
         }
         Ok(match (built_in, args) {
             (BuiltIn::Whole, [cells]) => Value::Pieces(self.whole(cells)?),
-            (BuiltIn::Matches, [spot]) => Value::Truth(self.matches(spot)?),
+            (BuiltIn::Matches, [spot]) => {
+                let clashing = self.met_by(spot, false)?;
+                let any = self.terms.any(clashing);
+                Value::Truth(self.terms.not(any))
+            }
+            (BuiltIn::Matching, [spot]) => Value::Pieces(self.met_by(spot, true)?),
             (BuiltIn::Motif, [cell]) => self.motif_on(cell, &planes.motif)?,
             (BuiltIn::Edge, [cell, way]) => {
                 let ways = self.calculator().way_cases(way)?;
@@ -139,25 +144,24 @@ impl<'a> Evaluator<'a> {
         self.across_sides(pieces, |this, way| Ok(this.any_of(&this.tile_planes().side(way).bond)))
     }
 
-    /// Whether no edge of a tile would meet one that shows something else.
-    fn matches(&mut self, spot: &Value) -> Lowering<Term> {
+    /// The pieces that an edge of a tile would meet with one that shows the same, or else something different.
+    fn met_by(&mut self, spot: &Value, are_alike: bool) -> Lowering<Term> {
         let (Value::Spot(spot), planes, grid) = (spot, self.tile_planes(), self.ground.board.grid) else {
             return no_spot();
         };
-        let clashes = self.by_form(&spot.tile, spot.turn, |this, form| {
+        self.by_form(&spot.tile, spot.turn, |this, form| {
             let sides = form.parts.iter().flat_map(|part| grid.sides().map(move |way| (part, way)));
             sides.filter(|(part, way)| part.bonds & way.bit() == 0).fold(Term::NO_CELLS, |all, (part, way)| {
                 let Some(edge) = part.edge(way) else { return all };
                 let facing = &planes.side(way.opposite()).motif;
                 let (any, alike) = (this.any_of(facing), this.numbered(facing, planes.number_of(Some(edge.motif))));
-                let (unlike, cell) = (this.terms.difference(any, alike), this.cell_of_part(spot.first, part));
+                let wanted = if are_alike { alike } else { this.terms.difference(any, alike) };
+                let cell = this.cell_of_part(spot.first, part);
                 let beside = this.terrain().one_step(cell, way);
-                let clash = this.terms.intersection(beside, unlike);
-                this.terms.union(all, clash)
+                let met = this.terms.intersection(beside, wanted);
+                this.terms.union(all, met)
             })
-        })?;
-        let any = self.terms.any(clashes);
-        Ok(self.terms.not(any))
+        })
     }
 
     fn follow_motif(&mut self, cells: &Value, motif: &Value) -> Lowering<Term> {

@@ -66,6 +66,11 @@ fn is_numeral(cell: &str) -> bool {
         && cell.chars().all(|sign| sign.is_ascii_digit() || "+-−.,%/ ".contains(sign) || CURRENCIES.contains(&sign))
 }
 
+/// Whether it could be the drawing of a shape.
+fn is_drawing(cell: &str) -> bool {
+    cell.chars().all(|sign| "Xx./".contains(sign) || sign.is_whitespace())
+}
+
 /// What most of some cells hold, none of them blank, and whether the others are slips whether or not a rule reads them.
 pub fn meant_by(cells: &[&str]) -> (Holds, bool) {
     let count = |is_it: &dyn Fn(&str) -> bool| cells.iter().filter(|cell| is_it(cell)).count();
@@ -75,6 +80,8 @@ pub fn meant_by(cells: &[&str]) -> (Holds, bool) {
     let of_words = if has_lists { Holds::Words } else { Holds::Word };
     if !cells.is_empty() && count(&|cell| truth(cell).is_some()) == cells.len() {
         (Holds::Truth, true)
+    } else if count(&is_drawing) == cells.len() {
+        (Holds::Text, false)
     } else if is_worded && 2 * worded >= cells.len() {
         (of_words, false)
     } else if 2 * count(&is_numeral) >= cells.len() {

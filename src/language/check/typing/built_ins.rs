@@ -161,7 +161,7 @@ impl Typer<'_> {
                 }
                 Type::Cells
             }
-            Shapes | Whole | Matches | Motif | Edge | Showing | Follow | Turns | Spots => {
+            Shapes | Whole | Matches | Matching | Motif | Edge | Showing | Follow | Turns | Spots => {
                 self.about_tiles(built_in, args)
             }
             Square | Rectangle | Hexagon | Rhombus | Triangle | Star | OpenSquares | OpenHexagons => {

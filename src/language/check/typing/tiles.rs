@@ -44,7 +44,8 @@ impl Typer<'_> {
         let own = match motifs.is.as_list().sorts() {
             _ if motifs.is.is_numeric() => Type::Number,
             Some(sorts) => Type::word(sorts.or(Sorts::of(&[Sort::Nobody]))),
-            None => return self.mismatch(motifs, "a list of words, or of numbers"),
+            None if motifs.is == Type::Unknown => return Type::Unknown,
+            None => return self.error(motifs.span, "a tile shows a list of words, or a list of numbers"),
         };
         match earlier.merge(own) {
             _ if earlier == Type::Unknown => own,
@@ -64,9 +65,9 @@ impl Typer<'_> {
                 self.set(room);
                 Type::Cells
             }
-            (BuiltIn::Matches, &[spot]) => {
+            (BuiltIn::Matches | BuiltIn::Matching, &[spot]) => {
                 self.set(spot);
-                Type::Truth
+                if built_in == BuiltIn::Matches { Type::Truth } else { Type::Pieces }
             }
             (BuiltIn::Motif | BuiltIn::Edge, &[cell, ..]) => {
                 self.cell(cell);
