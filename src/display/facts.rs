@@ -30,7 +30,7 @@ pub fn stores(info: &Info, view: &View) -> Vec<Caption> {
         let held = tokens.iter().filter(|(_, count)| *count > 0).map(|&(token, count)| match info.word(token) {
             number if number.parse::<i64>().is_ok() && count == 1 => number.to_owned(),
             number if number.parse::<i64>().is_ok() => format!("{number} ×{count}"),
-            token => format!("{count} {token}"),
+            token => format!("{count} {}", label(info, token)),
         });
         Some((name, held.reduce(|all, next| format!("{all}, {next}"))?))
     });

@@ -122,9 +122,9 @@ fn a_picture_tells_the_variables_that_matter_to_players() {
 
 #[test]
 fn stones_sit_on_the_crossings() {
-    let svg = Folder::new().run("render go --set size=2 --opening a1").success();
-    assert!(svg.contains(r#"d="M26 56L56 56M26 56L26 26"#), "{svg}");
-    assert!(svg.contains(r#"<g class="piece" data-cell="a1" transform="translate(26 56)">"#));
+    let svg = Folder::new().run("render go --set size=3 --opening a1").success();
+    assert!(svg.contains(r#"d="M26 86L56 86M26 86L26 56"#), "{svg}");
+    assert!(svg.contains(r#"<g class="piece" data-cell="a1" transform="translate(26 86)">"#));
 }
 
 #[test]

@@ -16,7 +16,7 @@ const FAIR: &str = r#"game fair "A <fair>"
 
 const RETREAT: &str = r#"## A man may step back.
     rule retreat "Retreat" by "A. Designer" for checkers { redefine ways(piece) as diagonals }
-    test "a man steps back" { given black man on d4, white man on a1; play d4-e5 }"#;
+    test "a man steps back" { given black man on d4, white man on a1; play d4-e5; expect black man on e5 }"#;
 
 fn sheets(html: &str) -> Vec<&str> {
     html.split(r#"<div class="sheet">"#).skip(1).filter_map(|part| part.split("</div>").next()).collect()
@@ -44,8 +44,7 @@ fn a_board_is_tiled_and_its_pieces_are_counted() {
     let folder = Folder::new();
     let html = folder.run("print tic-tac-toe --cell-size 80").success();
     assert!(html.contains("row 2 of 2, column 2 of 2"));
-    let contents = contents(&html);
-    assert!(contents.contains("× 5") && contents.contains("× 4"), "{contents}");
+    assert!(contents(&html).contains("Pieces (10)"));
     assert!(folder.run("print tic-tac-toe --cell-size 5").failure(2).contains("10..=80"));
 }
 
@@ -98,7 +97,7 @@ fn a_move_has_a_diagram_only_while_its_test_passes() {
         board square(3)
         piece man
         move step(piece in mine) { choose to in empty neighbours(piece); go(piece, to) }
-        test "a step aside" { given a on a1, b on c3; play a1-b1 }"#;
+        test "a step aside" { given a on a1, b on c3; play a1-b1; expect a on b1 }"#;
     let folder = Folder::new().with("walk.rules", rules).with("on.rules", "forbid step when to in row(1)");
     assert!(folder.run("rules walk.rules --html").success().contains("<figcaption>A step aside.</figcaption>"));
     assert!(!folder.run("rules walk.rules --with on.rules --html").success().contains("<figcaption>"));

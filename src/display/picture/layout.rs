@@ -23,6 +23,8 @@ pub(super) const LINK_HALF_WIDTH: f32 = 6.0;
 
 /// Of an open table, at least so many cells show each way from the middle.
 const LEAST_OPEN: i32 = 2;
+/// The rows beyond the reach of an open table, on which nothing comes to lie, where its tiles are small.
+const MARGIN: i32 = 2;
 /// How many cells of an open table of one row lie in line, on a wide screen and on a narrow one, before it turns back.
 const FOLDS: [i32; 2] = [17, 9];
 
@@ -49,8 +51,9 @@ pub struct BoardLayout<'a> {
 /// Whether a board is a row that winds to and fro, as a line of dominoes does.
 pub fn is_folded(info: &Info, board: &BoardInfo) -> bool {
     let mut rows = board.own_cells().map(|cell| info.cells[cell.index()].y);
-    let is_one_row = rows.next() == rows.next_back();
-    board.is_open && is_one_row && info.grid == Grid::Square && info.equipment.tiles.iter().all(|tile| !tile.has_edges)
+    let is_one_row = rows.next().zip(rows.next_back()).is_some_and(|(low, high)| high - low == 2 * MARGIN);
+    let can_bend = info.equipment.tiles.iter().all(|tile| !tile.has_edges && tile.size() <= 2);
+    board.is_open && is_one_row && can_bend && info.grid == Grid::Square
 }
 
 impl<'a> BoardLayout<'a> {
@@ -64,8 +67,9 @@ impl<'a> BoardLayout<'a> {
         // A tile in hand is shown the way up in which it would be laid.
         let flipped = framing.flipped && info.equipment.tiles.iter().all(|tile| !tile.has_edges);
         let layout = |board: &'a BoardInfo| {
-            let cells = if board.is_open { in_use(info, board, view) } else { board.own_cells().collect() };
+            let mut cells = if board.is_open { in_use(info, board, view) } else { board.own_cells().collect() };
             let fold = is_folded(info, board).then_some(FOLDS[usize::from(framing.is_narrow)]);
+            cells.retain(|cell| fold.is_none() || info.cells[cell.index()].y == info.cells[board.middle().index()].y);
             Self::of(info, board, cells, flipped, fold)
         };
         info.boards.iter().filter(|_| info.equipment.board != BoardStyle::Absent).map(layout).collect()

@@ -199,8 +199,9 @@ impl<'a> Tiler<'a> {
         if self.legend.symbol(info.word(self.tile.word)).is_some() {
             items.push(fitted(ORIGIN, 12.0, 20.0, ink, &emblem.symbol).stroke(self.color, 1.0));
         } else if info.equipment.tiles.iter().any(is_twin) {
-            let size = if self.tile.has_edges { 5.0 } else { 7.0 };
-            items.push(fitted(ORIGIN, size, 24.0, ink, &capitalised(&emblem.name)).stroke(self.color, 1.2));
+            let (size, name) =
+                if self.tile.has_edges { (5.0, capitalised(&emblem.name)) } else { (11.0, emblem.symbol) };
+            items.push(fitted(ORIGIN, size, 24.0, ink, &name).stroke(self.color, 1.2));
         }
         items
     }

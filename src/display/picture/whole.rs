@@ -18,6 +18,7 @@ use model::looks::BOARD;
 use model::{Info, Player, Word};
 
 const CAPTION_SIZE: f32 = 7.0;
+const NARROWEST_CAPTION: f32 = 200.0;
 
 pub fn svg(info: &Info, view: &View, framing: &Framing) -> String {
     scene(info, view, framing).svg(&info.title)
@@ -42,11 +43,14 @@ pub fn scene(info: &Info, view: &View, framing: &Framing) -> Scene {
         }
         _ => tabletop(&legend, view, framing, &layouts, piles).draw(),
     };
-    let caption = |words: &String| {
-        let size = (lettering::width_of(words, CAPTION_SIZE), 1.7 * CAPTION_SIZE);
-        Scene::around(text(ORIGIN, CAPTION_SIZE, INK, words).part(Part::Caption), size)
+    let lines =
+        framing.captions.iter().flat_map(|it| lettering::wrap(it, table.width.max(NARROWEST_CAPTION) / CAPTION_SIZE));
+    let caption = |words: String| {
+        let size = (lettering::width_of(&words, CAPTION_SIZE), 1.7 * CAPTION_SIZE);
+        Scene::around(text(ORIGIN, CAPTION_SIZE, INK, &words).part(Part::Caption), size)
     };
-    Scene::column([table].into_iter().chain(framing.captions.iter().map(caption)), 0.0)
+    let captions: Vec<Scene> = lines.map(caption).collect();
+    Scene::column([table].into_iter().chain(captions), 0.0)
 }
 
 fn tabletop<'a>(

@@ -108,12 +108,14 @@ fn name_of(legend: &Legend, owner: Option<Player>, word: Word) -> String {
 fn marker(legend: &Legend, word: Word, owner: Option<Player>) -> Scene {
     let (info, emblem) = (legend.info, legend.badge(word));
     let is_tag = info.names.iter().any(|name| name.kind == NameKind::Tag && name.name == info.word(word));
-    let rim = owner.map_or(emblem.color.mixed(INK, 0.4), |owner| legend.player(owner).color);
+    let owners = owner.map(|owner| legend.player(owner).color);
+    let color = legend.color(info.word(word)).or(owners).unwrap_or(emblem.color);
+    let rim = owners.unwrap_or(color.mixed(INK, 0.4));
     let disc = [
         circle(ORIGIN, 9.6).fill(PAPER).stroke(INK, 0.15),
-        circle(ORIGIN, 8.8).fill(emblem.color).stroke(rim, 1.3),
-        fitted((0.0, -2.0), 8.0, 11.0, emblem.ink, &emblem.symbol),
-        fitted((0.0, 4.0), 2.8, 13.5, emblem.ink, &emblem.name),
+        circle(ORIGIN, 8.8).fill(color).stroke(rim, 1.3),
+        fitted((0.0, -2.0), 8.0, 11.0, color.ink(), &emblem.symbol),
+        fitted((0.0, 4.0), 2.8, 13.5, color.ink(), &emblem.name),
     ];
     let marker = Scene::around(group(ORIGIN, disc), (20.0, 20.0));
     if is_tag { marker.scaled(0.8) } else { marker }

@@ -11,8 +11,8 @@ use crate::picture::pieces;
 use crate::picture::scene::{Anchor, Scene, path, slab};
 use crate::piles::{bare_name, owner_of};
 use crate::words::{PlayersRulebook, RulebookEntry, Section};
-use model::Player;
 use model::equipment::BoardStyle;
+use model::{Lifetime, Player};
 
 /// Four fill a sheet.
 const CARD: (f32, f32) = (94.0, 126.0);
@@ -51,11 +51,14 @@ fn card(legend: &Legend, entry: &RulebookEntry) -> Scene {
     card
 }
 
-/// A line for each variable that players are shown, with a column for each player.
+/// A line for each variable that players are shown and that outlasts a turn, with a column for each player.
 pub fn score_sheet(book: &PlayersRulebook) -> Option<Component> {
     let (info, start) = (book.wording.info, book.start.as_ref()?);
     let mut rows: Vec<(&str, bool)> = Vec::new();
-    for (name, _) in &start.variables {
+    let rules = book.wording.game.rulebook();
+    let brief = rules.declarations.iter().filter(|(_, it)| matches!(it.lifetime, Lifetime::Chain | Lifetime::Turn));
+    let brief: Vec<&str> = brief.map(|(&name, _)| rules.name(name).text.as_str()).collect();
+    for (name, _) in start.variables.iter().filter(|(name, _)| !brief.contains(&bare_name(name))) {
         let row = (bare_name(name), owner_of(info, name).is_some());
         rows.extend((!rows.contains(&row)).then_some(row));
     }

@@ -108,7 +108,10 @@ export function leadingWord(choice) {
   const [first] = choice.args;
   const [click] = cellsOf(choice);
   const isWord = first && first.kind !== "cell" && first.kind !== "way";
-  return isWord && click && cardAt(click)?.card !== first.value ? first.value : null;
+  const thing = click && cardAt(click);
+  // A card that is clicked says which pile it is in, too.
+  const isClicked = thing && [thing.card, thing.store.replace(".", "_")].includes(first?.value);
+  return isWord && click && !isClicked ? first.value : null;
 }
 
 /**

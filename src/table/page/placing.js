@@ -34,7 +34,8 @@ export class Placer {
    * @param {ShownChoice[]} choices
    */
   static for(earlier, board, prompt, choices) {
-    const layings = /** @type {Laying[]} */ (choices.filter((choice) => choice.placement));
+    const isDrawn = (/** @type {string} */ cell) => board.cells.has(cell);
+    const layings = /** @type {Laying[]} */ (choices.filter(({ placement }) => placement?.cells.every(isDrawn)));
     if (layings.length === 0) return null;
     const isSame = earlier?.choices[0] === layings[0] && earlier.choices.length === layings.length;
     return isSame ? earlier : new Placer(board, prompt, layings);

@@ -91,13 +91,14 @@ impl<'a> Clicks<'a> {
         // Where a die or a token goes onto the board, the cells say which it is, or a button does.
         let is_on_board = decision.cells().next().is_some() && self.info.placement(decision).is_none();
         let offered = self.offers.get(&(decision.action, index));
+        let piles = self.piles.iter().filter(|pile| is_a_source(pile.declared));
+        let piles = piles.filter(|pile| !is_on_board || pile.style == Some(StoreStyle::Cards));
         let shows_all = |pile: &TablePile| offered.is_none_or(|all| all.iter().all(|it| self.shows(pile, it)));
-        let piles = self.piles.iter().filter(|pile| {
-            let is_clicked = !is_on_board || pile.style == Some(StoreStyle::Cards);
-            let is_the_number = sources.is_some() && shows_all(pile);
-            is_clicked && is_a_source(pile.declared) && self.shows(pile, name) && (!is_number || is_the_number)
-        });
-        piles.min_by_key(|pile| !shows_all(pile)).map(|pile| pile.handle(name))
+        // If some could not be clicked, buttons offer them all.
+        let are_all_shown =
+            offered.is_none_or(|all| all.iter().all(|it| piles.clone().any(|pile| self.shows(pile, it))));
+        let holding = piles.filter(|pile| are_all_shown && self.shows(pile, name) && (!is_number || sources.is_some()));
+        holding.min_by_key(|pile| !shows_all(pile)).map(|pile| pile.handle(name))
     }
 }
 

@@ -3,9 +3,9 @@
 use super::ShownEmblem;
 use crate::key::Key;
 use crate::state::{Occupant, Table};
+use display::facts;
 use display::picture::{self, Legend};
 use display::words::{Captured, Wording};
-use display::{facts, piles};
 use game::{Status, View};
 use model::Seat;
 use serde::Serialize;
@@ -128,8 +128,8 @@ impl Holdings {
             }
             None => legend.badge(token).into(),
         };
-        // Cards and dice are in the picture.
-        let is_plain = |name: &str| piles::style_of(wording.info, name).is_none();
+        let pictured = picture::table_piles(wording.info, view);
+        let is_plain = |name: &str| pictured.iter().all(|pile| pile.store != name);
         let closed = view.closed_stores.iter().filter(|(name, _)| is_plain(name));
         let closed =
             closed.filter_map(|(name, size)| Some(ShownStore { name: own(name)?, tokens: Vec::new(), unseen: *size }));
