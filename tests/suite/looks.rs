@@ -100,3 +100,13 @@ fn points_have_the_near_player_s_numbers_and_a_home() {
     };
     assert_eq!([first_number("white"), first_number("black")], [Some("12".into()), Some("13".into())]);
 }
+
+#[test]
+fn a_card_s_picture_is_an_image_of_its_own_size_that_is_written_once() {
+    let rules = "game g\nplayers ann\ncards table\n| name | copies | picture |\n| Sun | 2 | sun.svg |
+        store row of cards\nlook row fanned\nsetup { add cards to row }\nmove wait { }";
+    let sun = r#"<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>"#;
+    let svg = Folder::new().with("g.rules", rules).with("sun.svg", sun).run("render g.rules").success();
+    assert_eq!((svg.matches("<use ").count(), svg.matches("data:image/svg+xml;base64,").count()), (2, 1));
+    assert!(svg.contains(r#"width="57" height="67" preserveAspectRatio"#) && !svg.contains("<script"), "{svg}");
+}

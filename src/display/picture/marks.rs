@@ -23,13 +23,15 @@ pub fn draw(legend: &Legend, layout: &BoardLayout, view: &View) -> Vec<Item> {
     let (covers, mut marks): (Vec<&MarkInfo>, Vec<_>) =
         view.marks.iter().filter(is_drawn).partition(|mark| legend.symbol(legend.info.word(mark.mark)) == Some(COVER));
     marks.arrange_by_key(|mark| mark.cell);
-    let mut items: Vec<Item> =
-        covers.iter().map(|mark| placed(legend, mark, group(layout.centre(mark.cell), body(legend, mark)))).collect();
+    let mut items: Vec<Item> = covers
+        .iter()
+        .map(|mark| placed(legend, mark, group(layout.centre(mark.cell), body(legend, view, mark))))
+        .collect();
     for on_cell in marks.chunk_by(|a, b| a.cell == b.cell) {
         let cell = on_cell[0].cell;
         let has_room = on_cell.len() == 1 && !view.pieces.iter().any(|piece| piece.cell == cell);
         for (mark, aside) in on_cell.iter().zip(SIDE_PLACES) {
-            let body = group(layout.centre(cell), body(legend, mark));
+            let body = group(layout.centre(cell), body(legend, view, mark));
             items.push(placed(legend, mark, if has_room { body } else { body.moved(aside).scaled(0.45) }));
         }
     }
@@ -44,7 +46,7 @@ pub fn placed(legend: &Legend, mark: &MarkInfo, body: Item) -> Item {
 }
 
 /// Centred on the origin.
-pub fn body(legend: &Legend, mark: &MarkInfo) -> Vec<Item> {
+fn body(legend: &Legend, view: &View, mark: &MarkInfo) -> Vec<Item> {
     let (emblem, symbol) = (legend.badge(mark.mark), legend.symbol(legend.info.word(mark.mark)));
     let owners = mark.owner.map(|owner| legend.player(owner).color);
     // One with no colour of its own is all in its owner's.
@@ -52,7 +54,8 @@ pub fn body(legend: &Legend, mark: &MarkInfo) -> Vec<Item> {
         (None, Some(owners)) => (owners, owners.ink()),
         _ => (emblem.color, owners.unwrap_or(emblem.color.mixed(INK, 0.5))),
     };
-    let is_heap = symbol.is_none() && (mark.count > 1 || legend.info.equipment.board == BoardStyle::Pits);
+    let piles_up = view.marks.iter().any(|other| other.mark == mark.mark && other.count > 1);
+    let is_heap = symbol.is_none() && (piles_up || legend.info.equipment.board == BoardStyle::Pits);
     let mut items = match symbol {
         _ if is_heap => heap(mark.count, color, edge),
         Some(COVER) => vec![slab(ORIGIN, (27.0, 27.0), 3.0).fill(color).stroke(edge, 1.0)],

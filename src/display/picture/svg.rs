@@ -50,8 +50,8 @@ impl Display for Document<'_> {
 
 struct Writer<'a, 'b> {
     out: &'a mut Formatter<'b>,
-    /// Each is written once, however many cards bear it.
-    images: Vec<(u64, Picture)>,
+    /// Each is written once for each size, however many cards bear it.
+    images: Vec<(u64, Point, Picture)>,
 }
 
 /// Where a group's own measures lie in the whole picture. No target is inside a group that is turned.
@@ -87,7 +87,7 @@ impl Writer<'_, '_> {
             }
             Form::Path(path) => write!(self.out, r#"<path d="{}""#, Steps(path, item.at))?,
             Form::Image { size, picture } => {
-                let id = self.image(picture);
+                let id = self.image(*size, picture);
                 write!(self.out, r##"<use href="#picture-{id:x}"{}"##, Rectangle(item.at, *size))?;
             }
         }
@@ -172,23 +172,23 @@ impl Writer<'_, '_> {
         stroke.dashes.map_or(Ok(()), |(on, off)| write!(self.out, r#" stroke-dasharray="{on} {off}""#))
     }
 
-    /// Its name goes by its bytes, as several pictures may share one page.
-    fn image(&mut self, picture: &Picture) -> u64 {
-        if let Some((id, ..)) = self.images.iter().find(|(_, known)| known.name == picture.name) {
+    /// Its name goes by its bytes and its size, as several scenes may share one page.
+    fn image(&mut self, size: Point, picture: &Picture) -> u64 {
+        if let Some((id, ..)) = self.images.iter().find(|(_, known, it)| *known == size && it.name == picture.name) {
             return *id;
         }
         let mut hasher = DefaultHasher::new();
-        picture.bytes.hash(&mut hasher);
-        self.images.push((hasher.finish(), picture.clone()));
+        (&picture.bytes, size.0.to_bits(), size.1.to_bits()).hash(&mut hasher);
+        self.images.push((hasher.finish(), size, picture.clone()));
         hasher.finish()
     }
 
     /// As the source of an `image`, even an SVG file can run no script and fetch nothing.
     fn define_images(&mut self) -> fmt::Result {
-        self.images.iter().try_for_each(|(id, picture)| {
-            let image = format!(r#"href="{}""#, picture.data_url());
-            let cover = r#"width="100%" height="100%" preserveAspectRatio="xMidYMid slice""#;
-            writeln!(self.out, r#"<symbol id="picture-{id:x}"><image {cover} {image}/></symbol>"#)
+        self.images.iter().try_for_each(|(id, (width, height), picture)| {
+            let (width, height, url) = (Length(*width), Length(*height), picture.data_url());
+            let cover = format!(r#"width="{width}" height="{height}" preserveAspectRatio="xMidYMid slice""#);
+            writeln!(self.out, r#"<defs><image id="picture-{id:x}" {cover} href="{url}"/></defs>"#)
         })
     }
 }
