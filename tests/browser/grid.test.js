@@ -42,6 +42,9 @@ testOnBothScreens("a new card game's CSV file is edited as a grid", async (t, sc
     /\nMouse,4,Meadow,2,1,Draw a card\.\nFox,.*\nWolf,,,6,,"Howl, and say ""boo""\."\n$/s,
   );
 
+  await person.press("Run tests");
+  await person.sees(".results", /\d+ passed/);
+
   await drop(person, "export.csv", "Name;Strength;Points\r\nMouse;1;1\r\nOwl;2;1\r\n");
   await person.sees(".output", "woods.csv now holds the cards of export.csv");
   await person.page.waitForFunction(() => document.querySelectorAll(".grid tr").length === 3);

@@ -169,6 +169,19 @@ fn piles_and_tiles_go_by_their_own_names() {
 }
 
 #[test]
+fn a_draw_that_runs_through_a_reshuffle_is_counted_whole() {
+    let mut played = after(stacked("guilds", &[]), "buy penny");
+    if played.turns_played() == 0 {
+        played.play(&Decision::STOP).unwrap();
+    }
+    let told = log(&played, Viewer::Onlooker);
+    let drawn =
+        told.iter().skip_while(|line| !line.starts_with("Buy")).filter_map(|line| line.strip_prefix("Amber draws "));
+    assert_eq!(drawn.collect::<Vec<_>>(), ["5 cards."], "{told:?}");
+    assert!(told.iter().any(|line| line.ends_with("from discards to deck.")), "{told:?}");
+}
+
+#[test]
 fn a_result_says_how_it_was_reached() {
     let go = after(stacked("go", &[]), "e5;pass;pass");
     let counted = "Black has 1 + 80, and White 0 + 0 and komi 7.0; the score is 81 to 7.";

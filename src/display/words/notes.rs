@@ -1,7 +1,7 @@
 //! What the log says of a turn besides its moves: each thing that a rule did, unless the notation tells it.
 
 use super::captures::captured_cells;
-use super::english::{listed, sentence};
+use super::english::{agreeing, listed, sentence};
 use super::narrator::{Narrator, Sentence, Voice};
 use super::things::{MOST_COPIES, Transfer};
 use super::{Wording, by_hand};
@@ -82,7 +82,7 @@ impl NoteTaker<'_> {
         };
         let mut notes: Vec<Note> = items.into_iter().map(note).collect();
         // Another player's secret picks all read alike.
-        notes.dedup_by(|next, one| next.text == one.text && one.text.ends_with("(in secret)."));
+        notes.dedup_by(|next, one| next.text == one.text && one.text.ends_with(" in secret."));
         notes
     }
 
@@ -158,6 +158,10 @@ impl NoteTaker<'_> {
                 return Some((None, News::Told(vec![Sentence::plain(made.clause, by_hand(wording, &made.decision))])));
             }
             Some(player) if player == self.player || made.decision == Decision::STOP => return None,
+            Some(player) if wording.info.moves[made.decision.action.index()].is_pick => {
+                let what = made.decision.args().first().map_or("in secret".to_owned(), |&thing| wording.arg(thing));
+                format!("{} {what}", agreeing(&wording.player(player), "picks", "pick"))
+            }
             Some(player) => format!("{}: {}", wording.player(player), wording.decision(&made.decision)),
             None if made.at_once || made.decision.args().is_empty() || part.events.iter().any(is_stored) => {
                 return None;

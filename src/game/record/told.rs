@@ -20,7 +20,9 @@ impl Match {
         };
         let mut told = Vec::new();
         let decisions = all.chunk_by(|_, next| !matches!(next.what, Happening::Decided { .. }));
-        for (event, alongside) in decisions.flat_map(|events| events.iter().map(move |event| (event, events))) {
+        for (event, alongside) in
+            decisions.flat_map(apart_from_a_draw).flat_map(|events| events.iter().map(move |event| (event, events)))
+        {
             let unseen = change_in(event).filter(|&(store, change)| {
                 let mut changes = alongside.iter().filter_map(change_in);
                 is_closed(store) && changes.all(|(other, more)| other != store || more.signum() == change.signum())
@@ -36,6 +38,13 @@ impl Match {
         }
         told
     }
+}
+
+/// A decision's events, up to where the thing that chance drew has arrived, and after. Everybody sees that one is drawn.
+fn apart_from_a_draw(events: &[Event]) -> [&[Event]; 2] {
+    let is_chance = matches!(events[0].what, Happening::Decided { by: None, .. });
+    let arrival = (0..events.len()).filter(|&place| change_in(&events[place]).is_some()).nth(1);
+    events.split_at(arrival.filter(|_| is_chance).map_or(0, |place| place + 1)).into()
 }
 
 fn change_in(event: &Event) -> Option<(&str, i64)> {

@@ -55,6 +55,8 @@ export class Trials {
   }
 
   async addTest() {
+    const isRules = (/** @type {string} */ file) => file.endsWith(".rules");
+    if (!isRules(this.workshop.name)) this.workshop.open(this.workshop.ruleFiles.names.find(isRules) ?? "");
     const { name, ruleFiles, subject, editor, notice } = this.workshop;
     const [before, stamp] = [ruleFiles.text(name), ruleFiles.stamp(name)];
     const request = { name, text: before, stamp, at: subject.table?.entryShown() };

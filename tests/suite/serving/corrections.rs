@@ -54,7 +54,7 @@ fn only_the_host_moves_by_hand_and_sees_no_more_for_it() {
     assert_eq!(host.ask("table/things", json!({})).json()["held"].as_object().unwrap().len(), 1);
     by_hand(&host, "send ? deck second.hand").json();
     assert!(guest.scene()["story"].to_string().contains("The host moves"));
-    assert!(!host.scene().to_string().contains("deck second.hand") || host.scene().to_string().contains("send ? deck"));
+    assert_eq!(host.scene()["log"][0]["text"], "send ? deck second.hand");
 }
 
 #[test]

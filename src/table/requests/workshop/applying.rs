@@ -82,7 +82,10 @@ fn replay(workshop: &Workshop, game: Game, project: Project, cut: bool) -> Reply
     }
     let (replayed, obstacle) =
         table.played.replayed_as_far_as_possible(game.clone()).map_err(|fault| Denial::fault(&game, fault))?;
+    // Only a deal is lost where nobody has moved.
+    let is_unplayed = table.played.moments().iter().all(|moment| moment.prompt.is_none());
     let message = match &obstacle {
+        Some(_) if is_unplayed => "The game is set up afresh under the new rules.".to_owned(),
         None => "The game goes on under the new rules.".to_owned(),
         Some(_) if cut => "The game goes on under the new rules, from the last move that they allow.".to_owned(),
         Some((number, _)) if keeps_secrets => {
@@ -90,7 +93,7 @@ fn replay(workshop: &Workshop, game: Game, project: Project, cut: bool) -> Reply
         }
         Some((_, fault)) => format!("The game cannot be replayed under these rules: {fault}."),
     };
-    let is_stuck = obstacle.is_some() && !cut;
+    let is_stuck = obstacle.is_some() && !cut && !is_unplayed;
     if !is_stuck {
         table.change_rules(replayed, project)?;
     }

@@ -8,7 +8,7 @@ use crate::workshop::Workshop;
 use authoring::testing::{self, Exhibit, Remedy, TestFailure, TestSettings};
 use game::load::Workspace;
 use model::ordering::IntoTree;
-use model::source::clean;
+use model::source::{Attachment, clean};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -97,7 +97,8 @@ pub fn test(workshop: &Workshop, TestRequest { drafts, update }: TestRequest) ->
 
 /// Some of the workshop's files, and the files of their tests.
 pub fn paths_to_test(workshop: &Workshop, workspace: &Workspace, names: &[&String]) -> Reply<Vec<PathBuf>> {
-    let paths = names.iter().flat_map(|name| with_test_files(workshop.path_of(name).as_ref()));
+    let rule_files = names.iter().filter(|name| Attachment::named(name).is_none());
+    let paths = rule_files.flat_map(|name| with_test_files(workshop.path_of(name).as_ref()));
     let exists =
         |path: &PathBuf| workspace.has(path) || workspace.overrides.contains_key(&workshop.folder.name_of(path));
     let paths: BTreeSet<PathBuf> = paths.filter(exists).into_tree();
