@@ -12,7 +12,7 @@ const MOVING = { reducedMotion: "no-preference" };
 
 /** The cards or dice of a store that lie face up. */
 function cardsIn(person, store) {
-  const names = (cards) => cards.map((card) => card.dataset.cell.split(":")[1]);
+  const names = (cards) => cards.map((card) => card.dataset.cell.split(":")[1]).filter(Boolean);
   return person.page.locator(`.board [data-cell^="${store}:"]`).evaluateAll(names);
 }
 
