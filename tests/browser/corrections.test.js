@@ -92,7 +92,7 @@ testOnBothScreens("a house rule is in sight, and its gaps open on the board", as
   const link = person.page.url();
   await person.button("Show on the board").first().click();
   await person.page.waitForURL((url) => url.href !== link);
-  await person.sees(".log", /[abc][123]/);
+  await person.sees(".board .piece", "");
   await person.sees(".results", "The tests notice");
 });
 

@@ -58,7 +58,7 @@ fn a_damaged_save_gets_a_clear_error() {
     let damaged = [
         ("empty", String::new()),
         ("truncated", save[..save.len() / 2].to_owned()),
-        ("newer", save.replace("houserules_save = 1", "houserules_save = 2")),
+        ("newer", save.replace("houserules_save = 1", "houserules_save = 3")),
         ("changed move", save.replace("e3 up_left d4", "c3 up_right d4")),
         ("changed rule", save.replace("bag to 5", "bag to 6")),
         ("unknown key", save.replace("\nseed", "\nsead")),
