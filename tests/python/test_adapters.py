@@ -59,6 +59,16 @@ def test_alpha_beta_finds_a_win_in_tic_tac_toe() -> None:
     assert minimax.alpha_beta_search(game, state, maximizing_player_id=0)[0] == 1
 
 
+@pytest.mark.parametrize("name", ["kuhn-poker", "goofspiel", "evade"])
+def test_a_resampled_state_looks_the_same_to_its_player(name: str) -> None:
+    state = houserules.open_spiel.game(name).new_initial_state()
+    while state.current_player() != 1:
+        state.apply_action(state.legal_actions()[0])
+    others = [state.resample_from_infostate(1, lambda n=n: n / 20) for n in range(20)]
+    assert {other.information_state_string(1) for other in others} == {state.information_state_string(1)}
+    assert len({tuple(other.history()) for other in others}) > 1
+
+
 def test_cfr_finds_the_value_of_kuhn_poker() -> None:
     game = houserules.open_spiel.game("kuhn-poker")
     solver = cfr.CFRPlusSolver(game)

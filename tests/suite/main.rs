@@ -1,5 +1,6 @@
 //! The integration tests: one module for each topic, in one binary.
 
+mod believing;
 mod bots;
 mod by_hand;
 mod calls;

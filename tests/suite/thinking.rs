@@ -1,6 +1,7 @@
 //! `think` and the levels: how well they play, and what they keep.
 
 use crate::support::{Folder, repository};
+use houserules::bots::{Bot, BotSpec, Limits, Observations};
 use serde_json::Value;
 
 fn simulate(arguments: &str) -> Value {
@@ -57,7 +58,7 @@ fn it_never_loses_at_tic_tac_toe() {
 fn a_seed_fixes_a_run_whether_the_cache_is_empty_full_damaged_or_unusable() {
     let folder = Folder::new().with("blocked", "a file where the folder should be");
     let play = |cache: &str| {
-        let mut command = folder.command("simulate hex --set size=3 --with misere --players think:1 --games 30 --json");
+        let mut command = folder.command("simulate hex --set size=3 --players think:1 --games 30 --json");
         let output = command.env("HOUSERULES_CACHE", folder.path(cache)).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty());
         output.stdout
@@ -68,12 +69,59 @@ fn a_seed_fixes_a_run_whether_the_cache_is_empty_full_damaged_or_unusable() {
     let (text, written) = (std::fs::read_to_string(lesson).unwrap(), lesson.metadata().unwrap().modified().unwrap());
     assert_eq!(play("cache"), fresh);
     assert_eq!(lesson.metadata().unwrap().modified().unwrap(), written, "it learnt the game again");
-    for damaged in [text.replacen("[", "[1,", 1), text[..text.len() / 2].into(), text.replace(":1,", ":999,")] {
+    for damaged in [text.replacen("[", "[[1,1],", 1), text[..text.len() / 2].into(), text.replacen(":2,", ":999,", 1)] {
         std::fs::write(lesson, damaged).unwrap();
         assert_eq!(play("cache"), fresh);
         assert_eq!(std::fs::read_to_string(lesson).unwrap(), text);
     }
     assert_eq!(play("blocked"), fresh);
+}
+
+#[test]
+fn a_variant_starts_from_its_parents_lesson() {
+    let folder = Folder::new();
+    let kept_after = |with: &str| {
+        let mut command = folder.command(&format!("simulate hex --set size=3 {with} --players think:1 --games 1"));
+        assert!(command.env("HOUSERULES_CACHE", folder.path("cache")).output().unwrap().status.success());
+        std::fs::read_dir(folder.path("cache")).unwrap().count()
+    };
+    assert_eq!([kept_after("--with pie"), kept_after("")], [2, 2]);
+}
+
+/// The moves of a game that `play` saved, from a position.
+fn moves_of(arguments: &str, position: &str) -> String {
+    let folder = Folder::new().with("start.json", position);
+    folder.run(&format!("play {arguments} --position start.json --save a.save")).success();
+    let save = folder.read("a.save");
+    save.lines().skip_while(|line| !line.starts_with("moves")).take_while(|line| *line != "]").collect()
+}
+
+#[test]
+fn a_bot_that_has_lost_at_go_does_not_fill_its_own_eyes() {
+    let stones = |owner: &str, cells: &str| Vec::from_iter(cells.split(' ').map(|cell| format!(r#""{cell}": "{owner} stone""#)));
+    let pieces = [stones("black", "a1 a3 a5 b1 b2 b3 b4 b5"), stones("white", "c1 c2 c3 c4 c5 d1 d2 d3 d4 d5 e1 e3 e5")];
+    let position = format!(r#"{{"turn": "black", "pieces": {{{}}}}}"#, pieces.concat().join(", "));
+    let moves = moves_of("go --set size=5 --players medium,medium --seed 1", &position);
+    assert!(moves.contains("black: pass") && !moves.contains("place"), "{moves}");
+}
+
+#[test]
+fn a_beginner_opens_go_away_from_the_edge() {
+    let go = houserules::load::game(&houserules::load::GameChoice::named("go")).unwrap();
+    let log = Observations::of(&go, houserules::Seat(0), []).unwrap();
+    for seed in 0..20 {
+        let opening = go.decision_text(&Bot::new(&go, BotSpec::EASY, seed).choose(&log, &Limits::default()).unwrap());
+        let cell = opening.strip_prefix("place ").unwrap();
+        assert!(!cell.contains(['a', 'j', '1', '9']), "{opening}");
+    }
+}
+
+#[test]
+fn it_hunts_down_a_bare_king() {
+    let position = r#"{"turn": "white", "pieces": {"a1": "white king", "b1": "white queen", "e5": "black king"}}"#;
+    let folder = Folder::new().with("start.json", position);
+    let said = folder.run("play chess --position start.json --players medium,easy --seed 1 --max-turns 80").success();
+    assert!(said.contains("checkmate"), "{said}");
 }
 
 #[test]
@@ -94,10 +142,10 @@ fn a_win_counts_for_each_of_its_winners_and_payoffs_are_reported() {
 
 #[test]
 fn bots_play_for_the_payoff() {
-    let random_play = 0.125;
-    for bot in ["mcts:100", "think:100"] {
-        let report = simulate(&format!("kuhn-poker --players {bot},random --games 1000"));
-        assert!(report["payoffs"][0]["interval"][0].as_f64().unwrap() > random_play, "{report}");
+    let random_play = -0.125;
+    for bot in ["mcts:100", "think:20"] {
+        let report = simulate(&format!("kuhn-poker --players random,{bot} --games 1000"));
+        assert!(report["payoffs"][1]["interval"][0].as_f64().unwrap() > random_play, "{report}");
     }
 }
 

@@ -3,11 +3,13 @@
 use super::compiled::{PyGame, interruptibly};
 use super::conversion::{fault_error, illegal_move, to_python};
 use super::so_far::GameSoFar;
+use crate::hosts::system::System;
 use display::picture::{self, Framing};
 use display::terminal;
 use game::record::Match;
 use game::record::notation::{Misread, Typist};
 use game::{Fault, Game, State, Status, View, Viewer};
+use model::platform::Deadline;
 use model::{Decision, Random, Seat};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -53,6 +55,10 @@ impl PyState {
             Some(rest) => Err(Misread::Illegal { after: Vec::new(), rest }),
             None => Ok(played.decisions().skip(decisions.len()).collect()),
         }
+    }
+
+    fn beginning(&self) -> PyResult<GameSoFar> {
+        self.checked(GameSoFar::start(self.rules(), self.progress.start.as_deref().cloned()))
     }
 
     fn by_action(&self) -> PyResult<BTreeMap<usize, Vec<(Decision, u32)>>> {
@@ -151,6 +157,37 @@ impl PyState {
     #[getter]
     fn moves(&self) -> Vec<String> {
         self.progress.decisions.iter().map(|decision| self.rules().decision_text(decision)).collect()
+    }
+
+    fn history(&self) -> PyResult<Vec<usize>> {
+        let (game, mut so_far, mut history) = (self.rules(), self.beginning()?, Vec::new());
+        while let Some(decision) = self.progress.decisions.get(so_far.decisions.len()) {
+            let numbering = self.owner.get().numbering(game.status(&so_far.state) == Status::Chance)?;
+            let by_action = self.checked(so_far.by_action(game, numbering))?;
+            let found = by_action.into_iter().find(|(_, left)| left.iter().any(|it| it.0 == *decision));
+            let (action, left) = found.ok_or_else(|| illegal_move("a move of this game has no action"))?;
+            so_far = self.checked(so_far.narrowed(game, action, left.iter().map(|it| it.0).collect()))?;
+            history.push(action);
+        }
+        history.extend(&self.progress.actions);
+        Ok(history)
+    }
+
+    #[pyo3(signature = (seat, *, seed = 0))]
+    fn resample(&self, py: Python, seat: usize, seed: u64) -> PyResult<Self> {
+        let (game, real, viewer) = (self.rules(), &self.progress, self.seat_numbered(seat)?);
+        let decisions = interruptibly(py, |cancel| {
+            let deadline = Deadline::never(&System).cancelled_by(Some(&**cancel));
+            bots::resample(game, (real.start.as_deref(), &real.decisions[..]), viewer, seed, deadline)
+        })?;
+        let mut progress = self.beginning()?;
+        for decision in self.checked(decisions)? {
+            progress = self.checked(progress.after(game, decision))?;
+        }
+        if self.seat() == Some(seat) || !game.info().has_secrets {
+            (progress.actions, progress.unsettled) = (real.actions.clone(), real.unsettled.clone());
+        }
+        Ok(Self { owner: self.owner.clone_ref(py), progress })
     }
 
     fn legal(&self) -> PyResult<Vec<String>> {

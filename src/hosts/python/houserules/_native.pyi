@@ -98,6 +98,12 @@ class State:
     def moves(self) -> list[str]:
         """The decisions so far, chance's and secret ones included."""
 
+    def history(self) -> list[int]:
+        """The same, as the actions that `step` takes."""
+
+    def resample(self, seat: int, *, seed: int = 0) -> State:
+        """A state that the seat cannot tell from this one. What it has not seen is drawn afresh, as a bot imagines it."""
+
     def legal(self) -> list[str]: ...
     def odds(self) -> list[tuple[str, float]]:
         """Each legal decision with its probability. A player's are all alike."""

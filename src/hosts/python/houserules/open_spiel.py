@@ -4,7 +4,7 @@ Importing this also registers `houserules`, so `pyspiel.load_game("houserules(ga
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -162,6 +162,12 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def returns(self) -> list[float]:
         return self.state.payoffs
+
+    def resample_from_infostate(self, player_id: int, rng: Callable[[], float]) -> "SpielState":
+        other: SpielState = self.get_game().new_initial_state()
+        for action in self.state.resample(player_id, seed=int(rng() * 2**53)).history():
+            other.apply_action(action)
+        return other
 
     def __str__(self) -> str:
         return f"{self.state}{'; '.join(self.state.moves)}"
