@@ -70,7 +70,7 @@ impl Memory {
         if has_had_luck {
             positions.clear();
         }
-        if let Some(survey) = survey.filter(|survey| !survey.plays_out) {
+        if let Some(survey) = survey.filter(|survey| !survey.plays_out || game.info().players.len() == 1) {
             let mut runner = game.skimming_runner();
             for (state, _) in belief.worlds() {
                 runner.load(&state)?;

@@ -50,14 +50,18 @@ fn an_imagined_game_in_fog_shows_all_that_was_seen() {
 /// What some bots decide, given the decisions so far.
 fn answers(game: &Game, decisions: &[Decision]) -> [Decision; 2] {
     let log = Observations::of(game, Seat(0), decisions.iter().copied()).unwrap();
-    [BotSpec::Iterations(20), BotSpec::EASY].map(|spec| Bot::new(game, spec, 1).choose(&log, &Limits::default()).unwrap())
+    [BotSpec::Iterations(20), BotSpec::EASY]
+        .map(|spec| Bot::new(game, spec, 1).choose(&log, &Limits::default()).unwrap())
 }
 
 #[test]
 fn the_cards_in_other_hands_make_no_difference_to_a_bot() {
     let whist = game("whist", &[]);
     let played = at_random(&whist, 0);
-    assert_eq!(answers(&whist, &Vec::from_iter(played.decisions())), answers(&whist, &resample(&played, Seat(0), 1).unwrap()));
+    assert_eq!(
+        answers(&whist, &Vec::from_iter(played.decisions())),
+        answers(&whist, &resample(&played, Seat(0), 1).unwrap())
+    );
 }
 
 #[test]

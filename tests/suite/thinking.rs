@@ -98,8 +98,10 @@ fn moves_of(arguments: &str, position: &str) -> String {
 
 #[test]
 fn a_bot_that_has_lost_at_go_does_not_fill_its_own_eyes() {
-    let stones = |owner: &str, cells: &str| Vec::from_iter(cells.split(' ').map(|cell| format!(r#""{cell}": "{owner} stone""#)));
-    let pieces = [stones("black", "a1 a3 a5 b1 b2 b3 b4 b5"), stones("white", "c1 c2 c3 c4 c5 d1 d2 d3 d4 d5 e1 e3 e5")];
+    let stones =
+        |owner: &str, cells: &str| Vec::from_iter(cells.split(' ').map(|cell| format!(r#""{cell}": "{owner} stone""#)));
+    let pieces =
+        [stones("black", "a1 a3 a5 b1 b2 b3 b4 b5"), stones("white", "c1 c2 c3 c4 c5 d1 d2 d3 d4 d5 e1 e3 e5")];
     let position = format!(r#"{{"turn": "black", "pieces": {{{}}}}}"#, pieces.concat().join(", "));
     let moves = moves_of("go --set size=5 --players medium,medium --seed 1", &position);
     assert!(moves.contains("black: pass") && !moves.contains("place"), "{moves}");

@@ -4,13 +4,17 @@
 //! elsewhere, or one of those that the world has instead should be. Exchanging such things finds both.
 
 use super::replay::{Redraw, Replay};
-use super::world::{Guess, Mismatch, World};
+use super::world::{Guess, Hurdle, Mismatch, World};
 use model::Arg;
 use model::platform::Deadline;
 
 /// One change in this many is kept although it leaves a few more faults, to get out of a corner.
 const DETOUR_EVERY: u32 = 12;
 const DETOUR_FAULTS: usize = 2;
+/// How many choices there are at a dead end is a weaker guide, so there it is one in this many.
+const DEAD_END_DETOUR_EVERY: u32 = 3;
+/// What was guessed lately has been put to the fewest tests, so most changes are among this many last guesses.
+const RECENT: usize = 16;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
@@ -37,8 +41,10 @@ impl Replay<'_> {
                 return Ok(());
             };
             let is_detour = (next.hurdle, next.passed) == (mismatch.hurdle, mismatch.passed)
-                && next.faults <= mismatch.faults.saturating_add(DETOUR_FAULTS)
-                && self.random.below(DETOUR_EVERY) == 0;
+                && match next.hurdle {
+                    Hurdle::Decision => self.random.below(DEAD_END_DETOUR_EVERY) == 0,
+                    _ => next.faults <= mismatch.faults + DETOUR_FAULTS && self.random.below(DETOUR_EVERY) == 0,
+                };
             (record, tries) = if next.merit() > record { (next.merit(), 0) } else { (record, tries + 1) };
             if next.merit() >= mismatch.merit() || is_detour {
                 (*world, mismatch) = (other, next);
@@ -76,8 +82,17 @@ impl Replay<'_> {
     /// Changes a guess that may be to blame, or gives one that is to be made afresh.
     fn vary(&mut self, world: &mut World, mismatch: &Mismatch) -> Option<Redraw> {
         let guesses = &world.guesses[..mismatch.guessed.min(world.guesses.len())];
+        let mut open: Vec<_> = (0..guesses.len()).filter(|&place| guesses[place].value().is_some()).collect();
+        // A deal that was made all at once has no recent part.
+        let is_after_play = |last: &usize| {
+            world.milestones.iter().any(|it| it.place.guessed <= *last && it.decisions > it.place.guessed)
+        };
+        let is_drawn_on = open.last().is_some_and(is_after_play);
+        if is_drawn_on && self.random.below(4) > 0 {
+            open.drain(..open.len().saturating_sub(RECENT));
+        }
         let among = |is_wanted: &dyn Fn(Arg) -> bool| {
-            (0..guesses.len()).filter(|&place| guesses[place].value().is_some_and(is_wanted)).collect::<Vec<_>>()
+            open.iter().copied().filter(|&place| guesses[place].value().is_some_and(is_wanted)).collect::<Vec<_>>()
         };
         let blamed =
             self.one_of(&among(&|value| mismatch.offered.contains(&value) && !mismatch.wanted.contains(&value)));
@@ -109,9 +124,10 @@ impl Replay<'_> {
             0 if cell.is_some() => {
                 (0..guesses.len()).rev().min_by_key(|&place| distance(&guesses[place]).unwrap_or(i64::MAX))
             }
-            // What was guessed last has been put to the fewest tests.
-            0 | 1 => guesses.len().checked_sub(1 + self.random.below(3).min(self.random.below(3)) as usize),
-            _ => None,
+            0 | 1 if open.is_empty() => {
+                guesses.len().checked_sub(1 + self.random.below(3).min(self.random.below(3)) as usize)
+            }
+            _ => self.one_of(&open).filter(|_| self.random.below(4) > 0),
         };
         let guess = guess.unwrap_or_else(|| self.random.below(guesses.len() as u32) as usize);
         world.doubt(guess);
@@ -122,8 +138,12 @@ impl Replay<'_> {
     /// value was guessed, as when a card is dealt and then passed on.
     fn exchange(&mut self, world: &mut World, guess: usize, value: Arg) {
         let Some(old) = world.guesses[guess].value() else { return };
-        let (is_everywhere, holder) =
-            (self.random.below(2) == 0, world.guesses.iter().rposition(|it| it.value() == Some(value)));
+        let copies = |wanted| world.guesses.iter().filter(|guess| guess.value() == Some(wanted)).count();
+        let is_unique = copies(old).max(copies(value)) <= 2;
+        let is_everywhere = is_unique && self.random.below(2) == 0;
+        let holder = world.guesses.iter().rposition(|guess| guess.value() == Some(value));
+        // Of a thing with many copies, there is most likely another to be had.
+        let holder = holder.filter(|_| is_unique || self.random.below(3) == 0);
         for place in 0..world.guesses.len() {
             let has = |wanted| is_everywhere && world.guesses[place].value() == Some(wanted);
             if place == guess || has(old) {

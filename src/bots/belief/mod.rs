@@ -23,7 +23,7 @@ use mending::Patience;
 use model::platform::Deadline;
 use model::{Decision, Random, Seat};
 use replay::Replay;
-use world::{Audit, Base, Mismatch, World};
+use world::{Audit, Base, Hurdle, Mismatch, World};
 
 /// The most worlds to hold with their exact odds.
 const MOST_LISTED: usize = 200;
@@ -33,11 +33,15 @@ const SAMPLED: (u32, u32) = (8, 48);
 const STEPS_PER_PLAYOUT: u64 = 300;
 const FEWEST_STEPS: u64 = 30_000;
 /// What is spent on one world if none fits: some of it whatever the time.
-const RESCUE_STEPS: [u64; 2] = [20_000, 400_000];
+const RESCUE_STEPS: [u64; 2] = [15_000, 120_000];
 const TRIES: u32 = 80;
 const WANDERINGS: u32 = 10;
 /// How many worlds are audited when the log may hold what only the plain program shows, and how often each is from then on.
 const AUDITS: u32 = 3;
+/// Once this many worlds have had to be taken without passing, audits cost more than they are worth.
+const MOST_FAILED_AUDITS: u32 = 12;
+/// One world may take this part of the steps.
+const WORLDS_PART: u64 = 3;
 /// How much less likely a world is for having been made to fit.
 const FORCED_WEIGHT: f64 = 0.2;
 /// A subgame that began longer ago than this is too large to solve.
@@ -48,7 +52,7 @@ pub(crate) struct Belief {
     plain: Game,
     seat: Seat,
     cues: Cues,
-    /// Those that fit the log come first. The rest are mended when there is time.
+    /// Either all fit the log, or none does.
     pool: Vec<World>,
     /// Whether the pool holds every world that fits.
     is_complete: bool,
@@ -56,7 +60,7 @@ pub(crate) struct Belief {
     is_wary: bool,
     size: usize,
     steps: u64,
-    catch_ups: u32,
+    failed_audits: u32,
     /// The last state in which the seat knew all, and no more than anybody else, with how many decisions led to it.
     common: Option<(State, usize)>,
     /// States that would give the seat its decisions, but do not show quite what it sees.
@@ -92,7 +96,7 @@ impl Belief {
             is_wary: false,
             size: (playouts / 8).clamp(SAMPLED.0, SAMPLED.1) as usize,
             steps: (u64::from(playouts) * STEPS_PER_PLAYOUT).max(FEWEST_STEPS),
-            catch_ups: 0,
+            failed_audits: 0,
             near_misses: Vec::new(),
         })
     }
@@ -122,7 +126,6 @@ impl Belief {
     pub fn catch_up(&mut self, log: &Observations, random: &mut Random, means: Resources) {
         let news = self.cues.read_on(log);
         self.is_wary |= news.has_showing;
-        self.catch_ups += 1;
         self.replaying(log, random, |belief, replay| {
             if belief.is_complete {
                 belief.list(replay, &news);
@@ -188,20 +191,27 @@ impl Belief {
     }
 
     fn sample(&mut self, replay: &mut Replay, news: &News, means: Resources) {
-        let (is_foggy, deadline) = (self.game.info().unseen_move.is_some(), means.deadline);
-        let audits = if self.is_wary { AUDITS } else { 0 };
+        let (is_foggy, deadline, end) =
+            (self.game.info().unseen_move.is_some(), means.deadline, replay.cues.list.len());
+        let audits = if self.is_wary && self.failed_audits < MOST_FAILED_AUDITS { AUDITS } else { 0 };
+        let (tries, steps) = (if is_foggy { TRIES / 2 } else { TRIES }, self.steps);
         let patience =
-            Patience { tries: if is_foggy { TRIES / 2 } else { TRIES }, audits, last_step: self.steps, deadline };
-        replay.checks_every_view = self.is_wary;
+            |replay: &Replay| Patience { tries, audits, last_step: replay.steps + steps / WORLDS_PART, deadline };
+        let is_late = |replay: &Replay| deadline.has_passed() || replay.steps >= steps;
         let (mut fitted, mut strays, mut waiting) = (Vec::new(), Vec::new(), Vec::new());
         for mut world in std::mem::take(&mut self.pool) {
-            if fitted.len() + strays.len() > 0 && (deadline.has_passed() || replay.steps >= self.steps) {
-                waiting.push(world);
+            if fitted.len() + strays.len() > 0 && is_late(replay) {
+                // One that fits as it is costs next to nothing.
+                if replay.run(&mut world, end, None).is_ok() { &mut fitted } else { &mut waiting }.push(world);
                 continue;
             }
-            let before = is_foggy.then(|| world.clone());
+            let (before, patience) = (is_foggy.then(|| world.clone()), patience(replay));
             match replay.mend(&mut world, patience) {
                 Ok(()) => fitted.push(world),
+                Err(mismatch) if mismatch.hurdle == Hurdle::Audit && replay.run(&mut world, end, None).is_ok() => {
+                    self.failed_audits += 1;
+                    fitted.push(world);
+                }
                 Err(mismatch) => match before.and_then(|before| replay.force(before)) {
                     Some(forced) => fitted.push(World { weight: FORCED_WEIGHT, ..forced }),
                     None => strays.push((world, mismatch)),
@@ -211,24 +221,28 @@ impl Belief {
         if fitted.is_empty() {
             self.rescue(replay, [&mut fitted, &mut waiting], &mut strays, means);
         }
-        if !self.is_wary && (news.has_fresh_saying || self.catch_ups.is_power_of_two()) {
+        if !self.is_wary && news.has_fresh_saying {
             self.is_wary = fitted.iter_mut().take(AUDITS as usize).any(|world| replay.audit(world).is_err());
         }
-        let is_usable = |state: &State| self.game.legal(state).is_ok_and(|legal| legal == replay.log.legal);
-        let near_misses =
-            strays.iter_mut().filter(|_| fitted.is_empty()).filter_map(|(_, mismatch)| mismatch.state.take());
-        self.near_misses = near_misses.filter(is_usable).collect();
-        let originals = fitted.len() as u32;
-        for (stray, _) in strays {
-            match fitted.get(replay.random.below(originals) as usize).cloned() {
-                Some(mut copy) if replay.steps < self.steps || is_foggy => {
-                    replay.wander(&mut copy, Patience { tries: WANDERINGS, ..patience });
-                    fitted.push(copy);
-                }
-                _ => waiting.push(stray),
+        self.near_misses.clear();
+        if fitted.is_empty() {
+            let is_usable = |state: &State| self.game.legal(state).is_ok_and(|legal| legal == replay.log.legal);
+            self.near_misses =
+                strays.iter_mut().filter_map(|(_, mismatch)| mismatch.state.take()).filter(is_usable).collect();
+            self.pool = strays.into_iter().map(|(world, _)| world).chain(waiting).collect();
+            return;
+        }
+        let originals = fitted.len();
+        for number in originals..self.size {
+            fitted.push(World { is_copy: true, ..fitted[number % originals].clone() });
+        }
+        for world in fitted.iter_mut().filter(|world| world.is_copy) {
+            if !is_late(replay) {
+                let patience = Patience { tries: WANDERINGS, audits: 0, ..patience(replay) };
+                replay.wander(world, patience);
+                world.is_copy = false;
             }
         }
-        fitted.append(&mut waiting);
         self.pool = fitted;
     }
 
@@ -242,10 +256,8 @@ impl Belief {
     ) {
         if self.game.info().unseen_move.is_some() {
             fitted.extend(waiting.iter().find_map(|world| replay.force(world.clone())));
-            waiting.drain(..fitted.len());
         }
         let Some(nearest) = (0..strays.len()).max_by_key(|&place| strays[place].1.merit()) else { return };
-        replay.checks_every_view = false;
         for (steps, deadline) in RESCUE_STEPS.into_iter().zip([Deadline::never(means.platform), means.deadline]) {
             if fitted.is_empty() {
                 let patience = Patience { tries: 40 * TRIES, audits: 0, last_step: replay.steps + steps, deadline };

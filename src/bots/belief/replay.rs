@@ -2,15 +2,17 @@
 //! many times as quick as an audit on the plain program, and seldom misses anything.
 
 use super::cues::{Cue, Cues};
-use super::world::{Guess, Hurdle, Mismatch, Place, World};
+use super::world::{Guess, Hurdle, Milestone, Mismatch, Place, World};
 use crate::observations::{Fact, Observation, Observations, observe};
 use game::{Game, Runner, Status, Viewer};
 use model::{Arg, Cell, Decision, Random, Seat};
+use std::sync::Arc;
 
 /// Under fog, the most decisions that a world may suppose another player to make unnoticed, one after another.
 const MOST_UNTOLD: u8 = 16;
 /// What it costs to look at a view, or to audit a decision, in decisions.
-const DEAR_STEP: u64 = 10;
+const DEAR_STEP: u64 = 25;
+const CUES_BETWEEN_MILESTONES: usize = 16;
 const MOST_RERUNS: usize = 3;
 
 pub struct Replay<'a> {
@@ -57,17 +59,20 @@ impl<'a> Replay<'a> {
     pub fn run(&mut self, world: &mut World, upto: usize, mut redraw: Option<Redraw>) -> Result<(), Mismatch> {
         let mut reruns = 0;
         loop {
-            let (mut place, length, mut has_swapped) = (world.place, world.history.len(), false);
-            let mut swaps = (reruns < MOST_RERUNS).then_some(&mut has_swapped);
+            let (mut place, lengths) = (world.place, (world.history.len(), world.milestones.len()));
+            let mut first_swapped = usize::MAX;
+            let mut swaps = (reruns < MOST_RERUNS).then_some(&mut first_swapped);
             let result = self.attempt(world, &mut place, upto, redraw.take(), &mut swaps);
-            if has_swapped {
-                world.rewind();
+            if result.is_ok() && first_swapped == usize::MAX {
+                (world.state, world.place) = (self.runner.state(), place);
+                return Ok(());
+            }
+            world.history.truncate(lengths.0);
+            world.milestones.truncate(lengths.1);
+            if first_swapped != usize::MAX {
+                world.doubt(first_swapped);
                 reruns += 1;
                 continue;
-            }
-            match result {
-                Ok(()) => (world.state, world.place) = (self.runner.state(), place),
-                Err(_) => world.history.truncate(length),
             }
             return result.map_err(|mismatch| Mismatch { passed: place.reached, guessed: place.guessed, ..mismatch });
         }
@@ -79,10 +84,15 @@ impl<'a> Replay<'a> {
         place: &mut Place,
         upto: usize,
         redraw: Option<Redraw>,
-        swaps: &mut Option<&mut bool>,
+        swaps: &mut Option<&mut usize>,
     ) -> Result<(), Mismatch> {
         self.runner.load(&world.state).or(Err(Mismatch::default()))?;
         while let Due::Decision(cue) = self.due(world, place, upto)? {
+            let latest = world.milestones.last().map_or(world.base.reached, |milestone| milestone.place.reached);
+            if place.reached >= latest + CUES_BETWEEN_MILESTONES && !self.runner.is_made_at_once() {
+                let (state, decisions) = (self.runner.state(), world.history.len());
+                world.milestones.push(Arc::new(Milestone { state, place: *place, decisions }));
+            }
             let redraw = redraw.filter(|redraw| redraw.guess == place.guessed);
             let could_be = |guess: &&Guess| {
                 cue.is_none_or(|cue| {
@@ -107,12 +117,12 @@ impl<'a> Replay<'a> {
                 let mut guess = Guess { decision: fit.decision, index: fit.index, is_hinted: hinted.is_some() };
                 // What the seat drew was guessed to lie elsewhere. The two change places, which leaves the same deck.
                 let holder = world.guesses[..place.guessed].iter().rposition(|it| hint.is_some() && it.value() == hint);
-                if let (Some(holder), Some(hint), Some(value), Some(has_swapped)) =
+                if let (Some(holder), Some(hint), Some(value), Some(first_swapped)) =
                     (holder, hint, guess.value(), &mut *swaps)
                 {
                     world.guesses[holder].decision = Decision::new(world.guesses[holder].decision.action, [value]);
                     guess = Guess { decision: Decision::new(fit.decision.action, [hint]), is_hinted: true, ..guess };
-                    **has_swapped = true;
+                    **first_swapped = holder.min(**first_swapped);
                 }
                 world.guesses.resize(world.guesses.len().max(place.guessed + 1), guess);
                 world.guesses[place.guessed] = guess;
@@ -174,10 +184,11 @@ impl<'a> Replay<'a> {
     /// The choices that a cue could stand for. There is at least one.
     pub fn fits(&mut self, cue: Option<&Cue>) -> Result<Vec<Fit>, Mismatch> {
         let (info, runner) = (self.game.info(), &self.runner);
+        let is_chance = runner.status() == Status::Chance;
+        let weight = |index| if is_chance { runner.weight(index) } else { 1 };
         let fitting =
             (0..).zip(runner.decisions()).filter(|(_, it)| cue.is_none_or(|cue| info.could_be(&cue.told, it)));
-        let fits: Vec<_> =
-            fitting.map(|(index, decision)| Fit { index, decision, weight: runner.weight(index) }).collect();
+        let fits: Vec<_> = fitting.map(|(index, decision)| Fit { index, decision, weight: weight(index) }).collect();
         self.steps += fits.len() as u64 / 16;
         if fits.is_empty() { Err(self.dead_end(cue)) } else { Ok(fits) }
     }

@@ -19,6 +19,17 @@ pub struct World {
     pub weight: f64,
     pub audit: Option<Audit>,
     pub base: Arc<Base>,
+    /// Points on the way from the base, so that a change to a late guess needs no long replay.
+    pub milestones: Vec<Arc<Milestone>>,
+    /// Whether it is still just like another of the pool.
+    pub is_copy: bool,
+}
+
+pub struct Milestone {
+    pub state: State,
+    pub place: Place,
+    /// The length of the history there.
+    pub decisions: usize,
 }
 
 /// Where a world's guesses begin.
@@ -84,7 +95,17 @@ impl World {
     pub fn at(base: Base) -> Self {
         let (state, place) = (base.state.clone(), Place { reached: base.reached, ..Place::default() });
         let (audit, base) = (base.audit.clone(), Arc::new(base));
-        Self { state, place, history: Vec::new(), guesses: Vec::new(), weight: 1.0, audit, base }
+        Self {
+            state,
+            place,
+            history: Vec::new(),
+            guesses: Vec::new(),
+            weight: 1.0,
+            audit,
+            base,
+            milestones: Vec::new(),
+            is_copy: false,
+        }
     }
 
     /// Goes back to its base, and keeps its guesses.
@@ -92,6 +113,7 @@ impl World {
         self.state.clone_from(&self.base.state);
         self.place = Place { reached: self.base.reached, ..Place::default() };
         self.history.clear();
+        self.milestones.clear();
         self.audit.clone_from(&self.base.audit);
     }
 
@@ -102,9 +124,18 @@ impl World {
         self.doubt(guess);
     }
 
+    /// Goes back to before a guess was made.
     pub fn doubt(&mut self, guess: usize) {
-        if guess < self.place.guessed {
-            self.rewind();
+        if guess >= self.place.guessed {
+            return;
+        }
+        self.milestones.retain(|milestone| milestone.place.guessed <= guess);
+        let Some(milestone) = self.milestones.last() else { return self.rewind() };
+        self.state.clone_from(&milestone.state);
+        self.place = milestone.place;
+        self.history.truncate(milestone.decisions);
+        if self.audit.as_ref().is_some_and(|audit| audit.decisions > milestone.decisions) {
+            self.audit.clone_from(&self.base.audit);
         }
     }
 }

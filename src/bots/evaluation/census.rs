@@ -1,36 +1,16 @@
 //! Plays a few random games, and counts what happens in them.
 
+use super::measures::{Tally, count_pieces, is_pressed, margin, score_entries};
 use super::room::open_cells;
 use crate::offered::{NO_CELL, each_offer, kind_at, random_legal};
 use crate::worth::share;
 use game::{Fault, Game, Prompt, Runner, Status};
-use machine::program::{Program, Query};
+use machine::program::Program;
 use model::{Decision, Player, Random, Seat};
 
 const MOST_GAMES: u32 = 60;
 /// A game is cut off after this many decisions, or three for each cell if that is more.
 const LONGEST_GAME: usize = 400;
-/// The cost of a decision is reckoned from this many, or from as many as take this many simple operations.
-const DECISIONS_PROFILED: u64 = 250;
-const WORK_PROFILED: u64 = 1_000_000;
-
-/// How often something was tried, and how often it was so.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub tries: u32,
-    pub total: f32,
-}
-
-impl Tally {
-    fn add(&mut self, amount: impl Into<f32>) {
-        self.tries += 1;
-        self.total += amount.into();
-    }
-
-    pub fn mean(self) -> f32 {
-        self.total / self.tries.max(1) as f32
-    }
-}
 
 #[derive(Default)]
 pub struct Census {
@@ -56,6 +36,8 @@ pub struct Census {
     /// As ordinary play began, and as it ended.
     pub open: [Tally; 2],
     pub left: [Tally; 2],
+    /// The sorts of thing in all the stores, at those two moments.
+    pub things: Tally,
     /// The state as ordinary play began.
     pub opening: Vec<u64>,
     /// For each kind, the choices that began with one piece of it.
@@ -74,66 +56,6 @@ struct Threat {
     bit: usize,
     by: Player,
     turn: u64,
-}
-
-/// For each player, the code of each part of the score. A bot works in worlds of its own, so secret scores count.
-pub fn score_entries(program: &Program) -> Vec<Vec<u32>> {
-    let mut entries = program.entries.scores.clone();
-    for &(query, entry) in &program.entries.queries {
-        if let Query::SecretScore { player, .. } = query {
-            entries[player.index()].push(entry);
-        }
-    }
-    let parts = entries.iter().map(Vec::len).min().unwrap_or(0);
-    entries.iter_mut().for_each(|own| own.truncate(parts));
-    entries
-}
-
-/// How far a player's score is above the mean of their rivals'.
-pub fn margin(
-    game: &Game,
-    entries: &[Vec<u32>],
-    scorer: &mut Runner,
-    runner: &Runner,
-    of: Player,
-) -> Result<f32, Fault> {
-    let (allies, mut rivals, mut own) = (&game.info().side_of(of).players, Tally::default(), Tally::default());
-    for (player, entry) in (0..).map(Player).zip(entries).filter_map(|(player, parts)| Some((player, *parts.first()?)))
-    {
-        if allies.contains(&player) { &mut own } else { &mut rivals }.add(scorer.score_of(runner, entry)? as f32);
-    }
-    Ok(own.mean() - rivals.mean())
-}
-
-/// Whether an `afterwards` would fail if the player to decide did nothing, as it does for a king in check.
-pub fn is_pressed(scorer: &mut Runner, runner: &Runner) -> bool {
-    runner.checks().iter().any(|&(_, check)| scorer.score_of(runner, check) == Ok(0))
-}
-
-pub fn count_pieces(program: &Program, words: &[u64]) -> u32 {
-    words[..program.board.width].iter().map(|word| word.count_ones()).sum()
-}
-
-/// The simple operations in making a decision, and in working out the scores.
-pub fn work_of_a_decision(game: &Game) -> Result<u64, Fault> {
-    let (mut runner, mut random) = (game.skimming_runner(), Random::new(0));
-    let (mut decisions, mut work) = (0, 0);
-    runner.load(&game.start()?)?;
-    while decisions < DECISIONS_PROFILED && work < WORK_PROFILED && runner.choices() > 0 {
-        let goal = (4 * decisions + 2).min(DECISIONS_PROFILED);
-        work += runner.work_in(&mut |runner| {
-            while decisions < goal && runner.choices() > 0 {
-                let index = random_legal(runner, &mut random)?;
-                runner.take(index)?;
-                decisions += 1;
-            }
-            Ok(())
-        })?;
-    }
-    let entries = score_entries(game.program()).concat();
-    let mut score =
-        |scorer: &mut Runner| entries.iter().try_for_each(|&entry| scorer.score_of(&runner, entry).map(drop));
-    Ok(work / decisions.max(1) + game.runner().work_in(&mut score)?)
 }
 
 impl Census {
@@ -162,6 +84,7 @@ impl Census {
     }
 
     fn note_stage(&mut self, stage: usize, program: &Program, words: &[u64]) {
+        self.things.add(program.schema.stores.iter().map(|store| store.contents(words).count()).sum::<usize>() as f32);
         self.open[stage].add(open_cells(program, words) as f32);
         self.left[stage].add(count_pieces(program, words) as f32);
     }

@@ -1,8 +1,8 @@
 //! Puts a value on a position.
 
-use super::census::{count_pieces, is_pressed, margin};
 use super::features::DecisionFeature;
 use super::lesson::{FeatureSet, Lesson};
+use super::measures::{count_pieces, is_pressed, margin};
 use super::room;
 use super::topics::Weight;
 use crate::worth::share;

@@ -41,6 +41,8 @@ pub struct FeatureLayout {
     pub wearers: usize,
     /// One for each mark.
     pub marks: Vec<usize>,
+    /// One feature for each mark, which counts for the owner of a piece that stands on it.
+    pub underfoot: usize,
     /// One for each store.
     pub stores: Vec<StoreFeatures>,
     /// One for each variable.
@@ -112,6 +114,7 @@ impl FeatureLayout {
             tags: reserve(schema.tags.len() * spots),
             wearers: reserve(schema.tags.len() * schema.kinds.len()),
             marks: schema.marks.iter().map(|mark| reserve(spots * counts_of(mark))).collect(),
+            underfoot: reserve(schema.marks.len()),
             variables: schema.variables.iter().map(|variable| reserve(values_of(variable))).collect(),
             scores: reserve(scores),
             pace: reserve(2 * DecisionFeature::ALL.len()),
@@ -137,9 +140,12 @@ impl FeatureLayout {
         occupants.clear();
         occupants.resize(self.cells, EMPTY);
         occupants.push(OFF_BOARD);
-        for (mark, &first) in schema.marks.iter().zip(&self.marks) {
+        for (number, (mark, &first)) in schema.marks.iter().zip(&self.marks).enumerate() {
             let counts = counts_of(mark);
             for_each_counted(mark, board, words, |cell, count| {
+                if let Some(owner) = schema.owners.iter().position(|plane| plane.has(words, board.bit(cell))) {
+                    tell(Player(owner as u16), self.underfoot + number, 1.0);
+                }
                 tell(mark.owner.unwrap_or(mover), first + spot(cell) * counts + count.min(counts) - 1, 1.0);
                 occupants[cell.index()] = if mark.secrecy == Secrecy::Open { MARKED } else { occupants[cell.index()] };
             });

@@ -18,6 +18,7 @@ pub struct Landmark {
 }
 
 pub const AHEAD: &str = "ahead";
+pub const MIDDLE: &str = "the middle";
 
 /// `opening` is the state as ordinary play begins.
 pub fn landmarks(game: &Game, opening: &[u64]) -> Vec<Landmark> {
@@ -44,7 +45,7 @@ pub fn landmarks(game: &Game, opening: &[u64]) -> Vec<Landmark> {
 }
 
 pub fn middle(game: &Game) -> Landmark {
-    let middle = place(game, "the middle", None, game.program().board.own_cells().collect());
+    let middle = place(game, MIDDLE, None, game.program().board.own_cells().collect());
     Landmark { cells: Vec::new(), spread: MIDDLING, ..middle }
 }
 

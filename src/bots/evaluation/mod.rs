@@ -9,6 +9,7 @@ mod evaluator;
 mod features;
 mod landmarks;
 mod lesson;
+mod measures;
 mod policy;
 mod room;
 mod surroundings;

@@ -97,7 +97,9 @@ impl PolicyFeatures {
                 tell(slot(action ^ piece, player | 4, offered.first.into()));
             }
             if offered.victim != NO_CELL {
-                tell(slot(piece, 5, kind(offered.victim)));
+                let is_open = |kind: usize| program.schema.kinds[kind].secrecy == Secrecy::Open;
+                let is_seen = kind_at(program, words, offered.victim).is_some_and(is_open);
+                tell(slot(piece, 5, if is_seen { kind(offered.victim) } else { 0 }));
             }
         }
     }

@@ -19,6 +19,10 @@ const PATTERNS: usize = RINGS + 32;
 const MOST_PATTERNS: usize = 2048;
 pub const SHAPE_SLOTS: usize = PATTERNS + 2 * MOST_PATTERNS;
 
+/// A piece with none beside it loses this for each neighbour that the edge denies it. That shows too slowly in play for
+/// a brief lesson to learn it.
+const ALONE_AT_THE_EDGE: f32 = -1.2;
+
 const OFF_BOARD: u8 = 0;
 const EMPTY: u8 = 1;
 /// An occupant from here up is a player's piece. In a pattern this is a friend, and the next a rival.
@@ -238,7 +242,11 @@ impl<'a> Surroundings<'a> {
 
     #[inline(never)]
     fn weigh_afresh(&mut self, place: usize, [player, bit, last]: [u16; 3], weights: &[f32]) -> f32 {
-        let mut sum = 0.0;
+        let around = self.board.around[usize::from(bit)][..self.board.ways].iter();
+        let alone = around.map(|&next| self.occupants[usize::from(next)]).try_fold(0.0, |sum, occupant| {
+            (occupant < FIRST_PLAYER).then_some(sum + if occupant == OFF_BOARD { ALONE_AT_THE_EDGE } else { 0.0 })
+        });
+        let mut sum = alone.unwrap_or(0.0);
         self.describe(player, bit, last, |slot| sum += weights[slot]);
         if self.board.nearness(bit, last) == 0 {
             self.known[place] = sum;

@@ -1,6 +1,7 @@
 //! What a few random games show of a game's nature.
 
-use super::census::{Census, Tally, count_pieces, score_entries, work_of_a_decision};
+use super::census::Census;
+use super::measures::{Tally, count_pieces, score_entries, secrets_decide, work_of_a_decision};
 use super::room;
 use game::{Fault, Game, Runner};
 use machine::program::Program;
@@ -47,6 +48,11 @@ pub struct Survey {
     /// Whether playouts tell more than a full search: where cells are filled, or where luck and secrets off the board
     /// leave no line to be counted on.
     pub(crate) plays_out: bool,
+    /// Whether the policy plays them to the end however far off that is, as the evaluation cannot tell how it will go:
+    /// where filled cells can be lost, where pieces fight in disguise, and in a patience.
+    pub(crate) plays_to_the_end: bool,
+    /// For each kind, whether it is one that threats are made against: each player always has just one.
+    pub(super) royals: Vec<bool>,
     pub(crate) has_captures: bool,
     /// Whether chance has a say once play has begun.
     pub(crate) has_chance: bool,
@@ -67,14 +73,20 @@ impl Survey {
         let rules = work * (4 + program.board.width as u64) / 7 + program.changing as u64;
         let census = Census::of(game, (BUDGET / (rules + 500)).clamp(DECISIONS.0, DECISIONS.1) as u32)?;
         let counted: usize = program.schema.marks.iter().map(|mark| mark.planes.len().saturating_sub(1)).sum();
-        let features = 18 * census.pieces.mean() as usize + 4 * counted * info.cells.len();
+        let held = 12 * (census.things.mean() as usize + program.schema.stores.len());
+        let features = 18 * census.pieces.mean() as usize + held + 4 * counted * info.cells.len();
         let (has_chance, has_captures) = (census.chances > 0, census.removals > 0);
         let is_filling = info.players.len() > 1
             && !has_chance
             && census.lasting.mean() > LASTING_SHARE
             && census.filling.mean() > 0.75
             && (has_captures || census.choices.mean() >= WIDE);
-        let is_unforeseeable = 6 * census.chances > census.decisions || (info.has_secrets && info.players.len() > 1);
+        let is_unforeseeable = 6 * census.chances > census.decisions || info.has_secrets;
+        let has_threats = census.pressed.total > 0.0 && census.pressed.mean() < 0.25;
+        let is_alone = info.players.len() == 1;
+        let is_in_disguise = info.has_secrets && has_captures && secrets_decide(game)?;
+        let plays_to_the_end =
+            (is_filling && has_captures) || is_in_disguise || (info.has_secrets && is_alone && has_chance);
         let [first, last] = census.left.map(|pieces| pieces.mean());
         Ok(Self {
             cost: 200 + rules + features as u64 + 5 * census.choices.mean() as u64,
@@ -87,10 +99,12 @@ impl Survey {
             margin: large_margin(&census.endings, info.sides.len()),
             pieces_by_phase: ((last - first).abs() >= (0.25 * first.max(last)).max(4.0)).then_some([first, last]),
             is_filling,
-            plays_out: is_filling || (is_unforeseeable && census.on_board.mean() < 0.5),
+            plays_out: is_filling || plays_to_the_end || (is_unforeseeable && census.on_board.mean() < 0.5),
+            plays_to_the_end,
+            royals: census.moves.iter().map(|kind| has_threats && kind.tries == census.mobility.tries).collect(),
             has_captures,
             has_chance,
-            has_threats: census.pressed.total > 0.0 && census.pressed.mean() < 0.25,
+            has_threats,
             runs_out_of_room: room::can_be_measured(program) && 2.0 * census.open[1].mean() < census.open[0].mean(),
             position: position_spans(game),
             signs: (0..info.players.len() as u16).map(|own| signs_for(game, Player(own))).collect(),
@@ -110,6 +124,7 @@ impl Survey {
         }
         if self.has_chance == other.has_chance {
             (self.is_filling, self.plays_out) = (other.is_filling, other.plays_out);
+            self.plays_to_the_end = other.plays_to_the_end;
         }
     }
 
@@ -120,7 +135,8 @@ impl Survey {
 
     /// What a bot spends on each playout that its effort allows.
     pub(crate) fn cost_of_a_playout(&self) -> u64 {
-        let to_the_end = if self.is_filling && self.has_captures { (0.7 * self.length) as u64 } else { 0 };
+        let to_the_end =
+            if self.plays_to_the_end { (self.length * if self.is_filling { 0.7 } else { 0.3 }) as u64 } else { 0 };
         self.cost * POSITIONS_PER_PLAYOUT.max(to_the_end)
     }
 
@@ -135,7 +151,7 @@ impl Survey {
 
     /// The gain in a seat's share that makes a decision e times as likely in a playout.
     pub(crate) fn temperature(&self) -> f32 {
-        0.09 / self.length.clamp(16.0, 200.0).sqrt()
+        0.09 / self.length.clamp(16.0, if self.is_filling { 200.0 } else { 36.0 }).sqrt()
     }
 
     pub(super) fn signs_for(&self, player: Player) -> &[f32] {

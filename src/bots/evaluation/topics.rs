@@ -58,6 +58,10 @@ pub enum Aspect<'a> {
     Inside(&'a str),
     /// Under so many pieces.
     Beneath(u16),
+    /// Under one of the player's pieces.
+    Underfoot {
+        is_own: Option<bool>,
+    },
     Ring(u8),
     /// Counted from the player's own side.
     Rank(u8),

@@ -1,7 +1,7 @@
 //! Which parameters make up each feature's weight.
 
 use super::features::{DecisionFeature, FeatureLayout, NEIGHBOURS, counts_of, depths, ring};
-use super::landmarks::{AHEAD, Landmark, landmarks};
+use super::landmarks::{AHEAD, Landmark, MIDDLE, landmarks};
 use super::survey::Survey;
 use super::topics::{Aspect, BROAD, FINE, MIDDLING, NARROW, Parameter, Subject, Topic, Weight};
 use game::Game;
@@ -30,6 +30,11 @@ const PER_OPEN_CELL: f32 = 0.2;
 const PER_STEP_INSIDE: f32 = 0.05;
 /// Until play shows otherwise, it is good to have more pieces that can be lost, more choices and more score.
 const USUAL_PIECE: Weight = [0.5, 0.1];
+/// Where there is a royal piece to threaten, it had better hide until late, and so had a strong piece that any other
+/// can chase. The rest do best in the middle. Each has a weight for being near the middle, and one for being ahead.
+const USUAL_POSTS: [[Weight; 2]; 3] =
+    [[[-0.02, 0.12], [-0.08, 0.1]], [[0.0, 0.02], [-0.04, 0.08]], [[0.09, -0.03], [0.02, 0.02]]];
+const STRONG: f32 = 1.6;
 const USUAL_MOBILITY: Weight = [0.1, 0.0];
 const USUAL_SCORE: f32 = 1.0;
 
@@ -148,6 +153,16 @@ impl<'a> SharingBuilder<'a> {
                         self.common(subject, Aspect::RankAndFile(rank, file), 1.0, FINE);
                     }
                 }
+                if are_fighters && survey.has_threats {
+                    let posts = match (survey.royals[number], survey.strengths[number] > STRONG) {
+                        (true, _) => USUAL_POSTS[0],
+                        (false, is_strong) => USUAL_POSTS[2 - usize::from(is_strong)],
+                    };
+                    for (landmark, usual) in [MIDDLE, AHEAD].into_iter().zip(posts) {
+                        self.common(Subject::Named(info.word(kind.word)), Aspect::Near(landmark), 0.0, MIDDLING)
+                            .usual = usual;
+                    }
+                }
             }
         }
     }
@@ -174,6 +189,11 @@ impl<'a> SharingBuilder<'a> {
 
     fn counters(&mut self) {
         let (program, info, layout) = (self.game.program(), self.game.info(), self.layout);
+        for (number, mark) in program.schema.marks.iter().enumerate() {
+            self.feature = layout.underfoot + number;
+            let is_own = mark.owner.map(|owner| owner == self.player);
+            self.common(Subject::Named(info.word(mark.word)), Aspect::Underfoot { is_own }, 1.0, BROAD);
+        }
         self.feature = layout.wearers;
         for (tag, kind) in
             program.schema.tags.iter().flat_map(|tag| program.schema.kinds.iter().map(move |kind| (tag, kind)))

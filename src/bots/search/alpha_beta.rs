@@ -4,8 +4,8 @@
 use super::line::{DELAY_PENALTY, LONGEST_LINE, Line, Window, hastened};
 use super::table::{Transposition, TranspositionTable};
 use crate::evaluation::{Actor, Evaluator, Lesson, Survey};
-use crate::offered::{NO_CELL, kind_at};
-use crate::ordering::{ATTACK, FIRST, KILLER, MoveOrder, Ranked};
+use crate::offered::NO_CELL;
+use crate::ordering::{MoveOrder, Ranked};
 use crate::worth::{even_share, share};
 use game::{Fault, Game, Prompt, Runner, Status, scramble};
 use machine::interpreter::Waypoint;
@@ -24,13 +24,9 @@ const MOST_FOLLOW_UPS: usize = 2;
 const NARROW_CHOICE: u32 = 4;
 const MOST_SWIFT: u8 = 6;
 /// With fewer choices than this, having to move may be a burden, so no turn is skipped and no choice left out.
-const WIDE_CHOICE: u32 = 14;
+pub(super) const WIDE_CHOICE: u32 = 14;
 /// Of more outcomes than this, chance's are sampled.
 const MOST_OUTCOMES: u32 = 6;
-/// Below the root, only this many free moves are tried.
-const MOST_FREE_MOVES: u32 = 2;
-/// What the policy's liking counts for in a choice's rank, against its history.
-const RANK_PER_LIKING: f32 = 24.0;
 /// The depth of a position from which every line was followed to its end.
 const SOLVED: i32 = i32::MAX;
 const POSITIONS_BETWEEN_CLOCK_CHECKS: u64 = 32;
@@ -69,23 +65,23 @@ pub struct AlphaBeta<'a> {
 
 #[derive(Default)]
 pub(super) struct Frame {
-    waypoint: Waypoint,
+    pub waypoint: Waypoint,
     pub choices: Vec<Ranked>,
     position: u64,
     /// The slots of the last two quiet choices that refuted a line here.
-    killers: [Option<u16>; 2],
+    pub killers: [Option<u16>; 2],
 }
 
 /// How the choices of one decision are to be tried.
 #[derive(Clone, Copy)]
-struct Manner {
-    raises: bool,
+pub(super) struct Manner {
+    pub raises: bool,
     /// What is left of the depth after each.
-    depth: i32,
-    is_pressed: bool,
+    pub depth: i32,
+    pub is_pressed: bool,
     /// The value of doing nothing, where only attacks are tried.
-    standing: Option<f32>,
-    most: usize,
+    pub standing: Option<f32>,
+    pub most: usize,
 }
 
 impl<'a> AlphaBeta<'a> {
@@ -159,7 +155,7 @@ impl<'a> AlphaBeta<'a> {
             || (line.since_chance == 0 && self.experience.positions.contains(&position))
     }
 
-    fn estimate(&mut self, line: Line) -> Result<f32, Fault> {
+    pub(super) fn estimate(&mut self, line: Line) -> Result<f32, Fault> {
         self.was_cut_off = true;
         self.evaluator.lead_in_pursuit(&self.runner, line.mobility, self.seat).map(Evaluator::share_from)
     }
@@ -290,123 +286,4 @@ impl<'a> AlphaBeta<'a> {
         Ok(idle.is_ok_and(|idle| window.is_shut_by(idle, raises))
             && (shallow.depth == 0 || window.is_shut_by(self.best_value(shallow, window, prompt)?, raises)))
     }
-
-    /// Lists the choices whose victims are wanted. Attacks go first, on the strongest piece and by the weakest.
-    pub(super) fn list(&mut self, ply: usize, player: Player, hint: Option<u32>, is_wanted: impl Fn(u16) -> bool) {
-        let (program, survey, words) = (self.game.program(), self.survey, self.runner.globals());
-        let strength = |bit| kind_at(program, words, bit).map_or(0.0, |kind| survey.strengths[kind]);
-        let Frame { choices, killers, .. } = &mut self.frames[ply];
-        self.experience.ordering.list((program, self.actor.names()), &self.runner, player, choices, |offered, slot| {
-            if offered.victim != NO_CELL && survey.harmless[usize::from(offered.action)] {
-                offered.victim = NO_CELL;
-            }
-            is_wanted(offered.victim).then(|| match offered.victim {
-                _ if hint == Some(offered.index) => FIRST,
-                NO_CELL => KILLER * i32::from(killers.contains(&Some(slot))),
-                victim => ATTACK + (1e6 * strength(victim) - 1e5 * strength(offered.first)) as i32,
-            })
-        });
-    }
-
-    /// Adds the policy's liking to the rank of each listed choice.
-    pub(super) fn rank_by_policy(&mut self, ply: usize, player: Player) {
-        self.actor.look(&self.runner, player);
-        for choice in &mut self.frames[ply].choices {
-            choice.rank += (RANK_PER_LIKING * self.actor.liking(self.runner.globals(), &choice.offered)) as i32;
-        }
-    }
-
-    /// The best value among the listed choices, and its index.
-    fn try_choices(
-        &mut self,
-        line: Line,
-        mut window: Window,
-        prompt: Prompt,
-        manner: Manner,
-    ) -> Result<(f32, u32), Fault> {
-        let Manner { raises, depth, .. } = manner;
-        let (mut best, mut best_index) = (manner.standing, 0);
-        let mut improve = |best: &mut Option<f32>, value: f32, index| {
-            if best.is_none_or(|best| if raises { value > best } else { value < best }) {
-                (*best, best_index) = (Some(value), index);
-            }
-        };
-        best.into_iter().for_each(|standing| window.narrow(standing, raises));
-        let (choices, turn) = (self.runner.choices(), self.runner.turns_played());
-        let may_leave_out = line.ply > 2 && (1..=2).contains(&line.depth) && choices >= WIDE_CHOICE && window.is_edge();
-        let enough = (may_leave_out && !manner.is_pressed).then_some(6 * line.depth as usize + choices as usize / 8);
-        let swift = if prompt.starts_turn { 0 } else { line.swift + u8::from(depth == line.depth) };
-        let (mut place, mut free_moves, mut is_ranked, mut tried) = (0, 0, line.depth <= 0, [None; 8]);
-        while let Some(choice) = MoveOrder::next(&mut self.frames[line.ply].choices).filter(|_| place < manner.most) {
-            let (offered, is_quiet) = (choice.offered, choice.offered.victim == NO_CELL);
-            if !is_ranked && !choice.is_urgent() {
-                self.frames[line.ply].choices.push(choice);
-                self.rank_by_policy(line.ply, prompt.player);
-                is_ranked = true;
-                continue;
-            }
-            if enough == Some(place) && !choice.is_urgent() {
-                let standing = self.estimate(line)?;
-                if !window.is_bettered_by(standing, raises) {
-                    improve(&mut best, standing, offered.index);
-                    break;
-                }
-            }
-            let is_free = self.game.info().moves[usize::from(offered.action)].is_free;
-            free_moves += u32::from(is_free);
-            self.was_cut_off |= is_free && free_moves > MOST_FREE_MOVES;
-            if (is_free && free_moves > MOST_FREE_MOVES) || !self.runner.allows(offered.index)? {
-                continue;
-            }
-            if place == 0 {
-                self.runner.keep_in(&mut self.frames[line.ply].waypoint);
-            }
-            self.runner.take(offered.index)?;
-            let has_attacked = !is_quiet || (line.has_attacked && !prompt.starts_turn);
-            let landing = if offered.last == NO_CELL { line.landing } else { offered.last };
-            let child = Line {
-                depth,
-                ply: line.ply + 1,
-                turn,
-                landing,
-                has_attacked,
-                swift,
-                chances: 0,
-                must_move: false,
-                ..line
-            };
-            let less = if choice.is_urgent() || manner.is_pressed { 0 } else { reduction(depth, place) };
-            let value =
-                if place == 0 { self.value(child, window) } else { self.value_of_later(child, window, raises, less) };
-            self.runner.return_to(&self.frames[line.ply].waypoint);
-            let value = value?;
-            improve(&mut best, value, offered.index);
-            if window.is_shut_by(value, raises) {
-                if is_quiet && line.depth > 0 {
-                    self.remember_refutation(line, choice.slot, &tried);
-                }
-                break;
-            } else if self.is_spent {
-                break;
-            }
-            window.narrow(value, raises);
-            tried[place % tried.len()] = is_quiet.then_some(choice.slot);
-            place += 1;
-        }
-        Ok((best.map_or_else(|| self.estimate(line), Ok)?, best_index))
-    }
-
-    fn remember_refutation(&mut self, line: Line, slot: u16, tried: &[Option<u16>]) {
-        let (ordering, killers) = (&mut self.experience.ordering, &mut self.frames[line.ply].killers);
-        ordering.praise(slot, line.depth);
-        tried.iter().flatten().for_each(|&slot| ordering.blame(slot, line.depth));
-        if killers[0] != Some(slot) {
-            *killers = [Some(slot), killers[0]];
-        }
-    }
-}
-
-/// How much less deeply a quiet choice is searched at first, by its place in the order.
-pub(super) fn reduction(depth: i32, place: usize) -> i32 {
-    [(2, 3), (3, 8), (5, 20)].into_iter().map(|(deep, late)| i32::from(depth >= deep && place >= late)).sum()
 }

@@ -4,6 +4,7 @@
 
 mod alpha_beta;
 mod beam;
+mod choices;
 mod equilibrium;
 mod line;
 mod root;
@@ -16,6 +17,7 @@ pub(crate) use task::Task;
 pub(crate) use tree::TreeNode;
 
 use crate::belief::Subgame;
+use crate::evaluation::Survey;
 use game::{Fault, State};
 use model::Decision;
 
@@ -44,9 +46,23 @@ pub fn choose(task: Task, subgame: Option<Subgame>, memory: &mut SearchMemory) -
     {
         return Ok(decision);
     }
-    if survey.plays_out {
-        tree::choose(task, &mut memory.trees)
-    } else {
-        root::choose(task, lesson, &mut memory.experience)
+    if !survey.plays_out {
+        return root::choose(task, lesson, &mut memory.experience);
     }
+    let onward = if info.players.len() == 1 { onward(task, survey, &memory.experience)? } else { Vec::new() };
+    match onward[..] {
+        [] => tree::choose(task, &mut memory.trees),
+        [only] => Ok(only),
+        _ => tree::choose(Task { candidates: &onward, ..task }, &mut memory.trees),
+    }
+}
+
+/// The candidates that do not lead back to an earlier position. To playouts, going round in a circle costs nothing.
+fn onward(task: Task, survey: &Survey, experience: &Experience) -> Result<Vec<Decision>, Fault> {
+    let (mut runner, mut onward) = (task.game.runner(), Vec::new());
+    for decision in task.candidates {
+        runner.load(&task.game.apply(&task.worlds[0].0, decision)?)?;
+        onward.extend((!experience.positions.contains(&runner.digest(&survey.position))).then_some(*decision));
+    }
+    Ok(onward)
 }

@@ -3,7 +3,8 @@
 //! A first pass looks at every choice in many worlds. If they agree, or nearly, the search goes on in one of them, and
 //! corrects each choice by what the others showed. If not, it goes on in them all, as perfect-information Monte Carlo does.
 
-use super::alpha_beta::{AlphaBeta, Experience, MOST_ATTACKS, reduction};
+use super::alpha_beta::{AlphaBeta, Experience, MOST_ATTACKS};
+use super::choices::reduction;
 use super::line::{LONGEST_LINE, Line, Window, is_sure};
 use super::task::Task;
 use crate::evaluation::{Evaluator, Lesson, Mobility};

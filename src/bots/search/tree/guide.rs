@@ -104,7 +104,7 @@ impl<'a> Guide<'a> {
 
     /// Where no piece is ever lost, random play spoils nothing, and is dozens of times as fast as the policy.
     fn has_blind_playouts(&self) -> bool {
-        self.survey.is_filling && !self.survey.has_captures
+        self.survey.is_filling && !self.survey.plays_to_the_end
     }
 
     /// Adds those of some choices, each a key and an index, that are not yet among a node's children.
@@ -229,7 +229,7 @@ impl<'a> Guide<'a> {
         } else {
             self.play(runner, random, game.turns_played(&self.task.worlds[0].0) + 1, MOST_DECISIONS)?;
             let left = survey.length * (1.0 - runner.turns_played() as f32 / survey.turns);
-            if game.info().has_secrets && left <= WITHIN_REACH {
+            if survey.plays_to_the_end || (game.info().has_secrets && left <= WITHIN_REACH) {
                 self.add_rewards(runner, rewards, 1.0 - TRUST_IN_THE_END)?;
                 self.play(runner, random, u64::MAX, MOST_DECISIONS)?;
                 return self.add_rewards(runner, rewards, TRUST_IN_THE_END);
