@@ -88,6 +88,7 @@ pub mod internal {
     pub use game::record::notation::fen::{read as read_fen, write as write_fen};
     pub use game::record::notation::{Misread, TypedLine, Typist, short_forms};
     pub use game::record::pgn::{Replayer, read as read_pgn, write as write_pgn};
+    pub use lab::statistics;
     pub use language::syntax::{Class, format, highlight};
     pub use machine::Gear;
 }

@@ -1,76 +1,126 @@
 //! A plan, checked and compiled.
 
 use super::LabError;
-use super::plan::{PlaceInRun, Plan};
+use super::contrast::{Contrast, changes_winning};
+use super::fixture::{Fixture, RoundKind};
+use super::plan::Plan;
+use super::players::Carried;
+use super::run::{Run, lock};
+use super::scoring::Scoring;
+use super::takes::Takes;
+use bots::Lesson;
 use game::{Fault, Game, Recipe};
 use model::Info;
 use model::source::{Diagnostic, Diagnostics};
-
-/// Each mix of options is a game of its own to compile and keep.
-const MOST_MIXES: usize = 128;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// A plan that is ready to be played.
 pub struct Experiment {
     plan: Plan,
-    /// For each side, the game under each mix of options.
-    variants: Vec<Vec<Variant>>,
+    /// For each side, the game under its first mix; or in a tuning, as it now is.
+    firsts: Vec<Arc<Variant>>,
+    /// By side and mix, each compiled when it is first needed.
+    variants: Mutex<BTreeMap<(usize, usize), Arc<Compiled>>>,
+    pub(super) scoring: Scoring,
+    pub(super) takes: Takes,
+    /// In a verdict on a rule.
+    pub(super) contrast: Option<Contrast>,
+    /// Whether there are two sides, which are won in the same way.
+    is_won_alike: bool,
 }
+
+type Compiled = OnceLock<Result<Arc<Variant>, LabError>>;
 
 /// One set of rules that the run plays.
 pub(super) struct Variant {
     pub game: Game,
-    pub plain: Game,
+    carried: Carried,
 }
 
 impl Experiment {
     pub fn new(plan: Plan) -> Result<Self, LabError> {
-        if !(1..=Plan::MOST_GAMES).contains(&plan.games) {
-            return Err(LabError::Plan(format!("a run has from 1 to {} games", Plan::MOST_GAMES)));
+        if let Some(flaw) = plan.flaw() {
+            return Err(LabError::Plan(flaw));
         }
-        if !(1..=MOST_MIXES).contains(&plan.mixes()) {
-            let mixes = plan.mixes();
-            return Err(LabError::Plan(format!(
-                "the options make {mixes} mixes, and a run takes from 1 to {MOST_MIXES}; name fewer with --vary"
-            )));
-        }
-        let compile_side = |rules: &Recipe| {
-            let compile_mix = |mix| {
-                let mut recipe = rules.clone();
-                recipe.options.extend(plan.options_in(mix).map(|(option, value)| (option.clone(), value.clone())));
-                Variant::new(Game::compile(recipe)?, &plan)
-            };
-            (0..plan.mixes()).map(compile_mix).collect()
+        let is_tuning = plan.tuning().is_some();
+        let first = |rules: &Recipe| Variant::new(if is_tuning { rules.clone() } else { plan.mixed(rules, 0) }, &plan);
+        let firsts: Vec<_> = plan.sides().map(first).collect::<Result<_, _>>()?;
+        let (without, with) = (&firsts[0].game, &firsts[firsts.len() - 1].game);
+        let has_payoffs = firsts.iter().any(|variant| variant.game.info().payoff_bound.is_some());
+        let needs_takes = plan.ranks_cards || plan.pick().is_some_and(|pick| pick.is_in_play);
+        let takes = needs_takes.then(|| Takes::survey(with)).transpose();
+        let known = firsts.iter().enumerate().filter(|_| !is_tuning);
+        let experiment = Self {
+            variants: Mutex::new(known.map(|(side, first)| ((side, 0), Arc::new(Ok(first.clone()).into()))).collect()),
+            scoring: Scoring::new(if plan.inquiry.is_some() { with } else { without }.info(), has_payoffs),
+            takes: takes.map_err(|fault| rules_error(with, fault, None))?.unwrap_or_default(),
+            contrast: (plan.inquiry.is_some() && plan.versus.is_some()).then(|| Contrast::new(with, without)),
+            is_won_alike: plan.versus.is_some() && !changes_winning(with, without) && !changes_winning(without, with),
+            firsts,
+            plan,
         };
-        let variants = plan.sides().map(compile_side).collect::<Result<_, _>>()?;
-        Ok(Self { plan, variants })
+        for side in (0..experiment.firsts.len()).filter(|_| !is_tuning) {
+            experiment.games_on(side)?;
+        }
+        Ok(experiment)
     }
 
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
 
-    /// The game as it is without the rule under test, under the first mix of options.
-    pub fn info(&self) -> &Info {
-        self.variants[0][0].game.info()
+    /// The game without the rule under test.
+    pub(super) fn without(&self) -> &Game {
+        &self.firsts[0].game
     }
 
-    /// The seats' names, which are those of the players that they begin as.
-    pub(super) fn seats(&self) -> &[String] {
-        &self.info().players
+    /// The game with the rule under test, or else the only one.
+    pub(super) fn with(&self) -> &Game {
+        &self.firsts[self.firsts.len() - 1].game
     }
 
-    /// The game under each mix of options, on one side.
-    pub(super) fn infos(&self, side: usize) -> impl Iterator<Item = &Info> {
-        self.variants[side].iter().map(|variant| variant.game.info())
+    /// The game in which a rule has no part. For a pick it is the same one, with nobody dealt the rule.
+    pub(super) fn control(&self) -> &Game {
+        if self.plan.pick().is_some() { self.with() } else { self.without() }
     }
 
-    pub(super) fn variant(&self, slot: PlaceInRun) -> &Variant {
-        &self.variants[slot.side][slot.mix]
+    /// The game under each mix, on one side.
+    pub(super) fn games_on(&self, side: usize) -> Result<Vec<Game>, LabError> {
+        let game = |mix| Ok(self.variant(Fixture { side, mix, ..Fixture::default() })?.game.clone());
+        (0..self.plan.mixes()).map(game).collect()
+    }
+
+    pub(super) fn variant(&self, Fixture { side, mix, .. }: Fixture) -> Result<Arc<Variant>, LabError> {
+        let compiled = lock(&self.variants).entry((side, mix)).or_default().clone();
+        let rules = self.plan.sides().nth(side).unwrap_or(&self.plan.rules);
+        compiled.get_or_init(|| Variant::new(self.plan.mixed(rules, mix), &self.plan)).clone()
+    }
+
+    /// What the bots know in a game, if the plan settles that.
+    ///
+    /// Rules that are compared have the same players: a lesson is learnt with the rule, or at a tuning's present values,
+    /// and carried over to the rest. It cannot be carried to another board, or to another way of winning.
+    pub(super) fn lesson(&self, variant: &Variant, fixture: Fixture, run: Run) -> Result<Option<Arc<Lesson>>, Fault> {
+        let Some(lessons) = &self.plan.lessons else { return Ok(None) };
+        let teacher = match self.plan.tuning() {
+            Some(_) => (fixture.kind != RoundKind::Confirming).then(|| self.firsts[0].clone()),
+            None if fixture.side == 0 && self.is_won_alike => self.variant(Fixture { side: 1, ..fixture }).ok(),
+            None => None,
+        };
+        match teacher.filter(|teacher| teacher.game.info().cells == variant.game.info().cells) {
+            Some(teacher) => {
+                let lesson = lessons.learn(&teacher.game, fixture.lesson, run)?;
+                variant.carried.to(&variant.game, &lesson, fixture.lesson, run).map(Some)
+            }
+            None => lessons.learn(&variant.game, fixture.lesson, run).map(Some),
+        }
     }
 }
 
 impl Variant {
-    fn new(game: Game, plan: &Plan) -> Result<Self, LabError> {
+    fn new(rules: Recipe, plan: &Plan) -> Result<Arc<Self>, LabError> {
+        let game = Game::compile(rules)?;
         let Info { name, players, .. } = game.info();
         if players.len() != plan.players.len() {
             let (seats, bots) = (players.join(", "), plan.players.len());
@@ -79,13 +129,13 @@ impl Variant {
                 players.len()
             )));
         }
-
-        Ok(Self { plain: game.plain()?, game })
+        Ok(Arc::new(Self { game, carried: Carried::default() }))
     }
 }
 
-/// A fault in play, with the rule's line and the game's number.
-pub(super) fn rules_error(game: &Game, fault: Fault, number: u64) -> LabError {
-    let list = vec![Diagnostic::error(fault.span, format!("{} (in game {number} of the run)", fault.message))];
+/// A fault in play, with the rule's line and any number that the game has in its run.
+pub(super) fn rules_error(game: &Game, fault: Fault, number: Option<u64>) -> LabError {
+    let when = number.map_or("a trial game".into(), |number| format!("game {number} of the run"));
+    let list = vec![Diagnostic::error(fault.span, format!("{} (in {when})", fault.message))];
     LabError::Rules(Diagnostics { files: game.recipe().files.clone(), list })
 }

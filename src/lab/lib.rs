@@ -1,42 +1,63 @@
 //! The playtesting lab: plays many games between bots, and says what they show.
 //!
-//! A [`Plan`] fixes every game of a run. Each game leaves a record, a [`Tally`] adds the records up in whole
-//! numbers, so that their order cannot matter, and a [`Report`] turns the tally into figures.
+//! A [`Plan`] fixes every game of a run, and `fixture` says what the game with each number is. `play` plays it, and
+//! leaves a [`GameRecord`]. A [`Study`] adds the records up by rounds and in whole numbers, so that their order cannot
+//! matter. `report`, `judge` and `tune` turn the sums into figures, all with the intervals of `statistics`.
 
+mod contrast;
+mod dealer;
 mod experiment;
+mod fixture;
 mod game_record;
+mod influence;
+mod inquiry;
 pub mod judge;
-mod many_games;
 mod merge;
 mod picks;
 mod plan;
 mod play;
+mod players;
+mod rankings;
 mod referee;
 pub mod render;
 mod report;
 mod results;
+mod rounds;
 mod run;
-mod statistics;
+mod saving;
+mod scoring;
+mod session;
+mod shard;
+pub mod statistics;
+mod study;
+mod subject;
+mod takes;
 mod tally;
 mod trace;
+pub mod tune;
+mod variations;
 
 pub use experiment::Experiment;
 pub use game_record::GameRecord;
+pub use inquiry::{Aim, ScoreAim};
 pub use merge::Shards;
-pub use plan::{Plan, Shard, Variation, Versus};
-pub use report::Report;
-pub use results::{PlayedGames, ResultsReader, header_line, record_line};
+pub use plan::{Plan, Variation, Versus};
+pub use results::{ResultsReader, header_line, record_line};
 pub use run::Run;
-pub use tally::Tally;
+pub use session::Session;
+pub use shard::{PlayedGames, Shard};
+pub use study::{Outcome, Study};
+pub use subject::{Subject, Terms};
+pub use takes::Takes;
+pub use variations::vary_option;
 
-use bots::{BotSpec, Limits};
+use bots::BotSpec;
 use game::Game;
 use game::load::FileError;
-use model::platform::Platform;
 use model::source::Diagnostics;
 
 /// Why a run could not start, or could not go on.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum LabError {
     /// The rules do not compile, or failed in play.
     #[error(transparent)]
@@ -55,21 +76,8 @@ impl From<FileError> for LabError {
     }
 }
 
-/// A quick run with no files. It reports on the games that were finished before `limits.at_most` had passed
-/// or `limits.cancel` was set.
-pub fn simulate(
-    platform: &dyn Platform,
-    game: &Game,
-    players: &[BotSpec],
-    games: u64,
-    seed: u64,
-    limits: &Limits,
-) -> Result<Report, LabError> {
-    let experiment = Experiment::new(Plan::new(game.recipe().clone(), players.to_vec(), games, seed))?;
-    let mut tally = Tally::new(&experiment);
-    Run::within(platform, limits).play(&experiment, &mut Shard::WHOLE.games(experiment.plan()), &mut |record| {
-        tally.add(record);
-        Ok(())
-    })?;
-    Ok(Report::new(&experiment, tally))
+/// A quick run with no files. It reports on the games that were finished before `run` had to stop.
+pub fn simulate(run: Run, game: &Game, players: &[BotSpec], games: u64, seed: u64) -> Result<Outcome, LabError> {
+    let plan = Plan::new(game.recipe().clone(), players.to_vec(), games, seed).with_lessons(game, run.time());
+    Experiment::new(plan.map_err(|fault| experiment::rules_error(game, fault, None))?)?.run(run)
 }

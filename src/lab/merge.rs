@@ -3,8 +3,8 @@
 use super::LabError;
 use super::experiment::Experiment;
 use super::game_record::GameRecord;
-use super::plan::Shard;
 use super::results::ResultsReader;
+use super::shard::Shard;
 use game::load::{FileError, FileSource};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -60,7 +60,8 @@ impl<'a> Shards<'a> {
         for path in self.paths.values() {
             let mut reader = open(self.files, path)?;
             let (shard, played) = (reader.shard, reader.read(&self.experiment, keep)?.count());
-            let size = shard.size(self.experiment.plan());
+            let plan = self.experiment.plan();
+            let size = if plan.inquiry.is_some() { 0 } else { shard.size(plan) };
             if played < size {
                 gaps.push(format!(
                     "shard {shard} in {} has {played} of its {size} games; --resume finishes it",

@@ -1,23 +1,29 @@
-//! What a run is to play, and how its games are numbered and shared out.
+//! What a run is to play.
 
-use bots::BotSpec;
+use super::inquiry::{Inquiry, Pick, Tuning};
+use super::players::{Cost, Lessons, takes_lessons};
 use bots::guest::Entrant;
-use game::Recipe;
+use bots::{BotSpec, Effort};
+use game::{Fault, Game, Recipe};
+use model::ordering::Arrange;
 use model::source::SourceFile;
 use serde::{Deserialize, Serialize};
-use std::fmt;
-use std::str::FromStr;
+use std::cmp::Reverse;
+use std::time::Duration;
+
+/// Each mix of options is a game of its own to compile and keep.
+const MOST_MIXES: usize = 128;
+/// A tuning compiles only those that it tries.
+const MOST_MIXES_TUNED: usize = 10_000_000;
+const GAMES_FOR_LESSONS: u64 = 100;
 
 /// Everything that fixes a run. With a game's number it fixes that game, unless a bot thinks by the clock.
-///
-/// Games are numbered from 1, and come in rounds that share a seed: each seating of the bots, without and then
-/// with the rule under test.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub rules: Recipe,
     pub versus: Option<Versus>,
-    /// Options that take each mix of their values in turn, from one round to the next.
+    /// The options and numbers that take other values. Unless the run is a tuning, each mix has a round in turn.
     pub vary: Vec<Variation>,
     /// The decisions that begin every game, as typed.
     pub opening: Vec<String>,
@@ -29,11 +35,19 @@ pub struct Plan {
     /// Whether the sides are dealt different picks, and each seat has the same seed all through a round.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub paired: bool,
-    /// With `versus`, this many are played on each side.
+    /// Whether the cards that players take are counted, and now and then chosen by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ranks_cards: bool,
+    /// With none, each bot learns as it does at a table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lessons: Option<Lessons>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inquiry: Option<Inquiry>,
+    /// With `versus`, this many are played on each side. An inquiry pays it no heed.
     pub games: u64,
     pub seed: u64,
     pub max_turns: u64,
-    /// How many games, from the first, are watched for rules, endings and cells. Watching is slow.
+    /// How many games, from the first, are watched for rules, endings and cells; or in an inquiry, how many rounds.
     pub watch: u64,
 }
 
@@ -48,26 +62,28 @@ pub struct Versus {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Variation {
+    /// An option's name, or what a number is called.
     pub option: String,
     pub values: Vec<String>,
+    /// Where a plain number is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<TextPlace>,
 }
 
-/// Where a game stands in its run.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct PlaceInRun {
-    /// From 0.
-    pub round: u64,
-    /// How many seats along the bots have moved.
-    pub rotation: usize,
-    /// 1 with the rule under test, and otherwise 0.
-    pub side: usize,
-    /// Which mix of the varied options.
-    pub mix: usize,
+/// Some bytes of one of a recipe's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TextPlace {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
 }
 
 impl Plan {
     pub const MAX_TURNS: u64 = 1000;
     pub const WATCH: u64 = 2000;
+    /// It searches alike whether or not it knows the state. `mcts` does not, and so flatters a secret's holder.
+    pub const USUAL_BOT: BotSpec = BotSpec::Think(20);
     /// Keeps every sum of squares in a tally within its integer.
     pub const MOST_GAMES: u64 = 1_000_000_000_000;
 
@@ -82,6 +98,9 @@ impl Plan {
             swap_seats: false,
             balance: false,
             paired: false,
+            ranks_cards: false,
+            lessons: None,
+            inquiry: None,
             games,
             seed,
             max_turns: Self::MAX_TURNS,
@@ -89,9 +108,25 @@ impl Plan {
         }
     }
 
+    /// The same run over several lessons, if it is long enough to tell their quirks from luck. Where one bot is set
+    /// against another, the quirks are part of what is measured, so it plays as it does at a table.
+    pub fn with_lessons(self, game: &Game, time: Option<Duration>) -> Result<Self, Fault> {
+        let is_about_rules =
+            self.versus.is_some() || self.balance || self.players.iter().all(|it| *it == self.players[0]);
+        let effort = self.players.iter().find_map(|player| match player {
+            Entrant::Bot(spec) if takes_lessons(*spec) => Some(Effort::of(*spec).playouts),
+            _ => None,
+        });
+        let Some(effort) = effort.filter(|_| is_about_rules && self.games >= GAMES_FOR_LESSONS) else {
+            return Ok(self);
+        };
+        let games = self.total_games() / self.mixes().max(1) as u64;
+        Ok(Self { lessons: Some(Cost::of(game)?.lessons_for(effort, time, Some(games))), ..self })
+    }
+
     /// The number of the last game.
     pub fn total_games(&self) -> u64 {
-        self.games.saturating_mul(self.sides().count() as u64)
+        if self.inquiry.is_some() { u64::MAX } else { self.games.saturating_mul(self.sides().count() as u64) }
     }
 
     /// The rules without, and then with, the rule under test.
@@ -99,39 +134,74 @@ impl Plan {
         [&self.rules].into_iter().chain(self.versus.as_ref().map(|versus| &versus.rules))
     }
 
-    pub(super) fn round_size(&self) -> u64 {
-        (self.sides().count() * self.rotations()) as u64
+    pub(super) fn pick(&self) -> Option<&Pick> {
+        self.inquiry.as_ref()?.pick.as_ref()
     }
 
-    fn rotations(&self) -> usize {
-        if self.swap_seats { self.players.len().max(1) } else { 1 }
+    pub(super) fn tuning(&self) -> Option<&Tuning> {
+        self.inquiry.as_ref()?.tuning.as_ref()
+    }
+
+    pub(super) fn is_verdict(&self) -> bool {
+        self.inquiry.is_some() && self.tuning().is_none()
     }
 
     pub(super) fn mixes(&self) -> usize {
         self.vary.iter().fold(1, |product, variation| product.saturating_mul(variation.values.len()))
     }
 
-    /// Each varied option with its value in one mix.
-    pub(super) fn options_in(&self, mut mix: usize) -> impl Iterator<Item = (&String, &String)> {
-        self.vary.iter().map(move |Variation { option, values }| {
-            let value = &values[mix % values.len()];
-            mix /= values.len();
-            (option, value)
+    /// Each variation with its value in one mix.
+    pub(super) fn values_in(&self, mut mix: usize) -> impl Iterator<Item = (&Variation, &String)> {
+        self.vary.iter().map(move |variation| {
+            let value = &variation.values[mix % variation.values.len()];
+            mix /= variation.values.len();
+            (variation, value)
         })
     }
 
-    pub(super) fn slot(&self, game: u64) -> PlaceInRun {
-        let (round, place) = ((game - 1) / self.round_size(), ((game - 1) % self.round_size()) as usize);
-        let sides = self.sides().count();
-        PlaceInRun { round, rotation: place / sides, side: place % sides, mix: (round % self.mixes() as u64) as usize }
+    /// Some rules with the values of one mix.
+    pub(super) fn mixed(&self, rules: &Recipe, mix: usize) -> Recipe {
+        let (mut recipe, mut numbers) = (rules.clone(), Vec::new());
+        for (Variation { option, place, .. }, value) in self.values_in(mix) {
+            match place {
+                Some(place) => numbers.push((*place, value.clone())),
+                None => {
+                    recipe.options.retain(|name, _| name.replace('-', "_") != *option);
+                    recipe.options.insert(option.clone(), value.clone());
+                }
+            }
+        }
+        rewrite(&mut recipe.files, numbers);
+        recipe
     }
 
-    pub(super) fn is_watched(&self, game: u64) -> bool {
-        (game - 1) / (self.sides().count() as u64) < self.watch
+    /// Why no run can follow it, if none can.
+    pub(super) fn flaw(&self) -> Option<String> {
+        let (mixes, most) = (self.mixes(), if self.tuning().is_some() { MOST_MIXES_TUNED } else { MOST_MIXES });
+        let mut places: Vec<_> = self.vary.iter().filter_map(|variation| variation.place).collect();
+        places.arrange();
+        let is_sound = places.iter().all(|place| place.text_in(&self.rules.files).is_some())
+            && places.windows(2).all(|pair| (pair[0].file, pair[0].end) <= (pair[1].file, pair[1].start))
+            && (places.is_empty() || self.versus.is_none())
+            && self.tuning().map_or(self.pick().is_none() || self.versus.is_some(), |tuning| {
+                tuning.present.len() == self.vary.len() && !self.vary.is_empty()
+            });
+        if !(1..=Self::MOST_GAMES).contains(&self.games) {
+            Some(format!("a run has from 1 to {} games", Self::MOST_GAMES))
+        } else if !(1..=most).contains(&mixes) {
+            Some(format!("the options make {mixes} mixes, and a run takes from 1 to {most}; name fewer with --vary"))
+        } else {
+            (!is_sound).then(|| "the run's plan does not fit its rules".into())
+        }
     }
 
-    /// This plan under the rules that a run began with, if only the program's own files have changed since.
-    pub fn under_rules_of(mut self, begun: &Plan) -> Self {
+    /// This plan as it must be to go on with a run. It takes what the program chose for that run, and its rules too if
+    /// only the program's own files have changed since.
+    pub fn going_on_from(mut self, begun: &Plan, are_players_named: bool) -> Self {
+        (self.lessons, self.paired, self.ranks_cards) = (begun.lessons, begun.paired, begun.ranks_cards);
+        if !are_players_named && begun.players.iter().all(|player| matches!(player, Entrant::Bot(_))) {
+            self.players.clone_from(&begun.players);
+        }
         let shipped = game::load::shipped_files();
         let is_same = |(old, new): (&SourceFile, &SourceFile)| {
             old.text == new.text || (old.name == new.name && shipped.iter().any(|file| file.text == new.text))
@@ -150,15 +220,21 @@ impl Plan {
         fn texts(plan: &Plan) -> impl Iterator<Item = (Vec<&String>, &Vec<String>)> {
             plan.sides().map(|recipe| (recipe.files.iter().map(|file| &file.text).collect(), &recipe.without))
         }
+        let command = |plan: &Plan| (plan.balance, plan.inquiry.is_some(), plan.tuning().is_some());
+        let has_other_bots = self.players != other.players || self.lessons != other.lessons;
         let differences = [
-            (self.balance != other.balance, "another command"),
-            (self.paired != other.paired, "another way of dealing picks"),
+            (command(self) != command(other), "another command"),
+            ((self.paired, self.ranks_cards) != (other.paired, other.ranks_cards), "another way of dealing picks"),
             (texts(self).ne(texts(other)), "other rules"),
-            (self.rules.options != other.rules.options || self.vary != other.vary, "other options"),
+            (self.sides().map(|side| &side.options).ne(other.sides().map(|side| &side.options)), "other options"),
+            (self.vary != other.vary, "other options"),
+            (self.inquiry != other.inquiry, "another aim"),
+            (self.inquiry.is_some() && has_other_bots, "other bots, from --think or --seconds,"),
             (self.opening != other.opening, "another --opening"),
             (self.players != other.players, "other --players"),
             (self.swap_seats != other.swap_seats, "another choice of --swap-seats"),
             (self.games != other.games, "another number of --games"),
+            (self.lessons != other.lessons, "other lessons for its bots"),
             (self.seed != other.seed, "another --seed"),
             (self.max_turns != other.max_turns, "another --max-turns"),
             (self.watch != other.watch, "another --watch"),
@@ -167,95 +243,22 @@ impl Plan {
     }
 }
 
-impl PlaceInRun {
-    /// Which of the plan's players sits in a seat.
-    pub fn bot_in(self, seat: usize, seats: usize) -> usize {
-        (seat + self.rotation) % seats
+impl TextPlace {
+    pub(super) fn text_in(self, files: &[SourceFile]) -> Option<&str> {
+        files.get(self.file)?.text.get(self.start..self.end)
+    }
+
+    /// The line that it begins in.
+    pub fn line_in(self, files: &[SourceFile]) -> &str {
+        let text = &files[self.file].text;
+        text[text[..self.start].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default().trim()
     }
 }
 
-/// One of several equal parts of a run: every `count`th round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Shard {
-    /// From 1.
-    pub(super) number: u32,
-    pub(super) count: u32,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-
-    /// The numbers of its games, in order.
-    pub fn games(self, plan: &Plan) -> impl Iterator<Item = u64> + Send + use<> {
-        let size = plan.round_size();
-        let first = u64::from(self.number - 1);
-        (0..self.size(plan)).map(move |place| (first + place / size * u64::from(self.count)) * size + place % size + 1)
-    }
-
-    /// How many games it has.
-    pub fn size(self, plan: &Plan) -> u64 {
-        let (size, total) = (plan.round_size(), plan.total_games());
-        let lap = size * u64::from(self.count);
-        total / lap * size + (total % lap).saturating_sub(u64::from(self.number - 1) * size).min(size)
-    }
-
-    /// Where a game comes among its games, from 0; `None` if it is not one of them.
-    pub(super) fn place_of(self, game: u64, plan: &Plan) -> Option<u64> {
-        let index = game.checked_sub(1).filter(|&index| index < plan.total_games())?;
-        let (size, count) = (plan.round_size(), u64::from(self.count));
-        (index / size % count == u64::from(self.number - 1)).then_some(index / size / count * size + index % size)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
-        let shard = parts.map(|(number, count)| Self { number, count });
-        let fits = |shard: &Self| (1..=shard.count).contains(&shard.number);
-        shard.filter(fits).ok_or_else(|| "a shard is I/N, with I from 1 to N, as in 3/8".to_string())
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.number, self.count)
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> String {
-        shard.to_string()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{BotSpec, Plan, Recipe, Shard};
-
-    #[test]
-    fn the_shards_hold_every_game_once() {
-        for (games, count, swap_seats) in [(1, 3, false), (10, 3, false), (11, 4, true), (2, 5, true), (30, 2, true)] {
-            let plan = Plan { swap_seats, ..Plan::new(Recipe::default(), vec![BotSpec::Random; 3], games, 1) };
-            let mut all = Vec::new();
-            for shard in (1..=count).map(|number| Shard { number, count }) {
-                for (place, game) in shard.games(&plan).enumerate() {
-                    assert_eq!(shard.place_of(game, &plan), Some(place as u64));
-                    all.push(game);
-                }
-            }
-            all.sort_unstable();
-            assert_eq!(all, (1..=games).collect::<Vec<_>>());
-        }
+/// Puts new texts in some places, which must not overlap.
+pub(super) fn rewrite(files: &mut [SourceFile], mut changes: Vec<(TextPlace, String)>) {
+    changes.arrange_by_key(|(place, _)| Reverse(*place));
+    for (TextPlace { file, start, end }, text) in changes {
+        files[file].text.replace_range(start..end, &text);
     }
 }

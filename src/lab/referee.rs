@@ -11,7 +11,8 @@ const LONGEST_TURN: u32 = 10_000;
 /// Whoever sits in a seat.
 pub(super) enum Contestant {
     Random(Random),
-    Bot(Box<Bot>, Observations),
+    /// The bot is made when it is first asked, since it may have to learn the game.
+    Bot(Option<Box<Bot>>, Observations),
     Guest(Guest),
 }
 
@@ -25,12 +26,6 @@ pub(super) struct Referee<'a> {
     chance_seed: u64,
     draws: u64,
     decisions_in_turn: u32,
-}
-
-impl Contestant {
-    pub fn bot(bot: Bot, seat: Seat) -> Self {
-        Self::Bot(Box::new(bot), Observations::empty(seat))
-    }
 }
 
 impl<'a> Referee<'a> {
@@ -56,7 +51,7 @@ impl<'a> Referee<'a> {
         !self.is_over() && self.runner.turns_played() < max_turns && self.decisions_in_turn < LONGEST_TURN
     }
 
-    pub fn is_over(&self) -> bool {
+    fn is_over(&self) -> bool {
         matches!(self.runner.status(), Status::Over(_))
     }
 
@@ -66,12 +61,20 @@ impl<'a> Referee<'a> {
         self.game.random_decision(&self.runner.state(), &mut Random::stream(self.chance_seed, self.draws - 1))
     }
 
-    pub fn ask(&mut self, seat: Seat, means: Resources) -> Result<GuestReply, Fault> {
+    pub fn ask(
+        &mut self,
+        seat: Seat,
+        means: Resources,
+        new_bot: &mut dyn FnMut() -> Result<Bot, Fault>,
+    ) -> Result<GuestReply, Fault> {
         match &mut self.contestants[seat.index()] {
             Contestant::Random(random) => {
                 Ok(GuestReply::Decided(self.runner.decision(self.runner.random_choice(random))))
             }
-            Contestant::Bot(bot, log) => bot.choose_with(log, means).map(GuestReply::Decided),
+            Contestant::Bot(kept, log) => {
+                let bot = kept.take().map_or_else(|| new_bot().map(Box::new), Ok)?;
+                kept.insert(bot).choose_with(log, means).map(GuestReply::Decided)
+            }
             Contestant::Guest(guest) => guest.choose(self.game, &self.runner.state(), None),
         }
     }

@@ -5,22 +5,23 @@
 use super::LabError;
 use super::experiment::Experiment;
 use super::game_record::GameRecord;
-use super::plan::{Plan, Shard};
+use super::plan::Plan;
+use super::shard::{PlayedGames, Shard};
 use bots::BotSpec;
 use bots::guest::Entrant;
+use game::Game;
 use game::load::{LineError, Lines};
 use language::edition::UNNAMED_ENGINE;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const FORMAT: &str = "houserules results";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 /// Goes up with any change that makes a plan play other games, so that such runs are never mixed.
 const BOTS: u32 = 3;
-/// The value that it had when `random` or `mcts` last changed.
+/// The value that it had when `random` last changed, or `mcts` in a game with no secrets.
 const PLAIN_BOTS: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -44,11 +45,15 @@ struct WrittenBy {
 
 impl WrittenBy {
     fn plays_like(&self, other: &Self, plan: &Plan) -> bool {
-        let learns = |player: &Entrant| {
-            matches!(player, Entrant::Bot(BotSpec::Think(_) | BotSpec::ThinkFor(_) | BotSpec::Level(_)))
+        let keeps_secrets =
+            || plan.sides().any(|rules| Game::compile(rules.clone()).is_ok_and(|it| it.info().has_secrets));
+        let has_changed = |player: &Entrant| match player {
+            Entrant::Bot(BotSpec::Random) | Entrant::Program(_) => false,
+            Entrant::Bot(BotSpec::Iterations(_) | BotSpec::Time(_)) => keeps_secrets(),
+            Entrant::Bot(_) => true,
         };
-        let alike = if plan.players.iter().any(learns) { BOTS } else { PLAIN_BOTS }..=BOTS;
-        self.bots == other.bots || (alike.contains(&self.bots) && alike.contains(&other.bots))
+        let are_known = [self, other].iter().all(|engine| (PLAIN_BOTS..=BOTS).contains(&engine.bots));
+        self.bots == other.bots || (are_known && !plan.players.iter().any(has_changed))
     }
 
     fn this() -> Self {
@@ -67,13 +72,6 @@ pub struct ResultsReader<'a> {
     pub shard: Shard,
     engine: WrittenBy,
     lines: JsonLines<'a>,
-}
-
-/// Which of a shard's games have been played, as runs of places, so that it stays small.
-#[derive(Default)]
-pub struct PlayedGames {
-    /// From the first place of each run to the place after its last.
-    runs: BTreeMap<u64, u64>,
 }
 
 struct JsonLines<'a> {
@@ -99,6 +97,9 @@ impl<'a> ResultsReader<'a> {
         }
         let RunHeader { plan, shard, engine, .. } =
             serde_json::from_str(&text).map_err(|error| lines.damaged(error))?;
+        if let Some(flaw) = plan.flaw() {
+            return Err(lines.error(flaw));
+        }
         Ok(Self { plan, shard, engine, lines })
     }
 
@@ -144,7 +145,7 @@ impl<'a> ResultsReader<'a> {
                     .lines
                     .error(format!("game {} is not in shard {} of this run", record.game, self.shard)));
             };
-            if let Some(flaw) = record.flaw(experiment.seats()) {
+            if let Some(flaw) = record.flaw(&experiment.scoring.seats) {
                 return Err(self.lines.damaged(flaw));
             }
             if !played.insert(place) {
@@ -186,32 +187,6 @@ impl JsonLines<'_> {
     fn damaged(&self, cause: impl Display) -> LabError {
         let cause = cause.to_string();
         self.error(format!("this line is damaged: {}", cause.split(" at line ").next().unwrap_or(&cause)))
-    }
-}
-
-impl PlayedGames {
-    pub fn count(&self) -> u64 {
-        self.runs.iter().map(|(start, end)| end - start).sum()
-    }
-
-    /// The numbers of a shard's games that are still to be played.
-    pub fn rest(&self, shard: Shard, plan: &Plan) -> impl Iterator<Item = u64> + Send {
-        shard.games(plan).zip(0..).filter(|&(_, place)| !self.contains(place)).map(|(game, _)| game)
-    }
-
-    fn contains(&self, place: u64) -> bool {
-        self.runs.range(..=place).next_back().is_some_and(|(_, &end)| place < end)
-    }
-
-    /// Whether the place was new.
-    fn insert(&mut self, place: u64) -> bool {
-        if self.contains(place) {
-            return false;
-        }
-        let end = self.runs.remove(&(place + 1)).unwrap_or(place + 1);
-        let before = self.runs.range(..place).next_back().filter(|&(_, &end)| end == place);
-        self.runs.insert(before.map_or(place, |(&start, _)| start), end);
-        true
     }
 }
 

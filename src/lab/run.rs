@@ -4,6 +4,7 @@ use bots::guest::Launcher;
 use bots::{Limits, Resources};
 use model::platform::{Deadline, Platform};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 /// How a run uses the machine. None of this changes a game that is played to its end.
 #[derive(Clone, Copy)]
@@ -11,6 +12,8 @@ pub struct Run<'a> {
     pub(super) platform: &'a dyn Platform,
     /// The games still under way when it passes are dropped.
     pub(super) deadline: Deadline<'a>,
+    /// When it began, and how long it may take.
+    time: Option<(Duration, Duration)>,
     threads: Option<usize>,
     pub(super) launcher: Option<&'a dyn Launcher>,
 }
@@ -18,17 +21,28 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// With no deadline. By default there is one thread for each core.
     pub fn new(platform: &'a dyn Platform, threads: Option<usize>) -> Self {
-        Self { platform, deadline: Deadline::never(platform), threads, launcher: None }
+        Self { platform, deadline: Deadline::never(platform), time: None, threads, launcher: None }
     }
 
     /// The limits bound the whole run, from now.
     pub fn within(platform: &'a dyn Platform, limits: &'a Limits) -> Self {
-        Self { platform, deadline: limits.start(platform), threads: limits.threads, launcher: None }
+        Self { deadline: limits.start(platform), ..Self::new(platform, limits.threads) }
     }
 
     /// The same, but it stops after this long from now.
-    pub fn for_at_most(self, time: std::time::Duration) -> Self {
-        Self { deadline: self.deadline.within(time), ..self }
+    pub fn for_at_most(self, time: Duration) -> Self {
+        Self { deadline: self.deadline.within(time), time: Some((self.platform.now(), time)), ..self }
+    }
+
+    pub(super) fn time(self) -> Option<Duration> {
+        self.time.map(|(_, time)| time)
+    }
+
+    /// The same, but it stops once a share of its time has gone.
+    pub(super) fn until(self, share: f64) -> Self {
+        let gone = |began| self.platform.now().saturating_sub(began);
+        let left = self.time.map(|(began, time)| time.mul_f64(share).saturating_sub(gone(began)));
+        Self { deadline: self.deadline.within(left), ..self }
     }
 
     /// Lets the run start the programs that its plan names. The plan must come from the command line.

@@ -1,239 +1,165 @@
-//! Adds up game records. Its size depends on the game and on the limit on turns, not on the number of games.
+//! Adds up the records of `simulate` and `balance`. Its size depends on the game, and hardly on the number of games.
 
 use super::experiment::Experiment;
-use super::game_record::GameRecord;
-use super::plan::Plan;
-use super::statistics::Sums;
-use model::ordering::Arrange;
+use super::game_record::{GameRecord, RuleActivity};
+use super::rankings::Rankings;
+use super::rounds::Round;
+use super::statistics::{Reading, Sums};
 use std::collections::BTreeMap;
 
-/// A game's branching is kept in hundredths, so that it adds up exactly.
-pub(super) const BRANCHING_UNIT: u64 = 100;
+/// Picks one table of counts out of what was seen in a game.
+type Counts = fn(&RuleActivity) -> Vec<(&String, u32)>;
 
-pub struct Tally {
-    plan: Plan,
-    seats: Vec<String>,
-    /// How many teams there are, counting a player who is in none.
-    teams: usize,
-    /// The games of rounds that are not yet whole.
-    waiting: BTreeMap<u64, Vec<GameRecord>>,
+pub(super) struct Tally {
     /// Without, and then with, the rule under test.
-    pub(super) sides: Vec<SideTally>,
-    /// What the rule under test added to each of `measures`.
-    pub(super) changes: Vec<Sums>,
-    /// Each seat's score.
-    pub(super) scores: Vec<Sums>,
-    /// The score of those who held some picks.
-    pub(super) holdings: BTreeMap<Holding, Holders>,
-    /// For each mix of options, the first seat's score.
-    pub(super) mixes: Vec<Mix>,
+    pub sides: Vec<SideTally>,
+    /// What the rule under test added to each of `measures`, and to each seat's payoff.
+    pub changes: Vec<Sums>,
+    pub payoff_changes: Vec<Sums>,
+    pub rankings: Rankings,
 }
 
 /// The games played under one set of rules.
 #[derive(Clone, Default)]
 pub(super) struct SideTally {
     pub games: u64,
-    /// The total of each of `measures`.
+    /// Each of `measures`.
     pub measures: Vec<Sums>,
-    pub wins: Vec<u64>,
-    pub wins_by_bot: Vec<u64>,
-    pub wins_by_first_mover: u64,
-    pub draws: u64,
-    pub lost: u64,
+    pub wins_by_bot: Vec<Sums>,
+    pub wins_by_first_mover: Sums,
+    pub lost: Sums,
+    /// For each team or lone player: its part of all the wins, or its score where there are payoffs.
+    pub standings: Vec<Sums>,
     /// For each seat, where the rules give payoffs.
     pub payoffs: Vec<Sums>,
-    pub unfinished: u64,
     pub forfeits: BTreeMap<String, u64>,
     /// How many games lasted each number of turns.
     pub lengths: BTreeMap<u32, u64>,
-    pub watched: u64,
+    pub watched: Sums,
     pub endings: BTreeMap<String, Usage>,
     pub rules: BTreeMap<String, Usage>,
     pub moves: BTreeMap<String, Usage>,
-    pub cells: BTreeMap<String, Usage>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    pub times: u64,
-    pub games: u64,
-}
-
-/// Picks that one seat had. A pick that every seat had cancels out, and is not counted.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Holding {
-    One(String),
-    Pair(String, String),
-    /// It had the first and not the second, and a rival had the second and not the first.
-    Against(String, String),
-}
-
-#[derive(Default)]
-pub(super) struct Holders {
-    pub score: Sums,
-    /// How often the holder sat in each seat, since some seats win more than others anyway.
-    pub seats: BTreeMap<usize, u64>,
+    pub cells: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Mix {
-    pub score: Sums,
-    pub turns: Sums,
+pub(super) struct Usage {
+    pub times: u64,
+    /// Whether it was used, in the rounds where it ever was.
+    pub games: Sums,
 }
 
 impl Tally {
     pub fn new(experiment: &Experiment) -> Self {
-        let (plan, seats) = (experiment.plan().clone(), experiment.seats().to_vec());
-        let changes = vec![Sums::default(); measures(&GameRecord::default(), &seats).len()];
-        let wins = vec![0; seats.len()];
-        let side = SideTally { measures: changes.clone(), wins_by_bot: wins.clone(), wins, ..SideTally::default() };
-        Self {
-            teams: experiment.info().sides.len(),
-            waiting: BTreeMap::new(),
-            sides: vec![side; plan.sides().count()],
-            changes,
-            scores: vec![Sums::default(); seats.len()],
-            holdings: BTreeMap::new(),
-            mixes: vec![Mix::default(); plan.mixes()],
-            plan,
-            seats,
-        }
-    }
-
-    pub fn add(&mut self, mut record: GameRecord) {
-        let slot = self.plan.slot(record.game);
-        let side = &mut self.sides[slot.side];
-        side.add(&record);
-        for (seat, _) in self.seats.iter().enumerate().filter(|(_, seat)| record.is_won_by(seat)) {
-            side.wins[seat] += 1;
-            side.wins_by_bot[slot.bot_in(seat, self.seats.len())] += 1;
-        }
-        (record.watched, record.log) = (None, None);
-        let mut round = self.waiting.remove(&slot.round).unwrap_or_default();
-        round.push(record);
-        if round.len() as u64 == self.plan.round_size() {
-            self.add_round(&round);
-        } else {
-            self.waiting.insert(slot.round, round);
-        }
-    }
-
-    /// Counts the rounds that will never be whole.
-    pub(super) fn close(&mut self) {
-        std::mem::take(&mut self.waiting).values().for_each(|round| self.add_round(round));
-    }
-
-    /// A win scores this much, and a draw or an unfinished game scores 1 for everybody.
-    pub(super) fn win_score(&self) -> f64 {
-        self.teams.max(2) as f64
-    }
-
-    fn score(&self, record: &GameRecord, seat: usize) -> i64 {
-        let is_decided = record.finished && !record.is_drawn();
-        if is_decided { i64::from(record.is_won_by(&self.seats[seat])) * self.win_score() as i64 } else { 1 }
-    }
-
-    fn add_round(&mut self, round: &[GameRecord]) {
-        let on_side = |side| round.iter().filter(|record| self.plan.slot(record.game).side == side).collect::<Vec<_>>();
-        let sides = [on_side(0), on_side(1)];
-        let rows =
-            |records: &[&GameRecord]| records.iter().map(|record| measures(record, &self.seats)).collect::<Vec<_>>();
-        for (side, records) in self.sides.iter_mut().zip(&sides) {
-            add_columns(&mut side.measures, &rows(records));
-        }
-        let change = |with: &&GameRecord| {
-            let without = sides[0].iter().find(|without| without.game + 1 == with.game)?;
-            let pairs = measures(with, &self.seats).into_iter().zip(measures(without, &self.seats));
-            Some(pairs.map(|(with, without)| with - without).collect())
+        let (scoring, sums) = (&experiment.scoring, |count| vec![Sums::default(); count]);
+        let (seats, changes) = (scoring.seats.len(), sums(measures(&GameRecord::default(), &scoring.seats).len()));
+        let side = SideTally {
+            measures: changes.clone(),
+            wins_by_bot: sums(seats),
+            standings: sums(scoring.sides.len()),
+            payoffs: sums(seats),
+            ..SideTally::default()
         };
-        add_columns(&mut self.changes, &sides[1].iter().filter_map(change).collect::<Vec<_>>());
-        if self.plan.balance {
-            self.add_choices(round);
-        }
+        let sides = vec![side; experiment.plan().sides().count()];
+        Self { sides, changes, payoff_changes: sums(seats), rankings: Rankings::new(experiment) }
     }
 
-    fn add_choices(&mut self, round: &[GameRecord]) {
-        let seats = 0..self.seats.len();
-        let scores: Vec<Vec<_>> =
-            round.iter().map(|record| seats.clone().map(|seat| self.score(record, seat)).collect()).collect();
-        add_columns(&mut self.scores, &scores);
-        let mix = &mut self.mixes[self.plan.slot(round[0].game).mix];
-        mix.score.add_round(round.len() as u64, scores.iter().map(|scores| scores[0]).sum());
-        mix.turns.add_round(round.len() as u64, round.iter().map(|record| i64::from(record.turns)).sum());
-        let mut sittings: BTreeMap<Holding, Vec<(usize, i64)>> = BTreeMap::new();
-        for (record, scores) in round.iter().zip(&scores) {
-            for (seat, &score) in scores.iter().enumerate().take(record.picks.len()) {
-                for holding in holdings(&record.picks, seat) {
-                    sittings.entry(holding).or_default().push((seat, score));
-                }
-            }
+    pub fn add(&mut self, experiment: &Experiment, round: &Round) {
+        let (scoring, lesson) = (&experiment.scoring, round.fixture().lesson);
+        for (number, side) in self.sides.iter_mut().enumerate() {
+            side.add(experiment, round, number);
         }
-        for (holding, sittings) in sittings {
-            let holders = self.holdings.entry(holding).or_default();
-            holders.score.add_round(sittings.len() as u64, sittings.iter().map(|&(_, score)| score).sum());
-            sittings.iter().for_each(|&(seat, _)| *holders.seats.entry(seat).or_default() += 1);
+        let is_pair =
+            |pair: &&[(_, GameRecord)]| pair[0].1.game + 1 == pair[1].1.game && pair[1].1.game.is_multiple_of(2);
+        let pairs = round.games.windows(2).filter(|_| self.sides.len() > 1).filter(is_pair);
+        let pairs: Vec<_> = pairs.map(|pair| (&pair[1].1, &pair[0].1)).collect();
+        let change = |(with, without): &(&GameRecord, &GameRecord)| {
+            let both = measures(with, &scoring.seats).into_iter().zip(measures(without, &scoring.seats));
+            both.map(|(with, without)| with.above(without)).collect()
+        };
+        add_columns(&mut self.changes, lesson, &pairs.iter().map(change).collect::<Vec<_>>());
+        for (seat, sums) in self.payoff_changes.iter_mut().enumerate().filter(|_| scoring.has_payoffs) {
+            let gains = pairs.iter().map(|(with, without)| scoring.payoff(with, seat) - scoring.payoff(without, seat));
+            sums.add(lesson, gains.map(Reading::of));
+        }
+        if experiment.plan().balance {
+            self.rankings.add(scoring, round);
         }
     }
 }
 
 impl SideTally {
-    fn add(&mut self, record: &GameRecord) {
-        self.games += 1;
-        self.draws += u64::from(record.is_drawn());
-        self.lost += u64::from(record.lost);
-        self.unfinished += u64::from(!record.finished);
-        self.wins_by_first_mover += u64::from(record.first.as_ref().is_some_and(|first| record.is_won_by(first)));
-        self.payoffs.resize(self.payoffs.len().max(record.payoffs.len()), Sums::default());
-        self.payoffs.iter_mut().zip(&record.payoffs).for_each(|(sums, &payoff)| sums.add_round(1, payoff));
-        record.forfeit.iter().for_each(|forfeit| *self.forfeits.entry(forfeit.seat.clone()).or_default() += 1);
-        *self.lengths.entry(record.turns).or_default() += 1;
-        if let Some(seen) = &record.watched {
-            self.watched += 1;
-            add_usage(&mut self.endings, seen.ending.iter().map(|ending| (ending, &1)));
-            add_usage(&mut self.rules, &seen.rules);
-            add_usage(&mut self.moves, &seen.moves);
-            add_usage(&mut self.cells, &seen.cells);
+    fn add(&mut self, experiment: &Experiment, round: &Round, side: usize) {
+        let (scoring, lesson) = (&experiment.scoring, round.fixture().lesson);
+        let (seats, games) = (&scoring.seats, || round.games.iter().filter(|(fixture, _)| fixture.side == side));
+        let records: Vec<_> = games().map(|(_, record)| record).collect();
+        let each =
+            |read: &dyn Fn(&GameRecord) -> Reading| records.iter().map(|record| read(record)).collect::<Vec<_>>();
+        add_columns(
+            &mut self.measures,
+            lesson,
+            &records.iter().map(|record| measures(record, seats)).collect::<Vec<_>>(),
+        );
+        self.lost.add(lesson, each(&|record| Reading::of(record.lost)));
+        let has_first_won = |record: &GameRecord| record.first.as_ref().is_some_and(|first| record.is_won_by(first));
+        self.wins_by_first_mover.add(lesson, each(&|record| Reading::of(has_first_won(record))));
+        for (bot, sums) in self.wins_by_bot.iter_mut().enumerate() {
+            let seat_in = |rotation| &seats[(bot + seats.len() - rotation) % seats.len()];
+            sums.add(lesson, games().map(|(fixture, record)| Reading::of(record.is_won_by(seat_in(fixture.rotation)))));
+        }
+        for (sums, &(_, seat)) in self.standings.iter_mut().zip(&scoring.sides) {
+            let part_of_wins = |record: &GameRecord| Reading {
+                total: record.is_won_by(&seats[seat]).into(),
+                weight: scoring.sides.iter().filter(|side| record.is_won_by(&seats[side.1])).count() as i128,
+            };
+            let score = |record: &GameRecord| scoring.score(record, seat);
+            sums.add(lesson, if scoring.goes_by_payoff() { each(&score) } else { each(&part_of_wins) });
+        }
+        for (seat, sums) in self.payoffs.iter_mut().enumerate() {
+            sums.add(lesson, records.iter().filter_map(|record| record.payoffs.get(seat).copied()).map(Reading::of));
+        }
+        for record in &records {
+            self.games += 1;
+            record.forfeit.iter().for_each(|forfeit| *self.forfeits.entry(forfeit.seat.clone()).or_default() += 1);
+            *self.lengths.entry(record.turns).or_default() += 1;
+        }
+        self.add_watched(lesson, &records.iter().filter_map(|record| record.watched.as_ref()).collect::<Vec<_>>());
+    }
+
+    fn add_watched(&mut self, lesson: u32, games: &[&RuleActivity]) {
+        self.watched.add(lesson, games.iter().map(|_| Reading::of(1)));
+        let tables: [(_, Counts); 3] = [
+            (&mut self.endings, |seen| seen.ending.iter().map(|ending| (ending, 1)).collect()),
+            (&mut self.rules, |seen| seen.rules.iter().map(|(name, &times)| (name, times)).collect()),
+            (&mut self.moves, |seen| seen.moves.iter().map(|(name, &times)| (name, times)).collect()),
+        ];
+        for (table, counts) in tables {
+            let mut found: BTreeMap<_, Vec<u64>> = BTreeMap::new();
+            for (name, times) in games.iter().flat_map(|seen| counts(seen)) {
+                found.entry(name).or_default().push(times.into());
+            }
+            for (name, times) in found {
+                let usage = table.entry(name.clone()).or_default();
+                usage.times += times.iter().sum::<u64>();
+                usage.games.add(lesson, (0..games.len()).map(|game| Reading::of(game < times.len())));
+            }
+        }
+        for (cell, &times) in games.iter().flat_map(|seen| &seen.cells) {
+            *self.cells.entry(cell.clone()).or_default() += u64::from(times);
         }
     }
 }
 
 /// What is compared between two sets of rules: each seat's win, a draw, no ending, the turns and the branching.
-fn measures(record: &GameRecord, seats: &[String]) -> Vec<i64> {
+fn measures(record: &GameRecord, seats: &[String]) -> Vec<Reading> {
     let wins = seats.iter().map(|seat| record.is_won_by(seat));
-    let results = wins.chain([record.is_drawn(), !record.finished]);
-    let branching = record.choices.saturating_mul(BRANCHING_UNIT) / u64::from(record.decisions.max(1));
-    results.map(i64::from).chain([record.turns.into(), branching.min(1 << 40) as i64]).collect()
+    let results = wins.chain([record.is_drawn(), !record.finished]).map(Reading::of);
+    results.chain([Reading::of(record.turns), record.branching()]).collect()
 }
 
-/// Adds a round, given a row of figures for each of its games.
-fn add_columns(columns: &mut [Sums], rows: &[Vec<i64>]) {
+/// Adds a round, given a row of readings for each of its games.
+fn add_columns(columns: &mut [Sums], lesson: u32, rows: &[Vec<Reading>]) {
     for (column, sums) in columns.iter_mut().enumerate() {
-        sums.add_round(rows.len() as u64, rows.iter().map(|row| row[column]).sum());
+        sums.add(lesson, rows.iter().map(|row| row[column]));
     }
-}
-
-fn add_usage<'a>(usage: &mut BTreeMap<String, Usage>, counts: impl IntoIterator<Item = (&'a String, &'a u32)>) {
-    for (name, &times) in counts {
-        let usage = usage.entry(name.clone()).or_default();
-        usage.times += u64::from(times);
-        usage.games += 1;
-    }
-}
-
-fn holdings(picks: &[Vec<String>], seat: usize) -> Vec<Holding> {
-    let own = &picks[seat];
-    let rivals = || picks.iter().enumerate().filter(|&(other, _)| other != seat).map(|(_, picks)| picks);
-    let sets_apart =
-        |held: &[&String]| picks.len() == 1 || rivals().any(|rival| held.iter().any(|pick| !rival.contains(pick)));
-    let mut holdings = Vec::new();
-    for (place, pick) in own.iter().enumerate() {
-        holdings.extend(sets_apart(&[pick]).then(|| Holding::One(pick.clone())));
-        let partners = own[place + 1..].iter().filter(|partner| sets_apart(&[pick, partner]));
-        holdings.extend(partners.map(|partner| Holding::Pair(pick.clone(), partner.clone())));
-        let answers = rivals().filter(|rival| !rival.contains(pick)).flatten().filter(|answer| !own.contains(answer));
-        holdings.extend(answers.map(|answer| Holding::Against(pick.clone(), answer.clone())));
-    }
-    holdings.arrange();
-    holdings.dedup();
-    holdings
 }

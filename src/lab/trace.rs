@@ -1,24 +1,34 @@
 //! Replays a game on the plain program, to see which rules took part.
 
-use super::game_record::RuleActivity;
+use super::contrast::head_of;
+use super::game_record::{ClauseUse, RuleActivity};
 use display::places;
-use game::{Account, Fault, Game};
+use game::{Account, Fault, Game, Status};
 use model::ordering::IntoTree;
-use model::{Cell, ClauseId, Decision, Happening, Info};
+use model::{Cell, ClauseId, Decision, Event, Happening, Info};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The most characters of a clause that name an ending.
-const ENDING_LENGTH: usize = 60;
-
-pub(super) fn watch(plain: &Game, decisions: &[Decision]) -> Result<RuleActivity, Fault> {
+/// `clauses` are those to be followed one by one, with their names.
+pub(super) fn watch(
+    plain: &Game,
+    decisions: &[Decision],
+    clauses: &BTreeMap<ClauseId, String>,
+) -> Result<RuleActivity, Fault> {
     let info = plain.info();
     let mut seen = RuleActivity::default();
     let mut account = plain.start_with_account(None)?;
     seen.note(plain, &account);
+    seen.follow(plain, &account, clauses, (1, None));
     seen.cells.clear();
+    let mut mover = None;
     for decision in decisions {
+        if let Status::Decide(prompt) = plain.status(&account.state) {
+            mover = Some(prompt.seat.index());
+        }
+        let turn = plain.turns_played(&account.state) as u32 + 1;
         account = plain.apply_with_account(&account.state, decision)?;
         seen.note(plain, &account);
+        seen.follow(plain, &account, clauses, (turn, mover));
     }
     // Where no piece ever moves, as when seeds are sown, the cells that the players chose say the most.
     if seen.cells.is_empty() {
@@ -52,6 +62,35 @@ impl RuleActivity {
         }
     }
 
+    /// `doer` is the turn and the seat of the decision that the account is of.
+    fn follow(
+        &mut self,
+        plain: &Game,
+        account: &Account,
+        names: &BTreeMap<ClauseId, String>,
+        doer: (u32, Option<usize>),
+    ) {
+        if names.is_empty() {
+            return;
+        }
+        let of_event = |event: &Event| match &event.what {
+            Happening::Decided { decision, .. } => {
+                plain.rulebook().moves.get(&decision.action).map_or(event.clause, |declared| declared.clause)
+            }
+            _ => event.clause,
+        };
+        // What shapes the choices does so for whoever is asked next.
+        let asked = match plain.status(&account.state) {
+            Status::Decide(prompt) if doer.1.is_some() => (doer.0, Some(prompt.seat.index())),
+            _ => doer,
+        };
+        let mut acted: BTreeMap<_, _> = account.shaping.iter().map(|&clause| (clause, asked)).into_tree();
+        acted.extend(account.events.iter().map(|event| (of_event(event), doer)));
+        for (name, (turn, seat)) in acted.into_iter().filter_map(|(clause, doer)| Some((names.get(&clause)?, doer))) {
+            self.clauses.entry(name.clone()).or_insert(ClauseUse { times: 0, turn, seat }).times += 1;
+        }
+    }
+
     fn visit(&mut self, info: &Info, cell: Cell) {
         count(&mut self.cells, &info.cells[places::ground(info, cell).index()].name);
     }
@@ -66,13 +105,6 @@ fn count(counts: &mut BTreeMap<String, u32>, name: &str) {
 
 /// The rule's name and the head of its clause: `victory: after remove(piece) when piece is white`.
 fn ending_name(plain: &Game, clause: ClauseId) -> String {
-    let clause = &plain.info().clauses[clause.index()];
-    let file = plain.recipe().files.get(usize::from(clause.span.file));
-    let text = file.and_then(|file| file.text.get(clause.span.start as usize..clause.span.end as usize)).unwrap_or("");
-    let code = text.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
-    let mut head = code.collect::<Vec<_>>().join(" ").split('{').next().unwrap_or("").trim().to_string();
-    if let Some((cut, _)) = head.char_indices().nth(ENDING_LENGTH) {
-        head.replace_range(cut.., "...");
-    }
-    format!("{}: {head}", plain.info().rules[clause.rule].name)
+    let info = plain.info();
+    format!("{}: {}", info.rules[info.clauses[clause.index()].rule].name, head_of(plain, clause))
 }

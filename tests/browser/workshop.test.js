@@ -174,6 +174,22 @@ test("the judge gives a verdict on a house rule, with its chart and a game that 
   await person.sees("dialog", "Checkers");
 });
 
+test("tuning shows the curve and the edit, which one click accepts", async (t) => {
+  const toss = "move toss { choose n in 1..4 at random; if n <= odds { win(black) } else { win(white) } }";
+  const person = await openWorkshop(t);
+  await addHouseRule(person);
+  await person.editor.fill(
+    `rule coin for checkers {\n  option odds in 1..4 default 4\n  turn { play toss }\n  ${toss}\n}\n`,
+  );
+  await person.press("Tune");
+  await person.page.locator(".tuning").waitFor({ timeout: 60_000 });
+  await person.sees(".tuning b", "odds=2");
+  await person.sees(".tuning .shares", /odds=4100%/);
+  await person.sees(".tuning ins", "default 2");
+  await person.press("Accept this edit");
+  assert.match(await person.editor.inputValue(), /default 2/);
+});
+
 test("a simulation draws its chart", async (t) => {
   const person = await openWorkshop(t);
   await person.press("Simulate");

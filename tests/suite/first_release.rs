@@ -1,6 +1,6 @@
 //! The first release's games, and files that its program wrote. They are in `tests/compat/release-1`.
 
-use crate::samples::{self, assert_keeps, files_in, json};
+use crate::samples::{self, assert_keeps, assert_keeps_figures, files_in, json};
 use crate::support::{Folder, repository};
 use houserules::load::{GameChoice, Loader};
 use std::path::PathBuf;
@@ -116,7 +116,7 @@ fn its_results_give_the_same_figures() {
     for (name, files) in [("shards", "shard-1 shard-2"), ("balance", "balance"), ("versus", "versus")] {
         let files: Vec<_> = files.split(' ').map(|file| format!("results/{file}.jsonl")).collect();
         let new = json(&folder.run(&format!("merge {} --json", files.join(" "))).success());
-        assert_keeps(&json(&folder.read(&format!("results/{name}.json"))), &new, name);
+        assert_keeps_figures(&folder, &files[0], &format!("results/{name}.json"), &new);
     }
 }
 

@@ -1,17 +1,18 @@
 //! `simulate` and `balance`: their figures, and the forms in which they print them.
 
+use crate::samples::files_in;
 use crate::support::{Folder, repository};
 use serde_json::Value;
 
 /// A folder with the small games of `tests/lab`.
 pub fn lab_folder() -> Folder {
-    let names = ["noughts", "race", "rocket", "feather", "anchor", "kazoo", "head-start"];
-    names.iter().fold(Folder::new(), |folder, name| {
-        folder.with(&format!("{name}.rules"), std::fs::read(repository(&format!("tests/lab/{name}.rules"))).unwrap())
+    let samples = repository("tests/lab");
+    files_in(&samples).iter().fold(Folder::new(), |folder, name| {
+        folder.with(&name.to_string_lossy(), std::fs::read(samples.join(name)).unwrap())
     })
 }
 
-fn json(arguments: &str) -> Value {
+pub fn json(arguments: &str) -> Value {
     serde_json::from_str(&lab_folder().run(&format!("{arguments} --json")).success()).unwrap()
 }
 
@@ -128,6 +129,45 @@ fn balance_ranks_options() {
 }
 
 #[test]
+fn balance_ranks_every_card_by_what_it_is_worth_to_whoever_takes_it() {
+    let cards = json("balance market.rules --with gem.rules --players think:2 --games 800 --watch 0")["cards"].take();
+    let names: Vec<_> = cards.as_array().unwrap().iter().map(|card| card["name"].as_str().unwrap()).collect();
+    assert!(matches!(names[..], ["gem", _, _, _, "dud"]), "{cards}");
+    let (gem, dud) = (figure(&cards, "gem"), figure(&cards, "dud"));
+    assert_eq!((&gem["verdict"], &dud["verdict"]), (&"higher".into(), &"lower".into()));
+    assert!(gem["taken"].as_f64() > Some(0.8) && dud["taken"].as_f64() < Some(0.1), "{cards}");
+}
+
+#[test]
+fn balance_ranks_cards_that_are_dealt() {
+    let cards = json("balance kuhn-poker --players random --games 600 --watch 0")["cards"].take();
+    assert_eq!([0, 1, 2].map(|place| cards[place]["name"].as_str().unwrap()), ["king", "queen", "jack"]);
+}
+
+#[test]
+fn a_pair_of_games_with_one_seed_counts_once() {
+    let reach = |flags| {
+        let report = json(&format!("simulate coin.rules --players random {flags}"));
+        let interval = &figure(&report["results"], "a wins")["interval"];
+        interval[1].as_f64().unwrap() - interval[0].as_f64().unwrap()
+    };
+    assert!((reach("--games 400 --swap-seats") - reach("--games 200")).abs() < 1e-3);
+}
+
+#[test]
+fn simulate_follows_payoffs_and_names_a_seat_that_cannot_win() {
+    let finding = |game| json(&format!("simulate {game} --players random --games 200 --watch 0"))["findings"][0].take();
+    assert!(finding("money.rules").as_str().unwrap().starts_with("The game favours a, whose mean payoff is"));
+    assert_eq!(finding("eight.rules"), "The game works against p3, who took 0% of the wins.");
+}
+
+#[test]
+fn by_default_the_bots_learn_and_have_several_lessons() {
+    let report = json("simulate noughts.rules --games 100 --watch 0");
+    assert_eq!((&report["players"][0], &report["lessons"]), (&"think:20".into(), &6.into()));
+}
+
+#[test]
 fn the_balance_table() {
     let table =
         lab_folder().run("balance race.rules --with rocket.rules --players random --games 200 --watch 0").success();
@@ -138,7 +178,7 @@ fn the_balance_table() {
 fn every_row_of_the_csv_fits_its_headings() {
     let csv = lab_folder().run("balance race.rules --players random --games 20 --csv").success();
     let columns: Vec<_> = csv.lines().map(|line| line.split(',').count()).collect();
-    assert!(columns.len() > 30 && columns.iter().all(|&count| count == 14), "{csv}");
+    assert!(columns.len() > 30 && columns.iter().all(|&count| count == 15), "{csv}");
 }
 
 #[test]

@@ -9,7 +9,8 @@ const SIMULATE: &str = "simulate noughts.rules --players mcts:5,random --games 2
 
 #[test]
 fn merged_shards_equal_the_single_run() {
-    for command in [BALANCE, "simulate race.rules --versus rocket.rules --swap-seats --players random --games 31"] {
+    let versus = "simulate race.rules --versus rocket.rules --swap-seats --players random --games 31";
+    for command in [BALANCE, versus, "balance market.rules --players random --games 40"] {
         let folder = lab_folder();
         for shard in 1..=3 {
             folder.run(&format!("{command} --shard {shard}/3 --results {shard}.jsonl")).success();
@@ -79,7 +80,7 @@ fn results_that_do_not_belong_together_are_refused() {
     folder.write("short.jsonl", lines[..3].join("\n"));
     folder.write("twice.jsonl", format!("{first}{}\n", lines[1]));
     folder.write("damaged.jsonl", first.replacen("\"turns\":", "\"turns\":-", 1));
-    folder.write("newer.jsonl", first.replacen("\"version\":2", "\"version\":3", 1));
+    folder.write("newer.jsonl", first.replacen("\"version\":3", "\"version\":4", 1));
     folder.write("first.jsonl", first.replacen("\"first\":\"", "\"first\":\"no", 1));
     folder.write("picks.jsonl", first.replacen("\"turns\":", "\"picks\":[[]],\"turns\":", 1));
     folder.write("bots.jsonl", folder.read("2.jsonl").replacen("\"bots\":", "\"bots\":9", 1));

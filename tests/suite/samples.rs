@@ -44,6 +44,28 @@ pub fn assert_keeps(old: &Value, new: &Value, place: &str) {
     }
 }
 
+/// The same for a run's report. The first releases took games with one seed for independent, so where a run has such
+/// games, its intervals and what is said of them were wrong.
+#[track_caller]
+pub fn assert_keeps_figures(folder: &Folder, results: &str, old: &str, new: &Value) {
+    fn forget_intervals(value: &mut Value) {
+        match value {
+            Value::Object(fields) => {
+                fields.retain(|key, _| !["interval", "verdict", "findings"].contains(&key.as_str()));
+                fields.values_mut().for_each(forget_intervals);
+            }
+            Value::Array(items) => items.iter_mut().for_each(forget_intervals),
+            _ => {}
+        }
+    }
+    let (plan, mut figures) =
+        (json(folder.read(results).lines().next().unwrap())["plan"].take(), json(&folder.read(old)));
+    if plan["swap_seats"] == true || !plan["versus"].is_null() {
+        forget_intervals(&mut figures);
+    }
+    assert_keeps(&figures, new, old);
+}
+
 pub fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }

@@ -1,7 +1,7 @@
 //! The second release's games, house rules written for it, and files that its program wrote. They are in
 //! `tests/compat/release-2`.
 
-use crate::samples::{self, assert_keeps, files_in, json};
+use crate::samples::{self, assert_keeps, assert_keeps_figures, files_in, json};
 use crate::support::Folder;
 
 fn copy_of(names: &[&str]) -> Folder {
@@ -55,6 +55,6 @@ fn its_results_give_the_same_figures() {
     let folder = copy_of(&["results"]);
     for name in names(&folder, "results", ".jsonl") {
         let new = json(&folder.run(&format!("merge results/{name}.jsonl --json")).success());
-        assert_keeps(&json(&folder.read(&format!("results/{name}.json"))), &new, &name);
+        assert_keeps_figures(&folder, &format!("results/{name}.jsonl"), &format!("results/{name}.json"), &new);
     }
 }

@@ -1,6 +1,6 @@
 //! Files that the program of 0.1.0 wrote, as it was released. They are in `tests/compat/release-3`.
 
-use crate::samples::{self, assert_keeps, json};
+use crate::samples::{self, assert_keeps, assert_keeps_figures, json};
 use crate::support::Folder;
 
 fn copy_of(names: &[&str]) -> Folder {
@@ -61,9 +61,9 @@ fn its_results_give_the_same_figures_and_games() {
     let folder = copy_of(&["results"]);
     for name in ["think", "mcts"] {
         let new = json(&folder.run(&format!("merge results/{name}.jsonl --json")).success());
-        assert_keeps(&json(&folder.read(&format!("results/{name}.json"))), &new, name);
-        folder.run(&format!("merge results/{name}.jsonl --save-game 1 --save {name}.save")).success();
+        assert_keeps_figures(&folder, &format!("results/{name}.jsonl"), &format!("results/{name}.json"), &new);
     }
+    folder.run("merge results/mcts.jsonl --save-game 1 --save mcts.save").success();
 }
 
 #[test]

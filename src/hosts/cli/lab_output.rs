@@ -1,11 +1,13 @@
-//! What `simulate`, `balance` and `merge` print and write.
+//! What `simulate`, `balance`, `judge`, `tune` and `merge` print and write.
 
 use super::overwrite::FileKind;
-use super::save_file::SaveFile;
 use super::{Failure, output};
-use crate::hosts::system::System;
 use crate::hosts::system::disk::DISK;
-use lab::{Experiment, GameRecord, LabError, Report, Tally, render};
+use authoring::line_diff::LineDiff;
+use lab::tune::EditedFile;
+use lab::{LabError, Outcome};
+use model::source::printable;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -19,60 +21,46 @@ pub struct ReportArgs {
     csv: bool,
     /// Also write one self-contained page with charts
     #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
-    /// Write out the game with this number, from 1, for `replay`
-    #[arg(long, value_name = "N", requires = "save")]
-    save_game: Option<u64>,
-    /// Where --save-game writes
-    #[arg(long, value_name = "FILE", requires = "save_game")]
-    save: Option<PathBuf>,
+    pub report: Option<PathBuf>,
 }
 
-/// Takes in a run's games, and then reports on them.
-pub struct Collector<'a> {
-    args: &'a ReportArgs,
-    experiment: &'a Experiment,
-    tally: Tally,
-    to_save: Option<GameRecord>,
-}
-
-impl<'a> Collector<'a> {
-    /// Checks the output flags now, so that a slip does not cost a long run. `results` must not be written over.
-    pub fn new(args: &'a ReportArgs, experiment: &'a Experiment, results: &[PathBuf]) -> Result<Self, Failure> {
-        let last = experiment.plan().total_games();
-        if args.save_game.is_some_and(|number| !(1..=last).contains(&number)) {
-            return Err(Failure::usage(format!("--save-game takes a number from 1 to {last}")));
-        }
-        check_outputs(args.report.as_deref(), args.save.as_deref(), results)?;
-        Ok(Self { args, experiment, tally: Tally::new(experiment), to_save: None })
-    }
-
-    pub fn add(&mut self, record: GameRecord) {
-        if self.args.save_game == Some(record.game) {
-            self.to_save = Some(record.clone());
-        }
-        self.tally.add(record);
-    }
-
-    /// A closed pipe does not stop the files from being written, nor a full disk the figures from being printed.
-    pub fn report(self) -> Result<(), Failure> {
-        let (args, report) = (self.args, Report::new(self.experiment, self.tally));
-        let printed = match (args.json, args.csv) {
-            (true, _) => output::json(&report),
-            (_, true) => output::text(render::csv(&report)),
-            _ => output::text(render::text(&report)),
+impl ReportArgs {
+    /// A closed pipe does not stop the page from being written, nor a full disk the figures from being printed.
+    /// `example` is where a game that the rule decided was saved.
+    pub fn hand_over(&self, outcome: &Outcome, example: Option<&Path>) -> Result<(), Failure> {
+        let example = example.map(|path| path.display().to_string());
+        let (key, value, advice) = match outcome {
+            Outcome::Report(_) => ("", None, None),
+            Outcome::Judgement(_) => {
+                let advice = |path| format!("To see a short game that it decided: houserules replay {path}\n");
+                ("example", example.clone(), example.map(advice))
+            }
+            Outcome::Tuned(tuned) => {
+                let diff: String = tuned.edits.iter().map(diff).collect();
+                ("diff", Some(diff.clone()), (!diff.is_empty()).then(|| format!("\n{diff}")))
+            }
         };
-        if let Some(path) = &args.report {
-            DISK.write_text(path, &render::page(&report))?;
-        }
-        if let Some((path, number)) = args.save.as_ref().zip(args.save_game) {
-            let record =
-                self.to_save.ok_or_else(|| Failure::input(format!("game {number} is not among these games")))?;
-            let text = self.experiment.save_text(&System, &record)?;
-            SaveFile::claim(path.clone())?.write(&text)?;
+        let printed = match (self.json, self.csv) {
+            (true, _) if key.is_empty() => output::json(outcome),
+            (true, _) => {
+                let mut json = serde_json::json!(outcome);
+                json[key] = Value::from(value);
+                output::json(&json)
+            }
+            (_, true) => output::text(outcome.csv()),
+            _ => output::text(outcome.text() + &printable(&advice.unwrap_or_default())),
+        };
+        if let Some(path) = &self.report {
+            DISK.write_text(path, &outcome.page())?;
         }
         printed
     }
+}
+
+/// As `patch` reads it.
+fn diff(EditedFile { name, before, after, .. }: &EditedFile) -> String {
+    let lines = LineDiff::new(before.split_inclusive('\n').collect(), after.split_inclusive('\n').collect());
+    format!("--- {name}\n+++ {name}\n{}", lines.hunks())
 }
 
 /// Whether a page and a save could be written, without harm to each other or to some other files.

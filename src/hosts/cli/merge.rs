@@ -1,9 +1,11 @@
 //! `houserules merge`
 
-use super::lab_output::{Collector, ReportArgs};
+use super::lab_output::{ReportArgs, check_outputs};
+use super::lab_run::SaveArgs;
 use super::{Failure, output};
+use crate::hosts::system::System;
 use crate::hosts::system::disk::DISK;
-use lab::Shards;
+use lab::{Run, Shards, Study};
 use std::path::PathBuf;
 
 /// Report on the results files of a run: one file, or one for each shard
@@ -13,7 +15,7 @@ use std::path::PathBuf;
   houserules merge equi-*.jsonl --report equi.html
   houserules merge equi-1.jsonl --partial --save-game 5 --save five.save")]
 pub struct Args {
-    /// Files that `simulate` or `balance` wrote with --results
+    /// Files that `simulate`, `balance`, `judge` or `tune` wrote with --results
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Report on the games that there are, even if some are missing
@@ -21,16 +23,24 @@ pub struct Args {
     partial: bool,
     #[command(flatten)]
     report: ReportArgs,
+    #[command(flatten)]
+    save: SaveArgs,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(mut args: Args) -> Result<(), Failure> {
     let shards = Shards::open(DISK, &args.files)?;
-    let mut collector = Collector::new(&args.report, &shards.experiment, &args.files)?;
-    let gaps = shards.read(&mut |record| collector.add(record))?;
+    args.save.check(shards.experiment.plan())?;
+    check_outputs(args.report.report.as_deref(), args.save.save.as_deref(), &args.files)?;
+    let mut study = Study::new(&shards.experiment);
+    let gaps = shards.read(&mut |record| {
+        args.save.watch(&record);
+        study.add(record);
+    })?;
     if !gaps.is_empty() && !args.partial {
         let gaps = gaps.join("\n  ");
         return Err(Failure::input(format!("the run is not whole (--partial reports on what there is)\n  {gaps}")));
     }
     gaps.iter().for_each(|gap| output::note(model::source::printable(gap)));
-    collector.report()
+    let printed = args.report.hand_over(&study.conclude(Run::new(&System, None))?, None);
+    args.save.write(&shards.experiment).and(printed)
 }

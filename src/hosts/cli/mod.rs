@@ -10,10 +10,12 @@ mod fmt;
 mod game_args;
 mod imported;
 mod input;
+mod inquiry_args;
 mod interplay;
 mod judge;
 mod lab_args;
 mod lab_output;
+mod lab_run;
 mod list;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -39,6 +41,7 @@ mod solve;
 mod stored;
 mod story;
 mod test;
+mod tune;
 mod turns;
 mod why;
 
@@ -86,6 +89,7 @@ enum Command {
     Diff(diff::Args),
     Interplay(interplay::Args),
     Judge(judge::Args),
+    Tune(tune::Args),
     Simulate(simulate::Args),
     Balance(balance::Args),
     Merge(merge::Args),
@@ -118,6 +122,7 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Interplay(args) => interplay::run(args),
             Self::Judge(args) => judge::run(args),
+            Self::Tune(args) => tune::run(args),
             Self::Simulate(args) => simulate::run(args),
             Self::Balance(args) => balance::run(args),
             Self::Merge(args) => merge::run(args),

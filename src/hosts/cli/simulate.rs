@@ -44,5 +44,5 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let short_name = std::path::Path::new(&name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
         plan.versus = Some(Versus { name: short_name.unwrap_or(name), rules });
     }
-    args.run.play(plan)
+    args.run.play(&game, plan)
 }

@@ -157,7 +157,7 @@ impl PyGame {
         let players = players.map_err(PyValueError::new_err)?;
         let report = interruptibly(py, |cancel| {
             let limits = Limits { cancel: Some(cancel.clone()), ..Limits::default() };
-            lab::simulate(&System, &self.game, &players, games, seed, &limits)
+            lab::simulate(lab::Run::within(&System, &limits), &self.game, &players, games, seed)
         });
         to_python(py, &report?.map_err(lab_error)?)
     }

@@ -1,87 +1,82 @@
-//! The verdict and the evidence in sentences.
+//! The evidence in sentences.
 
-use super::evidence::Evidence;
-use super::question::JudgedRules;
-use super::verdict::Conclusion;
-use crate::report::{Figure, FigureTable, Significance, Unit};
-use crate::statistics::Estimate;
+use super::evidence::{Evidence, HolderIn};
+use super::verdict::{self, Conclusion};
+use crate::experiment::Experiment;
+use crate::report::{Figure, FigureTable, Significance, Standing, Unit, percent, with_interval};
+use crate::statistics::{Estimate, Sums};
 
 /// A game that is unfinished or drawn this much more often is stalled.
 const STALLING_SHARE: f64 = 0.05;
-/// A rule that changes the course of fewer games than this hardly matters.
-const SELDOM_SHARE: f64 = 0.05;
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
-
-fn with_interval(Estimate { value, low, high }: Estimate) -> String {
-    format!("{} ({:.0} to {:.0})", percent(value), 100.0 * low, 100.0 * high)
-}
-
-pub fn sentence(question: &JudgedRules, evidence: &Evidence, ruling: Conclusion) -> String {
-    let info = question.with.info();
-    let name = question.rule.as_ref().unwrap_or(&info.name);
-    let seat = if let Conclusion::Favours { seat } = ruling { seat } else { 0 };
-    let (player, shares) = (&info.players[seat], &evidence.seats[seat]);
-    let score = match (&question.pick, &question.without) {
-        (Some(_), _) => format!("its holder scores {}", with_interval(evidence.strong.score.share())),
-        (None, None) => format!("{player} scores {}", with_interval(shares.with.share())),
-        (None, Some(_)) => {
-            let (with, without) = (with_interval(shares.with.share()), percent(shares.without.average()));
-            format!("{player} scores {with} with it, and {without} without")
-        }
-    };
-    let is_seldom_felt =
-        evidence.steered.rounds > 0 && evidence.steered.average() < SELDOM_SHARE && !question.bears_on_secrets;
-    match ruling {
-        _ if evidence.strong.games == 0 => format!("It is unclear how good {name} is: no game ended in the time."),
-        Conclusion::Strong => format!("{name} is strong: {score}."),
-        Conclusion::Weak => format!("{name} is weak: {score}."),
-        Conclusion::Even if is_seldom_felt => {
-            format!("{name} is fair, but it seldom changes a game: {score}.")
-        }
-        Conclusion::Even => format!("{name} is fair: {score}."),
-        Conclusion::NoWorse => format!("{name} is fair, in that it makes the seats no less even: {score}."),
-        Conclusion::Favours { .. } => format!("{name} favours {player}: {score}."),
-        Conclusion::Idle => format!(
-            "{name} has no effect: it changed no choice and no result in any game that was played again without it."
-        ),
-        Conclusion::TooFewGames => format!("It is unclear how good {name} is: {score}. More time would narrow that."),
-        Conclusion::BotsDisagree => {
-            let weak = with_interval(evidence.weak.score.share());
-            format!(
-                "It is unclear how good {name} is, since that depends on the players: {score}, but {weak} between weaker bots."
-            )
-        }
-    }
-}
 
 pub fn findings(
-    question: &JudgedRules,
+    experiment: &Experiment,
     evidence: &Evidence,
+    conclusion: Conclusion,
     sections: &[FigureTable],
     forced: Option<String>,
 ) -> Vec<String> {
+    if evidence.strong.score.games == 0 {
+        return Vec::new();
+    }
     let figures =
         |key: &str| sections.iter().find(|section| section.key == key).map_or(&[][..], |section| &section.figures);
-    let has_acted = evidence.has_had_influence || question.bears_on_secrets;
-    let lines = [
-        influence(evidence),
-        question.rule.as_ref().and_then(|rule| standing(rule, figures("standing"))),
+    let rule = experiment.plan().versus.as_ref().map(|versus| &versus.name);
+    let first = [parts(experiment), rule.and_then(|rule| standing(rule, figures("standing"))), influence(evidence)];
+    let last = [
+        holders_seat(experiment, evidence),
         partners(figures("partners")),
-        changes(figures("changes")).filter(|_| has_acted),
-        skill(evidence),
+        changes(figures("changes")).filter(|_| rule.is_some() && conclusion != Conclusion::Idle),
+        weaker_bots(experiment, evidence).filter(|_| conclusion != Conclusion::BotsDisagree),
+        skill(experiment, evidence),
         stalling(evidence),
         forced,
     ];
-    lines.into_iter().flatten().filter(|_| evidence.strong.games > 0).collect()
+    let reasons = evidence.reasons.findings(experiment, conclusion, figures("clauses"));
+    first.into_iter().flatten().chain(reasons).chain(last.into_iter().flatten()).collect()
+}
+
+/// What is being judged, where that is more than one rule or one pick.
+fn parts(experiment: &Experiment) -> Option<String> {
+    let contrast = experiment.contrast.as_ref()?;
+    let loose = contrast.has_loose_clauses.then(|| "the clauses outside any rule".to_string());
+    let parts: Vec<_> = contrast.rules.iter().map(|rule| format!("the rule {rule}")).chain(loose).collect();
+    let whole = (parts.len() > 1).then(|| format!("It is judged as a whole: {}.", parts.join(", ")));
+    let pick = experiment.plan().pick().filter(|pick| pick.binds_all && !pick.is_in_play);
+    let binding = pick
+        .map(|pick| format!("It adds the pick {}, and also changes games in which nobody takes that.", pick.title()));
+    whole.into_iter().chain(binding).reduce(|one, other| format!("{one} {other}"))
 }
 
 fn influence(evidence: &Evidence) -> Option<String> {
-    let [touched, steered] = [&evidence.touched, &evidence.steered].map(|shares| percent(shares.average()));
-    (evidence.touched.rounds > 0 && evidence.has_had_influence)
-        .then(|| format!("It came into play in {touched} of the games, and changed the course of {steered}."))
+    let [touched, steered] = [&evidence.touched, &evidence.steered].map(|sums| percent(sums.average()));
+    if evidence.touched.whole.total > 0 {
+        return Some(format!("It came into play in {touched} of the games, and changed the course of {steered}."));
+    }
+    let is_rare = evidence.acts_by_chance.get() == Some(&true);
+    is_rare.then(|| "It had no part in any of the bots' games that were watched, but it had in a random one.".into())
+}
+
+/// Whether the holder scores more in one seat than in the others, and whether that is the pick's doing.
+fn holders_seat(experiment: &Experiment, evidence: &Evidence) -> Option<String> {
+    let scoring = &experiment.scoring;
+    let looks = if scoring.seats.len() > 2 { scoring.seats.len() } else { 1 };
+    let seats = || scoring.seats.iter().zip(&evidence.holders);
+    let standing = |sums: &Sums| Standing::of(sums.change(), 0.0, scoring.margin(), looks);
+    let differs = |of: fn(&HolderIn) -> &Sums| seats().any(|(_, holder)| standing(of(holder)).is_apart());
+    let list = |of: fn(&HolderIn) -> &Sums| {
+        Vec::from_iter(seats().map(|(seat, holder)| format!("{} as {seat}", percent(of(holder).average())))).join(", ")
+    };
+    let (scores, unheld) = (list(|holder| &holder.score), list(|holder| &holder.unheld));
+    if differs(|holder| &holder.extra_gain) {
+        Some(format!(
+            "The holder's seat matters: it scores {scores}. With nobody holding it, a player scores {unheld}."
+        ))
+    } else {
+        differs(|holder| &holder.lead).then(|| {
+            format!("The holder scores {scores}. That may be the seats' own doing: with nobody holding it, a player scores {unheld}.")
+        })
+    }
 }
 
 fn is_clearly_above(one: &Figure, other: &Figure) -> bool {
@@ -110,7 +105,11 @@ fn partners(ranking: &[Figure]) -> Option<String> {
 
 fn changes(figures: &[Figure]) -> Option<String> {
     let describe = |figure: &Figure| {
-        let amount = |value: f64| if figure.unit == Unit::Share { percent(value) } else { format!("{value:.1}") };
+        let amount = |value: f64| match figure.unit {
+            Unit::Share => percent(value),
+            Unit::Number => format!("{value:.1}"),
+            Unit::Payoff => format!("{value:.2}"),
+        };
         let is_clear = matches!(figure.verdict?, Significance::Higher | Significance::Lower);
         is_clear.then_some(format!("{} from {} to {}", figure.name, amount(figure.without?), amount(figure.with?)))
     };
@@ -121,9 +120,20 @@ fn changes(figures: &[Figure]) -> Option<String> {
     })
 }
 
-fn skill(evidence: &Evidence) -> Option<String> {
-    let (score, even) = (evidence.skill.with.share(), evidence.even());
+/// Where a rule counts for much with bots of one strength, and for little with the other.
+fn weaker_bots(experiment: &Experiment, evidence: &Evidence) -> Option<String> {
+    let [strong, weak] = [&evidence.strong, &evidence.weak].map(|scores| verdict::worth(experiment, evidence, scores));
+    let score = evidence.weak.score.share();
+    let gap = Standing::of(evidence.score().minus(score), 0.0, experiment.scoring.margin(), 1);
+    let who = if experiment.plan().pick().is_some() { "its holder" } else { &experiment.scoring.seats[0] };
+    (strong != weak && gap.is_apart() && evidence.weak.score.rounds > 0)
+        .then(|| format!("It depends on the players: between weaker bots, {who} scores {}.", with_interval(score)))
+}
+
+fn skill(experiment: &Experiment, evidence: &Evidence) -> Option<String> {
+    let (score, even) = (evidence.skill.with.share(), evidence.even(experiment));
     let verb = match evidence.skill.with.rounds {
+        _ if !evidence.can_show_skill(experiment) => return None,
         0 => return None,
         _ if score.low > even => "The better player wins",
         _ if score.high < even + 0.1 => "Skill counts for little",

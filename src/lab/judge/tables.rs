@@ -1,150 +1,162 @@
 //! The evidence as tables.
 
-use super::confidence::Shares;
-use super::dealer::SPARE;
-use super::evidence::{Compared, Evidence, Measured};
-use super::question::JudgedRules;
+use super::evidence::{Compared, Evidence};
+use super::verdict::Conclusion;
+use crate::experiment::Experiment;
+use crate::inquiry::SPARE;
 use crate::report::{Figure, FigureTable, Significance, Unit, rounded};
-use crate::statistics::Estimate;
-use model::ordering::Arrange;
+use crate::statistics::Sums;
+use std::collections::BTreeMap;
 
-const AMOUNTS: [&str; 3] = ["turns in a game", "choices at a decision", "changes of lead"];
-const SKILL: &str = "score of the better player";
+const AMOUNTS: [(&str, Unit); 4] = [
+    ("turns in a game", Unit::Number),
+    ("choices at a decision", Unit::Number),
+    ("changes of lead", Unit::Number),
+    ("payoff of the holder", Unit::Payoff),
+];
 
-pub fn sections(question: &JudgedRules, evidence: &Evidence) -> Vec<FigureTable> {
-    let mut sections = vec![scores(question, evidence)];
-    if question.pick.is_some() {
-        sections.extend([standing(question, evidence), partners(evidence)]);
+pub fn sections(experiment: &Experiment, evidence: &Evidence, conclusion: Conclusion) -> Vec<FigureTable> {
+    let (even, mut sections) = (evidence.even(experiment), vec![scores(experiment, evidence)]);
+    if experiment.plan().pick().is_some() {
+        let rivals = by_pick("rivals", "Against each of the others, best first", &evidence.against);
+        let partners = by_pick("partners", "Its partners, best first", &evidence.partners);
+        sections.extend([
+            standing(experiment, evidence),
+            rivals.with_note("The holder's score when the rivals took this in its place.").with_line_at(even),
+            partners.with_note("The holder's score when they also had this.").with_line_at(evidence.score().value),
+        ]);
     }
-    if question.rule.is_some() {
-        sections.extend([changes(question, evidence), influence(evidence)]);
+    if experiment.contrast.is_some() {
+        let reasons = evidence.reasons.table(experiment, conclusion, even);
+        sections.extend([reasons, changes(experiment, evidence), influence(evidence)]);
     } else {
-        sections.push(play(question, evidence));
+        sections.push(play(experiment, evidence));
     }
     sections
 }
 
-fn share(name: impl Into<String>, shares: &Shares) -> Option<Figure> {
-    (shares.rounds > 0).then(|| Figure::new(name, shares.share()))
-}
-
-fn amounts<'a>(question: &JudgedRules, evidence: &'a Evidence) -> impl Iterator<Item = (&'static str, &'a Measured)> {
-    let payoff = if question.pick.is_some() { "payoff of the holder" } else { "payoff of the first seat" };
-    let payoff = question.with.info().payoff_bound.map(|_| (payoff, &evidence.payoff));
-    payoff.into_iter().chain(AMOUNTS.into_iter().zip(&evidence.amounts))
-}
-
-fn scores(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
-    let players = &question.with.info().players;
+fn scores(experiment: &Experiment, evidence: &Evidence) -> FigureTable {
+    let (players, pick) = (&experiment.scoring.seats, experiment.plan().pick());
     let (title, whose) =
-        if question.pick.is_some() { ("The holder's score", "holder") } else { ("The seats' scores", &*players[0]) };
-    let by_bots =
-        [("stronger", &evidence.strong), ("weaker", &evidence.weak)].into_iter().filter_map(|(bots, scores)| {
-            Some(Figure { games: Some(scores.games), ..share(format!("{whose}, {bots} bots"), &scores.score)? })
-        });
-    let by_seat = players.iter().zip(&evidence.seats).filter_map(|(player, seat)| {
-        let name =
-            if question.pick.is_some() { format!("holder as {player}") } else { format!("{player}, stronger bots") };
-        Some(Figure { games: Some(seat.with.rounds), ..share(name, &seat.with)? })
-    });
-    let figures = by_bots.chain(by_seat.skip(usize::from(question.pick.is_none()))).collect();
-    let rival = match &question.pick {
-        Some(pick) if pick.has_blank => " The rival takes a pick that does nothing in its place.",
-        Some(_) => " The rival takes another pick in its place.",
+        if pick.is_some() { ("The holder's score", "holder") } else { ("The seats' scores", &*players[0]) };
+    let mut rows = vec![
+        (format!("{whose}, stronger bots"), &evidence.strong.score),
+        (format!("{whose}, weaker bots"), &evidence.weak.score),
+    ];
+    let seats = players.iter().zip(&evidence.seats).skip(1).filter(|_| pick.is_none());
+    rows.extend(seats.map(|(player, [score, ..])| (format!("{player}, stronger bots"), &score.with)));
+    rows.extend(
+        players.iter().zip(&evidence.holders).map(|(player, holder)| (format!("holder as {player}"), &holder.score)),
+    );
+    let rival = match pick {
+        Some(pick) if pick.has_blank => {
+            rows.insert(0, ("holder, against the other picks".into(), &evidence.against_others));
+            " But for the first row, the rival takes a pick that does nothing in its place."
+        }
+        Some(_) => " The rival takes another in its place.",
         None => "",
     };
-    let note = format!("A win scores 100%, and a draw or an unfinished game an even share.{rival}");
-    FigureTable { note, reference: Some(evidence.even()), ..FigureTable::new("scores", title, "score", figures) }
+    let figures = rows.into_iter().filter_map(|(name, score)| Figure::of_score(name, score)).collect();
+    let note = format!("{}{rival}", experiment.scoring.meaning());
+    FigureTable::new("scores", title, "score", figures).with_note(note).with_line_at(evidence.even(experiment))
 }
 
 /// The other picks are dealt at random, so how each fares against the rest can be set beside how the spare blank does.
-fn standing(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
-    let (even, count) = (evidence.even(), evidence.others.len() as f64);
-    let spare = evidence.others.get(SPARE).map(Shares::share);
-    let other = |(name, shares): (&String, &Shares)| {
+fn standing(experiment: &Experiment, evidence: &Evidence) -> FigureTable {
+    let others = || evidence.others.iter().filter(|(_, score)| score.rounds > 0);
+    let (even, count) = (evidence.even(experiment), others().count() as f64);
+    let spare = others().find(|(name, _)| *name == SPARE).map(|(_, score)| score.share());
+    let other = |(name, score): (&String, &Sums)| {
         // A pick that one side has is missing from the other's, which makes its lead over the rest seem a little more.
         let scaled = |lead: f64| (even + lead * (count - 1.0) / count).clamp(0.0, 1.0);
-        let score = spare.map_or(shares.share(), |spare| {
-            let Estimate { value, low, high } = shares.share().minus(spare);
-            Estimate { value: scaled(value), low: scaled(low), high: scaled(high) }
-        });
-        Figure { games: Some(shares.rounds * question.seats() as u64), ..Figure::new(name, score) }
+        let estimate = spare.map_or(score.share(), |spare| score.share().minus(spare).map(scaled));
+        Figure { games: Some(score.games), ..Figure::new(name, estimate) }
     };
-    let mut figures: Vec<_> = evidence.others.iter().filter(|(name, _)| *name != SPARE).map(other).collect();
-    if !figures.is_empty() {
-        let own = Figure::new(question.rule.clone().unwrap_or_default(), evidence.strong.score.share());
-        figures.push(Figure { games: Some(evidence.strong.games), ..own });
+    let mut figures: Vec<_> = others().filter(|(name, _)| *name != SPARE).map(other).collect();
+    let is_in_set_up = experiment.plan().pick().is_some_and(|pick| !pick.is_in_play);
+    match &experiment.plan().versus {
+        Some(rule) if is_in_set_up && !figures.is_empty() => {
+            figures.extend(Figure::of_score(&rule.name, &evidence.strong.score))
+        }
+        _ => figures.clear(),
     }
-    figures.arrange_by(|one, other| other.value.total_cmp(&one.value));
-    let note =
-        "What each would score in the rule's place. A rule that decides most games pulls the others towards even."
-            .into();
-    FigureTable {
-        note,
-        reference: Some(even),
-        ..FigureTable::new("standing", "Among the other picks", "score", figures)
-    }
+    FigureTable::new("standing", "Among the other picks", "score", figures)
+        .with_note(
+            "What each would score in the rule's place. A rule that decides most games pulls the others towards even.",
+        )
+        .with_line_at(even)
+        .highest_first()
 }
 
-fn partners(evidence: &Evidence) -> FigureTable {
-    let real = evidence.partners.iter().filter(|(name, _)| *name != SPARE);
-    let mut figures: Vec<_> =
-        real.map(|(name, shares)| Figure { games: Some(shares.rounds), ..Figure::new(name, shares.share()) }).collect();
-    figures.arrange_by(|one, other| other.value.total_cmp(&one.value));
-    let (note, reference) =
-        ("The holder's score when they also had this.".into(), Some(evidence.strong.score.average()));
-    FigureTable { note, reference, ..FigureTable::new("partners", "Its partners, best first", "score", figures) }
+fn by_pick(key: &'static str, title: &str, scores: &BTreeMap<String, Sums>) -> FigureTable {
+    let real = scores.iter().filter(|(name, _)| *name != SPARE);
+    FigureTable::new(key, title, "score", real.filter_map(|(name, score)| Figure::of_score(name, score)).collect())
+        .highest_first()
 }
 
-fn changes(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
-    let seats = question.with.info().players.iter().zip(&evidence.seats).filter(|_| question.pick.is_none());
-    let mut shares: Vec<(String, &Compared)> =
-        seats.map(|(player, seat)| (format!("score of {player}"), seat)).collect();
-    shares.extend(
-        [("draws", &evidence.draws), ("unfinished games", &evidence.unfinished), (SKILL, &evidence.skill)]
-            .map(|(name, compared)| (name.into(), compared)),
-    );
-    let figure = |name: &str, change: Estimate, without: f64, scale: f64, unit| Figure {
-        without: Some(rounded(without)),
-        with: Some(rounded(without + change.value)),
-        verdict: Some(Significance::on(change, 0.0, 1, scale)),
-        unit,
-        ..Figure::new(name, change)
-    };
-    let of_share = |(name, compared): &(String, &Compared)| {
-        (compared.change.rounds > 0)
-            .then(|| figure(name, compared.change.change(), compared.without.average(), 1.0, Unit::Share))
-    };
-    let of_amount = |(name, Measured { without, change, .. }): (&str, &Measured)| {
-        (change.rounds > 1)
-            .then(|| figure(name, change.mean(), without.average(), 2.0 * without.average().max(2.0), Unit::Number))
-    };
-    let figures = shares.iter().filter_map(of_share).chain(amounts(question, evidence).filter_map(of_amount));
-    let note = if question.pick.is_some() { "Against games in which nobody holds it.".into() } else { String::new() };
-    FigureTable {
-        note,
-        reference: Some(0.0),
-        ..FigureTable::new("changes", "What it changed", "change", figures.collect())
+/// Everything that is measured with the rule and without. With payoffs, they and the wins take the scores' place.
+fn measures<'a>(experiment: &Experiment, evidence: &'a Evidence) -> Vec<(String, &'a Compared, Unit)> {
+    let mut rows = Vec::new();
+    for (player, [score, wins, payoff]) in experiment.scoring.seats.iter().zip(&evidence.seats) {
+        if experiment.scoring.has_payoffs {
+            rows.extend([
+                (format!("payoff of {player}"), payoff, Unit::Payoff),
+                (format!("wins of {player}"), wins, Unit::Share),
+            ]);
+        } else if experiment.contrast.is_some() {
+            rows.push((format!("score of {player}"), score, Unit::Share));
+        }
     }
+    let skill = evidence.can_show_skill(experiment).then_some(("score of the better player", &evidence.skill));
+    let shares = [("draws", &evidence.draws), ("unfinished games", &evidence.unfinished)].into_iter().chain(skill);
+    rows.extend(shares.map(|(name, compared)| (name.into(), compared, Unit::Share)));
+    rows.extend(AMOUNTS.iter().zip(&evidence.amounts).map(|(&(name, unit), compared)| (name.into(), compared, unit)));
+    rows
+}
+
+fn changes(experiment: &Experiment, evidence: &Evidence) -> FigureTable {
+    let mut rows = measures(experiment, evidence);
+    rows.retain(|(_, compared, _)| compared.change.rounds > 1);
+    let figure = |(name, compared, unit): &(String, &Compared, Unit)| {
+        let without = compared.without.average();
+        let (change, scale) = match unit {
+            Unit::Share => (compared.change.change(), 1.0),
+            _ => (compared.change.mean(), 2.0 * without.abs().max(2.0)),
+        };
+        Figure {
+            without: Some(rounded(without)),
+            with: Some(rounded(without + change.value)),
+            verdict: Some(Significance::on(change, 0.0, rows.len(), scale)),
+            unit: *unit,
+            ..Figure::new(name, change)
+        }
+    };
+    let note = if experiment.plan().pick().is_some() { "Against games in which nobody is dealt it." } else { "" };
+    FigureTable::new("changes", "What it changed", "change", rows.iter().map(figure).collect())
+        .with_note(note)
+        .with_line_at(0.0)
 }
 
 fn influence(evidence: &Evidence) -> FigureTable {
     let rows = [
-        share("it changed the choices, or more", &evidence.touched),
-        share("it changed the course of the game", &evidence.steered),
+        ("it changed the choices, or more", &evidence.touched),
+        ("it changed the course of the game", &evidence.steered),
     ];
-    let note = "Each game was played again, move for move, without the rule.".into();
-    FigureTable {
-        note,
-        ..FigureTable::new("influence", "How often it came into play", "games", rows.into_iter().flatten().collect())
-    }
+    let figures =
+        rows.into_iter().filter(|(_, sums)| sums.rounds > 0).map(|(name, sums)| Figure::new(name, sums.share()));
+    FigureTable::new("influence", "How often it came into play", "games", figures.collect())
+        .with_note("Each game was played again, move for move, without the rule.")
 }
 
-fn play(question: &JudgedRules, evidence: &Evidence) -> FigureTable {
-    let shares = [("draws", &evidence.draws), ("unfinished games", &evidence.unfinished), (SKILL, &evidence.skill)];
-    let shares = shares.into_iter().filter_map(|(name, compared)| share(name, &compared.with));
-    let amounts = amounts(question, evidence).filter(|(_, measured)| measured.with.rounds > 1);
-    let amounts =
-        amounts.map(|(name, measured)| Figure { unit: Unit::Number, ..Figure::new(name, measured.with.mean()) });
-    FigureTable::new("play", "How it plays", "value", shares.chain(amounts).collect())
+fn play(experiment: &Experiment, evidence: &Evidence) -> FigureTable {
+    let figure = |(name, Compared { with, .. }, unit): (String, &Compared, Unit)| {
+        (with.rounds > 1)
+            .then(|| Figure { unit, ..Figure::new(name, if unit == Unit::Share { with.share() } else { with.mean() }) })
+    };
+    FigureTable::new(
+        "play",
+        "How it plays",
+        "value",
+        measures(experiment, evidence).into_iter().filter_map(figure).collect(),
+    )
 }

@@ -34,7 +34,7 @@ pub fn rows(section: &FigureTable, figures: &[&Figure]) -> Vec<Vec<String>> {
     let is_change = section.reference == Some(0.0);
     let value =
         |figure: &Figure, value| if is_change { signed(value, figure.unit) } else { amount(value, figure.unit) };
-    let columns: [Column; 10] = [
+    let columns: [Column; 11] = [
         ("", &|figure| Some(figure.label())),
         ("games", &|figure| figure.games.map(|games| games.to_string())),
         ("without", &|figure| figure.without.map(|without| amount(without, figure.unit))),
@@ -44,6 +44,7 @@ pub fn rows(section: &FigureTable, figures: &[&Figure]) -> Vec<Vec<String>> {
             figure.interval.map(|[low, high]| format!("{} to {}", value(figure, low), value(figure, high)))
         }),
         ("effect", &|figure| figure.effect.map(|effect| signed(effect, figure.unit))),
+        ("taken", &|figure| figure.taken.map(|taken| amount(taken, Unit::Share))),
         ("times a game", &|figure| figure.per_game.map(|times| format!("{times:.2}"))),
         ("turns", &|figure| figure.turns.map(|turns| amount(turns, Unit::Number))),
         ("verdict", &|figure| figure.verdict.map(Significance::words).map(String::from)),

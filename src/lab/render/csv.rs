@@ -1,11 +1,12 @@
 //! A report as one table for a spreadsheet, with a row for each figure.
 
-use crate::report::{Figure, Report};
+use crate::report::{Answer, Figure, Report};
 use model::source::printable;
 
-const HEADINGS: &str = "rules,section,name,against,games,value,low,high,effect,without,with,per_game,turns,verdict";
+const HEADINGS: &str =
+    "rules,section,name,against,games,value,low,high,effect,without,with,per_game,turns,verdict,taken";
 
-pub fn csv(report: &Report) -> String {
+pub fn report(report: &Report) -> String {
     let mut lines = vec![HEADINGS.to_string()];
     if let Some(versus) = &report.versus {
         lines.extend(versus.changes.figures.iter().map(|figure| line("", versus.changes.key, figure)));
@@ -20,6 +21,17 @@ pub fn csv(report: &Report) -> String {
         let cells = summary.cells.iter().map(|(cell, &arrivals)| ("cells", count(cell.clone(), arrivals)));
         lines.extend(lengths.chain(cells).map(|(section, figure)| line(&rules, section, &figure)));
     }
+    joined(&lines)
+}
+
+pub fn answer(answer: &Answer) -> String {
+    let rows =
+        answer.sections.iter().flat_map(|section| section.figures.iter().map(move |figure| (section.key, figure)));
+    let lines = rows.map(|(section, figure)| line(&answer.title, section, figure));
+    joined(&Vec::from_iter([HEADINGS.to_string()].into_iter().chain(lines)))
+}
+
+fn joined(lines: &[String]) -> String {
     let text = lines.join("\n") + "\n";
     // Without the mark, spreadsheets read accents in an older encoding. Scripts are spared it where they can be.
     if text.is_ascii() { text } else { format!("\u{feff}{text}") }
@@ -30,8 +42,9 @@ fn line(rules: &str, section: &str, figure: &Figure) -> String {
     let [low, high] = [0, 1].map(|end| figure.interval.map(|interval| interval[end]));
     let Figure { games, value, effect, without, with, per_game, turns, .. } = *figure;
     let numbers = [games.map(|games| games as f64), Some(value), low, high, effect, without, with, per_game, turns];
-    let numbers = numbers.map(|number| number.map_or(String::new(), |number| number.to_string()));
-    format!("{},{},{}", texts.join(","), numbers.join(","), figure.verdict.map_or("", |verdict| verdict.words()))
+    let written = |number: Option<f64>| number.map_or(String::new(), |number| number.to_string());
+    let verdict = figure.verdict.map_or("", |verdict| verdict.words());
+    format!("{},{},{verdict},{}", texts.join(","), numbers.map(written).join(","), written(figure.taken))
 }
 
 /// Text that a spreadsheet will take for text, and never for a formula.

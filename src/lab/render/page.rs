@@ -2,8 +2,7 @@
 
 use super::columns::{highlights, is_wordy, rows};
 use super::{charts, heat};
-use crate::judge::Judgement;
-use crate::report::{FigureTable, Report, Summary, Unit};
+use crate::report::{Answer, FigureTable, Report, Summary, Unit};
 use model::source::escape_markup;
 
 const STYLE: &str = include_str!("page.css");
@@ -13,7 +12,7 @@ pub fn is_page(text: &str) -> bool {
     text.starts_with("<!doctype html>") && text.contains(": playtest</title>")
 }
 
-pub fn page(report: &Report) -> String {
+pub fn report(report: &Report) -> String {
     let game = escape_markup(&report.game);
     let mut body = format!("<h1>{game}</h1>\n");
     body.extend(report.setting.iter().map(|line| format!("<p class=\"note\">{}</p>\n", escape_markup(line))));
@@ -33,14 +32,13 @@ pub fn page(report: &Report) -> String {
     whole_page(&game, &body)
 }
 
-pub fn judgement_page(judgement: &Judgement) -> String {
-    let [title, setting, sentence] =
-        [&judgement.title(), &judgement.setting, &judgement.sentence].map(|text| escape_markup(text));
+pub fn answer(answer: &Answer) -> String {
+    let [title, setting, sentence] = [&answer.title, &answer.setting, &answer.sentence].map(|text| escape_markup(text));
     let mut body =
         format!("<h1>{title}</h1>\n<p class=\"note\">{setting}</p>\n<p class=\"finding\">{sentence}</p>\n<ul>");
-    body.extend(judgement.findings.iter().map(|line| format!("<li>{}</li>\n", escape_markup(line))));
+    body.extend(answer.findings.iter().map(|line| format!("<li>{}</li>\n", escape_markup(line))));
     body += "</ul>\n";
-    body.extend(judgement.sections.iter().filter(|section| !section.figures.is_empty()).map(table));
+    body.extend(answer.sections.iter().filter(|section| !section.figures.is_empty()).map(table));
     whole_page(&title, &body)
 }
 

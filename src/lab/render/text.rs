@@ -1,15 +1,16 @@
 //! A report for the terminal. What it comes to is said last, where the eye lands.
 
 use super::columns::{highlights, is_wordy, rows};
-use crate::judge::Judgement;
-use crate::report::{FigureTable, Report};
+use crate::report::{Answer, Figure, FigureTable, Report};
 use anstyle::Style;
 use model::source::printable;
 use unicode_width::UnicodeWidthStr;
 
 const BOLD: Style = Style::new().bold();
+/// In characters, from 0% to 100%.
+const PLOT_WIDTH: usize = 32;
 
-pub fn text(report: &Report) -> String {
+pub fn report(report: &Report) -> String {
     let setting = report.setting.iter().map(|line| printable(line).to_string());
     let mut blocks = vec![[bold(&report.game)].into_iter().chain(setting).collect::<Vec<_>>()];
     for (heading, summary) in report.summaries() {
@@ -21,11 +22,11 @@ pub fn text(report: &Report) -> String {
     joined(&blocks)
 }
 
-pub fn judgement_text(judgement: &Judgement) -> String {
-    let mut blocks = vec![vec![bold(&judgement.title()), judgement.setting.clone()]];
-    blocks.extend(judgement.sections.iter().map(table));
-    blocks.push(judgement.findings.iter().map(|finding| printable(finding).to_string()).collect());
-    blocks.push(vec![bold(&judgement.sentence)]);
+pub fn answer(answer: &Answer) -> String {
+    let mut blocks = vec![vec![bold(&answer.title), answer.setting.clone()]];
+    blocks.extend(answer.sections.iter().map(table));
+    blocks.push(answer.findings.iter().map(|finding| printable(finding).to_string()).collect());
+    blocks.push(vec![bold(&answer.sentence)]);
     joined(&blocks)
 }
 
@@ -44,6 +45,10 @@ fn table(section: &FigureTable) -> Vec<String> {
     }
     let mut rows = rows(section, &highlights(section));
     rows.iter_mut().flatten().for_each(|cell| *cell = printable(cell).to_string());
+    if section.key == "curve" {
+        let plots = section.figures.iter().map(|figure| plot(figure, section.reference));
+        rows.iter_mut().zip([String::new()].into_iter().chain(plots)).for_each(|(row, plot)| row.push(plot));
+    }
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     let line = |row: &Vec<String>| {
@@ -55,4 +60,17 @@ fn table(section: &FigureTable) -> Vec<String> {
     };
     let note = (!section.note.is_empty()).then(|| printable(&section.note).to_string());
     [bold(&section.title)].into_iter().chain(note).chain(rows.iter().map(line)).collect()
+}
+
+/// A share as a dot on its interval, with a stroke at the mark.
+fn plot(figure: &Figure, mark: Option<f64>) -> String {
+    let place = |share: f64| (share.clamp(0.0, 1.0) * PLOT_WIDTH as f64).round() as usize;
+    let [low, high] = figure.interval.unwrap_or([figure.value; 2]).map(place);
+    let character = |column| match column {
+        _ if column == place(figure.value) => 'o',
+        _ if Some(column) == mark.map(place) => '|',
+        _ if (low..=high).contains(&column) => '-',
+        _ => ' ',
+    };
+    (0..=PLOT_WIDTH).map(character).collect()
 }

@@ -1,12 +1,16 @@
 //! A tally turned into figures. The terminal's tables, the JSON, the CSV and the page all show these.
 
 mod balance;
+mod cards;
 mod figure;
 mod summary;
 mod versus;
 
-pub(super) use figure::{Figure, FigureTable, Significance, Unit, by_key, rounded};
+pub(super) use figure::{
+    Answer, Figure, FigureTable, Significance, Standing, Unit, ends, percent, rounded, with_interval,
+};
 
+use super::LabError;
 use super::experiment::Experiment;
 use super::tally::Tally;
 use bots::guest::Entrant;
@@ -23,6 +27,9 @@ pub struct Report {
     version: u32,
     pub(super) game: String,
     pub(super) players: Vec<Entrant>,
+    /// How many the bots had between them, where the run says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lessons: Option<usize>,
     pub(super) seed: u64,
     /// With `versus`, the games without the rule.
     #[serde(flatten)]
@@ -73,39 +80,40 @@ pub(super) struct PairedSummary {
 }
 
 impl Report {
-    pub fn new(experiment: &Experiment, mut tally: Tally) -> Self {
-        tally.close();
+    pub(super) fn new(experiment: &Experiment, tally: &Tally) -> Result<Self, LabError> {
         let plan = experiment.plan();
-        let mut summary = summary::summarise(experiment, &tally, 0);
+        let mut summary = summary::summarise(experiment, tally, 0)?;
         let (mut versus, mut findings) = (None, Vec::new());
         if let Some(tested) = &plan.versus {
-            let changes = versus::changes(experiment, &tally, &tested.name);
+            let changes = versus::changes(experiment, tally, &tested.name);
             findings.push(versus::finding(&changes, &tested.name));
-            let summary = summary::summarise(experiment, &tally, 1);
+            let summary = summary::summarise(experiment, tally, 1)?;
             versus = Some(PairedSummary { rule: tested.name.clone(), changes, summary });
         } else if plan.balance {
-            let sections = balance::sections(experiment, &tally);
+            let sections = balance::sections(experiment, tally);
             findings.extend(balance::findings(&sections));
             summary.sections.splice(0..0, sections);
         } else {
             findings.extend(summary::seat_finding(experiment, &tally.sides[0]));
         }
-        let unfinished: u64 = tally.sides.iter().map(|side| side.unfinished).sum();
+        let unfinished: u64 = summary.unfinished + versus.as_ref().map_or(0, |versus| versus.summary.unfinished);
         if unfinished > 0 {
             findings.push(format!("{unfinished} of the games had not ended after {} turns.", plan.max_turns));
         }
         findings.extend(summary.forfeits.iter().map(|(seat, games)| format!("{seat} forfeited {games} of the games.")));
-        let (game, setting) = (experiment.info().name.clone(), setting(experiment, summary.games));
-        Self {
+        let lessons = plan.lessons.map(|_| tally.sides[0].lost.lessons());
+        let (game, setting) = (experiment.without().info().name.clone(), setting(experiment, summary.games, lessons));
+        Ok(Self {
             version: VERSION,
             game,
             players: plan.players.clone(),
+            lessons,
             seed: plan.seed,
             summary,
             versus,
             findings,
             setting,
-        }
+        })
     }
 
     /// Each summary, with a heading where there are two.
@@ -119,16 +127,17 @@ impl Report {
     }
 }
 
-fn setting(experiment: &Experiment, games: u64) -> Vec<String> {
+fn setting(experiment: &Experiment, games: u64, lessons: Option<usize>) -> Vec<String> {
     let plan = experiment.plan();
-    let bots = experiment.seats().iter().zip(&plan.players);
+    let bots = experiment.scoring.seats.iter().zip(&plan.players);
     let bots = bots.map(|(seat, bot)| if plan.swap_seats { bot.to_string() } else { format!("{bot} as {seat}") });
     let each_way =
         plan.versus.as_ref().map_or(String::new(), |versus| format!(" with {0} and {games} without", versus.name));
     let swapping = if plan.swap_seats { ", swapping seats" } else { "" };
     let bots = bots.collect::<Vec<_>>().join(" against ");
     let noun = if games == 1 { "game" } else { "games" };
-    let mut lines = vec![format!("{games} {noun}{each_way}; {bots}{swapping}; seed {}.", plan.seed)];
+    let lessons = lessons.filter(|&count| count > 1).map_or(String::new(), |count| format!("; {count} lessons"));
+    let mut lines = vec![format!("{games} {noun}{each_way}; {bots}{swapping}{lessons}; seed {}.", plan.seed)];
     let options = plan.rules.options.iter().map(|(option, value)| format!("{option}={value}"));
     let varied = plan.vary.iter().map(|varied| format!("{}={}", varied.option, varied.values.join(",")));
     let choices = [

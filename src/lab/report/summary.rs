@@ -1,20 +1,23 @@
 //! The figures of a plain run: who won, how long it took, and which rules took part.
 
 use super::Summary;
-use super::figure::{Figure, FigureTable, Significance, Unit, rounded};
+use super::figure::{Figure, FigureTable, Significance, Unit, percent, rounded};
+use crate::LabError;
 use crate::experiment::Experiment;
 use crate::statistics::{Estimate, Sums};
-use crate::tally::{BRANCHING_UNIT, SideTally, Tally, Usage};
+use crate::tally::{SideTally, Tally, Usage};
+use game::Game;
 use model::ordering::{Arrange, IntoTree};
-use model::{ClauseRole, Info, Side};
+use model::{ClauseRole, Info};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub fn summarise(experiment: &Experiment, tally: &Tally, side_number: usize) -> Summary {
+pub fn summarise(experiment: &Experiment, tally: &Tally, side_number: usize) -> Result<Summary, LabError> {
     let side = &tally.sides[side_number];
-    let infos: Vec<_> = experiment.infos(side_number).collect();
+    let (games, seats) = (experiment.games_on(side_number)?, &experiment.scoring.seats);
+    let (infos, count) = (Vec::from_iter(games.iter().map(Game::info)), |sums: &Sums| sums.whole.total as u64);
     let mut rules = side.rules.clone();
-    for name in infos.iter().flat_map(|info| rules_that_can_fire(info)).filter(|_| side.watched > 0) {
+    for name in infos.iter().flat_map(|info| rules_that_can_fire(info)).filter(|_| side.watched.games > 0) {
         rules.entry(name.clone()).or_default();
     }
     let mut endings = usage("endings", "How the games ended", &side.endings, side);
@@ -26,61 +29,60 @@ pub fn summarise(experiment: &Experiment, tally: &Tally, side_number: usize) -> 
         usage("rules", "How often each rule fired", &rules, side),
         usage("moves", "How often each move was made", &side.moves, side),
     ];
-    sections.splice(1..1, (!side.payoffs.is_empty()).then(|| payoffs(experiment, side)));
-    Summary {
+    sections.splice(1..1, (side.payoffs[0].games > 0).then(|| payoffs(experiment, side)));
+    Ok(Summary {
         games: side.games,
-        wins: experiment.seats().iter().cloned().zip(side.wins.iter().copied()).into_tree(),
-        draws: side.draws,
-        lost: Some(side.lost).filter(|&lost| lost > 0),
-        unfinished: side.unfinished,
+        wins: seats.iter().cloned().zip(side.measures.iter().map(count)).into_tree(),
+        draws: count(&side.measures[seats.len()]),
+        lost: Some(count(&side.lost)).filter(|&lost| lost > 0),
+        unfinished: count(&side.measures[seats.len() + 1]),
         forfeits: side.forfeits.clone(),
-        watched: side.watched,
+        watched: side.watched.games,
         sections,
         lengths: side.lengths.clone(),
-        cells: side.cells.iter().map(|(cell, usage)| (cell.clone(), usage.times)).into_tree(),
+        cells: side.cells.clone(),
         board: infos.iter().all(|info| info.cells == infos[0].cells).then(|| infos[0].clone()),
-    }
+    })
 }
 
 /// The names of the tally's measures that are shares.
 pub fn result_names(experiment: &Experiment) -> impl Iterator<Item = String> {
-    experiment.seats().iter().map(|seat| format!("{seat} wins")).chain(["draws".into(), "unfinished".into()])
+    experiment.scoring.seats.iter().map(|seat| format!("{seat} wins")).chain(["draws".into(), "unfinished".into()])
 }
 
-/// The names and units of the measures that come after those.
-pub const AMOUNTS: [(&str, f64); 2] = [("turns in a game", 1.0), ("choices at a decision", BRANCHING_UNIT as f64)];
+/// The names of the measures that come after those.
+pub const AMOUNTS: [&str; 2] = ["turns in a game", "choices at a decision"];
 
 fn results(experiment: &Experiment, side: &SideTally) -> FigureTable {
     let plan = experiment.plan();
-    let counts = side.wins.iter().copied().chain([side.draws, side.unfinished]);
-    let mut rows: Vec<_> = result_names(experiment).zip(counts).collect();
-    rows.extend((side.lost > 0).then(|| ("lost by all".into(), side.lost)));
-    if !side.wins.contains(&side.wins_by_first_mover) || !plan.vary.is_empty() {
-        rows.push(("whoever moves first wins".into(), side.wins_by_first_mover));
+    let mut rows: Vec<_> = result_names(experiment).zip(&side.measures).collect();
+    rows.extend((side.lost.whole.total > 0).then(|| ("lost by all".into(), &side.lost)));
+    let wins = &side.measures[..plan.players.len()];
+    if wins.iter().all(|wins| wins.whole != side.wins_by_first_mover.whole) || !plan.vary.is_empty() {
+        rows.push(("whoever moves first wins".into(), &side.wins_by_first_mover));
     }
     if plan.swap_seats && plan.players.iter().any(|bot| *bot != plan.players[0]) {
         let names = plan.players.iter().zip(1..).map(|(bot, number)| format!("bot {number} ({bot}) wins"));
-        rows.extend(names.zip(side.wins_by_bot.iter().copied()));
+        rows.extend(names.zip(&side.wins_by_bot));
     }
-    let figures = rows.into_iter().map(|(name, hits)| Figure::of_games(name, hits, side.games)).collect();
-    let reference = Some(1.0 / experiment.info().sides.len().max(2) as f64);
-    FigureTable { reference, ..FigureTable::new("results", "Results", "share", figures) }
+    let figures = rows.into_iter().map(|(name, sums)| Figure::of_games(name, sums)).collect();
+    FigureTable::new("results", "Results", "share", figures).with_line_at(experiment.scoring.even())
 }
 
 fn payoffs(experiment: &Experiment, side: &SideTally) -> FigureTable {
-    let figure = |(seat, sums): (&String, &Sums)| Figure { unit: Unit::Payoff, ..Figure::new(seat, sums.mean(1.0)) };
+    let figure = |(seat, sums): (&String, &Sums)| Figure { unit: Unit::Payoff, ..Figure::new(seat, sums.mean()) };
     FigureTable::new(
         "payoffs",
         "Mean payoffs",
         "payoff",
-        experiment.seats().iter().zip(&side.payoffs).map(figure).collect(),
+        experiment.scoring.seats.iter().zip(&side.payoffs).map(figure).collect(),
     )
 }
 
 fn length(side: &SideTally) -> FigureTable {
     let amounts = AMOUNTS.iter().zip(&side.measures[side.measures.len() - AMOUNTS.len()..]);
-    let means = amounts.map(|(&(name, unit), sums)| {
-        let mean = sums.mean(unit);
+    let means = amounts.map(|(name, sums)| {
+        let mean = sums.mean();
         Figure::new(format!("mean {name}"), Estimate { low: mean.low.max(0.0), ..mean })
     });
     let ranks = [("fewest turns", 1), ("median turns", side.games.div_ceil(2)), ("most turns", side.games)];
@@ -97,15 +99,14 @@ fn length(side: &SideTally) -> FigureTable {
 }
 
 fn usage(key: &'static str, title: &str, counts: &BTreeMap<String, Usage>, side: &SideTally) -> FigureTable {
-    let mut counts: Vec<_> = counts.iter().collect();
-    counts.arrange_by_key(|(_, usage)| Reverse((usage.games, usage.times)));
+    let (mut counts, watched) = (Vec::from_iter(counts), side.watched.games);
+    counts.arrange_by_key(|(_, usage)| Reverse((usage.games.whole.total, usage.times)));
     let figures = counts.into_iter().map(|(name, usage)| Figure {
-        per_game: Some(rounded(usage.times as f64 / side.watched.max(1) as f64)),
-        ..Figure::of_games(name, usage.games, side.watched)
+        per_game: Some(rounded(usage.times as f64 / watched.max(1) as f64)),
+        ..Figure::of_games(name, &usage.games.among(&side.watched))
     });
-    let is_sample = side.watched < side.games;
-    let note = if is_sample { format!("In the {} games that were watched.", side.watched) } else { String::new() };
-    FigureTable { note, ..FigureTable::new(key, title, "share", figures.collect()) }
+    let note = if watched < side.games { format!("In the {watched} games that were watched.") } else { String::new() };
+    FigureTable::new(key, title, "share", figures.collect()).with_note(note)
 }
 
 /// A rule that only declares things never fires, and should not be listed as idle.
@@ -116,22 +117,27 @@ fn rules_that_can_fire(info: &Info) -> impl Iterator<Item = &String> {
 
 /// Whether the seats are even. With unlike bots in fixed seats, the games cannot say.
 pub fn seat_finding(experiment: &Experiment, side: &SideTally) -> Option<String> {
-    let plan = experiment.plan();
-    let teams = &experiment.info().sides;
-    let seats = teams.len();
-    if seats < 2 || !(plan.swap_seats || plan.players.iter().all(|bot| *bot == plan.players[0])) {
+    let (plan, scoring) = (experiment.plan(), &experiment.scoring);
+    if scoring.is_solitary() || !(plan.swap_seats || plan.players.iter().all(|bot| *bot == plan.players[0])) {
         return None;
     }
-    let wins_of = |team: &Side| team.players.first().map_or(0, |player| side.wins[player.index()]);
-    let (won, best) = (teams.iter().map(wins_of).sum(), teams.iter().max_by_key(|team| wins_of(team))?);
-    let wins = wins_of(best);
-    let share = Estimate::of_count(wins, won);
-    Some(match Significance::on(share, 1.0 / seats as f64, if seats == 2 { 1 } else { seats }, 1.0) {
-        _ if won == 0 => "Nobody won a game.".into(),
-        Significance::Higher => {
-            format!("The game favours {}, who took {:.0}% of the wins.", best.name, 100.0 * share.value)
-        }
-        Significance::Even => "The seats are about even.".into(),
+    let (even, looks) = (scoring.even(), if scoring.sides.len() == 2 { 1 } else { scoring.sides.len() });
+    let mut sides: Vec<_> = scoring.sides.iter().zip(side.standings.iter().map(Sums::share)).collect();
+    sides.arrange_by(|one, other| one.1.value.total_cmp(&other.1.value));
+    let verdict = |share: Estimate| Significance::on(share, even, looks, 1.0);
+    let [worst, .., best] = sides[..] else { return None };
+    let is_handicap =
+        looks > 1 && verdict(worst.1) == Significance::Lower && even - worst.1.value > best.1.value - even;
+    let ((name, seat), share) = if is_handicap { worst } else { best };
+    let figure = match scoring.goes_by_payoff() {
+        true => format!("whose mean payoff is {:.2}", side.payoffs[*seat].average()),
+        false => format!("who took {} of the wins", percent(share.value)),
+    };
+    Some(match verdict(share) {
+        _ if side.standings[0].rounds == 0 => "Nobody won a game.".into(),
+        Significance::Higher => format!("The game favours {name}, {figure}."),
+        _ if is_handicap => format!("The game works against {name}, {figure}."),
+        _ if sides.iter().all(|side| verdict(side.1) == Significance::Even) => "The seats are about even.".into(),
         _ => "There are too few games to tell whether any seat has an edge.".into(),
     })
 }

@@ -44,4 +44,14 @@ export type Judgement = {
   is_settled: boolean;
   scores: Share[];
   standing?: Share[];
+  clauses?: Share[];
+};
+export type Tuned = {
+  verdict: "found" | "no_value" | "unclear";
+  sentence: string;
+  findings: string[];
+  set: Record<string, string | number>;
+  aim: number;
+  bot: string;
+  curve: Share[];
 };

@@ -58,6 +58,7 @@ export type Routes = {
   "workshop/interplay": { request: InterplayRequest, answer: Encounters },
   "workshop/show-game": { request: ShowGameRequest, answer: OpenedTable },
   "workshop/judge": { request: JudgeRequest, answer: JudgeAnswer },
+  "workshop/tune": { request: TuneRequest, answer: TuneAnswer },
   "workshop/simulate": { request: DraftsRequest, answer: Simulated },
 };
 
@@ -659,6 +660,8 @@ moves: Array<FoundMove> | null,
  */
 game: FoundGame | null, };
 
+export type ShownDial = { name: string, value: string, line: string | null, };
+
 export type ShownDraft = { text: string,
 /**
  * That of the file when editing began.
@@ -879,6 +882,27 @@ held: { [key in string]: { [key in string]: number } }, players: Array<string>, 
  * Its start, its end, and the name of its colour.
  */
 export type Token = [number, number, string];
+
+/**
+ * What `tune --json` prints, with the edited files in place of the diff.
+ */
+export type TuneAnswer = { edits: Array<TunedFile>,
+/**
+ * All that could have been varied.
+ */
+dials: Array<ShownDial>, };
+
+export type TuneRequest = { drafts: { [key in string]: string },
+/**
+ * The file whose rule is tuned. Given none, or a game's own, the whole game is.
+ */
+name?: string | null,
+/**
+ * As `tune --vary` takes them.
+ */
+vary?: Array<string> | null, seconds?: number | null, };
+
+export type TunedFile = { name: string, before: string, after: string, };
 
 export type WhyRequest = { cells: Array<string>, };
 

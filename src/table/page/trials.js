@@ -6,9 +6,10 @@ import { TabMemory } from "./tab-memory.js";
 import { PositionDialog } from "./position.js";
 import { Results } from "./results.js";
 import { openSave } from "./setup.js";
+import { tuningChart } from "./tuning.js";
 import { verdictChart } from "./verdict.js";
 
-/** @import { AskEdited, Position, Report, Rewrite, SnapshotChange, Verdict } from "./types" */
+/** @import { AskEdited, Position, Report, Rewrite, SnapshotChange, Tuning, TunedFile, Verdict } from "./types" */
 /** @import { Workshop } from "./workshop.js" */
 
 const QUICK_SECONDS = 10;
@@ -94,6 +95,23 @@ export class Trials {
     this.keep({ kind: "judge", name, rule, seconds, text, answer: /** @type {Verdict} */ (answer) });
   }
 
+  /**
+   * @param {string} name The file whose rule is tuned.
+   * @param {string[] | null} [vary] Its options and numbers, if not the likeliest.
+   */
+  async tune(name, vary = null, seconds = QUICK_SECONDS) {
+    const meanwhile = `The bots are trying other numbers, for up to ${seconds} seconds…`;
+    const { text, answer } = await this.run(meanwhile, (ask) => ask("tune", { name, vary, seconds }));
+    this.keep({ kind: "tune", name, vary, seconds, text, answer: /** @type {Tuning} */ (answer) });
+  }
+
+  /** @param {TunedFile[]} edits */
+  acceptTuning(edits) {
+    for (const { name, after } of edits) this.workshop.setText(name, after);
+    this.results.dismiss();
+    this.workshop.notice.say("The new numbers are in. Comments and tests may still give the old ones.");
+  }
+
   async simulate() {
     this.keep({ kind: "simulate", ...(await this.run("The bots are playing…", (ask) => ask("simulate", {}))) });
   }
@@ -125,6 +143,17 @@ export class Trials {
       this.results.show(
         this.source(report.text, () => this.simulate()),
         chart(report.answer),
+      );
+    } else if (report.kind === "tune") {
+      const { name, vary, seconds } = report;
+      const tuning = tuningChart(report.answer, {
+        accept: () => this.acceptTuning(report.answer.edits),
+        tuneOthers: (others) => notice.attempt(() => this.tune(name, others)),
+        tuneLonger: seconds < FULL_SECONDS ? () => notice.attempt(() => this.tune(name, vary, FULL_SECONDS)) : null,
+      });
+      this.results.show(
+        this.source(report.text, () => this.tune(name, vary, seconds)),
+        tuning,
       );
     } else {
       const { name, rule, seconds } = report;

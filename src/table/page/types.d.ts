@@ -1,7 +1,7 @@
 // The routes' types, and the page's own.
 
-import type { Encounter, Judgement, Simulation } from "./formats";
-import type { FoundMove, Gaps, JudgeAnswer, Routes } from "./routes";
+import type { Encounter, Judgement, Simulation, Tuned } from "./formats";
+import type { FoundMove, Gaps, JudgeAnswer, Routes, TuneAnswer } from "./routes";
 
 export type * from "./formats";
 export type * from "./routes";
@@ -24,6 +24,7 @@ export type AskEdited = <Name extends keyof WorkshopRoutes>(
   body: Omit<WorkshopRoutes[Name]["request"], "drafts">,
 ) => Promise<WorkshopRoutes[Name]["answer"]>;
 
+export type Tuning = Tuned & TuneAnswer;
 export type Verdict = Judgement & JudgeAnswer;
 export type Findings = { name: string; text: string; pairs: Encounter[] };
 export type GapsFound = { kind: "gaps"; name: string; text: string; answer: Gaps };
@@ -33,4 +34,5 @@ type Finding =
   | GapsFound
   | { kind: "interplay"; found: Findings }
   | { kind: "judge"; text: string; name: string; rule: string | null; seconds: number; answer: Verdict }
+  | { kind: "tune"; text: string; name: string; vary: string[] | null; seconds: number; answer: Tuning }
   | { kind: "simulate"; text: string; answer: Simulation };

@@ -1,7 +1,7 @@
 // A verdict on a rule: its sentence, the scores behind it, and what else was found.
 
 import { percent, shareRow } from "./chart.js";
-import { box, button, element, spoken } from "./dom.js";
+import { box, button, element, spoken, withCode } from "./dom.js";
 
 /** @import { Share, Verdict } from "./types" */
 
@@ -24,8 +24,9 @@ export function verdictChart(judgement, { judgeLonger, judgeAlone, open }) {
     { className: `chart verdict ${judgement.verdict}` },
     element("b", {}, sentence),
     ...scores("", judgement.scores, judgement),
-    ...findings.map((finding) => element("p", {}, finding)),
+    ...findings.map((finding) => element("p", {}, ...withCode(finding))),
     ...scores("Among the other picks", judgement.standing ?? [], judgement),
+    ...scores("The score when each clause or move acts", judgement.clauses ?? [], judgement),
     element("figcaption", {}, caption),
     box(
       "buttons",

@@ -156,6 +156,7 @@ export class Workshop {
       stage(
         "Balance it",
         action("Judge", "Is the rule in this file strong, weak or fair?", () => trials.judge(this.name)),
+        action("Tune", "Find the numbers that make this file's rule fair", () => trials.tune(this.name)),
         action("Simulate", "Let bots play these rules for a few seconds", () => trials.simulate()),
       ),
     );

@@ -42,6 +42,7 @@ fn only_the_owner_opens_games_and_reaches_files() {
         "test-block",
         "test",
         "judge",
+        "tune",
         "simulate",
         "draft",
         "new-rule",

@@ -205,6 +205,18 @@ fn a_new_game_can_have_the_drafts_and_the_workshop_says_what_is_not_in_play() {
 }
 
 #[test]
+fn a_tuning_gives_the_edited_file_and_all_that_could_be_varied() {
+    let game = "game toss\nplayers a, b\nmove flip { choose n in 1..4 at random; if n <= limit { win(a) } else { win(b) } }\n\
+                let limit = 4\n";
+    let served = Served::new(Folder::new().with("served/toss.rules", game));
+    let host = served.open(json!({ "choice": { "game": "toss.rules" }, "seats": ["here", "here"] }));
+    let request = json!({ "drafts": {}, "name": "toss.rules", "vary": ["limit=2"], "seconds": 2 });
+    let tuning = host.ask("workshop/tune", request).json();
+    assert_eq!(tuning["edits"][0]["after"], game.replace("limit = 4", "limit = 2"), "{tuning}");
+    assert_eq!(tuning["dials"][2], json!({ "name": "limit", "value": "4", "line": "let limit = 4" }));
+}
+
+#[test]
 fn a_verdict_is_on_a_whole_file_or_on_one_of_its_rules() {
     let idle = "rule idle for tic_tac_toe { }\n";
     let served = Served::new(

@@ -11,7 +11,14 @@ import { opening, openWhatIsShared, shareButton } from "./sharing.js";
 import { BrowserStorage } from "./storage.js";
 
 /** These take long and change nothing, so each gets a worker of its own, and the board stays alive meanwhile. */
-const LONG_ROUTES = ["gallery", "workshop/simulate", "workshop/judge", "workshop/interplay", "workshop/clashes"];
+const LONG_ROUTES = [
+  "gallery",
+  "workshop/simulate",
+  "workshop/judge",
+  "workshop/tune",
+  "workshop/interplay",
+  "workshop/clashes",
+];
 /** The files that these write came from outside the browser. */
 const BRINGING_ROUTES = ["import", "receive"];
 const FULL =

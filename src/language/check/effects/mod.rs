@@ -57,9 +57,28 @@ impl Rulebook {
     }
 
     /// Whether a rule has a say in who knows what: it hides, reveals, or changes what is visible or secret.
-    pub fn bears_on_sight(&self, rule: usize) -> bool {
+    fn bears_on_sight(&self, rule: usize) -> bool {
         let mut clauses = self.clause_ids().filter(|id| self.clauses[id.index()].rule == rule);
         clauses.any(|id| self.hiders.contains(&id) || !self.effects(id).reveals.is_empty())
+    }
+
+    /// Whether the players know other things under these rules than under some earlier ones.
+    pub fn changes_sight(&self, earlier: &Rulebook, had_secrets: bool) -> bool {
+        fn bearers(book: &Rulebook) -> Vec<&String> {
+            book.rules
+                .iter()
+                .enumerate()
+                .filter(|&(rule, _)| book.bears_on_sight(rule))
+                .map(|(_, rule)| &rule.name)
+                .collect()
+        }
+        if had_secrets {
+            return bearers(self) != bearers(earlier);
+        }
+        // To hide only what a rule brings takes nothing from anybody's sight.
+        let was_seen = |name| earlier.names.iter().any(|known| known.text == self.name(name).text);
+        self.redefined(self.special.visible).is_some()
+            || self.hidings.iter().any(|hiding| was_seen(hiding.subject.name))
     }
 
     /// The clauses of the actions that some text calls, and of each layer of the definitions that it reads.

@@ -17,6 +17,7 @@ pub(super) mod snapshots;
 mod templates;
 mod test_writing;
 mod testing;
+mod tuning;
 
 pub use naming::new_game;
 
@@ -49,5 +50,6 @@ pub fn routes(router: &mut impl Router) {
     router.route("workshop/interplay", InWorkshop(interplay::search));
     router.route("workshop/show-game", InWorkshop(interplay::show_game));
     router.route("workshop/judge", InWorkshop(judging::judge));
+    router.route("workshop/tune", InWorkshop(tuning::tune));
     router.route("workshop/simulate", InWorkshop(simulation::simulate));
 }
