@@ -160,7 +160,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "for each x in <set> and pieces by column of x { go(x, ahead(x, <way>)); <effect> }",
             "clear spot",
             "send (bag where it is small) to box",
-            "pay 2 big from bag",
+            "pay [big, big] from bag",
             "lay(bar, <cell>)",
             "if <test> { may choose s for bar turned in empty neighbours(C); if matches(s) or any matching(s) { lay(bar, s) } }",
             "tuck(P, <cell>)",

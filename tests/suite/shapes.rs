@@ -97,8 +97,10 @@ fn battleship_agrees_with_openspiel() {
             let action: u64 = action.parse().unwrap();
             let (_, decision) = legal.iter().find(|it| it.0 == action).unwrap();
             let (after, events) = plain.apply_traced(&plain_state, decision).unwrap();
+            let sayings = events.iter().filter(|event| matches!(event.what, Happening::Said(_))).count();
             let found = events.iter().rev().find_map(|event| match event.what {
-                Happening::Said(_) => Some("S"),
+                // Every shot is called out, and a sinking after that.
+                Happening::Said(_) if sayings > 1 => Some("S"),
                 Happening::Marked { mark, .. } => Some(if game.info().word(mark) == "hit" { "H" } else { "W" }),
                 _ => None,
             });

@@ -27,7 +27,7 @@ fn chess_moves_are_read_in_every_usual_form_and_logged_in_san() {
         typed.iter().for_each(|typed| assert_eq!(typing("chess", fen, typed), logged, "{typed}"));
     }
     assert!(typing("chess", fen, "Ne4").starts_with("Ne4 fits 2 moves:\n  Nce4\n  Nge4"));
-    assert!(typing("chess", fen, "Bc4").contains("white has no bishop that can go to c4"));
+    assert!(typing("chess", fen, "Bc4").contains("White has no bishop that can go to c4"));
     assert!(typing("chess", &fen.replace("KQq", "Qq"), "O-O").contains("the king or that rook has moved"));
     assert_eq!(typing("chess", "4k3/p7/8/8/3B4/8/3B4/4K3 w - - 0 1", "B2c3"), "B2c3");
 }

@@ -80,7 +80,7 @@ fn completion_knows_what_can_stand_at_the_cursor_in_a_half_written_file() {
         ("rule mine for duel { after walk {\n let far = 1\n ‸ } }", "go win choose if put", "far walk after"),
         ("rule mine for duel { after walk {\n let far = 1\n go(piece, ‸\n } }", "far to knight ahead my", "go"),
         ("rule mine for duel { after walk { if true { let far = 1 }; add ‸ } }", "to", "far"),
-        ("rule mine for duel { move m { choose x in cells where ‸", "x", "walk"),
+        ("rule mine for duel { move m { choose x in cells where ‸", "x", "strides"),
         ("rule mine for duel { after walk { then may ‸ } }", "walk strides", "go"),
         ("rule mine for duel { let f(x) = if x\n then 1\n else ‸ }", "x knight", "go"),
         ("rule mine for duel { redefine ‸", "ways score", "go"),

@@ -135,6 +135,13 @@ impl<'a> Rewriter<'a> {
         is_taken
     }
 
+    /// Whether brackets could stand here. They cannot around the `coin` of `pay 2 coin`, or what the builder has made up.
+    fn is_a_value(&self, span: Span) -> bool {
+        let mut text = self.recipe.files[usize::from(span.file)].text.clone();
+        text.replace_range(span.start as usize..span.end as usize, "(made)");
+        syntax::parse(&text, span.file).whole().is_ok()
+    }
+
     /// Puts a new clause after the one that holds some text.
     fn declare(&mut self, clause: ClauseId, text: &str) {
         let span = self.book.span_of(clause);
@@ -248,6 +255,7 @@ impl<'a> Rewriter<'a> {
             && has_parts
             && self.book.span_of(clause).contains(value.span)
             && self.takes(value.span, 5)
+            && self.is_a_value(value.span)
         {
             let call = self.new_name(value.span) + &passed;
             self.declare(clause, &format!("let {call} = ({})", self.text(value.span)));
@@ -279,7 +287,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn bracket(&mut self, value: &Expr) {
-        if self.takes(value.span, 4) {
+        if self.takes(value.span, 4) && self.is_a_value(value.span) {
             self.edits.insert(value.span, format!("({})", self.text(value.span)));
         }
     }
