@@ -101,6 +101,13 @@ impl Trials {
             let miss = trial.miss(experiment);
             (mix, miss.value + 0.5 * (miss.high - miss.value) + EDIT_WEIGHT * grid.edit_size(mix))
         };
+        // On a flat curve some other value is always a little nearer by luck, and is not worth an edit.
+        let needs_no_edit = |&(mix, trial): &(usize, &Trial)| {
+            grid.edit_size(mix) == 0.0 && trial.will_do(experiment) == Some(true) && !self.has_failed(experiment, mix)
+        };
+        if let Some((mix, _)) = self.sound().find(needs_no_edit).filter(|&(mix, _)| is_allowed(mix)) {
+            return Some(mix);
+        }
         let has_hope = !self.confirmed.is_empty() && self.hopeful(experiment).any(&is_allowed);
         let is_passed_over = |mix| has_hope && self.has_failed(experiment, mix);
         let merits = self.sound().filter(|&(mix, _)| is_allowed(mix) && !is_passed_over(mix)).map(merit);
