@@ -106,7 +106,9 @@ fn states_that_a_player_cannot_tell_apart_give_the_same_view() {
     let mut compared = 0;
     for played in MATCHES.iter() {
         let (game, decisions) = (played.game(), played.decisions().collect::<Vec<_>>());
-        let is_secret = |&at: &usize| game.info().moves[decisions[at].action.index()].is_secret;
+        // What was picked of several things shows when it is used.
+        let declared = |at: usize| &game.info().moves[decisions[at].action.index()];
+        let is_secret = |&at: &usize| declared(at).is_secret && !declared(at).is_pick;
         let secrets = (0..decisions.len()).filter(is_secret).filter(|&at| played.moments()[at + 1].prompt.is_some());
         for (at, other) in secrets
             .flat_map(|at| game.legal(&played.moments()[at].state).unwrap().into_iter().map(move |other| (at, other)))
@@ -116,7 +118,7 @@ fn states_that_a_player_cannot_tell_apart_give_the_same_view() {
             twin.play(&other).unwrap();
             // In these games, what was chosen has effects in the open once the turn is over.
             let turn = game.turns_played(&played.moments()[at].state);
-            let is_kept = |twin: &Match| !["goofspiel", "hearts", "battleship"].contains(&&*game.info().name) || twin.turns_played() == turn;
+            let is_kept = |twin: &Match| !["goofspiel", "battleship"].contains(&&*game.info().name) || twin.turns_played() == turn;
             while twin.prompt().is_some() && twin.decisions_made() < played.decisions_made() && is_kept(&twin) {
                 let now = twin.decisions_made();
                 for viewer in

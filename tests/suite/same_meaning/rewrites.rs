@@ -160,6 +160,10 @@ impl<'a> Rewriter<'a> {
                 ExprKind::Local(local) if !span.contains(self.book.locals[local.index()].span) => {
                     _ = locals.insert(local)
                 }
+                // The `it` of a walk's step is declared by nothing in the text.
+                ExprKind::Local(local) if self.book.locals[local.index()].text == "it" => {
+                    is_movable &= self.text(span).starts_with("walk(") || !self.is_inside_a_walk(span)
+                }
                 ExprKind::Usual(_) | ExprKind::Invalid => is_movable = false,
                 _ => {}
             });
@@ -167,6 +171,14 @@ impl<'a> Rewriter<'a> {
         let names: Vec<&str> = locals.iter().map(|local| self.book.locals[local.index()].text.as_str()).collect();
         let is_movable = is_movable && names.iter().all(|name| !name.contains(' '));
         is_movable.then(|| if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) })
+    }
+
+    fn before(&self, span: Span) -> &'a str {
+        self.text(Span { start: 0, end: span.start, ..span })
+    }
+
+    fn is_inside_a_walk(&self, span: Span) -> bool {
+        self.before(span).rsplit('\n').next().is_some_and(|line| line.contains("walk("))
     }
 
     fn respell(&mut self, statement: &Statement) {
@@ -233,12 +245,13 @@ impl<'a> Rewriter<'a> {
     /// The checker puts statements of its own at the head of some moves, each at the place of a name.
     fn is_written(&self, statement: &Statement) -> bool {
         let is_about_itself = |value: &&Expr| value.span == statement.span;
-        !statement.exprs().iter().any(is_about_itself)
+        let opens_a_line = self.before(statement.span).trim_end_matches(' ').ends_with(['{', ';', '\n']);
+        opens_a_line && !statement.exprs().iter().any(is_about_itself)
     }
 
     fn name_a_condition(&mut self, statement: &Statement) {
         let StatementKind::If { condition, .. } = &statement.kind else { return };
-        let before = self.text(Span { start: 0, end: statement.span.start, ..statement.span });
+        let before = self.before(statement.span);
         let head = Span { end: condition.span.end, ..statement.span };
         if !before.trim_end().ends_with("else")
             && self.text(head).len() == self.text(condition.span).len() + 3
