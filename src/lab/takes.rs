@@ -7,6 +7,9 @@ use model::ordering::IntoTree;
 use model::{Arg, Decision, MoveId, Player, Random, Seat, Word};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A move, and the place of one of the values that it chooses.
+type ChoicePlace = (MoveId, usize);
+
 /// How many random games are looked through, and how many decisions of each.
 const SURVEY_GAMES: u64 = 16;
 const SURVEY_DECISIONS: usize = 400;
@@ -35,10 +38,10 @@ struct Fates {
 
 impl Takes {
     pub fn survey(game: &Game) -> Result<Self, Fault> {
-        let (mut runner, mut fates) = (game.runner(), BTreeMap::<(MoveId, usize), Fates>::new());
+        let (mut runner, mut fates) = (game.runner(), BTreeMap::<ChoicePlace, Fates>::new());
         for mut random in (0..SURVEY_GAMES).map(Random::new) {
             runner.load(&game.start()?)?;
-            let mut waiting: Vec<((MoveId, usize), Player, Word, Vec<u64>)> = Vec::new();
+            let mut waiting: Vec<(ChoicePlace, Player, Word, Vec<u64>)> = Vec::new();
             for _ in 0..SURVEY_DECISIONS {
                 let status = runner.status();
                 if matches!(status, Status::Over(_)) || matches!(status, Status::Decide(prompt) if prompt.starts_turn) {

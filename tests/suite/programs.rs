@@ -206,7 +206,9 @@ pub fn assert_programs_agree(fast: &Game, games: u64, most_decisions: u32, conte
         let (mut ours, mut theirs) = (fast.start(), plain.start());
         for _ in 0..most_decisions {
             // The plain program goes cell by cell, so nested `where`s can use up its steps alone: see docs/limits.md.
-            if context.starts_with("game random") && theirs.as_ref().is_err_and(|it| it.message.contains("never to end")) {
+            if context.starts_with("game random")
+                && theirs.as_ref().is_err_and(|it| it.message.contains("never to end"))
+            {
                 break;
             }
             assert_eq!(ours.is_ok(), theirs.is_ok(), "{ours:?} {theirs:?} after {history:?} in\n{context}");

@@ -118,7 +118,9 @@ fn states_that_a_player_cannot_tell_apart_give_the_same_view() {
             twin.play(&other).unwrap();
             // In these games, what was chosen has effects in the open once the turn is over.
             let turn = game.turns_played(&played.moments()[at].state);
-            let is_kept = |twin: &Match| !["goofspiel", "battleship"].contains(&&*game.info().name) || twin.turns_played() == turn;
+            let is_kept = |twin: &Match| {
+                !["goofspiel", "battleship"].contains(&&*game.info().name) || twin.turns_played() == turn
+            };
             while twin.prompt().is_some() && twin.decisions_made() < played.decisions_made() && is_kept(&twin) {
                 let now = twin.decisions_made();
                 for viewer in

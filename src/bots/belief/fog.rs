@@ -26,7 +26,7 @@ impl Replay<'_> {
                     }
                     Err(mismatch) => {
                         let near =
-                            mismatch.state.filter(|_| mismatch.passed == upto).map(|state| (mismatch.faults, state));
+                            mismatch.state.filter(|_| mismatch.passed == upto).map(|state| (mismatch.faults, *state));
                         nearest = nearest.into_iter().chain(near).min_by_key(|(faults, _)| *faults);
                     }
                 }

@@ -228,7 +228,7 @@ impl Belief {
         if fitted.is_empty() {
             let is_usable = |state: &State| self.game.legal(state).is_ok_and(|legal| legal == replay.log.legal);
             self.near_misses =
-                strays.iter_mut().filter_map(|(_, mismatch)| mismatch.state.take()).filter(is_usable).collect();
+                strays.iter_mut().filter_map(|(_, mismatch)| Some(*mismatch.state.take()?)).filter(is_usable).collect();
             self.pool = strays.into_iter().map(|(world, _)| world).chain(waiting).collect();
             return;
         }

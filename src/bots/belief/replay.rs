@@ -224,7 +224,7 @@ impl<'a> Replay<'a> {
             if found != **view {
                 let found = Observation::Saw(Box::new(found));
                 return Err(Mismatch {
-                    state: Some(state),
+                    state: Some(state.into()),
                     ..Mismatch::between(Hurdle::View, &expected.facts(), &found.facts())
                 });
             }

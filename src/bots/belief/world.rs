@@ -88,7 +88,7 @@ pub struct Mismatch {
     pub wanted: Vec<Arg>,
     pub offered: Vec<Arg>,
     /// The state, if only its view was wrong.
-    pub state: Option<State>,
+    pub state: Option<Box<State>>,
 }
 
 impl World {

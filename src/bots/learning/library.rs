@@ -56,13 +56,15 @@ impl LessonLength {
     }
 }
 
+/// The seed, and the lengths of the stages up to one.
+type StageKey = (u64, Vec<Duration>);
+
 /// What is kept with a compiled game.
 #[derive(Default)]
 struct Shelf {
     features: OnceLock<Result<Arc<FeatureSet>, Fault>>,
     parent: OnceLock<Option<Game>>,
-    /// By the seed, and the lengths of the stages up to it.
-    stages: Mutex<FxHashMap<(u64, Vec<Duration>), Arc<Mutex<Stage>>>>,
+    stages: Mutex<FxHashMap<StageKey, Arc<Mutex<Stage>>>>,
 }
 
 #[derive(Default)]

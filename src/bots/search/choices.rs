@@ -56,7 +56,8 @@ impl AlphaBeta<'_> {
         best.into_iter().for_each(|standing| window.narrow(standing, raises));
         let (choices, turn) = (self.runner.choices(), self.runner.turns_played());
         let may_leave_out = line.ply > 2 && (1..=2).contains(&line.depth) && choices >= WIDE_CHOICE && window.is_edge();
-        let enough = (may_leave_out && !manner.is_pressed).then_some(6 * line.depth.max(0) as usize + choices as usize / 8);
+        let enough =
+            (may_leave_out && !manner.is_pressed).then_some(6 * line.depth.max(0) as usize + choices as usize / 8);
         let swift = if prompt.starts_turn { 0 } else { line.swift + u8::from(depth == line.depth) };
         let (mut place, mut free_moves, mut is_ranked, mut tried) = (0, 0, line.depth <= 0, [None; 8]);
         while let Some(choice) = MoveOrder::next(&mut self.frames[line.ply].choices).filter(|_| place < manner.most) {

@@ -14,7 +14,7 @@ impl Evaluator<'_> {
     }
 
     /// The player so many seats to the left of one.
-    fn to_the_left(&mut self, player: Term, seats: Term) -> Term {
+    fn seat_on_the_left(&mut self, player: Term, seats: Term) -> Term {
         let (place, players) = (self.terms.plus(player, seats), self.terms.number(self.ground.player_count().into()));
         self.terms.arithmetic(Arithmetic::Modulo, place, players)
     }
@@ -23,7 +23,7 @@ impl Evaluator<'_> {
     pub fn seats_on(&mut self, player: Term, seats: i64) -> Term {
         let [onward, back] = [seats, -seats].map(|seats| {
             let seats = self.terms.number(seats);
-            self.to_the_left(player, seats)
+            self.seat_on_the_left(player, seats)
         });
         let is_reversed = self.is_reversed();
         self.terms.select(is_reversed, back, onward)
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
 
     pub(super) fn left_of(&mut self, player: &Value, seats: &Value) -> Lowering<Value> {
         let (Value::Word(from), true) = (player, self.ground.is_player(player)) else { return ill_typed() };
-        let (id, nobody) = (self.to_the_left(from.id, self.number(seats)?), self.ground.words.nobody);
+        let (id, nobody) = (self.seat_on_the_left(from.id, self.number(seats)?), self.ground.words.nobody);
         let seated = match self.terms.as_number(id) {
             Some(only) => self.calculator().word(only as u16),
             None => Value::Word(WordValue { id, among: (0..nobody).collect() }),
