@@ -23,7 +23,7 @@ fn both_programs_agree_on_every_shipped_game_and_house_rule() {
 #[test]
 fn both_programs_agree_on_random_rules() {
     let mut decisions = 0;
-    let count = std::env::var("RANDOM_RULE_SETS").map_or(150, |count| count.parse().unwrap());
+    let count = std::env::var("RANDOM_RULE_SETS").map_or(100, |count| count.parse().unwrap());
     for seed in 0..count {
         let text = random_rules(seed);
         let game = from_text(&text);

@@ -136,7 +136,12 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Whether brackets could stand here. They cannot around the `coin` of `pay 2 coin`, or what the builder has made up.
+    /// After `roll` they make a call, and the `it` of a walk's step means nothing outside the walk.
     fn is_a_value(&self, span: Span) -> bool {
+        let is_a_step = self.text(span).contains("ahead(it,") && !self.text(span).contains("walk(");
+        if is_a_step || self.before(span).ends_with("roll ") {
+            return false;
+        }
         let mut text = self.recipe.files[usize::from(span.file)].text.clone();
         text.replace_range(span.start as usize..span.end as usize, "(made)");
         syntax::parse(&text, span.file).whole().is_ok()
@@ -160,10 +165,6 @@ impl<'a> Rewriter<'a> {
                 ExprKind::Local(local) if !span.contains(self.book.locals[local.index()].span) => {
                     _ = locals.insert(local)
                 }
-                // The `it` of a walk's step is declared by nothing in the text.
-                ExprKind::Local(local) if self.book.locals[local.index()].text == "it" => {
-                    is_movable &= self.text(span).starts_with("walk(") || !self.is_inside_a_walk(span)
-                }
                 ExprKind::Usual(_) | ExprKind::Invalid => is_movable = false,
                 _ => {}
             });
@@ -175,10 +176,6 @@ impl<'a> Rewriter<'a> {
 
     fn before(&self, span: Span) -> &'a str {
         self.text(Span { start: 0, end: span.start, ..span })
-    }
-
-    fn is_inside_a_walk(&self, span: Span) -> bool {
-        self.before(span).rsplit('\n').next().is_some_and(|line| line.contains("walk("))
     }
 
     fn respell(&mut self, statement: &Statement) {
@@ -235,6 +232,8 @@ impl<'a> Rewriter<'a> {
             && !chooses
             && self.book.span_of(clause).contains(span)
             && self.takes(span, 2)
+            // Whether a pile that is a parameter is hidden is not followed, so it draws a warning of its own.
+            && !values.iter().any(|value| matches!((&value.kind, self.book.type_of(value)), (ExprKind::Local(_), Type::Store { .. })))
         {
             let call = self.new_name(span) + &passed;
             self.declare(clause, &format!("action {call} {{ {} }}", self.text(span)));
