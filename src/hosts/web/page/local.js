@@ -16,6 +16,7 @@ const LONG_ROUTES = [
   "workshop/simulate",
   "workshop/judge",
   "workshop/tune",
+  "workshop/gaps",
   "workshop/interplay",
   "workshop/clashes",
 ];
