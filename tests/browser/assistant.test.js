@@ -29,7 +29,7 @@ testOnBothScreens("it suggests what can be hooked, and then what the hook is giv
   const suggestions = () => page.locator("[role=option] code").allTextContents();
   await putCaret(person, "{\n  ");
   await page.keyboard.type("after ju");
-  await person.sees("[role=option]", "Jump over an enemy");
+  await person.sees("[role=option]", "Jump one of the same ways over an enemy");
   assert.deepEqual(await suggestions(), ["jump", "jump_over"]);
   await page.keyboard.press("Tab");
   await page.keyboard.type(" when vic");
@@ -46,7 +46,7 @@ testOnBothScreens("it explains a name, and goes to it in the game's file", async
   const { page, editor } = person;
   await putCaret(person, "after ju");
   await person.press("Explain");
-  await person.sees("[role=tooltip]", "Jump over an enemy");
+  await person.sees("[role=tooltip]", "Jump one of the same ways over an enemy");
   await person.sees("[role=tooltip]", "after jump at mine.rules:1");
   await person.press("Go to it");
   await person.sees(".tabs [aria-pressed=true]", "checkers.rules");

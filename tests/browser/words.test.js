@@ -77,6 +77,7 @@ testOnBothScreens("special rules are explained where they are picked, asked for 
   const inPlay = person.page.locator(".rulebook section", {
     has: person.page.getByText("Special rules", { exact: true }),
   });
+  await inPlay.waitFor();
   assert.deepEqual(await inPlay.locator("h3").allTextContents(), [
     "Caboose",
     "Nonaggression Pact",
@@ -131,7 +132,8 @@ testOnBothScreens("set-up has the rulebook, and says which house rules clash", a
   await person.page.locator("dialog .primary:enabled").waitFor();
   await person.press("How to play");
   await person.sees(".rulebook h3", "Select Draft");
-  assert.equal(await person.page.locator(".rulebook figure svg").count(), 1);
+  assert.equal(await person.page.locator(".rulebook header figure svg").count(), 1);
+  await person.page.locator(".rulebook li", { hasText: "Step diagonally" }).locator(".diagram svg").first().waitFor();
   assert.match(await downloaded(person, "Download to print"), /^<!doctype html>.*<h3>Select Draft/s);
   await person.page.getByRole("dialog", { name: "Rules" }).getByRole("button", { name: "Close" }).click();
   await person.page.locator("#with-mixed-draft").check();
