@@ -139,7 +139,9 @@ impl<'a> Rewriter<'a> {
     /// After `roll` they make a call, and the `it` of a walk's step means nothing outside the walk.
     fn is_a_value(&self, span: Span) -> bool {
         let is_a_step = self.text(span).contains("ahead(it,") && !self.text(span).contains("walk(");
-        if is_a_step || self.before(span).ends_with("roll ") {
+        // Dice that are picked and then rolled must be picked from the store by its own name.
+        let is_a_cup = self.text(span) == "dice" && self.before(span).ends_with(" in ");
+        if is_a_step || is_a_cup || self.before(span).ends_with("roll ") {
             return false;
         }
         let mut text = self.recipe.files[usize::from(span.file)].text.clone();
@@ -307,6 +309,10 @@ impl<'a> Rewriter<'a> {
     fn rename(&mut self, id: NameId) {
         use NameKind::{Action, Definition, History, Kind, Mark, Store, Tag, Variable};
         let (book, name) = (self.book, self.book.name(id));
+        // The piles of a row are named for its singular.
+        if name.kind == Store && self.text(book.span_of(name.clause)).contains("in a row of") {
+            return;
+        }
         let is_made = made_by_tables(book).any(|made| made == id);
         let is_shared = book.names.iter().filter(|other| other.written == name.written).count() > 1;
         // A rule that is set aside may use it, and is not checked.
