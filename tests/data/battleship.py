@@ -2,14 +2,23 @@
 
 A line is the winner, and then `action:digest:outcome` for each decision. The digest is of all the legal actions.
 """
+
 import random
 import sys
 
 import pyspiel
 
-game = pyspiel.load_game("battleship", dict(
-    board_width=10, board_height=10, ship_sizes="[5;4;3;3;2]", ship_values="[1;1;1;1;1]", num_shots=100,
-    allow_repeated_shots=False))
+game = pyspiel.load_game(
+    "battleship",
+    {
+        "board_width": 10,
+        "board_height": 10,
+        "ship_sizes": "[5;4;3;3;2]",
+        "ship_values": "[1;1;1;1;1]",
+        "num_shots": 100,
+        "allow_repeated_shots": False,
+    },
+)
 random.seed(1)
 for _ in range(int(sys.argv[1])):
     state, steps = game.new_initial_state(), []
@@ -21,4 +30,4 @@ for _ in range(int(sys.argv[1])):
     seen = [state.information_state_string(player).split("/") for player in (0, 1)]
     shots = [iter([part[-1] for part in parts if part.startswith("shot_")]) for parts in seen]
     outcomes = ["-" if number < 10 else next(shots[number % 2]) for number in range(len(steps))]
-    print(int(state.returns()[1] > 0), *map(":".join, zip(steps, outcomes)))
+    print(int(state.returns()[1] > 0), *map(":".join, zip(steps, outcomes, strict=True)))

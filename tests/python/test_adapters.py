@@ -1,6 +1,8 @@
 """Every shipped game, under PettingZoo's and OpenSpiel's own tests."""
 
 import pickle
+from functools import partial
+from operator import truediv
 
 import pyspiel
 import pytest
@@ -64,7 +66,7 @@ def test_a_resampled_state_looks_the_same_to_its_player(name: str) -> None:
     state = houserules.open_spiel.game(name).new_initial_state()
     while state.current_player() != 1:
         state.apply_action(state.legal_actions()[0])
-    others = [state.resample_from_infostate(1, lambda n=n: n / 20) for n in range(20)]
+    others = [state.resample_from_infostate(1, partial(truediv, n, 20)) for n in range(20)]
     assert {other.information_state_string(1) for other in others} == {state.information_state_string(1)}
     assert len({tuple(other.history()) for other in others}) > 1
 

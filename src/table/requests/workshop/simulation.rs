@@ -10,7 +10,9 @@ use std::time::Duration;
 const MOST_GAMES: u64 = 400;
 const LONGEST_RUN: Duration = Duration::from_secs(6);
 /// Weak, so that slow games finish too, but not so blind as to miss a win.
-const BOT: BotSpec = BotSpec::Think(4);
+const BOT: BotSpec = BotSpec::Iterations(16);
+/// It must learn first, which on a slow computer leaves little time to play. But the other flatters a secret's holder.
+const BOT_FOR_SECRETS: BotSpec = BotSpec::Think(4);
 
 /// What `simulate --json` prints.
 #[derive(Serialize)]
@@ -21,7 +23,7 @@ pub fn simulate(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) ->
     let _job = workshop.lobby.long_job()?;
     let (game, _) = workshop.edited(&drafts)?;
     let run = Run::new(&*workshop.lobby.platform, None).for_at_most(LONGEST_RUN);
-    let bots = vec![BOT; game.info().players.len()];
+    let bots = vec![if game.info().has_secrets { BOT_FOR_SECRETS } else { BOT }; game.info().players.len()];
     // The table's seed must stay unknown, and the report tells its own.
     lab::simulate(run, &game, &bots, MOST_GAMES, 0).map(Simulated).map_err(Denial::input)
 }
