@@ -43,7 +43,8 @@ fn work_of(program: &Program, op: Op, small: u16) -> u64 {
     match op {
         Op::Run | Op::Past | Op::Sight => 4 * ways * width,
         Op::Flood | Op::Spread => 30 * width,
-        Op::Lines => 12 * width,
+        Op::Lines | Op::Leads => 12 * width,
+        Op::AskList | Op::Restock => 12,
         Op::Remember | Op::Repeats => 40,
         Op::Go | Op::Swap | Op::Remove | Op::Snapshot => 2 * width * program.schema.piece_planes as u64,
         Op::Decide => 20,

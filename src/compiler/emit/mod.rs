@@ -8,6 +8,7 @@ mod line;
 mod liveness;
 mod loops;
 mod registers;
+mod routes;
 mod statements;
 mod values;
 

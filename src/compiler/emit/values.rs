@@ -133,6 +133,7 @@ impl Emitter<'_> {
             }
             Node::First(set, table) => self.with_operands(Op::First, &[set]).small(table),
             Node::Follow(set, from, to) => self.with_operands(Op::Follow, &[set, from, to]),
+            Node::Any(set) if self.flood_and_goal(set).is_some() => self.lazily(term, Term::TRUE, Term::FALSE),
             Node::Any(set) => self.with_operands(Op::Meets, &self.as_pair(set)),
             Node::Count(set) => self.with_operands(Op::CountBoth, &self.as_pair(set)),
             Node::Lookup(cell, table) => self.with_operands(Op::Lookup, &[cell]).small(table),
@@ -150,12 +151,12 @@ impl Emitter<'_> {
             }
             Node::TimesRunning(handler) => Instruction::new(Op::TimesRunning, &[]).small(handler.0),
             Node::Not(truth) => self.arithmetic(Arithmetic::Equal, truth, Term::FALSE),
-            Node::Both(a, b) if self.terms.is_costly(b) => self.lazily(a, b, Term::FALSE),
-            Node::Either(a, b) if self.terms.is_costly(b) => self.lazily(a, Term::TRUE, b),
+            Node::Both(a, b) if self.is_worth_skipping(b) => self.lazily(a, b, Term::FALSE),
+            Node::Either(a, b) if self.is_worth_skipping(b) => self.lazily(a, Term::TRUE, b),
             Node::Both(a, b) => self.arithmetic(Arithmetic::BitAnd, a, b),
             Node::Either(a, b) => self.arithmetic(Arithmetic::BitOr, a, b),
             Node::Arithmetic(operation, a, b) => self.arithmetic(operation, a, b),
-            Node::If(test, a, b) if self.terms.is_costly(a) || self.terms.is_costly(b) => self.lazily(test, a, b),
+            Node::If(test, a, b) if self.is_worth_skipping(a) || self.is_worth_skipping(b) => self.lazily(test, a, b),
             Node::If(test, kept, Term::NO_CELLS) if let Some(Node::Any(set)) = self.pending(test) => {
                 let [a, b] = self.as_pair(set);
                 self.with_operands(Op::KeepIfMeets, &[kept, a, b])
@@ -198,6 +199,10 @@ impl Emitter<'_> {
         self.with_operands(Op::Arithmetic, &[a, b]).small(operation as u16).wide(cannot_overflow.into())
     }
 
+    fn is_worth_skipping(&self, term: Term) -> bool {
+        self.terms.is_costly(term) && self.ready(term).is_none()
+    }
+
     /// Works out only the side that the test chooses.
     fn lazily(&mut self, test: Term, then: Term, otherwise: Term) -> Instruction<Var> {
         let (result, skip, done) = (self.temporary(self.terms.is_set(then)), self.new_label(), self.new_label());
@@ -228,6 +233,7 @@ impl Emitter<'_> {
         }
         let node = self.terms.node(condition).clone();
         let (op, operands, wanted_of_op) = match node {
+            _ if self.terms.companions.contains_key(&condition) => (Op::JumpIfEqual, [condition, Term::FALSE], !wanted),
             Node::Not(inner) => return self.branch(inner, !wanted, label),
             Node::Both(a, b) | Node::Either(a, b) => {
                 let settles = matches!(node, Node::Either(..));
@@ -240,6 +246,16 @@ impl Emitter<'_> {
                 return self.learn_truth(condition, !wanted);
             }
             Node::Any(set) if self.search(set, wanted, label) => return self.learn_truth(condition, !wanted),
+            Node::Any(set) if let Some((flood, goal)) = self.flood_and_goal(set) => {
+                let found = if wanted { label } else { self.new_label() };
+                self.jump_if_route(&flood, goal, found);
+                let jump = self.with_operands(Op::JumpIfMeets, &self.as_pair(set));
+                self.push(jump.small(wanted).wide(label.0));
+                if found != label {
+                    self.place(found);
+                }
+                return self.learn_truth(condition, !wanted);
+            }
             Node::Any(set) if let Some(Node::Difference(a, b)) = self.pending(set) => {
                 (Op::JumpIfOutside, [a, b], wanted)
             }

@@ -13,4 +13,4 @@ mod words;
 pub use guard::{Candidate, Chosen, Destination, Gathering, GuardStep, Prospect};
 pub use interval::Interval;
 pub use statement::{CallSite, Code, Followed, Lowered, MAX_STATEMENTS, Statement, too_large};
-pub use terms::{DEAR, Fold, Label, MAX_DEPTH, Node, SMALL_GROUP, Term, Terms, Var, VarKind};
+pub use terms::{Companions, DEAR, Fold, Label, MAX_DEPTH, Node, SMALL_GROUP, Term, Terms, Var, VarKind};

@@ -171,6 +171,13 @@ impl Terms {
         }
     }
 
+    /// The cells that a shift takes into a set.
+    pub fn shift_back(&mut self, set: Term, amount: u16, mask: Term) -> Term {
+        let back = self.reverse(amount);
+        let sources = self.rotated(mask, back);
+        self.shift(set, back, sources)
+    }
+
     /// The rotation that undoes another.
     pub fn reverse(&self, amount: u16) -> u16 {
         (self.bit_count() - amount) % self.bit_count()
@@ -221,9 +228,13 @@ impl Terms {
 
     pub fn map(&mut self, set: Term, table: u16) -> Term {
         let Some(bits) = self.as_bits(set) else { return self.intern(Node::Map(set, table)) };
-        let rows = &self.set_tables[usize::from(table)];
-        let all = bits.iter().fold(self.board.set([]), |all, bit| all.zip(&rows[bit], |a, b| a | b));
+        let all = self.mapped(bits, table);
         self.intern(Node::Cells(all))
+    }
+
+    pub fn mapped(&self, cells: &Bits, table: u16) -> Bits {
+        let rows = &self.set_tables[usize::from(table)];
+        cells.iter().fold(self.board.set([]), |all, bit| all.zip(&rows[bit], |a, b| a | b))
     }
 
     pub fn follow(&mut self, pieces: Term, from: Term, to: Term) -> Term {
@@ -297,6 +308,11 @@ impl Terms {
         }
         let bounds = |set| self.as_bits(self.bounds(set, LOOK_DEPTH)).map_or(&[][..], Bits::words);
         bounds(a).iter().zip(bounds(b)).all(|(a, b)| a & b == 0)
+    }
+
+    /// Whether a short look shows that all of one set is in another.
+    pub fn is_within(&self, part: Term, whole: Term) -> bool {
+        self.is_subset(part, whole, LOOK_DEPTH)
     }
 
     fn is_subset(&self, part: Term, whole: Term, depth: u8) -> bool {

@@ -155,6 +155,14 @@ pub const DEAR: u32 = 30;
 /// So few terms that are needed together can all be compared with each other at little cost.
 pub const SMALL_GROUP: usize = 4;
 
+/// Terms that are worked out together, or they would crowd each other out of memory and be worked out again and again.
+pub struct Companions {
+    /// If one is needed, the others are likely to be.
+    pub peers: Vec<Term>,
+    /// Each is made from all the peers, and from those before it.
+    pub derived: Vec<Term>,
+}
+
 /// Every term and variable of one compilation.
 pub struct Terms {
     pub board: Arc<Board>,
@@ -166,8 +174,7 @@ pub struct Terms {
     pub singles: FxHashSet<Var>,
     /// For a variable that stands for each cell in turn, the text that goes through them.
     pub loop_sources: FxHashMap<Var, Span>,
-    /// Groups of terms that are all needed if any is.
-    pub needed_together: Vec<Vec<Term>>,
+    pub needed_together: Vec<Companions>,
     /// Terms that are worked out together when the first of them is needed, since each is then needed many times.
     pub companions: FxHashMap<Term, Rc<[Term]>>,
     /// Variables below this are the planes that a piece takes along; each is a subset of variable 0.
@@ -243,15 +250,18 @@ impl Terms {
         var
     }
 
-    pub fn make_companions(&mut self, terms: Vec<Term>) {
-        let dear: Rc<[Term]> =
-            terms.into_iter().filter(|&term| self.cost(term) > DEAR && !self.can_fail(term)).collect();
-        self.companions.extend(dear.iter().map(|&term| (term, dear.clone())));
+    pub fn make_companions(&mut self, Companions { peers, mut derived }: Companions) {
+        let is_dear = |term: &Term| self.cost(*term) > DEAR;
+        let safe: Rc<[Term]> = peers.iter().copied().filter(|term| is_dear(term) && !self.can_fail(*term)).collect();
+        derived.retain(|term| is_dear(term) && !peers.contains(term));
+        let all: Rc<[Term]> = peers.iter().copied().filter(is_dear).chain(derived.iter().copied()).collect();
+        self.companions.extend(safe.iter().map(|&term| (term, safe.clone())));
+        self.companions.extend(derived.into_iter().map(|term| (term, all.clone())));
     }
 
-    /// The plain program shares nothing else, but it could not hold many players' scores once for each pair of them.
+    /// The plain program shares nothing else, but it could not hold many players' scores once for each of them.
     pub fn share_large_groups(&mut self) {
-        for group in std::mem::take(&mut self.needed_together).into_iter().filter(|group| group.len() > SMALL_GROUP) {
+        for group in std::mem::take(&mut self.needed_together).into_iter().filter(|group| group.peers.len() > SMALL_GROUP) {
             self.make_companions(group);
         }
     }
@@ -406,6 +416,11 @@ impl Terms {
         let mut done = FxHashMap::from_iter([(old, new)]);
         let witness = self.reads(old).last().copied();
         self.replace_remembering(within, witness, &mut done)
+    }
+
+    /// The same for several. What each part becomes is added to them.
+    pub fn replace_all(&mut self, within: Term, new_for_old: &mut FxHashMap<Term, Term>) -> Term {
+        self.replace_remembering(within, None, new_for_old)
     }
 
     /// Only a term that reads `witness` can hold the old term.

@@ -1,5 +1,7 @@
 //! From a question about one cell to the set of all the cells for which the answer is yes.
 
+use super::at_cell::AtCell;
+use super::shapes::{as_footprint, steps_from_one_shape, with_shifts};
 use super::tables::{compare_cells, compare_distance};
 use crate::ir::{Fold, Node, Term, Terms, Var};
 use machine::program::{Arithmetic, Ray};
@@ -18,6 +20,7 @@ pub fn filter(terms: &mut Terms, var: Var, set: Term, condition: Term) -> Term {
         }
     }
     let set = intersect_all(terms, factors);
+    let set = footprint(terms, set).unwrap_or(set);
     if rest == Term::TRUE {
         return set;
     }
@@ -52,7 +55,10 @@ fn distributes(terms: &Terms, var: Var, set: Term, effort: &mut u32) -> bool {
 }
 
 pub fn lift(terms: &mut Terms, var: Var, condition: Term) -> Option<Term> {
-    Lifter::new(terms, var).condition(condition)
+    Lifter::new(terms, var).condition(condition).or_else(|| {
+        let plainer = with_shifts(terms, var, condition, &mut FxHashMap::default());
+        if plainer == condition { None } else { Lifter::new(terms, var).condition(plainer) }
+    })
 }
 
 /// The conditions that must all hold for this one to, in order.
@@ -111,6 +117,12 @@ pub fn intersect_all(terms: &mut Terms, sets: Vec<Term>) -> Term {
     }
     let ordered = plain.into_iter().chain(shifts.into_iter().map(|shift| shift.1));
     ordered.fold(Term::ALL_CELLS, |all, set| terms.intersection(all, set))
+}
+
+/// The same set in a better form, if it is where some shape fits.
+pub fn footprint(terms: &mut Terms, set: Term) -> Option<Term> {
+    let factors = factors(terms, set);
+    as_footprint(terms, &factors)
 }
 
 /// The variable that a set is a masked rotation of, and by how much.
@@ -206,13 +218,8 @@ impl<'a> Lifter<'a> {
     /// The value at each cell of a number that depends on nothing else.
     pub fn for_every_cell(&mut self, number: Term) -> Option<Vec<i64>> {
         self.effort = self.effort.checked_sub(50).filter(|_| self.terms.reads(number) == [self.var])?;
-        let (var, cells) = (self.terms.var(self.var), self.terms.board.cells());
-        let answer = |cell| {
-            let constant = self.terms.cells([cell]);
-            let answer = self.terms.replace(number, var, constant);
-            self.terms.as_number(answer)
-        };
-        cells.map(answer).collect()
+        let (var, cells) = (self.var, self.terms.board.cells());
+        cells.map(|cell| AtCell { terms: self.terms, var, cell }.number(number)).collect()
     }
 
     /// The cells for which `set` meets `goal`, which does not vary.
@@ -225,10 +232,16 @@ impl<'a> Lifter<'a> {
         match *self.terms.node(set) {
             Node::Var(_) => Some(goal),
             Node::Shift(inner, amount, mask) => {
-                let back = self.terms.reverse(amount);
-                let sources = self.terms.rotated(mask, back);
-                let goal = self.terms.shift(goal, back, sources);
+                let goal = self.terms.shift_back(goal, amount, mask);
                 self.reaching(inner, goal)
+            }
+            // What lies around a shape meets the goal where the shape meets what lies around the goal.
+            Node::Union(..) if let Some((shape, steps)) = steps_from_one_shape(self.terms, set) => {
+                let around = steps.into_iter().fold(Term::NO_CELLS, |all, (amount, mask)| {
+                    let before = self.terms.shift_back(goal, amount, mask);
+                    self.terms.union(all, before)
+                });
+                self.reaching(shape, around)
             }
             Node::Union(a, b) => {
                 let (a, b) = (self.reaching(a, goal)?, self.reaching(b, goal)?);

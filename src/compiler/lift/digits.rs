@@ -1,6 +1,6 @@
 //! A number for every cell at once, held as one set for each binary digit, the lowest first.
 
-use super::conditions::Lifter;
+use super::conditions::{Lifter, intersect_all};
 use crate::ir::{Fold, Node, Term, Terms, Var};
 use machine::program::{Arithmetic, Ray};
 use model::board::Way;
@@ -29,6 +29,9 @@ pub fn sum_over(terms: &mut Terms, var: Var, over: Term, body: Term) -> Term {
 impl Lifter<'_> {
     /// The cells for which `a` is less than `b`, or equals it.
     pub(super) fn compare_digits(&mut self, comparison: Arithmetic, a: Term, b: Term) -> Option<Term> {
+        if let Some(cells) = self.having_every_member(comparison, a, b) {
+            return Some(cells);
+        }
         let enough = |other| u64::try_from(self.terms.interval(other).high).map_or(0, |high| high + 1);
         let (enough_for_a, enough_for_b) = (enough(b), enough(a));
         let (a, b) = (self.side(a, enough_for_a)?, self.side(b, enough_for_b)?);
@@ -47,6 +50,21 @@ impl Lifter<'_> {
             };
         }
         Some(holds)
+    }
+
+    /// Whether a count is as high as it can be takes no adding: it is so where a whole shape fits.
+    fn having_every_member(&mut self, comparison: Arithmetic, a: Term, b: Term) -> Option<Term> {
+        let (count, limit) = if self.terms.is_constant(a) { (b, a) } else { (a, b) };
+        let (&Node::Count(set), Some(limit)) = (self.terms.node(count), self.terms.as_number(limit)) else {
+            return None;
+        };
+        let (is_less, mut rotations) = (comparison == Arithmetic::Less, self.rotations(set)?);
+        rotations.sort_unstable();
+        rotations.dedup();
+        (rotations.len() as i64 - i64::from(is_less && count == b) == limit).then_some(())?;
+        let members = rotations.into_iter().map(|amount| self.holding(set, amount)).collect::<Option<_>>()?;
+        let cells = intersect_all(self.terms, members);
+        Some(if is_less && count == a { self.terms.complement(cells) } else { cells })
     }
 
     /// A side that is the same for every cell has digits that are all the cells or none.

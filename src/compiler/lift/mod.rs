@@ -1,11 +1,13 @@
 //! Answers a question about one cell for all cells at once.
 
+mod at_cell;
 mod conditions;
 mod digits;
+mod shapes;
 mod tables;
 pub mod words;
 
-pub use conditions::{conjuncts, factors, intersect_all, lift, rotation_of};
+pub use conditions::{conjuncts, factors, footprint, intersect_all, lift, rotation_of};
 pub use tables::{tabulate, tabulate_shifts};
 
 use crate::ir::{Fold, Node, Term, Terms, Var};

@@ -1,5 +1,6 @@
 //! Answers questions of geometry for every cell at load time, so that play only looks them up.
 
+use super::at_cell::AtCell;
 use crate::ir::{Node, Term, Terms, Var};
 use model::board::Bits;
 
@@ -18,12 +19,7 @@ pub fn tabulate(terms: &mut Terms, set: Term, picked: &[Var]) -> Term {
     }
     let (cell, cells) = (terms.var(var), terms.board.cells());
     if !terms.tabulated.contains_key(&set) {
-        let answer = |at| {
-            let constant = terms.cells([at]);
-            let answer = terms.replace(set, cell, constant);
-            terms.as_bits(answer).cloned()
-        };
-        let rows: Option<Vec<_>> = cells.map(answer).collect();
+        let rows: Option<Vec<_>> = cells.map(|cell| AtCell { terms, var, cell }.set(set)).collect();
         let table = rows.map(|rows| terms.set_table(|cell| rows[cell.index()].clone()));
         terms.tabulated.insert(set, table);
     }

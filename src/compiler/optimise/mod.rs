@@ -1,6 +1,7 @@
 //! The pass that turns what goes cell by cell into work on whole sets. The plain program skips it.
 
 mod candidates;
+mod hoisting;
 mod loops;
 mod sharing;
 
@@ -17,21 +18,27 @@ pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
     let counters = schema.tags.iter().chain(&schema.marks);
     let rare: Vec<Var> = counters.flat_map(|counter| &counter.planes).map(|plane| Var(plane.var)).collect();
     let (mut loops, mut source) = (LiftedTerms::default(), Span::default());
-    for statement in &mut code.statements {
-        match statement {
+    for mut statement in std::mem::take(&mut code.statements) {
+        match &mut statement {
             Statement::Source(span) => source = *span,
             Statement::Gather(gathering) => {
                 offer_sets(terms, &mut loops, gathering, &rare, &mut code.one_by_one);
                 sharing::keep_shared_conditions(terms, gathering);
+                hoisting::hoist_from_gathering(terms, gathering);
             }
-            _ => statement.terms_mut().into_iter().flatten().for_each(|term| *term = loops.lifted(terms, *term)),
+            Statement::Branch(condition, _) => {
+                *condition = loops.lifted(terms, *condition);
+                code.statements.extend(hoisting::hoist_from_condition(terms, condition));
+            }
+            other => other.terms_mut().into_iter().flatten().for_each(|term| *term = loops.lifted(terms, *term)),
         }
+        code.statements.push(statement);
         if terms.is_too_large() {
             return Err(too_large(source));
         }
     }
-    for group in std::mem::take(&mut terms.needed_together) {
-        let group: Vec<_> = group.into_iter().map(|term| loops.lifted(terms, term)).collect();
+    for mut group in std::mem::take(&mut terms.needed_together) {
+        group.peers.iter_mut().chain(&mut group.derived).for_each(|term| *term = loops.lifted(terms, *term));
         terms.make_companions(group);
     }
     Ok(())

@@ -6,6 +6,7 @@ use super::history::{Hasher, Keys};
 use super::log::Log;
 use super::offers::{Choice, Offers};
 use super::profile::Profile;
+use super::routes::Route;
 use super::set::Registers;
 use crate::program::Program;
 use model::Random;
@@ -37,6 +38,7 @@ pub struct Core {
     pub(crate) tally: AttemptCount,
     pub(super) turn_start: TurnStart,
     pub(crate) flood_memory: Vec<u64>,
+    pub(super) routes: Vec<Route>,
     pub(super) saved_registers: Vec<u64>,
     pub(super) spare_offers: Vec<Offers>,
     /// Choices, each with what it is worth.
@@ -74,6 +76,7 @@ impl Core {
             tally: AttemptCount::default(),
             turn_start: TurnStart::default(),
             flood_memory: vec![0; 3 * program.floods * program.board.width],
+            routes: Vec::new(),
             saved_registers: Vec::new(),
             spare_offers: Vec::new(),
             weighed: Vec::new(),

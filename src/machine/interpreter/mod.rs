@@ -21,6 +21,7 @@ mod order;
 mod processor;
 mod profile;
 mod restocking;
+mod routes;
 mod run;
 mod set;
 mod threading;

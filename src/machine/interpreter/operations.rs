@@ -5,7 +5,7 @@ use super::processor::Processor;
 use super::set::{Set, keep_scalar};
 use super::threading::{At, Flow, operations};
 use crate::program::{self, Ray, list};
-use model::ClauseId;
+use model::{ClauseId, Word};
 
 const CALL_FUEL: i64 = 4;
 
@@ -85,6 +85,18 @@ operations! { at;
     Lines<LENGTH: u16 = 0> => {
         let length = if LENGTH == 0 { at.small() } else { LENGTH };
         at.give_number(at.linked.geometry.has_line(at.processor, at.set_a(), length.into()))
+    };
+    Leads for any_width => {
+        let (program, instruction, routes) = (&at.linked.program, at.instruction(), &mut at.core.routes);
+        if routes.is_empty() {
+            routes.resize(program.floods, Default::default());
+        }
+        let sets = [instruction.a, instruction.b, instruction.c];
+        let sets = sets.map(|register| &at.registers[usize::from(register)..][..program.board.width]);
+        let table = &program.set_tables[usize::from(instruction.small)];
+        let (is_found, entered) = routes[instruction.wide as usize].find(table, sets);
+        at.give_number(is_found);
+        at.spend(entered as i64 / 16)
     };
     Correct => {
         let keys = at.linked.keys.of_bits(at.wide() as usize, at.set_a().bits());
@@ -223,8 +235,12 @@ operations! { at;
         Flow::Next
     };
     Restock for any_width => {
-        let instruction = at.instruction();
-        match at.core.restock(&at.linked.program, at.registers, instruction) {
+        let (instruction, program, [store, word, amount]) = (at.instruction(), &at.linked.program, at.numbers());
+        let done = match program.only_recounted(instruction, store as u64) {
+            Some(store) => store.recount(at.registers, Word(word as u16), amount),
+            None => at.core.restock(program, at.registers, instruction),
+        };
+        match done {
             Ok(()) => Flow::Next,
             Err(_) => at.fail(Trouble::Crowded),
         }

@@ -54,6 +54,10 @@ impl Translator<'_> {
         self.write_later(PROGRESS, Scalar::Known(Progress::PlayerHasDecided as u64));
 
         let index = self.random_below(total);
+        self.take_choice(address, index);
+    }
+
+    pub fn take_choice(&mut self, address: u32, index: Scalar) {
         let (row, offers) = match self.path.rows.take().filter(|rows| !rows.is_empty()) {
             Some(rows) => {
                 let offers = rows
@@ -68,7 +72,7 @@ impl Translator<'_> {
         self.deliver(address, &row, index, &offers);
     }
 
-    fn need_playout(&mut self, address: u32) {
+    pub fn need_playout(&mut self, address: u32) {
         let is_other = self.is(GOAL, Comparison::NotEqual, Goal::Playout as u64);
         self.hand_over_if(is_other, address);
         self.know(GOAL, Scalar::Known(Goal::Playout as u64));
@@ -79,7 +83,7 @@ impl Translator<'_> {
         self.code.compare(word, comparison, Scalar::Known(number))
     }
 
-    fn random_below(&mut self, bound: Scalar) -> Scalar {
+    pub fn random_below(&mut self, bound: Scalar) -> Scalar {
         let (low, high, code) = (self.read(RANDOM_LOW), self.read(RANDOM_HIGH), &mut self.code);
         let [factor_low, factor_high] = [0, 64].map(|shift| Scalar::Known((MULTIPLIER >> shift) as u64));
         let parts =

@@ -7,6 +7,7 @@
 
 mod builder;
 mod calling;
+mod chance;
 mod deciding;
 mod delivering;
 mod executable;
@@ -20,6 +21,7 @@ mod places;
 mod plan;
 mod predication;
 mod sets;
+mod stores;
 mod translator;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};

@@ -29,7 +29,7 @@ impl Translator<'_> {
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();
         let mut site = self.plan.gathering[address as usize].clone().into_iter().flatten().skip(1);
-        if site.any(|inside| self.plan.is_loop_top[inside as usize]) {
+        if site.any(|inside| self.plan.is_loop_top[inside as usize] && self.plan.record(inside).runs > 0) {
             self.store_rows();
         }
     }

@@ -34,6 +34,11 @@ impl Translator<'_> {
                 self.decide(address);
                 return None;
             }
+            Op::Decide if is_gathering => {
+                self.draw(address);
+                return None;
+            }
+            Op::Restock if self.restock(address).is_some() => {}
             _ if self.work(address).is_some() => {}
             // A handler that is called must not move the buffers of the offers, and cannot jump within the code.
             op if op.jumps() || !op.falls_through() || op.offers() || is_always_handed_over(op) => {
@@ -132,6 +137,7 @@ impl Translator<'_> {
                 })
             }
             Op::Arithmetic => self.arithmetic(address),
+            Op::AskList => self.ask_list(self.instruction(address)),
             Op::AddWithin => {
                 // Bounding it first leaves nothing to overflow.
                 let (number, amount) = (self.number(a), i64::from(wide as i32));

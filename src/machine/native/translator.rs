@@ -48,6 +48,7 @@ pub struct PendingBlock {
 pub enum TableName {
     Sets(u16),
     Numbers(u16),
+    Counts(u16),
     Distances,
     Spokes,
     Deliveries,

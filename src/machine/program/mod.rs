@@ -15,6 +15,8 @@ pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
 pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Variable, Without};
+#[cfg(feature = "native")]
+pub(crate) use store::LowDigits;
 pub use store::{Crowded, Order, Store, StoreChange, Tally};
 
 pub use tiles::{SidePlanes, TilePlanes};
@@ -275,6 +277,13 @@ impl Program {
     #[inline(always)]
     pub fn site_at(&self, address: u32) -> &Site<u32> {
         &self.sites[self.code[address as usize].wide as usize]
+    }
+
+    /// The store with a number, if a `Restock` has nothing to do there but change a count.
+    #[inline(always)]
+    pub(crate) fn only_recounted(&self, restock: &Instruction<u16>, store: u64) -> Option<&Store> {
+        let is_count = restock.small == StoreChange::Count as u16 && !self.is_plain;
+        self.schema.stores.get(store as usize).filter(|store| is_count && store.order.is_none())
     }
 
     pub fn call_at(&self, address: u32) -> &Call {

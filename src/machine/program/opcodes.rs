@@ -43,6 +43,8 @@ macro_rules! with_opcodes {
             Entry           [Number]                  [Number]  Pure    Onward;
             Distance        [Set, Set]                [Number]  Pure    Onward;
             Lines           [Set]                     [Number]  Pure    Onward;
+            /// 1 if the table `small` is found to lead from `a`, through `b`, to `c`. It may give 0 without looking.
+            Leads           [Set, Set, Set]           [Number]  Pure    Onward;
             /// The correction `b`, after the cells `a` are flipped in the set at the register `wide`.
             Correct         [Set, Number]             [Number]  Pure    Onward;
             /// For this and `Remember`, `a` corrects the position's digest.

@@ -47,6 +47,25 @@ pub struct Order {
     pub is_lazy: bool,
 }
 
+/// Few games have more copies of a card than so many binary digits count.
+const MOST_LOW_DIGITS: usize = 3;
+
+/// The part of a count that most changes keep within.
+#[derive(Clone, Copy)]
+pub(crate) enum LowDigits {
+    /// The register of all of it.
+    Whole(usize),
+    /// One bit of so many registers. They cannot pass the bound while the `top` digit, so many registers on, is 0.
+    Bits { first: usize, bit: usize, count: usize, top: Option<usize> },
+}
+
+#[inline]
+fn place_among(words: &[Word], word: Word) -> Option<usize> {
+    // Most stores hold words that follow one another.
+    let guess = usize::from(word.0.wrapping_sub(words.first()?.0));
+    if words.get(guess) == Some(&word) { Some(guess) } else { words.iter().position(|&own| own == word) }
+}
+
 /// A store was given more than there is room for.
 #[derive(Clone, Copy, Debug)]
 pub struct Crowded;
@@ -73,7 +92,7 @@ impl Tally {
     #[inline]
     fn count(self, words: &[Word], state: &[u64], word: Word) -> u64 {
         if let Self::Counters(first) = self {
-            return words.iter().position(|&own| own == word).map_or(0, |place| state[first.register + place]);
+            return place_among(words, word).map_or(0, |place| state[first.register + place]);
         }
         let Some((digits, bit)) = self.bits_of(word) else { return 0 };
         state[digits].iter().rev().fold(0, |count, digit| count << 1 | digit >> bit & 1)
@@ -82,7 +101,7 @@ impl Tally {
     #[inline]
     fn write(self, words: &[Word], state: &mut [u64], word: Word, mut count: u64) {
         if let Self::Counters(first) = self {
-            words.iter().position(|&own| own == word).into_iter().for_each(|at| state[first.register + at] = count);
+            place_among(words, word).into_iter().for_each(|at| state[first.register + at] = count);
         } else if let Some((digits, bit)) = self.bits_of(word) {
             for digit in &mut state[digits] {
                 (*digit, count) = (*digit & !(1 << bit) | (count & 1) << bit, count >> 1);
@@ -115,9 +134,40 @@ impl Tally {
 impl Store {
     #[inline]
     pub fn holds(&self, word: u16) -> bool {
-        // Most stores hold words that follow one another.
-        let guess = self.words.first().and_then(|first| self.words.get(usize::from(word.checked_sub(first.0)?)));
-        guess == Some(&Word(word)) || self.words.contains(&Word(word))
+        place_among(&self.words, Word(word)).is_some()
+    }
+
+    /// Where the lowest digits of a word's count are, if it holds the word.
+    #[inline]
+    pub(crate) fn low_digits(&self, word: Word) -> Option<LowDigits> {
+        let place = place_among(&self.words, word)?;
+        if let Tally::Counters(first) = self.tally {
+            return Some(LowDigits::Whole(first.register + place));
+        }
+        let (digits, bit) = self.tally.bits_of(word)?;
+        let (count, top) = ((digits.len() - 1).clamp(1, MOST_LOW_DIGITS), digits.len() - 1);
+        Some(LowDigits::Bits { first: digits.start, bit, count, top: (top > 0).then_some(top) })
+    }
+
+    /// Adds to a count of a store that has no order, as far as the bounds allow.
+    #[inline]
+    pub(crate) fn recount(&self, state: &mut [u64], word: Word, amount: i64) -> Result<(), Crowded> {
+        let Some(low) = self.low_digits(word) else { return Ok(()) };
+        match low {
+            LowDigits::Whole(at) => state[at] = state[at].saturating_add_signed(amount).min(self.bound as u64),
+            LowDigits::Bits { first, bit, count, top } => {
+                let is_large = top.is_some_and(|top| state[first + top] >> bit & 1 == 1);
+                let digits = &mut state[first..first + count];
+                let old = digits.iter().rev().fold(0, |old, digit| old << 1 | digit >> bit & 1);
+                let new = old.wrapping_add_signed(amount);
+                if is_large || new >> count != 0 {
+                    let new = self.count(state, word).saturating_add_signed(amount);
+                    return self.set_count(state, word, new.min(self.bound as u64));
+                }
+                (0..).zip(digits).for_each(|(place, digit)| *digit ^= ((old ^ new) >> place & 1) << bit);
+            }
+        }
+        Ok(())
     }
 
     /// The most copies of one word that there is room for. Below the bound, it is several times what the rules make.

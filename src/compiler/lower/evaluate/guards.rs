@@ -3,6 +3,7 @@
 use super::Evaluator;
 use super::expressions::Members;
 use super::guarded::Guarded;
+use super::outlines::by_outline;
 use super::value::{Case, Packed, Value, WordValue};
 use crate::ir::{Candidate, Chosen, GuardStep, Interval, Node, Term, Var, VarKind};
 use crate::lower::ground::Origin;
@@ -15,6 +16,8 @@ use std::rc::Rc;
 
 /// The most combinations of ways, words and the like in one guard.
 const MAX_CANDIDATES: usize = 10_000;
+/// A tile on a hex grid has 12 ways to lie.
+const MOST_UNROLLED_BY_OUTLINE: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Guard {
@@ -38,6 +41,8 @@ pub enum Fixed {
 struct Unrolling<'a> {
     items: &'a [GuardItem],
     of_move: Option<MoveId>,
+    /// Whether chance chooses.
+    is_weighed: bool,
     /// Each binder has one variable in all candidates, so that they can share its loop. A set has no interval.
     vars: FxHashMap<(usize, Option<Interval>), Var>,
     words: FxHashMap<(usize, Rc<[u16]>), Var>,
@@ -63,17 +68,21 @@ impl Evaluator<'_> {
             this.begin_call(declared.clause)?;
             this.enter_clause(declared.clause, []);
             (this.scope.own_move, this.scope.by, this.scope.is_regardless) = (Term::ZERO, None, false);
-            this.guard(&declared.guard, Some(id))
+            this.guard(&declared.guard, Some(id), false)
         })
     }
 
-    pub fn guard(&mut self, items: &[GuardItem], of_move: Option<MoveId>) -> Lowering<Guard> {
+    pub fn guard(&mut self, items: &[GuardItem], of_move: Option<MoveId>, is_weighed: bool) -> Lowering<Guard> {
         let (vars, words, guard) = Default::default();
-        let mut unrolling = Unrolling { items, of_move, vars, words, picks: None, guard };
+        let mut unrolling = Unrolling { items, of_move, is_weighed, vars, words, picks: None, guard };
         let attempts = vec![Term::FALSE; self.ground.demands.len()];
         let start = Candidate { steps: Vec::new(), args: Vec::new(), weight: Term::ONE, attempts };
         self.scoped(|this| this.unroll(&mut unrolling, 0, start))?;
-        Ok(unrolling.guard)
+        let mut guard = unrolling.guard;
+        if !self.is_plain && guard.candidates.len() <= MOST_UNROLLED_BY_OUTLINE {
+            guard.candidates = guard.candidates.into_iter().flat_map(|it| by_outline(&mut self.terms, it)).collect();
+        }
+        Ok(guard)
     }
 
     fn unroll(&mut self, unrolling: &mut Unrolling, first: usize, mut candidate: Candidate) -> Lowering<()> {
@@ -170,7 +179,7 @@ impl Evaluator<'_> {
         Ok(vec![GuardFork { chosen: (chosen, Term::TRUE), candidate }])
     }
 
-    /// Chance is offered whole the words of which there is one copy, and must weigh only the others.
+    /// Chance is offered whole the words that have one copy, two or three, and must weigh only the others one by one.
     fn packed_forks(
         &mut self,
         unrolling: &mut Unrolling,
@@ -186,16 +195,15 @@ impl Evaluator<'_> {
             .or_insert_with(|| self.terms.new_word(VarKind::Changing, &among));
         let (id, present) = (self.terms.var(var), self.calculator().occupied(pile));
         let copies = if pile.most > 1 { self.calculator().copies_in(&pile.digits, id) } else { Term::ONE };
-        let kinds = if self.is_plain || unrolling.of_move.is_some() || pile.most == 1 {
-            vec![(present, copies)]
+        let kinds = if !self.is_plain && unrolling.is_weighed && pile.most > 1 {
+            self.calculator().by_copies(pile, copies)
         } else {
-            let several = self.calculator().occupied(&Packed { digits: pile.digits[1..].to_vec(), ..pile.clone() });
-            let lone = present.iter().zip(&several).map(|(&all, &several)| self.terms.clear_bits(all, several));
-            vec![(lone.collect(), Term::ONE), (several, copies)]
+            let any = if self.is_plain { self.terms.any_bits(&present) } else { Term::TRUE };
+            vec![((present, copies), any)]
         };
-        let fork = |(chunks, copies): (Vec<Term>, Term)| {
-            let (mut candidate, any) = (before.clone(), self.terms.any_bits(&chunks));
-            self.require(&mut candidate, if self.is_plain { any } else { Term::TRUE }, clause, RefusalKind::Choice);
+        let fork = |((chunks, copies), may_be_any): Case<(Vec<Term>, Term)>| {
+            let mut candidate = before.clone();
+            self.require(&mut candidate, may_be_any, clause, RefusalKind::Choice);
             if !candidate.is_dead() {
                 candidate.weight = self.terms.arithmetic(Arithmetic::Times, candidate.weight, copies);
                 candidate.steps.push(GuardStep::Each { var, chunks });

@@ -20,6 +20,7 @@ pub mod listeners;
 mod motifs;
 pub mod occurrences;
 mod operators;
+mod outlines;
 mod packed;
 pub mod pieces;
 pub mod piles;

@@ -250,7 +250,7 @@ impl Evaluator<'_> {
         picks: &[Var],
     ) -> Lowering<Vec<Condition>> {
         let selection = self.selection(supply, picks);
-        let guard = self.with_local(several.local, selection, |this| this.guard(rest, of_move))?;
+        let guard = self.with_local(several.local, selection, |this| this.guard(rest, of_move, false))?;
         let steps = guard.candidates.into_iter().next().map_or(vec![GuardStep::Need(Term::FALSE)], |only| only.steps);
         let mut conditions: Vec<Condition> = Vec::new();
         for step in steps {

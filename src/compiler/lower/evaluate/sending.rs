@@ -120,10 +120,16 @@ impl Evaluator<'_> {
 
     /// How many of some copies of a thing can go: those that are there, and that there is room for.
     pub fn sendable(&mut self, thing: &Value, copies: Term, from: &Stores, to: &Stores) -> Lowering<Term> {
-        let [held, there] = [from, to].map(|store| match store.is_empty() {
+        let [mut held, there] = [from, to].map(|store| match store.is_empty() {
             true => Ok(Term::ZERO),
             false => self.count_in(thing, &Value::Store(store.clone())),
         });
+        // For one copy it is enough to know that there is any, which takes no adding up of digits.
+        if let (Value::Word(_), Term::ONE, source) = (thing, copies, Value::Store(from.clone()))
+            && self.calculator().is_packed(&source)
+        {
+            held = self.share_a_bit(thing, &source).map_or(held, Ok);
+        }
         let mut calculator = self.calculator();
         let (is_new, stays, fits) =
             (calculator.is_box(from), calculator.is_one_of(from, to), calculator.can_hold(to, thing)?);

@@ -2,10 +2,11 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::ir::{SMALL_GROUP, Term};
+use crate::ir::{Companions, SMALL_GROUP, Term};
 use crate::lower::ground::Origin;
 use crate::lower::halt::Lowering;
 use language::check::tree::{Expr, ExprKind};
+use machine::program::Arithmetic;
 
 impl Evaluator<'_> {
     /// The players who are not on my side.
@@ -99,6 +100,12 @@ impl Evaluator<'_> {
     /// Whether each player is ahead of all the others, or level where that will do. A player who is out has no place.
     fn unbeaten(&mut self, expr: &Expr, may_tie: impl Fn(u16, u16) -> bool) -> Lowering<Vec<Case<u16>>> {
         let scores = self.for_each_player(expr)?;
+        let firsts: Vec<Term> = scores.iter().filter_map(|parts| parts.first().copied()).collect();
+        if scores.len() > SMALL_GROUP {
+            let (cases, derived) = self.unbeaten_among_many(&scores, may_tie);
+            self.terms.needed_together.push(Companions { peers: firsts, derived });
+            return Ok(cases);
+        }
         let mut cases = Vec::new();
         for (player, ours) in (0..).zip(&scores) {
             // The scores are asked for before any test that could skip them, so that they are worked out once.
@@ -114,12 +121,53 @@ impl Evaluator<'_> {
             let is_in = self.terms.not(is_out);
             cases.push((player, self.terms.both(leads, is_in)));
         }
-        let firsts: Vec<Term> = scores.iter().filter_map(|parts| parts.first().copied()).collect();
-        if cases.len() > SMALL_GROUP {
-            // Or the comparisons would crowd the scores out of memory, and each would be worked out again and again.
-            self.terms.needed_together.push(firsts.iter().copied().chain(cases.iter().map(|case| case.1)).collect());
-        }
-        self.terms.needed_together.push(firsts);
+        self.terms.needed_together.push(Companions { peers: firsts, derived: Vec::new() });
         Ok(cases)
+    }
+
+    /// The same by way of the best score, since the pairs of many players are too many. It also gives each step on the way.
+    fn unbeaten_among_many(
+        &mut self,
+        scores: &[Vec<Term>],
+        may_tie: impl Fn(u16, u16) -> bool,
+    ) -> (Vec<Case<u16>>, Vec<Term>) {
+        let players = 0..self.ground.player_count();
+        let are_out: Vec<Term> = players.clone().map(|player| self.calculator().is_out(player)).collect();
+        let (terms, mut steps, mut is_open) = (&mut self.terms, Vec::new(), Term::TRUE);
+        let mut are_top: Vec<Term> = are_out.into_iter().map(|is_out| terms.not(is_out)).collect();
+        let mut at_top = are_top.iter().fold(Term::ZERO, |count, &is_top| terms.plus(count, is_top));
+        for part in 0..scores.iter().map(Vec::len).min().unwrap_or(0) {
+            if scores.iter().all(|parts| parts[part] == scores[0][part]) {
+                continue;
+            }
+            let floor = scores.iter().map(|parts| terms.interval(parts[part]).low).min().unwrap_or(0);
+            let floor = terms.number(floor);
+            // A part that breaks ties is worked out only for those who tie.
+            let key = |(parts, &is_top): (&Vec<Term>, &Term)| {
+                let counts = terms.both(is_open, is_top);
+                terms.select(counts, parts[part], floor)
+            };
+            let keys: Vec<Term> = scores.iter().zip(&are_top).map(key).collect();
+            let best = keys[1..].iter().fold(keys[0], |best, &key| terms.arithmetic(Arithmetic::Max, best, key));
+            for (is_top, &key) in are_top.iter_mut().zip(&keys) {
+                let is_best = terms.equal(key, best);
+                *is_top = terms.both(*is_top, is_best);
+            }
+            at_top = are_top.iter().fold(Term::ZERO, |count, &is_top| terms.plus(count, is_top));
+            is_open = terms.less(Term::ONE, at_top);
+            steps.extend(keys.into_iter().chain([best]).chain(are_top.iter().copied()).chain([at_top]));
+        }
+        let leads = |player: u16| {
+            let level = players.clone().filter(|&other| other == player || may_tie(player, other));
+            let is_alone = match level.clone().count() == are_top.len() {
+                true => Term::TRUE,
+                false => {
+                    let level = level.fold(Term::ZERO, |count, other| terms.plus(count, are_top[usize::from(other)]));
+                    terms.equal(at_top, level)
+                }
+            };
+            (player, terms.both(are_top[usize::from(player)], is_alone))
+        };
+        (players.clone().map(leads).collect(), steps)
     }
 }

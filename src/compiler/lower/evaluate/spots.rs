@@ -83,9 +83,7 @@ impl<'a> Evaluator<'a> {
         self.by_form(tile, turn, |this, form| {
             form.parts.iter().fold(Term::ALL_CELLS, |all, part| {
                 let (amount, landings) = this.stride_to(part);
-                let back = this.terms.reverse(amount);
-                let sources = this.terms.rotated(landings, back);
-                let fitting = this.terms.shift(room, back, sources);
+                let fitting = this.terms.shift_back(room, amount, landings);
                 this.terms.intersection(all, fitting)
             })
         })

@@ -136,7 +136,7 @@ impl Writer<'_> {
     /// Jumps to `end` if nothing is chosen. There is no receiver if nothing ever can be.
     pub fn put_question(&mut self, question: &Question, end: Label) -> Lowering<Option<Receiver>> {
         let &Question { id, is_optional, is_random, .. } = question;
-        let guard = self.values.guard(&question.guard, None)?;
+        let guard = self.values.guard(&question.guard, None, is_random)?;
         let receiver = self.receiver(id, &guard.candidates)?;
         let destination = receiver.destination.clone();
         let live: Vec<&Candidate> = guard.candidates.iter().filter(|candidate| !candidate.is_dead()).collect();

@@ -248,6 +248,23 @@ impl Calculator<'_> {
         })
     }
 
+    /// Its words, parted by how many copies they have, with that number. For more than three, it is `copies`.
+    /// Each part comes with a quick test that fails if it is sure to be empty.
+    pub fn by_copies(&mut self, pile: &Packed, copies: Term) -> Vec<Case<(Vec<Term>, Term)>> {
+        let [several, many] =
+            [1, 2].map(|digit| self.occupied(&Packed { digits: pile.digits[digit..].to_vec(), ..pile.clone() }));
+        let (terms, odd) = (&mut *self.terms, &pile.digits[0]);
+        let mut each = |a: &[Term], operation, b: &[Term]| -> Vec<Term> {
+            a.iter().zip(b).map(|(&a, &b)| terms.arithmetic(operation, a, b)).collect()
+        };
+        let (ones, few) = (each(odd, Arithmetic::BitClear, &several), each(&several, Arithmetic::BitClear, &many));
+        let (twos, threes) = (each(&few, Arithmetic::BitClear, odd), each(&few, Arithmetic::BitAnd, odd));
+        let (is_any, [two, three]) = (terms.any_bits(&several), [2, 3].map(|number| terms.number(number)));
+        let mut parts = vec![((ones, Term::ONE), Term::TRUE), ((twos, two), is_any), ((threes, three), is_any)];
+        parts.extend((pile.digits.len() > 2).then_some(((many, copies), is_any)));
+        parts
+    }
+
     /// With all the copies of the words in a mask, and none of the others.
     pub fn masked(&mut self, pile: &Packed, mask: &[Term]) -> Packed {
         let digits =
