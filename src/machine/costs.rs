@@ -31,7 +31,12 @@ pub fn costs(program: &Program, profile: &Profile) -> Vec<InstructionCost> {
         let is_loop = instruction.op == Op::Next || (address > 0 && program.code[address - 1].op == Op::Tick);
         InstructionCost {
             source: program.sources[address],
-            work: work + if matches!(instruction.op, Op::Narrow | Op::IsLegal) { record.exits * LOOK_AHEAD } else { 0 },
+            work: work
+                + if matches!(instruction.op, Op::Narrow | Op::IsLegal | Op::Confirm) {
+                    record.exits * LOOK_AHEAD
+                } else {
+                    0
+                },
             cells: (is_loop && count > 0).then(|| CellsVisited { count, why: reason(program, address) }),
         }
     };

@@ -9,6 +9,8 @@ pub(super) struct Liveness {
     pub at_label: Vec<Vec<Var>>,
     /// At each site's `Ask`.
     pub at_site: Vec<Vec<Var>>,
+    /// At each site's `Ask`, `Narrow` or `Decide`.
+    pub in_site: Vec<Vec<Var>>,
     /// Across each call.
     pub at_call: Vec<Vec<Var>>,
 }
@@ -16,7 +18,7 @@ pub(super) struct Liveness {
 pub(super) fn prune(lines: &mut Vec<Line>, lowered: &Lowered, labels: u32) -> Liveness {
     let [at_label, at_site, at_call] =
         [labels as usize, lowered.code.sites.len(), lowered.code.calls.len()].map(|count| vec![Vec::new(); count]);
-    let mut liveness = Liveness { at_label, at_site, at_call };
+    let mut liveness = Liveness { at_label, in_site: at_site.clone(), at_site, at_call };
     let mut is_needed = vec![true; lines.len()];
     while liveness.sweep(lines, lowered, &mut is_needed) {}
     let mut is_needed = is_needed.into_iter();
@@ -28,7 +30,7 @@ impl Liveness {
     /// One pass from the end to the start. Says whether it learnt anything.
     fn sweep(&mut self, lines: &[Line], lowered: &Lowered, is_needed: &mut [bool]) -> bool {
         let is_temporary = |var: Var| matches!(lowered.terms.var_kind(var), VarKind::Fixed | VarKind::Changing);
-        let (mut live, mut learnt) = (Vec::new(), false);
+        let (mut live, mut in_site, mut learnt) = (Vec::new(), Vec::new(), false);
         for (index, Line { instruction, .. }) in lines.iter().enumerate().rev() {
             let (op, wide) = (instruction.op, instruction.wide as usize);
             if !op.falls_through() {
@@ -46,7 +48,11 @@ impl Liveness {
             }
             match op {
                 Op::Label => learnt |= add(&mut self.at_label[wide], live.iter().copied()),
-                Op::Ask => self.at_site[wide].clone_from(&live),
+                Op::Ask => {
+                    self.at_site[wide].clone_from(&live);
+                    add(&mut in_site, live.iter().copied());
+                    self.in_site[wide] = std::mem::take(&mut in_site);
+                }
                 Op::Call => {
                     // The machine needs a piece's cell to fill in its remains, and fills in all of them.
                     for Followed { at, remains } in &lowered.code.calls[wide].followed {
@@ -70,6 +76,9 @@ impl Liveness {
                     }
                 }
                 _ => {}
+            }
+            if matches!(op, Op::Narrow | Op::Decide) {
+                add(&mut in_site, live.iter().copied());
             }
             add(&mut live, [instruction.a, instruction.b, instruction.c].into_iter().filter(|&var| is_temporary(var)));
         }

@@ -71,6 +71,7 @@ pub(super) fn assign(lines: &[Line], live: &Liveness, lowered: Lowered, floods: 
         constants,
         sites: code.sites.into_iter().map(site).collect(),
         frames: live.at_site.iter().map(frame).collect(),
+        held: live.in_site.iter().map(frame).collect(),
         offers: code.offers.into_iter().map(offer).collect(),
         traces: code.traces,
         calls: code.calls.into_iter().zip(&live.at_call).map(call).collect(),

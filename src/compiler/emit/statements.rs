@@ -3,7 +3,7 @@
 use super::emitter::Emitter;
 use super::knowledge::{Knowledge, learn};
 use crate::ir::{Label, Node, Statement, Term, Var};
-use machine::program::{Instruction, Op};
+use machine::program::{Instruction, Op, TRIED};
 use rustc_hash::FxHashSet;
 
 impl Emitter<'_> {
@@ -137,12 +137,22 @@ impl Emitter<'_> {
             Statement::Offer { offer, cells: Some(cells) } => self.offer(cells).wide(offer),
             Statement::Weigh(weight) => self.reading(Op::Weigh, &[weight]),
             Statement::Refuse { offer } => bare(Op::Refuse).wide(offer),
-            Statement::Narrow { obliged } => bare(Op::Narrow).wide(obliged.0),
+            Statement::Narrow { obliged, is_put_off, amount } => {
+                self.reading(Op::Narrow, &[amount]).small(is_put_off).wide(obliged.0)
+            }
+            Statement::BranchUnlessTrying { player, label } => {
+                bare(Op::JumpUnlessTrying).small(TRIED + 1 + player).wide(label.0)
+            }
+            Statement::Confirm(holds) => self.reading(Op::Confirm, &[holds]),
             Statement::Attempt { obligation, times } => self.reading(Op::Attempt, &[times]).small(obligation),
             Statement::BranchOnOffers { any, label } => bare(Op::JumpIfOffers).small(any).wide(label.0),
             Statement::Decide { by_player, nothing } => {
                 self.known = Some(Knowledge::default());
                 bare(Op::Decide).small(by_player).wide(nothing.0)
+            }
+            Statement::DecideByTrial { confirmer, nothing } => {
+                self.known = Some(Knowledge::default());
+                bare(Op::Decide).small(confirmer.map_or(TRIED, |player| TRIED + 1 + player)).wide(nothing.0)
             }
             Statement::Answer(answer) => self.reading(Op::Answer, &[answer]),
             Statement::Trace { trace, a, b } => self.reading(Op::Trace, &[a, b]).wide(trace),

@@ -165,7 +165,17 @@ pub enum Statement {
     /// Applies the site's look-ahead and obligations, and jumps if one took hold.
     Narrow {
         obliged: Label,
+        /// Whether a playout may leave the checks to a `DecideByTrial`.
+        is_put_off: bool,
+        /// What there is to use up, where that is all there is to judge; otherwise 0.
+        amount: Term,
     },
+    /// Jumps unless a playout is trying a choice that this player's `Confirm` can judge.
+    BranchUnlessTrying {
+        player: u16,
+        label: Label,
+    },
+    Confirm(Term),
     /// Counts toward an obligation that wants the most.
     Attempt {
         obligation: u16,
@@ -178,6 +188,12 @@ pub enum Statement {
     /// Waits for a decision, or jumps if nothing was offered.
     Decide {
         by_player: bool,
+        nothing: Label,
+    },
+    /// A player's `Decide`, at which a playout plays a choice before it judges it.
+    DecideByTrial {
+        /// The player whose `Confirm` asks just the site's checks.
+        confirmer: Option<u16>,
         nothing: Label,
     },
     /// Ends a question put from outside, or by a look-ahead.
@@ -206,7 +222,7 @@ impl Statement {
             FollowInCallers { a, b, .. } | Go { from: a, to: b, .. } | Swap(a, b) | Trace { a, b, .. } => {
                 [Some(a), Some(b)]
             }
-            Remember { correction, .. } => [Some(correction), None],
+            Remember { correction: a, .. } | Narrow { amount: a, .. } | Confirm(a) => [Some(a), None],
             Restock { word: a, detail: b, .. } | CopyList { list: a, offset: b, .. } => [Some(a), Some(b)],
             Offer { cells, .. } => [cells.as_mut(), None],
             _ => [None, None],

@@ -1,12 +1,14 @@
 //! The pass that turns what goes cell by cell into work on whole sets. The plain program skips it.
 
 mod candidates;
+mod kinds;
 mod loops;
 mod sharing;
 
 use crate::ir::{Gathering, Lowered, Prospect, Statement, Terms, Var, too_large};
 use crate::lift::words::narrow_piles;
 use candidates::vectorise;
+use kinds::split_by_kind;
 use loops::LiftedTerms;
 use model::MoveId;
 use model::source::{Diagnostic, Span};
@@ -16,12 +18,13 @@ pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
     let Lowered { terms, code, schema, .. } = lowered;
     let counters = schema.tags.iter().chain(&schema.marks);
     let rare: Vec<Var> = counters.flat_map(|counter| &counter.planes).map(|plane| Var(plane.var)).collect();
+    let kinds: Vec<Var> = schema.kinds.iter().map(|kind| Var(kind.plane.var)).collect();
     let (mut loops, mut source) = (LiftedTerms::default(), Span::default());
     for statement in &mut code.statements {
         match statement {
             Statement::Source(span) => source = *span,
             Statement::Gather(gathering) => {
-                offer_sets(terms, &mut loops, gathering, &rare, &mut code.one_by_one);
+                offer_sets(terms, &mut loops, gathering, [&rare, &kinds], &mut code.one_by_one);
                 sharing::keep_shared_conditions(terms, gathering);
             }
             _ => statement.terms_mut().into_iter().flatten().for_each(|term| *term = loops.lifted(terms, *term)),
@@ -41,7 +44,7 @@ fn offer_sets(
     terms: &mut Terms,
     loops: &mut LiftedTerms,
     gathering: &mut Gathering,
-    rare: &[Var],
+    [rare, kinds]: [&[Var]; 2],
     one_by_one: &mut BTreeSet<MoveId>,
 ) {
     for Prospect { mut candidate, destination, attempts, .. } in std::mem::take(&mut gathering.prospects) {
@@ -49,7 +52,8 @@ fn offer_sets(
             return;
         }
         candidate.terms_mut().for_each(|term| *term = loops.lifted(terms, *term));
-        for mut form in vectorise(terms, candidate, rare) {
+        let cases = split_by_kind(terms, candidate, kinds);
+        for mut form in cases.into_iter().flat_map(|case| vectorise(terms, case, rare)).collect::<Vec<_>>() {
             narrow_piles(terms, &mut form.candidate);
             one_by_one.extend(form.one_by_one.then_some(destination.action));
             let (candidate, offered, destination) = (form.candidate, form.offered, destination.clone());

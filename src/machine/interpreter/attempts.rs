@@ -1,9 +1,8 @@
 //! Searches a chain for the attempts that an obligation wants.
 
 use super::control::{Breakdown, Goal, Pause};
-use super::core::{AttemptCount, Core};
+use super::core::Core;
 use super::linked::Linked;
-use super::offers::Choice;
 use super::set::Registers;
 use crate::program::{Obligation, Site};
 use rustc_hash::FxHashSet;
@@ -30,7 +29,8 @@ struct SearchedState {
 }
 
 impl Core {
-    /// How many attempts a choice leads to in its chain. Unless the most are wanted, it stops at one.
+    /// Within a fork, with the tally at 0: how many attempts a choice leads to in its chain. Unless the most are wanted,
+    /// it stops at one.
     pub(super) fn attempts(
         &mut self,
         linked: &Linked,
@@ -38,63 +38,71 @@ impl Core {
         site: &Site<u32>,
         number: usize,
         enough: u32,
-        choice: Choice,
+        index: u32,
     ) -> Result<u32, Breakdown> {
-        let (obligation, offer) = (&site.obligations[number], choice.offer(&linked.program));
+        let (obligation, offer) = (&site.obligations[number], self.offers.offer_at(&linked.program, index));
         if offer.attempts >> number & 1 == 0 && !obligation.looks_through(offer.action, false) {
             return Ok(0);
         }
-        let outer = std::mem::replace(&mut self.tally, AttemptCount { obligation: number as u16, attempts: 0 });
         let mut search = AttemptSearch { linked, site, obligation, number, enough, visited: FxHashSet::default() };
-        let attempts = search.follow(self, registers, choice, 0);
-        self.tally = outer;
-        attempts
+        search.follow(self, registers, index, offer.attempts >> number & 1, 0)
     }
 }
 
 impl AttemptSearch<'_> {
-    /// The attempts of the best line that goes on with a choice. `foreseen` counts the moves before it whose guards
-    /// showed an attempt: such a move counts even if a handler replaces it.
+    /// The attempts of the best line that goes on with a choice. `own` is 1 if its guard shows an attempt, and `foreseen`
+    /// counts the moves before it whose guards did: such a move counts even if a handler replaces it.
     fn follow(
         &mut self,
         core: &mut Core,
         registers: &mut Registers,
-        choice: Choice,
+        index: u32,
+        own: u32,
         foreseen: u32,
     ) -> Result<u32, Breakdown> {
-        let own = choice.offer(&self.linked.program).attempts >> self.number & 1;
         if own == 1 && !self.obligation.most {
             return Ok(1);
         }
-        core.look_ahead(self.linked, registers, choice, |core, registers, pause| {
-            let (foreseen, program) = (foreseen + own, &*self.linked.program);
-            if core.tally.attempts >= self.enough {
-                return Ok(self.enough);
+        let (pause, foreseen) = (core.play_ahead(self.linked, registers, index)?, foreseen + own);
+        if core.tally.attempts >= self.enough {
+            return Ok(self.enough);
+        }
+        let outer = core.set_offers_aside(&self.linked.program);
+        let goes_on = self.gather_next(core, registers, pause)? && core.offers.total > 0;
+        let mut best = match self.obligation.is_weighed {
+            true => core.tally.attempts.saturating_add(u32::from(foreseen > 0 || core.tally.attempts > 0)),
+            false => foreseen.max(core.tally.attempts),
+        };
+        if goes_on && (own == 1 || core.depth < DEPTH_OF_CIRCLES || self.is_new(core, registers, best)) {
+            best = self.follow_each(core, registers, foreseen, best)?;
+        }
+        core.bring_offers_back(outer);
+        Ok(best)
+    }
+
+    fn follow_each(
+        &mut self,
+        core: &mut Core,
+        registers: &mut Registers,
+        foreseen: u32,
+        mut best: u32,
+    ) -> Result<u32, Breakdown> {
+        let program = &*self.linked.program;
+        let is_leg = program.site_at(core.header.resume).chain == self.site.chain;
+        let fork = core.fork(self.linked, registers)?;
+        for index in 0..core.offers.total {
+            let offer = core.offers.offer_at(program, index);
+            let own = offer.attempts >> self.number & 1;
+            if !is_leg || own == 1 || self.obligation.looks_through(offer.action, true) {
+                best = best.max(self.follow(core, registers, index, own, foreseen)?);
+                core.rewind(registers, &fork);
             }
-            let goes_on = self.gather_next(core, registers, pause)?;
-            let mut best = match self.obligation.is_weighed {
-                true => core.tally.attempts.saturating_add(u32::from(foreseen > 0 || core.tally.attempts > 0)),
-                false => foreseen.max(core.tally.attempts),
-            };
-            if !goes_on || (own == 0 && core.depth >= DEPTH_OF_CIRCLES && !self.is_new(core, registers, best)) {
-                return Ok(best);
+            if (best > 0 && !self.obligation.most) || best >= self.enough {
+                break;
             }
-            let is_leg = program.site_at(core.header.resume).chain == self.site.chain;
-            for index in 0..core.offers.total {
-                let choice = core.offers.locate(index);
-                let offer = choice.offer(program);
-                if !is_leg
-                    || offer.attempts >> self.number & 1 == 1
-                    || self.obligation.looks_through(offer.action, true)
-                {
-                    best = best.max(self.follow(core, registers, choice, foreseen)?);
-                }
-                if (best > 0 && !self.obligation.most) || best >= self.enough {
-                    break;
-                }
-            }
-            Ok(best)
-        })
+        }
+        core.close(fork);
+        Ok(best)
     }
 
     /// Gathers the choices of the player's next decision in this chain, and says whether there is one.

@@ -55,7 +55,7 @@ pub fn is_made_at_once(total: u32, by_player: bool, progress: Progress) -> bool 
 }
 
 /// How far to run.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 #[repr(u8)]
 pub enum Goal {
     Decision,
@@ -63,10 +63,12 @@ pub enum Goal {
     TurnOrDecision,
     /// Decide at random, until the end or the last turn.
     Playout,
-    /// A look-ahead: to the next `Ask` or turn.
-    Ask,
     /// A look-ahead: until a site's moves have been gathered.
     Offers,
+    /// A playout, whose last choice has yet to pass its checks. This and those after it stop at an `Ask`.
+    Trial,
+    /// A look-ahead: to the next `Ask` or turn.
+    Ask,
     /// A look-ahead: to a decision, even one with a single choice, or as far as `Ask` goes.
     Choices,
 }
@@ -107,6 +109,11 @@ pub enum Exit {
     /// Look-aheads nest, so they start from the loop, where the stack is shallow.
     Narrow(u32),
     IsLegal(u32),
+    /// The `Decide` at this address is to try a choice.
+    Try(u32),
+    /// The choice that is on trial has been played as far as this address.
+    Tried(u32),
+    Refused,
     /// The turn at this address has begun, and its first position is to be kept.
     TurnBegan(u32),
     Paused(Pause),

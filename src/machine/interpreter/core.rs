@@ -2,11 +2,13 @@
 
 use super::calls::CallStack;
 use super::control::{Exit, FUEL, Goal, Header, Pause, Progress, TurnStart};
+use super::digests::Digests;
 use super::history::{Hasher, Keys};
 use super::log::Log;
 use super::offers::{Choice, Offers};
 use super::profile::Profile;
 use super::set::Registers;
+use super::trial::Trial;
 use crate::program::Program;
 use model::Random;
 
@@ -33,7 +35,9 @@ pub struct Core {
     pub(crate) fuel: i64,
     /// How many look-aheads are under way.
     pub(super) depth: u32,
-    pub(super) is_asking_legality: bool,
+    pub(super) sought: Option<Sought>,
+    pub(crate) trial: Trial,
+    pub(crate) digests: Digests,
     pub(crate) tally: AttemptCount,
     pub(super) turn_start: TurnStart,
     pub(crate) flood_memory: Vec<u64>,
@@ -42,6 +46,13 @@ pub struct Core {
     /// Choices, each with what it is worth.
     pub(super) weighed: Vec<(Choice, u32)>,
     pub(super) profile: Option<Box<Profile>>,
+}
+
+/// The move that an `IsLegal` is asking about, and the depth of its look-ahead.
+#[derive(Clone, Copy)]
+pub struct Sought {
+    pub depth: u32,
+    pub action: u32,
 }
 
 /// The count that `Attempt` instructions keep, for the one obligation that is being searched for.
@@ -70,7 +81,9 @@ impl Core {
             hasher: Hasher::new(keys),
             fuel: FUEL,
             depth: 0,
-            is_asking_legality: false,
+            sought: None,
+            trial: Trial::new(program.changing),
+            digests: Digests::default(),
             tally: AttemptCount::default(),
             turn_start: TurnStart::default(),
             flood_memory: vec![0; 3 * program.floods * program.board.width],

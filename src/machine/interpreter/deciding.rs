@@ -1,6 +1,7 @@
 //! What the instructions that run turns and decisions do.
 
 use super::control::{DECISION_FUEL, Exit, FUEL, Goal, MAX_CHOICES, Pause, Progress, Trouble, is_made_at_once};
+use super::core::Core;
 use super::offers::Choice;
 use super::processor::Processor;
 use super::set::Set;
@@ -9,6 +10,9 @@ use super::threading::{At, Flow, operations};
 // Turns.
 operations! { at;
     Turn for any_width => {
+        if at.core.goal == Goal::Trial {
+            return at.leave(Exit::Tried(at.address()));
+        }
         let progress = at.core.header.progress;
         at.core.close_turn();
         (at.core.header.resume, at.core.header.turn, at.core.header.phase) = (at.address(), at.small() as u8, at.wide() as u16);
@@ -31,9 +35,12 @@ operations! { at;
         }
     };
     Finish for any_width => {
+        if at.core.goal == Goal::Trial {
+            return at.leave(Exit::Tried(at.address()));
+        }
         at.core.close_turn();
         (at.core.header.result, at.core.header.resume) = (Some(at.numbers()[0] as u8), 0);
-        at.core.offers.clear();
+        clear_offers_unless_ahead(at.core);
         at.core.calls.0.clear();
         at.pause(Pause::Finished)
     };
@@ -43,9 +50,17 @@ operations! { at;
 // Gathering choices.
 operations! { at;
     Ask for any_width => {
+        if at.core.goal < Goal::Trial {
+            at.core.header.resume = at.address();
+            at.core.offers.clear();
+            return Flow::Next;
+        }
+        if at.core.goal == Goal::Trial {
+            return at.leave(Exit::Tried(at.address()));
+        }
         at.core.header.resume = at.address();
-        at.core.offers.clear();
-        if matches!(at.core.goal, Goal::Ask | Goal::Choices) { at.pause(Pause::Ask) } else { Flow::Next }
+        clear_offers_unless_ahead(at.core);
+        at.pause(Pause::Ask)
     };
     KeepCell => keep(at, at.set_a().lowest().into());
     KeepNumber => keep(at, at.numbers()[0]);
@@ -60,10 +75,27 @@ operations! { at;
         Flow::Next
     };
     JumpIfOffers<WHEN: bool = false> for any_width => at.jump_if((at.core.offers.total != 0) == WHEN);
-    Narrow for any_width => match at.core.goal {
-        Goal::Offers => at.pause(Pause::Decision),
-        _ if at.core.offers.total == 0 => Flow::Next,
-        _ => at.leave(Exit::Narrow(at.address())),
+    Narrow for any_width => {
+        if at.core.goal == Goal::Playout && at.small() != 0 {
+            if at.core.may_draw_to_judge() {
+                at.core.trial.doubted = at.core.offers.total;
+                return Flow::Next;
+            }
+            at.core.trial.doubted = 0;
+        }
+        match at.core.goal {
+            Goal::Offers => at.pause(Pause::Decision),
+            _ if at.core.offers.total == 0 => Flow::Next,
+            _ => at.leave(Exit::Narrow(at.address())),
+        }
+    };
+    JumpUnlessTrying for any_width => at.jump_if(at.core.goal != Goal::Trial || at.core.trial.confirmer != at.small());
+    Confirm for any_width => {
+        if at.numbers()[0] == 0 {
+            return at.leave(Exit::Refused);
+        }
+        at.core.goal = Goal::Playout;
+        Flow::Next
     };
     IsLegal for any_width => at.leave(Exit::IsLegal(at.address()));
     Attempt for any_width => {
@@ -107,6 +139,11 @@ operations! { at;
         let index = at.core.random.below(total);
         deliver(at, at.core.offers.locate_within::<W>(at.processor, index))
     };
+    DecideByTrial for any_width => {
+        let is_in_turn = at.core.header.progress != Progress::BetweenTurns;
+        let is_tried = at.core.goal == Goal::Playout && at.core.offers.total > 0 && is_in_turn;
+        if is_tried { at.leave(Exit::Try(at.address())) } else { Flow::Handle(at.linked.decide) }
+    };
     /// Makes the choice that came from outside.
     Take => take(at, at.core.chosen, at.linked.program.site_at(at.core.header.resume).player.is_some(), false);
     /// Finishes a decision whose move needs more than its `Delivery`.
@@ -115,6 +152,14 @@ operations! { at;
         at.core.offers.deliver::<W>(program, at.registers, choice);
         Flow::Jump(choice.offer(program).body)
     };
+}
+
+/// A look-ahead that stops here still needs the choices that it is going through.
+#[inline(always)]
+fn clear_offers_unless_ahead(core: &mut Core) {
+    if core.goal != Goal::Ask || core.depth == 0 {
+        core.offers.clear();
+    }
 }
 
 #[inline(always)]

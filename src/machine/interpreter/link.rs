@@ -9,7 +9,7 @@ use super::operations::*;
 use super::order::BitOrder;
 use super::processor::Portable;
 use super::threading::{self, Build, Operation};
-use crate::program::{Instruction, Op, Program, with_opcodes};
+use crate::program::{Footprint, Instruction, Op, Program, TRIED, with_opcodes};
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
 
@@ -97,6 +97,8 @@ fn assemble(
         deliveries: program.offers.iter().map(|offer| Delivery::new(program, offer)).collect(),
         geometry: Geometry::new(&program.board),
         orders: orders(program),
+        footprints: program.sites.iter().map(|_| OnceLock::new()).collect(),
+        whole: Footprint::whole(program),
         program: program.clone(),
     }
 }
@@ -153,6 +155,7 @@ fn general_handler<const W: usize>(build: impl Build, program: &Program, instruc
         Op::JumpIfEqual => by!(build, is_when_true, JumpIfEqual: true),
         Op::JumpIfLess => by!(build, is_when_true, JumpIfLess: true),
         Op::JumpIfOffers => by!(build, is_when_true, JumpIfOffers: true),
+        Op::Decide if instruction.small >= TRIED => Some(built::<W, DecideByTrial>(build)),
         Op::Decide if is_when_true && !program.is_plain => Some(built::<W, DecideQuickly>(build)),
         _ => None,
     };

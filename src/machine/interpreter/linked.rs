@@ -5,7 +5,7 @@ use super::geometry::Geometry;
 use super::history::Keys;
 use super::order::BitOrder;
 use super::set::Registers;
-use crate::program::{Instruction, Offer, Program, Source};
+use crate::program::{Footprint, Instruction, Offer, Program, Source};
 use std::sync::{Arc, OnceLock};
 
 pub type Handler = fn(&[LinkedInstruction], &mut Registers, &mut Core, &Linked);
@@ -42,6 +42,9 @@ pub struct Linked {
     pub(crate) geometry: Geometry,
     /// One for each table of numbers. Only those that `First` uses are filled in.
     pub(crate) orders: Vec<BitOrder>,
+    /// One for each site, worked out when a look-ahead first needs it.
+    pub(super) footprints: Vec<OnceLock<Footprint>>,
+    pub(super) whole: Footprint,
 }
 
 /// What most moves need of their choice: a few cells, each a fixed way from the one that was picked.
@@ -59,6 +62,13 @@ impl Linked {
     pub(crate) fn step(&self, core: &mut Core, registers: &mut Registers, address: u32) {
         let address = address as usize;
         self.unfused[address](&self.slots[address..address + 2], registers, core, self);
+    }
+
+    /// That of the site whose `Ask` is at an address.
+    #[inline(always)]
+    pub(crate) fn footprint(&self, ask: u32) -> &Footprint {
+        let site = self.program.code[ask as usize].wide as usize;
+        self.footprints[site].get_or_init(|| Footprint::of_site(&self.program, ask))
     }
 
     /// Where to start a run that takes [`Core::chosen`].

@@ -5,6 +5,7 @@ mod calls;
 mod control;
 mod core;
 mod deciding;
+mod digests;
 mod fusion;
 mod geometry;
 mod history;
@@ -24,6 +25,8 @@ mod restocking;
 mod run;
 mod set;
 mod threading;
+mod trial;
+mod using_up;
 mod waypoint;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -51,6 +54,7 @@ pub(super) mod inside {
     pub use super::linked::Shortcut;
     pub use super::offers::HEAD;
     pub use super::set::Registers;
+    pub use super::trial::MOST_TRIED_AT_RANDOM;
 }
 
 pub struct Machine {
@@ -97,9 +101,14 @@ impl Machine {
     }
 
     pub fn run(&mut self, start: u32, goal: Goal) -> Result<Pause, Breakdown> {
-        (self.core.fuel, self.core.depth, self.core.is_asking_legality) = (FUEL, 0, false);
+        (self.core.fuel, self.core.depth, self.core.sought) = (FUEL, 0, None);
         self.core.saved_registers.clear();
-        self.core.run(&self.linked, &mut self.registers, start, goal)
+        self.core.digests.begin_run();
+        let paused = self.core.run(&self.linked, &mut self.registers, start, goal);
+        // A run that breaks down may leave a look-ahead open.
+        (self.core.depth, self.core.goal) = (0, Goal::Decision);
+        self.core.put_histories_in_order(&self.linked.program, &mut self.registers);
+        paused
     }
 
     /// Takes one of the offered choices, and runs on.
@@ -114,9 +123,8 @@ impl Machine {
             return Ok(true);
         }
         self.core.fuel = FUEL;
-        let (checks, choice) =
-            (&self.linked.program.site_at(self.core.header.resume).checks, self.core.offers.locate(index));
-        Ok(self.core.passes(&self.linked, &mut self.registers, choice, checks)? == 1)
+        self.core.digests.begin_run();
+        self.core.allows(&self.linked, &mut self.registers, index)
     }
 
     /// Takes a choice, and then decides at random until `last_turn` turns have been played. Counts the decisions.

@@ -1,18 +1,13 @@
 //! Withdraws the choices that `afterwards` and `must` rule out, playing ahead where they ask for it.
 
-use super::control::{Breakdown, Goal, is_made_at_once};
-use super::core::Core;
+use super::control::{Breakdown, Goal, Progress, is_made_at_once};
+use super::core::{AttemptCount, Core};
 use super::linked::Linked;
-use super::look_ahead::CheckOutcome;
 use super::offers::Choice;
 use super::set::Registers;
-use crate::program::{Obligation, Op, Program, Site};
+use super::using_up::amount_at;
+use crate::program::{NO_MOVE, Obligation, Op, Program, Site};
 use model::{ClauseId, Decision, RefusalKind};
-
-/// Above this many choices, numbering them again after each refusal would cost more than judging them all.
-const MOST_TRIED_AT_RANDOM: u32 = 10_000;
-
-const TRIES_TO_USE_ALL: usize = 2;
 
 impl Core {
     /// Runs the `Narrow` at an address, and gives the address to go on from.
@@ -24,30 +19,24 @@ impl Core {
     ) -> Result<u32, Breakdown> {
         let program = &*linked.program;
         let site = program.site_at(self.header.resume);
-        let picks_next = self.goal == Goal::Playout && program.code[address as usize + 1].op == Op::Decide;
-        if picks_next
-            && site.obligations.is_empty()
-            && site.player.is_some()
-            && self.offers.total <= MOST_TRIED_AT_RANDOM
-            && !is_made_at_once(1, true, self.header.progress)
-        {
-            let verdict = self.keep_one_at_random(linked, registers, site)?;
-            return Ok(if verdict == CheckOutcome::Played { self.header.resume } else { address + 1 });
-        }
-        if picks_next && self.keep_one_that_uses_all(linked, registers, site)? {
+        let is_only_choice = self.offers.total == 1 && program.code[address as usize + 1].op == Op::Decide;
+        if is_only_choice && site.checks.is_empty() && !program.is_plain {
             return Ok(address + 1);
         }
-        if self.is_skimming
-            && self.goal != Goal::Playout
-            && self.depth == 0
-            && site.obligations.is_empty()
-            && !is_made_at_once(1, site.player.is_some(), self.header.progress)
-        {
-            for index in 0..self.offers.total {
-                if self.passes(linked, registers, self.offers.locate(index), &site.checks)? == 1 {
-                    self.unjudged = self.offers.total;
-                    return Ok(address + 1);
+        if self.goal == Goal::Playout && amount_at(program, registers, address) > 0 && self.may_draw_to_judge() {
+            return self.use_up_at_random(linked, registers, address);
+        }
+        let is_always_asked = !is_made_at_once(1, site.player.is_some(), self.header.progress);
+        if site.obligations.is_empty() && is_always_asked {
+            if self.is_skimming && self.goal != Goal::Playout && self.depth == 0 {
+                for index in 0..self.offers.total {
+                    if self.allows(linked, registers, index)? {
+                        self.unjudged = self.offers.total;
+                        return Ok(address + 1);
+                    }
                 }
+            } else if let Some(sought) = self.sought.filter(|sought| sought.depth == self.depth && !program.is_plain) {
+                return self.seek(linked, registers, site, sought.action).map(|()| address + 1);
             }
         }
         let is_obliged = self.withdraw_refused(linked, registers, site, site.obligations.len())?;
@@ -66,7 +55,18 @@ impl Core {
         // Only the plain program says which check refused a choice. The other plays each choice once for them all.
         for checks in site.checks.chunks(if program.is_plain { 1 } else { usize::MAX }) {
             let blame = |_: &Self| (checks[0].0, RefusalKind::Afterwards);
-            self.keep_best(program, 1, blame, |core, choice| core.passes(linked, registers, choice, checks))?;
+            // One answer does for all the moves that write nothing which the checks read.
+            let is_in_turn = self.header.progress != Progress::BetweenTurns;
+            let (unchecked, mut as_it_is) = (&linked.footprint(self.header.resume).unchecked, None);
+            self.keep_best(linked, registers, 1, blame, |core, registers, index, choice| {
+                let is_unchecked = is_in_turn && unchecked.binary_search(&choice.offer(program).body).is_ok();
+                let passes = match as_it_is.filter(|_| is_unchecked) {
+                    Some(passes) => passes,
+                    None => core.passes(linked, registers, index, checks)?,
+                };
+                as_it_is = if is_unchecked { Some(passes) } else { as_it_is };
+                Ok(passes.into())
+            })?;
         }
         let mut is_obliged = false;
         for (number, obligation) in site.obligations.iter().enumerate().take(obligations) {
@@ -79,9 +79,11 @@ impl Core {
             }
             let enough = self.amount_left(linked, registers, site, number)?.unwrap_or(u32::MAX);
             let blame = |core: &Self| (core.blame(program, site, number), RefusalKind::Obligation);
-            let best = self.keep_best(program, 0, blame, |core, choice| {
-                core.attempts(linked, registers, site, number, enough, choice)
+            let outer = std::mem::replace(&mut self.tally, AttemptCount { obligation: number as u16, attempts: 0 });
+            let best = self.keep_best(linked, registers, 0, blame, |core, registers, index, _| {
+                core.attempts(linked, registers, site, number, enough, index)
             })?;
+            self.tally = outer;
             if best > 0 && site.is_optional && !is_obliged {
                 self.log_refusal(program, Decision::STOP, obligation.clause, RefusalKind::Obligation);
             }
@@ -90,82 +92,47 @@ impl Core {
         Ok(is_obliged)
     }
 
-    /// A playout needs only one legal choice. The first that passes, of choices drawn evenly, is an even draw of those.
-    fn keep_one_at_random(
+    /// Judges only enough of the choices to show whether any is legal, and whether any of one move is.
+    fn seek(
         &mut self,
         linked: &Linked,
         registers: &mut Registers,
         site: &Site<u32>,
-    ) -> Result<CheckOutcome, Breakdown> {
-        while self.offers.total > 0 {
-            let choice = self.offers.locate(self.random.below(self.offers.total));
-            let verdict = self.play_if_it_passes(linked, registers, choice, &site.checks)?;
-            if verdict == CheckOutcome::Played {
-                return Ok(verdict);
+        action: u32,
+    ) -> Result<(), Breakdown> {
+        let (mut has_any, mut has_sought) = (false, false);
+        let blame = |_: &Self| (site.clause, RefusalKind::Afterwards);
+        let best = self.keep_best(linked, registers, 1, blame, |core, registers, index, choice| {
+            let is_sought = action == NO_MOVE || u32::from(choice.offer(&linked.program).action.0) == action;
+            if has_sought || (has_any && !is_sought) {
+                return Ok(1);
             }
-            if verdict == CheckOutcome::Passes {
-                self.keep_only(&linked.program, choice);
-                return Ok(verdict);
-            }
-            self.offers.withdraw_and_renumber(choice);
-        }
-        Ok(CheckOutcome::Fails)
-    }
-
-    /// In a playout: a choice that uses up the whole amount is as good as any, so the others need not be searched.
-    fn keep_one_that_uses_all(
-        &mut self,
-        linked: &Linked,
-        registers: &mut Registers,
-        site: &Site<u32>,
-    ) -> Result<bool, Breakdown> {
-        let is_only_rule = site.checks.is_empty() && site.obligations.len() == 1 && !site.is_optional;
-        let amount = if is_only_rule { self.amount_left(linked, registers, site, 0)? } else { None };
-        let Some(amount) = amount.filter(|&amount| amount > 0) else { return Ok(false) };
-        for _ in 0..TRIES_TO_USE_ALL {
-            let choice = self.offers.locate(self.random.below(self.offers.total));
-            if self.attempts(linked, registers, site, 0, amount, choice)? >= amount {
-                self.decisions += u64::from(self.offers.total > 1 && is_made_at_once(1, true, self.header.progress));
-                self.keep_only(&linked.program, choice);
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn keep_only(&mut self, program: &Program, choice: Choice) {
-        let mut one = self.spare_offers(program);
-        one.copy_one(&self.offers, choice, program);
-        self.spare_offers.push(std::mem::replace(&mut self.offers, one));
-    }
-
-    /// 1 if the checks all hold after a choice, and otherwise 0.
-    pub(super) fn passes(
-        &mut self,
-        linked: &Linked,
-        registers: &mut Registers,
-        choice: Choice,
-        checks: &[(ClauseId, u32)],
-    ) -> Result<u32, Breakdown> {
-        self.look_ahead(linked, registers, choice, |core, registers, _| {
-            core.all_hold(linked, registers, checks).map(u32::from)
-        })
+            let passes = core.passes(linked, registers, index, &site.checks)?;
+            (has_any, has_sought) = (has_any || passes, passes && is_sought);
+            Ok(passes.into())
+        });
+        best.map(drop)
     }
 
     /// Withdraws each choice that is worth less than another, or less than `least`. Gives the best worth.
+    /// What `worth` plays is undone.
     fn keep_best(
         &mut self,
-        program: &Program,
+        linked: &Linked,
+        registers: &mut Registers,
         least: u32,
         blame: impl Fn(&Self) -> (ClauseId, RefusalKind),
-        mut worth: impl FnMut(&mut Self, Choice) -> Result<u32, Breakdown>,
+        mut worth: impl FnMut(&mut Self, &mut Registers, u32, Choice) -> Result<u32, Breakdown>,
     ) -> Result<u32, Breakdown> {
-        let mut weighed = std::mem::take(&mut self.weighed);
+        let (program, mut weighed) = (&*linked.program, std::mem::take(&mut self.weighed));
         weighed.clear();
         self.offers.list_into(&mut weighed);
-        for (choice, its_worth) in &mut weighed {
-            *its_worth = worth(self, *choice)?;
+        let fork = self.fork(linked, registers)?;
+        for (index, (choice, its_worth)) in (0..).zip(&mut weighed) {
+            *its_worth = worth(self, registers, index, *choice)?;
+            self.rewind(registers, &fork);
         }
+        self.close(fork);
         let best = weighed.iter().map(|choice| choice.1).fold(least, u32::max);
         let (clause, kind) = if program.is_plain { blame(self) } else { (ClauseId(0), RefusalKind::Obligation) };
         for &(choice, _) in weighed.iter().filter(|choice| choice.1 < best) {

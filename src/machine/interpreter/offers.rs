@@ -137,6 +137,12 @@ impl Offers {
         self.choice(row, 0)
     }
 
+    /// How to read the choice at an index.
+    #[inline]
+    pub fn offer_at<'a>(&self, program: &'a Program, index: u32) -> &'a Offer<u16, u32> {
+        self.choice(self.row_of(index, self.width), 0).offer(program)
+    }
+
     /// The last row that has no more than `index` choices before it.
     #[inline(always)]
     fn row_of(&self, index: u32, width: usize) -> usize {

@@ -92,7 +92,8 @@ operations! { at;
     };
     Repeats for any_width => {
         let hash = hash(at);
-        let repeats = at.linked.program.schema.histories[at.wide() as usize].count(at.registers, hash);
+        let history = at.wide() as usize;
+        let repeats = at.core.repeats(&at.linked.program, history, at.registers, hash);
         at.give_number(repeats as i64)
     };
     Snapshot => {
@@ -231,12 +232,13 @@ operations! { at;
     };
     Remember for any_width => {
         let hash = hash(at);
-        at.linked.program.schema.histories[at.wide() as usize].push(at.registers, hash);
+        let history = at.wide() as usize;
+        at.core.remember(&at.linked.program, history, at.registers, hash);
         Flow::Next
     };
     Forget for any_width => {
-        let history = at.linked.program.schema.histories[at.wide() as usize].registers();
-        at.registers[history].fill(0);
+        let history = &at.linked.program.schema.histories[at.wide() as usize];
+        at.core.forget(history, at.registers);
         Flow::Next
     };
     SwapSeats for any_width => {

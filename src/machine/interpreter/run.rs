@@ -35,7 +35,11 @@ impl Core {
                 }
                 Exit::Narrow(address) => self.narrow(linked, registers, address)?,
                 Exit::IsLegal(address) => self.answer_is_legal(linked, registers, address)?,
+                Exit::Try(address) => self.begin_trial(linked, registers, address)?,
+                Exit::Tried(address) => self.judge_trial(linked, registers, address)?,
+                Exit::Refused => self.refuse_trial(linked, registers),
                 Exit::TurnBegan(address) => {
+                    self.put_histories_in_order(&linked.program, registers);
                     self.keep_turn_start(&registers[..linked.program.schema.initial.len()]);
                     address + 1
                 }

@@ -15,6 +15,7 @@ pub struct Surroundings<'a> {
     pub rows: *mut u64,
     pub kept: *mut i32,
     pub floods: *mut u64,
+    pub tried: *mut u64,
     /// Up to these counts, a site's code has room to run until it next loops.
     pub most_row_words: u64,
     pub most_kept: u64,

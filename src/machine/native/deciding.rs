@@ -44,6 +44,7 @@ impl Translator<'_> {
         let is_between_turns = self.is(PROGRESS, Comparison::Equal, Progress::BetweenTurns as u64);
         self.hand_over_if(is_between_turns, address);
         self.spend(DECISION_FUEL, address);
+        let is_tried = self.save_for_trial(address);
 
         let is_first = self.is(PROGRESS, Comparison::NotEqual, Progress::PlayerHasDecided as u64);
         let has_several = self.code.compare(total, Comparison::NotEqual, ONE);
@@ -54,7 +55,13 @@ impl Translator<'_> {
         self.write_later(PROGRESS, Scalar::Known(Progress::PlayerHasDecided as u64));
 
         let index = self.random_below(total);
-        let (row, offers) = match self.path.rows.take().filter(|rows| !rows.is_empty()) {
+        let rows = self.path.rows.clone();
+        if is_tried {
+            self.store_rows();
+            self.begin_trial(index);
+        }
+        self.path.rows = None;
+        let (row, offers) = match rows.filter(|rows| !rows.is_empty()) {
             Some(rows) => {
                 let offers = rows
                     .iter()
@@ -63,18 +70,18 @@ impl Translator<'_> {
             }
             None => (self.stored_row(index), self.offers_of_site(address)),
         };
-        // Nothing reads the offers again before the next `Ask` clears them.
-        self.forget(|place| [ROWS, TOTAL, KEPT_COUNT].contains(&place));
+        // Nothing but a refusal reads the offers again before the next `Ask` clears them.
+        self.forget(|place| !is_tried && [ROWS, TOTAL, KEPT_COUNT].contains(&place));
         self.deliver(address, &row, index, &offers);
     }
 
-    fn need_playout(&mut self, address: u32) {
+    pub fn need_playout(&mut self, address: u32) {
         let is_other = self.is(GOAL, Comparison::NotEqual, Goal::Playout as u64);
         self.hand_over_if(is_other, address);
         self.know(GOAL, Scalar::Known(Goal::Playout as u64));
     }
 
-    fn is(&mut self, place: WordPlace, comparison: Comparison, number: u64) -> Truth {
+    pub fn is(&mut self, place: WordPlace, comparison: Comparison, number: u64) -> Truth {
         let word = self.read(place);
         self.code.compare(word, comparison, Scalar::Known(number))
     }

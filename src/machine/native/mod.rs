@@ -21,6 +21,7 @@ mod plan;
 mod predication;
 mod sets;
 mod translator;
+mod trial;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
 use model::Random;

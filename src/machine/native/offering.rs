@@ -21,10 +21,8 @@ const WEIGHT: i32 = 12;
 impl Translator<'_> {
     pub fn ask(&mut self, address: u32) {
         let goal = self.read(GOAL);
-        for pausing in [Goal::Ask, Goal::Choices] {
-            let pauses = self.code.compare(goal, Comparison::Equal, Scalar::Known(pausing as u64));
-            self.hand_over_if(pauses, address);
-        }
+        let stops = self.code.compare(goal, Comparison::UnsignedGreaterThanOrEqual, Scalar::Known(Goal::Trial as u64));
+        self.hand_over_if(stops, address);
         self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();
@@ -180,7 +178,7 @@ impl Translator<'_> {
             && offers.all(|offer| program.offers[offer.wide as usize].attempts & 1 == 1)
     }
 
-    /// Only the interpreter looks ahead.
+    /// The interpreter leads a look-ahead through all the choices.
     pub fn narrow(&mut self, address: u32) {
         let (goal, total) = (self.read(GOAL), self.read(TOTAL));
         let pauses = self.code.compare(goal, Comparison::Equal, Scalar::Known(Goal::Offers as u64));

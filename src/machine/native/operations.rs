@@ -29,8 +29,11 @@ impl Translator<'_> {
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
             Op::Ask if is_gathering => self.ask(address),
+            Op::Narrow if instruction.small != 0 => self.put_off_judging(address),
             Op::Narrow => self.narrow(address),
-            Op::Decide if is_gathering && instruction.small != 0 => {
+            Op::JumpUnlessTrying => return Some(self.jump_unless_trying(address)),
+            Op::Confirm => self.confirm(address),
+            Op::Decide if is_gathering && instruction.small != 0 && !self.has_long_trial(address) => {
                 self.decide(address);
                 return None;
             }

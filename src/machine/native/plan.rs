@@ -2,7 +2,7 @@
 
 use super::liveness::LiveRegisters;
 use crate::interpreter::{InstructionCounts, Profile};
-use crate::program::{Instruction, Op, Program, Query};
+use crate::program::{Instruction, Op, Program, Query, TRIED};
 use std::ops::Range;
 
 /// Rows past the last that the search for a choice writes to.
@@ -73,6 +73,7 @@ fn entries<'a>(program: &'a Program, profile: &'a Profile) -> impl Iterator<Item
     let after = |(address, instruction): (u32, &Instruction<u16>)| match instruction.op {
         Op::Turn | Op::Ask => vec![address, address + 1],
         Op::Narrow => vec![address + 1, instruction.wide],
+        Op::Decide if instruction.small >= TRIED => vec![address, instruction.wide],
         Op::Decide => vec![instruction.wide],
         Op::Call => vec![address + 1, program.call_at(address).routine],
         op if op.falls_through() && (op == Op::IsLegal || profile.records[address as usize].exits > 0) => {

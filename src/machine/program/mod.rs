@@ -2,6 +2,7 @@
 //!
 //! The registers hold the state, then the temporaries, then the constants.
 
+mod footprint;
 mod instruction;
 pub mod list;
 mod listing;
@@ -10,6 +11,7 @@ mod schema;
 mod store;
 mod tiles;
 
+pub use footprint::Footprint;
 pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
 pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
@@ -40,6 +42,8 @@ pub struct Program {
     pub sites: Vec<Site<u32>>,
     /// For each site, the temporaries that a paused state must keep.
     pub frames: Vec<Vec<u16>>,
+    /// For each site, those and the others that are needed while its choices are judged.
+    pub held: Vec<Vec<u16>>,
     pub offers: Vec<Offer<u16, u32>>,
     pub traces: Vec<Trace>,
     pub calls: Vec<Call>,
@@ -69,6 +73,10 @@ pub struct Entries<L> {
 
 /// In an `IsLegal`, it asks only whether the game would go on.
 pub const NO_MOVE: u32 = u32::MAX;
+
+/// In a `Decide`, it lets a playout try a choice before judging it. One more, plus a player, says that the `Confirm` at
+/// the end of that player's turn asks all of its checks.
+pub const TRIED: u16 = 2;
 
 /// Something that is put to a paused or finished game from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

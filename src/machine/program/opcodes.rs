@@ -113,8 +113,13 @@ macro_rules! with_opcodes {
             Weigh           [Number]                  []        Acts    Onward;
             /// Counts `a` attempts toward the obligation `small`.
             Attempt         [Number]                  []        Acts    Onward;
-            Narrow          []                        []        Acts    MayJump;
-            /// Goes to the chosen move's body, or jumps if nothing was offered.
+            /// A `small` of 1 lets a playout leave the judging to `Decide`. `a` is what a playout may draw a line to use up.
+            Narrow          [Number]                  []        Acts    MayJump;
+            /// Jumps unless a playout is trying a choice of a `Decide` that has the same `small`.
+            JumpUnlessTrying []                       []        Pure    MayJump;
+            /// Lets that choice stand if `a` holds, and otherwise undoes it.
+            Confirm         [Number]                  []        Acts    Onward;
+            /// Goes to the chosen move's body, or jumps if nothing was offered. `small` is 0 for chance: see [`TRIED`](super::TRIED).
             Decide          []                        []        Acts    Jumps;
 
             // What only the plain program has.

@@ -236,22 +236,10 @@ impl History {
         &state[self.at.register + 1..][..state[self.at.register] as usize]
     }
 
-    /// How many of the digests are this one.
-    #[inline(always)]
-    pub fn count(&self, state: &[u64], digest: u64) -> u64 {
-        let short = digest & Self::HIGH_HALF;
-        self.digests(state).iter().map(|&known| u64::from((known == digest) | (known == short))).sum()
-    }
-
-    /// Adds a digest, dropping the oldest when there is no room.
-    #[inline(always)]
+    /// Adds a digest, for which there must be room.
     pub fn push(&self, state: &mut [u64], digest: u64) {
         let words = &mut state[self.registers()];
-        if words[0] as usize == self.capacity {
-            words.copy_within(2.., 1);
-        } else {
-            words[0] += 1;
-        }
+        words[0] += 1;
         words[words[0] as usize] = digest;
     }
 }

@@ -227,7 +227,16 @@ impl Weaver<'_> {
         self.writer.emit(Statement::Entry(junction.label));
         self.writer.ask(site.clone());
         self.writer.skip_if_out(exit);
-        self.offer_ordinary(&ordinary, &site, obliged);
+        let is_optimised = !self.writer.values.is_plain;
+        // With free moves, being stuck is not the same as having nothing on offer.
+        let is_tried = is_optimised
+            && site.obligations.is_empty()
+            && !site.checks.is_empty()
+            && (free.is_empty() || (is_optional && !searches_free_moves));
+        let has_one_rule = is_optimised && site.obligations.len() == 1 && site.checks.is_empty() && free.is_empty();
+        let amounts = if has_one_rule { self.amounts()? } else { Vec::new() };
+        let amount = amounts.first().map_or(Term::ZERO, |&(_, amount)| amount);
+        self.offer_ordinary(&ordinary, &site, obliged, Statement::Narrow { obliged, is_put_off: is_tried, amount });
         if is_optional {
             if continues_chain && free.is_empty() {
                 self.writer.emit(Statement::BranchOnOffers { any: false, label: exit });
@@ -240,9 +249,14 @@ impl Weaver<'_> {
         self.writer.offer_all(free.iter().collect(), false);
         // Obligations and `afterwards` spare free moves, and a second look would not.
         if searches_free_moves && site.obligations.is_empty() && site.checks.len() == trials.len() {
-            self.writer.emit(Statement::Narrow { obliged: nothing });
+            self.writer.emit(Statement::Narrow { obliged: nothing, is_put_off: false, amount: Term::ZERO });
         }
-        self.writer.emit(Statement::Decide { by_player: true, nothing });
+        let has_usual_checks = trials.is_empty()
+            && site.checks.len() == self.book.afterwards.iter().filter(|it| !it.is_for_chains).count();
+        self.writer.emit(match is_tried {
+            true => Statement::DecideByTrial { confirmer: has_usual_checks.then_some(self.writer.me()), nothing },
+            false => Statement::Decide { by_player: true, nothing },
+        });
         self.writer.emit(Statement::Label(nothing));
         let is_main = self.writer.context.situation.in_turn
             && !self.writer.context.situation.in_move
@@ -264,13 +278,13 @@ impl Weaver<'_> {
     }
 
     /// Jumps to `obliged` if an obligation takes hold.
-    fn offer_ordinary(&mut self, prospects: &[Prospect], site: &Site<Label>, obliged: Label) {
+    fn offer_ordinary(&mut self, prospects: &[Prospect], site: &Site<Label>, obliged: Label, narrow: Statement) {
         let attempted = prospects.iter().fold(0, |all, prospect| all | prospect.attempts);
         let looks_ahead = site.obligations.iter().any(Obligation::looks_ahead);
         let rivals = if looks_ahead { site.obligations.len() as u32 } else { attempted.count_ones() };
         if !site.checks.is_empty() || rivals > u32::from(!self.writer.values.is_plain) {
             self.writer.offer_all(prospects.iter().collect(), false);
-            return self.writer.emit(Statement::Narrow { obliged });
+            return self.writer.emit(narrow);
         }
         // With one obligation, the other moves need not be worked out unless it cannot be met.
         let is_through =
@@ -279,7 +293,7 @@ impl Weaver<'_> {
             prospects.iter().partition(|prospect| prospect.attempts != 0 || is_through(prospect.destination.action));
         self.writer.offer_all(meeting, false);
         if looks_ahead {
-            self.writer.emit(Statement::Narrow { obliged });
+            self.writer.emit(narrow);
         } else if attempted != 0 {
             self.writer.emit(Statement::BranchOnOffers { any: true, label: obliged });
         }

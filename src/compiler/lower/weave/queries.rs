@@ -6,6 +6,7 @@ use crate::lower::evaluate::value::Value;
 use crate::lower::halt::{Lowering, ill_typed};
 use crate::lower::settle::sides::best_outcome;
 use crate::lower::write::Writes;
+use language::check::rulebook::Afterwards;
 use machine::program::Query;
 use model::Player;
 use model::source::Span;
@@ -120,13 +121,37 @@ impl Weaver<'_> {
         Ok(amounts)
     }
 
-    pub(super) fn answer_checks(&mut self) -> Lowering<()> {
-        let checks = self.outline.checks[usize::from(self.writer.me())].clone();
-        for (afterwards, (clause, label)) in self.book.afterwards.iter().zip(checks) {
-            let holds = self.in_clause(clause, [], |this| this.writer.values.condition(&afterwards.condition))?;
+    /// The condition of each `afterwards`.
+    pub(super) fn checks(&mut self) -> Lowering<Vec<Term>> {
+        let book = self.book;
+        let holds = |it: &Afterwards| self.in_clause(it.clause, [], |this| this.writer.values.condition(&it.condition));
+        book.afterwards.iter().map(holds).collect()
+    }
+
+    pub(super) fn answer_checks(&mut self, player: u16, checks: &[Term]) {
+        let labels = self.outline.checks[usize::from(player)].clone();
+        for ((afterwards, (_, label)), &holds) in self.book.afterwards.iter().zip(labels).zip(checks) {
             self.answer(label, holds, afterwards.condition.span);
         }
-        Ok(())
+    }
+
+    /// At the end of my turn, judges the move that a playout is trying, so that its run need not stop for that.
+    pub(super) fn confirm_trial(&mut self, checks: &[Term]) {
+        let usual = self.book.afterwards.iter().zip(checks).filter(|(afterwards, _)| !afterwards.is_for_chains);
+        let Some((first, _)) = usual.clone().next() else { return };
+        let is_next_turn_at_hand = self.outline.approaches.iter().all(|approach| approach.is_direct());
+        if self.writer.values.is_plain || !is_next_turn_at_hand {
+            return;
+        }
+        let all_hold = usual.fold(Term::TRUE, |all, (_, &holds)| self.writer.values.terms.both(all, holds));
+        let (player, label) = (self.writer.me(), self.writer.code.label());
+        self.writer.code.statements.extend([
+            Ir::Source(first.condition.span),
+            Ir::BranchUnlessTrying { player, label },
+            Ir::Confirm(all_hold),
+            Ir::Label(label),
+        ]);
+        self.writer.emit_source();
     }
 
     /// Gives no code where the game keeps no score. One that would give away a secret goes among the queries.

@@ -56,8 +56,9 @@ impl Weaver<'_> {
         self.writer.values.remarks.uses_next_player = self.ground.schema.is_reversed.is_some();
         let (mut about_next_player, mut queries) = (Vec::new(), Vec::new());
         for player in players.clone() {
-            about_next_player.extend(self.as_player(player, |this| this.scoped(Self::turn))?);
-            self.as_player(player, Self::answer_checks)?;
+            let checks = self.as_player(player, Self::checks)?;
+            about_next_player.extend(self.as_player(player, |this| this.scoped(|this| this.turn(&checks)))?);
+            self.answer_checks(player, &checks);
             queries.extend(self.as_player(player, Self::answer_queries)?);
         }
         self.write_routines()?;
@@ -166,7 +167,7 @@ impl Weaver<'_> {
     }
 
     /// Gives the places of the statements that are needed only if a rule uses `next_player`.
-    fn turn(&mut self) -> Lowering<Vec<usize>> {
+    fn turn(&mut self, checks: &[Term]) -> Lowering<Vec<usize>> {
         let (book, phase) = (self.book, self.book.setup_turns.len());
         let approach = self.outline.approaches[usize::from(self.writer.me())];
         self.scoped(|this| this.approach(approach))?;
@@ -184,6 +185,7 @@ impl Weaver<'_> {
         self.turn_promises(false)?;
         self.go_to_next_round()?;
         self.writer.expire(Lifetime::Turn);
+        self.confirm_trial(checks);
         self.take_extra_turn(approach)?;
         let first_branch = self.writer.code.statements.len();
         self.go_to_next_player(phase, self.following_player());
