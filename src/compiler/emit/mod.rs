@@ -1,5 +1,6 @@
 //! From statements and terms to instructions and registers.
 
+mod companions;
 mod emitter;
 mod gathering;
 mod jumps;
@@ -30,9 +31,13 @@ pub fn emit(mut lowered: Lowered) -> Result<Program, Diagnostic> {
         labels: lowered.code.labels,
         floods: 0,
         optimises: !lowered.is_plain,
+        calls: &mut lowered.code.calls,
+        routines: Vec::new(),
+        is_in_routine: false,
         terms: &mut lowered.terms,
     };
     emitter.statements(&lowered.code.statements);
+    emitter.write_routines();
     let Emitter { mut lines, floods, labels, .. } = emitter;
     if lines.len() > MAX_INSTRUCTIONS {
         return Err(registers::too_large(lines[MAX_INSTRUCTIONS].source));

@@ -24,16 +24,8 @@ impl Emitter<'_> {
         if let Some(var) = self.ready(term) {
             return var;
         }
-        for &companion in self.terms.companions.get(&term).cloned().iter().flat_map(|all| all.iter()) {
-            if self.ready(companion).is_none() {
-                // Its parts are forgotten, or they would crowd the other companions out of memory.
-                let (earlier, var) =
-                    (self.known.as_ref().map(|known| known.computed.clone()), self.new_value(companion));
-                if let (Some(known), Some(earlier)) = (&mut self.known, earlier) {
-                    known.computed = earlier;
-                    learn(&mut known.computed, companion, var);
-                }
-            }
+        if let Some(companions) = self.terms.companions.get(&term).cloned() {
+            self.work_out_together(&companions);
         }
         self.ready(term).unwrap_or_else(|| self.new_value(term))
     }
@@ -52,7 +44,7 @@ impl Emitter<'_> {
         var
     }
 
-    fn ready(&self, term: Term) -> Option<Var> {
+    pub(super) fn ready(&self, term: Term) -> Option<Var> {
         match *self.terms.node(term) {
             Node::Var(var) => Some(var),
             Node::Number(_) | Node::Cells(_) => self.constants.get(&term).copied(),

@@ -250,7 +250,10 @@ impl Terms {
         var
     }
 
-    pub fn make_companions(&mut self, Companions { peers, mut derived }: Companions) {
+    pub fn make_companions(&mut self, Companions { mut peers, mut derived }: Companions) {
+        // A term is made after its parts.
+        peers.sort_unstable();
+        peers.dedup();
         let is_dear = |term: &Term| self.cost(*term) > DEAR;
         let safe: Rc<[Term]> = peers.iter().copied().filter(|term| is_dear(term) && !self.can_fail(*term)).collect();
         derived.retain(|term| is_dear(term) && !peers.contains(term));

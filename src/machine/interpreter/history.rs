@@ -9,22 +9,22 @@ use crate::program::{Hashed, History, Program, Store, Tally};
 #[derive(Default)]
 pub struct Keys {
     /// The register of each word of a set that is hashed.
-    words: Vec<u16>,
+    pub words: Vec<u16>,
     /// For each of those, a key for each bit, and then 0 for no bit.
-    bits: Vec<[u64; 65]>,
-    numbers: Vec<Hashed>,
+    pub bits: Vec<[u64; 65]>,
+    pub numbers: Vec<Hashed>,
     /// Those that are more than some numbers.
-    stores: Vec<Store>,
+    pub stores: Vec<Store>,
     /// The bits of a digest that are kept, and the one that marks it as long.
-    kept: u64,
-    long: u64,
+    pub kept: u64,
+    pub long: u64,
 }
 
 /// Keeps the last state that it hashed, so that it need look only at the cells that differ.
 pub struct Hasher {
-    last: Vec<u64>,
+    pub last: Vec<u64>,
     /// Of the sets in `last`.
-    hash: u64,
+    pub hash: u64,
 }
 
 impl Keys {
@@ -65,7 +65,7 @@ impl Hasher {
 
     /// Which words change cannot be guessed, so it takes no branch for each.
     #[inline(always)]
-    pub fn hash(&mut self, keys: &Keys, registers: &Registers, player: u16, correction: u64) -> u64 {
+    pub fn catch_up(&mut self, keys: &Keys, registers: &Registers) {
         let groups = keys.words.chunks(64).zip(self.last.chunks_mut(64)).zip(keys.bits.chunks(64));
         for ((words, last), bits) in groups {
             let now = |word: u16| registers[usize::from(word)];
@@ -86,6 +86,11 @@ impl Hasher {
                 places &= places - 1;
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn hash(&mut self, keys: &Keys, registers: &Registers, player: u16, correction: u64) -> u64 {
+        self.catch_up(keys, registers);
         let mut hash = self.hash ^ mix(player.into()) ^ correction;
         for &Hashed { register, salt, .. } in &keys.numbers {
             hash ^= if registers[register] == 0 { 0 } else { mix(salt ^ registers[register]) };
@@ -112,8 +117,11 @@ fn of_stores(stores: &[Store], state: &[u64]) -> u64 {
     hash
 }
 
+pub const MIXERS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03, 0x2545_f491_4f6c_dd1d];
+pub const MIXING_TURN: u32 = 29;
+
 #[inline(always)]
 fn mix(value: u64) -> u64 {
-    let folded = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * u128::from(value.rotate_left(29) ^ 0xd1b5_4a32_d192_ed03);
-    ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x2545_f491_4f6c_dd1d)
+    let folded = u128::from(value ^ MIXERS[0]) * u128::from(value.rotate_left(MIXING_TURN) ^ MIXERS[1]);
+    ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(MIXERS[2])
 }

@@ -317,6 +317,11 @@ impl<'a> Builder<'a> {
         };
     }
 
+    /// The address of something that outlives the code.
+    pub fn address_of<T>(thing: &T) -> Scalar {
+        Scalar::Known(std::ptr::from_ref(thing).expose_provenance() as u64)
+    }
+
     pub fn call(&mut self, function: u64, arguments: &[Scalar]) -> Scalar {
         let signature = self.signature(arguments.len());
         let (signature, function) = (self.0.func.import_signature(signature), self.value(Scalar::Known(function)));

@@ -13,6 +13,7 @@ mod delivering;
 mod executable;
 mod flow;
 mod geometry;
+mod history;
 mod liveness;
 mod offering;
 mod operations;
@@ -23,6 +24,7 @@ mod predication;
 mod sets;
 mod stores;
 mod translator;
+mod trial;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
 use model::Random;

@@ -29,16 +29,20 @@ impl Translator<'_> {
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
             Op::Ask if is_gathering => self.ask(address),
+            Op::Narrow if instruction.small != 0 => self.put_off_judging(address),
             Op::Narrow => self.narrow(address),
-            Op::Decide if is_gathering && instruction.small != 0 => {
+            Op::JumpUnlessTrying => return Some(self.jump_unless_trying(address)),
+            Op::Confirm => self.confirm(address),
+            Op::Decide if is_gathering && instruction.small != 0 && !self.has_long_trial(address) => {
                 self.decide(address);
                 return None;
             }
-            Op::Decide if is_gathering => {
+            Op::Decide if is_gathering && instruction.small == 0 => {
                 self.draw(address);
                 return None;
             }
             Op::Restock if self.restock(address).is_some() => {}
+            Op::Remember | Op::Repeats if self.use_history(instruction).is_some() => {}
             _ if self.work(address).is_some() => {}
             // A handler that is called must not move the buffers of the offers, and cannot jump within the code.
             op if op.jumps() || !op.falls_through() || op.offers() || is_always_handed_over(op) => {

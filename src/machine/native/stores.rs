@@ -1,6 +1,6 @@
 //! Changes to the counts in stores, and questions about piles that are in order.
 
-use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
+use super::builder::{Builder, Comparison, ONE, Scalar, Size, Truth, ZERO};
 use super::path::WordPlace;
 use super::translator::{TableName, Translator};
 use crate::interpreter::inside::Registers;
@@ -71,7 +71,7 @@ impl Translator<'_> {
         };
         let (is_unusual, done) = (code.either(is_foreign, is_past), code.block());
         self.aside(is_unusual, true, |this| {
-            let store = Scalar::Known(std::ptr::from_ref(store).expose_provenance() as u64);
+            let store = Builder::address_of(store);
             let is_crowded = this.code.call(recount as *const () as u64, &[store, this.registers, word, amount]);
             let is_crowded = this.code.is_zero(is_crowded, false);
             this.hand_over_if(is_crowded, address);

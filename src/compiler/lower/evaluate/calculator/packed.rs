@@ -1,10 +1,11 @@
 //! Piles of many words, worked on 64 words at a time.
 
 use super::Calculator;
-use crate::ir::Term;
+use crate::ir::{Node, Term};
 use crate::lower::evaluate::value::{Case, FEW_WORDS, Packed, Pile, Value};
 use crate::lower::ground::MAX_COUNT;
 use language::check::Sort;
+use machine::program::list::ANY_DIGIT;
 use machine::program::{Arithmetic, ListQuestion, Store, Tally};
 
 type Digits = Vec<Vec<Term>>;
@@ -210,10 +211,26 @@ impl Calculator<'_> {
     }
 
     pub fn occupied_by(&mut self, parts: &[Packed]) -> Vec<Term> {
-        let digits = || parts.iter().flat_map(|part| &part.digits);
-        (0..self.terms.chunks)
-            .map(|chunk| digits().fold(Term::ZERO, |all, digit| self.terms.or_bits(all, digit[chunk])))
-            .collect()
+        let chunks = self.terms.chunks;
+        let in_chunk = |chunk: usize| {
+            parts.iter().fold(Term::ZERO, |all, part| {
+                let any = self.any_digit(&part.digits.iter().map(|digit| digit[chunk]).collect::<Vec<_>>());
+                self.terms.or_bits(all, any)
+            })
+        };
+        (0..chunks).map(in_chunk).collect()
+    }
+
+    /// Where they are all the digits of one stretch of a list, one look through that will do.
+    fn any_digit(&mut self, digits: &[Term]) -> Term {
+        if let [lowest, _, ..] = *digits
+            && let Node::Listed { question: (ListQuestion::Digit, side, 0), list, offset, about } = *self.terms.node(lowest)
+            && let asking = |digit| Node::Listed { question: (ListQuestion::Digit, side, digit), list, offset, about }
+            && (0..).zip(digits).all(|(place, &digit)| *self.terms.node(digit) == asking(place))
+        {
+            return self.terms.intern(asking(ANY_DIGIT));
+        }
+        digits.iter().fold(Term::ZERO, |all, &digit| self.terms.or_bits(all, digit))
     }
 
     pub fn has_word(&mut self, chunks: &[Term], word: Term) -> Term {
