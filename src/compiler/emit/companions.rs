@@ -10,20 +10,27 @@ use std::rc::Rc;
 const WORTH_A_CALL: u32 = 60;
 
 impl Emitter<'_> {
-    pub(super) fn work_out_together(&mut self, companions: &Rc<[Term]>) {
+    /// Those of a term, if it has any, and the term itself.
+    pub(super) fn work_out_companions(&mut self, term: Term) {
+        let Some(companions) = &self.terms.companions.get(&term).cloned() else { return };
+        if self.under_way.iter().any(|others| others.contains(&term)) {
+            return;
+        }
         let is_of_the_state = |&term: &Term| {
             self.terms.reads(term).iter().all(|&var| matches!(self.terms.var_kind(var), VarKind::Global(_)))
         };
         let long = companions.iter().take(SMALL_GROUP + 1).filter(|&&term| self.terms.cost(term) > WORTH_A_CALL);
-        if long.count() > SMALL_GROUP && companions.iter().all(is_of_the_state) && !self.is_in_routine {
+        if long.count() > SMALL_GROUP && companions.iter().all(is_of_the_state) && self.under_way.is_empty() {
             return self.call_for(companions);
         }
+        self.under_way.push(companions.clone());
         for &companion in companions.iter() {
             if self.ready(companion).is_none() {
                 let var = self.temporary(false);
                 self.work_out_alone(companion, var);
             }
         }
+        self.under_way.pop();
     }
 
     /// Its parts are forgotten, or they would crowd the other companions out of memory.
@@ -52,9 +59,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn write_routines(&mut self) {
-        self.is_in_routine = true;
         for Routine { companions, results, label, source } in std::mem::take(&mut self.routines) {
             (self.known, self.source) = (Some(Knowledge::default()), source);
+            self.under_way = vec![companions.clone()];
             self.place(label);
             companions.iter().zip(&*results).for_each(|(&term, &var)| self.work_out_alone(term, var));
             self.push(Instruction::new(Op::Return, &[]));

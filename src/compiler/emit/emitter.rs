@@ -25,7 +25,8 @@ pub struct Emitter<'a> {
     pub calls: &'a mut Vec<CallSite>,
     /// Those that have been called, to be written at the end.
     pub routines: Vec<Routine>,
-    pub is_in_routine: bool,
+    /// The companions that are being worked out now.
+    pub under_way: Vec<Rc<[Term]>>,
 }
 
 /// It leaves each of some terms in a variable.

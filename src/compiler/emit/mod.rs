@@ -33,7 +33,7 @@ pub fn emit(mut lowered: Lowered) -> Result<Program, Diagnostic> {
         optimises: !lowered.is_plain,
         calls: &mut lowered.code.calls,
         routines: Vec::new(),
-        is_in_routine: false,
+        under_way: Vec::new(),
         terms: &mut lowered.terms,
     };
     emitter.statements(&lowered.code.statements);

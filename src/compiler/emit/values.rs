@@ -24,9 +24,7 @@ impl Emitter<'_> {
         if let Some(var) = self.ready(term) {
             return var;
         }
-        if let Some(companions) = self.terms.companions.get(&term).cloned() {
-            self.work_out_together(&companions);
-        }
+        self.work_out_companions(term);
         self.ready(term).unwrap_or_else(|| self.new_value(term))
     }
 
@@ -225,7 +223,9 @@ impl Emitter<'_> {
         }
         let node = self.terms.node(condition).clone();
         let (op, operands, wanted_of_op) = match node {
-            _ if self.terms.companions.contains_key(&condition) => (Op::JumpIfEqual, [condition, Term::FALSE], !wanted),
+            Node::Both(..) | Node::Arithmetic(..) if self.terms.companions.contains_key(&condition) => {
+                (Op::JumpIfEqual, [condition, Term::FALSE], !wanted)
+            }
             Node::Not(inner) => return self.branch(inner, !wanted, label),
             Node::Both(a, b) | Node::Either(a, b) => {
                 let settles = matches!(node, Node::Either(..));

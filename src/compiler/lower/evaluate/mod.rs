@@ -69,7 +69,7 @@ pub struct Evaluator<'a> {
     pub remarks: Remarks,
     stack_tables: Option<StackTables>,
     /// For each number of steps, the table of the cells that lie within so many.
-    radius_tables: FxHashMap<i64, u16>,
+    radius_tables: rustc_hash::FxHashMap<i64, u16>,
     withouts: withouts::Known,
     /// What the move that is being looked through has paid so far.
     payments: Vec<sending::Payment>,
@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
             work: Work::default(),
             remarks: Remarks::default(),
             stack_tables: None,
-            radius_tables: FxHashMap::default(),
+            radius_tables: rustc_hash::FxHashMap::default(),
             withouts: Default::default(),
             payments: Vec::new(),
         }
