@@ -225,10 +225,11 @@ impl Calculator<'_> {
     fn any_digit(&mut self, digits: &[Term]) -> Term {
         if let [lowest, _, ..] = *digits
             && let Node::Listed { question: (ListQuestion::Digit, side, 0), list, offset, about } = *self.terms.node(lowest)
-            && let asking = |digit| Node::Listed { question: (ListQuestion::Digit, side, digit), list, offset, about }
-            && (0..).zip(digits).all(|(place, &digit)| *self.terms.node(digit) == asking(place))
         {
-            return self.terms.intern(asking(ANY_DIGIT));
+            let asking = |digit| Node::Listed { question: (ListQuestion::Digit, side, digit), list, offset, about };
+            if (0..).zip(digits).all(|(place, &digit)| *self.terms.node(digit) == asking(place)) {
+                return self.terms.intern(asking(ANY_DIGIT));
+            }
         }
         digits.iter().fold(Term::ZERO, |all, &digit| self.terms.or_bits(all, digit))
     }
