@@ -23,7 +23,7 @@ pub struct CellsVisited {
 
 pub fn costs(program: &Program, profile: &Profile) -> Vec<InstructionCost> {
     let cost = |(address, (instruction, record)): (usize, (&Instruction<u16>, &InstructionCounts))| {
-        let work = record.runs * work_of(program, instruction.op, instruction.small) + record.surprises * SURPRISE;
+        let work = record.runs * work_of(program, *instruction) + record.surprises * SURPRISE;
         let count = match instruction.op {
             Op::Next | Op::First => record.runs - record.jumps,
             _ => 0,
@@ -38,14 +38,16 @@ pub fn costs(program: &Program, profile: &Profile) -> Vec<InstructionCost> {
     program.code.iter().zip(&profile.records).enumerate().map(cost).collect()
 }
 
-fn work_of(program: &Program, op: Op, small: u16) -> u64 {
-    let (width, ways) = (program.board.width as u64, u64::from(small.count_ones()));
+fn work_of(program: &Program, instruction: Instruction<u16>) -> u64 {
+    let Instruction { op, small, .. } = instruction;
+    let (width, ways) = (program.width_of(instruction) as u64, u64::from(small.count_ones()));
     match op {
         Op::Run | Op::Past | Op::Sight => 4 * ways * width,
         Op::Flood | Op::Spread => 30 * width,
         Op::Lines => 12 * width,
         Op::Remember | Op::Repeats => 40,
         Op::Go | Op::Swap | Op::Remove | Op::Snapshot => 2 * width * program.schema.piece_planes as u64,
+        Op::Restack => 20 * program.schema.piece_planes as u64,
         Op::Decide => 20,
         Op::Call | Op::Return => 15,
         _ if op.offers() => 4 + width,

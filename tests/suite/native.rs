@@ -18,7 +18,7 @@ struct Reached {
 #[test]
 fn they_agree_on_every_shipped_game_and_house_rule() {
     for (name, game) in shipped_games_and_house_rules() {
-        let is_large = game.info().cells.len() > 512 || game.program().code.len() > 30_000;
+        let is_large = game.program().code.len() > 30_000;
         let is_native = assert_gears_agree(&game, 4, &name);
         assert_eq!(is_native, HAS_NATIVE_CODE && !is_large, "{name}");
     }
@@ -43,9 +43,9 @@ fn they_agree_on_picks_rounds_and_dice() {
 
 #[test]
 fn they_agree_at_every_width_of_board() {
-    for (board, bits) in [("square(8)", 64), ("square(11)", 128)].into_iter().chain(BOARDS_OF_EVERY_WIDTH) {
+    for (board, _) in [("square(8)", 64), ("square(11)", 128)].into_iter().chain(BOARDS_OF_EVERY_WIDTH) {
         let is_native = assert_gears_agree(&from_text(&format!("{LARGE_GAME}\nboard {board}")), 2, board);
-        assert_eq!(is_native, HAS_NATIVE_CODE && bits <= 512, "{board}");
+        assert_eq!(is_native, HAS_NATIVE_CODE, "{board}");
     }
 }
 

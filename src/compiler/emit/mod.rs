@@ -1,6 +1,7 @@
 //! From statements and terms to instructions and registers.
 
 mod emitter;
+mod extents;
 mod gathering;
 mod jumps;
 mod knowledge;

@@ -1,16 +1,20 @@
 //! Gives each variable a register and each label an address.
 
+use super::extents::{self, Extents};
 use super::line::Line;
 use super::liveness::Liveness;
 use crate::ir::{CallSite, Followed, Label, Lowered, Node, Terms, Var, VarKind};
 use machine::program::{Call, Entries, Instruction, Offer, Op, Program, REGISTERS, Site};
 use model::source::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 pub(super) fn assign(lines: &[Line], live: &Liveness, lowered: Lowered, floods: usize) -> Result<Program, Diagnostic> {
+    let extents = extents::find(lines, &lowered);
     let Lowered { terms, code, schema, entries, is_plain, always_applied, .. } = lowered;
-    let (mut registers, changing) = share_registers(&terms, lifetimes(lines, live, &terms), schema.initial.len());
+    let (mut registers, changing) =
+        share_registers(&terms, &extents, lifetimes(lines, live, &terms), schema.initial.len());
     let constants = place_constants(lines, &terms, &mut registers, changing);
     if changing + constants.len() > REGISTERS {
         return Err(too_large(lines[lines.len() / 2].source));
@@ -62,13 +66,16 @@ pub(super) fn assign(lines: &[Line], live: &Liveness, lowered: Lowered, floods: 
     };
     let table =
         |labels: Vec<Vec<Label>>| labels.into_iter().map(|row| row.into_iter().map(address).collect()).collect();
-    Ok(Program {
+    let program = Program {
         board: terms.board.clone(),
         schema,
         code: real.iter().map(instruction).collect(),
         sources: real.iter().map(|line| line.source).collect(),
         changing,
         constants,
+        blanks: blanks(&terms, &extents, &registers, changing),
+        flat_width: extents.flat_width,
+        offer_width: terms.board.width,
         sites: code.sites.into_iter().map(site).collect(),
         frames: live.at_site.iter().map(frame).collect(),
         offers: code.offers.into_iter().map(offer).collect(),
@@ -90,7 +97,21 @@ pub(super) fn assign(lines: &[Line], live: &Liveness, lowered: Lowered, floods: 
         is_plain,
         always_applied,
         one_by_one: code.one_by_one.into_iter().collect(),
-    })
+    };
+    Ok(Program { offer_width: program.least_offer_width(), ..program })
+}
+
+/// A word of a set is blank if it lies past the set's extent, or if the board has no place in it.
+fn blanks(terms: &Terms, extents: &Extents, registers: &[usize], changing: usize) -> Vec<bool> {
+    let mut blanks = vec![false; changing];
+    for ((&(is_set, kind), &register), &extent) in terms.vars.iter().zip(registers).zip(&extents.of_vars) {
+        if is_set && register < changing && (register > 0 || matches!(kind, VarKind::Global(_))) {
+            for (word, &places) in terms.board.all.words().iter().enumerate().skip(1) {
+                blanks[register + word] = word >= extent || places == 0;
+            }
+        }
+    }
+    blanks
 }
 
 /// The variables that a call saves, the pieces first, and whether each of those has its remains with it.
@@ -148,8 +169,13 @@ fn lifetimes(lines: &[Line], live: &Liveness, terms: &Terms) -> Vec<Option<(usiz
     spans
 }
 
-/// Temporaries whose lifetimes do not overlap share a register. Also gives the first register left free.
-fn share_registers(terms: &Terms, spans: Vec<Option<(usize, usize)>>, first: usize) -> (Vec<usize>, usize) {
+/// Temporaries of one extent whose lifetimes do not overlap share a register. Also gives the first register left free.
+fn share_registers(
+    terms: &Terms,
+    extents: &Extents,
+    spans: Vec<Option<(usize, usize)>>,
+    first: usize,
+) -> (Vec<usize>, usize) {
     let mut registers = vec![0; spans.len()];
     let mut temporaries = Vec::new();
     for (index, span) in spans.into_iter().enumerate() {
@@ -161,9 +187,10 @@ fn share_registers(terms: &Terms, spans: Vec<Option<(usize, usize)>>, first: usi
         }
     }
     temporaries.sort_unstable();
-    let (mut next, mut taken) = (first, [(); 3].map(|()| BinaryHeap::new()));
+    let (mut next, mut taken) = (first, FxHashMap::<_, BinaryHeap<_>>::default());
     for ((start, end), var) in temporaries {
-        let taken = &mut taken[if terms.lists.contains(&var) { 2 } else { usize::from(size(terms, var) > 1) }];
+        let extent = if terms.var_is_set(var) { extents.of_vars[var.0 as usize] } else { 1 };
+        let taken = taken.entry((terms.lists.contains(&var), size(terms, var), extent)).or_default();
         let register = match taken.peek() {
             Some(&Reverse((until, register))) if until < start => taken.pop().map_or(register, |_| register),
             _ => {

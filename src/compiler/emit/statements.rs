@@ -3,7 +3,7 @@
 use super::emitter::Emitter;
 use super::knowledge::{Knowledge, learn};
 use crate::ir::{Label, Node, Statement, Term, Var};
-use machine::program::{Instruction, Op};
+use machine::program::{Instruction, Op, extent, extent_of_sources};
 use rustc_hash::FxHashSet;
 
 impl Emitter<'_> {
@@ -39,6 +39,11 @@ impl Emitter<'_> {
                 Statement::Go { .. } | Statement::Swap(..) | Statement::Put { .. } | Statement::Remove(_) => {
                     moves_pieces = true;
                 }
+                Statement::Restack { is_done, .. } => {
+                    written.insert(is_done);
+                    moves_pieces = true;
+                }
+                Statement::FollowStack(var) => written.extend([var]),
                 Statement::Ask(_) | Statement::Entry(_) | Statement::Call(_) => pauses = true,
                 _ => {}
             }
@@ -105,6 +110,15 @@ impl Emitter<'_> {
                 Instruction { b: owner, c: kind, ..self.changing_pieces(Op::Put, &[cells]) }
             }
             Statement::Remove(cells) => self.changing_pieces(Op::Remove, &[cells]),
+            Statement::Restack { change, pieces, place, order, is_done } => {
+                let restack = self.changing_pieces(Op::Restack, &[pieces, place]);
+                self.forget(|var| var == is_done);
+                Instruction { to: is_done, ..restack.small(change as u16).wide(order.into()) }
+            }
+            Statement::FollowStack(pieces) => {
+                self.forget(|var| var == pieces);
+                Instruction { to: pieces, ..Instruction::new(Op::FollowStack, &[pieces]) }
+            }
             Statement::Snapshot { into, cell, group } => {
                 let snapshot = self.reading(Op::Snapshot, &[cell]).small(group);
                 self.forget(|var| var == into);
@@ -168,7 +182,18 @@ impl Emitter<'_> {
         }
         let [a, b] = self.as_pair(cells);
         let [a, b] = if a == b { [a, Term::ALL_CELLS] } else { [a, b] };
-        self.with_shift(Op::OfferShift, a, b).unwrap_or_else(|| self.with_operands(Op::OfferBoth, &[a, b]))
+        let is_deep = self.comes_from_beneath(a) || self.comes_from_beneath(b);
+        let shifted = if is_deep { None } else { self.with_shift(Op::OfferShift, a, b) };
+        shifted.unwrap_or_else(|| self.with_operands(Op::OfferBoth, &[a, b]))
+    }
+
+    /// Whether a set is a shift up from deep in the stacks. As part of an offer, it would make every offer wider.
+    fn comes_from_beneath(&self, set: Term) -> bool {
+        let Some(Node::Shift(_, amount, mask)) = self.pending(set).filter(|_| self.terms.board.is_stacked()) else {
+            return false;
+        };
+        let mask = self.terms.as_bits(mask).map_or(&[][..], |mask| mask.words());
+        extent_of_sources(mask, mask.len(), amount) > extent(mask)
     }
 
     fn assign(&mut self, var: Var, term: Term) {

@@ -6,11 +6,13 @@ mod numbers;
 mod ranges;
 mod relations;
 mod sets;
+mod stacks;
 mod statement;
 mod terms;
 mod words;
 
 pub use guard::{Candidate, Chosen, Destination, Gathering, GuardStep, Prospect};
 pub use interval::Interval;
+pub use stacks::{StackTables, tops};
 pub use statement::{CallSite, Code, Followed, Lowered, MAX_STATEMENTS, Statement, too_large};
 pub use terms::{DEAR, Fold, Label, MAX_DEPTH, Node, SMALL_GROUP, Term, Terms, Var, VarKind};

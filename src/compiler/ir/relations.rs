@@ -32,7 +32,9 @@ impl Terms {
         let board = self.board.clone();
         let mut targets = vec![Vec::new(); board.spots.len()];
         pairs.iter().for_each(|&(from, to)| targets[from.index()].push(to));
-        self.set_table(|cell| board.set(targets[cell.index()].iter().copied()))
+        let table = self.set_table(|cell| board.set(targets[cell.index()].iter().copied()));
+        self.single_tables.extend(targets.iter().all(|cells| cells.len() <= 1).then_some(table));
+        table
     }
 
     pub fn spread(&mut self, from: Term, through: Term, table: u16) -> Term {

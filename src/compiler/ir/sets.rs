@@ -138,6 +138,7 @@ impl Terms {
             Node::Var(var) => self.singles.contains(&var),
             Node::Cells(ref bits) => bits.iter().nth(1).is_none(),
             Node::First(..) => true,
+            Node::Map(part, table) => self.single_tables.contains(&table) && is_single(part),
             Node::Shift(part, ..) | Node::Difference(part, _) | Node::Fold { fold: Fold::Filter, over: part, .. } => {
                 is_single(part)
             }

@@ -2,7 +2,7 @@
 
 use super::guard::Gathering;
 use super::terms::{Label, Term, Terms, Var};
-use machine::program::{Entries, Offer, PieceChange, Schema, Site, StoreChange, Trace};
+use machine::program::{Entries, Offer, PieceChange, Schema, Site, StackChange, StoreChange, Trace};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
 use std::collections::BTreeSet;
@@ -110,6 +110,16 @@ pub enum Statement {
         kind: Var,
     },
     Remove(Term),
+    /// Changes the stack that `place` is in. `order` is a table of numbers.
+    Restack {
+        change: StackChange,
+        pieces: Term,
+        place: Term,
+        order: u16,
+        is_done: Var,
+    },
+    /// Makes a variable follow its pieces through the `Restack` just before.
+    FollowStack(Var),
     /// Changes the store with a number, which must be a kept term. `changed` are the variables that it may change.
     Restock {
         change: StoreChange,
@@ -206,6 +216,7 @@ impl Statement {
             FollowInCallers { a, b, .. } | Go { from: a, to: b, .. } | Swap(a, b) | Trace { a, b, .. } => {
                 [Some(a), Some(b)]
             }
+            Restack { pieces, place, .. } => [Some(pieces), Some(place)],
             Remember { correction, .. } => [Some(correction), None],
             Restock { word: a, detail: b, .. } | CopyList { list: a, offset: b, .. } => [Some(a), Some(b)],
             Offer { cells, .. } => [cells.as_mut(), None],

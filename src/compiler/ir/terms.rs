@@ -1,6 +1,6 @@
 //! Pure expressions over sets and numbers. Equal terms are one term, so sharing comes free.
 
-use super::Interval;
+use super::{Interval, StackTables};
 use machine::program::{Arithmetic, ListQuestion, Ray, Side};
 use model::board::{Bits, Board};
 use model::source::Span;
@@ -185,6 +185,10 @@ pub struct Terms {
     /// A table of sets is indexed by bit, and so is one of numbers unless it is for [`Node::Entry`].
     pub set_tables: Vec<Vec<Bits>>,
     pub number_tables: Vec<Vec<i64>>,
+    /// The tables of sets that lead from each cell to one at most.
+    pub single_tables: FxHashSet<u16>,
+    /// They are made when they are first needed.
+    pub stack_tables: Option<StackTables>,
     /// The table made for each term of one cell, if one could be.
     pub tabulated: FxHashMap<Term, Option<u16>>,
     deepest: u32,
@@ -221,6 +225,8 @@ impl Terms {
             list_size: 0,
             set_tables: Vec::new(),
             number_tables: Vec::new(),
+            single_tables: FxHashSet::default(),
+            stack_tables: None,
             tabulated: FxHashMap::default(),
             deepest: 0,
             facts: Vec::new(),

@@ -3,6 +3,7 @@
 mod candidates;
 mod loops;
 mod sharing;
+mod stacks;
 
 use crate::ir::{Gathering, Lowered, Prospect, Statement, Terms, Var, too_large};
 use crate::lift::words::narrow_piles;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 
 pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
     let Lowered { terms, code, schema, .. } = lowered;
+    stacks::rewrite(terms, code, schema);
     let counters = schema.tags.iter().chain(&schema.marks);
     let rare: Vec<Var> = counters.flat_map(|counter| &counter.planes).map(|plane| Var(plane.var)).collect();
     let (mut loops, mut source) = (LiftedTerms::default(), Span::default());

@@ -4,6 +4,7 @@
 //! names for come first in its frame, where each move, swap and removal keeps them up to date.
 
 use super::set::Registers;
+use super::stacks::Restacking;
 use crate::program::{Call, Instruction, PieceChange, Program};
 use model::ClauseId;
 
@@ -39,7 +40,13 @@ impl CallStack {
     }
 
     /// Runs a `FollowInCallers`. A removal has not yet happened, so that its piece's planes can be read.
-    pub fn follow(&mut self, program: &Program, registers: &Registers, instruction: &Instruction<u16>) {
+    pub fn follow(
+        &mut self,
+        program: &Program,
+        registers: &Registers,
+        instruction: &Instruction<u16>,
+        restacking: &Restacking,
+    ) {
         let width = program.board.width;
         let [a, b] = [instruction.a, instruction.b].map(|register| &registers[usize::from(register)..][..width]);
         let planes = &registers[..width * program.schema.piece_planes];
@@ -57,6 +64,7 @@ impl CallStack {
                         at.copy_from_slice(b);
                         remains.fill(0);
                     }
+                    PieceChange::Restack => restacking.follow(at),
                     _ => {}
                 }
             }

@@ -7,6 +7,7 @@ use super::log::Log;
 use super::offers::{Choice, Offers};
 use super::profile::Profile;
 use super::set::Registers;
+use super::stacks::Restacking;
 use crate::program::Program;
 use model::Random;
 
@@ -29,6 +30,7 @@ pub struct Core {
     pub(crate) last_turn: u32,
     pub(crate) decisions: u64,
     pub(super) calls: CallStack,
+    pub(super) restacking: Restacking,
     pub(super) hasher: Hasher,
     pub(crate) fuel: i64,
     /// How many look-aheads are under way.
@@ -55,7 +57,7 @@ impl Core {
     pub(super) fn new(program: &Program, keys: &Keys) -> Self {
         Self {
             header: Header::default(),
-            offers: Offers::new(program.board.width),
+            offers: Offers::new(program.offer_width),
             log: Log::default(),
             is_skimming: false,
             unjudged: 0,
@@ -67,6 +69,7 @@ impl Core {
             random: Random::new(0),
             last_turn: 0,
             calls: CallStack::default(),
+            restacking: Restacking::default(),
             hasher: Hasher::new(keys),
             fuel: FUEL,
             depth: 0,

@@ -25,30 +25,32 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(board: &Board) -> Self {
+    /// `width` must hold every place that has a neighbour.
+    pub fn new(board: &Board, width: usize) -> Self {
+        let cells = || board.cells().filter(|&cell| board.bit(cell) < 64 * width);
         let line = |cell, way| successors(board.neighbour(cell, way), move |&cell| board.neighbour(cell, way));
-        let longest = board.cells().flat_map(|cell| board.ways().map(move |way| line(cell, way).count())).max();
+        let longest = cells().flat_map(|cell| board.ways().map(move |way| line(cell, way).count())).max();
         let rises = std::array::from_fn(|way| usize::from(board.strides[way].amount) < 32 * board.width);
         let follows_bits = |cell| {
             let agrees = |way: Way, next| (board.bit(next) > board.bit(cell)) == rises[usize::from(way.0)];
             board.ways().all(|way| board.neighbour(cell, way).is_none_or(|next| agrees(way, next)))
         };
         let mut spokes = Vec::new();
-        if board.width <= 2 && board.cells().all(follows_bits) {
-            spokes.resize(64 * board.width, [0; 8]);
-            for (cell, way) in board.cells().flat_map(|cell| board.ways().map(move |way| (cell, way))) {
+        if width <= 2 && cells().all(follows_bits) {
+            spokes.resize(64 * width, [0; 8]);
+            for (cell, way) in cells().flat_map(|cell| board.ways().map(move |way| (cell, way))) {
                 spokes[board.bit(cell)][usize::from(way.0)] = line(cell, way).map(|cell| 1 << board.bit(cell)).sum();
             }
         }
-        let mut around = vec![0; 64 * board.width * board.width];
-        for cell in board.cells() {
+        let mut around = vec![0; 64 * width * width];
+        for cell in cells() {
             for bit in board.ways().filter_map(|way| board.neighbour(cell, way)).map(|next| board.bit(next)) {
-                around[board.bit(cell) * board.width + bit / 64] |= 1 << (bit % 64);
+                around[board.bit(cell) * width + bit / 64] |= 1 << (bit % 64);
             }
         }
         Self {
             amounts: std::array::from_fn(|way| board.strides[way].amount.into()),
-            landings: board.strides.iter().flat_map(|stride| stride.landings.words()).copied().collect(),
+            landings: board.strides.iter().flat_map(|stride| &stride.landings.words()[..width]).copied().collect(),
             doublings: longest.unwrap_or(1).next_power_of_two().ilog2(),
             spokes,
             rises,

@@ -8,35 +8,42 @@ use super::linked::{Delivery, Handler, Linked, LinkedInstruction};
 use super::operations::*;
 use super::order::BitOrder;
 use super::processor::Portable;
+use super::stacks::Stacks;
 use super::threading::{self, Build, Operation};
 use crate::program::{Instruction, Op, Program, with_opcodes};
+use model::board::WIDTHS;
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
 
 /// A portable program uses no special instructions, even where the processor has them.
 pub fn link(program: Arc<Program>, is_portable: bool) -> Linked {
-    match program.board.width {
-        1 => link_for_this_processor::<1>(program, is_portable),
-        2 => link_for_this_processor::<2>(program, is_portable),
-        4 => link_for_this_processor::<4>(program, is_portable),
-        8 => link_for_this_processor::<8>(program, is_portable),
-        16 => link_for_this_processor::<16>(program, is_portable),
-        32 => link_with::<32>(program, Portable),
-        _ => link_with::<64>(program, Portable),
-    }
+    let by_width: [Box<dyn Handlers>; WIDTHS.len()] = [
+        for_this_processor::<1>(is_portable),
+        for_this_processor::<2>(is_portable),
+        for_this_processor::<4>(is_portable),
+        for_this_processor::<8>(is_portable),
+        for_this_processor::<16>(is_portable),
+        Box::new(AtWidth::<32, _>(Portable)),
+        Box::new(AtWidth::<64, _>(Portable)),
+    ];
+    let at_width = |width: usize| &by_width[width.ilog2() as usize];
+    let widths: Vec<usize> = program.code.iter().map(|&instruction| program.width_of(instruction)).collect();
+    let unfused = |address: usize| at_width(widths[address]).unfused(&program, program.code[address]);
+    let fused = |address: usize| {
+        let width = widths.get(address + 1).filter(|&&next| next == widths[address])?;
+        at_width(*width).fused(&program.code[address..])
+    };
+    assemble(&program, &unfused, &fused, at_width(program.offer_width).others())
 }
 
-#[cfg(target_arch = "x86_64")]
-fn link_for_this_processor<const W: usize>(program: Arc<Program>, is_portable: bool) -> Linked {
-    match super::x86::BitInstructions::detect() {
-        Some(build) if !is_portable => link_with::<W>(program, build),
-        _ => link_with::<W>(program, Portable),
+fn for_this_processor<const W: usize>(is_portable: bool) -> Box<dyn Handlers> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(build) = super::x86::BitInstructions::detect().filter(|_| !is_portable) {
+        return Box::new(AtWidth::<W, _>(build));
     }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn link_for_this_processor<const W: usize>(program: Arc<Program>, _is_portable: bool) -> Linked {
-    link_with::<W>(program, Portable)
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = is_portable;
+    Box::new(AtWidth::<W, _>(Portable))
 }
 
 /// The fastest function here that keeps only the bit of a word that has so many others below it.
@@ -52,18 +59,32 @@ pub fn bit_picker() -> extern "C" fn(u64, u64) -> u64 {
     portably
 }
 
-fn link_with<const W: usize>(program: Arc<Program>, build: impl Build) -> Linked {
-    let unfused = |address: usize| {
-        special_handler::<W, _>(build, &program, program.code[address])
-            .unwrap_or_else(|| general_handler::<W>(build, &program, program.code[address]))
-    };
-    let fused = |address: usize| fusion::handler::<W, _>(build, &program.code[address..]);
-    let others = ExtraHandlers {
-        take: build.handler::<W, Take>(),
-        decide: build.handler::<W, Decide>(),
-        deliver: build.handler::<W, Deliver>(),
-    };
-    assemble(&program, &unfused, &fused, others)
+/// The handlers for one width of set.
+trait Handlers {
+    fn unfused(&self, program: &Program, instruction: Instruction<u16>) -> Handler;
+    fn fused(&self, code: &[Instruction<u16>]) -> Option<Handler>;
+    fn others(&self) -> ExtraHandlers;
+}
+
+struct AtWidth<const W: usize, B>(B);
+
+impl<const W: usize, B: Build> Handlers for AtWidth<W, B> {
+    fn unfused(&self, program: &Program, instruction: Instruction<u16>) -> Handler {
+        special_handler::<W, _>(self.0, program, instruction)
+            .unwrap_or_else(|| general_handler::<W>(self.0, program, instruction))
+    }
+
+    fn fused(&self, code: &[Instruction<u16>]) -> Option<Handler> {
+        fusion::handler::<W, _>(self.0, code)
+    }
+
+    fn others(&self) -> ExtraHandlers {
+        ExtraHandlers {
+            take: self.0.handler::<W, Take>(),
+            decide: self.0.handler::<W, Decide>(),
+            deliver: self.0.handler::<W, Deliver>(),
+        }
+    }
 }
 
 /// The handlers that no opcode names.
@@ -95,7 +116,11 @@ fn assemble(
         decide: others.decide,
         deliver: others.deliver,
         deliveries: program.offers.iter().map(|offer| Delivery::new(program, offer)).collect(),
-        geometry: Geometry::new(&program.board),
+        width: program.board.width,
+        whole_geometry: Geometry::new(&program.board, program.board.width),
+        flat_geometry: (program.flat_width < program.board.width)
+            .then(|| Geometry::new(&program.board, program.flat_width)),
+        stacks: Stacks::new(&program.board),
         orders: orders(program),
         program: program.clone(),
     }

@@ -5,6 +5,7 @@ use super::geometry::Geometry;
 use super::history::Keys;
 use super::order::BitOrder;
 use super::set::Registers;
+use super::stacks::Stacks;
 use crate::program::{Instruction, Offer, Program, Source};
 use std::sync::{Arc, OnceLock};
 
@@ -39,7 +40,12 @@ pub struct Linked {
     pub(super) deliver: Handler,
     /// One for each offer.
     pub(super) deliveries: Vec<Delivery>,
-    pub(crate) geometry: Geometry,
+    /// The board's.
+    pub(super) width: usize,
+    pub(super) whole_geometry: Geometry,
+    /// That of the tops of stacks, where they take fewer words.
+    pub(super) flat_geometry: Option<Geometry>,
+    pub(super) stacks: Stacks,
     /// One for each table of numbers. Only those that `First` uses are filled in.
     pub(crate) orders: Vec<BitOrder>,
 }
@@ -54,6 +60,15 @@ pub struct Delivery {
 }
 
 impl Linked {
+    /// For an instruction that runs at this width.
+    #[inline(always)]
+    pub(crate) fn geometry(&self, width: usize) -> &Geometry {
+        match &self.flat_geometry {
+            Some(flat) if width < self.width => flat,
+            _ => &self.whole_geometry,
+        }
+    }
+
     /// Does one instruction. If the run goes on, the exit is that the window was used up.
     #[inline(always)]
     pub(crate) fn step(&self, core: &mut Core, registers: &mut Registers, address: u32) {

@@ -97,7 +97,7 @@ impl Core {
     }
 
     pub(super) fn spare_offers(&mut self, program: &Program) -> Offers {
-        self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.board.width))
+        self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.offer_width))
     }
 
     /// Does some work with other offers in place of the present ones, and undoes it.

@@ -23,6 +23,7 @@ mod profile;
 mod restocking;
 mod run;
 mod set;
+mod stacks;
 mod threading;
 mod waypoint;
 #[cfg(target_arch = "x86_64")]

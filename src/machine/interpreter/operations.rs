@@ -3,6 +3,7 @@
 use super::control::Trouble;
 use super::processor::Processor;
 use super::set::{Set, keep_scalar};
+use super::stacks::move_piece;
 use super::threading::{At, Flow, operations};
 use crate::program::{self, Ray, list};
 use model::ClauseId;
@@ -24,8 +25,8 @@ operations! { at;
     Past => ray(at, Ray::Past, false);
     Sight => ray(at, Ray::Sight, false);
     Flood => {
-        let (from, through, ways, place) = (at.set_a(), at.set_b(), at.small() as u8, 3 * W * at.wide() as usize);
-        let flooded = at.linked.geometry.flood(from, through, ways, &mut at.core.flood_memory[place..][..3 * W]);
+        let (from, through, ways, place) = (at.set_a(), at.set_b(), at.small() as u8, 3 * at.linked.width * at.wide() as usize);
+        let flooded = at.linked.geometry(W).flood(from, through, ways, &mut at.core.flood_memory[place..][..3 * W]);
         at.give_set(flooded);
         spend_on(at, flooded)
     };
@@ -41,14 +42,18 @@ operations! { at;
     };
     Map<IS_ONE_CELL: bool = false> => {
         let table = &at.linked.program.set_tables[usize::from(at.small())];
-        let cells = at.set_a();
-        if IS_ONE_CELL {
-            return at.give_set(Set::read(table, (cells.lowest() % Set::<W>::BITS) as usize * W).when(cells.any()));
+        let (cells, stride) = (at.set_a(), at.linked.width);
+        if IS_ONE_CELL || (W > 4 && at.wide() != 0) {
+            let row = (cells.lowest() % Set::<W>::BITS) as usize;
+            return at.give_set(Set::read(table, row * stride).when(cells.any()));
         }
-        at.give_set(cells.bits().fold(Set::EMPTY, |all, bit| all | Set::read(table, bit as usize * W)));
+        at.give_set(cells.bits().fold(Set::EMPTY, |all, bit| all | Set::read(table, bit as usize * stride)));
         spend_on(at, cells)
     };
-    First => at.give_set(at.linked.orders[usize::from(at.small())].first(at.set_a()));
+    First => {
+        let (linked, table) = (at.linked, usize::from(at.small()));
+        at.give_set(linked.orders[table].first(at.set_a(), |bit| linked.program.number_tables[table][bit as usize]))
+    };
     Follow => {
         let (pieces, from, to) = (at.set_a(), at.set_b(), at.set_c());
         at.give_set(follow(pieces, from, to))
@@ -70,7 +75,8 @@ operations! { at;
     CountBoth => at.give_number((at.set_a() & at.set_b()).count());
     Lookup => {
         let table = &at.linked.program.number_tables[usize::from(at.small())];
-        at.give_number(table.get(at.set_a().lowest() as usize).map_or(0, |number| *number))
+        let bit = Some(at.set_a().lowest()).filter(|&bit| bit < Set::<W>::BITS);
+        at.give_number(bit.and_then(|bit| table.get(bit as usize)).map_or(0, |number| *number))
     };
     Entry for any_width => {
         let table = &at.linked.program.number_tables[usize::from(at.small())];
@@ -84,7 +90,7 @@ operations! { at;
     /// A `LENGTH` of 0 stands for the instruction's own.
     Lines<LENGTH: u16 = 0> => {
         let length = if LENGTH == 0 { at.small() } else { LENGTH };
-        at.give_number(at.linked.geometry.has_line(at.processor, at.set_a(), length.into()))
+        at.give_number(at.linked.geometry(W).has_line(at.processor, at.set_a(), length.into()))
     };
     Correct => {
         let keys = at.linked.keys.of_bits(at.wide() as usize, at.set_a().bits());
@@ -175,7 +181,7 @@ operations! { at;
     };
     FollowInCallers for any_width => {
         let instruction = at.instruction();
-        at.core.calls.follow(&at.linked.program, at.registers, instruction);
+        at.core.calls.follow(&at.linked.program, at.registers, instruction, &at.core.restacking);
         at.spend(at.core.calls.fuel())
     };
     TimesRunning for any_width => {
@@ -192,6 +198,10 @@ operations! { at;
         let (from, to, occupied) = (at.set_a(), at.set_b(), Set::load(at.registers, 0));
         if !((from & occupied).any() && (to & !occupied).any()) {
             return Flow::Jump(at.wide());
+        }
+        if W > 4 {
+            move_piece(at.registers, at.linked.program.schema.piece_planes, W, from.lowest() as u16, to.lowest() as u16);
+            return Flow::Next;
         }
         for plane in planes::<W, P, PLANES>(at) {
             *plane = follow(Set(*plane), from, to).0;
@@ -220,6 +230,17 @@ operations! { at;
             *plane = (Set(*plane) & kept).0;
             keep_scalar();
         }
+        Flow::Next
+    };
+    Restack for any_width => {
+        let instruction = at.instruction();
+        let is_done = at.core.restacking.run(&at.linked.program, &at.linked.stacks, at.registers, instruction);
+        at.give_number(is_done);
+        at.spend(at.core.restacking.fuel())
+    };
+    FollowStack for any_width => {
+        let set = usize::from(at.instruction().a);
+        at.core.restacking.follow(&mut at.registers[set..]);
         Flow::Next
     };
     Restock for any_width => {
@@ -264,7 +285,7 @@ fn log<const W: usize, P: Processor>(at: &mut At<W, P>) -> Flow {
 
 #[inline(always)]
 fn ray<const W: usize, P: Processor>(at: &mut At<W, P>, kind: Ray, is_one_way: bool) -> Flow {
-    let (from, through, ways, geometry) = (at.set_a(), at.set_b(), at.small() as u8, &at.linked.geometry);
+    let (from, through, ways, geometry) = (at.set_a(), at.set_b(), at.small() as u8, at.linked.geometry(W));
     at.give_set(if is_one_way {
         geometry.run_one_way(from, through, ways.trailing_zeros() as usize % 8)
     } else {

@@ -30,7 +30,11 @@ impl BitOrder {
     }
 
     #[inline(always)]
-    pub fn first<const W: usize>(&self, cells: Set<W>) -> Set<W> {
+    pub fn first<const W: usize>(&self, cells: Set<W>, places: impl Fn(u32) -> i64) -> Set<W> {
+        // On a stacked board each stack is a stretch, and most sets have fewer cells than that.
+        if W > 2 && (cells.count() as usize) < self.rises.len() {
+            return cells.bits().min_by_key(|&bit| places(bit)).map_or(Set::EMPTY, Set::single);
+        }
         for (stretch, &rises) in self.stretches.as_chunks().0.iter().zip(&self.rises) {
             let there = cells & Set(*stretch);
             if there.any() {

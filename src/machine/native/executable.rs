@@ -68,7 +68,7 @@ impl Shortcut for Executable {
 impl Executable {
     /// `None` so near the limit on choices that the interpreter must watch each one.
     fn surroundings<'a>(&self, linked: &'a Linked, core: &mut Core) -> Option<Surroundings<'a>> {
-        let (offers, width) = (&mut core.offers, linked.program.board.width);
+        let (offers, width) = (&mut core.offers, linked.program.offer_width);
         let (rows, kept) = (offers.rows as usize + self.room.rows, offers.kept_count + self.room.kept);
         if offers.words.len() < rows * (HEAD + width) || offers.kept.len() < kept {
             std::hint::cold_path();

@@ -99,10 +99,10 @@ impl Translator<'_> {
     fn begin_body(&mut self, address: u32) {
         let offers = self.program.offers.iter().filter(|offer| offer.body == address);
         let words = |&(source, register): &(Source, u16)| {
-            (register..).take(if source.operand() == Operand::Set { self.width } else { 1 })
+            (register..).take(if source.operand() == Operand::Set { self.program.offer_width } else { 1 })
         };
         let registers: Vec<u16> = (offers.take(1).flat_map(|offer| &offer.deliveries).flat_map(words))
-            .filter(|&register| self.plan.liveness.is_live(register, address))
+            .filter(|&register| !self.program.is_blank(register) && self.plan.liveness.is_live(register, address))
             .take(MOST_WORDS_HANDED_ON)
             .collect();
         let (shared, (block, words)) = (self.code.block(), self.code.block_taking(registers.len()));

@@ -15,7 +15,7 @@ const MOST_STRETCHES: usize = 3;
 impl Translator<'_> {
     pub fn geometric_set(&mut self, address: u32) -> Option<SetWords> {
         let instruction = self.instruction(address);
-        if self.width > WIDEST {
+        if self.width > WIDEST && !(instruction.op == Op::Map && instruction.wide != 0) {
             return None;
         }
         match instruction.op {
@@ -44,12 +44,13 @@ impl Translator<'_> {
                     cell(pair / places).zip(cell(pair % places)).map_or(0, |(a, b)| program.board.distance(a, b))
                 };
                 let table = self.table(TableName::Distances, || (0..places * places).map(distance).collect());
-                let (a, b) = (self.bit_of(a), self.bit_of(b));
+                let (a, b) = (self.set(a), self.set(b));
+                let (a, b) = (self.code.lowest_bit(&a), self.code.lowest_bit(&b));
                 let row = self.code.row(table, a, 8 * places);
                 let entry = self.code.row(row, b, 8);
                 Some(self.code.load(Size::U64, entry, 0))
             }
-            Op::Lines => Some(self.has_line(a, small.into())),
+            Op::Lines if !self.is_wide() => Some(self.has_line(a, small.into())),
             _ => None,
         }
     }
@@ -61,19 +62,22 @@ impl Translator<'_> {
         self.code.select(is_inside, place, last)
     }
 
+    /// For no cell, the number of bits in a whole set.
     pub fn bit_of(&mut self, register: u16) -> Scalar {
         let cell = self.set(register);
-        self.code.lowest_bit(&cell)
+        lowest_of_all(&mut self.code, cell, self.program.board.width)
     }
 
     fn ray(&mut self, instruction: Instruction<u16>) -> SetWords {
         let Instruction { op, a, b, small, wide, .. } = instruction;
         let is_same = |other: &Instruction<u16>| (other.op, other.a, other.b, other.small) == (op, a, b, small);
-        if let Some((_, cells)) = self.path.rays.iter().find(|(other, _)| is_same(other)) {
+        if let Some((_, cells)) =
+            self.path.rays.iter().find(|(other, cells)| is_same(other) && cells.len() == self.width)
+        {
             return cells.clone();
         }
         let (from, through) = (self.set(a), self.set(b));
-        let cells = match wide != 0 && !self.linked.geometry.spokes.is_empty() {
+        let cells = match wide != 0 && !self.linked.geometry(self.width).spokes.is_empty() {
             true => self.ray_by_spokes(op, &from, &through, small as u8),
             false => Way::among(small as u8).fold(vec![ZERO; self.width], |all, way| {
                 let cells = ray_by_doubling(&mut self.code, &self.program.board, op, &from, &through, way);
@@ -88,7 +92,7 @@ impl Translator<'_> {
 
     /// From one cell, each line to the edge is looked up and cut after its nearest blocker.
     fn ray_by_spokes(&mut self, op: Op, from: &[Scalar], through: &[Scalar], ways: u8) -> SetWords {
-        let (geometry, board, width) = (&self.linked.geometry, &*self.program.board, self.width);
+        let (geometry, board, width) = (self.linked.geometry(self.width), &*self.program.board, self.width);
         let table = self.table(TableName::Spokes, || {
             let spokes = geometry.spokes.iter().chain([&[0; 8]]).flatten();
             spokes.flat_map(|spoke| (0..width).map(move |word| (spoke >> (64 * word)) as u64)).collect()
@@ -123,7 +127,7 @@ impl Translator<'_> {
     fn flood(&mut self, instruction: Instruction<u16>) -> SetWords {
         let (from, through) = (self.set(instruction.a), self.set(instruction.b));
         let (memory, board, width) = (self.around(offset_of!(Surroundings, floods)), &*self.program.board, self.width);
-        let (code, first) = (&mut self.code, 3 * width * instruction.wide as usize);
+        let (code, first) = (&mut self.code, 3 * board.width * instruction.wide as usize);
         let [old_from, old_through, old_rim] = [0, 1, 2].map(|part| code.load_set(memory, first + part * width, width));
         let lost = [code.difference(&old_from, &from), code.difference(&old_through, &through)].concat();
         let has_only_grown = code.is_empty(&lost, true);
@@ -151,11 +155,12 @@ impl Translator<'_> {
 
     fn map(&mut self, Instruction { a, small, wide, .. }: Instruction<u16>) -> SetWords {
         let (rows, width) = (&self.program.set_tables[usize::from(small)], self.width);
+        let stride = self.program.board.width;
         let (table, cells) =
-            (self.table(TableName::Sets(small), || [&rows[..], &vec![0; width]].concat()), self.set(a));
+            (self.table(TableName::Sets(small), || [&rows[..], &vec![0; stride]].concat()), self.set(a));
         let look_up = |code: &mut Builder, cells: &[Scalar]| {
-            let bit = code.lowest_bit(cells);
-            let row = code.row(table, bit, 8 * width);
+            let bit = lowest_of_all(code, cells.to_vec(), stride);
+            let row = code.row(table, bit, 8 * stride);
             code.load_set(row, 0, width)
         };
         if wide != 0 {
@@ -204,6 +209,12 @@ impl Translator<'_> {
         let is_any = code.is_empty(&all, false);
         code.number(is_any)
     }
+}
+
+/// The lowest bit of a set of which only the first words are given.
+fn lowest_of_all(code: &mut Builder, mut words: SetWords, width: usize) -> Scalar {
+    words.resize(width, ZERO);
+    code.lowest_bit(&words)
 }
 
 fn step(code: &mut Builder, board: &Board, cells: &[Scalar], way: Way) -> SetWords {

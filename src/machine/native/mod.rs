@@ -21,14 +21,13 @@ mod plan;
 mod predication;
 mod sets;
 mod translator;
+mod wide;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
 use model::Random;
 use plan::NativePlan;
 use std::sync::Arc;
 
-/// With wider sets the interpreter's own work hardly counts.
-const WIDEST: usize = 8;
 /// Larger programs would keep their user waiting for seconds.
 const MOST_INSTRUCTIONS: usize = 30_000;
 const SAMPLED_STEPS: u64 = 100_000;
@@ -40,7 +39,7 @@ const TURNS_AT_A_TIME: u32 = 50;
 /// Where that cannot be done, as on a system that forbids new code, the program stays on the interpreter.
 pub fn install(linked: &Arc<Linked>) {
     let program = &*linked.program;
-    if program.board.width > WIDEST || program.code.len() > MOST_INSTRUCTIONS {
+    if program.code.len() > MOST_INSTRUCTIONS {
         return;
     }
     let plan = NativePlan::new(program, sample(linked));

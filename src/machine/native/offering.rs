@@ -67,8 +67,9 @@ impl Translator<'_> {
         let is_kept_for = self.program.offers[instruction.wide as usize].kept > 0;
         let kept = if is_kept_for { self.read(KEPT_COUNT) } else { ZERO };
         let row = OfferRow { offer: Scalar::Known(instruction.wide.into()), before, kept, cells };
+        let most_rows = if self.is_wide() { 1 } else { MOST_ROWS_IN_HAND };
         match &mut self.path.rows {
-            Some(rows) if rows.len() < MOST_ROWS_IN_HAND => rows.push(row),
+            Some(rows) if rows.len() < most_rows => rows.push(row),
             _ => {
                 self.store_rows();
                 self.store_row(&row);
@@ -114,7 +115,7 @@ impl Translator<'_> {
         self.code.store(Size::U32, base, start + OFFER, row.offer);
         self.code.store(Size::U64, base, start + KEPT, row.kept);
         self.code.store_set(base, words + HEAD, &row.cells);
-        self.path.next_row = Some((base, words + HEAD + self.width));
+        self.path.next_row = Some((base, words + HEAD + self.program.offer_width));
         let rows = self.read(ROWS);
         let rows = self.code.add(rows, ONE);
         self.write_later(ROWS, rows);
@@ -129,7 +130,7 @@ impl Translator<'_> {
     }
 
     pub fn row_bytes(&self) -> i32 {
-        8 * (HEAD + self.width) as i32
+        8 * (HEAD + self.program.offer_width) as i32
     }
 
     /// At the top of a loop that offers or keeps. Between two such checks the plan's room is enough.
@@ -144,7 +145,7 @@ impl Translator<'_> {
             return;
         }
         let (rows, kept) = (self.read(ROWS), self.read(KEPT_COUNT));
-        let words = self.code.multiply(rows, Scalar::Known((HEAD + self.width) as u64));
+        let words = self.code.multiply(rows, Scalar::Known((HEAD + self.program.offer_width) as u64));
         for (used, most) in
             [(words, offset_of!(Surroundings, most_row_words)), (kept, offset_of!(Surroundings, most_kept))]
         {

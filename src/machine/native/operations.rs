@@ -25,6 +25,7 @@ impl Translator<'_> {
             }
             Op::Next => self.next(address),
             Op::NextWord => self.next_word(address),
+            Op::Go if self.is_wide() => self.wide_go(address),
             Op::Go => self.go(address),
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
@@ -49,6 +50,9 @@ impl Translator<'_> {
     pub fn work(&mut self, address: u32) -> Option<()> {
         let instruction = self.instruction(address);
         let Instruction { op, to, a, b, c, small, .. } = instruction;
+        if self.is_wide() && self.wide_work(instruction).is_some() {
+            return Some(());
+        }
         match op {
             Op::Put => {
                 let (cells, occupied) = (self.affected(a), self.set(0));
@@ -209,6 +213,8 @@ impl Translator<'_> {
     pub fn test(&mut self, Instruction { op, a, b, small, .. }: Instruction<u16>, jumps: bool) -> Truth {
         let holds = (small != 0) == jumps;
         let (yes, no) = match op {
+            Op::JumpIfMeets if self.is_wide() => return self.wide_meets(a, b, holds),
+            Op::JumpIfOutside if self.is_wide() => return self.wide_is_outside(a, b, holds),
             Op::JumpIfMeets | Op::JumpIfOutside => {
                 let cells = self.joined(a, b, if op == Op::JumpIfMeets { Builder::and } else { Builder::without });
                 return self.code.is_empty(&cells, !holds);
@@ -275,9 +281,10 @@ impl Translator<'_> {
 
     /// The register of each plane that a piece takes along, if they are worth code of their own here.
     pub fn planes(&self, address: u32) -> Option<impl DoubleEndedIterator<Item = u16> + ExactSizeIterator + use<>> {
-        let words = self.program.schema.piece_planes * self.width;
+        let (width, planes) = (self.program.board.width, self.program.schema.piece_planes);
+        let words = planes * width;
         let most = if self.plan.record(address).runs == 0 { MOST_UNSEEN_WORDS } else { MOST_PLANE_WORDS };
-        (words <= most).then(|| (0..words as u16).step_by(self.width))
+        (words <= most).then(|| (0..words as u16).step_by(width))
     }
 
     /// The cells that an instruction acts on: none, if it is being skipped.

@@ -2,7 +2,7 @@
 //!
 //! A change to the state is stored at once. A temporary or a count is stored only where paths meet or the code is left.
 
-use super::builder::{Scalar, Size, Truth};
+use super::builder::{Scalar, Size, Truth, ZERO};
 use super::path::{Held, WordPlace};
 use super::sets::SetWords;
 use super::translator::Translator;
@@ -35,6 +35,9 @@ impl Translator<'_> {
             && let Some(constant) = usize::from(register).checked_sub(self.program.changing)
         {
             return Scalar::Known(self.program.constants[constant]);
+        }
+        if matches!(place, WordPlace::Register(register) if self.program.is_blank(register)) {
+            return ZERO;
         }
         if let Some(held) = self.path.held.iter_mut().find(|held| held.place == place) {
             held.last_used = self.path.length;
@@ -85,7 +88,8 @@ impl Translator<'_> {
 
     pub fn assign_always(&mut self, first: u16, words: &[Scalar]) {
         self.path.rays.retain(|(ray, _)| ray.a != first && ray.b != first);
-        for (register, &word) in (first..).zip(words) {
+        let program = self.program;
+        for (register, &word) in (first..).zip(words).filter(|&(register, _)| !program.is_blank(register)) {
             match usize::from(register) < self.program.schema.initial.len() {
                 true => self.write_now(WordPlace::Register(register), word),
                 false => self.write_later(WordPlace::Register(register), word),
@@ -109,6 +113,7 @@ impl Translator<'_> {
 
     /// Goes on to the instruction at an address.
     pub fn arrive(&mut self, address: u32) {
+        self.width = self.program.width_of(self.instruction(address));
         self.path.length += 1;
         self.drop_dead(address);
         let now = self.path.length;

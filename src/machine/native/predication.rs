@@ -3,7 +3,8 @@
 use super::builder::Truth;
 use super::flow::Edge;
 use super::translator::Translator;
-use crate::program::{Arithmetic, Instruction, Op};
+use super::wide::WIDEST_IN_HAND;
+use crate::program::{Arithmetic, Instruction, Op, Operand};
 
 /// A wrong guess costs about as much as so many simple operations.
 const SURPRISE_COST: i64 = 90;
@@ -96,7 +97,12 @@ impl Translator<'_> {
 
     /// In simple operations. `None` for an instruction that cannot be run where it should have been skipped.
     fn cost(&self, address: u32) -> Option<i64> {
-        let (instruction, width) = (self.instruction(address), self.width as i64);
+        let instruction = self.instruction(address);
+        let width = self.program.width_of(instruction) as i64;
+        if width > WIDEST_IN_HAND as i64 && (instruction.op.offers() || instruction.op.reads().contains(&Operand::Set))
+        {
+            return None;
+        }
         let is_gathering = self.plan.gathering[address as usize].is_some();
         Some(match instruction.op {
             Op::Jump => 0,

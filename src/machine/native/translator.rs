@@ -15,6 +15,7 @@ pub struct Translator<'a> {
     pub linked: &'a Linked,
     pub program: &'a Program,
     pub plan: &'a NativePlan,
+    /// That of the present instruction.
     pub width: usize,
     pub code: Builder<'a>,
     /// The function's three pointers.

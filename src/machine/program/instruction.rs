@@ -40,11 +40,31 @@ pub enum PieceChange {
     Removal,
     /// The piece that was gone from `a` is back, on `b`.
     Return,
+    /// Whatever the last `Restack` did.
+    Restack,
 }
 
 impl PieceChange {
     /// In the order of their numbers.
-    pub const ALL: [Self; 4] = [Self::Move, Self::Swap, Self::Removal, Self::Return];
+    pub const ALL: [Self; 5] = [Self::Move, Self::Swap, Self::Removal, Self::Return, Self::Restack];
+}
+
+/// What happens to the stack that the place `b` is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackChange {
+    /// The pieces `a` of other stacks go on top one by one, in the order of the table `wide`, for as long as there is room.
+    Carry,
+    /// The piece `a` goes to the bottom.
+    Tuck,
+    /// Its pieces move down by one.
+    Open,
+    /// The pieces under `b`, which has just been left, move up by one.
+    Close,
+}
+
+impl StackChange {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 4] = [Self::Carry, Self::Tuck, Self::Open, Self::Close];
 }
 
 /// Which cells along a straight line count.

@@ -1,6 +1,6 @@
 //! A program as text, for `check --program`.
 
-use super::{Op, Program};
+use super::{Op, Operand, Program};
 use model::Info;
 use model::source::SourceFile;
 
@@ -33,6 +33,10 @@ impl Program {
             } else if instruction.op.offers() {
                 let offer = &self.offers[instruction.wide as usize];
                 line += &format!(" {} -> {}", info.moves[offer.action.index()].name, offer.body);
+            }
+            let has_sets = instruction.op.reads().contains(&Operand::Set) && instruction.op != Op::Restack;
+            if has_sets && self.width_of(*instruction) < self.board.width {
+                line += &format!(" ({} bits)", 64 * self.width_of(*instruction));
             }
             if last_source.replace(source) != Some(source) && source.end > 0 {
                 let file = &files[usize::from(source.file)];

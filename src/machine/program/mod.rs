@@ -2,6 +2,7 @@
 //!
 //! The registers hold the state, then the temporaries, then the constants.
 
+mod extents;
 mod instruction;
 pub mod list;
 mod listing;
@@ -10,7 +11,8 @@ mod schema;
 mod store;
 mod tiles;
 
-pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
+pub use extents::{extent, extent_of_sources};
+pub use instruction::{Arithmetic, Instruction, PieceChange, Ray, StackChange};
 pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
@@ -37,6 +39,12 @@ pub struct Program {
     /// How many registers the state and the temporaries take.
     pub changing: usize,
     pub constants: Vec<u64>,
+    /// For each register that is not a constant, whether it is a word of a set that is always 0.
+    pub blanks: Vec<bool>,
+    /// The words that hold the tops of stacks. It is the board's width where every instruction works on whole sets.
+    pub flat_width: usize,
+    /// The words of each set that is offered.
+    pub offer_width: usize,
     pub sites: Vec<Site<u32>>,
     /// For each site, the temporaries that a paused state must keep.
     pub frames: Vec<Vec<u16>>,

@@ -91,6 +91,10 @@ macro_rules! with_opcodes {
             Swap            [Set, Set]                []        Acts    Onward;
             Put             [Set, Set, Set]           []        Acts    Onward;
             Remove          [Set]                     []        Acts    Onward;
+            /// Makes the `StackChange` numbered `small`, and gives whether it could be made.
+            Restack         [Set, Set]                [Number]  Acts    Onward;
+            /// Makes the pieces `a` follow the last `Restack`. Its result is in `a`'s own register.
+            FollowStack     [Set]                     [Set]     Pure    Onward;
             /// Makes the `StoreChange` numbered `small`, for the clause `wide`.
             Restock         [Number, Number, Number]  []        Acts    Onward;
             Remember        [Number]                  []        Acts    Onward;

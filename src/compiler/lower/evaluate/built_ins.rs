@@ -79,7 +79,7 @@ impl Evaluator<'_> {
             Kinds => self.kinds_of(&args[0])?,
             Cell => {
                 let place = self.cell(&args[0])?;
-                Value::Cell(self.terrain().grounded(place))
+                Value::Cell(self.terms.grounded(place))
             }
             Stack => self.stack(&args[0])?,
             Along => self.along_track(&args[0], &args[1], &args[2])?,

@@ -163,7 +163,7 @@ impl Evaluator<'_> {
 
     pub(super) fn stack(&mut self, cells: &Value) -> Lowering<Value> {
         let cells = self.cells(cells)?;
-        let (columns, occupied) = (self.terrain().columns(cells), self.terms.occupied());
+        let (columns, occupied) = (self.terms.columns(cells), self.terms.occupied());
         Ok(Value::Pieces(self.terms.intersection(columns, occupied)))
     }
 

@@ -46,7 +46,7 @@ use model::ClauseId;
 use model::source::Span;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use terrain::{StackTables, Terrain};
+use terrain::Terrain;
 use value::Value;
 
 /// The budget of one compilation.
@@ -66,7 +66,6 @@ pub struct Evaluator<'a> {
     pub tracked: Vec<pieces::Tracked>,
     pub work: Work,
     pub remarks: Remarks,
-    stack_tables: Option<StackTables>,
     withouts: withouts::Known,
     /// What the move that is being looked through has paid so far.
     payments: Vec<sending::Payment>,
@@ -154,7 +153,6 @@ impl<'a> Evaluator<'a> {
             tracked: Vec::new(),
             work: Work::default(),
             remarks: Remarks::default(),
-            stack_tables: None,
             withouts: Default::default(),
             payments: Vec::new(),
         }
@@ -165,8 +163,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn terrain(&mut self) -> Terrain<'_> {
-        let Self { ground, terms, work, stack_tables, .. } = self;
-        Terrain { ground, terms, steps: &mut work.steps, stack_tables }
+        let Self { ground, terms, work, .. } = self;
+        Terrain { ground, terms, steps: &mut work.steps }
     }
 
     pub fn open_scope(&self) -> Outer {

@@ -112,7 +112,7 @@ impl Evaluator<'_> {
             (Primitive::Restore, [piece, _]) if !matches!(piece, Value::Piece(_)) => return ill_typed(),
             (Primitive::Tuck | Primitive::Restore, [_, to]) => {
                 let place = self.cell(to)?;
-                *to = Value::Cell(self.terrain().grounded(place));
+                *to = Value::Cell(self.terms.grounded(place));
             }
             (Primitive::Finish, [Value::List(_)]) => {}
             (Primitive::Give, [_, player])
@@ -219,7 +219,7 @@ impl Evaluator<'_> {
         Ok(match occurrence.verb {
             Verb::Primitive(Primitive::Go | Primitive::Tuck) => {
                 let from = self.cell(&occurrence.args[0])?;
-                vec![Value::Cell(self.terrain().grounded(from))]
+                vec![Value::Cell(self.terms.grounded(from))]
             }
             Verb::Primitive(Primitive::Swap) => {
                 vec![Value::Cell(self.cell(&occurrence.args[0])?), Value::Cell(self.cell(&occurrence.args[1])?)]

@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
             Value::Spot(spot) => self.spot(tile, spot.turn, spot.first),
             _ if at.is_single() => {
                 let first = self.cell(at)?;
-                let first = self.terrain().grounded(first);
+                let first = self.terms.grounded(first);
                 self.spot(tile, Term::ZERO, first)
             }
             _ => no_spot(),

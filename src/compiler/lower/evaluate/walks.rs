@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         let ExprKind::Total(onward, binder) = &exprs[1].kind else { return ill_typed() };
         let start = self.evaluate(&exprs[0])?;
         let start = self.cells(&start)?;
-        let start = self.terrain().grounded(start);
+        let start = self.terms.grounded(start);
         let (from, to) = self.for_one_cell(binder.local, false, |this| {
             let onward = this.evaluate(onward)?;
             this.cells(&onward)

@@ -175,6 +175,7 @@ impl Weaver<'_> {
                 false
             }
             Verb::Action(action) => self.only_passes_on(action),
+            Verb::Primitive(Primitive::Go) => self.ground.board.is_stacked(),
             Verb::Primitive(Primitive::Remove | Primitive::Give | Primitive::Put | Primitive::Make) => true,
             Verb::Primitive(Primitive::Add | Primitive::Take) if matches!(whole.args[1], Value::Store(_)) => true,
             Verb::Primitive(Primitive::Add | Primitive::Take) => {

@@ -57,7 +57,8 @@ impl Weaver<'_> {
         if ground.board.is_stacked() {
             self.for_each_single(&Value::Cells(spot.cells), &mut |this, cell| {
                 let cell = this.writer.values.cell(&cell)?;
-                this.writer.make_room(cell, skipped)
+                this.writer.make_room(cell, skipped);
+                Ok(())
             })?;
         }
         let (owner, done) = (Var(ground.schema.owners[usize::from(self.writer.me())].var), self.writer.code.label());

@@ -17,12 +17,12 @@ impl Weaver<'_> {
         let args = occurrence.args.as_slice();
         match primitive {
             Primitive::Go if self.ground.board.is_stacked() => {
-                let ((piece, _), (to, _)) = (self.writer.values.set(&args[0])?, self.writer.values.set(&args[1])?);
-                self.writer.go_on_top(piece, to, skipped)?;
+                let (to, _) = self.writer.values.set(&args[1])?;
+                self.writer.go_on_top(&args[0], to, skipped)?;
             }
             Primitive::Tuck => {
                 let ((piece, _), (to, _)) = (self.writer.values.set(&args[0])?, self.writer.values.set(&args[1])?);
-                self.writer.tuck(piece, to, skipped)?;
+                self.writer.tuck(piece, to, skipped);
             }
             Primitive::Eliminate => self.writer.eliminate(&args[0], skipped)?,
             Primitive::Go => {
@@ -40,7 +40,7 @@ impl Weaver<'_> {
                 self.writer.trace(Traced::Removed, pieces, Term::ZERO);
                 self.writer.write_on_remains(pieces)?;
                 self.writer.remove_tracked(pieces);
-                self.writer.close_gap(pieces)?;
+                self.writer.close_gap(pieces);
             }
             Primitive::Give => {
                 let owners = (0..).zip(self.ground.schema.owners.iter().copied()).collect();
@@ -179,8 +179,8 @@ impl Weaver<'_> {
         if ground.board.is_stacked() {
             let is_no_kind = self.writer.values.terms.equals(word_id(&occurrence.args[0]), ground.words.nobody.into());
             self.writer.emit(Statement::Branch(is_no_kind, skipped));
-            cells = self.writer.values.terrain().grounded(cells);
-            self.writer.make_room(cells, skipped)?;
+            cells = self.writer.values.terms.grounded(cells);
+            self.writer.make_room(cells, skipped);
         }
         let free = self.writer.values.terms.difference(cells, occupied);
         self.skip_unless_any(occurrence.verb, free, skipped);

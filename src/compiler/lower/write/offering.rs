@@ -68,7 +68,10 @@ impl Writer<'_> {
                     Some((var, Value::Piece(piece))) => {
                         let is_there = self.values.terms.any(piece.at);
                         self.emit(Statement::Assume(is_there));
-                        self.track_piece(*var)
+                        // A piece that is followed may sink into a stack, and then every offer would need room for that.
+                        let is_copied = self.ground.board.is_stacked();
+                        let at = if is_copied { self.temporary(VarKind::Changing, piece.at) } else { *var };
+                        self.track_piece(at)
                     }
                     Some((_, value @ Value::Cell(_))) => {
                         let chosen = self.values.as_chosen(&binder.domain, value.clone())?;

@@ -123,7 +123,7 @@ impl<'a> Writer<'a> {
         let is_still_gone = self.has_remains(piece);
         self.jump_unless(is_still_gone, skipped);
         if self.ground.board.is_stacked() {
-            self.make_room(to, skipped)?;
+            self.make_room(to, skipped);
         }
         let terms = &mut self.values.terms;
         let occupied = terms.occupied();

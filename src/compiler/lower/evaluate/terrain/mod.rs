@@ -4,7 +4,6 @@ mod lines;
 mod places;
 mod tracks;
 
-pub use places::StackTables;
 pub use tracks::Track;
 
 use super::calculator::Calculator;
@@ -15,7 +14,6 @@ pub struct Terrain<'a> {
     pub ground: &'a Ground,
     pub terms: &'a mut Terms,
     pub steps: &'a mut usize,
-    pub stack_tables: &'a mut Option<StackTables>,
 }
 
 impl Terrain<'_> {
