@@ -145,7 +145,10 @@ impl<'a> Bounds<'a> {
                 }
                 Op::Map => vec![(a, usize::MAX), (to, whole_of(a))],
                 Op::Shift | Op::ShiftAnd | Op::ShiftOr | Op::LessShift => {
-                    vec![(to, usize::MAX), (a, sources(whole_of(to))), (b, whole_of(to))]
+                    // Past the mask, the result is `b` or nothing.
+                    let (shifted, sources) = (extent(self.of(c).words()), sources(whole_of(to)));
+                    wordwise.push((to, [b, b]));
+                    vec![(to, shifted.max(sources)), (a, sources)]
                 }
                 Op::OfferShift => vec![(a, sources(meeting(b, c))), (b, meeting(b, c))],
                 Op::Meets | Op::CountBoth | Op::JumpIfMeets | Op::OfferBoth => {

@@ -10,7 +10,7 @@ use super::order::BitOrder;
 use super::processor::Portable;
 use super::stacks::Stacks;
 use super::threading::{self, Build, Operation};
-use crate::program::{Instruction, Op, Program, with_opcodes};
+use crate::program::{Footprint, Instruction, Op, Program, TRIED, with_opcodes};
 use model::board::WIDTHS;
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
@@ -122,6 +122,8 @@ fn assemble(
             .then(|| Geometry::new(&program.board, program.flat_width)),
         stacks: Stacks::new(&program.board),
         orders: orders(program),
+        footprints: program.sites.iter().map(|_| OnceLock::new()).collect(),
+        whole: Footprint::whole(program),
         program: program.clone(),
     }
 }
@@ -178,6 +180,7 @@ fn general_handler<const W: usize>(build: impl Build, program: &Program, instruc
         Op::JumpIfEqual => by!(build, is_when_true, JumpIfEqual: true),
         Op::JumpIfLess => by!(build, is_when_true, JumpIfLess: true),
         Op::JumpIfOffers => by!(build, is_when_true, JumpIfOffers: true),
+        Op::Decide if instruction.small >= TRIED => Some(built::<W, DecideByTrial>(build)),
         Op::Decide if is_when_true && !program.is_plain => Some(built::<W, DecideQuickly>(build)),
         _ => None,
     };

@@ -21,6 +21,7 @@ mod plan;
 mod predication;
 mod sets;
 mod translator;
+mod trial;
 mod wide;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
