@@ -5,26 +5,29 @@
 use super::set::{Registers, keep_scalar};
 use crate::program::{Hashed, History, Program, Store, Tally};
 
+pub const MIXERS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03, 0x2545_f491_4f6c_dd1d];
+pub const MIXING_TURN: u32 = 29;
+
 /// What each bit of the state adds to a hash.
 #[derive(Default)]
 pub struct Keys {
     /// The register of each word of a set that is hashed.
-    words: Vec<u16>,
+    pub words: Vec<u16>,
     /// For each of those, a key for each bit, and then 0 for no bit.
-    bits: Vec<[u64; 65]>,
-    numbers: Vec<Hashed>,
+    pub bits: Vec<[u64; 65]>,
+    pub numbers: Vec<Hashed>,
     /// Those that are more than some numbers.
-    stores: Vec<Store>,
+    pub stores: Vec<Store>,
     /// The bits of a digest that are kept, and the one that marks it as long.
-    kept: u64,
-    long: u64,
+    pub kept: u64,
+    pub long: u64,
 }
 
 /// Keeps the last state that it hashed, so that it need look only at the cells that differ.
 pub struct Hasher {
-    last: Vec<u64>,
+    pub last: Vec<u64>,
     /// Of the sets in `last`.
-    hash: u64,
+    pub hash: u64,
 }
 
 impl Keys {
@@ -113,7 +116,7 @@ fn of_stores(stores: &[Store], state: &[u64]) -> u64 {
 }
 
 #[inline(always)]
-fn mix(value: u64) -> u64 {
-    let folded = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * u128::from(value.rotate_left(29) ^ 0xd1b5_4a32_d192_ed03);
-    ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(0x2545_f491_4f6c_dd1d)
+pub fn mix(value: u64) -> u64 {
+    let folded = u128::from(value ^ MIXERS[0]) * u128::from(value.rotate_left(MIXING_TURN) ^ MIXERS[1]);
+    ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(MIXERS[2])
 }

@@ -32,7 +32,7 @@ pub struct Linked {
     /// For each slot, a handler that does no more than its one instruction.
     pub(super) unfused: Vec<Handler>,
     pub shortcut: OnceLock<Box<dyn Shortcut>>,
-    pub(super) keys: Keys,
+    pub(crate) keys: Keys,
     pub(super) window: usize,
     /// The handlers that quick ones fall back on.
     pub(super) decide: Handler,

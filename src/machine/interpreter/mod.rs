@@ -50,6 +50,8 @@ use std::sync::Arc;
 pub(super) mod inside {
     pub use super::control::{DECISION_FUEL, Exit};
     pub use super::core::Core;
+    pub use super::digests::BUCKET_SHIFT;
+    pub use super::history::{MIXERS, MIXING_TURN, mix};
     pub use super::link::bit_picker;
     pub use super::linked::Shortcut;
     pub use super::offers::HEAD;

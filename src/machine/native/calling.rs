@@ -15,6 +15,7 @@ pub struct Surroundings<'a> {
     pub rows: *mut u64,
     pub kept: *mut i32,
     pub floods: *mut u64,
+    pub hashed: *mut u64,
     pub tried: *mut u64,
     /// Up to these counts, a site's code has room to run until it next loops.
     pub most_row_words: u64,
@@ -36,4 +37,27 @@ pub fn handler_caller() -> u64 {
         u64::from(!matches!(core.exit, Exit::WindowUsedUp(next) if u64::from(next) == address + 1))
     }
     call as Function as usize as u64
+}
+
+/// The address of the function through which the code notes, for a look-ahead, that it is about to add a digest.
+pub fn digest_noter() -> u64 {
+    extern "C" fn note(registers: &Registers, core: &mut Core, head: usize, place: usize) -> u64 {
+        core.digests.note_adding(registers, head, place);
+        0
+    }
+    note as extern "C" fn(_, _, _, _) -> u64 as usize as u64
+}
+
+/// The address of the function through which the code counts a digest that the tally is not sure of.
+pub fn digest_counter() -> u64 {
+    extern "C" fn count(
+        registers: &Registers,
+        core: &mut Core,
+        around: &Surroundings,
+        history: usize,
+        digest: u64,
+    ) -> u64 {
+        core.repeats(&around.linked.program, history, registers, digest)
+    }
+    count as extern "C" fn(_, _, _, _, _) -> u64 as usize as u64
 }

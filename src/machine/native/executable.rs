@@ -82,6 +82,7 @@ impl Executable {
             rows: offers.words.as_mut_ptr(),
             kept: offers.kept.as_mut_ptr(),
             floods: core.flood_memory.as_mut_ptr(),
+            hashed: core.hasher.last.as_mut_ptr(),
             tried: core.trial.registers.as_mut_ptr(),
             linked,
         })

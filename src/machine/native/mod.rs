@@ -12,6 +12,7 @@ mod delivering;
 mod executable;
 mod flow;
 mod geometry;
+mod histories;
 mod liveness;
 mod offering;
 mod operations;

@@ -26,6 +26,7 @@ impl Translator<'_> {
             Op::Next => self.next(address),
             Op::NextWord => self.next_word(address),
             Op::Go => self.go(address),
+            Op::Remember | Op::Repeats if self.with_history(address).is_some() => {}
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
             Op::Ask if is_gathering => self.ask(address),

@@ -49,6 +49,7 @@ pub enum TableName {
     Sets(u16),
     Numbers(u16),
     Distances,
+    Keys,
     Spokes,
     Deliveries,
 }
