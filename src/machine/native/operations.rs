@@ -27,6 +27,7 @@ impl Translator<'_> {
             Op::NextWord => self.next_word(address),
             Op::Go if self.is_wide() => self.wide_go(address),
             Op::Go => self.go(address),
+            Op::Remember | Op::Repeats if self.with_history(address).is_some() => {}
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
             Op::Ask if is_gathering => self.ask(address),
