@@ -45,4 +45,9 @@ impl Effort {
         let affordable = self.work.map(|work| work.as_nanos() / u128::from(survey.cost_of_a_playout()));
         affordable.map_or(self.playouts, |most| most.clamp(1, self.playouts.max(1).into()) as u32)
     }
+
+    /// The most positions that any one part of a decision may look at.
+    pub(crate) fn ceiling_in(&self, survey: Option<&Survey>) -> u64 {
+        self.work.zip(survey).map_or(u64::MAX, |(work, survey)| (work.as_nanos() as u64 / survey.cost).max(1))
+    }
 }

@@ -18,6 +18,7 @@ mod ordering;
 mod search;
 pub mod solve;
 mod spec;
+mod timing;
 pub mod worth;
 
 pub use belief::resample;
@@ -28,3 +29,4 @@ pub use learning::{LessonLength, lesson, lesson_by_seed, study};
 pub use limits::{Limits, Resources};
 pub use observations::Observations;
 pub use spec::{BotSpec, Level};
+pub use timing::time_search;

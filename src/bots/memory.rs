@@ -26,9 +26,9 @@ pub enum Knowledge {
 }
 
 impl Memory {
-    pub fn new(game: &Game, seat: Seat, playouts: u32) -> Result<Self, Fault> {
+    pub fn new(game: &Game, seat: Seat, playouts: u32, ceiling: u64) -> Result<Self, Fault> {
         let knowledge = if game.info().has_secrets {
-            Knowledge::Uncertain(Box::new(Belief::new(game, seat, None, playouts)?))
+            Knowledge::Uncertain(Box::new(Belief::new(game, seat, None, playouts, ceiling)?))
         } else {
             Knowledge::Exact(game.start()?)
         };

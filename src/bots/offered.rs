@@ -1,6 +1,6 @@
 //! A runner's choices, in the little detail that a search needs. Spelling out each decision would cost more than making it.
 
-use game::{Fault, Runner, scramble};
+use game::{Fault, Runner, Status, scramble};
 use machine::program::{Program, Source};
 use model::{Arg, Decision, MAX_ARGS, Player, Random};
 
@@ -52,11 +52,24 @@ fn add_value(values: &mut [u32; 2], value: u32) {
 
 /// Tells of each choice, in the order of their indices. A word's hash is taken from `names`, if that has it.
 #[inline(always)]
-pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u32], mut tell: impl FnMut(Offered)) {
+pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u32], tell: impl FnMut(Offered)) {
+    some_offers(program, runner, (player, false), names, tell);
+}
+
+/// The same, or only of those that have a victim. Most have none, and are passed over a word at a time.
+#[inline(always)]
+pub fn some_offers(
+    program: &Program,
+    runner: &Runner,
+    (player, only_attacks): (Player, bool),
+    names: &[u32],
+    mut tell: impl FnMut(Offered),
+) {
     let (words, own) = (runner.globals(), program.schema.owners[player.index()].register);
-    let is_rivals = |bit: usize| (words[bit / 64] & !words[own + bit / 64]) >> (bit % 64) & 1 == 1;
+    let rivals = |word: usize| words[word] & !words[own + word];
+    let is_rivals = |bit: usize| rivals(bit / 64) >> (bit % 64) & 1 == 1;
     let last_bit = (64 * program.board.width - 1) as u16;
-    for (mut index, offer, kept, set) in runner.offers().sets(program) {
+    for (mut first_index, offer, kept, set) in runner.offers().sets(program) {
         // Each cell is so much of the picked bit, and so much more.
         let (mut cells, mut count, mut picks_a_word) = ([(0_u16, 0_u16); MAX_ARGS], 0, false);
         for source in &offer.args {
@@ -86,9 +99,19 @@ pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u
             }
             values
         };
-        let values = values_with(0);
-        for (base, mut rest) in (0..).step_by(64).zip(set.iter().copied()) {
+        let mut shared_values = None;
+        for (base, word) in (0..).step_by(64).zip(set.iter().copied()).filter(|&(_, word)| word != 0) {
+            let attacks = |&(mask, more): &(u16, u16)| {
+                let [low, high] = [0, 64].map(|on| usize::from(((base & mask) + more + on) & last_bit));
+                let onward = (u128::from(rivals(high / 64)) << 64 | u128::from(rivals(low / 64))) >> (low % 64);
+                if mask == 0 { (onward as u64 & 1).wrapping_neg() } else { onward as u64 }
+            };
+            let wanted = if only_attacks { cells[..count].iter().map(attacks).fold(0, |all, it| all | it) } else { !0 };
+            let (mut rest, mut index) = (word & wanted, first_index);
             while rest != 0 {
+                if only_attacks {
+                    index = first_index + (word & (!rest & (rest - 1))).count_ones();
+                }
                 let picked: u16 = base + rest.trailing_zeros() as u16;
                 let (mut first, mut last, mut victim) = (NO_CELL, NO_CELL, NO_CELL);
                 for &(mask, more) in &cells[..count] {
@@ -96,10 +119,15 @@ pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u
                     first = if first == NO_CELL { last } else { first };
                     victim = if is_rivals(last.into()) { last } else { victim };
                 }
-                let values = if picks_a_word { values_with(picked) } else { values };
+                let values = if picks_a_word {
+                    values_with(picked)
+                } else {
+                    *shared_values.get_or_insert_with(|| values_with(0))
+                };
                 tell(Offered { index, action: offer.action.0, first, last, victim, values });
                 (index, rest) = (index + 1, rest & (rest - 1));
             }
+            first_index = if only_attacks { first_index + word.count_ones() } else { index };
         }
     }
 }
@@ -108,6 +136,11 @@ pub fn each_offer(program: &Program, runner: &Runner, player: Player, names: &[u
 #[inline(always)]
 pub fn kind_at(program: &Program, words: &[u64], bit: u16) -> Option<usize> {
     program.schema.kinds.iter().position(|kind| bit != NO_CELL && kind.plane.has(words, bit.into()))
+}
+
+/// Whether the decision that a player has just made has earned them another turn.
+pub fn goes_again(runner: &Runner, player: Player) -> bool {
+    matches!(runner.status(), Status::Decide(next) if next.starts_turn && next.player == player)
 }
 
 /// A legal choice drawn by weight, from a runner that may skim.

@@ -1,6 +1,6 @@
 //! Which decisions a search tries first: by Schaeffer's history heuristic, those that have done well elsewhere.
 
-use crate::offered::{Offered, each_offer};
+use crate::offered::{Offered, some_offers};
 use game::Runner;
 use machine::program::Program;
 use model::Player;
@@ -39,18 +39,19 @@ impl Ranked {
 }
 
 impl MoveOrder {
-    /// Lists a player's choices. `urgency` adds to the rank of each, or leaves it out.
+    /// Lists a player's choices, or just those that name a rival's piece. `urgency` adds to the rank of each, or leaves
+    /// it out.
     #[inline(always)]
     pub fn list(
         &self,
         (program, names): (&Program, &[u32]),
         runner: &Runner,
-        player: Player,
+        (player, only_attacks): (Player, bool),
         list: &mut Vec<Ranked>,
         mut urgency: impl FnMut(&mut Offered, u16) -> Option<i32>,
     ) {
         list.clear();
-        each_offer(program, runner, player, names, |mut offered| {
+        some_offers(program, runner, (player, only_attacks), names, |mut offered| {
             let slot = slot_of(&offered, player);
             if let Some(urgency) = urgency(&mut offered, slot) {
                 list.push(Ranked { offered, slot, rank: urgency + self.merits[usize::from(slot)] });
@@ -60,8 +61,9 @@ impl MoveOrder {
 
     /// Takes the most promising choice out of a list. Most lists are left after one or two, so none is sorted.
     pub fn next(list: &mut Vec<Ranked>) -> Option<Ranked> {
-        let (best, _) = list.iter().enumerate().max_by_key(|(_, choice)| choice.rank)?;
-        Some(list.swap_remove(best))
+        // With the place in the low half, no branch depends on the ranks.
+        let best = list.iter().zip(0..).map(|(choice, place)| i64::from(choice.rank) << 32 | place).max()?;
+        Some(list.swap_remove(best as u32 as usize))
     }
 
     pub fn praise(&mut self, slot: u16, depth: i32) {

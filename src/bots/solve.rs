@@ -219,7 +219,7 @@ impl Solver<'_> {
         let (player, turn) = (chooser.map_or(self.runner.turn(), |prompt| prompt.player), self.runner.turns_played());
         let (waypoint, choices) = &mut self.frames[ply];
         self.runner.keep_in(waypoint);
-        self.ordering.list((self.game.program(), &[]), &self.runner, player, choices, |offered, _| {
+        self.ordering.list((self.game.program(), &[]), &self.runner, (player, false), choices, |offered, _| {
             let is_hinted = known.is_some_and(|known| known.best == offered.index);
             Some(if is_hinted { FIRST } else { ATTACK * i32::from(offered.victim != NO_CELL) })
         });

@@ -134,6 +134,7 @@ impl Runner {
 }
 
 /// Adds a word to a hash.
+#[inline]
 pub fn scramble(digest: u64, word: u64) -> u64 {
     let mixed = (digest.rotate_left(23) ^ word ^ 0x9e37_79b9_7f4a_7c15).wrapping_mul(0xd1b5_4a32_d192_ed03);
     let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x2545_f491_4f6c_dd1d);

@@ -1,8 +1,9 @@
 //! A machine that stays on one game, so that playing allocates nothing.
 
 use super::{Fault, Game, Outcome, State, Status, state};
-use machine::interpreter::{Breakdown, Choice, Goal, Log, Machine, Pause, Trouble};
-use model::{Decision, Random};
+use machine::interpreter::{Breakdown, Goal, Log, Machine, Pause, Trouble};
+use machine::program::Source;
+use model::{Arg, Decision, Random};
 use std::sync::PoisonError;
 
 const COUNTED_TOGETHER: u64 = 4096;
@@ -50,6 +51,7 @@ impl Runner {
     }
 
     /// Who is to decide, or how the game ended.
+    #[inline]
     pub fn status(&self) -> Status {
         state::status(&self.game.0.program, &self.machine().core.header)
     }
@@ -79,10 +81,25 @@ impl Runner {
     /// The index of a decision, if it is legal.
     pub fn find(&self, decision: &Decision) -> Option<u32> {
         let (offers, program) = (&self.machine().core.offers, &*self.game.0.program);
-        let is_it = |choice: Choice| {
-            choice.offer(program).action == decision.action && offers.decision(program, choice) == *decision
-        };
-        offers.choices().position(is_it).map(|index| index as u32)
+        let mut rows = offers.sets(program).filter(|(_, offer, ..)| offer.action == decision.action);
+        rows.find_map(|(first, offer, _, set)| {
+            // A row's choices differ only in what is picked, so there is no need to spell them all out.
+            let mut values = offer.args.iter().zip(decision.args());
+            let picked = values.find_map(|(source, value)| match (*source, *value) {
+                (Source::Picked(rotation), Arg::Cell(cell)) if cell.index() < self.game.info().cells.len() => {
+                    let bits = 64 * program.board.width;
+                    Some((program.board.bit(cell) + bits - usize::from(rotation) % bits) % bits)
+                }
+                (Source::PickedWord { first, .. }, Arg::Word(word)) => Some(word.0.wrapping_sub(first).into()),
+                _ => None,
+            });
+            let rank = picked.map_or(0, |bit| {
+                let (whole, part) = set.split_at((bit / 64).min(set.len()));
+                let part = part.first().map_or(0, |word| word & ((1 << (bit % 64)) - 1));
+                whole.iter().chain([&part]).map(|word| word.count_ones()).sum()
+            });
+            Some(first + rank).filter(|&index| index < offers.total && self.decision(index) == *decision)
+        })
     }
 
     /// An index drawn by weight.

@@ -81,6 +81,7 @@ impl Fault {
     }
 }
 
+#[inline]
 pub(super) fn status(program: &Program, header: &Header) -> Status {
     let players = program.schema.owners.len() as u16;
     let rotation = u16::from(header.rotation);

@@ -82,6 +82,10 @@ impl Replay<'_> {
     /// Changes a guess that may be to blame, or gives one that is to be made afresh.
     fn vary(&mut self, world: &mut World, mismatch: &Mismatch) -> Option<Redraw> {
         let guesses = &world.guesses[..mismatch.guessed.min(world.guesses.len())];
+        if let Some(redraw) = self.other_thing(guesses, mismatch) {
+            world.doubt(redraw.guess);
+            return Some(redraw);
+        }
         let mut open: Vec<_> = (0..guesses.len()).filter(|&place| guesses[place].value().is_some()).collect();
         // A deal that was made all at once has no recent part.
         let is_after_play = |last: &usize| {
@@ -107,7 +111,7 @@ impl Replay<'_> {
             (Some(_), 0..5) => blamed.zip(value_of(spare.or(other))),
             (Some(guess), 5 | 6) => {
                 world.doubt(guess);
-                return Some(Redraw { guess, near: None });
+                return Some(Redraw { guess, near: None, thing: None });
             }
             (None, 0..3) if wanted.is_some() => any.zip(wanted),
             (_, 3..5 | 7) => any.zip(value_of(other)),
@@ -131,7 +135,18 @@ impl Replay<'_> {
         };
         let guess = guess.unwrap_or_else(|| self.random.below(guesses.len() as u32) as usize);
         world.doubt(guess);
-        Some(Redraw { guess, near: cell.filter(|_| self.random.below(4) > 0) })
+        Some(Redraw { guess, near: cell.filter(|_| self.random.below(4) > 0), thing: None })
+    }
+
+    /// Half of the time, if the last guess put a thing on the board and the dispute is over that and some other thing,
+    /// asks for the other.
+    fn other_thing(&mut self, guesses: &[Guess], mismatch: &Mismatch) -> Option<Redraw> {
+        let last = guesses.last().map(|guess| guess.decision).filter(|last| last.cells().next().is_some())?;
+        let disputed = mismatch.wanted.iter().chain(&mismatch.offered).filter(|it| matches!(it, Arg::Word(_)));
+        let (own, others): (Vec<Arg>, Vec<Arg>) = disputed.partition(|&&thing| thing == last.args()[0]);
+        let is_tried = mismatch.hurdle == Hurdle::View && !own.is_empty() && self.random.below(2) == 0;
+        let thing = self.one_of(&others).filter(|_| is_tried)?;
+        Some(Redraw { guess: guesses.len() - 1, near: None, thing: Some(thing) })
     }
 
     /// Gives a guess a value, and its old one to the last guess that had that. Or else it does so wherever either

@@ -60,6 +60,8 @@ pub(crate) struct Belief {
     is_wary: bool,
     size: usize,
     steps: u64,
+    /// The most steps for any one job, which is few where the rules are slow.
+    ceiling: u64,
     failed_audits: u32,
     /// The last state in which the seat knew all, and no more than anybody else, with how many decisions led to it.
     common: Option<(State, usize)>,
@@ -78,7 +80,7 @@ pub(crate) struct Subgame<'a> {
 
 impl Belief {
     /// Everybody is taken to know all of the position that the match began `from`.
-    pub fn new(game: &Game, seat: Seat, from: Option<&Position>, playouts: u32) -> Result<Self, Fault> {
+    pub fn new(game: &Game, seat: Seat, from: Option<&Position>, playouts: u32, ceiling: u64) -> Result<Self, Fault> {
         let plain = plain_program(game)?;
         let (state, events) = plain.start_traced(from)?;
         let seen = observe(&plain, seat, &state, &events);
@@ -95,7 +97,8 @@ impl Belief {
             is_complete: true,
             is_wary: false,
             size: (playouts / 8).clamp(SAMPLED.0, SAMPLED.1) as usize,
-            steps: (u64::from(playouts) * STEPS_PER_PLAYOUT).max(FEWEST_STEPS),
+            steps: (u64::from(playouts) * STEPS_PER_PLAYOUT).max(FEWEST_STEPS).min(ceiling / 2),
+            ceiling: ceiling / 2,
             failed_audits: 0,
             near_misses: Vec::new(),
         })
@@ -260,7 +263,8 @@ impl Belief {
         let Some(nearest) = (0..strays.len()).max_by_key(|&place| strays[place].1.merit()) else { return };
         for (steps, deadline) in RESCUE_STEPS.into_iter().zip([Deadline::never(means.platform), means.deadline]) {
             if fitted.is_empty() {
-                let patience = Patience { tries: 40 * TRIES, audits: 0, last_step: replay.steps + steps, deadline };
+                let last_step = replay.steps + steps.min(self.ceiling);
+                let patience = Patience { tries: 40 * TRIES, audits: 0, last_step, deadline };
                 match replay.mend(&mut strays[nearest].0, patience) {
                     Ok(()) => fitted.push(strays.swap_remove(nearest).0),
                     Err(mismatch) => strays[nearest].1 = mismatch,

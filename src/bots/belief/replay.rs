@@ -14,6 +14,8 @@ const MOST_UNTOLD: u8 = 16;
 const DEAR_STEP: u64 = 25;
 const CUES_BETWEEN_MILESTONES: usize = 16;
 const MOST_RERUNS: usize = 3;
+/// How often a choice is drawn in the hope that it fits, before they are all listed.
+const BLIND_DRAWS: usize = 4;
 
 pub struct Replay<'a> {
     pub game: &'a Game,
@@ -31,11 +33,12 @@ pub struct Replay<'a> {
     pub indices: Vec<u32>,
 }
 
-/// A guess that is to be made afresh, near a cell if that may help.
+/// A guess that is to be made afresh, near a cell or of a thing if that may help.
 #[derive(Clone, Copy)]
 pub struct Redraw {
     pub guess: usize,
     pub near: Option<Cell>,
+    pub thing: Option<Arg>,
 }
 
 /// What a world must do next.
@@ -109,11 +112,9 @@ impl<'a> Replay<'a> {
                 self.indices[place.reached] = index;
                 index
             } else {
-                let fits = self.fits(cue)?;
                 let hint = cue.and_then(|cue| cue.hint).filter(|_| redraw.is_none());
-                let hinted = fits.iter().find(|fit| hint.is_some_and(|hint| fit.decision.args() == [hint]));
-                let fit =
-                    hinted.copied().unwrap_or_else(|| self.draw(&fits, old, redraw.and_then(|redraw| redraw.near)));
+                let hinted = cue.zip(hint).and_then(|(cue, hint)| self.hinted(cue, hint));
+                let fit = hinted.map_or_else(|| self.draw(cue, old, redraw), Ok)?;
                 let mut guess = Guess { decision: fit.decision, index: fit.index, is_hinted: hinted.is_some() };
                 // What the seat drew was guessed to lie elsewhere. The two change places, which leaves the same deck.
                 let holder = world.guesses[..place.guessed].iter().rposition(|it| hint.is_some() && it.value() == hint);
@@ -200,18 +201,52 @@ impl<'a> Replay<'a> {
         Mismatch { faults: self.runner.choices() as usize, wanted, offered, ..Mismatch::default() }
     }
 
-    /// In place of a guess on the board, one of the same thing is preferred, and one near the given cell.
-    fn draw(&mut self, fits: &[Fit], old: Option<Guess>, near: Option<Cell>) -> Fit {
-        let Some(old) = old.map(|old| old.decision).filter(|old| old.cells().next().is_some()) else {
-            return fits[self.random.by_weight(|| fits.iter().map(|fit| fit.weight)).min(fits.len() - 1)];
-        };
-        let board = &self.game.program().board;
+    /// The choice of just one value, if that fits a cue.
+    fn hinted(&self, cue: &Cue, hint: Arg) -> Option<Fit> {
+        let decision = Decision::new(cue.told.action, [hint]);
+        let index = self.runner.find(&decision).filter(|_| self.game.info().could_be(&cue.told, &decision))?;
+        Some(Fit { index, decision, weight: 1 })
+    }
+
+    /// One of the choices that a cue could stand for, by its weight. Most do, so it is seldom worth listing them.
+    /// `listed` is empty until it has been.
+    fn any_fit(&mut self, cue: Option<&Cue>, listed: &mut Vec<Fit>) -> Result<Fit, Mismatch> {
+        for _ in (0..BLIND_DRAWS).take_while(|_| listed.is_empty() && self.runner.choices() > 0) {
+            let index = self.runner.random_choice(self.random);
+            let decision = self.runner.decision(index);
+            if cue.is_none_or(|cue| self.game.info().could_be(&cue.told, &decision)) {
+                return Ok(Fit { index, decision, weight: 1 });
+            }
+        }
+        if listed.is_empty() {
+            *listed = self.fits(cue)?;
+        }
+        Ok(listed[self.random.by_weight(|| listed.iter().map(|fit| fit.weight)).min(listed.len() - 1)])
+    }
+
+    /// In place of a guess on the board, one of the same thing is preferred, or what the redraw asks for.
+    fn draw(&mut self, cue: Option<&Cue>, old: Option<Guess>, redraw: Option<Redraw>) -> Result<Fit, Mismatch> {
+        let mut listed = Vec::new();
+        let mut best = self.any_fit(cue, &mut listed)?;
+        let Some(old) = old.map(|old| old.decision).filter(|old| old.cells().next().is_some()) else { return Ok(best) };
+        let (board, near) = (&self.game.program().board, redraw.and_then(|redraw| redraw.near));
+        let thing = redraw.and_then(|it| it.thing).or(Some(old.args()[0]).filter(|it| matches!(it, Arg::Word(_))));
         let cost = |fit: &Fit| {
-            let is_other = matches!(old.args()[0], Arg::Word(_)) && fit.decision.args().first() != old.args().first();
+            let is_other = thing.is_some() && fit.decision.args().first() != thing.as_ref();
             (is_other, near.zip(fit.decision.cells().next_back()).map_or(0, |(near, cell)| board.distance(near, cell)))
         };
-        let entrants = [12, 40, 200][self.random.below(3) as usize];
-        (0..entrants).map(|_| fits[self.random.below(fits.len() as u32) as usize]).min_by_key(cost).unwrap_or(fits[0])
+        let (entrants, mut least) = ([12, 40, 200][self.random.below(3) as usize], cost(&best));
+        for drawn in 1..entrants {
+            if least == (false, 0) {
+                break;
+            }
+            let fit = self.any_fit(cue, &mut listed)?;
+            self.steps += u64::from(drawn % 8 == 0);
+            if cost(&fit) < least {
+                (best, least) = (fit, cost(&fit));
+            }
+        }
+        Ok(best)
     }
 
     /// Sets the runner's state against what the seat saw after some number of cues.

@@ -50,7 +50,7 @@ pub fn resample(
     }
     log.witness(&plain, &state, &events)?;
 
-    let mut belief = Belief { size: 1, is_wary: true, ..Belief::new(game, seat, from, 1)? };
+    let mut belief = Belief { size: 1, is_wary: true, ..Belief::new(game, seat, from, 1, u64::MAX)? };
     let (mut truth, news) = (World { guesses: secrets, ..belief.pool[0].clone() }, belief.cues.read_on(&log));
     belief.replaying(&log, &mut Random::new(seed), |belief, replay| {
         belief.list(replay, &news);

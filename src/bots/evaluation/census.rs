@@ -2,9 +2,10 @@
 
 use super::measures::{Tally, count_pieces, is_pressed, margin, score_entries};
 use super::room::open_cells;
-use crate::offered::{NO_CELL, each_offer, kind_at, random_legal};
+use crate::offered::{NO_CELL, each_offer, goes_again, kind_at, random_legal};
 use crate::worth::share;
 use game::{Fault, Game, Prompt, Runner, Status};
+use machine::interpreter::Waypoint;
 use machine::program::Program;
 use model::{Decision, Player, Random, Seat};
 
@@ -31,6 +32,8 @@ pub struct Census {
     pub filling: Tally,
     /// Whether an `afterwards` would have failed, had the player done nothing.
     pub pressed: Tally,
+    /// Whether just one of two choices at the start of a turn earned another turn.
+    pub extra_turns: Tally,
     /// How often the number of pieces fell.
     pub removals: u32,
     /// As ordinary play began, and as it ended.
@@ -96,7 +99,7 @@ impl Census {
         random: &mut Random,
         longest: usize,
     ) -> Result<(), Fault> {
-        let program = game.program();
+        let (program, mut here) = (game.program(), Waypoint::default());
         let (mut earlier, mut threat, mut has_opened) = (vec![None; game.info().players.len()], None::<Threat>, false);
         for _ in 0..LONGEST_GAME.max(3 * game.info().own_cells().len()).min(longest) {
             let prompt = match runner.status() {
@@ -131,7 +134,19 @@ impl Census {
                 count_pieces(program, &runner.globals()[program.schema.owners[player.index()].register..])
             };
             let before = opener.map(|prompt| (prompt.player, held(runner, prompt.player)));
+            let (other, mut other_goes_again) = ((index + 1) % runner.choices(), None);
+            if let Some(prompt) = opener
+                && runner.allows(other)?
+            {
+                runner.keep_in(&mut here);
+                runner.take(other)?;
+                other_goes_again = Some(goes_again(runner, prompt.player));
+                runner.return_to(&here);
+            }
             runner.take(index)?;
+            if let Some((prompt, other)) = opener.zip(other_goes_again) {
+                self.extra_turns.add(other != goes_again(runner, prompt.player));
+            }
             let words = runner.globals();
             self.removals += u32::from(count_pieces(program, words) < pieces);
             if let Some((player, before)) = before {

@@ -102,7 +102,8 @@ impl Evaluator<'_> {
             return Ok(share);
         }
         let player = runner.player_in(seat, self.game.program());
-        let margin = margin(self.game, &survey.score_entries, &mut self.scorer, runner, player)? / survey.margin;
+        let [usual, large] = survey.par;
+        let margin = (margin(self.game, &survey.score_entries, &mut self.scorer, runner, player)? - usual) / large;
         Ok(share + part * (0.5 + 0.5 * margin / (margin.abs() + 1.0) - share))
     }
 

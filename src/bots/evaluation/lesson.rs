@@ -53,6 +53,20 @@ impl Lesson {
         self.parameters = parameters;
     }
 
+    /// Lessons that each know of just one simple aim, such as to keep near the middle, or away from it.
+    pub(crate) fn simple_aims(&self) -> impl Iterator<Item = Self> {
+        let aims =
+            [1.0, -1.0].into_iter().flat_map(|weight| self.features.ties.aims.iter().map(move |&it| (it, weight)));
+        aims.map(|(aim, weight)| {
+            let (features, mut parameters) = (self.features.clone(), vec![[0.0; 2]; self.parameters.len()]);
+            let mut lesson =
+                Self { features, parameters: Vec::new(), weights: Vec::new(), policy: Vec::new(), aim: None };
+            parameters[aim] = [weight, 0.0];
+            lesson.set_parameters(parameters);
+            lesson
+        })
+    }
+
     /// The lead of a position, from the weights that count in it and how much each does.
     pub(crate) fn weigh(&self, terms: &[(u32, f32)], phase: f32) -> f32 {
         let [usual, later] = terms.iter().fold([0.0; 2], |sums, &(weight, amount)| {

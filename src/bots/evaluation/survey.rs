@@ -17,6 +17,8 @@ const DECISIONS: (u64, u64) = (30, 6000);
 const LASTING_SHARE: f32 = 0.6;
 /// With fewer choices than this, a full search sees more than playouts do.
 const WIDE: f32 = 10.0;
+/// Where the choice decides this often whether a player goes again, it pays to try each choice and see.
+const EXTRA_TURNS_SHARE: f32 = 0.06;
 /// A piece that cannot move is worth as much as this many choices are.
 const WORTH_OF_STANDING: f32 = 0.8;
 
@@ -39,6 +41,8 @@ pub struct Survey {
     pub(super) scores: Vec<f32>,
     /// A large margin on the score. It is negative where that goes with losing, and 0 where there is no score.
     pub(crate) margin: f32,
+    /// The margin of a middling result, and how much more makes a good one.
+    pub(super) par: [f32; 2],
     /// The state as ordinary play began.
     pub(super) opening: Vec<u64>,
     /// How many pieces there are as a game begins and as it ends, if that tells how far it has come.
@@ -58,6 +62,8 @@ pub struct Survey {
     pub(crate) has_chance: bool,
     /// Whether a player is now and then obliged to answer a threat, as a check is answered.
     pub(crate) has_threats: bool,
+    /// Whether some choices earn another turn and others do not, as in Dots and Boxes.
+    pub(crate) has_extra_turns: bool,
     /// Whether the open cells are used up as the game goes on, so that it may pay to fence some off.
     pub(super) runs_out_of_room: bool,
     /// The words of a state that come back when a position does.
@@ -87,16 +93,20 @@ impl Survey {
         let is_in_disguise = info.has_secrets && has_captures && secrets_decide(game)?;
         let plays_to_the_end =
             (is_filling && has_captures) || is_in_disguise || (info.has_secrets && is_alone && has_chance);
+        let has_extra_turns = !is_alone && !is_unforeseeable && census.extra_turns.mean() > EXTRA_TURNS_SHARE;
+        let probes = if has_extra_turns { rules * census.choices.mean() as u64 / 2 } else { 0 };
+        let margin = large_margin(&census.endings, info.sides.len());
         let [first, last] = census.left.map(|pieces| pieces.mean());
         Ok(Self {
-            cost: 200 + rules + features as u64 + 5 * census.choices.mean() as u64,
+            cost: 200 + rules + probes + features as u64 + 5 * census.choices.mean() as u64,
             length: (census.decisions as f32 / census.games as f32).max(1.0),
             turns: (census.mobility.tries as f32 / census.games as f32).max(1.0),
             usual_mobility: census.mobility.mean(),
             strengths: strengths(&census),
             harmless: census.harm.iter().map(|harm| harm.tries >= 8 && harm.total == 0.0).collect(),
             score_entries: score_entries(program),
-            margin: large_margin(&census.endings, info.sides.len()),
+            margin,
+            par: par_alone(&census.endings, margin).filter(|_| info.sides.len() == 1).unwrap_or([0.0, margin]),
             pieces_by_phase: ((last - first).abs() >= (0.25 * first.max(last)).max(4.0)).then_some([first, last]),
             is_filling,
             plays_out: is_filling || plays_to_the_end || (is_unforeseeable && census.on_board.mean() < 0.5),
@@ -105,6 +115,7 @@ impl Survey {
             has_captures,
             has_chance,
             has_threats,
+            has_extra_turns,
             runs_out_of_room: room::can_be_measured(program) && 2.0 * census.open[1].mean() < census.open[0].mean(),
             position: position_spans(game),
             signs: (0..info.players.len() as u16).map(|own| signs_for(game, Player(own))).collect(),
@@ -120,7 +131,7 @@ impl Survey {
             (self.strengths, self.pieces_by_phase) = (other.strengths.clone(), other.pieces_by_phase);
         }
         if self.scores.len() == other.scores.len() && self.margin * other.margin > 0.0 {
-            (self.scores, self.margin) = (other.scores.clone(), other.margin);
+            (self.scores, self.margin, self.par) = (other.scores.clone(), other.margin, other.par);
         }
         if self.has_chance == other.has_chance {
             (self.is_filling, self.plays_out) = (other.is_filling, other.plays_out);
@@ -185,6 +196,14 @@ fn large_margin(endings: &[(f32, f32)], sides: usize) -> f32 {
     mean(&|ending| ending.0 * ending.0).sqrt()
         * if sides > 1 { 2.0 } else { 4.0 }
         * if is_contrary { -1.0 } else { 1.0 }
+}
+
+/// With no rival a score need not be near 0, and results would all look alike if they were measured from there.
+fn par_alone(endings: &[(f32, f32)], large: f32) -> Option<[f32; 2]> {
+    let mean = |of: &dyn Fn(f32) -> f32| endings.iter().map(|ending| of(ending.0)).sum::<f32>() / endings.len() as f32;
+    let usual = mean(&|margin| margin);
+    let spread = mean(&|margin| (margin - usual) * (margin - usual)).sqrt();
+    (endings.len() >= 8 && spread > 0.0).then_some([usual, (3.0 * spread).copysign(large)])
 }
 
 /// All but the histories, and the variables that are only bookkeeping.

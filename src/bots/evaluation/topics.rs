@@ -1,7 +1,7 @@
 //! What each parameter of an evaluation is about, and what is expected of it before any game has been played.
 
+use crate::observations::hash_of;
 use model::Player;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::mem::discriminant;
 
 /// A weight in the middle of a game, and how much greater it is at the end.
@@ -80,12 +80,9 @@ pub enum Aspect<'a> {
 
 impl Topic<'_> {
     pub fn parameter(self, spread: f32) -> Parameter {
-        fn hash(value: impl Hash) -> u64 {
-            BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
-        }
         Parameter {
-            name: hash(self),
-            family: hash((self.subject, discriminant(&self.aspect))),
+            name: hash_of(self),
+            family: hash_of((self.subject, discriminant(&self.aspect))),
             usual: [0.0; 2],
             spread,
         }

@@ -5,7 +5,7 @@ use super::line::{DELAY_PENALTY, LONGEST_LINE, Line, Window, hastened};
 use super::table::{Transposition, TranspositionTable};
 use crate::evaluation::{Actor, Evaluator, Lesson, Survey};
 use crate::offered::NO_CELL;
-use crate::ordering::{MoveOrder, Ranked};
+use crate::ordering::{ATTACK, MoveOrder, Ranked};
 use crate::worth::{even_share, share};
 use game::{Fault, Game, Prompt, Runner, Status, scramble};
 use machine::interpreter::Waypoint;
@@ -220,7 +220,17 @@ impl<'a> AlphaBeta<'a> {
             }
             manner.standing = Some(standing);
             let is_due = |victim| victim != NO_CELL && (line.depth > -FREE_ATTACKS || victim == line.landing);
-            self.list(line.ply, prompt.player, None, is_due);
+            let has_extra_turns = self.survey.has_extra_turns;
+            self.list(line.ply, prompt.player, None, |victim| has_extra_turns || is_due(victim));
+            if has_extra_turns {
+                self.find_extra_turns(line.ply, prompt.player)?;
+                let choices = &mut self.frames[line.ply].choices;
+                choices.retain(|choice| choice.rank >= ATTACK / 2);
+                // What is there for the taking can be taken in any order.
+                if choices.iter().all(|choice| choice.offered.victim == NO_CELL) {
+                    manner.most = 1;
+                }
+            }
         }
         Ok(self.try_choices(line, window, prompt, manner)?.0)
     }
@@ -253,6 +263,9 @@ impl<'a> AlphaBeta<'a> {
         }
         let was_cut_off = std::mem::take(&mut self.was_cut_off);
         self.list(line.ply, prompt.player, known.map(|entry| entry.best), |_| true);
+        if self.survey.has_extra_turns {
+            self.find_extra_turns(line.ply, prompt.player)?;
+        }
         let (value, best) = self.try_choices(line, window, prompt, manner)?;
         if !self.is_spent {
             let low = if value > window.low { hastened(value, ply) } else { Window::WHOLE.low };
@@ -275,6 +288,7 @@ impl<'a> AlphaBeta<'a> {
             && self.runner.choices() >= WIDE_CHOICE
             && self.game.info().players.len() == 2
             && !self.survey.has_chance
+            && !self.survey.has_extra_turns
             && !self.runner.is_setting_up(self.game.program());
         if !is_tried || !window.is_shut_by(self.estimate(line)?, raises) {
             return Ok(false);

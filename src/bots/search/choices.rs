@@ -2,9 +2,9 @@
 
 use super::alpha_beta::{AlphaBeta, Frame, Manner, WIDE_CHOICE};
 use super::line::{Line, Window};
-use crate::offered::{NO_CELL, kind_at};
+use crate::offered::{NO_CELL, goes_again, kind_at};
 use crate::ordering::{ATTACK, FIRST, KILLER, MoveOrder};
-use game::{Fault, Prompt, Status};
+use game::{Fault, Prompt};
 use model::Player;
 
 /// Below the root, only this many free moves are tried.
@@ -17,8 +17,8 @@ impl AlphaBeta<'_> {
     pub(super) fn list(&mut self, ply: usize, player: Player, hint: Option<u32>, is_wanted: impl Fn(u16) -> bool) {
         let (program, survey, words) = (self.game.program(), self.survey, self.runner.globals());
         let strength = |bit| kind_at(program, words, bit).map_or(0.0, |kind| survey.strengths[kind]);
-        let Frame { choices, killers, .. } = &mut self.frames[ply];
-        self.experience.ordering.list((program, self.actor.names()), &self.runner, player, choices, |offered, slot| {
+        let (Frame { choices, killers, .. }, whose) = (&mut self.frames[ply], (player, !is_wanted(NO_CELL)));
+        self.experience.ordering.list((program, self.actor.names()), &self.runner, whose, choices, |offered, slot| {
             if offered.victim != NO_CELL && survey.harmless[usize::from(offered.action)] {
                 offered.victim = NO_CELL;
             }
@@ -28,6 +28,20 @@ impl AlphaBeta<'_> {
                 victim => ATTACK + (1e6 * strength(victim) - 1e5 * strength(offered.first)) as i32,
             })
         });
+    }
+
+    /// Ranks the listed choices that earn another turn with the attacks.
+    pub(super) fn find_extra_turns(&mut self, ply: usize, player: Player) -> Result<(), Fault> {
+        let (Frame { choices, waypoint, .. }, runner) = (&mut self.frames[ply], &mut self.runner);
+        runner.keep_in(waypoint);
+        for choice in choices {
+            if runner.allows(choice.offered.index)? {
+                runner.take(choice.offered.index)?;
+                choice.rank += ATTACK * i32::from(goes_again(runner, player));
+                runner.return_to(waypoint);
+            }
+        }
+        Ok(())
     }
 
     /// Adds the policy's liking to the rank of each listed choice.
@@ -88,8 +102,8 @@ impl AlphaBeta<'_> {
             let has_attacked = !is_quiet || (line.has_attacked && !prompt.starts_turn);
             let landing = if offered.last == NO_CELL { line.landing } else { offered.last };
             // A move that earns another turn is only the first part of one.
-            let goes_again = matches!(self.runner.status(), Status::Decide(next) if next.starts_turn && next.player == prompt.player);
-            let depth = if goes_again && line.depth > 0 && line.ply < 2 * self.longest { line.depth } else { depth };
+            let is_part = line.depth > 0 && line.ply < 2 * self.longest && goes_again(&self.runner, prompt.player);
+            let depth = if is_part { line.depth } else { depth };
             let child = Line {
                 depth,
                 ply: line.ply + 1,

@@ -27,12 +27,14 @@ pub struct SearchMemory {
     pub experience: Experience,
     /// One for each thread.
     pub trees: Vec<TreeNode>,
-    /// For someone who plays alone, the states on a way to win, each with its decision. The next is last.
+    /// For someone who plays alone, the states on the way that they mean to go, each with its decision. The next is last.
     plan: Vec<(State, Decision)>,
+    /// How many the searches have reached so far, those of playouts included.
+    pub positions: u64,
 }
 
 pub fn choose(task: Task, subgame: Option<Subgame>, memory: &mut SearchMemory) -> Result<Decision, Fault> {
-    let Some(lesson) = task.lesson else { return tree::choose(task, &mut memory.trees) };
+    let Some(lesson) = task.lesson else { return tree::choose(task, memory) };
     let (info, survey) = (task.game.info(), lesson.survey());
     if let Some(subgame) = subgame
         && let Some(decision) = equilibrium::choose(task, lesson, subgame)?
@@ -42,18 +44,18 @@ pub fn choose(task: Task, subgame: Option<Subgame>, memory: &mut SearchMemory) -
     if info.players.len() == 1
         && task.worlds.len() == 1
         && !survey.has_chance
-        && let Some(decision) = beam::choose(task, lesson, &mut memory.plan)?
+        && let Some(decision) = beam::choose(task, lesson, memory)?
     {
         return Ok(decision);
     }
     if !survey.plays_out {
-        return root::choose(task, lesson, &mut memory.experience);
+        return root::choose(task, lesson, memory);
     }
     let onward = if info.players.len() == 1 { onward(task, survey, &memory.experience)? } else { Vec::new() };
     match onward[..] {
-        [] => tree::choose(task, &mut memory.trees),
+        [] => tree::choose(task, memory),
         [only] => Ok(only),
-        _ => tree::choose(Task { candidates: &onward, ..task }, &mut memory.trees),
+        _ => tree::choose(Task { candidates: &onward, ..task }, memory),
     }
 }
 

@@ -3,7 +3,8 @@
 //! A first pass looks at every choice in many worlds. If they agree, or nearly, the search goes on in one of them, and
 //! corrects each choice by what the others showed. If not, it goes on in them all, as perfect-information Monte Carlo does.
 
-use super::alpha_beta::{AlphaBeta, Experience, MOST_ATTACKS};
+use super::SearchMemory;
+use super::alpha_beta::{AlphaBeta, MOST_ATTACKS};
 use super::choices::reduction;
 use super::line::{LONGEST_LINE, Line, Window, is_sure};
 use super::task::Task;
@@ -65,7 +66,8 @@ fn shifted(value: f32, offset: f32) -> f32 {
     if value <= 0.0 || value >= 1.0 { value } else { Evaluator::share_from(Evaluator::lead_from(value) + offset) }
 }
 
-pub(super) fn choose(task: Task, lesson: &Lesson, experience: &mut Experience) -> Result<Decision, Fault> {
+pub(super) fn choose(task: Task, lesson: &Lesson, memory: &mut SearchMemory) -> Result<Decision, Fault> {
+    let experience = &mut memory.experience;
     experience.ordering.age();
     let (mut search, mut random) =
         (AlphaBeta::new(task.game, lesson, experience, task.means.deadline), Random::new(task.seed));
@@ -86,17 +88,20 @@ pub(super) fn choose(task: Task, lesson: &Lesson, experience: &mut Experience) -
         search.runner.load(state)?;
         root.worlds.push(search.world_like(&decisions, *weight as f32));
     }
-    search.most_positions = (task.positions() + FIRST_PASS).saturating_mul(root.worlds.len() as u64);
+    search.most_positions = ((task.positions() + FIRST_PASS) * root.worlds.len() as u64).min(task.ceiling);
     search.keep_few_free_moves(&mut root, (task.positions().ilog2() as usize).saturating_sub(6).max(1))?;
     if root.worlds.len() == 1 {
         search.pass(&mut root, 0)?;
     } else {
         search.pass_through_worlds(&mut root, 0)?;
+        let all = search.positions;
         search.positions /= root.worlds.len() as u64;
+        memory.positions += all - search.positions;
         root.merge_worlds_that_agree();
     }
     search.most_positions = task.positions();
     search.deepen(&mut root, task.positions())?;
+    memory.positions += search.positions;
     Ok(root.choices.first().map_or(task.candidates[0], |best| decisions[best.offered.index as usize]))
 }
 

@@ -18,6 +18,8 @@ pub struct Task<'a> {
     /// The bit of the last cell that the decision before named.
     pub last: u16,
     pub playouts: u32,
+    /// The most positions to look at, even where the playouts would stretch to more.
+    pub ceiling: u64,
     /// How far out each candidate's lead may be, at random.
     pub blur: f32,
     pub seed: u64,

@@ -41,7 +41,7 @@ pub struct Guide<'a> {
     luck: u64,
     turn: u64,
     grown: usize,
-    positions: u64,
+    pub positions: u64,
 }
 
 impl<'a> Guide<'a> {
@@ -220,7 +220,7 @@ impl<'a> Guide<'a> {
         let (program, cells) = (game.program(), game.info().cells.len());
         rewards.fill(0.0);
         if self.has_blind_playouts() {
-            runner.playout(random, 4 * cells as u64)?;
+            self.positions += runner.playout(random, 4 * cells as u64)?.decisions;
             for (filled, plane) in self.filled.chunks_mut(program.board.width).zip(&program.schema.owners) {
                 filled.copy_from_slice(&runner.globals()[plane.register..][..filled.len()]);
             }

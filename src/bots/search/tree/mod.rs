@@ -9,6 +9,7 @@ mod select;
 
 pub use node::TreeNode;
 
+use super::SearchMemory;
 use super::task::Task;
 use crate::odds::{fraction, index_at};
 use crate::worth::{even_share, has_plain_results, seats, share};
@@ -19,6 +20,7 @@ use model::{Decision, Random, Seat};
 use node::Proof;
 use pick::RatedDecision;
 use select::{Selector, is_unseen};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The most nodes in all of a bot's trees together. A node takes about 100 bytes.
@@ -50,19 +52,22 @@ struct TreeSearch<'a> {
 }
 
 /// Grows one tree on each thread, and takes the decision that did best in them all.
-pub(super) fn choose(task: Task, trees: &mut Vec<TreeNode>) -> Result<Decision, Fault> {
-    let threads = task.means.threads.unwrap_or(1);
+pub(super) fn choose(task: Task, memory: &mut SearchMemory) -> Result<Decision, Fault> {
+    let (threads, trees, positions) = (task.means.threads.unwrap_or(1), &mut memory.trees, AtomicU64::new(0));
     trees.resize_with(threads, TreeNode::default);
     let (shared, first_fault) = (Vec::from_iter(trees.iter_mut().map(Mutex::new)), OnceLock::new());
     task.means.platform.run_jobs(threads, &|number| {
         let mut tree = shared[number].lock().unwrap_or_else(PoisonError::into_inner);
         let room = (MOST_NODES / threads).saturating_sub(tree.size());
-        if let Err(fault) = TreeSearch::new(task, task.seed.wrapping_add(number as u64), room).run(&mut tree) {
+        let mut search = TreeSearch::new(task, task.seed.wrapping_add(number as u64), room);
+        if let Err(fault) = search.run(&mut tree) {
             first_fault.get_or_init(|| fault);
         }
+        positions.fetch_add(search.guide.map_or(0, |guide| guide.positions), Relaxed);
     });
+    memory.positions += positions.into_inner();
     first_fault.into_inner().map_or(Ok(()), Err)?;
-    let TreeSearch { mut runner, selector, .. } = TreeSearch::new(task, 0, 0);
+    let (mut runner, selector, _) = setting(task);
     runner.load(&task.worlds[0].0)?;
     let candidates = runner.decisions().zip(0..).filter(|(decision, _)| task.is_candidate(decision));
     let findings: Vec<_> = candidates
@@ -73,23 +78,30 @@ pub(super) fn choose(task: Task, trees: &mut Vec<TreeNode>) -> Result<Decision, 
     Ok(pick::graceful_end(&best, &findings).filter(|_| is_filling).unwrap_or(best))
 }
 
+/// A search's runner and selector, and whether each of its nodes has just one state.
+fn setting(task: Task) -> (Runner, Selector, bool) {
+    let Task { game, lesson, .. } = task;
+    // A bot that has learnt the game searches in the same way however many worlds there are. Otherwise whoever
+    // held a secret would have the better search.
+    let is_known = if lesson.is_some() { !game.info().has_secrets } else { task.worlds.len() == 1 };
+    let is_certain = is_known && has_plain_results(game);
+    let runner = if is_certain && lesson.is_some() { game.skimming_runner() } else { game.runner() };
+    (runner, Selector::new(game.info(), task.seat, is_certain), is_certain)
+}
+
 impl<'a> TreeSearch<'a> {
     fn new(task: Task<'a>, seed: u64, room: usize) -> Self {
-        let Task { game, lesson, .. } = task;
-        // A bot that has learnt the game searches in the same way however many worlds there are. Otherwise whoever
-        // held a secret would have the better search.
-        let is_known = if lesson.is_some() { !game.info().has_secrets } else { task.worlds.len() == 1 };
-        let is_certain = is_known && has_plain_results(game);
+        let (Task { game, lesson, .. }, (runner, selector, is_certain)) = (task, setting(task));
         Self {
             task,
             game,
-            runner: if is_certain && lesson.is_some() { game.skimming_runner() } else { game.runner() },
+            runner,
             waypoint: Waypoint::default(),
             random: Random::new(seed),
             room,
             first_turn: game.turns_played(&task.worlds[0].0),
             is_certain,
-            selector: Selector::new(game.info(), task.seat, is_certain),
+            selector,
             guide: lesson.map(|lesson| Guide::new(task, lesson, is_certain)),
             rewards: vec![0.0; game.info().players.len()],
         }
@@ -103,11 +115,18 @@ impl<'a> TreeSearch<'a> {
             self.runner.load(&worlds[0].0)?;
             guide.open(root, &self.runner, &mut self.selector, &mut self.random);
         }
-        let mut made = 0;
+        let (mut made, mut starts) = (0, Vec::from_iter(worlds.iter().map(|_| None)));
         while made < playouts || self.guide.as_ref().is_some_and(Guide::has_work_left) {
             let opening = self.guide.as_mut().and_then(|guide| guide.begin(root, seed, &mut self.random));
             let place = opening.map_or_else(|| fraction(&mut self.random), |opening| opening.1);
-            self.runner.load(&worlds[index_at(weights.clone(), place)].0)?;
+            let world = index_at(weights.clone(), place);
+            match &mut starts[world] {
+                Some(start) => self.runner.return_to(start),
+                unseen => {
+                    self.runner.load(&worlds[world].0)?;
+                    self.runner.keep_in(unseen.insert(Waypoint::default()));
+                }
+            }
             self.first_turn = self.runner.turns_played();
             let index = opening.and_then(|(key, _)| self.index_of(key));
             self.descend(root, 0, index)?;
