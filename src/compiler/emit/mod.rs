@@ -2,6 +2,7 @@
 
 mod companions;
 mod emitter;
+mod extents;
 mod gathering;
 mod jumps;
 mod knowledge;

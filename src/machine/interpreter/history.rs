@@ -5,6 +5,9 @@
 use super::set::{Registers, keep_scalar};
 use crate::program::{Hashed, History, Program, Store, Tally};
 
+pub const MIXERS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03, 0x2545_f491_4f6c_dd1d];
+pub const MIXING_TURN: u32 = 29;
+
 /// What each bit of the state adds to a hash.
 #[derive(Default)]
 pub struct Keys {
@@ -65,7 +68,7 @@ impl Hasher {
 
     /// Which words change cannot be guessed, so it takes no branch for each.
     #[inline(always)]
-    pub fn catch_up(&mut self, keys: &Keys, registers: &Registers) {
+    pub fn hash(&mut self, keys: &Keys, registers: &Registers, player: u16, correction: u64) -> u64 {
         let groups = keys.words.chunks(64).zip(self.last.chunks_mut(64)).zip(keys.bits.chunks(64));
         for ((words, last), bits) in groups {
             let now = |word: u16| registers[usize::from(word)];
@@ -86,11 +89,6 @@ impl Hasher {
                 places &= places - 1;
             }
         }
-    }
-
-    #[inline(always)]
-    pub fn hash(&mut self, keys: &Keys, registers: &Registers, player: u16, correction: u64) -> u64 {
-        self.catch_up(keys, registers);
         let mut hash = self.hash ^ mix(player.into()) ^ correction;
         for &Hashed { register, salt, .. } in &keys.numbers {
             hash ^= if registers[register] == 0 { 0 } else { mix(salt ^ registers[register]) };
@@ -117,11 +115,8 @@ fn of_stores(stores: &[Store], state: &[u64]) -> u64 {
     hash
 }
 
-pub const MIXERS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03, 0x2545_f491_4f6c_dd1d];
-pub const MIXING_TURN: u32 = 29;
-
 #[inline(always)]
-fn mix(value: u64) -> u64 {
+pub fn mix(value: u64) -> u64 {
     let folded = u128::from(value ^ MIXERS[0]) * u128::from(value.rotate_left(MIXING_TURN) ^ MIXERS[1]);
     ((folded >> 64) as u64 ^ folded as u64).wrapping_mul(MIXERS[2])
 }

@@ -198,7 +198,7 @@ impl Core {
 
     #[inline(always)]
     pub(super) fn spare_offers(&mut self, program: &Program) -> Offers {
-        self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.board.width))
+        self.spare_offers.pop().unwrap_or_else(|| Offers::new(program.offer_width))
     }
 
     /// Runs any code, and undoes it.

@@ -20,7 +20,7 @@ const DECIDE: WordPlace = WordPlace::Field(offset_of!(Core, trial.decide), Size:
 const CONFIRMER: WordPlace = WordPlace::Field(offset_of!(Core, trial.confirmer), Size::U16);
 const EARLIER_PROGRESS: WordPlace = WordPlace::Field(offset_of!(Core, trial.progress), Size::U8);
 const EARLIER_DECISIONS: WordPlace = WordPlace::Field(offset_of!(Core, trial.decisions), Size::U64);
-pub const NOTED_DIGESTS: WordPlace = WordPlace::Field(offset_of!(Core, digests.noted), Size::U64);
+const NOTED_DIGESTS: WordPlace = WordPlace::Field(offset_of!(Core, digests.noted), Size::U64);
 
 impl<'a> Translator<'a> {
     /// A `Narrow` that leaves the judging to its `Decide`.

@@ -47,7 +47,7 @@ use model::ClauseId;
 use model::source::Span;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use terrain::{StackTables, Terrain};
+use terrain::Terrain;
 use value::Value;
 
 /// The budget of one compilation.
@@ -67,7 +67,6 @@ pub struct Evaluator<'a> {
     pub tracked: Vec<pieces::Tracked>,
     pub work: Work,
     pub remarks: Remarks,
-    stack_tables: Option<StackTables>,
     /// For each number of steps, the table of the cells that lie within so many.
     radius_tables: rustc_hash::FxHashMap<i64, u16>,
     withouts: withouts::Known,
@@ -157,7 +156,6 @@ impl<'a> Evaluator<'a> {
             tracked: Vec::new(),
             work: Work::default(),
             remarks: Remarks::default(),
-            stack_tables: None,
             radius_tables: rustc_hash::FxHashMap::default(),
             withouts: Default::default(),
             payments: Vec::new(),
@@ -169,8 +167,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn terrain(&mut self) -> Terrain<'_> {
-        let Self { ground, terms, work, stack_tables, .. } = self;
-        Terrain { ground, terms, steps: &mut work.steps, stack_tables }
+        let Self { ground, terms, work, .. } = self;
+        Terrain { ground, terms, steps: &mut work.steps }
     }
 
     pub fn open_scope(&self) -> Outer {
