@@ -118,6 +118,16 @@ impl Emitter<'_> {
         self.source = outer_source;
     }
 
+    /// Whether it would be a loss to work it out in vain. Joining the digits of a pile is none, however many they are.
+    fn is_dear_to_guess(&self, mut term: Term) -> bool {
+        while let Node::Arithmetic(Arithmetic::BitOr, rest, digit) = *self.terms.node(term)
+            && self.terms.cost(digit) == 0
+        {
+            term = rest;
+        }
+        self.terms.is_costly(term)
+    }
+
     /// Works out, before a loop, the cheap parts of a term that the loop does not change.
     pub(super) fn hoist(&mut self, term: Term, changed: &dyn Fn(Var) -> bool) {
         let mut waiting = vec![term];
@@ -127,7 +137,7 @@ impl Emitter<'_> {
             else {
                 continue;
             };
-            if self.terms.reads(term).iter().any(|&var| changed(var)) || self.terms.is_costly(term) {
+            if self.terms.reads(term).iter().any(|&var| changed(var)) || self.is_dear_to_guess(term) {
                 waiting.extend(node.children());
             } else {
                 self.value(term);

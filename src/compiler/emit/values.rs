@@ -194,18 +194,27 @@ impl Emitter<'_> {
     }
 
     /// Works out only the side that the test chooses.
-    fn lazily(&mut self, test: Term, then: Term, otherwise: Term) -> Instruction<Var> {
-        let (result, skip, done) = (self.temporary(self.terms.is_set(then)), self.new_label(), self.new_label());
-        // A side that the other builds on is needed either way. Copying it would double the code at each level.
-        for (part, whole) in [(otherwise, then), (then, otherwise)] {
-            if self.terms.is_costly(part) && !self.terms.can_fail(part) && self.terms.always_needs(whole, part) {
-                self.value(part);
+    fn lazily(&mut self, mut test: Term, mut then: Term, mut otherwise: Term) -> Instruction<Var> {
+        let (result, done) = (self.temporary(self.terms.is_set(then)), self.new_label());
+        loop {
+            // A side that the other builds on is needed either way. Copying it would double the code at each level.
+            for (part, whole) in [(otherwise, then), (then, otherwise)] {
+                if self.terms.is_costly(part) && !self.terms.can_fail(part) && self.terms.always_needs(whole, part) {
+                    self.value(part);
+                }
+            }
+            let skip = self.new_label();
+            self.branch(test, false, skip);
+            self.compute(then, result);
+            self.jump(done);
+            self.place(skip);
+            match self.pending(otherwise) {
+                Some(Node::If(next, a, b)) if self.is_worth_skipping(a) || self.is_worth_skipping(b) => {
+                    (test, then, otherwise) = (next, a, b);
+                }
+                _ => break,
             }
         }
-        self.branch(test, false, skip);
-        self.compute(then, result);
-        self.jump(done);
-        self.place(skip);
         self.compute(otherwise, result);
         self.place(done);
         let result = self.terms.var(result);

@@ -124,6 +124,13 @@ impl Terms {
     }
 
     pub fn or_bits(&mut self, a: Term, b: Term) -> Term {
+        if let (&Node::Arithmetic(Arithmetic::BitAnd, x, mask), &Node::Arithmetic(Arithmetic::BitAnd, y, same)) =
+            (self.node(a), self.node(b))
+            && mask == same
+        {
+            let either = self.or_bits(x, y);
+            return self.and_bits(either, mask);
+        }
         self.arithmetic(Arithmetic::BitOr, a, b)
     }
 

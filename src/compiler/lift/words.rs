@@ -27,7 +27,7 @@ pub fn passing(terms: &mut Terms, var: Var, present: &[Term], condition: Term, m
 }
 
 /// Moves into each pile that a candidate goes through the conditions that follow it, as far as they can be lifted.
-pub fn narrow_piles(terms: &mut Terms, candidate: &mut Candidate) {
+pub fn narrow_piles(terms: &mut Terms, candidate: &mut Candidate, is_last_pick: bool) {
     let mut pile = None;
     for step in std::mem::take(&mut candidate.steps) {
         match step {
@@ -42,6 +42,17 @@ pub fn narrow_piles(terms: &mut Terms, candidate: &mut Candidate) {
             _ => pile = None,
         }
         candidate.steps.push(step);
+    }
+    let Some(place) = pile.filter(|&place| place + 1 < candidate.steps.len() && is_last_pick) else { return };
+    // The words that pass the rest are gathered first, and then offered whole.
+    let rest = candidate.steps.split_off(place + 1).into_iter().fold(Term::TRUE, |all, step| match step {
+        GuardStep::Need(condition) => terms.both(all, condition),
+        _ => unreachable!("any other step would have followed the pile"),
+    });
+    if let GuardStep::Each { var, chunks } = &mut candidate.steps[place] {
+        for (chunk, bits) in chunks.iter_mut().enumerate() {
+            *bits = terms.each(Fold::Filter, *var, terms.first_of_chunk(chunk), *bits, rest);
+        }
     }
 }
 

@@ -65,7 +65,7 @@ fn offer_sets(
         candidate.terms_mut().for_each(|term| *term = loops.lifted(terms, *term));
         let cases = split_by_kind(terms, candidate, kinds);
         for mut form in cases.into_iter().flat_map(|case| vectorise(terms, case, rare)).collect::<Vec<_>>() {
-            narrow_piles(terms, &mut form.candidate);
+            narrow_piles(terms, &mut form.candidate, form.offered.is_none());
             one_by_one.extend(form.one_by_one.then_some(destination.action));
             let (candidate, offered, destination) = (form.candidate, form.offered, destination.clone());
             gathering.prospects.push(Prospect { candidate, offered, destination, attempts });

@@ -31,7 +31,7 @@ pub enum Tally {
     /// One number for each of the store's words.
     Counters(Global),
     /// For each chunk of 64 words from `first_word` on, one number for each binary digit of their counts.
-    Bits { first: Global, first_word: u16, chunks: usize, digits: usize },
+    Bits { first: Global, first_word: u16, chunks: usize, digits: usize, is_sorted: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ impl Tally {
     /// The digits of the chunk that a word is in, and its bit there.
     #[inline]
     fn bits_of(self, word: Word) -> Option<(std::ops::Range<usize>, usize)> {
-        let Self::Bits { first, first_word, chunks, digits } = self else { return None };
+        let Self::Bits { first, first_word, chunks, digits, .. } = self else { return None };
         let place = word.index().checked_sub(first_word.into()).filter(|place| place / 64 < chunks)?;
         let start = first.register + place / 64 * digits;
         Some((start..start + digits, place % 64))
@@ -117,7 +117,13 @@ impl Tally {
                 place = found + 1;
                 Some((words[found], state[first.register + found]))
             }
-            Self::Bits { first, first_word, chunks, digits } => {
+            Self::Bits { is_sorted: false, .. } => {
+                let mut counts = (place..words.len()).map(|at| (at, self.count(words, state, words[at])));
+                let (found, count) = counts.find(|&(_, count)| count > 0)?;
+                place = found + 1;
+                Some((words[found], count))
+            }
+            Self::Bits { first, first_word, chunks, digits, .. } => {
                 while rest == 0 && place < chunks {
                     rest = state[first.register + place * digits..][..digits].iter().fold(0, |all, digit| all | digit);
                     place += 1;

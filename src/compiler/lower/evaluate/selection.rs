@@ -122,7 +122,7 @@ impl Evaluator<'_> {
     }
 
     fn sole_chunk(&self, pile: &Packed) -> Option<usize> {
-        let (&first, &last) = pile.words.first().zip(pile.words.last()).filter(|_| pile.most == 1)?;
+        let (&first, &last) = pile.words.iter().min().zip(pile.words.iter().max()).filter(|_| pile.most == 1)?;
         let chunk = usize::from(first - self.terms.first_of_chunk(0)) / 64;
         (u32::from(last - self.terms.first_of_chunk(chunk)) < BITS).then_some(chunk)
     }

@@ -168,6 +168,8 @@ impl Evaluator<'_> {
             };
             (player, terms.both(are_top[usize::from(player)], is_alone))
         };
-        (players.clone().map(leads).collect(), steps)
+        let cases: Vec<Case<u16>> = players.clone().map(leads).collect();
+        steps.extend(cases.iter().map(|case| case.1));
+        (cases, steps)
     }
 }

@@ -3,6 +3,7 @@
 use crate::ir::Term;
 use machine::program::Side;
 use model::board::Shape;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +52,7 @@ pub type Stores = Vec<Case<usize>>;
 /// A pile of many words, with their counts in binary.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Packed {
-    /// Every word that it can hold, in order.
+    /// Every word that it can hold, in the order in which a loop meets them.
     pub words: Rc<[u16]>,
     /// For each digit from the lowest, a number for each of the game's chunks of 64 words.
     pub digits: Vec<Vec<Term>>,
@@ -157,9 +158,19 @@ impl Packed {
         if parts.iter().all(|part| part.words == parts[0].words) {
             return parts[0].words.clone();
         }
-        let mut words: Vec<u16> = parts.iter().flat_map(|part| part.words.iter().copied()).collect();
-        words.sort_unstable();
-        words.dedup();
+        Self::merged(parts.iter().map(|part| part.words.iter().copied()))
+    }
+
+    /// Each word of some lists once: rising if each list does, and else as they come.
+    pub fn merged<L: Iterator<Item = u16> + Clone>(lists: impl Iterator<Item = L> + Clone) -> Rc<[u16]> {
+        let mut words: Vec<u16> = lists.clone().flatten().collect();
+        if lists.into_iter().all(Iterator::is_sorted) {
+            words.sort_unstable();
+            words.dedup();
+        } else {
+            let mut seen = FxHashSet::default();
+            words.retain(|&word| seen.insert(word));
+        }
         words.into()
     }
 }

@@ -21,6 +21,8 @@ const SPARE_THINGS: u64 = 7;
 const SPARE_DIGITS: u32 = 1;
 /// With more numbers than this, the words of a store are put in the order declared, so that it can be kept as bits.
 const MOST_COUNTERS: usize = 1024;
+/// A loop over bits takes one at a time the stretches of words that rise, as `cards` and `[joker]` do in `cards or [joker]`.
+const MOST_STRETCHES: usize = 4;
 
 #[derive(Default)]
 pub struct StorePlans {
@@ -90,7 +92,7 @@ impl StateLayout<'_> {
             }
             self.stores.words.insert(name, words);
         }
-        let firsts = self.stores.words.values().filter(|words| self.can_be_bits(words)).map(|words| words[0].0);
+        let firsts = self.stores.words.values().filter(|words| self.can_be_bits(words)).flatten().map(|word| word.0);
         let (first_word, is_any_ordered) = (firsts.min(), book.declarations.values().any(|it| it.is_ordered));
         if first_word.is_some() || is_any_ordered {
             self.stores.supply = supply::supply(&mut self.values, &self.stores.words);
@@ -109,7 +111,8 @@ impl StateLayout<'_> {
 
     fn can_be_bits(&self, words: &[Word]) -> bool {
         let are_tokens = words.iter().all(|word| self.values.ground.words.sort(word.0) == Sort::Token);
-        words.len() > FEW_WORDS && are_tokens && words.is_sorted() && self.values.keeps_copies()
+        let stretches = words.chunk_by(|a, b| a < b).count();
+        words.len() > FEW_WORDS && are_tokens && stretches <= MOST_STRETCHES && self.values.keeps_copies()
     }
 
     /// One store, or each of a row. Gives the place of the first in the schema.
@@ -172,11 +175,13 @@ impl StateLayout<'_> {
     fn tally(&mut self, words: &[Word], most_copies: u64, names: &[String]) -> Tally {
         let first = Global { var: self.globals.len() as u32, register: self.schema.initial.len() };
         if self.can_be_bits(words) {
-            let [low, high] = [words[0], words[words.len() - 1]].map(|word| (word.0 - self.stores.first_word) / 64);
+            let chunks = words.iter().map(|word| (word.0 - self.stores.first_word) / 64);
+            let (low, high) = (chunks.clone().min().unwrap_or(0), chunks.max().unwrap_or(0));
             let (chunks, digits) = (usize::from(high - low) + 1, most_copies.ilog2() as usize + 1);
             if chunks * digits < words.len() {
                 (0..chunks * digits).for_each(|_| _ = self.reserve(false, 1));
-                return Tally::Bits { first, first_word: self.stores.first_word + 64 * low, chunks, digits };
+                let first_word = self.stores.first_word + 64 * low;
+                return Tally::Bits { first, first_word, chunks, digits, is_sorted: words.is_sorted() };
             }
         }
         for place in 0..words.len() {

@@ -31,16 +31,20 @@ impl Writer<'_> {
     pub fn finish(&mut self, mut winner: Term) {
         let ground = self.ground;
         if ground.schema.eliminated.is_some() {
-            let named = winner;
-            for player in 0..ground.player_count() {
-                let heirs = [player].into_iter().chain(ground.players_after(player));
-                let heirs: Vec<Case<u16>> =
-                    heirs.map(|heir| (heir, self.values.calculator().side_plays_on(heir))).collect();
-                let is_named = self.values.terms.equals(named, player.into());
-                if let (true, Value::Word(heir)) = (is_named != Term::FALSE, self.first_of(&heirs)) {
-                    winner = self.values.terms.select(is_named, heir.id, winner);
-                }
-            }
+            let players = (0..ground.player_count()).map(|it| (it, self.values.calculator().side_plays_on(it)));
+            let players: Vec<Case<u16>> = players.collect();
+            let (playing, named) = (self.bits_of(&players, 0), self.keep_term(winner));
+            let terms = &mut self.values.terms;
+            let (all, nobody) = (terms.all_bits(), terms.number(ground.words.nobody.into()));
+            let onward = terms.arithmetic(Arithmetic::Shift, all, named);
+            let later = terms.and_bits(playing, onward);
+            let comes_round = terms.equal(later, Term::ZERO);
+            let heirs = terms.select(comes_round, playing, later);
+            let below = terms.arithmetic(Arithmetic::Minus, heirs, Term::ONE);
+            let passed = terms.clear_bits(below, heirs);
+            let heir = terms.arithmetic(Arithmetic::Ones, passed, passed);
+            let (heir, is_player) = (terms.arithmetic(Arithmetic::Min, heir, nobody), terms.less(named, nobody));
+            winner = terms.select(is_player, heir, named);
         }
         if let Some(listed) = ground.schema.winners {
             let (listed, terms) = (self.values.calculator().global(listed), &mut self.values.terms);

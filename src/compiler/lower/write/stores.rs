@@ -123,10 +123,17 @@ pub trait PileLoops<'a>: Loops<'a> {
         }
         let (writer, mut rests) = (self.writer(), Vec::new());
         let pile = writer.keep_packed(pile);
-        for (chunk, bits) in
-            writer.values.calculator().occupied(&pile).into_iter().enumerate().filter(|it| it.1 != Term::ZERO)
-        {
-            rests.push((writer.temporary(VarKind::Changing, bits), writer.values.terms.first_of_chunk(chunk)));
+        let (present, is_sorted) = (writer.values.calculator().occupied(&pile), pile.words.is_sorted());
+        for stretch in pile.words.chunk_by(|a, b| a < b) {
+            for (chunk, &bits) in present.iter().enumerate() {
+                let (first, terms) = (writer.values.terms.first_of_chunk(chunk), &mut writer.values.terms);
+                let own = stretch.iter().map(|word| word.wrapping_sub(first)).filter(|&bit| bit < 64);
+                let own = terms.number(if is_sorted { -1 } else { own.fold(0, |own, bit| own | 1 << bit) });
+                let bits = terms.and_bits(bits, own);
+                if bits != Term::ZERO {
+                    rests.push((writer.temporary(VarKind::Changing, bits), first));
+                }
+            }
         }
         let var = writer.values.terms.new_word(VarKind::Changing, &pile.words);
         let id = writer.values.terms.var(var);

@@ -35,8 +35,9 @@ impl Calculator<'_> {
             Value::Run(run) if self.is_packed(value) => &run.stores,
             _ => return None,
         };
-        let (mut words, ground) = (self.words_in(stores).to_vec(), self.ground);
-        words.sort_unstable();
+        let ground = self.ground;
+        let lists = ground.stores(stores).map(|store| store.words.iter().map(|word| word.0));
+        let words = Packed::merged(lists);
         let most = ground.stores(stores).map(Store::room).max().unwrap_or(1);
         let mut digits = vec![vec![Term::ZERO; self.terms.chunks]; digits_for(most)];
         for &(store, is_it) in stores.iter().rev() {
@@ -51,11 +52,11 @@ impl Calculator<'_> {
                 }
             }
         }
-        Some(Packed { words: words.into(), digits, most, stores: stores.clone() })
+        Some(Packed { words, digits, most, stores: stores.clone() })
     }
 
     pub(super) fn digits_of(&mut self, tally: Tally) -> Digits {
-        let Tally::Bits { first, first_word, chunks, digits } = tally else { return Vec::new() };
+        let Tally::Bits { first, first_word, chunks, digits, .. } = tally else { return Vec::new() };
         let (start, mut all) =
             (usize::from(first_word - self.terms.first_word) / 64, vec![vec![Term::ZERO; self.terms.chunks]; digits]);
         for place in 0..chunks * digits {
