@@ -163,6 +163,12 @@ pub struct Companions {
     pub derived: Vec<Term>,
 }
 
+impl Companions {
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        self.peers.iter_mut().chain(&mut self.derived)
+    }
+}
+
 /// Every term and variable of one compilation.
 pub struct Terms {
     pub board: Arc<Board>,

@@ -45,7 +45,7 @@ pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
         }
     }
     for mut group in std::mem::take(&mut terms.needed_together) {
-        group.peers.iter_mut().chain(&mut group.derived).for_each(|term| *term = loops.lifted(terms, *term));
+        group.terms_mut().for_each(|term| *term = loops.lifted(terms, *term));
         terms.make_companions(group);
     }
     Ok(())

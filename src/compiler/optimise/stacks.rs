@@ -3,7 +3,7 @@
 //! A stack has no gaps. So it is at least `n` high just if its `n`th place is occupied, which is one shift from its
 //! cell; and the pieces above a piece are as many as the places above it.
 
-use crate::ir::{Code, Fold, GuardStep, Node, Prospect, StackTables, Statement, Term, Terms, Var, tops};
+use crate::ir::{Companions, Code, Fold, GuardStep, Node, Prospect, StackTables, Statement, Term, Terms, Var, tops};
 use crate::lift::{conjuncts, factors};
 use machine::program::{Arithmetic, Domain, Schema};
 use model::Cell;
@@ -55,7 +55,7 @@ pub fn rewrite(terms: &mut Terms, code: &mut Code, schema: &Schema) {
         statement.terms_mut().into_iter().flatten().for_each(|term| *term = rewriter.term(terms, *term));
     }
     let mut groups = std::mem::take(&mut terms.needed_together);
-    groups.iter_mut().flatten().for_each(|term| *term = rewriter.term(terms, *term));
+    groups.iter_mut().flat_map(Companions::terms_mut).for_each(|term| *term = rewriter.term(terms, *term));
     terms.needed_together = groups;
 }
 
