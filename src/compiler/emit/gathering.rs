@@ -1,13 +1,15 @@
 //! Writes out each gathering of choices as loops, tests and offers, shared between candidates where they agree.
 
 use crate::ir::{
-    Chosen, Code, Destination, Gathering, GuardStep, Label, Lowered, MAX_STATEMENTS, Node, Prospect, Statement, Term,
-    Terms, Var, VarKind, too_large,
+    Chosen, Code, DEAR, Destination, Gathering, GuardStep, Label, Lowered, MAX_STATEMENTS, Node, Prospect, Statement,
+    Term, Terms, Var, VarKind, too_large,
 };
 use crate::lift::{conjuncts, rotation_of};
 use machine::program::{Offer, Source};
 use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
+
+const FEWEST_SHARERS: usize = 3;
 
 struct OfferWriter<'a> {
     terms: &'a mut Terms,
@@ -58,6 +60,9 @@ impl OfferWriter<'_> {
             groups.resize(groups.len().max(place + 1), Vec::new());
             groups[place].push(prospect);
         }
+        if self.optimises {
+            self.share_offered(&groups, depth);
+        }
         for group in groups {
             if self.code.statements.len() > MAX_STATEMENTS {
                 return;
@@ -66,6 +71,25 @@ impl OfferWriter<'_> {
             self.step(&first.candidate.steps[depth], &first.destination, |this| {
                 model::with_room_to_recurse(|| this.offer_all(group, depth + 1));
             });
+        }
+    }
+
+    /// A set that several groups offer, each behind tests of its own, is worked out before them all.
+    fn share_offered(&mut self, groups: &[Vec<&Prospect>], depth: usize) {
+        let mut uses = FxHashMap::<Term, usize>::default();
+        for prospect in groups.iter().map(|group| group[0]) {
+            let only_tests = prospect.candidate.steps[depth..].iter().all(|step| matches!(step, GuardStep::Need(_)));
+            let is_cheap =
+                |cells| self.terms.cost(cells) > 1 && self.terms.cost(cells) <= DEAR && !self.terms.can_fail(cells);
+            let Some((_, cells)) = prospect.offered.filter(|&(_, cells)| only_tests && is_cheap(cells)) else {
+                continue;
+            };
+            let count = uses.entry(cells).or_default();
+            *count += 1;
+            if *count == FEWEST_SHARERS {
+                let var = self.terms.new_var(self.terms.is_set(cells), VarKind::Fixed);
+                self.emit(Statement::Assign(var, cells));
+            }
         }
     }
 

@@ -11,15 +11,17 @@ mod registers;
 mod statements;
 mod values;
 
-use crate::ir::Lowered;
+use crate::ir::{Lowered, Var};
 use emitter::{Emitter, MAX_INSTRUCTIONS};
 use knowledge::Knowledge;
-use machine::program::{Program, REGISTERS};
+use machine::program::{Domain, Program, REGISTERS};
 use model::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 pub fn emit(mut lowered: Lowered) -> Result<Program, Diagnostic> {
     gathering::write_out(&mut lowered)?;
+    let cells = lowered.schema.variables.iter().filter(|variable| matches!(variable.domain, Domain::Cell));
+    lowered.terms.singles.extend(cells.filter(|_| !lowered.is_plain).map(|variable| Var(variable.at.var)));
     let mut emitter = Emitter {
         lines: Vec::new(),
         source: Span::default(),

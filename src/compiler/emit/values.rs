@@ -3,9 +3,11 @@
 use super::emitter::Emitter;
 use super::knowledge::{learn, recall};
 use crate::ir::{Label, Node, Term, Var, VarKind};
-use crate::lift::tabulate_shifts;
+use crate::lift::{tabulate, tabulate_shifts};
 use machine::program::NO_MOVE;
 use machine::program::{Arithmetic, Instruction, Op, Ray};
+
+const FEWEST_STEPS_LOOKED_UP: u32 = 5;
 
 impl Emitter<'_> {
     /// A term with the known constants and copies put in.
@@ -155,6 +157,7 @@ impl Emitter<'_> {
             Node::Both(a, b) => self.arithmetic(Arithmetic::BitAnd, a, b),
             Node::Either(a, b) => self.arithmetic(Arithmetic::BitOr, a, b),
             Node::Arithmetic(operation, a, b) => self.arithmetic(operation, a, b),
+            Node::If(..) if let Some(lookup) = self.as_lookup(term) => self.instruction_for(lookup),
             Node::If(test, a, b) if self.terms.is_costly(a) || self.terms.is_costly(b) => self.lazily(test, a, b),
             Node::If(test, kept, Term::NO_CELLS) if let Some(Node::Any(set)) = self.pending(test) => {
                 let [a, b] = self.as_pair(set);
@@ -174,6 +177,18 @@ impl Emitter<'_> {
                 self.copy(truth)
             }
         }
+    }
+
+    /// Cases that one cell settles, such as the way round a ring, as a look-up.
+    fn as_lookup(&mut self, term: Term) -> Option<Term> {
+        let &[var] = self.terms.reads(term) else { return None };
+        let is_worth = self.optimises && self.terms.board.width == 1 && self.terms.cost(term) >= FEWEST_STEPS_LOOKED_UP;
+        if !(is_worth && self.terms.is_set(term) && self.terms.singles.contains(&var)) {
+            return None;
+        }
+        let cell = self.terms.var(var);
+        let keeps_nothing = self.terms.replace(term, cell, Term::NO_CELLS) == Term::NO_CELLS;
+        keeps_nothing.then(|| tabulate(self.terms, term, &[var])).filter(|&lookup| lookup != term)
     }
 
     pub(super) fn union(&mut self, a: Term, b: Term) -> Instruction<Var> {

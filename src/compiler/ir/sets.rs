@@ -84,6 +84,14 @@ impl Terms {
             if self.is_subset(one, other, LOOK_DEPTH) {
                 return Some(other);
             }
+            match (self.node(one), self.node(other)) {
+                (&Node::Difference(whole, hole), _) if hole == other => return Some(self.union(whole, other)),
+                (&Node::Shift(x, amount, mask), &Node::Shift(y, same, alike)) if (amount, mask) == (same, alike) => {
+                    let both = self.union(x, y);
+                    return Some(self.shift(both, amount, mask));
+                }
+                _ => {}
+            }
             let Node::Ray { kind, from, through, ways } = *self.node(one) else { continue };
             if let Node::Ray { kind: same, from: start, through: medium, ways: more } = *self.node(other)
                 && (kind, from, through) == (same, start, medium)
@@ -105,7 +113,7 @@ impl Terms {
         if self.is_subset(a, b, LOOK_DEPTH) {
             return Term::NO_CELLS;
         }
-        if self.is_disjoint(a, b) {
+        if self.is_disjoint(a, b) || self.has_lost(a, b, LOOK_DEPTH) {
             return a;
         }
         match *self.node(b) {
@@ -297,6 +305,21 @@ impl Terms {
         }
         let bounds = |set| self.as_bits(self.bounds(set, LOOK_DEPTH)).map_or(&[][..], Bits::words);
         bounds(a).iter().zip(bounds(b)).all(|(a, b)| a & b == 0)
+    }
+
+    /// Whether all of `other` has already been taken out of a set.
+    fn has_lost(&self, set: Term, other: Term, depth: u8) -> bool {
+        let parts =
+            |set: Term| if let Node::Difference(rest, hole) = *self.node(set) { Some((rest, hole)) } else { None };
+        let mut steps = std::iter::successors(parts(set), |&(rest, _)| parts(rest)).take(2 * usize::from(LOOK_DEPTH));
+        let is_lost = |part| depth > 0 && self.has_lost(set, part, depth - 1);
+        parts(set).is_some()
+            && (steps.any(|(_, hole)| hole == other)
+                || match *self.node(other) {
+                    Node::Union(a, b) => is_lost(a) && is_lost(b),
+                    Node::Intersection(a, b) => is_lost(a) || is_lost(b),
+                    _ => false,
+                })
     }
 
     fn is_subset(&self, part: Term, whole: Term, depth: u8) -> bool {
