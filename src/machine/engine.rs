@@ -8,6 +8,8 @@ use std::sync::{Arc, OnceLock};
 /// Compiling takes about as long as the interpreter does for so many decisions, and so many more for each instruction.
 const DECISIONS_TO_PAY: u64 = 100_000;
 const DECISIONS_FOR_EACH_INSTRUCTION: u64 = 100;
+/// A longer program has dearer decisions, and only its hot parts are compiled.
+const MOST_INSTRUCTIONS_COUNTED: usize = 2_000;
 
 static IS_INTERPRETER_FORCED: AtomicBool = AtomicBool::new(false);
 
@@ -45,7 +47,8 @@ impl Engine {
 
     /// Notes some work that a machine has done. The one that passes the mark compiles, while the others play on.
     pub fn count(&self, decisions: u64) {
-        let mark = DECISIONS_TO_PAY + DECISIONS_FOR_EACH_INSTRUCTION * self.program.code.len() as u64;
+        let instructions = self.program.code.len().min(MOST_INSTRUCTIONS_COUNTED);
+        let mark = DECISIONS_TO_PAY + DECISIONS_FOR_EACH_INSTRUCTION * instructions as u64;
         if !self.has_tried_native.load(Relaxed) && self.decisions.fetch_add(decisions, Relaxed) + decisions >= mark {
             self.go_native();
         }

@@ -18,7 +18,7 @@ struct Reached {
 #[test]
 fn they_agree_on_every_shipped_game_and_house_rule() {
     for (name, game) in shipped_games_and_house_rules() {
-        let is_large = game.info().cells.len() > 512 || game.program().code.len() > 30_000;
+        let is_large = game.info().cells.len() > 512;
         let is_native = assert_gears_agree(&game, 4, &name);
         assert_eq!(is_native, HAS_NATIVE_CODE && !is_large, "{name}");
     }

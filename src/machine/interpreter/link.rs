@@ -39,17 +39,10 @@ fn link_for_this_processor<const W: usize>(program: Arc<Program>, _is_portable: 
     link_with::<W>(program, Portable)
 }
 
-/// The fastest function here that keeps only the bit of a word that has so many others below it.
+/// Keeps only the bit of a word that has so many others below it.
 #[cfg(feature = "native")]
-pub fn bit_picker() -> extern "C" fn(u64, u64) -> u64 {
-    extern "C" fn portably(word: u64, rank: u64) -> u64 {
-        1 << super::processor::Processor::nth_bit(Portable, word, rank as u32)
-    }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(instructions) = super::x86::BitInstructions::detect() {
-        return instructions.bit_picker();
-    }
-    portably
+pub extern "C" fn pick_bit(word: u64, rank: u64) -> u64 {
+    1 << super::processor::Processor::nth_bit(Portable, word, rank as u32)
 }
 
 fn link_with<const W: usize>(program: Arc<Program>, build: impl Build) -> Linked {

@@ -20,7 +20,7 @@ pub struct LinkedInstruction {
 
 /// Something that runs stretches of a program faster than the handlers do, to just the same effect.
 pub trait Shortcut: Send + Sync {
-    /// Runs from an address as far as it can, and then has the handlers do one instruction.
+    /// Runs from an address as far as it can, and then has the handlers go on.
     fn advance(&self, linked: &Linked, core: &mut Core, registers: &mut Registers, address: u32);
 }
 
@@ -59,6 +59,29 @@ impl Linked {
     pub(crate) fn step(&self, core: &mut Core, registers: &mut Registers, address: u32) {
         let address = address as usize;
         self.unfused[address](&self.slots[address..address + 2], registers, core, self);
+    }
+
+    /// Has the handlers return on coming to any of some rising addresses, as if their window were used up.
+    #[cfg(feature = "native")]
+    pub(crate) fn stop_at(&mut self, addresses: impl Iterator<Item = usize>) {
+        let mut last = None;
+        for address in addresses {
+            // A fused handler would run past it.
+            if let Some(before) = address.checked_sub(1).filter(|&before| Some(before) != last) {
+                self.slots[before].handler = self.unfused[before];
+            }
+            self.slots[address].handler =
+                |slots, _, core, _| core.exit = super::control::Exit::WindowUsedUp(slots[0].address);
+            last = Some(address);
+        }
+    }
+
+    /// Runs from an address, even if that is one to stop at.
+    #[cfg(feature = "native")]
+    #[inline(always)]
+    pub(crate) fn run_on(&self, core: &mut Core, registers: &mut Registers, address: u32) {
+        let address = address as usize;
+        self.unfused[address](&self.slots[address..][..self.window], registers, core, self);
     }
 
     /// Where to start a run that takes [`Core::chosen`].

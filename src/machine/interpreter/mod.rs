@@ -47,7 +47,7 @@ use std::sync::Arc;
 pub(super) mod inside {
     pub use super::control::{DECISION_FUEL, Exit};
     pub use super::core::Core;
-    pub use super::link::bit_picker;
+    pub use super::link::pick_bit;
     pub use super::linked::Shortcut;
     pub use super::offers::HEAD;
     pub use super::set::Registers;

@@ -1,7 +1,7 @@
 //! What each instruction did in some runs.
 
 use super::control::Exit;
-use crate::program::Program;
+use crate::program::{Op, Program};
 
 pub struct Profile {
     /// By address. One more at the end stands for the taking of a choice from outside.
@@ -19,6 +19,9 @@ pub struct InstructionCounts {
     pub exits: u64,
     /// How often a simple guess, from the last few times, was wrong about whether it would jump.
     pub surprises: u64,
+    /// For a `Go`, a bit for each of the first planes that some piece was in, and for each that some piece was not in.
+    pub planes_with: u64,
+    pub planes_without: u64,
     /// From 0, where it is sure not to jump, to 3.
     guess: u8,
 }
@@ -26,6 +29,21 @@ pub struct InstructionCounts {
 impl Profile {
     pub fn new(program: &Program) -> Self {
         Self { records: vec![InstructionCounts::default(); program.code.len() + 1], steps: 0 }
+    }
+
+    /// Before an instruction runs.
+    pub(super) fn look(&mut self, program: &Program, registers: &[u64], address: u32) {
+        let Some(go) = program.code.get(address as usize).filter(|instruction| instruction.op == Op::Go) else {
+            return;
+        };
+        let (from, planes) = (&registers[usize::from(go.a)..], registers.chunks(program.board.width));
+        let has_piece = |plane: &[u64]| plane.iter().zip(from).any(|(plane, from)| plane & from != 0);
+        let planes = planes.take(program.schema.piece_planes.min(64)).enumerate();
+        let with = planes.fold(0, |with, (place, plane)| with | u64::from(has_piece(plane)) << place);
+        if with != 0 {
+            let record = &mut self.records[address as usize];
+            (record.planes_with, record.planes_without) = (record.planes_with | with, record.planes_without | !with);
+        }
     }
 
     pub(super) fn record(&mut self, address: u32, exit: Exit) {

@@ -16,7 +16,8 @@ impl Core {
         let outer_goal = std::mem::replace(&mut self.goal, goal);
         let result = loop {
             let from = address;
-            if self.profile.is_some() {
+            if let Some(profile) = &mut self.profile {
+                profile.look(&linked.program, registers, address);
                 linked.step(self, registers, address);
             } else if let Some(shortcut) = linked.shortcut.get() {
                 shortcut.advance(linked, self, registers, address);

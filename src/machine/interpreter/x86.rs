@@ -23,17 +23,6 @@ impl BitInstructions {
             && is_x86_feature_detected!("avx2");
         is_available.then_some(Self(()))
     }
-
-    /// Cranelift cannot emit `pdep`, so native code calls it.
-    #[cfg(feature = "native")]
-    pub fn bit_picker(self) -> extern "C" fn(u64, u64) -> u64 {
-        #[target_feature(enable = "bmi2")]
-        extern "C" fn deposit(word: u64, rank: u64) -> u64 {
-            _pdep_u64(1 << (rank % 64), word)
-        }
-        // SAFETY: the types differ only in `unsafe`, and `self` shows that the processor has BMI2.
-        unsafe { transmute::<unsafe extern "C" fn(u64, u64) -> u64, extern "C" fn(u64, u64) -> u64>(deposit) }
-    }
 }
 
 impl Processor for BitInstructions {

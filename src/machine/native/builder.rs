@@ -6,7 +6,8 @@ use cranelift_codegen::ir::condcodes::CondCode;
 pub use cranelift_codegen::ir::condcodes::IntCC as Comparison;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, BlockArg, Function, InstBuilder, InstructionData, JumpTableData, MemFlagsData, Opcode, Signature, Value,
+    AbiParam, BlockArg, Function, InstBuilder, InstructionData, JumpTableData, MemFlagsData, Opcode, Signature,
+    SourceLoc, Value,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,6 +192,15 @@ impl<'a> Builder<'a> {
 
     fn shift(&mut self, opcode: Opcode, word: Scalar, by: Scalar, known: fn(u64, u64) -> u64) -> Scalar {
         if word == ZERO || by == ZERO { word } else { self.binary(opcode, word, by, known) }
+    }
+
+    /// Moves the low bits of `bits` to the places of those of `mask`. See [`depositing`](super::depositing).
+    pub fn deposit(&mut self, bits: Scalar, mask: Scalar) -> Scalar {
+        let (bits, mask) = (self.value(bits), self.value(mask));
+        let (instruction, graph) = self.0.ins().Binary(Opcode::Sshr, I64, mask, bits);
+        let result = graph.first_result(instruction);
+        self.0.func.set_srcloc(instruction, SourceLoc::new(super::depositing::MARK));
+        Scalar::Held(result)
     }
 
     pub fn count_ones(&mut self, word: Scalar) -> Scalar {

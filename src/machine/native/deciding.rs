@@ -1,17 +1,13 @@
 //! The turns and the players' decisions of a playout. In any other run they are the interpreter's.
 
-use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
-use super::calling::Surroundings;
+use super::builder::{Comparison, ONE, Scalar, Truth, ZERO};
 use super::flow::Edge;
-use super::offering::{BEFORE, KEPT, OFFER};
-use super::path::{OfferRow, WordPlace};
-use super::places::{DECISIONS, FUEL_LEFT, GOAL, KEPT_COUNT, LAST_TURN, PHASE, PROGRESS};
-use super::places::{RANDOM_HIGH, RANDOM_LOW, RESUME, ROWS, TOTAL, TURN, TURNS};
-use super::plan::SPARE_ROWS;
+use super::path::WordPlace;
+use super::places::{DECISIONS, FUEL_LEFT, GOAL, LAST_TURN, PHASE, PROGRESS};
+use super::places::{RANDOM_HIGH, RANDOM_LOW, RESUME, TOTAL, TURN, TURNS};
 use super::translator::Translator;
-use crate::interpreter::inside::{DECISION_FUEL, HEAD};
+use crate::interpreter::inside::DECISION_FUEL;
 use crate::interpreter::{FUEL, Goal, Progress};
-use std::mem::offset_of;
 
 /// That of [`Random`](model::Random)'s generator.
 const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
@@ -28,7 +24,9 @@ impl Translator<'_> {
         let instruction = self.instruction(address);
         self.write_now(TURNS, turns);
         self.write_now(TURN, Scalar::Known(instruction.small.into()));
-        self.write_now(PHASE, Scalar::Known(instruction.wide.into()));
+        if !self.program.schema.setup_turns.is_empty() {
+            self.write_now(PHASE, Scalar::Known(instruction.wide.into()));
+        }
         self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(FUEL_LEFT, Scalar::Known(FUEL as u64));
         self.write_later(PROGRESS, Scalar::Known(Progress::Begun as u64));
@@ -54,18 +52,7 @@ impl Translator<'_> {
         self.write_later(PROGRESS, Scalar::Known(Progress::PlayerHasDecided as u64));
 
         let index = self.random_below(total);
-        let (row, offers) = match self.path.rows.take().filter(|rows| !rows.is_empty()) {
-            Some(rows) => {
-                let offers = rows
-                    .iter()
-                    .filter_map(|row| if let Scalar::Known(offer) = row.offer { Some(offer as u32) } else { None });
-                (self.row_in_hand(&rows, index), offers.collect())
-            }
-            None => (self.stored_row(index), self.offers_of_site(address)),
-        };
-        // Nothing reads the offers again before the next `Ask` clears them.
-        self.forget(|place| [ROWS, TOTAL, KEPT_COUNT].contains(&place));
-        self.deliver(address, &row, index, &offers);
+        self.take_choice(address, index);
     }
 
     fn need_playout(&mut self, address: u32) {
@@ -91,54 +78,5 @@ impl Translator<'_> {
         self.write_now(RANDOM_LOW, low);
         self.write_now(RANDOM_HIGH, high);
         self.code.multiply_high(bits, bound)
-    }
-
-    /// The last row that has no more than `index` choices before it.
-    fn row_in_hand(&mut self, rows: &[OfferRow], index: Scalar) -> OfferRow {
-        let [_, _, ..] = rows else { return rows[0].clone() };
-        let (earlier, later) = rows.split_at(rows.len() / 2);
-        let (earlier, found) = (self.row_in_hand(earlier, index), self.row_in_hand(later, index));
-        let is_later = self.code.compare(later[0].before, Comparison::UnsignedLessThanOrEqual, index);
-        OfferRow {
-            offer: self.code.select(is_later, found.offer, earlier.offer),
-            before: self.code.select(is_later, found.before, earlier.before),
-            kept: self.code.select(is_later, found.kept, earlier.kept),
-            cells: self.code.select_set(is_later, &found.cells, &earlier.cells),
-        }
-    }
-
-    /// Looks at every fourth row and then at three more, so that the number of rounds seldom changes.
-    fn stored_row(&mut self, index: Scalar) -> OfferRow {
-        let ((base, words), bytes) = (self.next_row(), self.row_bytes());
-        let (first, width, code) = (self.around(offset_of!(Surroundings, rows)), self.width, &mut self.code);
-        let end = code.add(base, Scalar::Known(8 * words as u64));
-        (0..SPARE_ROWS as i32)
-            .for_each(|spare| code.store(Size::U32, end, spare * bytes + BEFORE, Scalar::Known(u32::MAX.into())));
-        let stride = Scalar::Known((SPARE_ROWS as u64 + 1) * bytes as u64);
-        let second = code.add(first, stride);
-        let group = code.repeat(
-            &[first, second],
-            |code, words| code.compare(words[1], Comparison::UnsignedLessThan, end),
-            |code, words| {
-                let before = code.load(Size::U32, words[1], BEFORE);
-                let is_reached = code.compare(before, Comparison::UnsignedLessThanOrEqual, index);
-                vec![code.select(is_reached, words[1], words[0]), code.add(words[1], stride)]
-            },
-        )[0];
-        let found = (1..=SPARE_ROWS as i32).fold(group, |found, later| {
-            let (before, row) = (
-                code.load(Size::U32, group, later * bytes + BEFORE),
-                code.add(group, Scalar::Known((later * bytes) as u64)),
-            );
-            let is_reached = code.compare(before, Comparison::UnsignedLessThanOrEqual, index);
-            code.select(is_reached, row, found)
-        });
-        let [offer, before, kept] = [OFFER, BEFORE, KEPT].map(|field| code.load(Size::U32, found, field));
-        OfferRow { offer, before, kept, cells: code.load_set(found, HEAD, width) }
-    }
-
-    fn offers_of_site(&self, address: u32) -> Vec<u32> {
-        let site = self.plan.gathering[address as usize].clone().into_iter().flatten();
-        site.map(|inside| self.instruction(inside)).filter(|line| line.op.offers()).map(|line| line.wide).collect()
     }
 }

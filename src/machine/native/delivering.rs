@@ -4,19 +4,30 @@
 
 use super::builder::{Comparison, ONE, Scalar, Size, Truth, ZERO};
 use super::calling::Surroundings;
-use super::path::OfferRow;
 use super::sets::SetWords;
 use super::translator::{TableName, Translator};
-use crate::interpreter::inside::bit_picker;
-use crate::program::{Offer, Operand, Program, Source};
+use crate::interpreter::inside::pick_bit;
+use crate::program::{Offer, Operand, Source};
 use model::MAX_ARGS;
 use std::cmp::Reverse;
 use std::mem::offset_of;
 
+pub const DELIVERY_BYTES: u64 = size_of::<DeliveryRow>() as u64;
+
+/// The row of offers that a choice is in.
+pub struct FoundRow {
+    /// Where its offer is in the table, in bytes.
+    pub delivery: Scalar,
+    /// How many of its choices come earlier.
+    pub rank: Scalar,
+    /// How many values had been kept.
+    pub kept: Scalar,
+    pub cells: SetWords,
+}
+
 /// A row of the table.
 #[repr(C, align(128))]
 struct DeliveryRow {
-    /// The first offer that has the same body and registers.
     likeness: i32,
     values: [ValueSource; MAX_ARGS],
 }
@@ -47,30 +58,30 @@ struct Drawn {
 
 impl Translator<'_> {
     /// `offers` are those that the row may be of.
-    pub fn deliver(&mut self, address: u32, row: &OfferRow, index: Scalar, offers: &[u32]) {
-        let program = self.program;
-        let mut groups: Vec<(usize, Vec<&Offer<u16, u32>>)> = Vec::new();
-        for offer in offers.iter().map(|&offer| &program.offers[offer as usize]) {
-            match groups.iter_mut().find(|(_, group)| are_alike(group[0], offer)) {
+    pub fn deliver(&mut self, address: u32, row: &FoundRow, offers: &[u32]) {
+        let (program, likenesses) = (self.program, &self.plan.likenesses);
+        let mut groups: Vec<(u32, Vec<&Offer<u16, u32>>)> = Vec::new();
+        for (offer, likeness) in
+            offers.iter().map(|&offer| (&program.offers[offer as usize], likenesses[offer as usize]))
+        {
+            match groups.iter_mut().find(|group| group.0 == likeness) {
                 Some((_, group)) => group.push(offer),
-                None => groups.push((likeness(program, offer), vec![offer])),
+                None => groups.push((likeness, vec![offer])),
             }
         }
         groups.sort_by_key(|(_, group)| Reverse(self.plan.record(group[0].body).runs));
         let sources = groups.iter().flat_map(|(_, group)| group).flat_map(|offer| &offer.deliveries);
         let is_picked =
             sources.into_iter().any(|(source, _)| matches!(source, Source::Picked(_) | Source::PickedWord { .. }));
-        let rank = self.code.subtract(index, row.before);
-        let picked = if is_picked { self.pick(&row.cells, rank) } else { Picked { word: ZERO, index: ZERO } };
+        let picked = if is_picked { self.pick(&row.cells, row.rank) } else { Picked { word: ZERO, index: ZERO } };
         let table = self.table(TableName::Deliveries, || {
-            program.offers.iter().map(|offer| DeliveryRow::new(program, offer)).collect()
+            program.offers.iter().zip(likenesses).map(|(offer, &likeness)| DeliveryRow::new(offer, likeness)).collect()
         });
-        let drawn =
-            Drawn { picked, delivery: self.code.row(table, row.offer, size_of::<DeliveryRow>()), kept: row.kept };
+        let drawn = Drawn { picked, delivery: self.code.add(table, row.delivery), kept: row.kept };
         let Some(((_, last), others)) = groups.split_last() else { return self.hand_over(address) };
         let drawn_likeness = if others.is_empty() { ZERO } else { self.code.load(Size::I32, drawn.delivery, 0) };
         for (likeness, group) in others {
-            let is_it = self.code.compare(drawn_likeness, Comparison::Equal, Scalar::Known(*likeness as u64));
+            let is_it = self.code.compare(drawn_likeness, Comparison::Equal, Scalar::Known((*likeness).into()));
             self.aside(is_it, false, |this| this.enter_body(group, &drawn));
         }
         self.enter_body(last, &drawn);
@@ -88,8 +99,16 @@ impl Translator<'_> {
             before = self.code.select(is_later, passed, before);
         }
         let rank = self.code.subtract(rank, before);
-        self.let_go_of_stored();
-        Picked { word: self.code.call(bit_picker() as usize as u64, &[picked.word, rank]), ..picked }
+        let word = if rank == ZERO {
+            self.code.lowest_cell(&[picked.word])[0]
+        } else if self.deposits {
+            let bit = self.code.shift_left(ONE, rank);
+            self.code.deposit(bit, picked.word)
+        } else {
+            self.let_go_of_stored();
+            self.code.call(pick_bit as extern "C" fn(u64, u64) -> u64 as usize as u64, &[picked.word, rank])
+        };
+        Picked { word, ..picked }
     }
 
     fn enter_body(&mut self, group: &[&Offer<u16, u32>], drawn: &Drawn) {
@@ -150,13 +169,13 @@ impl Translator<'_> {
 }
 
 impl DeliveryRow {
-    fn new(program: &Program, offer: &Offer<u16, u32>) -> Self {
+    fn new(offer: &Offer<u16, u32>, likeness: u32) -> Self {
         let mut values = [ValueSource::default(); MAX_ARGS];
         values
             .iter_mut()
             .zip(&offer.deliveries)
             .for_each(|(value, &(source, _))| *value = ValueSource::new(offer, source));
-        Self { likeness: likeness(program, offer) as i32, values }
+        Self { likeness: likeness as i32, values }
     }
 }
 
@@ -173,14 +192,4 @@ impl ValueSource {
             Source::Word(word) => Self { back: 0, constant: word.into() },
         }
     }
-}
-
-fn likeness(program: &Program, offer: &Offer<u16, u32>) -> usize {
-    program.offers.iter().take_while(|other| !are_alike(other, offer)).count()
-}
-
-fn are_alike(one: &Offer<u16, u32>, other: &Offer<u16, u32>) -> bool {
-    let receiver =
-        |&(source, register): &(Source, u16)| (source.operand(), matches!(source, Source::PickedWord { .. }), register);
-    one.body == other.body && one.deliveries.iter().map(receiver).eq(other.deliveries.iter().map(receiver))
 }

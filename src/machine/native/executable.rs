@@ -3,18 +3,25 @@
 //! Cranelift writes the code into memory that cannot run, and then makes that memory runnable and read-only.
 
 use super::calling::{Function, STOPPED, Surroundings};
+use super::depositing::with_deposits;
 use super::plan::{NativePlan, OfferRoom};
+use super::tidying::tidy;
 use super::translator::{Tables, translate};
 use crate::interpreter::inside::{Core, HEAD, Registers, Shortcut};
-use crate::interpreter::{Linked, MAX_CHOICES};
+use crate::interpreter::{Linked, MAX_CHOICES, link};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use std::sync::Mutex;
 
+/// A line of the processor's cache, so that the speed does not depend on where the code happens to lie.
+const ALIGNMENT: u64 = 64;
+
 pub struct Executable {
     function: Function,
     /// For each address, the number of the entry there.
-    entries: Vec<Option<u16>>,
+    entries: Vec<Option<u32>>,
+    /// The same program, with handlers that return at each entry.
+    between_entries: Linked,
     room: OfferRoom,
     /// The code holds their addresses.
     _tables: Tables,
@@ -34,18 +41,29 @@ fn new_module() -> Option<JITModule> {
     Some(JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names()).ok()?))
 }
 
-pub fn compile(linked: &Linked, plan: &NativePlan) -> Option<Executable> {
+pub fn compile(linked: &Linked, plan: &NativePlan, deposits: bool) -> Option<Executable> {
     let mut module = new_module()?;
     let mut context = module.make_context();
-    let (entries, tables) = translate(&mut context.func, linked, plan);
+    let (entries, tables) = translate(&mut context.func, linked, plan, deposits);
+    tidy(&mut context.func);
     let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-    let defined = module.define_function(id, &mut context);
-    debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.ok()?;
+    let compiled = context.compile(module.isa(), &mut Default::default());
+    debug_assert!(compiled.is_ok(), "{:?}", compiled.as_ref().err());
+    let code = compiled.ok().filter(|code| code.buffer.relocs().is_empty())?;
+    module.define_function_bytes(id, ALIGNMENT, &with_deposits(code)?, &[]).ok()?;
     module.finalize_definitions().ok()?;
     // SAFETY: `translate` gave the function this signature, in the system's own calling convention.
     let function = unsafe { std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id)) };
-    Some(Executable { function, entries, room: plan.room, _tables: tables, module: Mutex::new(Some(module)) })
+    let mut between_entries = link(linked.program.clone(), false);
+    between_entries.stop_at((0..entries.len()).filter(|&address| entries[address].is_some()));
+    Some(Executable {
+        function,
+        entries,
+        between_entries,
+        room: plan.room,
+        _tables: tables,
+        module: Mutex::new(Some(module)),
+    })
 }
 
 impl Shortcut for Executable {
@@ -61,7 +79,7 @@ impl Shortcut for Executable {
             }
             address = next as u32;
         }
-        linked.step(core, registers, address);
+        self.between_entries.run_on(core, registers, address);
     }
 }
 

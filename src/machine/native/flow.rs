@@ -9,6 +9,7 @@ use super::path::{CodePath, WordPlace};
 use super::places::{FUEL_LEFT, GOAL};
 use super::translator::{PendingBlock, Translator};
 use crate::program::{Op, Operand, Source};
+use rustc_hash::FxHashSet;
 
 /// How many paths may each have their own end of a site, so as to choose among rows that were never stored.
 const MOST_COPIES_OF_A_DECIDE: u8 = 4;
@@ -28,8 +29,8 @@ pub struct Edge {
 impl Translator<'_> {
     pub fn write_paths(&mut self) {
         let entries = (0..self.program.code.len() as u32).filter(|&address| self.plan.is_entry[address as usize]);
-        let (bodies, others): (Vec<u32>, Vec<u32>) =
-            entries.partition(|&address| self.program.offers.iter().any(|offer| offer.body == address));
+        let all_bodies: FxHashSet<u32> = self.program.offers.iter().map(|offer| offer.body).collect();
+        let (bodies, others): (Vec<u32>, Vec<u32>) = entries.partition(|address| all_bodies.contains(address));
         for (addresses, is_from_outside) in [(bodies, false), (others, true)] {
             for address in addresses {
                 if is_from_outside {
@@ -67,7 +68,7 @@ impl Translator<'_> {
         let (plan, to) = (self.plan, edge.to as usize);
         let is_loop = plan.is_loop_top[to] && self.instruction(edge.to).op != Op::Turn;
         let is_unseen = edge.runs == 0 && plan.record(from).runs > 0;
-        if is_loop || is_unseen || (self.path.is_from_outside && plan.is_entry[to]) {
+        if !plan.is_hot[to] || is_loop || is_unseen || (self.path.is_from_outside && plan.is_entry[to]) {
             return false;
         }
         if plan.ways_in[to] == 1 {
@@ -132,6 +133,9 @@ impl Translator<'_> {
     }
 
     pub fn jump_to_shared(&mut self, address: u32) {
+        if !self.plan.is_hot[address as usize] {
+            return self.hand_over(address);
+        }
         self.store_all(address);
         let block = self.shared_block(address, self.path.is_from_outside);
         self.code.jump(block, &[]);

@@ -3,6 +3,9 @@
 use crate::program::{Op, Operand, Program};
 use std::ops::Range;
 
+/// The most words for a whole program. Temporaries that do not fit count as always live.
+const MOST_WORDS: usize = 4_000_000;
+
 /// For each address, a bit for each register among the temporaries.
 pub struct LiveRegisters {
     first: usize,
@@ -14,7 +17,7 @@ impl LiveRegisters {
     /// `gathering` gives the code of the site that each address is in.
     pub fn new(program: &Program, gathering: &[Option<Range<u32>>]) -> Self {
         let first = program.schema.initial.len();
-        let words = (program.changing - first).div_ceil(64);
+        let words = (program.changing - first).div_ceil(64).min(MOST_WORDS / program.code.len());
         let mut liveness = Self { first, words, bits: vec![0; words * (program.code.len() + 1)] };
         let mut has_learnt = true;
         while has_learnt {
@@ -30,7 +33,7 @@ impl LiveRegisters {
 
     /// A part of the state always is.
     pub fn is_live(&self, register: u16, address: u32) -> bool {
-        let bit = usize::from(register).checked_sub(self.first);
+        let bit = usize::from(register).checked_sub(self.first).filter(|&bit| bit < 64 * self.words);
         bit.is_none_or(|bit| self.at(address as usize)[bit / 64] >> (bit % 64) & 1 == 1)
     }
 
@@ -44,7 +47,9 @@ impl LiveRegisters {
         let mark = |live: &mut [u64], register: u16, operand: Operand, is_live: bool| {
             let size = if operand == Operand::Number { 1 } else { program.board.width };
             let registers = (usize::from(register)..).take(size);
-            for bit in registers.filter(|register| (self.first..program.changing).contains(register)) {
+            for bit in registers
+                .filter(|register| (self.first..program.changing.min(self.first + 64 * self.words)).contains(register))
+            {
                 let (word, bit) = (&mut live[(bit - self.first) / 64], (bit - self.first) % 64);
                 *word = *word & !(1 << bit) | u64::from(is_live) << bit;
             }

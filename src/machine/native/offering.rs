@@ -11,7 +11,7 @@ use crate::interpreter::inside::HEAD;
 use crate::program::Op;
 use std::mem::offset_of;
 
-const MOST_ROWS_IN_HAND: usize = 20;
+pub const MOST_ROWS_IN_HAND: usize = 20;
 /// Where the halves of a row's first two words are.
 pub const BEFORE: i32 = 0;
 pub const OFFER: i32 = 4;
@@ -66,7 +66,7 @@ impl Translator<'_> {
         self.write_later(TOTAL, total);
         let is_kept_for = self.program.offers[instruction.wide as usize].kept > 0;
         let kept = if is_kept_for { self.read(KEPT_COUNT) } else { ZERO };
-        let row = OfferRow { offer: Scalar::Known(instruction.wide.into()), before, kept, cells };
+        let row = OfferRow { offer: instruction.wide, before, kept, cells };
         match &mut self.path.rows {
             Some(rows) if rows.len() < MOST_ROWS_IN_HAND => rows.push(row),
             _ => {
@@ -111,7 +111,7 @@ impl Translator<'_> {
         let (base, words) = self.next_row();
         let start = 8 * words as i32;
         self.code.store(Size::U32, base, start + BEFORE, row.before);
-        self.code.store(Size::U32, base, start + OFFER, row.offer);
+        self.code.store(Size::U32, base, start + OFFER, Scalar::Known(row.offer.into()));
         self.code.store(Size::U64, base, start + KEPT, row.kept);
         self.code.store_set(base, words + HEAD, &row.cells);
         self.path.next_row = Some((base, words + HEAD + self.width));

@@ -1,7 +1,8 @@
 //! The translation of each opcode. `interpreter/operations.rs` says what they mean.
 
-use super::builder::{Builder, Comparison, ONE, Scalar, Truth, ZERO};
+use super::builder::{Builder, Comparison, FULL, ONE, Scalar, Truth, ZERO};
 use super::flow::Edge;
+use super::pieces::follow;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
 use super::sets::SetWords;
 use super::translator::Translator;
@@ -59,7 +60,8 @@ impl Translator<'_> {
             }
             Op::Remove => {
                 let (planes, cells) = (self.planes(address)?, self.affected(a));
-                planes.for_each(|plane| self.change(plane, |code, plane| code.difference(plane, &cells)));
+                let kept = self.code.difference(&vec![FULL; self.width], &cells);
+                planes.for_each(|plane| self.change(plane, |code, plane| code.intersection(plane, &kept)));
             }
             Op::Attempt => {
                 let (obligation, attempts, times) = (self.read(OBLIGATION), self.read(ATTEMPTS), self.number(a));
@@ -114,8 +116,7 @@ impl Translator<'_> {
         Some(match op {
             Op::Copy => self.number(a),
             Op::Meets => {
-                let both = self.joined(a, b, Builder::and);
-                let meets = self.code.is_empty(&both, false);
+                let meets = self.meets(a, b, true);
                 self.code.number(meets)
             }
             Op::CountBoth => {
@@ -209,8 +210,9 @@ impl Translator<'_> {
     pub fn test(&mut self, Instruction { op, a, b, small, .. }: Instruction<u16>, jumps: bool) -> Truth {
         let holds = (small != 0) == jumps;
         let (yes, no) = match op {
-            Op::JumpIfMeets | Op::JumpIfOutside => {
-                let cells = self.joined(a, b, if op == Op::JumpIfMeets { Builder::and } else { Builder::without });
+            Op::JumpIfMeets => return self.meets(a, b, holds),
+            Op::JumpIfOutside => {
+                let cells = self.joined(a, b, Builder::without);
                 return self.code.is_empty(&cells, !holds);
             }
             Op::JumpIfOffers => {
@@ -252,19 +254,6 @@ impl Translator<'_> {
         self.assign(to, &[word]);
     }
 
-    fn go(&mut self, address: u32) {
-        let (Instruction { a, b, .. }, [blocked, _]) = (self.instruction(address), self.edges(address));
-        let (from, to, occupied) = (self.set(a), self.set(b), self.set(0));
-        for needed in [self.code.intersection(&from, &occupied), self.code.difference(&to, &occupied)] {
-            let is_missing = self.code.is_empty(&needed, true);
-            self.branch_aside(address, is_missing, blocked, |_| {});
-        }
-        let Some(planes) = self.planes(address) else { return self.call_handler(address) };
-        let both = self.code.union(&from, &to);
-        self.change(0, |code, occupied| code.wordwise(occupied, &both, Builder::xor));
-        planes.skip(1).for_each(|plane| self.change(plane, |code, plane| follow(code, plane, &from, &both)));
-    }
-
     pub fn spend(&mut self, amount: i64, address: u32) {
         let (fuel, amount) = (self.read(FUEL_LEFT), Scalar::Known(amount as u64));
         let is_short = self.code.compare(fuel, Comparison::SignedLessThan, amount);
@@ -286,7 +275,7 @@ impl Translator<'_> {
         self.code.only_if(self.is_running, &cells)
     }
 
-    fn change(&mut self, plane: u16, new: impl FnOnce(&mut Builder, &[Scalar]) -> SetWords) {
+    pub fn change(&mut self, plane: u16, new: impl FnOnce(&mut Builder, &[Scalar]) -> SetWords) {
         let old = self.set(plane);
         let new = new(&mut self.code, &old);
         self.assign_always(plane, &new);
@@ -317,10 +306,4 @@ impl<'a> Translator<'a> {
 
 fn is_always_handed_over(op: Op) -> bool {
     matches!(op, Op::Call | Op::IsLegal | Op::Ask | Op::KeepCell | Op::KeepNumber)
-}
-
-/// `both` is the cell that is left and the one that is reached.
-fn follow(code: &mut Builder, pieces: &[Scalar], from: &[Scalar], both: &[Scalar]) -> SetWords {
-    let (moved, is_among) = (code.wordwise(pieces, both, Builder::xor), code.meets(pieces, from));
-    code.select_set(is_among, &moved, pieces)
 }

@@ -16,6 +16,8 @@ pub struct CodePath {
     pub next_row: Option<(Scalar, usize)>,
     /// Rays over parts of the state that have not changed since.
     pub rays: Vec<(Instruction<u16>, SetWords)>,
+    /// Pairs of sets that are known to have a cell in common.
+    pub meetings: Vec<[SetWords; 2]>,
     /// Whether only the interpreter leads to it.
     pub is_from_outside: bool,
 }
@@ -37,7 +39,7 @@ pub struct Held {
 
 #[derive(Clone)]
 pub struct OfferRow {
-    pub offer: Scalar,
+    pub offer: u32,
     /// How many choices the earlier rows have.
     pub before: Scalar,
     /// How many values had been kept.

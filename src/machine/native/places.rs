@@ -10,7 +10,7 @@ use crate::interpreter::inside::Core;
 use std::mem::offset_of;
 
 /// A word that has gone unused for so many instructions is read afresh. Holding it would crowd out others.
-const HELD_FOR: u32 = 6;
+const HELD_FOR: u32 = 8;
 
 pub const GOAL: WordPlace = WordPlace::Field(offset_of!(Core, goal), Size::U8);
 pub const FUEL_LEFT: WordPlace = WordPlace::Field(offset_of!(Core, fuel), Size::U64);
@@ -128,6 +128,11 @@ impl Translator<'_> {
 
     pub fn forget(&mut self, is_forgotten: impl Fn(WordPlace) -> bool) {
         self.path.held.retain(|held| !is_forgotten(held.place));
+    }
+
+    /// So that it is read afresh, if it is stored.
+    pub fn let_go_of(&mut self, place: WordPlace) {
+        self.path.held.retain(|held| held.place != place || !held.is_stored);
     }
 
     /// Before a call, which would have to save them.

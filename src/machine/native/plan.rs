@@ -2,22 +2,32 @@
 
 use super::liveness::LiveRegisters;
 use crate::interpreter::{InstructionCounts, Profile};
-use crate::program::{Instruction, Op, Program, Query};
+use crate::program::{Instruction, Offer, Op, Operand, Program, Query, Source};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// Rows past the last that the search for a choice writes to.
 pub const SPARE_ROWS: usize = 3;
+/// A program this short is translated whole, since good play may go where the sample's random games did not.
+const SHORT: usize = 1_000;
+/// Of instructions, each counted once for each word that it works on. More would keep the user waiting for seconds.
+const MOST_HOT_WORDS: usize = 30_000;
 
 pub struct NativePlan {
     pub records: Vec<InstructionCounts>,
     pub liveness: LiveRegisters,
     /// For each address from an `Ask` to its `Decide`, that stretch.
     pub gathering: Vec<Option<Range<u32>>>,
-    /// How many instructions lead to each.
+    /// Whether each instruction is translated. The others are the interpreter's.
+    pub is_hot: Vec<bool>,
+    /// How many of those lead to each.
     pub ways_in: Vec<u32>,
     pub is_loop_top: Vec<bool>,
     /// Where the interpreter can hand a run back.
     pub is_entry: Vec<bool>,
+    /// For each offer, the first that has the same body and registers.
+    pub likenesses: Vec<u32>,
     pub room: OfferRoom,
 }
 
@@ -40,24 +50,50 @@ impl NativePlan {
             gathering[site.start as usize..site.end as usize].fill(Some(site));
         }
         let (mut ways_in, mut is_loop_top) = (vec![0; length + 1], vec![false; length]);
+        let is_hot = hot(program, &profile.records[..length]);
         for (address, instruction) in program.code.iter().enumerate() {
-            ways_in[address + 1] += u32::from(instruction.op.falls_through());
+            ways_in[address + 1] += u32::from(is_hot[address] && instruction.op.falls_through());
             if instruction.op.jumps() {
-                ways_in[instruction.wide as usize] += 1;
+                ways_in[instruction.wide as usize] += u32::from(is_hot[address]);
                 is_loop_top[instruction.wide as usize] |= instruction.wide as usize <= address;
             }
         }
         program.offers.iter().for_each(|offer| ways_in[offer.body as usize] += 2);
         let mut is_entry = vec![false; length + 1];
-        entries(program, &profile).for_each(|address| is_entry[address as usize] = true);
+        entries(program, &profile).for_each(|address| is_entry[address as usize] = is_hot[address as usize]);
         is_entry.pop();
         let liveness = LiveRegisters::new(program, &gathering);
-        Self { records: profile.records, liveness, gathering, ways_in, is_loop_top, is_entry, room }
+        let likenesses = likenesses(&program.offers);
+        Self { records: profile.records, liveness, gathering, is_hot, ways_in, is_loop_top, is_entry, likenesses, room }
     }
 
     pub fn record(&self, address: u32) -> InstructionCounts {
         self.records[address as usize]
     }
+}
+
+/// It has one more at the end, for the address after the last.
+fn hot(program: &Program, records: &[InstructionCounts]) -> Vec<bool> {
+    let is_worth = |&address: &usize| records.len() <= SHORT || records[address].runs > 0;
+    let mut addresses: Vec<usize> = (0..records.len()).filter(is_worth).collect();
+    addresses.sort_by_key(|&address| Reverse(records[address].runs));
+    let (mut is_hot, mut words) = (vec![false; records.len() + 1], 0);
+    for address in addresses {
+        words += if program.code[address].op.reads().contains(&Operand::Set) { program.board.width } else { 1 };
+        is_hot[address] = words <= MOST_HOT_WORDS;
+    }
+    is_hot
+}
+
+fn likenesses(offers: &[Offer<u16, u32>]) -> Vec<u32> {
+    let receiver = |&(source, register): &(Source, u16)| {
+        (source.operand() as u8, matches!(source, Source::PickedWord { .. }), register)
+    };
+    let mut firsts = FxHashMap::default();
+    let first_alike = |(index, offer): (u32, &Offer<u16, u32>)| {
+        *firsts.entry((offer.body, offer.deliveries.iter().map(receiver).collect::<Vec<_>>())).or_insert(index)
+    };
+    (0..).zip(offers).map(first_alike).collect()
 }
 
 fn sites(program: &Program) -> impl Iterator<Item = Range<u32>> {
@@ -75,6 +111,7 @@ fn entries<'a>(program: &'a Program, profile: &'a Profile) -> impl Iterator<Item
         Op::Narrow => vec![address + 1, instruction.wide],
         Op::Decide => vec![instruction.wide],
         Op::Call => vec![address + 1, program.call_at(address).routine],
+        op if op.offers() => Vec::new(),
         op if op.falls_through() && (op == Op::IsLegal || profile.records[address as usize].exits > 0) => {
             vec![address + 1]
         }

@@ -16,6 +16,8 @@ pub struct Translator<'a> {
     pub program: &'a Program,
     pub plan: &'a NativePlan,
     pub width: usize,
+    /// Whether the code may use [`Builder::deposit`].
+    pub deposits: bool,
     pub code: Builder<'a>,
     /// The function's three pointers.
     pub registers: Scalar,
@@ -54,13 +56,19 @@ pub enum TableName {
 }
 
 /// Gives the number of the entry at each address, and the tables that the code reads.
-pub fn translate(function: &mut Function, linked: &Linked, plan: &NativePlan) -> (Vec<Option<u16>>, Tables) {
+pub fn translate(
+    function: &mut Function,
+    linked: &Linked,
+    plan: &NativePlan,
+    deposits: bool,
+) -> (Vec<Option<u32>>, Tables) {
     let (program, (code, [registers, core, surroundings, entry])) = (&*linked.program, Builder::new(function));
     let mut translator = Translator {
         linked,
         program,
         plan,
         width: program.board.width,
+        deposits,
         code,
         registers,
         core,
@@ -82,7 +90,7 @@ pub fn translate(function: &mut Function, linked: &Linked, plan: &NativePlan) ->
     for (address, block) in translator.shared.iter().enumerate() {
         // Any shared block could be one, but each costs a little. The tops of loops end the interpreter's rare turns.
         if let Some(block) = block.filter(|_| plan.is_entry[address] || plan.is_loop_top[address]) {
-            entries[address] = Some(blocks.len() as u16);
+            entries[address] = Some(blocks.len() as u32);
             blocks.push(block);
         }
     }

@@ -1,0 +1,114 @@
+//! Finds the row that a drawn choice is in.
+
+use super::builder::{Comparison, Scalar, Size};
+use super::calling::Surroundings;
+use super::delivering::{DELIVERY_BYTES, FoundRow};
+use super::offering::{BEFORE, KEPT, OFFER};
+use super::path::OfferRow;
+use super::places::{KEPT_COUNT, RESUME, ROWS, TOTAL};
+use super::plan::SPARE_ROWS;
+use super::translator::Translator;
+use crate::interpreter::inside::HEAD;
+use std::mem::offset_of;
+
+impl Translator<'_> {
+    /// Ends the path by making the choice at an index, for the `Decide` at an address.
+    pub fn take_choice(&mut self, address: u32, index: Scalar) {
+        let Some(rows) = self.path.rows.take().filter(|rows| !rows.is_empty()) else {
+            let (row, offers) = (self.stored_row(index), self.offers_of_site(address));
+            return self.take_from(address, &row, &offers);
+        };
+        // The branch between moves cannot be guessed. Taken first, it is settled sooner, and leaves fewer rows to search.
+        let likeness = |row: &OfferRow| self.plan.likenesses[row.offer as usize];
+        let mut moves: Vec<&[OfferRow]> = rows.chunk_by(|one, next| likeness(one) == likeness(next)).collect();
+        let is_scattered =
+            |place: usize| moves[..place].iter().any(|earlier| likeness(&earlier[0]) == likeness(&moves[place][0]));
+        if (0..moves.len()).any(is_scattered) {
+            moves = vec![&rows];
+        }
+        for pair in moves.windows(2) {
+            let is_earlier = self.code.compare(index, Comparison::UnsignedLessThan, pair[1][0].before);
+            self.aside(is_earlier, false, |this| this.take_in_hand(address, pair[0], index));
+        }
+        self.take_in_hand(address, moves[moves.len() - 1], index);
+    }
+
+    fn take_from(&mut self, address: u32, row: &FoundRow, offers: &[u32]) {
+        // Nothing reads these again before the next `Ask` or `Turn` sets them.
+        self.forget(|place| [ROWS, TOTAL, KEPT_COUNT, RESUME].contains(&place));
+        self.deliver(address, row, offers);
+    }
+
+    fn take_in_hand(&mut self, address: u32, rows: &[OfferRow], index: Scalar) {
+        let offers: Vec<u32> = rows.iter().map(|row| row.offer).collect();
+        if let [row] = rows {
+            let (delivery, rank) = (Scalar::Known(delivery_of(row)), self.code.subtract(index, row.before));
+            let row = FoundRow { delivery, rank, kept: row.kept, cells: row.cells.clone() };
+            return self.take_from(address, &row, &offers);
+        }
+        // The delivery rides above the count of earlier choices, so that one word less is selected.
+        let count_bits = (64 * self.width * (super::offering::MOST_ROWS_IN_HAND + 1)).ilog2() + 1;
+        let found = self.row_in_hand(rows, index, count_bits);
+        let rank = self.code.subtract(index, found[0]);
+        let row = FoundRow {
+            delivery: self.code.shift_right(found[0], Scalar::Known(count_bits.into())),
+            rank: self.code.and(rank, Scalar::Known((1 << count_bits) - 1)),
+            kept: found[1 + self.width],
+            cells: found[1..=self.width].to_vec(),
+        };
+        self.take_from(address, &row, &offers);
+    }
+
+    /// Of the last row that has no more than `index` choices before it: that count, its cells, and the count of kept values.
+    fn row_in_hand(&mut self, rows: &[OfferRow], index: Scalar, count_bits: u32) -> Vec<Scalar> {
+        if let [row] = rows {
+            let key = self.code.add(row.before, Scalar::Known(delivery_of(row) << count_bits));
+            return [&[key], &row.cells[..], &[row.kept]].concat();
+        }
+        let (earlier, later) = rows.split_at(rows.len() / 2);
+        let (earlier, found) =
+            (self.row_in_hand(earlier, index, count_bits), self.row_in_hand(later, index, count_bits));
+        let is_later = self.code.compare(later[0].before, Comparison::UnsignedLessThanOrEqual, index);
+        self.code.select_set(is_later, &found, &earlier)
+    }
+
+    /// Looks at every fourth row and then at three more, so that the number of rounds seldom changes.
+    fn stored_row(&mut self, index: Scalar) -> FoundRow {
+        let ((base, words), bytes) = (self.next_row(), self.row_bytes());
+        let (first, width, code) = (self.around(offset_of!(Surroundings, rows)), self.width, &mut self.code);
+        let end = code.add(base, Scalar::Known(8 * words as u64));
+        (0..SPARE_ROWS as i32)
+            .for_each(|spare| code.store(Size::U32, end, spare * bytes + BEFORE, Scalar::Known(u32::MAX.into())));
+        let stride = Scalar::Known((SPARE_ROWS as u64 + 1) * bytes as u64);
+        let second = code.add(first, stride);
+        let group = code.repeat(
+            &[first, second],
+            |code, words| code.compare(words[1], Comparison::UnsignedLessThan, end),
+            |code, words| {
+                let before = code.load(Size::U32, words[1], BEFORE);
+                let is_reached = code.compare(before, Comparison::UnsignedLessThanOrEqual, index);
+                vec![code.select(is_reached, words[1], words[0]), code.add(words[1], stride)]
+            },
+        )[0];
+        let found = (1..=SPARE_ROWS as i32).fold(group, |found, later| {
+            let (before, row) = (
+                code.load(Size::U32, group, later * bytes + BEFORE),
+                code.add(group, Scalar::Known((later * bytes) as u64)),
+            );
+            let is_reached = code.compare(before, Comparison::UnsignedLessThanOrEqual, index);
+            code.select(is_reached, row, found)
+        });
+        let [offer, before, kept] = [OFFER, BEFORE, KEPT].map(|field| code.load(Size::U32, found, field));
+        let (delivery, rank) = (code.multiply(offer, Scalar::Known(DELIVERY_BYTES)), code.subtract(index, before));
+        FoundRow { delivery, rank, kept, cells: code.load_set(found, HEAD, width) }
+    }
+
+    fn offers_of_site(&self, address: u32) -> Vec<u32> {
+        let site = self.plan.gathering[address as usize].clone().into_iter().flatten();
+        site.map(|inside| self.instruction(inside)).filter(|line| line.op.offers()).map(|line| line.wide).collect()
+    }
+}
+
+fn delivery_of(row: &OfferRow) -> u64 {
+    u64::from(row.offer) * DELIVERY_BYTES
+}
