@@ -9,6 +9,7 @@ use super::places::{KEPT_COUNT, RESUME, ROWS, TOTAL};
 use super::plan::SPARE_ROWS;
 use super::translator::Translator;
 use crate::interpreter::inside::HEAD;
+use crate::program::TRIED;
 use std::mem::offset_of;
 
 impl Translator<'_> {
@@ -34,8 +35,9 @@ impl Translator<'_> {
     }
 
     fn take_from(&mut self, address: u32, row: &FoundRow, offers: &[u32]) {
-        // Nothing reads these again before the next `Ask` or `Turn` sets them.
-        self.forget(|place| [ROWS, TOTAL, KEPT_COUNT, RESUME].contains(&place));
+        // Nothing but a trial reads these again before the next `Ask` or `Turn` sets them.
+        let is_tried = self.instruction(address).small >= TRIED;
+        self.forget(|place| !is_tried && [ROWS, TOTAL, KEPT_COUNT, RESUME].contains(&place));
         self.deliver(address, row, offers);
     }
 

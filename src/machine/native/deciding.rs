@@ -42,6 +42,7 @@ impl Translator<'_> {
         let is_between_turns = self.is(PROGRESS, Comparison::Equal, Progress::BetweenTurns as u64);
         self.hand_over_if(is_between_turns, address);
         self.spend(DECISION_FUEL, address);
+        let is_tried = self.save_for_trial(address);
 
         let is_first = self.is(PROGRESS, Comparison::NotEqual, Progress::PlayerHasDecided as u64);
         let has_several = self.code.compare(total, Comparison::NotEqual, ONE);
@@ -52,16 +53,22 @@ impl Translator<'_> {
         self.write_later(PROGRESS, Scalar::Known(Progress::PlayerHasDecided as u64));
 
         let index = self.random_below(total);
+        if is_tried {
+            let rows = self.path.rows.clone();
+            self.store_rows();
+            self.begin_trial(index);
+            self.path.rows = rows;
+        }
         self.take_choice(address, index);
     }
 
-    fn need_playout(&mut self, address: u32) {
+    pub fn need_playout(&mut self, address: u32) {
         let is_other = self.is(GOAL, Comparison::NotEqual, Goal::Playout as u64);
         self.hand_over_if(is_other, address);
         self.know(GOAL, Scalar::Known(Goal::Playout as u64));
     }
 
-    fn is(&mut self, place: WordPlace, comparison: Comparison, number: u64) -> Truth {
+    pub fn is(&mut self, place: WordPlace, comparison: Comparison, number: u64) -> Truth {
         let word = self.read(place);
         self.code.compare(word, comparison, Scalar::Known(number))
     }

@@ -25,6 +25,7 @@ mod predication;
 mod sets;
 mod tidying;
 mod translator;
+mod trial;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
 use model::Random;

@@ -2,7 +2,7 @@
 
 use super::liveness::LiveRegisters;
 use crate::interpreter::{InstructionCounts, Profile};
-use crate::program::{Instruction, Offer, Op, Operand, Program, Query, Source};
+use crate::program::{Instruction, Offer, Op, Operand, Program, Query, Source, TRIED};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -107,8 +107,13 @@ fn sites(program: &Program) -> impl Iterator<Item = Range<u32>> {
 
 fn entries<'a>(program: &'a Program, profile: &'a Profile) -> impl Iterator<Item = u32> {
     let after = |(address, instruction): (u32, &Instruction<u16>)| match instruction.op {
+        // Only a look-ahead begins just past an `Ask`.
+        Op::Ask if profile.records[address as usize].exits == 0 && program.site_at(address).obligations.is_empty() => {
+            vec![address]
+        }
         Op::Turn | Op::Ask => vec![address, address + 1],
         Op::Narrow => vec![address + 1, instruction.wide],
+        Op::Decide if instruction.small >= TRIED => vec![address, instruction.wide],
         Op::Decide => vec![instruction.wide],
         Op::Call => vec![address + 1, program.call_at(address).routine],
         op if op.offers() => Vec::new(),
