@@ -8,6 +8,7 @@ use super::log::Log;
 use super::offers::{Choice, Offers};
 use super::profile::Profile;
 use super::set::Registers;
+use super::stacks::Restacking;
 use super::trial::Trial;
 use crate::program::Program;
 use model::Random;
@@ -31,10 +32,11 @@ pub struct Core {
     pub(crate) last_turn: u32,
     pub(crate) decisions: u64,
     pub(super) calls: CallStack,
-    pub(super) hasher: Hasher,
+    pub(super) restacking: Restacking,
+    pub(crate) hasher: Hasher,
     pub(crate) fuel: i64,
     /// How many look-aheads are under way.
-    pub(super) depth: u32,
+    pub(crate) depth: u32,
     pub(super) sought: Option<Sought>,
     pub(crate) trial: Trial,
     pub(crate) digests: Digests,
@@ -66,7 +68,7 @@ impl Core {
     pub(super) fn new(program: &Program, keys: &Keys) -> Self {
         Self {
             header: Header::default(),
-            offers: Offers::new(program.board.width),
+            offers: Offers::new(program.offer_width),
             log: Log::default(),
             is_skimming: false,
             unjudged: 0,
@@ -78,12 +80,13 @@ impl Core {
             random: Random::new(0),
             last_turn: 0,
             calls: CallStack::default(),
+            restacking: Restacking::default(),
             hasher: Hasher::new(keys),
             fuel: FUEL,
             depth: 0,
             sought: None,
             trial: Trial::new(program.changing),
-            digests: Digests::default(),
+            digests: Digests::new(),
             tally: AttemptCount::default(),
             turn_start: TurnStart::default(),
             flood_memory: vec![0; 3 * program.floods * program.board.width],

@@ -86,7 +86,7 @@ impl Shortcut for Executable {
 impl Executable {
     /// `None` so near the limit on choices that the interpreter must watch each one.
     fn surroundings<'a>(&self, linked: &'a Linked, core: &mut Core) -> Option<Surroundings<'a>> {
-        let (offers, width) = (&mut core.offers, linked.program.board.width);
+        let (offers, width) = (&mut core.offers, linked.program.offer_width);
         let (rows, kept) = (offers.rows as usize + self.room.rows, offers.kept_count + self.room.kept);
         if offers.words.len() < rows * (HEAD + width) || offers.kept.len() < kept {
             std::hint::cold_path();
@@ -100,6 +100,7 @@ impl Executable {
             rows: offers.words.as_mut_ptr(),
             kept: offers.kept.as_mut_ptr(),
             floods: core.flood_memory.as_mut_ptr(),
+            hashed: core.hasher.last.as_mut_ptr(),
             tried: core.trial.registers.as_mut_ptr(),
             linked,
         })

@@ -14,6 +14,7 @@ mod depositing;
 mod executable;
 mod flow;
 mod geometry;
+mod histories;
 mod liveness;
 mod offering;
 mod operations;
@@ -26,14 +27,13 @@ mod sets;
 mod tidying;
 mod translator;
 mod trial;
+mod wide;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};
 use model::Random;
 use plan::NativePlan;
 use std::sync::Arc;
 
-/// With wider sets the interpreter's own work hardly counts.
-const WIDEST: usize = 8;
 const SAMPLED_STEPS: u64 = 100_000;
 const SAMPLED_STEPS_FOR_EACH_INSTRUCTION: u64 = 400;
 const MOST_SAMPLED_STEPS: u64 = 5_000_000;
@@ -43,11 +43,7 @@ const TURNS_AT_A_TIME: u32 = 50;
 
 /// Where that cannot be done, as on a system that forbids new code, the program stays on the interpreter.
 pub fn install(linked: &Arc<Linked>) {
-    let program = &*linked.program;
-    if program.board.width > WIDEST {
-        return;
-    }
-    let plan = NativePlan::new(program, sample(linked));
+    let plan = NativePlan::new(&linked.program, sample(linked));
     if !plan.is_entry.contains(&true) {
         return;
     }

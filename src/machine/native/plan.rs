@@ -79,7 +79,8 @@ fn hot(program: &Program, records: &[InstructionCounts]) -> Vec<bool> {
     addresses.sort_by_key(|&address| Reverse(records[address].runs));
     let (mut is_hot, mut words) = (vec![false; records.len() + 1], 0);
     for address in addresses {
-        words += if program.code[address].op.reads().contains(&Operand::Set) { program.board.width } else { 1 };
+        let instruction = program.code[address];
+        words += if instruction.op.reads().contains(&Operand::Set) { program.width_of(instruction) } else { 1 };
         is_hot[address] = words <= MOST_HOT_WORDS;
     }
     is_hot

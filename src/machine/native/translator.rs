@@ -15,6 +15,7 @@ pub struct Translator<'a> {
     pub linked: &'a Linked,
     pub program: &'a Program,
     pub plan: &'a NativePlan,
+    /// That of the present instruction.
     pub width: usize,
     /// Whether the code may use [`Builder::deposit`].
     pub deposits: bool,
@@ -51,6 +52,7 @@ pub enum TableName {
     Sets(u16),
     Numbers(u16),
     Distances,
+    Keys,
     Spokes,
     Deliveries,
 }
