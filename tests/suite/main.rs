@@ -70,6 +70,7 @@ mod thinking;
 mod third_release;
 mod tuning;
 mod typing;
+mod widths;
 mod words;
 mod writing;
 mod yielding;

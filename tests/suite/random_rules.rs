@@ -7,7 +7,7 @@ use houserules::Random;
 const PATTERNS: &[(&str, usize, &[&str])] = &[
     (
         "board",
-        11,
+        13,
         &[
             "square(4)",
             "rectangle(5, 4)",
@@ -18,6 +18,8 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "square(6) without [c3, d4]",
             "square(4) stacked up to 3",
             "hexagon(2) stacked up to 5",
+            "square(4) stacked up to 14",
+            "square(5) with links stacked up to 22",
             "square(4) with sides",
             "graph(\"a1-b1-d1-d3-d4-a4-a2-a1-b2-c3-d4, b1-b2-b3-a4, a2-b2-d3, b3-c3\")",
         ],
@@ -107,6 +109,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "count of <set>",
             "rank of <cell>",
             "stack of <cell>",
+            "height(<cell>)",
             "motif of <cell>",
             "(<number> + <number>)",
             "(<number> mod 3)",
@@ -164,6 +167,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "lay(bar, <cell>)",
             "if <test> { may choose s for bar turned in empty neighbours(C); if matches(s) or any matching(s) { lay(bar, s) } }",
             "tuck(P, <cell>)",
+            "go(<set> and pieces, C)",
             "capture(<set> and enemy and neighbours(C))",
             "put big on <set> and neighbours(C)",
             "repeat 2 { <effect> }",

@@ -1,6 +1,6 @@
 //! Terms about the places in stacks.
 
-use super::{Fold, Node, Term, Terms};
+use super::{Fold, Node, Term, Terms, Var};
 use model::Cell;
 use model::board::{Bits, Board};
 
@@ -40,6 +40,17 @@ impl Terms {
     /// Every place on the cells that some places are on.
     pub fn columns(&mut self, places: Term) -> Term {
         self.make_stack_tables().map_or(places, |tables| self.map(places, tables.columns))
+    }
+
+    /// The places and the table, of a set that is the pieces to which a table leads from some places.
+    pub fn pieces_by_table(&self, pieces: Term) -> Option<(Term, u16)> {
+        let Node::Intersection(a, b) = *self.node(pieces) else { return None };
+        match (self.node(a), self.node(b)) {
+            (Node::Var(Var(0)), &Node::Map(places, table)) | (&Node::Map(places, table), Node::Var(Var(0))) => {
+                Some((places, table))
+            }
+            _ => None,
+        }
     }
 
     /// Whether a short look shows that a set lies within `tops`.

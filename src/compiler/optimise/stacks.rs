@@ -5,7 +5,7 @@
 
 use crate::ir::{Code, Fold, GuardStep, Node, Prospect, StackTables, Statement, Term, Terms, Var, tops};
 use crate::lift::{conjuncts, factors};
-use machine::program::{Arithmetic, Domain, Schema};
+use machine::program::{Arithmetic, Domain, Schema, StackChange};
 use model::Cell;
 use model::board::{Bits, Place};
 use rustc_hash::FxHashMap;
@@ -53,6 +53,11 @@ pub fn rewrite(terms: &mut Terms, code: &mut Code, schema: &Schema) {
             gathering.prospects.iter_mut().for_each(|prospect| rewriter.prospect(terms, prospect));
         }
         statement.terms_mut().into_iter().flatten().for_each(|term| *term = rewriter.term(terms, *term));
+        if let Statement::Restack { change: change @ StackChange::Carry, pieces, .. } = statement
+            && let Some(place) = rewriter.place_of_stack(terms, *pieces)
+        {
+            (*change, *pieces) = (StackChange::CarryAll, place);
+        }
     }
     let mut groups = std::mem::take(&mut terms.needed_together);
     groups.iter_mut().flatten().for_each(|term| *term = rewriter.term(terms, *term));
@@ -122,7 +127,7 @@ impl StackRewriter {
                 _ => None,
             },
             Node::Any(pieces) => {
-                let (places, _) = pieces_by_table(terms, pieces).filter(|it| it.1 == self.tables.columns)?;
+                let (places, _) = terms.pieces_by_table(pieces).filter(|it| it.1 == self.tables.columns)?;
                 Some(self.reaches(terms, places, 1))
             }
             Node::Arithmetic(Arithmetic::Less, a, b) if let Some(least) = terms.as_number(b) => {
@@ -156,12 +161,15 @@ impl StackRewriter {
                 self.is_at_least(terms, height, least)
                     .map(|is_enough| if most < least { Term::FALSE } else { is_enough })
             }
-            Node::Count(pieces) => {
-                let (place, table) = pieces_by_table(terms, pieces)?;
-                (table == self.tables.columns && terms.is_single(place)).then(|| self.reaches(terms, place, least))
-            }
+            Node::Count(pieces) => self.place_of_stack(terms, pieces).map(|place| self.reaches(terms, place, least)),
             _ => None,
         }
+    }
+
+    /// If some pieces are just those of one stack, a place in that.
+    fn place_of_stack(&self, terms: &Terms, pieces: Term) -> Option<Term> {
+        let (place, table) = terms.pieces_by_table(pieces)?;
+        (table == self.tables.columns && terms.is_single(place)).then_some(place)
     }
 
     /// Whether the stack of any of some places is at least so high.
@@ -240,7 +248,7 @@ impl StackRewriter {
     ) -> Option<Term> {
         let (cell, occupied, limits) = (terms.var(var), terms.occupied(), terms.interval(limit));
         let Node::Count(pieces) = *terms.node(own) else { return None };
-        let (member, table) = pieces_by_table(terms, pieces)?;
+        let (member, table) = terms.pieces_by_table(pieces)?;
         let is_short = limits.high.checked_sub(limits.low).is_some_and(|more| (0..MOST_CASES).contains(&more));
         let is_of_a_stack = member == cell && self.parts.values().any(|&part| part == table);
         if !is_short || !is_of_a_stack || terms.can_fail(limit) || terms.intersection(over, occupied) != over {
@@ -266,17 +274,6 @@ fn on_its_cell(terms: &mut Terms, term: Term, var: Var) -> Term {
     let place = terms.var(var);
     let cell = terms.grounded(place);
     terms.replace(term, cell, place)
-}
-
-/// The places and the table, of a set that is the pieces to which a table leads from some places.
-fn pieces_by_table(terms: &Terms, pieces: Term) -> Option<(Term, u16)> {
-    let Node::Intersection(a, b) = *terms.node(pieces) else { return None };
-    match (terms.node(a), terms.node(b)) {
-        (Node::Var(Var(0)), &Node::Map(places, table)) | (&Node::Map(places, table), Node::Var(Var(0))) => {
-            Some((places, table))
-        }
-        _ => None,
-    }
 }
 
 /// Takes apart a comparison of which just one side depends on a variable. That side comes first.

@@ -1,5 +1,6 @@
 //! Rays, lines and floods, on whole sets.
 
+use super::flooding::WordFloods;
 use super::lanes::Lanes;
 use super::processor::Processor;
 use super::set::Set;
@@ -19,9 +20,11 @@ pub struct Geometry {
     pub spokes: Vec<[u128; 8]>,
     /// Whether each way leads to higher bits.
     pub rises: [bool; 8],
-    /// For each bit, the set of its neighbours along `all_ways`.
+    /// For each bit, the set of its neighbours along `all_ways`. Empty for sets of more than two words.
     around: Vec<u64>,
     all_ways: u8,
+    /// Floods on sets of more than two words are done by these.
+    pub word_floods: WordFloods,
 }
 
 impl Geometry {
@@ -42,8 +45,8 @@ impl Geometry {
                 spokes[board.bit(cell)][usize::from(way.0)] = line(cell, way).map(|cell| 1 << board.bit(cell)).sum();
             }
         }
-        let mut around = vec![0; 64 * width * width];
-        for cell in cells() {
+        let mut around = vec![0; if width <= 2 { 64 * width * width } else { 0 }];
+        for cell in cells().filter(|_| width <= 2) {
             for bit in board.ways().filter_map(|way| board.neighbour(cell, way)).map(|next| board.bit(next)) {
                 around[board.bit(cell) * width + bit / 64] |= 1 << (bit % 64);
             }
@@ -56,6 +59,7 @@ impl Geometry {
             rises,
             around,
             all_ways: board.ways().map(|way| 1 << way.0).sum(),
+            word_floods: if width > 2 { WordFloods::new(board, width) } else { WordFloods::default() },
         }
     }
 
@@ -82,6 +86,10 @@ impl Geometry {
             return Set([self.ray_in_lanes(processor, kind, from.0[0], through.0[0], ways); W]);
         }
         let mut all = Set::EMPTY;
+        if const { W > 2 } && from.count() <= 1 {
+            from.bits().for_each(|bit| self.ray_by_steps(kind, bit as usize, &through.0, ways, &mut all.0));
+            return all;
+        }
         if kind == Ray::Run
             && let Some(spokes) = self.spokes_of(from)
         {
@@ -97,6 +105,32 @@ impl Geometry {
             all = all | self.ray_along(kind, from, through, landings, step);
         }
         all
+    }
+
+    /// From one cell of a wide board, a walk is less work than rotating whole sets.
+    #[inline(never)]
+    fn ray_by_steps(&self, kind: Ray, from: usize, through: &[u64], ways: u8, ray: &mut [u64]) {
+        let has = |set: &[u64], bit: usize| set[bit / 64] >> (bit % 64) & 1 == 1;
+        for way in Way::among(ways).map(|way| usize::from(way.0)) {
+            let (landings, mut bit) = (&self.landings[way * ray.len()..], from);
+            loop {
+                let next = (bit + self.amounts[way] as usize) & (64 * ray.len() - 1);
+                if !has(landings, next) {
+                    break;
+                }
+                let is_open = has(through, next);
+                let counts = match kind {
+                    Ray::Run => is_open,
+                    Ray::Past => bit != from,
+                    Ray::Sight => true,
+                };
+                ray[next / 64] |= u64::from(counts) << (next % 64);
+                if !is_open {
+                    break;
+                }
+                bit = next;
+            }
+        }
     }
 
     #[inline(always)]

@@ -162,7 +162,7 @@ fn special_handler<const W: usize, B: Build>(
         return None;
     }
     match instruction.op {
-        Op::Run => by!(build, instruction.small.is_power_of_two(), Run: true),
+        Op::Run if const { W <= 2 } => by!(build, instruction.small.is_power_of_two(), Run: true),
         Op::Map => by!(build, instruction.wide != 0, Map: true),
         Op::Lines => by!(build, instruction.small, Lines: 3, 4, 5),
         Op::Go => by!(build, program.schema.piece_planes, Go: 3, 4, 5, 6),

@@ -6,6 +6,7 @@ mod control;
 mod core;
 mod deciding;
 mod digests;
+mod flooding;
 mod fusion;
 mod geometry;
 mod history;

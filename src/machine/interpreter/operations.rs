@@ -25,10 +25,14 @@ operations! { at;
     Past => ray(at, Ray::Past, false);
     Sight => ray(at, Ray::Sight, false);
     Flood => {
-        let (from, through, ways, place) = (at.set_a(), at.set_b(), at.small() as u8, 3 * at.linked.width * at.wide() as usize);
-        let flooded = at.linked.geometry(W).flood(from, through, ways, &mut at.core.flood_memory[place..][..3 * W]);
-        at.give_set(flooded);
-        spend_on(at, flooded)
+        let (instruction, geometry, place) = (at.instruction(), at.linked.geometry(W), 3 * at.linked.width * at.wide() as usize);
+        if const { W > 2 } {
+            geometry.word_floods.run(at.registers, instruction, &mut at.core.flood_memory[place..][..3 * W]);
+            return spend_on(at, Set::load(at.registers, instruction.to));
+        }
+        let (from, through) = (at.set_a(), at.set_b());
+        let flooded = geometry.flood(from, through, instruction.small as u8, &mut at.core.flood_memory[place..][..3 * W]);
+        at.give_set(flooded)
     };
     Spread => {
         let (table, through) = (&at.linked.program.set_tables[usize::from(at.small())], at.set_b());

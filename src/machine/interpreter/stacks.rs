@@ -98,6 +98,28 @@ impl Restacking {
                 planes.shift(piece, room);
                 planes.close(stacks.column(from), from.depth, from.depth);
             }
+            StackChange::CarryOne => {
+                let piece = stacks.first_bit(planes.registers, a).filter(|&bit| planes.is_occupied(bit));
+                let Some((piece, from)) = piece.map(|bit| (bit, stacks.place(bit))) else { return false };
+                if from.start == target.start || planes.open(column, 1) == 0 {
+                    return false;
+                }
+                planes.shift(piece, column[0]);
+                planes.close(stacks.column(from), from.depth, from.depth);
+            }
+            StackChange::CarryAll => {
+                let from = stacks.first_bit(planes.registers, a).map(|bit| stacks.place(bit));
+                let Some(source) = from.filter(|from| from.start != target.start).map(|from| stacks.column(from))
+                else {
+                    return false;
+                };
+                let height = planes.height(source);
+                let room = planes.open(column, height);
+                for (&piece, &place) in source[height - room..height].iter().zip(column) {
+                    planes.shift(piece, place);
+                }
+                return room > 0;
+            }
             StackChange::Carry => {
                 self.lifted.clear();
                 for word in (0..stacks.words).rev() {
@@ -116,7 +138,9 @@ impl Restacking {
                 for group in self.lifted.chunk_by(|&one, &next| stacks.place(one).start == stacks.place(next).start) {
                     let going = &group[..planes.open(column, group.len())];
                     let (Some(&lowest), Some(&highest)) = (going.first(), going.last()) else { break };
-                    going.iter().rev().zip(column).for_each(|(&piece, &place)| planes.shift(piece, place));
+                    for (&piece, &place) in going.iter().rev().zip(column) {
+                        planes.shift(piece, place);
+                    }
                     let from = stacks.place(highest);
                     planes.close(stacks.column(from), from.depth, stacks.place(lowest).depth);
                 }
@@ -157,8 +181,8 @@ impl Planes<'_> {
     fn open(&mut self, column: &[u16], wanted: usize) -> usize {
         let height = self.height(column);
         let room = wanted.min(column.len() - height);
-        if room > 0 {
-            column[..height].iter().zip(&column[room..]).rev().for_each(|(&from, &to)| self.shift(from, to));
+        for depth in (0..if room > 0 { height } else { 0 }).rev() {
+            self.shift(column[depth], column[depth + room]);
         }
         room
     }

@@ -10,6 +10,7 @@ use std::mem::offset_of;
 
 /// On wider sets this work is long, and the handlers do it with vectors.
 const WIDEST: usize = 2;
+const WIDEST_LINES: usize = 16;
 const MOST_STRETCHES: usize = 3;
 
 impl Translator<'_> {
@@ -50,7 +51,7 @@ impl Translator<'_> {
                 let entry = self.code.row(row, b, 8);
                 Some(self.code.load(Size::U64, entry, 0))
             }
-            Op::Lines if !self.is_wide() => Some(self.has_line(a, small.into())),
+            Op::Lines if self.width <= WIDEST_LINES => Some(self.has_line(a, small.into())),
             _ => None,
         }
     }

@@ -54,6 +54,10 @@ impl PieceChange {
 pub enum StackChange {
     /// The pieces `a` of other stacks go on top one by one, in the order of the table `wide`, for as long as there is room.
     Carry,
+    /// As `Carry`, for one piece.
+    CarryOne,
+    /// As `Carry`, for all of the stack that the place `a` is in.
+    CarryAll,
     /// The piece `a` goes to the bottom.
     Tuck,
     /// Its pieces move down by one.
@@ -64,7 +68,7 @@ pub enum StackChange {
 
 impl StackChange {
     /// In the order of their numbers.
-    pub const ALL: [Self; 4] = [Self::Carry, Self::Tuck, Self::Open, Self::Close];
+    pub const ALL: [Self; 6] = [Self::Carry, Self::CarryOne, Self::CarryAll, Self::Tuck, Self::Open, Self::Close];
 }
 
 /// Which cells along a straight line count.

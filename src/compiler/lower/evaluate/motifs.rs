@@ -2,14 +2,15 @@
 
 use super::Evaluator;
 use super::spots::no_spot;
-use super::value::Value;
+use super::value::{Spot, Value};
 use crate::ir::{Fold, Term};
 use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed, refuse_with_hint};
 use language::check::{BuiltIn, Sort};
-use machine::program::{Global, TilePlanes};
+use machine::program::{Arithmetic, Global, TilePlanes};
+use model::Word;
 use model::board::Way;
-use model::tiles::Motif;
+use model::tiles::{Motif, TilePart};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn about_tiles(&mut self, built_in: BuiltIn, args: &[Value]) -> Lowering<Value> {
@@ -149,18 +150,56 @@ impl<'a> Evaluator<'a> {
         let (Value::Spot(spot), planes, grid) = (spot, self.tile_planes(), self.ground.board.grid) else {
             return no_spot();
         };
-        self.by_form(&spot.tile, spot.turn, |this, form| {
-            let sides = form.parts.iter().flat_map(|part| grid.sides().map(move |way| (part, way)));
-            sides.filter(|(part, way)| part.bonds & way.bit() == 0).fold(Term::NO_CELLS, |all, (part, way)| {
-                let Some(edge) = part.edge(way) else { return all };
-                let facing = &planes.side(way.opposite()).motif;
-                let (any, alike) = (this.any_of(facing), this.numbered(facing, planes.number_of(Some(edge.motif))));
-                let wanted = if are_alike { alike } else { this.terms.difference(any, alike) };
-                let cell = this.cell_of_part(spot.first, part);
-                let beside = this.terrain().one_step(cell, way);
-                let met = this.terms.intersection(beside, wanted);
-                this.terms.union(all, met)
-            })
+        let mut sides: Vec<(&TilePart, Way)> = Vec::new();
+        for (tile, _) in self.tile_cases(&spot.tile)? {
+            for part in self.form_cases(tile, spot.turn).into_iter().flat_map(|(form, _)| &form.parts) {
+                self.work.steps += 1;
+                for way in grid.sides().filter(|&way| outer_motif(part, way).is_some()) {
+                    if !sides.iter().any(|(known, side)| (known.offset, *side) == (part.offset, way)) {
+                        sides.push((part, way));
+                    }
+                }
+            }
+        }
+        Ok(sides.into_iter().fold(Term::NO_CELLS, |all, (part, way)| {
+            let (number, facing) = (self.number_shown(spot, part, way), &planes.side(way.opposite()).motif);
+            let (any, unlike) = (self.any_of(facing), self.numbered_otherwise(facing, number));
+            let wanted = if are_alike { self.terms.difference(any, unlike) } else { unlike };
+            let has_edge =
+                if self.terms.interval(number).low > 0 { Term::TRUE } else { self.terms.less(Term::ZERO, number) };
+            let wanted = self.terms.select(has_edge, wanted, Term::NO_CELLS);
+            let cell = self.cell_of_part(spot.first, part);
+            let beside = self.terrain().one_step(cell, way);
+            let met = self.terms.intersection(beside, wanted);
+            self.terms.union(all, met)
+        }))
+    }
+
+    /// The number of what a spot's tile shows at one side of the part with this one's offset, or 0. It is looked up, so
+    /// that the work does not grow with the number of tiles.
+    fn number_shown(&mut self, spot: &Spot, like: &TilePart, way: Way) -> Term {
+        let (planes, turns) = (self.tile_planes(), self.terms.interval(spot.turn));
+        let last = turns.high.min(2 * i64::from(self.ground.board.grid.turns()) - 1);
+        (turns.low.max(0)..=last).fold(Term::ZERO, |others, turn| {
+            let motif = |word| {
+                let parts = &planes.tile(Word(word))?.form(turn as u8)?.parts;
+                outer_motif(parts.iter().find(|part| part.offset == like.offset)?, way)
+            };
+            let number = self.calculator().by_word(&spot.tile, |word| planes.number_of(motif(word)) as i64);
+            let is_it = self.terms.equals(spot.turn, turn);
+            self.terms.select(is_it, number, others)
+        })
+    }
+
+    /// The pieces whose number is above zero, and is not this one.
+    fn numbered_otherwise(&mut self, digits: &[Global], number: Term) -> Term {
+        let (any, highest) = (self.any_of(digits), self.terms.interval(number).high.max(1));
+        (0..digits.len().max(highest.ilog2() as usize + 1)).fold(Term::NO_CELLS, |all, place| {
+            let with = digits.get(place).map_or(Term::NO_CELLS, |&digit| self.calculator().global(digit));
+            let (without, place) = (self.terms.difference(any, with), self.terms.number(place as i64));
+            let is_set = self.terms.arithmetic(Arithmetic::Bit, number, place);
+            let differing = self.terms.select(is_set, without, with);
+            self.terms.union(all, differing)
         })
     }
 
@@ -221,4 +260,9 @@ impl<'a> Evaluator<'a> {
             self.terms.difference(alike, differing)
         })
     }
+}
+
+/// What a part shows at one side, if that is on its tile's outline.
+fn outer_motif(part: &TilePart, way: Way) -> Option<Motif> {
+    part.edge(way).filter(|_| part.bonds & way.bit() == 0).map(|edge| edge.motif)
 }

@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A set that goes by how a tile lies. It is empty for what is no tile.
-    pub(super) fn by_form(
+    fn by_form(
         &mut self,
         tile: &WordValue,
         turn: Term,

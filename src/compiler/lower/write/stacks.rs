@@ -13,8 +13,12 @@ impl Writer<'_> {
     pub fn go_on_top(&mut self, pieces: &Value, to: Term, skipped: Label) -> Lowering<()> {
         let (set, _) = self.values.set(pieces)?;
         if !self.values.is_plain {
-            let order = if pieces.is_single() { 0 } else { self.reading_order() };
-            let is_done = self.restack(StackChange::Carry, set, to, order);
+            let (change, order) = if pieces.is_single() {
+                (StackChange::CarryOne, 0)
+            } else {
+                (StackChange::Carry, self.reading_order())
+            };
+            let is_done = self.restack(change, set, to, order);
             self.jump_unless(is_done, skipped);
             return Ok(());
         }
