@@ -17,7 +17,8 @@ impl Emitter<'_> {
             return None;
         }
         let is_wide = WORTH_A_TABLE.contains(&self.terms.board.width);
-        let is_slow = |node: &Node| matches!(node, Node::Spread { .. }) || (is_wide && matches!(node, Node::Flood { .. }));
+        let is_slow =
+            |node: &Node| matches!(node, Node::Spread { .. }) || (is_wide && matches!(node, Node::Flood { .. }));
         let mut parts = factors(self.terms, set);
         let place = parts.iter().position(|&part| self.pending(part).as_ref().is_some_and(is_slow))?;
         let flood = self.terms.node(parts.remove(place)).clone();

@@ -276,7 +276,9 @@ impl Terms {
 
     /// The plain program shares nothing else, but it could not hold many players' scores once for each of them.
     pub fn share_large_groups(&mut self) {
-        for group in std::mem::take(&mut self.needed_together).into_iter().filter(|group| group.peers.len() > SMALL_GROUP) {
+        for group in
+            std::mem::take(&mut self.needed_together).into_iter().filter(|group| group.peers.len() > SMALL_GROUP)
+        {
             self.make_companions(group);
         }
     }

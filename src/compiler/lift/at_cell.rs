@@ -36,7 +36,9 @@ impl AtCell<'_> {
                     std::iter::successors(board.neighbour(cell, way), move |&cell| board.neighbour(cell, way))
                         .take_while(is_open)
                 };
-                board.set(board.cells_in(from.words()).flat_map(|cell| Way::among(ways).flat_map(move |way| run(cell, way))))
+                board.set(
+                    board.cells_in(from.words()).flat_map(|cell| Way::among(ways).flat_map(move |way| run(cell, way))),
+                )
             }
             _ => return self.rewritten_set(set),
         })

@@ -9,7 +9,8 @@ pub fn unroll(terms: &mut Terms, gathering: &mut Gathering) {
     let Some(&GuardStep::Count { var, low, high }) = only.candidate.steps.first() else { return };
     let ends = terms.as_number(low).zip(terms.as_number(high));
     let is_small = |number: i64| i32::try_from(number).is_ok();
-    let Some((low, high)) = ends.filter(|&(low, high)| is_small(low) && is_small(high) && high - low < MOST_FACES) else {
+    let Some((low, high)) = ends.filter(|&(low, high)| is_small(low) && is_small(high) && high - low < MOST_FACES)
+    else {
         return;
     };
     let any_face = terms.var(var);

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 const MOST_WORDS: usize = 64;
 
 pub fn by_outline(terms: &mut Terms, mut candidate: Candidate) -> Vec<Candidate> {
-    let Some(place) = (0..candidate.steps.len()).find(|&place| has_outlines(terms, &mut candidate.steps[place..])) else {
+    let Some(place) = (0..candidate.steps.len()).find(|&place| has_outlines(terms, &mut candidate.steps[place..]))
+    else {
         return vec![candidate];
     };
     let GuardStep::Each { var, chunks } = candidate.steps[place].clone() else { unreachable!("only it has outlines") };

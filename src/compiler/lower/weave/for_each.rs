@@ -90,7 +90,8 @@ impl Weaver<'_> {
             let Some((place, amount)) = may_be_many.then(|| this.steady_change(body)).flatten() else {
                 return this.times(copies, |this| this.block(body));
             };
-            let (copies, most) = (this.writer.keep_term(copies), if this.writer.values.is_plain { MOST_TOLD } else { 0 });
+            let (copies, most) =
+                (this.writer.keep_term(copies), if this.writer.values.is_plain { MOST_TOLD } else { 0 });
             let terms = &mut this.writer.values.terms;
             let (most, amount) = (terms.number(most), terms.clamp(amount, -MAX_COUNT, MAX_COUNT));
             let (are_many, total) = (terms.less(most, copies), terms.arithmetic(Arithmetic::Times, amount, copies));
@@ -114,7 +115,8 @@ impl Weaver<'_> {
         // Whatever is wrong with it is reported when it is written as a loop.
         let values = &mut self.writer.values;
         values.ends_to_draw(&body[0]).is_empty().then_some(())?;
-        let (Value::Word(word), Value::Store(stores)) = (values.evaluate(item).ok()?, values.evaluate(holder).ok()?) else {
+        let (Value::Word(word), Value::Store(stores)) = (values.evaluate(item).ok()?, values.evaluate(holder).ok()?)
+        else {
             return None;
         };
         let (amount, ground) = (values.evaluate_number(amount).ok()?, self.ground);
@@ -122,7 +124,10 @@ impl Weaver<'_> {
         let read: Vec<Var> = read.flat_map(|term| values.terms.reads(term).to_vec()).collect();
         let is_apart = |store: &Store| store.order.is_none() && store.parts().all(|it| !read.contains(&Var(it.var)));
         let operation = if is_up { Arithmetic::Plus } else { Arithmetic::Minus };
-        ground.stores(&stores).all(is_apart).then(|| (write.place, values.terms.arithmetic(operation, Term::ZERO, amount)))
+        ground
+            .stores(&stores)
+            .all(is_apart)
+            .then(|| (write.place, values.terms.arithmetic(operation, Term::ZERO, amount)))
     }
 
     /// The `where` is judged for every thing before the first round.
