@@ -34,12 +34,18 @@ move shove(piece in my tall and cells) {
   go(stack(piece), to)
   if piece in edges { make piece flat }
 }
+move climb(piece in my flat and cells, to in neighbours(piece)) { need height(to) = height(piece) + 1; go(piece, to) }
+move skim(piece in my tall, to in corners, most in 1..2) {
+  need height(piece) > height(to)
+  go(stack(piece) where count of (other in stack(piece) where other <= it) <= most, to)
+}
 move sink(piece in my shiny) { tuck(piece, last) }
 move pull(piece in my tall) { carry(piece, last); add shiny to piece }
 move cull(piece in my shiny) { set held to piece; remove(piece) }
 move revive(to in corners) { need held is gone; restore(held, to) }
 move drop(to in corners) { need count of pieces < 50; put tall on to }
 end when count of (cell in cells where height(cell) > 3) > 7 { draw }
+end when (total height(top) for each top in mine and cells) > 40 { win(me) }
 ";
 
 #[test]
@@ -66,6 +72,7 @@ fn heights_and_the_top_few_of_a_stack_need_no_loop_and_no_whole_sets() {
         "game g\nplayers a, b\nboard square(5) stacked up to 40\npiece stone\n\
         let above(one) = count of (other in stack(one) where other < one)\n\
         move place(to in cells) { need height(to) < 2; put stone on to }\n\
+        move climb(piece in mine and cells, to in neighbours(piece)) { need height(to) <= height(piece) + 1; go(piece, to) }\n\
         move lift(piece in mine and cells, way in orthogonals, lifted in 1..4) {\n\
         choose to in ahead(piece, way); need lifted <= height(piece); go(stack(piece) where above(it) < lifted, to) }",
     );

@@ -9,7 +9,7 @@ use std::rc::Rc;
 /// Some of a decision's choices, to be offered together.
 #[derive(Clone, Debug)]
 pub struct Gathering {
-    /// Conditions that are worked out once, before all the rest.
+    /// Conditions and sets that are worked out once, before all the rest.
     pub kept: Vec<(Var, Term)>,
     pub prospects: Vec<Prospect>,
     pub is_weighed: bool,

@@ -50,21 +50,28 @@ impl WordFloods {
 
     /// Runs a `Flood`. `memory` is as for [`Geometry::flood`](super::geometry::Geometry::flood).
     pub fn run(&self, registers: &mut Registers, instruction: &Instruction<u16>, memory: &mut [u64]) {
-        let (words, [to, a, b]) = (self.0.len(), [instruction.to, instruction.a, instruction.b].map(usize::from));
+        let (words, &Instruction { to, a, b, small, .. }) = (self.0.len(), instruction);
         let (from, rest) = memory.split_at_mut(memory.len() / 3);
         let (through, rim) = rest.split_at_mut(from.len());
         let (from, through, rim) = (&mut from[..words], &mut through[..words], &mut rim[..words]);
-        let lost = |old: &[u64], new: &[u64]| old.iter().zip(new).fold(0, |lost, (old, new)| lost | old & !new);
-        let has_only_grown = lost(from, &registers[a..]) | lost(through, &registers[b..]) == 0;
-        let (kept, mut dirty) = (u64::from(has_only_grown).wrapping_neg(), 0_u64);
+        let (mut lost, mut dirty) = (0, 0_u64);
         for word in (0..words).rev() {
-            let (start, open, old_rim) = (registers[a + word], registers[b + word], rim[word] & kept);
-            let flooded = old_rim & through[word];
-            (from[word], through[word], rim[word], registers[to + word]) = (start, open, old_rim | start, flooded);
+            let [to, a, b] = [to, a, b].map(|set| usize::from(set.wrapping_add(word as u16)));
+            let (start, open, flooded) = (registers[a], registers[b], rim[word] & through[word]);
+            lost |= from[word] & !start | through[word] & !open;
+            (from[word], through[word], rim[word], registers[to]) = (start, open, rim[word] | start, flooded);
             dirty = dirty << 1 | u64::from(rim[word] & open != flooded);
         }
+        let flooded = &mut registers[usize::from(to)..][..words];
+        if lost != 0 {
+            dirty = 0;
+            for word in (0..words).rev() {
+                (rim[word], flooded[word]) = (from[word], 0);
+                dirty = dirty << 1 | u64::from(from[word] & through[word] != 0);
+            }
+        }
         if dirty != 0 {
-            self.spread(instruction.small as u8, through, rim, &mut registers[to..][..words], dirty);
+            self.spread(small as u8, through, rim, flooded, dirty);
         }
     }
 

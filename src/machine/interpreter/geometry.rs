@@ -86,8 +86,8 @@ impl Geometry {
             return Set([self.ray_in_lanes(processor, kind, from.0[0], through.0[0], ways); W]);
         }
         let mut all = Set::EMPTY;
-        if const { W > 2 } && from.count() <= 1 {
-            from.bits().for_each(|bit| self.ray_by_steps(kind, bit as usize, &through.0, ways, &mut all.0));
+        if const { W > 2 } && from.count() == 1 {
+            self.ray_by_steps(kind, from.lowest() as usize, &through.0, ways, &mut all.0);
             return all;
         }
         if kind == Ray::Run
@@ -111,7 +111,7 @@ impl Geometry {
     #[inline(never)]
     fn ray_by_steps(&self, kind: Ray, from: usize, through: &[u64], ways: u8, ray: &mut [u64]) {
         let has = |set: &[u64], bit: usize| set[bit / 64] >> (bit % 64) & 1 == 1;
-        for way in Way::among(ways).map(|way| usize::from(way.0)) {
+        for way in (0..8).filter(|way| ways >> way & 1 == 1) {
             let (landings, mut bit) = (&self.landings[way * ray.len()..], from);
             loop {
                 let next = (bit + self.amounts[way] as usize) & (64 * ray.len() - 1);

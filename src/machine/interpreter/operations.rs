@@ -28,7 +28,7 @@ operations! { at;
         let (instruction, geometry, place) = (at.instruction(), at.linked.geometry(W), 3 * at.linked.width * at.wide() as usize);
         if const { W > 2 } {
             geometry.word_floods.run(at.registers, instruction, &mut at.core.flood_memory[place..][..3 * W]);
-            return spend_on(at, Set::load(at.registers, instruction.to));
+            return at.spend(W as i64 / 4);
         }
         let (from, through) = (at.set_a(), at.set_b());
         let flooded = geometry.flood(from, through, instruction.small as u8, &mut at.core.flood_memory[place..][..3 * W]);
