@@ -39,7 +39,8 @@ pub fn rewrite(terms: &mut Terms, code: &mut Code, schema: &Schema) {
             let prospects = std::mem::take(&mut gathering.prospects).into_iter();
             gathering.prospects = prospects.flat_map(|prospect| by_cases(terms, prospect, &mut room)).collect();
             gathering.prospects.iter_mut().for_each(|prospect| rewriter.prospect(terms, prospect));
-            let reads_digits = |one: &mut Prospect| one.candidate.terms_mut().any(|term| rewriter.reads_digits(terms, *term));
+            let reads_digits =
+                |one: &mut Prospect| one.candidate.terms_mut().any(|term| rewriter.reads_digits(terms, *term));
             if gathering.prospects.iter_mut().any(reads_digits) {
                 gathering.kept.extend(&rewriter.height_digits);
             }
@@ -147,7 +148,6 @@ impl StackRewriter {
             _ => None,
         }
     }
-
 }
 
 /// A term, where a variable is known to be on top of its stack.
@@ -156,4 +156,3 @@ fn on_its_cell(terms: &mut Terms, term: Term, var: Var) -> Term {
     let cell = terms.grounded(place);
     terms.replace(term, cell, place)
 }
-
