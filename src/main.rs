@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    houserules::internal::run_command()
+    houserules::internal::run_command(std::env::args_os())
 }

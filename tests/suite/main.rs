@@ -19,6 +19,7 @@ mod equipment;
 mod explaining;
 mod first_release;
 mod formatting;
+mod fourth_release;
 mod guests;
 mod interplay;
 mod intervals;

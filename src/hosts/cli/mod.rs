@@ -137,13 +137,8 @@ impl Command {
     }
 }
 
-/// Runs the command that the process's arguments name.
-pub fn run() -> ExitCode {
-    run_with(std::env::args_os())
-}
-
-/// The first argument is the program's name.
-pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+/// Runs the command that the arguments name. The first is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let CommandLine { command, interpret } = CommandLine::parse_from(arguments);
     if interpret {
         machine::force_interpreter();

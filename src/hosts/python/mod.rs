@@ -25,7 +25,7 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
 /// Runs the command line, and gives its exit status.
 #[pyfunction]
 fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
-    let status = py.detach(|| super::cli::run_with(arguments));
+    let status = py.detach(|| super::cli::run(arguments));
     // Only a Rust program does this for itself on its way out.
     let _ = std::io::stdout().flush();
     (0..u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(1)

@@ -64,4 +64,20 @@ impl Choices<'_> {
     pub fn among<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
     }
+
+    /// A file with runs of it replaced: by the fuzzer's own bytes, or by a run from elsewhere in it.
+    pub fn damage(mut self, sound: &[u8]) -> Vec<u8> {
+        let mut bytes = sound.to_vec();
+        while !self.0.is_empty() {
+            let start = self.below(bytes.len() + 1);
+            let end = (start + self.below(16)).min(bytes.len());
+            let length = self.below(24);
+            let source = match self.below(2) {
+                0 => &sound[self.below(sound.len())..],
+                _ => self.0.split_off(..length.min(self.0.len())).unwrap_or_default(),
+            };
+            bytes.splice(start..end, source.iter().copied().take(length));
+        }
+        bytes
+    }
 }

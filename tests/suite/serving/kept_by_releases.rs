@@ -74,3 +74,27 @@ fn the_third_releases_shared_game_is_played() {
     host.play("b6-a5");
     assert!(host.scene()["picture"].as_str().unwrap().contains("black king"));
 }
+
+#[test]
+fn the_fourth_releases_tables_and_draft_go_on() {
+    let (served, keys) = served_by("release-4", &["kept", "served"]);
+    for (name, table) in keys["tables"].as_object().unwrap() {
+        let host = served.owner_at(&table["host"]);
+        assert_eq!(host.scene()["at"], table["entries"], "{name}");
+        host.play_any();
+    }
+    let draft = served.owner_at(&keys["tables"]["cards"]["host"]).file("boats.csv")["draft"]["text"].to_string();
+    assert!(draft.contains("Clipper"), "{draft}");
+    assert!(!served.kill().contains("warning"));
+}
+
+#[test]
+fn the_fourth_releases_shared_game_brings_its_cards() {
+    let served = Served::new(crate::support::Folder::new());
+    let parcel = std::fs::read_to_string(repository("tests/compat/release-4/shared/parcel.json")).unwrap();
+    let choice = served.as_owner("receive", samples::json(&parcel)).json()["choice"].take();
+    let host = served.open(json!({ "choice": choice, "seats": ["here", "here"] }));
+    host.play("fish");
+    let rulebook = host.ask("table/rulebook", json!({})).json().to_string();
+    assert!(rulebook.contains("Tall Ship"), "{rulebook}");
+}

@@ -30,6 +30,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match choices.below(16) {
         0 => {
             let save = played.save_text(&Seating::default()).replace("checksum =", "# checksum =");
+            if choices.below(2) == 0 {
+                return move_by_hand(&save, &played, choices);
+            }
             if let Ok(mut read) = Save::read("save", &damaged(save, choices)) {
                 let _ = play_on(&mut read.played, 2);
             }
@@ -72,18 +75,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-/// The text with runs of it replaced: by the fuzzer's own bytes, or by a run from elsewhere in it.
-fn damaged(sound: String, mut choices: Choices) -> String {
-    let mut bytes = sound.clone().into_bytes();
-    while !choices.0.is_empty() {
-        let start = choices.below(bytes.len() + 1);
-        let end = (start + choices.below(16)).min(bytes.len());
-        let length = choices.below(24);
-        let source = match choices.below(2) {
-            0 => &sound.as_bytes()[choices.below(sound.len())..],
-            _ => choices.0.split_off(..length.min(choices.0.len())).unwrap_or_default(),
-        };
-        bytes.splice(start..end, source.iter().copied().take(length));
+/// Reads a save that ends with a move by hand, made of the words of the game's position.
+fn move_by_hand(save: &str, played: &Match, mut choices: Choices) {
+    let position = serde_json::to_string(&played.game().position(&played.now().state)).unwrap();
+    let words = position.split(['"', ' ', ':', ',', '[', ']', '{', '}']).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.chain(["?", "-", "-1", "9999999999"]).collect();
+    let verb = choices.among(&["move", "put", "remove", "tag", "mark", "send", "set", "turn"]);
+    let rest: Vec<_> = (0..=choices.below(3)).map(|_| choices.among(&words)).collect();
+    let (start, end) = save.split_once("]\n\n[[rules]]").unwrap();
+    let save = format!("{start}\"by hand: {verb} {}\"]\n\n[[rules]]{end}", rest.join(" "));
+    if let Ok(mut read) = Save::read("save", &save.replace("houserules_save = 1", "houserules_save = 2")) {
+        let _ = play_on(&mut read.played, 4);
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn damaged(sound: String, choices: Choices) -> String {
+    String::from_utf8_lossy(&choices.damage(sound.as_bytes())).into_owned()
 }
