@@ -133,7 +133,12 @@ impl Location {
         let on_disk = self.is_in_bounds(workspace).then(|| workspace.files.entries(&self.on_disk(workspace)));
         let mut names: BTreeSet<PathBuf> = on_disk.into_iter().flatten().map(|entry| entry.name.into()).into_tree();
         let elsewhere: Vec<PathBuf> = match self.is_shipped {
-            true => Embedded::iter().map(|path| PathBuf::from(&*path)).collect(),
+            true => {
+                // Texts compare much faster than paths.
+                let folder = self.name();
+                let is_here = |path: &str| path.rsplit_once('/').map_or("", |(parent, _)| parent) == folder;
+                Embedded::iter().filter(|path| is_here(path)).map(|path| PathBuf::from(&*path)).collect()
+            }
             false => workspace.overrides.keys().map(PathBuf::from).collect(),
         };
         let here = elsewhere.iter().filter(|path| path.parent() == Some(&self.path));

@@ -13,6 +13,7 @@ mod mend;
 mod mistake;
 mod moves;
 mod name;
+mod recent;
 mod sheet;
 pub mod spots;
 mod token;
@@ -76,6 +77,14 @@ pub fn parse_file(source: &SourceFile, file: u16) -> Parsed {
 
 /// Parses one file. A clause or statement with a mistake is left out. `file` goes into every span.
 pub fn parse(text: &str, file: u16) -> Parsed {
+    recent::recall(text, file).unwrap_or_else(|| {
+        let parsed = parse_anew(text, file);
+        recent::keep(text, file, &parsed);
+        parsed
+    })
+}
+
+fn parse_anew(text: &str, file: u16) -> Parsed {
     if text.len() > MAX_FILE_BYTES {
         let message = format!("this file is too large: a rule file holds at most {}", megabytes(MAX_FILE_BYTES));
         return Parsed::unreadable(vec![Diagnostic::error(Span { file, start: 0, end: 0 }, message)]);
