@@ -32,7 +32,8 @@ fn its_positions_open_on_the_games_in_the_program() {
 fn its_presets_and_snapshots_still_hold() {
     let folder = copy_of(&["presets", "served"]);
     assert!(folder.run("test served").success().contains("2 passed, 0 failed"));
-    let first_turn = |preset| json(&folder.run(&format!("turns presets/{preset}.toml --json")).success())["turns"][0].take();
+    let first_turn =
+        |preset| json(&folder.run(&format!("turns presets/{preset}.toml --json")).success())["turns"][0].take();
     assert_eq!(first_turn("go")["position"]["pieces"]["j9"], "black stone");
     let played = folder.run("play presets/harbour.toml --players random,random --max-turns 1").success();
     assert!(played.contains("Harbour"), "{played}");

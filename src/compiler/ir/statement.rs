@@ -2,7 +2,7 @@
 
 use super::guard::Gathering;
 use super::terms::{Label, Term, Terms, Var};
-use machine::program::{Entries, Offer, PieceChange, Schema, Site, StoreChange, Trace};
+use machine::program::{Entries, Offer, PieceChange, Schema, Site, StackChange, StoreChange, Trace};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
 use std::collections::BTreeSet;
@@ -110,6 +110,16 @@ pub enum Statement {
         kind: Var,
     },
     Remove(Term),
+    /// Changes the stack that `place` is in. `order` is a table of numbers.
+    Restack {
+        change: StackChange,
+        pieces: Term,
+        place: Term,
+        order: u16,
+        is_done: Var,
+    },
+    /// Makes a variable follow its pieces through the `Restack` just before.
+    FollowStack(Var),
     /// Changes the store with a number, which must be a kept term. `changed` are the variables that it may change.
     Restock {
         change: StoreChange,
@@ -165,7 +175,17 @@ pub enum Statement {
     /// Applies the site's look-ahead and obligations, and jumps if one took hold.
     Narrow {
         obliged: Label,
+        /// Whether a playout may leave the checks to a `DecideByTrial`.
+        is_put_off: bool,
+        /// What there is to use up, where that is all there is to judge; otherwise 0.
+        amount: Term,
     },
+    /// Jumps unless a playout is trying a choice that this player's `Confirm` can judge.
+    BranchUnlessTrying {
+        player: u16,
+        label: Label,
+    },
+    Confirm(Term),
     /// Counts toward an obligation that wants the most.
     Attempt {
         obligation: u16,
@@ -178,6 +198,12 @@ pub enum Statement {
     /// Waits for a decision, or jumps if nothing was offered.
     Decide {
         by_player: bool,
+        nothing: Label,
+    },
+    /// A player's `Decide`, at which a playout plays a choice before it judges it.
+    DecideByTrial {
+        /// The player whose `Confirm` asks just the site's checks.
+        confirmer: Option<u16>,
         nothing: Label,
     },
     /// Ends a question put from outside, or by a look-ahead.
@@ -206,7 +232,8 @@ impl Statement {
             FollowInCallers { a, b, .. } | Go { from: a, to: b, .. } | Swap(a, b) | Trace { a, b, .. } => {
                 [Some(a), Some(b)]
             }
-            Remember { correction, .. } => [Some(correction), None],
+            Restack { pieces, place, .. } => [Some(pieces), Some(place)],
+            Remember { correction: a, .. } | Narrow { amount: a, .. } | Confirm(a) => [Some(a), None],
             Restock { word: a, detail: b, .. } | CopyList { list: a, offset: b, .. } => [Some(a), Some(b)],
             Offer { cells, .. } => [cells.as_mut(), None],
             _ => [None, None],

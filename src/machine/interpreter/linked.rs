@@ -5,7 +5,8 @@ use super::geometry::Geometry;
 use super::history::Keys;
 use super::order::BitOrder;
 use super::set::Registers;
-use crate::program::{Instruction, Offer, Program, Source};
+use super::stacks::Stacks;
+use crate::program::{Footprint, Instruction, Offer, Program, Source};
 use std::sync::{Arc, OnceLock};
 
 pub type Handler = fn(&[LinkedInstruction], &mut Registers, &mut Core, &Linked);
@@ -32,16 +33,24 @@ pub struct Linked {
     /// For each slot, a handler that does no more than its one instruction.
     pub(super) unfused: Vec<Handler>,
     pub shortcut: OnceLock<Box<dyn Shortcut>>,
-    pub(super) keys: Keys,
+    pub(crate) keys: Keys,
     pub(super) window: usize,
     /// The handlers that quick ones fall back on.
     pub(super) decide: Handler,
     pub(super) deliver: Handler,
     /// One for each offer.
     pub(super) deliveries: Vec<Delivery>,
-    pub(crate) geometry: Geometry,
+    /// The board's.
+    pub(super) width: usize,
+    pub(super) whole_geometry: Geometry,
+    /// That of the tops of stacks, where they take fewer words.
+    pub(super) flat_geometry: Option<Geometry>,
+    pub(super) stacks: Stacks,
     /// One for each table of numbers. Only those that `First` uses are filled in.
     pub(crate) orders: Vec<BitOrder>,
+    /// One for each site, worked out when a look-ahead first needs it.
+    pub(super) footprints: Vec<OnceLock<Footprint>>,
+    pub(super) whole: Footprint,
 }
 
 /// What most moves need of their choice: a few cells, each a fixed way from the one that was picked.
@@ -54,11 +63,27 @@ pub struct Delivery {
 }
 
 impl Linked {
+    /// For an instruction that runs at this width.
+    #[inline(always)]
+    pub(crate) fn geometry(&self, width: usize) -> &Geometry {
+        match &self.flat_geometry {
+            Some(flat) if width < self.width => flat,
+            _ => &self.whole_geometry,
+        }
+    }
+
     /// Does one instruction. If the run goes on, the exit is that the window was used up.
     #[inline(always)]
     pub(crate) fn step(&self, core: &mut Core, registers: &mut Registers, address: u32) {
         let address = address as usize;
         self.unfused[address](&self.slots[address..address + 2], registers, core, self);
+    }
+
+    /// That of the site whose `Ask` is at an address.
+    #[inline(always)]
+    pub(crate) fn footprint(&self, ask: u32) -> &Footprint {
+        let site = self.program.code[ask as usize].wide as usize;
+        self.footprints[site].get_or_init(|| Footprint::of_site(&self.program, ask))
     }
 
     /// Where to start a run that takes [`Core::chosen`].

@@ -2,6 +2,8 @@
 //!
 //! The registers hold the state, then the temporaries, then the constants.
 
+mod extents;
+mod footprint;
 mod instruction;
 pub mod list;
 mod listing;
@@ -10,7 +12,9 @@ mod schema;
 mod store;
 mod tiles;
 
-pub use instruction::{Arithmetic, Instruction, PieceChange, Ray};
+pub use extents::{extent, extent_of_sources};
+pub use footprint::Footprint;
+pub use instruction::{Arithmetic, Instruction, PieceChange, Ray, StackChange};
 pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
@@ -37,9 +41,17 @@ pub struct Program {
     /// How many registers the state and the temporaries take.
     pub changing: usize,
     pub constants: Vec<u64>,
+    /// For each register that is not a constant, whether it is a word of a set that is always 0.
+    pub blanks: Vec<bool>,
+    /// The words that hold the tops of stacks. It is the board's width where every instruction works on whole sets.
+    pub flat_width: usize,
+    /// The words of each set that is offered.
+    pub offer_width: usize,
     pub sites: Vec<Site<u32>>,
     /// For each site, the temporaries that a paused state must keep.
     pub frames: Vec<Vec<u16>>,
+    /// For each site, those and the others that are needed while its choices are judged.
+    pub held: Vec<Vec<u16>>,
     pub offers: Vec<Offer<u16, u32>>,
     pub traces: Vec<Trace>,
     pub calls: Vec<Call>,
@@ -69,6 +81,10 @@ pub struct Entries<L> {
 
 /// In an `IsLegal`, it asks only whether the game would go on.
 pub const NO_MOVE: u32 = u32::MAX;
+
+/// In a `Decide`, it lets a playout try a choice before judging it. One more, plus a player, says that the `Confirm` at
+/// the end of that player's turn asks all of its checks.
+pub const TRIED: u16 = 2;
 
 /// Something that is put to a paused or finished game from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
