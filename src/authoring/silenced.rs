@@ -2,6 +2,7 @@
 
 use game::Recipe;
 use language::syntax::{self, ast::ClauseKind};
+use model::source::Span;
 
 /// What is left of a silenced rule.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,11 +31,14 @@ pub fn silenced(recipe: &Recipe, file: usize, rule: Option<&str>, left: Left) ->
             Kind::Move(declared) if tree.rules.iter().all(|rule| rule.name.text != declared.name.text) => {
                 silenced.without.push(declared.name.text.clone());
             }
-            _ => {
-                let range = clause.span.start as usize..clause.span.end as usize;
-                silenced.files[file].text.replace_range(range.clone(), &" ".repeat(range.len()));
-            }
+            _ => blank(&mut silenced.files[file].text, clause.span),
         }
     }
     silenced
+}
+
+/// Takes a clause out of a text, and leaves the others at their places.
+pub fn blank(text: &mut String, clause: Span) {
+    let range = clause.start as usize..clause.end as usize;
+    text.replace_range(range.clone(), &" ".repeat(range.len()));
 }

@@ -2,7 +2,7 @@
 
 use super::{Compiled, Game};
 use compiler::{self, Compilation, Form, plain_spelling};
-use language::check::{self, Checked, Rulebook};
+use language::check::{self, CheckedRules, Rulebook};
 use language::syntax;
 use machine::{Engine, Gear};
 use model::source::{Diagnostic, Diagnostics, Severity, SourceFile};
@@ -159,8 +159,8 @@ fn rulebook(recipe: &Recipe) -> Result<Rulebook, Vec<Diagnostic>> {
         mistakes.extend(parsed.errors);
     }
     let mut errors = match check::check(&recipe.files, &trees, &recipe.without) {
-        Ok(Checked { book, refusals }) if refusals.is_empty() && mistakes.is_empty() => return Ok(book),
-        Ok(Checked { book, refusals }) => [refusals, book.findings].concat(),
+        Ok(CheckedRules { book, refusals }) if refusals.is_empty() && mistakes.is_empty() => return Ok(book),
+        Ok(CheckedRules { book, refusals }) => [refusals, book.findings].concat(),
         Err(errors) => errors,
     };
     let follows = |error: &Diagnostic| syntax::may_follow_from_mistakes(error, &recipe.files, &trees);

@@ -40,9 +40,10 @@ pub use probe::scramble;
 pub use probed::Reach;
 pub use result::GameResult;
 pub use runner::{Playout, Runner};
+pub use sight::Viewer;
 pub use state::{Fault, Outcome, Prompt, State, Status};
 pub use turns::{Step, Turn};
-pub use view::{MarkInfo, View, Viewer};
+pub use view::{MarkInfo, View};
 
 use compiler::Form;
 use language::check::Rulebook;

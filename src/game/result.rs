@@ -103,6 +103,25 @@ impl Game {
         log.map_or(Vec::new(), |log| log.notes)
     }
 
+    /// Likewise, those that apply to what is shown of a state: its scores, places, fog and highlights.
+    #[doc(hidden)]
+    pub fn clauses_in_view(&self, state: &State) -> Vec<ClauseId> {
+        use Query::{ExtraHalf, Highlight, Placing, SecretScore, Sight};
+        let entries = &self.0.program.entries;
+        let is_shown =
+            |query| matches!(query, Placing(_) | ExtraHalf(_) | SecretScore { .. } | Sight(_) | Highlight { .. });
+        let shown = entries.queries.iter().filter(|(query, _)| is_shown(*query)).map(|(_, entry)| entry);
+        let notes = |&entry: &u32| {
+            // One that fails is not shown, but has still applied.
+            let log = self.runner_at(state)?.logging(|runner| {
+                _ = runner.machine_mut().run(entry, Goal::Decision);
+                Ok(())
+            });
+            log.ok().map(|log| log.notes)
+        };
+        entries.scores.iter().flatten().chain(shown).filter_map(notes).flatten().collect()
+    }
+
     /// The result if a seat's side gives up, and everybody else wins.
     #[doc(hidden)]
     pub fn result_without(&self, state: &State, loser: Seat) -> GameResult {

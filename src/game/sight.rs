@@ -1,11 +1,21 @@
 //! The rules of secrecy: what is hidden from one viewer, and what lies in fog.
 
-use super::{Game, State, Viewer};
+use super::{Game, State};
 use machine::interpreter::Goal;
 use machine::program::{Query, Schema, Secrecy};
 use model::board::{Board, Place};
 use model::tiles::Pose;
-use model::{Cell, ClauseId, Decision, Event, Happening, PieceInfo, Player, Word};
+use model::{Cell, ClauseId, Decision, Event, Happening, PieceInfo, Player, Seat, Word};
+
+/// Who is looking. Once the game is over, everybody sees everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    Seat(Seat),
+    /// Sees only what is open to all.
+    Onlooker,
+    /// Sees everything.
+    Referee,
+}
 
 pub(super) struct Sight<'a> {
     pub schema: &'a Schema,

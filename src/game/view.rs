@@ -1,6 +1,6 @@
 //! What each viewer may know.
 
-use super::{Game, GameResult, PileView, State, Status};
+use super::{Game, GameResult, PileView, State, Status, Viewer};
 use machine::interpreter::{Goal, Pause};
 use machine::program::{Domain, Query, Secrecy, Variable};
 use model::{Cell, PieceInfo, Player, Seat, Word};
@@ -41,16 +41,6 @@ pub struct MarkInfo {
     pub mark: Word,
     pub owner: Option<Player>,
     pub count: u64,
-}
-
-/// Who is looking. Once the game is over, everybody sees everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Viewer {
-    Seat(Seat),
-    /// Sees only what is open to all.
-    Onlooker,
-    /// Sees everything.
-    Referee,
 }
 
 impl View {

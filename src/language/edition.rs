@@ -65,6 +65,9 @@ pub enum Change {
     LeapsPassOnlyTheirWay,
     /// A thing that is dealt stays where it is if its `take` or its `add` cannot happen. Each used to go its own way.
     SendsAreWhole,
+    /// For histories and `yields`, each house rule is later than those before it, and a game is one with its includes.
+    /// They used to go by files.
+    LaterGoesByRule,
 }
 
 /// The names of language 1 and its prelude.

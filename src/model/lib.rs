@@ -6,6 +6,7 @@ mod decision;
 pub mod equipment;
 mod event;
 pub mod faces;
+mod geography;
 mod info;
 mod lifetime;
 pub mod looks;

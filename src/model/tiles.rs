@@ -1,7 +1,7 @@
 //! Tiles: things with a shape, which are laid as one piece on each cell that they cover.
 
 use super::board::{Grid, Way};
-use super::{Arg, Cell, Decision, Info, NameKind, PieceInfo, Word};
+use super::{Cell, Word};
 use crate::ordering::Arrange;
 
 /// A kind of piece, or a card, that has a shape.
@@ -140,45 +140,4 @@ fn tidied(grid: Grid, mut parts: Vec<TilePart>) -> Vec<TilePart> {
         }
     }
     parts
-}
-
-impl Info {
-    pub fn tile(&self, word: Word) -> Option<&Tile> {
-        self.equipment.tiles.iter().find(|tile| tile.word == word)
-    }
-
-    /// What a piece shows, if it is part of a tile.
-    pub fn part_of(&self, piece: &PieceInfo) -> Option<&TilePart> {
-        self.tile(piece.kind?)?.form(piece.pose.turn)?.parts.get(usize::from(piece.pose.part))
-    }
-
-    /// The tile, turn and cells of a decision that chooses a spot for a tile. It may have been refused.
-    pub fn placement(&self, decision: &Decision) -> Option<Placement> {
-        let chosen = self.moves.get(decision.action.index())?.placing?.map(|place| decision.args().get(place).copied());
-        let [Some(Arg::Word(tile)), Some(Arg::Number(turn)), Some(Arg::Cell(first))] = chosen else { return None };
-        let form = self.tile(tile)?.form(u8::try_from(turn).ok()?)?;
-        Some(Placement { tile, turn: form.turn, cells: self.cells_under(form, first)? })
-    }
-
-    /// `None` if some of it would lie off the board.
-    pub fn cells_under(&self, form: &Form, first: Cell) -> Option<Vec<Cell>> {
-        let (board, from) = (&self.board_of(first).cells, &self.cells[first.index()]);
-        let cells = &self.cells[usize::from(board.start)..usize::from(board.end)];
-        let under = |&TilePart { offset: (x, y), .. }: &TilePart| {
-            let found = cells.binary_search_by_key(&(from.y + y, from.x + x), |cell| (cell.y, cell.x));
-            found.ok().map(|place| Cell(board.start + place as u16))
-        };
-        form.parts.iter().map(under).collect()
-    }
-
-    /// All that a piece can be: the declared kinds, and then the cards that have a shape.
-    #[doc(hidden)]
-    pub fn kinds(&self) -> Vec<&str> {
-        let declared = self.names.iter().filter(|name| name.kind == NameKind::Kind);
-        let mut kinds: Vec<&str> = declared.map(|name| name.name.as_str()).collect();
-        let tiles = self.equipment.tiles.iter().map(|tile| self.word(tile.word));
-        let cards: Vec<&str> = tiles.filter(|tile| !kinds.contains(tile)).collect();
-        kinds.extend(cards);
-        kinds
-    }
 }

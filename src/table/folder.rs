@@ -55,7 +55,8 @@ impl ServedFolder {
     /// `None` where there is no such file.
     pub(super) fn read(&self, path: &Path) -> Reply<Option<StampedText>> {
         let path = self.resolve(path)?;
-        let text = self.files.has(&path).then(|| self.files.read_text(&path)).transpose().map_err(Denial::input)?;
+        let text =
+            self.files.has(&path).then(|| self.files.read_game_file(&path)).transpose().map_err(Denial::input)?;
         Ok(text.map(|text| StampedText { stamp: stamp(&text), text }))
     }
 

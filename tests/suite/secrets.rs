@@ -235,6 +235,17 @@ fn what_gives_a_secret_away_draws_a_warning() {
             "the list of legal moves gives away `spy`",
         ),
         ("move m { }\nafterwards deck has ace", "the list of legal moves gives away `deck`"),
+        ("move m { if my code = 1 { choose x in 1..2; keep(x) } }", "whether this is asked depends on `code`"),
+        (
+            "move m { if my code = 1 { choose x in 1..2 at random; keep(x) } }",
+            "whether this is asked depends on `code`",
+        ),
+        ("move m { as opponent { if my hand has ace { may play m } } }", "whether this is asked depends on `hand`"),
+        (
+            "move m(to in empty) { add 1 to alarm; if theirs = 1 { put spy on to } }\nforbid put(kind, to) when to is a1",
+            "the list of legal moves gives away `code`",
+        ),
+        ("move m { pay ace from hand of opponent }", "the list of legal moves gives away `hand`"),
         ("move m(x in 1..2) { keep(x); add x to alarm }", "`x` goes into something hidden here, but everybody is told"),
         ("move m(who in players) { add hand of who to my hand }", "nobody else is told what `who` is"),
         ("move m(x in 1..2) { if x = 1 { keep(1) } else { add 1 to alarm } }", "nobody else is told what `x` is"),
@@ -258,10 +269,58 @@ fn what_is_open_or_meant_draws_none() {
         "move m(card in my hand, piece in my spy) { need my code > 0 and any hand of opponent and piece has bomb }",
         "move m(x in 0..3) { need revealed(x = theirs) }",
         "move m(x in 1..2) { deal x from deck to my hand }",
+        "move m { if revealed(my code = 1) { choose x in 1..2; keep(x) } }",
+        "move m { if my code = 1 { deal 1 from deck to my hand } }",
+        "move m { pay ace from my hand }",
+        "store left of cards in a row of 2\naction shift(card, pile) { send card from pile to shown }\n\
+         move m(pile in [left, shown], card in pile) { shift(card, pile) }",
         "open move m(x in 1..2) { keep(x); add x to alarm; say \"{x}\" }",
         "move m { secretly choose who in players; add hand of who to my hand }",
     ] {
         assert_eq!(warnings(clauses), [""; 0], "{clauses}");
+    }
+}
+
+#[test]
+fn a_guard_that_looks_onto_anothers_board_draws_a_warning() {
+    let leaks = |guard: &str| {
+        let game = from_text(&format!(
+            "game seas\nplayers ann, bob\nboard port square(2)\nboard sea square(2) for each player\nhide sea from others\n\
+             piece ship\nmark hit\nlet is_clear(cell) = cell is empty\nopen move m {{ choose {guard}; add hit to at }}"
+        ));
+        game.info()
+            .warnings
+            .iter()
+            .any(|it| it.message.starts_with("the list of legal moves gives away what lies on `sea`"))
+    };
+    for guard in [
+        "at in enemy sea; need at is empty",
+        "at in enemy sea where is_clear(at)",
+        "at in enemy sea; need no (pieces and at)",
+        "at in enemy sea; need at is ship",
+        "at in sea of opponent; need kind of at is ship",
+        "at in enemy sea and empty",
+        "at in empty",
+        "at in ship",
+        "at in enemy",
+        "at in neighbours(enemy ship)",
+        "at in twin(enemy, my sea)",
+        "at in port; need count of pieces > 1",
+    ] {
+        assert!(leaks(guard), "{guard}");
+    }
+    for guard in [
+        "at in enemy sea except hit",
+        "at in enemy sea; need revealed(at is empty)",
+        "at in empty my sea",
+        "at in empty and port",
+        "at in enemy and my sea",
+        "at in my sea where is_clear(at)",
+        "piece in my ship, at in slides(piece, directions) except mine",
+        "piece in mine, at in enemy neighbours(piece)",
+        "at in cells except mine",
+    ] {
+        assert!(!leaks(guard), "{guard}");
     }
 }
 

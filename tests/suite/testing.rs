@@ -225,3 +225,11 @@ fn a_test_written_from_any_moment_of_a_game_passes() {
     let printed = Folder::new().with("written.test.rules", &text).run("test .").success();
     assert_eq!(printed, format!("{} passed, 0 failed\n", text.matches("test \"").count()));
 }
+
+#[test]
+fn coverage_counts_a_redefinition_that_only_a_view_applies() {
+    let game = "game tally\nplayers a, b\nvar n in 0..9\nmove m { add 1 to n }\nredefine score when n = 1 as 3\n\
+        redefine score when n = 2 as 5\ntest \"one\" { play m; expect a score = 3 }";
+    let said = Folder::new().with("tally.rules", game).run("test tally.rules --coverage").success();
+    assert!(said.starts_with("never fired: tally.rules:6: ") && said.contains("2 of 3 clauses fired"), "{said}");
+}

@@ -67,3 +67,15 @@ fn only_a_named_rule_can_yield() {
     let said = folder.run("perft chess 1 --with stray.rules").failure(1);
     assert!(said.contains("only a named rule can yield") && said.contains("stray.rules:1"), "{said}");
 }
+
+#[test]
+fn a_later_rule_counts_in_the_same_file_as_in_another() {
+    let (first, second) =
+        ("rule calm { yields to changes in moving }\n", "rule wall { forbid go(piece, to) when to is a5 }\n");
+    let folder =
+        Folder::new().with("one.rules", first).with("two.rules", second).with("both.rules", [first, second].concat());
+    for flags in ["--with one.rules --with two.rules", "--with both.rules"] {
+        let rules = folder.run(&format!("rules checkers {flags}")).success();
+        assert!(rules.contains("Set aside, because `wall` changes the pieces or their moves."), "{rules}");
+    }
+}

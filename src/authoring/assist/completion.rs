@@ -9,7 +9,7 @@ use game::load::{self, has_extension, is_test_or_template};
 use language::check::rulebook::Meant;
 use language::check::tree::{GroupId, Local, NameId};
 use language::check::{BuiltIn, Primitive, Type};
-use language::syntax::{Cursor, Slot};
+use language::syntax::{Cursor, NameSlot};
 use model::NameKind;
 use model::source::Span;
 use rustc_hash::FxHashSet;
@@ -44,29 +44,29 @@ impl Analysis {
         let Some(cursor) = Cursor::at(&self.source(self.file).text, offset) else { return Completions::default() };
         let is_verb = |kind| matches!(kind, NameKind::Action | NameKind::Move);
         let mut items = match &cursor.slot {
-            Slot::Value => {
+            NameSlot::Value => {
                 let built_ins = BuiltIn::written().map(|built_in| self.offer(Symbol::BuiltIn(built_in)));
                 let declared = self.declared(|kind| !is_verb(kind));
                 self.locals_at(&cursor).into_iter().chain(declared).chain(built_ins).collect()
             }
-            Slot::Action => {
+            NameSlot::Action => {
                 self.declared(|kind| kind == NameKind::Action).chain(self.primitives(Primitive::is_action)).collect()
             }
-            Slot::Event => {
+            NameSlot::Event => {
                 self.declared(is_verb).chain(self.groups()).chain(self.primitives(Primitive::can_be_hooked)).collect()
             }
-            Slot::GivenBy(event) => self.given_by(event),
-            Slot::Move => self.declared(|kind| kind == NameKind::Move).chain(self.groups()).collect(),
-            Slot::Declared => self.declared(|kind| kind != NameKind::Action).chain(self.groups()).collect(),
-            Slot::Rule => self.other_rules(offset),
-            Slot::Game => self.games(),
-            Slot::TestStep { has_begun } => {
+            NameSlot::GivenBy(event) => self.given_by(event),
+            NameSlot::Move => self.declared(|kind| kind == NameKind::Move).chain(self.groups()).collect(),
+            NameSlot::Declared => self.declared(|kind| kind != NameKind::Action).chain(self.groups()).collect(),
+            NameSlot::Rule => self.other_rules(offset),
+            NameSlot::Game => self.games(),
+            NameSlot::TestStep { has_begun } => {
                 let is_in_positions =
                     |kind| !matches!(kind, NameKind::Action | NameKind::Definition | NameKind::Region);
                 let names = self.declared(is_in_positions).chain(self.other_rules(offset)).filter(|_| *has_begun);
                 names.chain(editing::keywords(*has_begun).into_iter().map(keyword)).collect()
             }
-            Slot::Nothing => Vec::new(),
+            NameSlot::Nothing => Vec::new(),
         };
         items.extend(cursor.keywords.into_iter().map(keyword));
         let mut seen = FxHashSet::default();

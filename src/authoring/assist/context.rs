@@ -31,7 +31,7 @@ pub fn choice_for(workspace: &Workspace, path: &Path, text: &str, tree: &ast::Fi
 
 /// The rules that a file's `with` blocks wait for, so that those blocks can be read.
 pub fn optional_rules(workspace: &Workspace, path: &Path, tree: &ast::File) -> BTreeSet<String> {
-    let names = clauses_of(tree).flat_map(|clause| &clause.only_with);
+    let names = tree.all_clauses().flat_map(|clause| &clause.only_with);
     names.map(|name| beside(workspace, path, &name.text).unwrap_or_else(|| name.text.clone())).into_tree()
 }
 
@@ -94,8 +94,4 @@ fn likeliest_game(text: &str) -> String {
 pub fn has_word(text: &str, word: &str) -> bool {
     let code = text.lines().filter(|line| line.contains(word) && !line.trim_start().starts_with('#'));
     code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')).any(|own| own == word)
-}
-
-pub(super) fn clauses_of(tree: &ast::File) -> impl Iterator<Item = &ast::Clause> {
-    tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses))
 }

@@ -18,5 +18,5 @@ pub use completion::{Completion, Completions};
 pub use hover::Hover;
 pub use outline::{Heading, outline};
 pub use problems::problems;
-pub use search::Place;
+pub use search::FileRange;
 pub use symbols::Category;

@@ -1,7 +1,7 @@
 //! Renames something wherever it is used, or says why that would change the rules.
 
 use super::analysis::Analysis;
-use super::search::Place;
+use super::search::FileRange;
 use super::symbols::Symbol;
 use game::load::Workspace;
 use language::syntax;
@@ -25,7 +25,7 @@ impl Analysis {
     }
 
     /// The places to write a new name in. It is tried first, on every file that would change.
-    pub fn rename(&self, workspace: &Workspace, offset: usize, new: &str) -> Result<Vec<Place>, String> {
+    pub fn rename(&self, workspace: &Workspace, offset: usize, new: &str) -> Result<Vec<FileRange>, String> {
         let old = self.text(self.renameable(offset)?);
         if !syntax::is_name(new) {
             return Err(format!("`{new}` is not a name: use letters, digits and `_`."));

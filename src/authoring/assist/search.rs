@@ -13,14 +13,14 @@ use std::path::{Path, PathBuf};
 
 /// A run of bytes in some file.
 #[derive(PartialEq)]
-pub struct Place {
+pub struct FileRange {
     pub source: SourceFile,
     /// `None` for a file from inside the program.
     pub path: Option<PathBuf>,
     pub range: Range<usize>,
 }
 
-impl Place {
+impl FileRange {
     /// A file inside the program is one with its copy on disk.
     fn is_in_file_of(&self, other: &Self) -> bool {
         match (&self.path, &other.path) {
@@ -40,18 +40,18 @@ pub(super) struct Identity<'a> {
 }
 
 impl Analysis {
-    pub fn place(&self, span: Span) -> Place {
+    pub fn place(&self, span: Span) -> FileRange {
         let (source, path) = (self.source(span.file).clone(), self.paths[usize::from(span.file)].clone());
-        Place { source, path, range: span.start as usize..span.end as usize }
+        FileRange { source, path, range: span.start as usize..span.end as usize }
     }
 
     /// Every use of the name at an offset, its declaration included.
-    pub fn references(&self, workspace: &Workspace, offset: usize) -> Vec<Place> {
+    pub fn references(&self, workspace: &Workspace, offset: usize) -> Vec<FileRange> {
         self.search(workspace, offset, |_, uses| uses.iter().map(|&(span, _)| span).collect())
     }
 
     /// The clauses that hook, oblige, redefine or amend the name at an offset.
-    pub fn hooks(&self, workspace: &Workspace, offset: usize) -> Vec<Place> {
+    pub fn hooks(&self, workspace: &Workspace, offset: usize) -> Vec<FileRange> {
         self.search(workspace, offset, |analysis, uses| {
             uses.first().map_or(Vec::new(), |&(_, symbol)| analysis.hooks_on(symbol))
         })
@@ -62,12 +62,12 @@ impl Analysis {
         workspace: &Workspace,
         offset: usize,
         find: impl Fn(&Analysis, &[(Span, Symbol)]) -> Vec<Span>,
-    ) -> Vec<Place> {
+    ) -> Vec<FileRange> {
         let Some((span, symbol)) = self.symbol_at(offset) else { return Vec::new() };
         let (wanted, mut places) = (self.identity(span, symbol), Vec::new());
         for analysis in [self].into_iter().chain(&self.neighbours(workspace, self.text(span))) {
             for place in find(analysis, &analysis.uses_of(&wanted)).into_iter().map(|span| analysis.place(span)) {
-                if !places.iter().any(|known: &Place| known.range == place.range && known.is_in_file_of(&place)) {
+                if !places.iter().any(|known: &FileRange| known.range == place.range && known.is_in_file_of(&place)) {
                     places.push(place);
                 }
             }

@@ -1,10 +1,10 @@
 //! What each word of a file stands for, and where that was declared.
 
 use super::analysis::Analysis;
-use super::context::{clauses_of, short_name};
+use super::context::short_name;
 use crate::testing::editing;
 use game::load::typed_form;
-use language::check::rulebook::{Given, Meant, Move, Name};
+use language::check::rulebook::{DeclaredName, Given, Meant, Move};
 use language::check::tree::{GroupId, Local, NameId, Verb};
 use language::check::{BuiltIn, Primitive};
 use language::syntax::ast::{self, ClauseKind};
@@ -15,7 +15,7 @@ use model::{MoveId, NameKind};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Symbol {
     Name(NameId),
     Local(Local),
@@ -126,7 +126,7 @@ impl Analysis {
         }
         tree.includes.iter().for_each(|name| note(name.span, self.file_named(&name.text)));
         tree.rules.iter().for_each(|rule| note(rule.name.span, Some(Symbol::Rule(rule.name.span))));
-        for clause in clauses_of(tree) {
+        for clause in tree.all_clauses() {
             let (rules, groups): (&[ast::Name], &[ast::Name]) = match &clause.kind {
                 ClauseKind::Relation { rules, .. } | ClauseKind::Goes(ast::Goes { rules, .. }) => (rules, &[]),
                 ClauseKind::Move(declared) => (&[], &declared.groups),
@@ -153,7 +153,7 @@ impl Analysis {
         let is_about_a_move = step.starts_with("play") || step.contains("legal") || step.contains("refused");
         let opens_an_item =
             before.trim_end().ends_with(',') || ["play ", "expect "].iter().any(|it| before.ends_with(it));
-        let is_a_move = |name: &Name| name.kind == NameKind::Move;
+        let is_a_move = |name: &DeclaredName| name.kind == NameKind::Move;
         let [a_move, a_value] = [true, false].map(|wanted| self.name_called(span, |name| is_a_move(name) == wanted));
         match step.split_whitespace().next() {
             Some("game") => self.game_named(word),
@@ -166,7 +166,7 @@ impl Analysis {
     }
 
     /// The file's own, or else the last to be declared.
-    fn name_called(&self, span: Span, fits: impl Fn(&Name) -> bool) -> Option<Symbol> {
+    fn name_called(&self, span: Span, fits: impl Fn(&DeclaredName) -> bool) -> Option<Symbol> {
         let names = (0..).map(NameId).zip(&self.book.names);
         let namesakes = names.filter(|(_, name)| name.written == self.text(span) && fits(name));
         namesakes.max_by_key(|(_, name)| name.span.file == span.file).map(|(id, _)| Symbol::Name(id))
@@ -198,7 +198,7 @@ impl Analysis {
             Symbol::Local(local) => Some(self.book.locals[self.origin_of(local).index()].span),
             Symbol::Rule(span) | Symbol::Game(span) => Some(span),
             Symbol::File(file) => Some(Span { file, start: 0, end: 0 }),
-            Symbol::Group(group) => self.trees.iter().flat_map(clauses_of).find_map(|clause| {
+            Symbol::Group(group) => self.trees.iter().flat_map(ast::File::all_clauses).find_map(|clause| {
                 let ClauseKind::Move(declared) = &clause.kind else { return None };
                 let name = &self.book.groups[group.index()].name;
                 declared.groups.iter().find(|joined| joined.text == *name && name != "moves").map(|joined| joined.span)
@@ -258,7 +258,8 @@ impl Analysis {
                 matches!(&clause.kind, ClauseKind::Amend(amendment)
                     if amendment.names().iter().any(|amended| amended.text == book.name(name).written))
             };
-            spans.extend(self.trees.iter().flat_map(clauses_of).filter(amends_it).map(|clause| clause.span));
+            spans
+                .extend(self.trees.iter().flat_map(ast::File::all_clauses).filter(amends_it).map(|clause| clause.span));
         }
         spans.arrange();
         spans.dedup();

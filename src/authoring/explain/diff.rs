@@ -11,7 +11,7 @@ const LONGEST_GAME: usize = 600;
 const LONGEST_LEAD_IN: u32 = 60;
 
 /// What a change to the rules has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
     /// The legal decisions, or their odds, in a set-up turn.
     SetupChoices,
@@ -25,7 +25,7 @@ pub enum ChangeKind {
 }
 
 /// One game, under the old rules and the new, up to the point where they differ.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Difference {
     pub change: ChangeKind,
     /// What was played under the new rules alone, to reach the position that both sides start from.
@@ -33,7 +33,7 @@ pub struct Difference {
     pub sides: [DiffSide; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct DiffSide {
     /// `None` for the game's own start.
     pub start: Option<Position>,

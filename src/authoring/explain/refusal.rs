@@ -2,7 +2,7 @@
 
 use super::citation::{arg_text, place, quote};
 use super::refused::{MOST_SUGGESTED, Refused};
-use super::terms::Terms;
+use super::terms::Phrasing;
 use display::words::Wording;
 use game::record::Match;
 use game::record::notation::{Misread, TypedLine, spaced, standard_forms};
@@ -17,9 +17,9 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
     };
     let game = played.plain();
     let mover = played.prompt().map_or(Player(0), |prompt| prompt.player);
-    let (written, plain) = (Terms::Rules(game), Terms::Players(Wording::of_player(game, mover)));
+    let (written, plain) = (Phrasing::Rules(game), Phrasing::Players(Wording::of_player(game, mover)));
     let answer =
-        |clause: Option<ClauseId>, reason: &dyn Fn(&Terms) -> String, instead: &[(Decision, String)]| Refused {
+        |clause: Option<ClauseId>, reason: &dyn Fn(&Phrasing) -> String, instead: &[(Decision, String)]| Refused {
             clause,
             reason: reason(&written),
             place: clause.map(|clause| place(game, game.info().clauses[clause.index()].span)),
@@ -27,7 +27,7 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
             instead: written.moves(instead),
             plainly: (reason(&plain), plain.moves(instead)),
         };
-    let because = |reason: &dyn Fn(&Terms) -> String| Ok(answer(None, reason, &[]));
+    let because = |reason: &dyn Fn(&Phrasing) -> String| Ok(answer(None, reason, &[]));
     let state = after.iter().try_fold(played.now().plain_state.clone(), |state, made| game.apply(&state, made))?;
     let prompt = match game.status(&state) {
         _ if played.is_over() => {
@@ -70,7 +70,7 @@ pub fn why_not(played: &Match, misread: &Misread, viewer: Viewer) -> Result<Refu
     let refusal =
         scene.best_refusal().or_else(|| scene.duty_before_a_later_decision()).or_else(|| scene.what_holds_the_piece());
     let is_obliged = refusal.is_some_and(|refusal| refusal.kind == RefusalKind::Obligation);
-    let reason = |terms: &Terms| refusal.map_or_else(|| scene.plain_reason(terms), |refusal| terms.reason(refusal));
+    let reason = |terms: &Phrasing| refusal.map_or_else(|| scene.plain_reason(terms), |refusal| terms.reason(refusal));
     Ok(answer(refusal.map(|refusal| refusal.clause), &reason, &scene.suggestions(is_obliged)))
 }
 
@@ -236,7 +236,7 @@ impl<'a> RefusalScene<'a> {
     }
 
     /// For a move that no rule refused, because no rule offers anything like it.
-    fn plain_reason(&self, terms: &Terms) -> String {
+    fn plain_reason(&self, terms: &Phrasing) -> String {
         let info = self.game.info();
         let me = terms.player(self.prompt.player);
         let has_no_move = |piece: &PieceInfo| {

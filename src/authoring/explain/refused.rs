@@ -8,7 +8,7 @@ use std::fmt;
 pub(super) const MOST_SUGGESTED: usize = 6;
 
 /// The answer to an illegal move. It displays as one sentence, in the rule files' own terms.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Refused {
     /// The clause that refuses it, if one does.
     pub clause: Option<ClauseId>,

@@ -6,13 +6,13 @@ use display::words::{Wording, first_clause};
 use game::Game;
 use model::{Arg, Cell, ClauseId, ClauseRole, Decision, MoveId, PieceInfo, Player, Refusal};
 
-pub enum Terms<'a> {
+pub enum Phrasing<'a> {
     /// Tests hold this text, so it must stay as it is.
     Rules(&'a Game),
     Players(Wording<'a>),
 }
 
-impl Terms<'_> {
+impl Phrasing<'_> {
     /// One text for the rules' writer, and another for players.
     pub fn either(&self, as_written: String, plainly: impl FnOnce(&Wording) -> String) -> String {
         if let Self::Players(wording) = self { plainly(wording) } else { as_written }

@@ -35,7 +35,7 @@ pub enum ActKind {
 }
 
 /// From the least telling way to meet to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Closeness {
     /// In one turn, where one of them did nothing that shows.
     Unseen,

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 const SHELF_SIZE: usize = 300;
 
 /// A stage that few lines have reached is picked as often as one that many have, so rare acts are followed up.
-pub struct Archive<Stage>(BTreeMap<Stage, Shelf>);
+pub struct Archive<Stage>(BTreeMap<Stage, LineShelf>);
 
 impl<Stage> Default for Archive<Stage> {
     fn default() -> Self {
@@ -18,7 +18,7 @@ impl<Stage> Default for Archive<Stage> {
 }
 
 #[derive(Default)]
-struct Shelf {
+struct LineShelf {
     lines: Vec<PlayedLine>,
     /// The fewest plies in which each novelty has been seen.
     shortest: BTreeMap<u64, usize>,
@@ -60,7 +60,7 @@ impl<Stage: Ord> Archive<Stage> {
     }
 }
 
-impl Shelf {
+impl LineShelf {
     fn pick(&self, random: &mut Random) -> Option<&PlayedLine> {
         let lines = two_below(self.lines.len(), random).into_iter().filter_map(|index| self.lines.get(index));
         lines.min_by_key(|line| line.0.len())

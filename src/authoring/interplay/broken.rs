@@ -1,7 +1,7 @@
 //! A game that breaks a promise, as an error, as JSON and as a test.
 
 use super::line::PlayedLine;
-use super::party::Profile;
+use super::party::RuleProfile;
 use super::search::Example;
 use super::story::Story;
 use super::{json, test_file};
@@ -36,10 +36,10 @@ pub struct BrokenPromise {
     waiver: String,
     story: Story,
     /// The rules that acted in the last turn, and the house rules that acted before, the latest first.
-    actors: Vec<Actor>,
+    actors: Vec<ActingRule>,
 }
 
-struct Actor {
+struct ActingRule {
     rule: String,
     clause: Span,
     /// From 1.
@@ -50,12 +50,12 @@ struct Actor {
 impl BrokenPromise {
     pub(super) fn of(
         plain: &Game,
-        profiles: &[Profile; 2],
+        profiles: &[RuleProfile; 2],
         line: &PlayedLine,
         breach: &Breach,
         seed: u64,
     ) -> Result<Self, Fault> {
-        let (info, mut actors) = (plain.info(), Vec::<Actor>::new());
+        let (info, mut actors) = (plain.info(), Vec::<ActingRule>::new());
         for (number, ply) in line.0.iter().enumerate().rev() {
             let is_last = number + 1 == line.0.len();
             let events = &ply.events
@@ -79,7 +79,7 @@ impl BrokenPromise {
                 };
                 let rule = (is_of_note && is_act).then(|| name_of(plain, clause.rule));
                 if let Some(rule) = rule.filter(|rule| actors.iter().all(|actor| actor.rule != *rule)) {
-                    actors.push(Actor { rule, clause: clause.span, turn: ply.turn + 1, is_house_rule });
+                    actors.push(ActingRule { rule, clause: clause.span, turn: ply.turn + 1, is_house_rule });
                 }
             }
         }

@@ -10,24 +10,25 @@ use std::collections::VecDeque;
 const LOOK_AHEAD: usize = 8;
 
 #[derive(Default)]
-pub struct Cues {
-    cues: VecDeque<Cue>,
+pub struct PastDecisions {
+    cues: VecDeque<PastDecision>,
     /// Whether pieces take short cuts, and wait for one another, on their way to the decisions that matter.
     pub is_hurried: bool,
 }
 
-struct Cue {
+struct PastDecision {
     decision: Decision,
     /// The piece that it moved, and where to.
     walk: Option<(u32, Cell)>,
     matters: bool,
 }
 
-impl Cues {
+impl PastDecisions {
     /// A line's decisions from one ply on.
     pub fn of(line: &PlayedLine, first: usize) -> Self {
-        let cues =
-            line.0[first..].iter().filter_map(|ply| Some(Cue { decision: ply.chosen()?, walk: None, matters: false }));
+        let cues = line.0[first..]
+            .iter()
+            .filter_map(|ply| Some(PastDecision { decision: ply.chosen()?, walk: None, matters: false }));
         Self { cues: cues.collect(), is_hurried: false }
     }
 
@@ -46,7 +47,7 @@ impl Cues {
                 cast.extend(named().chain(acted_on.map(|piece| piece.id)));
             }
             if matters || decision != Decision::STOP {
-                cues.push_back(Cue { decision, walk, matters });
+                cues.push_back(PastDecision { decision, walk, matters });
             }
         }
         let share_kept = random.below(3);

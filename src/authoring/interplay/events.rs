@@ -1,7 +1,7 @@
 //! Tells from the events of one decision what the two rules did.
 
 use super::act::{ActKind, RuleAct};
-use super::party::{Profile, owners};
+use super::party::{RuleProfile, owners};
 use super::pieces::{PieceSpot, Roster};
 use game::{Game, State};
 use language::check::effects::Part;
@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 
 pub struct EventReader<'a> {
     pub game: &'a Game,
-    pub profiles: &'a [Profile; 2],
+    pub profiles: &'a [RuleProfile; 2],
     /// Before the decision and after it.
     pub states: [&'a State; 2],
     pub ply: usize,

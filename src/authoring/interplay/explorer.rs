@@ -1,9 +1,9 @@
 //! Makes new lines from old. Each attempt takes a line that got somewhere, and lengthens, alters or shortens it.
 
 use super::Mishap;
-use super::cues::Cues;
+use super::cues::PastDecisions;
 use super::line::{PlayedLine, Watcher};
-use super::party::Profile;
+use super::party::RuleProfile;
 use super::steer::{Compass, Leanings};
 use game::{Fault, Game, Status};
 use model::{Decision, Random};
@@ -30,7 +30,7 @@ pub struct Attempt {
     pub line: PlayedLine,
     /// Whether the first decision is chosen afresh.
     is_altered: bool,
-    cues: Cues,
+    cues: PastDecisions,
     /// How many turns to play after the cues.
     more_turns: u32,
     pub most_plies: usize,
@@ -43,7 +43,12 @@ pub struct Attempt {
 impl<'a> Explorer<'a> {
     /// With a seed, chance decides as it does in a match, and the line that starts with no draws may take any seed.
     /// Without one, the explorer picks chance's outcomes as it likes.
-    pub fn new(plain: &'a Game, profiles: &'a [Profile; 2], random: Random, seed: Option<u64>) -> Result<Self, Mishap> {
+    pub fn new(
+        plain: &'a Game,
+        profiles: &'a [RuleProfile; 2],
+        random: Random,
+        seed: Option<u64>,
+    ) -> Result<Self, Mishap> {
         let mut watcher = Watcher::new(plain, profiles, seed);
         let root = watcher.start().map_err(|fault| Mishap { fault, decisions: Vec::new(), seed: 0 })?;
         Ok(Self { game: plain, watcher, compass: Compass::new(plain.info(), profiles), random, root, spent: 0 })
@@ -61,7 +66,7 @@ impl<'a> Explorer<'a> {
 
     fn from(&self, line: PlayedLine) -> Attempt {
         let most_plies = self.root.0.len() + LONGEST_LINE;
-        let cues = Cues::default();
+        let cues = PastDecisions::default();
         Attempt { line, is_altered: false, cues, more_turns: 0, most_plies, is_blind: false, leanings: None }
     }
 
@@ -73,12 +78,16 @@ impl<'a> Explorer<'a> {
     /// A line, and a turn or two more. What has just brought it on may do so again.
     pub fn onward(&mut self, old: &PlayedLine) -> Attempt {
         let repeated = old.0.len().saturating_sub(self.random.below(4) as usize).max(self.root.0.len());
-        Attempt { cues: Cues::of(old, repeated), more_turns: self.random.below(2), ..self.from(old.clone()) }
+        Attempt { cues: PastDecisions::of(old, repeated), more_turns: self.random.below(2), ..self.from(old.clone()) }
     }
 
     /// A line again, but for some of its plies.
     pub fn without(&self, old: &PlayedLine, plies: Range<usize>) -> Attempt {
-        Attempt { cues: Cues::of(old, plies.end), most_plies: old.0.len(), ..self.from(old.before(plies.start)) }
+        Attempt {
+            cues: PastDecisions::of(old, plies.end),
+            most_plies: old.0.len(),
+            ..self.from(old.before(plies.start))
+        }
     }
 
     /// With no old line, it starts afresh. Given the turns that matter in one, it mostly tries to shorten that.
@@ -94,18 +103,18 @@ impl<'a> Explorer<'a> {
         match (turns_that_matter, random.below(10)) {
             (Some(turns), 0..=4) => {
                 let first = if random.below(2) == 0 { free.start } else { any_ply };
-                let cues = Cues::hurried(old, first, turns, random);
+                let cues = PastDecisions::hurried(old, first, turns, random);
                 Attempt { line: old.before(first), cues, most_plies: free.end, ..fresh }
             }
             (Some(_), 5 | 6) => {
-                let mut cues = Cues::of(old, any_ply + 1);
+                let mut cues = PastDecisions::of(old, any_ply + 1);
                 (0..random.below(3)).for_each(|_| cues.drop_one(random));
                 Attempt { line: old.before(any_ply), cues, most_plies: free.end, ..fresh }
             }
             (_, 7) => {
                 // One more decision just before an act may bring the other rule into it.
                 let ply = free.end.saturating_sub(1 + random.below(3) as usize).max(free.start);
-                let (line, cues) = (old.before(ply), Cues::of(old, ply));
+                let (line, cues) = (old.before(ply), PastDecisions::of(old, ply));
                 Attempt { line, is_altered: true, cues, more_turns: random.below(2), ..fresh }
             }
             (_, 0..=6) => {
@@ -117,7 +126,7 @@ impl<'a> Explorer<'a> {
                 let hands_out = |ply: &usize| old.0[*ply].decision.is_some_and(|it| self.compass.names_own_word(&it));
                 let handing: Vec<usize> = free.filter(hands_out).collect();
                 let ply = handing.get(random.below(2 * handing.len() as u32) as usize).copied().unwrap_or(any_ply);
-                let (line, cues) = (old.before(ply), Cues::of(old, ply + 1));
+                let (line, cues) = (old.before(ply), PastDecisions::of(old, ply + 1));
                 Attempt { line, is_altered: true, cues, more_turns: random.below(3), ..fresh }
             }
         }

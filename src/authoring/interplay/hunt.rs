@@ -7,7 +7,7 @@ use super::archive::Archive;
 use super::broken::{BrokenPromise, HuntReport};
 use super::explorer::{Attempt, Explorer};
 use super::line::{Headway, PlayedLine};
-use super::party::{Profile, parties};
+use super::party::{RuleProfile, parties};
 use super::{Mishap, in_parallel};
 use crate::promises::{Breach, Promises};
 use game::Game;
@@ -94,7 +94,7 @@ fn hunt_on(plain: &Game, hunt: &Hunt, platform: &dyn Platform) -> Result<HuntRep
         // The game's own rules have been tried together, so a house rule is the likelier to upset one.
         let is_added = !is_house_rule(maker) && others.clone().any(is_house_rule);
         let suspects: Vec<usize> = others.filter(|&rule| !is_added || is_house_rule(rule)).collect();
-        [Profile::of_rules(plain, &suspects), Profile::of_promises(plain, maker)]
+        [RuleProfile::of_rules(plain, &suspects), RuleProfile::of_promises(plain, maker)]
     };
 
     let hauls = in_parallel(platform, makers.len(), |number| {
@@ -139,7 +139,7 @@ impl<'a> Hunter<'a> {
     fn new(
         hunt: &Hunt,
         plain: &'a Game,
-        profiles: &'a [Profile; 2],
+        profiles: &'a [RuleProfile; 2],
         promises: &'a Promises<'a>,
         number: usize,
         deadline: Deadline<'a>,

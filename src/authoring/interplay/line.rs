@@ -2,7 +2,7 @@
 
 use super::act::{ActKind, Closeness, Meeting, RuleAct};
 use super::events::EventReader;
-use super::party::{Profile, owners};
+use super::party::{RuleProfile, owners};
 use super::pieces::{PieceSpot, Roster};
 use game::{Account, Fault, Game, Runner, State, Status};
 use model::{ClauseId, Decision, Event, Happening, PromiseReading, Refusal, RefusalKind};
@@ -112,7 +112,7 @@ impl PlayedLine {
 /// Plays lines on the plain program, and watches two rules.
 pub struct Watcher<'a> {
     game: &'a Game,
-    profiles: &'a [Profile; 2],
+    profiles: &'a [RuleProfile; 2],
     pub runner: Runner,
     /// For a line in which chance has not yet decided. With none, chance's outcomes are chosen like any others.
     pub seed: Option<u64>,
@@ -121,7 +121,7 @@ pub struct Watcher<'a> {
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(plain: &'a Game, profiles: &'a [Profile; 2], seed: Option<u64>) -> Self {
+    pub fn new(plain: &'a Game, profiles: &'a [RuleProfile; 2], seed: Option<u64>) -> Self {
         Self { game: plain, profiles, runner: plain.runner(), seed, looked_at: 0 }
     }
 

@@ -39,14 +39,14 @@ use model::source::Diagnostic;
 use model::{Decision, Random};
 use omissions::Omission;
 use order::{OtherOrder, Reordering};
-use party::Profile;
+use party::RuleProfile;
 use search::{Example, PairSearch};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use story::Story;
 
 /// What to look for, and how hard.
-pub struct Inquiry<'a> {
+pub struct InterplayPlan<'a> {
     pub game: &'a Game,
     /// The same game on the program that reports events.
     pub plain: &'a Game,
@@ -135,7 +135,7 @@ impl Encounter {
 
 /// One encounter for each pair. `on_progress` is called as each is done. Unless time runs out, the seed fixes them all.
 pub fn search(
-    inquiry: &Inquiry,
+    inquiry: &InterplayPlan,
     platform: &dyn Platform,
     on_progress: &(dyn Fn() + Sync),
 ) -> Result<Vec<Encounter>, Mishap> {
@@ -165,9 +165,9 @@ fn in_parallel<T: Send + Sync>(
     results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
-fn encounter(inquiry: &Inquiry, pair: [&Party; 2], deadline: Deadline) -> Result<Encounter, Mishap> {
+fn encounter(inquiry: &InterplayPlan, pair: [&Party; 2], deadline: Deadline) -> Result<Encounter, Mishap> {
     let names = pair.map(|party| party.name.clone());
-    let profiles = pair.map(|party| Profile::of(inquiry.game, party));
+    let profiles = pair.map(|party| RuleProfile::of(inquiry.game, party));
     if let Some(side) = profiles.iter().position(|profile| !profile.can_act) {
         let story = Err(Miss::CannotAct(side));
         return Ok(Encounter { names, story, order: None, omissions: Vec::new(), was_cut_short: false });

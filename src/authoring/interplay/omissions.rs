@@ -4,7 +4,7 @@ use super::Mishap;
 use super::act::{ActKind, RuleAct};
 use super::explorer::Explorer;
 use super::line::{PlayedLine, Ply};
-use super::party::{Party, Profile};
+use super::party::{Party, RuleProfile};
 use crate::explain::{place, quote};
 use crate::silenced::{Left, silenced};
 use game::Game;
@@ -35,7 +35,7 @@ pub enum OmissionKind {
 pub struct OmissionFinder<'a> {
     plain: &'a Game,
     pair: [&'a Party; 2],
-    profiles: &'a [Profile; 2],
+    profiles: &'a [RuleProfile; 2],
     /// For each side, the game in which it only offers its moves.
     silenced: [OnceCell<Option<Game>>; 2],
 }
@@ -80,7 +80,7 @@ impl Omission {
 }
 
 impl<'a> OmissionFinder<'a> {
-    pub fn new(plain: &'a Game, pair: [&'a Party; 2], profiles: &'a [Profile; 2]) -> Self {
+    pub fn new(plain: &'a Game, pair: [&'a Party; 2], profiles: &'a [RuleProfile; 2]) -> Self {
         Self { plain, pair, profiles, silenced: Default::default() }
     }
 

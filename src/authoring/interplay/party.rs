@@ -12,7 +12,7 @@ use model::{ClauseId, ClauseInfo, ClauseRole, Info, MoveId, NameKind, Word};
 use std::collections::BTreeSet;
 
 /// A named rule, or the clauses of a house rule's file that stand outside any rule.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Party {
     pub name: String,
     /// An index into [`Info::rules`].
@@ -49,7 +49,7 @@ impl Party {
 }
 
 /// What the search knows of a rule before it plays.
-pub struct Profile {
+pub struct RuleProfile {
     rules: Vec<usize>,
     pub can_act: bool,
     /// Whether it has handlers, redefinitions or endings, which run in load order.
@@ -63,7 +63,7 @@ pub struct Profile {
     pub redefinitions: Option<Redefinitions>,
 }
 
-impl Profile {
+impl RuleProfile {
     pub fn of(game: &Game, party: &Party) -> Self {
         let (redefinitions, rest) = (Redefinitions::of(game, party.rule), Self::of_rules(game, &[party.rule]));
         let (can_act, has_ordered_clauses) =
@@ -135,6 +135,6 @@ fn moves_where(info: &Info, is_wanted: impl Fn(&str) -> bool) -> BTreeSet<MoveId
 }
 
 /// For each of two rules, whether it declares a word.
-pub fn owners(profiles: &[Profile; 2]) -> impl Fn(&Word) -> [bool; 2] + Copy {
+pub fn owners(profiles: &[RuleProfile; 2]) -> impl Fn(&Word) -> [bool; 2] + Copy {
     move |word| [0, 1].map(|side| profiles[side].own_words.contains(word))
 }

@@ -25,8 +25,7 @@ impl Redefinitions {
         let meanings = layers.filter(|layer| matches!(layer.change, LayerChange::Meaning { .. }));
         let clauses = meanings.map(|layer| &book.clauses[layer.clause.index()]);
         for span in clauses.filter(|clause| clause.rule == rule).map(|clause| clause.span) {
-            let range = span.start as usize..span.end as usize;
-            recipe.files[usize::from(span.file)].text.replace_range(range.clone(), &" ".repeat(range.len()));
+            crate::silenced::blank(&mut recipe.files[usize::from(span.file)].text, span);
         }
         let without = (recipe != *game.recipe()).then(|| Game::compile(recipe).ok())??;
         Some(Self { with: game.clone(), without })

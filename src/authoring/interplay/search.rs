@@ -6,8 +6,8 @@ use super::explorer::{Attempt, Explorer};
 use super::line::{Headway, PlayedLine};
 use super::omissions::{Omission, OmissionFinder};
 use super::order::Reordering;
-use super::party::{Party, Profile};
-use super::{Inquiry, Mishap};
+use super::party::{Party, RuleProfile};
+use super::{InterplayPlan, Mishap};
 use model::platform::Deadline;
 use model::{Cell, ClauseId, Random};
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const SURE_TRIALS: u32 = 8;
 
 pub struct PairSearch<'a> {
-    inquiry: &'a Inquiry<'a>,
+    inquiry: &'a InterplayPlan<'a>,
     explorer: Explorer<'a>,
     finder: OmissionFinder<'a>,
     reordering: Option<&'a Reordering>,
@@ -79,9 +79,9 @@ impl Example {
 
 impl<'a> PairSearch<'a> {
     pub fn new(
-        inquiry: &'a Inquiry,
+        inquiry: &'a InterplayPlan,
         pair: [&'a Party; 2],
-        profiles: &'a [Profile; 2],
+        profiles: &'a [RuleProfile; 2],
         reordering: Option<&'a Reordering>,
         random: Random,
     ) -> Result<Self, Mishap> {

@@ -1,6 +1,6 @@
 //! Chooses decisions that lean towards two rules. No one leaning suits every rule, so each attempt draws its own.
 
-use super::party::Profile;
+use super::party::RuleProfile;
 use super::pieces::{FollowedPieces, Roster};
 use game::Runner;
 use model::{Arg, Cell, Decision, Grid, Info, MoveId, Random, Word};
@@ -39,7 +39,7 @@ struct RuleLeanings {
 /// What stays the same from one decision to the next.
 pub struct Compass<'a> {
     info: &'a Info,
-    profiles: &'a [Profile; 2],
+    profiles: &'a [RuleProfile; 2],
     /// The moves of house rules other than the two.
     third_moves: BTreeSet<MoveId>,
 }
@@ -73,7 +73,7 @@ impl Leanings {
 }
 
 impl<'a> Compass<'a> {
-    pub fn new(info: &'a Info, profiles: &'a [Profile; 2]) -> Self {
+    pub fn new(info: &'a Info, profiles: &'a [RuleProfile; 2]) -> Self {
         let in_named_rules = info.clauses.iter().filter(|clause| !info.rules[clause.rule].is_top_level);
         let moves = in_named_rules.filter(|clause| clause.role == model::ClauseRole::Move);
         let names: BTreeSet<_> = moves.flat_map(|clause| &clause.subjects).collect();

@@ -3,7 +3,7 @@
 use super::act::{ActKind, Closeness, RuleAct};
 use super::line::Ply;
 use super::luck;
-use super::party::Profile;
+use super::party::RuleProfile;
 use super::search::Example;
 use crate::explain::{place, quote};
 use display::terminal::{self, DrawOptions};
@@ -60,7 +60,7 @@ pub struct Remark {
 }
 
 impl Story {
-    pub fn of(game: &Game, profiles: &[Profile; 2], example: &Example, favoured_seed: u64) -> Result<Self, Fault> {
+    pub fn of(game: &Game, profiles: &[RuleProfile; 2], example: &Example, favoured_seed: u64) -> Result<Self, Fault> {
         let (line, closeness) = (&example.line, example.closeness());
         let is_shown = |act: &&RuleAct| act.kind.shows() || closeness.is_none_or(|it| it == Closeness::Unseen);
         let info = game.info();
@@ -127,7 +127,7 @@ impl Closeness {
 
 fn tell(
     game: &Game,
-    profiles: &[Profile; 2],
+    profiles: &[RuleProfile; 2],
     before: &Ply,
     ply: &Ply,
     acts: &[&RuleAct],

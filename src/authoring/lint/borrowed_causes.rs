@@ -2,7 +2,7 @@
 
 use super::files::FileFacts;
 use language::check::rulebook::{Given, Hook, Timing};
-use language::check::tree::{Act, ExprKind, Local, StatementKind, Verb, walk_block};
+use language::check::tree::{Act, Local, StatementKind, Verb, walk_block};
 use language::check::{Primitive, Rulebook};
 use model::source::Diagnostic;
 
@@ -18,8 +18,7 @@ pub fn warnings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
         walk_block(&hook.text.body, &mut |statement| {
             let StatementKind::Act(act) = &statement.kind else { return };
             let Some(asker) = asker(book, hook, act).filter(|_| is_on_others(book, act, bearer)) else { return };
-            let (name, rule) =
-                (&book.locals[bearer.index()].text, &book.rules[book.clauses[asker.clause.index()].rule]);
+            let (name, rule) = (&book.locals[bearer.index()].text, book.rule_of(asker.clause));
             let message =
                 format!("to `{}`, this is done by the piece that acted on `{name}`, and not by `{name}`", rule.name);
             let warning = Diagnostic::warning(statement.span, message).note(book.span_of(asker.clause), "it asks here");
@@ -42,14 +41,13 @@ fn is_on_others(book: &Rulebook, act: &Act, bearer: Local) -> bool {
     let target = act.args.iter().zip(book.piece_params(act.verb)).find(|(_, is_piece)| *is_piece);
     act.by.is_none()
         && matches!(act.verb, Verb::Action(_) | Verb::Primitive(Give | Go | Remove | Swap))
-        && target.is_some_and(|(target, _)| !matches!(target.kind, ExprKind::Local(local) if local == bearer))
+        && target.is_some_and(|(target, _)| !target.is_local(bearer))
 }
 
 /// Another rule's hook that goes by which piece does this.
 fn asker<'a>(book: &'a Rulebook, own: &Hook, act: &Act) -> Option<&'a Hook> {
-    let rule_of = |hook: &Hook| book.clauses[hook.clause.index()].rule;
     book.hooks_set_off_by(act.verb).find(|hook| {
-        rule_of(hook) != rule_of(own)
+        book.rule_number(hook.clause) != book.rule_number(own.clause)
             && hook.within.is_empty()
             && hook.bindings.iter().any(|binding| matches!(binding.1, Given::By))
     })

@@ -2,17 +2,16 @@
 
 use super::files::FileFacts;
 use language::check::Rulebook;
-use language::check::relations::{Manner, Mention};
+use language::check::relations::{Mention, Stance};
 use language::check::rulebook::Hook;
 use language::check::tree::{GroupId, Statement, StatementKind, Verb};
 use model::source::Diagnostic;
 use model::{ClauseId, MoveId};
 
 pub fn silenced_handlers(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
-    let hooks = book.hooks.iter().flat_map(|(&verb, hooks)| hooks.iter().map(move |hook| (verb, hook)));
-    let warnings = hooks.filter_map(|(verb, hook)| {
+    let warnings = book.all_hooks().filter_map(|(verb, hook)| {
         let (lost, cause) = what_silences(book, verb, hook)?;
-        let (own, rule) = (book.span_of(hook.clause), &book.rules[book.clauses[hook.clause.index()].rule]);
+        let (own, rule) = (book.span_of(hook.clause), book.rule_of(hook.clause));
         let warning = match files.watches(cause.span) && cause.span.file != own.file {
             true => {
                 Diagnostic::warning(cause.span, format!("this silences a handler that `{}` has on `{lost}`", rule.name))
@@ -35,7 +34,7 @@ fn what_silences<'a>(book: &'a Rulebook, verb: Verb, hook: &Hook) -> Option<(&'a
             .filter(|declared| declared.is_dropped)
             .map(|declared| &book.name(declared.name).written)?;
         let drops_it =
-            |mention: &&Mention| matches!(mention.manner, Manner::Overrides(_)) && mention.other.as_ref() == Some(name);
+            |mention: &&Mention| matches!(mention.manner, Stance::Overrides(_)) && mention.other.as_ref() == Some(name);
         Some((name.as_str(), book.relations.iter().find(drops_it)?))
     };
     let within = hook.within.iter().find_map(|group| dropped(book.groups[group.index()].own_move?));
@@ -44,7 +43,7 @@ fn what_silences<'a>(book: &'a Rulebook, verb: Verb, hook: &Hook) -> Option<(&'a
         Verb::Action(name) if !live_clauses(book).any(|clause| book.own_effects(clause).raises.contains(&verb)) => {
             let name = &book.name(name).written;
             let called_it =
-                |mention: &&Mention| matches!(&mention.manner, Manner::Overrides(calls) if calls.contains(name));
+                |mention: &&Mention| matches!(&mention.manner, Stance::Overrides(calls) if calls.contains(name));
             Some((name, book.relations.iter().find(called_it)?))
         }
         _ => within,
@@ -63,8 +62,7 @@ pub fn unreached_moves(book: &Rulebook) -> Vec<Diagnostic> {
     let mut sources: Vec<ClauseId> = live_clauses(book).filter(|clause| !is_replaced(clause)).collect();
     sources.retain(|clause| book.moves.values().all(|declared| declared.clause != *clause));
     let mut groups: Vec<GroupId> = book.turns.is_empty().then_some(Rulebook::MOVES).into_iter().collect();
-    let mut unreached: Vec<MoveId> =
-        book.moves.iter().filter(|(_, declared)| !declared.is_dropped).map(|(&id, _)| id).collect();
+    let mut unreached: Vec<MoveId> = book.moves_in_force().map(|(id, _)| id).collect();
     while !(sources.is_empty() && groups.is_empty()) {
         for own in sources.drain(..).map(|clause| book.own_effects(clause)) {
             groups.extend(own.plays.iter().chain(&own.goes_on_to).chain(&own.asks_about));

@@ -50,8 +50,7 @@ impl FileFacts {
 
 /// The rules that a file says it `needs`.
 pub fn needed_rules(tree: &ast::File) -> BTreeSet<&str> {
-    let clauses = tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses));
-    let needed = clauses.flat_map(|clause| match &clause.kind {
+    let needed = tree.all_clauses().flat_map(|clause| match &clause.kind {
         ClauseKind::Relation { relation: Relation::Needs, rules } => &rules[..],
         _ => &[],
     });

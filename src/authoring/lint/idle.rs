@@ -1,7 +1,7 @@
 //! Clauses and statements that did nothing in any trial game, though they had their chances.
 
 use super::files::FileFacts;
-use super::parts::{Part, WatchedParts};
+use super::parts::{WatchedPart, WatchedParts};
 use super::tally::{FiringTally, PartRecord, TrialCount};
 use language::check::tree::{Expr, ExprKind, NameId, StatementKind, Verb};
 use language::check::{BuiltIn, Primitive, Type};
@@ -34,7 +34,7 @@ struct Charge<'a> {
 impl<'a> Idleness<'a, '_> {
     /// Whether more play could still clear anything.
     pub fn is_open(&self) -> bool {
-        let is_open = |part: &Part| {
+        let is_open = |part: &WatchedPart| {
             let record = self.tally.of(part.statement.span);
             self.parts.reach.statements.contains(&part.statement.span)
                 && (record.runs == 0 || (self.should_work(part) && !record.has_worked))
@@ -66,12 +66,12 @@ impl<'a> Idleness<'a, '_> {
             self.statements().filter_map(|part| self.unreached(part, count).or_else(|| self.fruitless(part, count))),
         );
 
-        let is_untried = |part: &&Part| {
+        let is_untried = |part: &&WatchedPart| {
             let span = part.statement.span;
             self.tally.of(span).runs == 0 && !charges.iter().any(|charge| charge.covers.contains(span))
         };
         let book = self.parts.book;
-        let written = |part: &Part| book.effects_of_block(std::slice::from_ref(part.statement)).writes;
+        let written = |part: &WatchedPart| book.effects_of_block(std::slice::from_ref(part.statement)).writes;
         let untried: BTreeSet<_> =
             self.statements().filter(|part| part.act().is_some()).filter(is_untried).flat_map(written).collect();
         let is_rare = |expr: &&Expr| {
@@ -81,7 +81,7 @@ impl<'a> Idleness<'a, '_> {
         charges.into_iter().map(|charge| charge.warning).collect()
     }
 
-    fn statements(&self) -> impl Iterator<Item = &Part<'a>> {
+    fn statements(&self) -> impl Iterator<Item = &WatchedPart<'a>> {
         self.parts
             .statements
             .values()
@@ -173,7 +173,7 @@ impl<'a> Idleness<'a, '_> {
         verbs.into_iter().map(raised).sum()
     }
 
-    fn unreached(&self, part: &Part<'a>, count: TrialCount) -> Option<Charge<'a>> {
+    fn unreached(&self, part: &WatchedPart<'a>, count: TrialCount) -> Option<Charge<'a>> {
         let (span, gate) = (part.statement.span, part.gate?);
         let PartRecord { runs, games, .. } = self.tally.of(gate.span);
         let is_switched_off = !self.parts.reach.statements.contains(&span) && self.goes_by_the_setting(gate.exprs());
@@ -201,7 +201,7 @@ impl<'a> Idleness<'a, '_> {
     }
 
     /// A `set` or a `clear` may only be there to make sure, unless it is about one piece, which may be gone.
-    fn should_work(&self, part: &Part) -> bool {
+    fn should_work(&self, part: &WatchedPart) -> bool {
         let is_of_a_piece = |place: &Expr| matches!(&place.kind, ExprKind::Of { holder, .. } if self.parts.book.type_of(holder) == Type::Piece);
         match &part.statement.kind {
             StatementKind::Act(_) if part.calls(&[Primitive::Clear]) => false,
@@ -211,7 +211,7 @@ impl<'a> Idleness<'a, '_> {
         }
     }
 
-    fn fruitless(&self, part: &Part<'a>, count: TrialCount) -> Option<Charge<'a>> {
+    fn fruitless(&self, part: &WatchedPart<'a>, count: TrialCount) -> Option<Charge<'a>> {
         let (book, span) = (self.parts.book, part.statement.span);
         let record = self.tally.of(span);
         let is_tried = match part.act() {
@@ -231,7 +231,7 @@ impl<'a> Idleness<'a, '_> {
         Some(Charge { warning, covers: span, rests_on: part.statement.exprs() })
     }
 
-    fn cause(&self, part: &Part, record: PartRecord) -> (&'static str, &'static str) {
+    fn cause(&self, part: &WatchedPart, record: PartRecord) -> (&'static str, &'static str) {
         let book = self.parts.book;
         let Some(act) = part.act() else {
             return match part.statement.kind {

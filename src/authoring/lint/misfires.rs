@@ -1,7 +1,7 @@
 //! Clauses that did something in a trial game, but hardly what their author had in mind.
 
 use super::files::FileFacts;
-use super::parts::{Part, WatchedParts};
+use super::parts::{WatchedPart, WatchedParts};
 use super::rivals;
 use super::tally::FiringTally;
 use game::Game;
@@ -27,7 +27,7 @@ impl<'a> Misfires<'a, '_> {
         let (book, tally) = (self.parts.book, self.tally);
         let is_watched = |clause: &ClauseId| self.files.watches(book.span_of(*clause));
         let setters = self.parts.statements.values().filter(|&&part| self.parts.sets_next_player(part));
-        let setters: BTreeSet<usize> = setters.map(|part| self.parts.rule_of(part.clause)).into_tree();
+        let setters: BTreeSet<usize> = setters.map(|part| self.parts.book.rule_number(part.clause)).into_tree();
         let mut chains = self.parts.reach.passed_over.iter().filter(|handler| !tally.passed_over.contains_key(handler));
         chains.any(|handler| {
             is_watched(handler) && self.parts.hooks[handler].iter().any(|it| !book.singled_out(it.1).is_empty())
@@ -56,7 +56,7 @@ impl<'a> Misfires<'a, '_> {
         for (&clause, &(decision, idle)) in &self.tally.free_passes {
             let mut own = self.parts.statements.values().filter(|part| part.clause == clause);
             let is_to_act =
-                |part: &Part| part.act().is_some() && self.parts.reach.statements.contains(&part.statement.span);
+                |part: &WatchedPart| part.act().is_some() && self.parts.reach.statements.contains(&part.statement.span);
             let means_to_act = own.any(is_to_act);
             let idle = warnings.keys().copied().find(|&blocked| book.span_of(clause).contains(blocked)).or(idle);
             if !means_to_act || (has_secrets && idle.is_none_or(|idle| !warnings.contains_key(&idle))) {
@@ -120,7 +120,7 @@ impl<'a> Misfires<'a, '_> {
             let [ours, theirs] = [own, other].map(|span| self.parts.statements[&span].clause);
             let [one, two] = [ours, theirs].map(|clause| &self.parts.book.clauses[clause.index()]);
             let is_meant = rivals::is_ordered(self.parts.book, one, two);
-            let rule = self.parts.rule_name(theirs);
+            let rule = &self.parts.book.rule_of(theirs).name;
             let message = format!("`{rule}` sets `next_player` in the same turn, so one of the two is lost");
             let hint = "`extra_turn(player)` and `skip_turn(player)` add up, whichever rules call them";
             (self.files.watches(own) && !is_meant && told.insert(own))
@@ -131,7 +131,7 @@ impl<'a> Misfires<'a, '_> {
 }
 
 /// The part of a statement that means something else for another player.
-fn by_the_mover(book: &Rulebook, part: &Part) -> Option<Span> {
+fn by_the_mover(book: &Rulebook, part: &WatchedPart) -> Option<Span> {
     let exprs = match &part.statement.kind {
         StatementKind::Say(_) | StatementKind::Play { .. } | StatementKind::Then { .. } => return None,
         StatementKind::Act(act) => act.args.iter().collect(),

@@ -2,7 +2,7 @@
 
 use super::files::FileFacts;
 use game::Game;
-use language::check::relations::Manner;
+use language::check::relations::Stance;
 use language::check::{self, Rulebook};
 use language::syntax;
 use model::ordering::Arrange;
@@ -71,7 +71,7 @@ pub fn misspelt_rules(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
     let shipped = files.house_rules.iter().filter_map(|file| file.name.rsplit('/').next()?.strip_suffix(".rules"));
     let known: Vec<String> =
         book.rules.iter().map(|rule| rule.name.clone()).chain(shipped.map(|name| name.replace('-', "_"))).collect();
-    let allowed = book.relations.iter().filter(|mention| mention.manner == Manner::Allows);
+    let allowed = book.relations.iter().filter(|mention| mention.manner == Stance::Allows);
     let warnings = allowed.filter_map(|mention| {
         let name = mention.other.as_ref().filter(|name| !known.contains(name))?;
         let close = suggest(name, known.iter().map(String::as_str))?;

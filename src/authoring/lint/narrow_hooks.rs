@@ -16,8 +16,7 @@ struct MissedMove {
 }
 
 pub fn warnings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
-    let hooks = book.hooks.iter().flat_map(|(&verb, hooks)| hooks.iter().map(move |hook| (verb, hook)));
-    let hooks = hooks.filter(|(_, hook)| hook.is_direct && files.is_house_rule(book.span_of(hook.clause)));
+    let hooks = book.all_hooks().filter(|(_, hook)| hook.is_direct && files.is_house_rule(book.span_of(hook.clause)));
     let warnings = hooks.filter_map(|(verb, hook)| {
         let MissedMove { hooked, other, hint } = match verb {
             Verb::Move(id) => twin_move(files, book, id, hook),
@@ -26,7 +25,7 @@ pub fn warnings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
             _ => None,
         }?;
         let (own, theirs) = (head_of(book, hook.clause), head_of(book, other));
-        let [rule, other_rule] = [hook.clause, other].map(|clause| &book.rules[book.clauses[clause.index()].rule].name);
+        let [rule, other_rule] = [hook.clause, other].map(|clause| &book.rule_of(clause).name);
         let twin =
             book.clauses[other.index()].subjects.first().filter(|_| book.moves.values().any(|it| it.clause == other));
         let message =
@@ -48,14 +47,15 @@ fn head_of(book: &Rulebook, clause: ClauseId) -> Span {
 
 /// The moves of other rules that are in force, but for those that the hook's own rule has a hook on.
 fn overlooked<'a>(book: &'a Rulebook, hook: &'a Hook) -> impl Iterator<Item = MoveId> {
-    let rule_of = |clause: ClauseId| book.clauses[clause.index()].rule;
     let is_known = move |id: MoveId| {
         let is_on_it = |other: &Hook| {
-            rule_of(other.clause) == rule_of(hook.clause) && (other.is_direct || other.clause == hook.clause)
+            book.rule_number(other.clause) == book.rule_number(hook.clause)
+                && (other.is_direct || other.clause == hook.clause)
         };
-        rule_of(book.moves[&id].clause) == rule_of(hook.clause) || book.hooks_on(Verb::Move(id)).iter().any(is_on_it)
+        book.rule_number(book.moves[&id].clause) == book.rule_number(hook.clause)
+            || book.hooks_on(Verb::Move(id)).iter().any(is_on_it)
     };
-    book.moves.keys().copied().filter(move |id| !book.moves[id].is_dropped && !is_known(*id))
+    book.moves_in_force().map(|(id, _)| id).filter(move |&id| !is_known(id))
 }
 
 /// A group, other than `moves`, that holds both.
@@ -72,7 +72,7 @@ fn twin_move(files: &FileFacts, book: &Rulebook, hooked: MoveId, hook: &Hook) ->
         let is_shared = |verb: &Verb| !matches!(verb, Verb::Action(name) if book.name(*name).rule == own_rule);
         book.effects(book.moves[&id].clause).raises.iter().copied().filter(is_shared).collect()
     };
-    let is_own = book.clauses[book.moves[&hooked].clause.index()].rule == book.clauses[hook.clause.index()].rule;
+    let is_own = book.rule_number(book.moves[&hooked].clause) == book.rule_number(hook.clause);
     // Moves that take a piece somewhere are alike whatever else they choose.
     let choices =
         |id: MoveId| book.moves[&id].guard.iter().filter(|item| matches!(item, GuardItem::Choose(..))).count();
@@ -109,10 +109,11 @@ fn twin_in_group(book: &Rulebook, verb: Verb, hook: &Hook) -> Option<MissedMove>
 }
 
 fn swapper(book: &Rulebook, hook: &Hook) -> Option<MissedMove> {
-    let (swap, rule_of) = (Verb::Primitive(Primitive::Swap), |clause: ClauseId| book.clauses[clause.index()].rule);
-    let has_thought_of_it = book.hooks_on(swap).iter().any(|other| rule_of(other.clause) == rule_of(hook.clause));
+    let swap = Verb::Primitive(Primitive::Swap);
+    let has_thought_of_it =
+        book.hooks_on(swap).iter().any(|other| book.rule_number(other.clause) == book.rule_number(hook.clause));
     let swaps = |&clause: &ClauseId| {
-        rule_of(clause) != rule_of(hook.clause)
+        book.rule_number(clause) != book.rule_number(hook.clause)
             && book.clauses[clause.index()].role != ClauseRole::Action
             && book.effects(clause).raises.contains(&swap)
     };

@@ -7,9 +7,10 @@ use model::MoveId;
 use model::source::Diagnostic;
 
 pub fn warnings(files: &FileFacts, book: &Rulebook) -> Vec<Diagnostic> {
-    let moves = book.moves.iter().filter(|(_, declared)| !declared.is_dropped);
-    let (added, own): (Vec<_>, Vec<_>) =
-        moves.map(|(&id, _)| id).partition(|id| files.is_house_rule(book.span_of(book.moves[id].clause)));
+    let (added, own): (Vec<_>, Vec<_>) = book
+        .moves_in_force()
+        .map(|(id, _)| id)
+        .partition(|id| files.is_house_rule(book.span_of(book.moves[id].clause)));
     added.into_iter().filter(|&id| is_in_no_group(book, id)).filter_map(|id| warning(book, &own, id)).collect()
 }
 
@@ -29,7 +30,7 @@ fn warning(book: &Rulebook, own: &[MoveId], id: MoveId) -> Option<Diagnostic> {
             Some((group, effects.names_read().find(|&name| is_hallmark(book, own, group, name))?))
         })?;
         let (name, group) = (book.name(declared.name), &book.groups[group.index()].name);
-        let rule = &book.rules[book.clauses[hook.clause.index()].rule].name;
+        let rule = &book.rule_of(hook.clause).name;
         let message = format!(
             "`{}` uses `{}` as the moves in `{group}` do, but is not one of them, so `{rule}` does not apply to it",
             name.written,

@@ -12,14 +12,14 @@ use std::collections::BTreeMap;
 
 pub struct WatchedParts<'a> {
     pub book: &'a Rulebook,
-    pub statements: BTreeMap<Span, Part<'a>>,
+    pub statements: BTreeMap<Span, WatchedPart<'a>>,
     /// A handler or forbid, on each of its verbs.
     pub hooks: BTreeMap<ClauseId, Vec<(Verb, &'a Hook)>>,
     pub reach: Reach,
 }
 
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct WatchedPart<'a> {
     pub statement: &'a Statement,
     pub clause: ClauseId,
     /// The statement that leads to it: the one before it, or else the one around it.
@@ -39,7 +39,7 @@ impl<'a> WatchedParts<'a> {
             let unprobed =
                 usize::from(gate.is_some_and(|gate: &Statement| matches!(gate.kind, StatementKind::Together(_))));
             for statement in block.iter().skip(unprobed).filter(|statement| !statement.is_notice()) {
-                parts.statements.entry(statement.span).or_insert(Part { statement, clause, gate });
+                parts.statements.entry(statement.span).or_insert(WatchedPart { statement, clause, gate });
                 gate = Some(statement);
                 blocks.extend(statement.blocks().map(|inner| (clause, inner, gate)));
             }
@@ -47,22 +47,14 @@ impl<'a> WatchedParts<'a> {
         parts
     }
 
-    pub fn rule_of(&self, clause: ClauseId) -> usize {
-        self.book.clauses[clause.index()].rule
-    }
-
-    pub fn rule_name(&self, clause: ClauseId) -> &'a str {
-        &self.book.rules[self.rule_of(clause)].name
-    }
-
-    pub fn sets_next_player(&self, part: Part) -> bool {
+    pub fn sets_next_player(&self, part: WatchedPart) -> bool {
         part.act()
             .and_then(|act| self.book.write_of(act))
             .is_some_and(|write| matches!(write.target, Target::NextPlayer))
     }
 
     /// Whether it is a `go` or `put` to a cell that a player chose in the same clause.
-    pub fn goes_where_chosen(&self, part: Part) -> bool {
+    pub fn goes_where_chosen(&self, part: WatchedPart) -> bool {
         let Some(act) = part.act().filter(|_| part.calls(&[Primitive::Go, Primitive::Put])) else { return false };
         let own = self.statements.values().filter(|other| other.clause == part.clause);
         let questions = own.filter_map(|other| match &other.statement.kind {
@@ -76,14 +68,14 @@ impl<'a> WatchedParts<'a> {
 
     /// The statement by which a running handler set itself off, of those of its own that are under way. There is none
     /// where once was plainly meant: it acts on the very piece that it singles out, or goes on in a loop of its own.
-    pub fn cause_of_chain(&self, running: &[Part]) -> Option<Span> {
+    pub fn cause_of_chain(&self, running: &[WatchedPart]) -> Option<Span> {
         let cause = running.last()?;
         let hooks = self.hooks.get(&cause.clause)?;
         let matters = match &cause.statement.kind {
             _ if running.iter().any(|part| matches!(part.statement.kind, StatementKind::Repeat { .. })) => false,
             // An answer that cannot itself be answered.
             StatementKind::Play { .. } => {
-                hooks[0].1.timing == Some(Timing::Before) && running.iter().any(Part::changes_player)
+                hooks[0].1.timing == Some(Timing::Before) && running.iter().any(WatchedPart::changes_player)
             }
             StatementKind::Act(act) => {
                 // Each of a handler's events has locals of its own.
@@ -100,7 +92,7 @@ impl<'a> WatchedParts<'a> {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> WatchedPart<'a> {
     pub fn act(&self) -> Option<&'a Act> {
         if let StatementKind::Act(act) = &self.statement.kind { Some(act) } else { None }
     }

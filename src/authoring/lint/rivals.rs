@@ -2,7 +2,7 @@
 
 use super::files::FileFacts;
 use language::check::probes::Eclipse;
-use language::check::relations::Manner;
+use language::check::relations::Stance;
 use language::check::rulebook::{Layer, LayerChange};
 use language::check::tree::{Expr, ExprKind};
 use language::check::{BuiltIn, Rulebook};
@@ -15,15 +15,15 @@ const MOST_QUOTED: usize = 3;
 
 /// Whether they are of one rule, of one game, or of a file and one that it includes; or either rule speaks of the other.
 fn is_settled(book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
-    is_settled_by(&[Manner::Needs, Manner::Allows], book, one, other)
+    is_settled_by(&[Stance::Needs, Stance::Allows], book, one, other)
 }
 
 /// The same, but that one `needs` the other is no sign that it means to undo the other's work.
 pub fn is_ordered(book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
-    is_settled_by(&[Manner::Allows], book, one, other)
+    is_settled_by(&[Stance::Allows], book, one, other)
 }
 
-fn is_settled_by(manners: &[Manner], book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
+fn is_settled_by(manners: &[Stance], book: &Rulebook, one: &ClauseInfo, other: &ClauseInfo) -> bool {
     let [role, other_role] = [one, other].map(|clause| book.files[usize::from(clause.span.file)]);
     let speaks_of = |speaker: &ClauseInfo, subject: &ClauseInfo| {
         let rule = &book.rules[speaker.rule];
@@ -114,7 +114,7 @@ fn unordered_eclipses<'a>(files: &'a FileFacts, book: &'a Rulebook) -> impl Iter
 /// Nothing can drop the later of two in one rule and leave the earlier, but a `with` that is not loaded.
 fn is_lost_in_its_own_rule(book: &Rulebook, lost: &ClauseInfo, later: &ClauseInfo) -> bool {
     let speaks_of_others =
-        book.relations.iter().any(|it| it.span.file == lost.span.file && it.manner == Manner::Allows);
+        book.relations.iter().any(|it| it.span.file == lost.span.file && it.manner == Stance::Allows);
     lost.rule == later.rule && !speaks_of_others
 }
 

@@ -54,7 +54,7 @@ impl FiringTally {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct TrialCount {
     pub games: u64,
     pub unfinished: u64,

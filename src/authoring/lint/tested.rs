@@ -4,7 +4,7 @@ use super::TrialPlan;
 use super::files::FileFacts;
 use super::parts::WatchedParts;
 use super::tally::FiringTally;
-use super::watch::{Origin, Watch};
+use super::watch::{GameOrigin, Watch};
 use crate::testing::{self, TestSettings};
 use game::record::Match;
 use game::{Fault, Game, Position, Recipe};
@@ -100,7 +100,7 @@ const MOST_STACKS: usize = 24;
 /// As far as its decisions are legal.
 fn replay(played: &Match, probed: &Game, parts: &WatchedParts, tally: &mut FiringTally) -> Result<(), Fault> {
     let (mut watch, mut runner) =
-        (Watch::new(parts, tally, Origin { game: u64::MAX, is_whole: false }), probed.runner());
+        (Watch::new(parts, tally, GameOrigin { game: u64::MAX, is_whole: false }), probed.runner());
     watch.read(&runner.begin(played.start())?);
     for written in played.written() {
         let Some(index) = runner.decisions().position(|it| probed.decision_text(&it) == written.text) else { break };

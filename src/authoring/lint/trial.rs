@@ -5,7 +5,7 @@ use super::idle::Idleness;
 use super::misfires::Misfires;
 use super::parts::WatchedParts;
 use super::tally::{FiringTally, TrialCount};
-use super::watch::{Origin, Watch};
+use super::watch::{GameOrigin, Watch};
 use super::{TrialPlan, endless, secrets, tested};
 use crate::roam::{Roamer, pick, scrambled};
 use game::record::Match;
@@ -32,7 +32,7 @@ const LAST_TURNS: usize = 3;
 /// How many positions are kept from which something rare happened.
 const MOST_LEADS: usize = 200;
 
-struct Trial<'a> {
+struct RandomTrial<'a> {
     game: &'a Game,
     probed: &'a Game,
     parts: &'a WatchedParts<'a>,
@@ -74,7 +74,7 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
         Err(errors) => return (errors.list, count),
     };
     let (parts, tests) = (WatchedParts::of(&probed), LazyCell::new(|| tested::games(game, files, plan)));
-    let mut trial = Trial {
+    let mut trial = RandomTrial {
         game,
         probed: &probed,
         parts: &parts,
@@ -132,7 +132,7 @@ pub fn run(game: &Game, files: &FileFacts, plan: &TrialPlan) -> (Vec<Diagnostic>
     (found, count)
 }
 
-impl<'a> Trial<'a> {
+impl<'a> RandomTrial<'a> {
     fn idleness<'b>(&'b self, tally: &'b FiringTally) -> Idleness<'a, 'b> {
         Idleness { parts: self.parts, tally, files: self.files }
     }
@@ -185,7 +185,7 @@ impl<'a> Trial<'a> {
     /// Goes through a game again on the probed program, and then through positions that are made from its own.
     fn watch(&mut self, seed: u64, line: &TrialGame, number: u64) -> Result<(), Fault> {
         let mut decisions = line.decisions.iter();
-        let origin = Origin { game: number, is_whole: true };
+        let origin = GameOrigin { game: number, is_whole: true };
         if self.follow(None, origin, |runner, _, _| runner.find(decisions.next()?)).is_err() {
             // The probes do work of their own, so only a fault that the game itself has is one.
             return Match::from_decisions(self.game.clone(), seed, None, &line.decisions).map(drop);
@@ -203,7 +203,7 @@ impl<'a> Trial<'a> {
             let Some((position, game)) = lead.or_else(own).filter(|_| self.work < most) else { break };
             let (position, mut left) = (scrambled(self.game, position, &mut self.random), 0..DECISIONS_PER_SCRAMBLE);
             // Play may never lead to this position, so it is no fault if a rule fails there.
-            _ = self.follow(Some(&position), Origin { game, is_whole: false }, |runner, roamer, random| {
+            _ = self.follow(Some(&position), GameOrigin { game, is_whole: false }, |runner, roamer, random| {
                 left.next().map(|_| roamer.choose(runner, random))
             });
         }
@@ -214,7 +214,7 @@ impl<'a> Trial<'a> {
     fn follow(
         &mut self,
         start: Option<&Position>,
-        origin: Origin,
+        origin: GameOrigin,
         mut next: impl FnMut(&game::Runner, &Roamer, &mut Random) -> Option<u32>,
     ) -> Result<(), Fault> {
         let (mut watch, mut runner) = (Watch::new(self.parts, &mut self.tally, origin), self.probed.runner());

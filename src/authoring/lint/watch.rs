@@ -1,6 +1,6 @@
 //! Follows one game along the probed program's trail, and tallies what each statement did.
 
-use super::parts::{Part, WatchedParts};
+use super::parts::{WatchedPart, WatchedParts};
 use super::tally::FiringTally;
 use game::Account;
 use language::check::Primitive;
@@ -16,7 +16,7 @@ const SELDOM: u64 = 200;
 pub struct Watch<'a, 'b> {
     parts: &'b WatchedParts<'a>,
     tally: &'b mut FiringTally,
-    origin: Origin,
+    origin: GameOrigin,
     /// The blocks under way, the innermost last, each with its statement that is running.
     blocks: Vec<Option<Running<'a>>>,
     moves: Vec<MoveUnderWay>,
@@ -26,7 +26,7 @@ pub struct Watch<'a, 'b> {
     sides: BTreeMap<ClauseId, bool>,
     /// The `then`s of this turn that wait for a move to go on with.
     thens: Vec<Span>,
-    turn_setters: Vec<Part<'a>>,
+    turn_setters: Vec<WatchedPart<'a>>,
     is_in_a_turn: bool,
     /// Whether a statement that seldom runs has done so.
     pub saw_something_rare: bool,
@@ -34,7 +34,7 @@ pub struct Watch<'a, 'b> {
 
 /// Where a game comes from.
 #[derive(Clone, Copy)]
-pub struct Origin {
+pub struct GameOrigin {
     /// The number of the random game that it is, or whose position it starts from.
     pub game: u64,
     /// Whether it was played from the set-up, so that all of it can really happen.
@@ -42,7 +42,7 @@ pub struct Origin {
 }
 
 struct Running<'a> {
-    part: Part<'a>,
+    part: WatchedPart<'a>,
     has_worked: bool,
     was_raised: bool,
     forbidden_by: Option<ClauseId>,
@@ -62,7 +62,7 @@ struct MoveUnderWay {
 }
 
 impl<'a, 'b> Watch<'a, 'b> {
-    pub fn new(parts: &'b WatchedParts<'a>, tally: &'b mut FiringTally, origin: Origin) -> Self {
+    pub fn new(parts: &'b WatchedParts<'a>, tally: &'b mut FiringTally, origin: GameOrigin) -> Self {
         let (blocks, moves, sides, thens, turn_setters) = Default::default();
         Self {
             parts,
@@ -168,14 +168,14 @@ impl<'a, 'b> Watch<'a, 'b> {
                 self.tally.sides.entry(self.parts.book.span_of(handler)).or_default()[usize::from(is_own)] = true;
             }
             Probe::PassedOver(handler) => {
-                let own: Vec<Part> =
+                let own: Vec<WatchedPart> =
                     self.blocks.iter().flatten().map(|it| it.part).filter(|it| it.clause == handler).collect();
                 self.tally.passed_over.extend(self.parts.cause_of_chain(&own).map(|cause| (handler, cause)));
             }
         }
     }
 
-    fn begin_statement(&mut self, part: Part<'a>) {
+    fn begin_statement(&mut self, part: WatchedPart<'a>) {
         let span = part.statement.span;
         let outer = self.blocks.iter().rev().flatten().next();
         let is_called = self.parts.book.clauses[part.clause.index()].role == ClauseRole::Action;
@@ -198,7 +198,7 @@ impl<'a, 'b> Watch<'a, 'b> {
                 let rivals = self
                     .turn_setters
                     .iter()
-                    .filter(|it| self.parts.rule_of(it.clause) != self.parts.rule_of(part.clause));
+                    .filter(|it| self.parts.book.rule_number(it.clause) != self.parts.book.rule_number(part.clause));
                 self.tally.turn_setters.extend(rivals.map(|rival| [rival.statement.span, span]));
                 self.turn_setters.push(part);
             }

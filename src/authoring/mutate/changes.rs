@@ -9,7 +9,7 @@ use model::source::Span;
 
 const MOST_QUOTED: usize = 60;
 
-pub struct Change {
+pub struct Mutation {
     /// The place to cite.
     pub at: Span,
     /// What it does, to follow "no test notices".
@@ -18,28 +18,28 @@ pub struct Change {
     new: String,
 }
 
-impl Change {
+impl Mutation {
     pub fn apply(&self, text: &str) -> String {
         [&text[..self.replaced.start as usize], &self.new, &text[self.replaced.end as usize..]].concat()
     }
 }
 
 /// In the order of the text. Declarations, and what only speaks to players, are left alone.
-pub fn of(text: &str) -> Vec<Change> {
+pub fn of(text: &str) -> Vec<Mutation> {
     let tree = syntax::parse(text, 0).tree;
-    let mut found = Changes { text, list: Vec::new() };
-    tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses)).for_each(|clause| found.clause(clause));
+    let mut found = Mutator { text, list: Vec::new() };
+    tree.all_clauses().for_each(|clause| found.clause(clause));
     found.list.arrange_by_key(|change| (change.at.start, change.replaced, change.new.clone()));
     found.list.dedup_by(|one, other| (one.replaced, &one.new) == (other.replaced, &other.new));
     found.list
 }
 
-struct Changes<'a> {
+struct Mutator<'a> {
     text: &'a str,
-    list: Vec<Change>,
+    list: Vec<Mutation>,
 }
 
-impl<'a> Changes<'a> {
+impl<'a> Mutator<'a> {
     fn text_of(&self, span: Span) -> &'a str {
         &self.text[span.start as usize..span.end as usize]
     }
@@ -53,7 +53,7 @@ impl<'a> Changes<'a> {
 
     /// Leaves a part out, by putting something else in the place of a whole.
     fn drop(&mut self, part: Span, replaced: Span, new: &str) {
-        self.list.push(Change {
+        self.list.push(Mutation {
             at: part,
             words: format!("the loss of {}", self.quote(part)),
             replaced,
@@ -63,7 +63,7 @@ impl<'a> Changes<'a> {
 
     fn swap(&mut self, at: Span, new: &str) {
         let words = format!("`{new}` in place of {}", self.quote(at));
-        self.list.push(Change { at, words, replaced: at, new: new.into() });
+        self.list.push(Mutation { at, words, replaced: at, new: new.into() });
     }
 
     /// The first place in a span that holds a word or a sign.

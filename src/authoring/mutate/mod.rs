@@ -4,7 +4,7 @@ mod changes;
 mod example;
 
 use super::testing::{PlayedTest, TestReport};
-use changes::Change;
+use changes::Mutation;
 use game::record::Match;
 use game::{Game, Recipe};
 use model::platform::{Deadline, Platform};
@@ -40,7 +40,7 @@ pub struct OfferedTest {
     pub played: Match,
 }
 
-enum Outcome {
+enum MutationResult {
     /// The changed rules do not load, so nobody could make that mistake in silence.
     Refused,
     Noticed,
@@ -73,7 +73,7 @@ pub fn mutate(
             continue;
         }
         begin(&file.name, changes.len());
-        let outcomes: Vec<OnceLock<Outcome>> = changes.iter().map(|_| OnceLock::new()).collect();
+        let outcomes: Vec<OnceLock<MutationResult>> = changes.iter().map(|_| OnceLock::new()).collect();
         let waiting = Mutex::new(changes.iter().zip(&outcomes));
         let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !deadline.has_passed());
         platform.run_jobs(platform.cores(), &|_| {
@@ -82,9 +82,9 @@ pub fn mutate(
         for outcome in outcomes {
             match outcome.into_inner() {
                 None => report.untried += 1,
-                Some(Outcome::Refused) => {}
-                Some(Outcome::Noticed) => report.noticed += 1,
-                Some(Outcome::Missed(gap)) => report.gaps.push(*gap),
+                Some(MutationResult::Refused) => {}
+                Some(MutationResult::Noticed) => report.noticed += 1,
+                Some(MutationResult::Missed(gap)) => report.gaps.push(*gap),
             }
         }
     }
@@ -112,23 +112,23 @@ fn is_same_stack(one: &Recipe, other: &Recipe) -> bool {
     has_same_files && (&one.without, &one.options) == (&other.without, &other.options)
 }
 
-fn try_change(file: &SourceFile, change: &Change, stacks: &[Vec<&PlayedTest>]) -> Outcome {
+fn try_change(file: &SourceFile, change: &Mutation, stacks: &[Vec<&PlayedTest>]) -> MutationResult {
     let (changed, mut passed) = (change.apply(&file.text), Vec::new());
     for tests in stacks {
         let mut recipe = tests[0].recipe().clone();
         recipe.files.iter_mut().filter(|loaded| loaded.text == file.text).for_each(|it| it.text.clone_from(&changed));
         let Ok(mutant) = Game::compile(recipe).map(|game| game.checking_promises()) else {
-            return if passed.is_empty() { Outcome::Refused } else { Outcome::Noticed };
+            return if passed.is_empty() { MutationResult::Refused } else { MutationResult::Noticed };
         };
         if tests.iter().any(|test| !test.passes_on(&mutant)) {
-            return Outcome::Noticed;
+            return MutationResult::Noticed;
         }
         passed.push(Stack { tests: tests.clone(), mutant });
     }
     let (line, column) = file.line_and_column(change.at.start);
     let test = example::find(file, &passed, &format!("{line}:{column}, {}", change.words.replace('`', "")));
     let place = format!("{}:{line}:{column}", file.name);
-    Outcome::Missed(Box::new(Gap { place, span: change.at, change: change.words.clone(), test }))
+    MutationResult::Missed(Box::new(Gap { place, span: change.at, change: change.words.clone(), test }))
 }
 
 fn steps_of(test: &str) -> &str {

@@ -1,57 +1,52 @@
 //! Which clauses the tests have fired.
 
 use super::snapshots::Snapshot;
-use game::record::Match;
+use game::record::{Match, Moment};
 use language::syntax::ast::{Clause, ClauseKind, File, Test};
 use model::ordering::{Arrange, IntoTree};
 use model::source::{SourceFile, Span};
-use model::{ClauseId, ClauseRole};
-use std::collections::{BTreeSet, HashMap};
+use model::{ClauseId, ClauseInfo, ClauseRole};
+use std::collections::BTreeSet;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Coverage {
-    /// The offsets of the clauses that fired, by their file's text: one file has several names, on disk and shipped.
-    offsets: HashMap<String, BTreeSet<u32>>,
-    /// Likewise, those that leave no trace, such as a handler that only promises.
-    inert: HashMap<String, BTreeSet<u32>>,
     pub tests: Vec<PlayedTest>,
     /// The files whose clauses the tests are meant to cover.
     pub subjects: Vec<SourceFile>,
 }
 
 impl Coverage {
-    pub fn record(&mut self, played: &Match) {
-        let game = played.plain();
-        for (number, file) in game.recipe().files.iter().enumerate() {
-            let inert = game.info().clauses.iter().filter(|clause| clause.role == ClauseRole::Declaration);
-            let offsets =
-                inert.filter(|clause| usize::from(clause.span.file) == number).map(|clause| clause.span.start);
-            self.inert.entry(file.text.clone()).or_default().extend(offsets);
-        }
-        let fired: BTreeSet<ClauseId> = played.moments().iter().flat_map(|moment| moment.clauses_fired()).into_tree();
-        for span in fired.into_iter().map(|clause| game.info().clauses[clause.index()].span) {
-            let text = &game.recipe().files[usize::from(span.file)].text;
-            self.offsets.entry(text.clone()).or_default().insert(span.start);
-        }
-    }
-
-    /// Whether a clause within the span has fired.
-    fn reaches(&self, source: &SourceFile, span: Span) -> bool {
-        self.offsets.get(&source.text).is_some_and(|fired| fired.range(span.start..span.end).next().is_some())
-    }
-
     /// How many of a file's clauses can fire, and a line for each that did not.
     pub fn of(&self, source: &SourceFile, tree: &File) -> (usize, Vec<String>) {
-        let clauses = tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses));
-        let mut spans: Vec<_> = clauses.filter(|clause| can_fire(clause)).map(|clause| clause.span).collect();
-        spans.retain(|span| !self.inert.get(&source.text).is_some_and(|inert| inert.contains(&span.start)));
+        let mut spans: Vec<_> =
+            tree.all_clauses().filter(|clause| can_fire(clause)).map(|clause| clause.span).collect();
         spans.arrange();
-        let missed = spans.iter().filter(|span| !self.reaches(source, **span));
+        let mut missed = spans.clone();
+        for PlayedTest { played, .. } in &self.tests {
+            let (game, moments) = (played.plain(), played.moments());
+            // One file has several names, on disk and shipped.
+            let file = game.recipe().files.iter().position(|file| file.text == source.text);
+            let Some(file) = file.filter(|_| !missed.is_empty()) else { continue };
+            let clauses = &game.info().clauses;
+            let is_in = |span: &Span, clause: &ClauseInfo| {
+                usize::from(clause.span.file) == file && (span.start..span.end).contains(&clause.span.start)
+            };
+            let has_role = |span: &Span, role| clauses.iter().any(|it| it.role == role && is_in(span, it));
+            // Some leave no trace, such as a handler that only promises.
+            for inert in missed.extract_if(.., |span| has_role(span, ClauseRole::Declaration)) {
+                spans.retain(|span| *span != inert);
+            }
+            let mut fired: BTreeSet<ClauseId> = moments.iter().flat_map(Moment::clauses_fired).into_tree();
+            if missed.iter().any(|span| has_role(span, ClauseRole::Redefinition)) {
+                fired.extend(moments.iter().flat_map(|moment| game.clauses_in_view(&moment.plain_state)));
+            }
+            missed.retain(|span| !fired.iter().any(|clause| is_in(span, &clauses[clause.index()])));
+        }
         let line = |span: &Span| {
             let text = crate::explain::headline(source, *span);
             format!("{}:{}: {text}", source.name, source.line_and_column(span.start).0)
         };
-        (spans.len(), missed.map(line).collect())
+        (spans.len(), missed.iter().map(line).collect())
     }
 }
 
@@ -74,10 +69,4 @@ pub struct PlayedTest {
     pub(super) snapshots: Vec<Snapshot>,
     /// The place among the game's files of the one that it stands in.
     pub(super) own_file: Option<usize>,
-}
-
-impl std::fmt::Debug for PlayedTest {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}: {:?}", self.source.name, self.test.name)
-    }
 }

@@ -10,19 +10,17 @@ use model::{Event, PieceInfo};
 
 const MOST_COPIES_DRAWN: u64 = 99;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Exhibit {
     pub boards: Vec<CaptionedBoard>,
     pub remedy: Option<Remedy>,
 }
 
-#[derive(Debug)]
 pub struct CaptionedBoard {
     pub caption: &'static str,
     pub svg: String,
 }
 
-#[derive(Debug)]
 pub enum Remedy {
     /// With no text, the snapshot is dropped.
     Snapshot { title: String, text: Option<String> },

@@ -2,7 +2,7 @@
 
 use super::facts::stack_places;
 use super::pattern::PiecePattern;
-use super::steps::{Fact, Lie, Located};
+use super::steps::{Lie, Located, TestFact};
 use super::vocabulary::{KnownFact, Vocabulary};
 use game::Position;
 use model::source::Diagnostic;
@@ -13,7 +13,7 @@ use serde_json::Value;
 const MOST_COPIES: u64 = 65_535;
 
 /// Lays the facts over a position, in order.
-pub fn position(vocabulary: &Vocabulary, base: Position, facts: &[Located<Fact>]) -> Result<Position, Diagnostic> {
+pub fn position(vocabulary: &Vocabulary, base: Position, facts: &[Located<TestFact>]) -> Result<Position, Diagnostic> {
     let mut builder = PositionDraft { info: vocabulary.info, position: base, filled: Vec::new(), begun: Vec::new() };
     for fact in facts {
         let known = match vocabulary.fact(&fact.what)? {

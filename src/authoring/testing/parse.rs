@@ -1,7 +1,7 @@
 //! From the lines of a `test` block to a [`TestScript`].
 
 use super::grammar::{Rule, StepParser};
-use super::steps::{Claim, Fact, Lie, Located, Owned, PieceDescription, TestScript, TestStep};
+use super::steps::{Claim, Lie, Located, Owned, PieceDescription, TestFact, TestScript, TestStep};
 use super::syntax_error;
 use language::syntax::ast::{Name, Test};
 use model::Interruption;
@@ -90,27 +90,27 @@ fn check_order(script: &TestScript, step: &StepPart) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(step.token.span, problem).hint("move this step to the top, or start another test"))
 }
 
-fn fact(node: &StepPart) -> Result<Fact, Diagnostic> {
+fn fact(node: &StepPart) -> Result<TestFact, Diagnostic> {
     Ok(match node.rule {
         Rule::drawing => {
             let legend = node.all(Rule::legend).map(|entry| Ok((entry.name(Rule::symbol), description(entry)?)));
-            Fact::Drawing { picture: node.name(Rule::picture), legend: legend.collect::<Result<_, Diagnostic>>()? }
+            TestFact::Drawing { picture: node.name(Rule::picture), legend: legend.collect::<Result<_, Diagnostic>>()? }
         }
-        Rule::to_move => Fact::ToMove(node.name(Rule::name)),
-        Rule::vacant => Fact::Vacant([node.names(Rule::cell), node.cells()].concat()),
-        Rule::empty_store => Fact::EmptyStore(owned(node)),
-        Rule::contents => Fact::Contents(owned(node), [node.names(Rule::name), node.names(Rule::number)].concat()),
+        Rule::to_move => TestFact::ToMove(node.name(Rule::name)),
+        Rule::vacant => TestFact::Vacant([node.names(Rule::cell), node.cells()].concat()),
+        Rule::empty_store => TestFact::EmptyStore(owned(node)),
+        Rule::contents => TestFact::Contents(owned(node), [node.names(Rule::name), node.names(Rule::number)].concat()),
         Rule::lying | Rule::on_top => {
             let lies =
                 [(Rule::word_up, Lie::FaceUp), (Rule::word_down, Lie::FaceDown), (Rule::word_shuffled, Lie::Shuffled)];
             let lie = lies.into_iter().find(|lie| node.has(lie.0)).map_or(Lie::OnTop, |lie| lie.1);
-            Fact::Lying(owned(node), [node.names(Rule::name), node.names(Rule::number)].concat(), lie)
+            TestFact::Lying(owned(node), [node.names(Rule::name), node.names(Rule::number)].concat(), lie)
         }
-        Rule::stored => Fact::Stored { amount: amount(node)?, token: node.name(Rule::name), store: owned(node) },
-        Rule::placed => Fact::Placed { amount: amount(node)?, thing: description(node)?, cells: node.cells() },
+        Rule::stored => TestFact::Stored { amount: amount(node)?, token: node.name(Rule::name), store: owned(node) },
+        Rule::placed => TestFact::Placed { amount: amount(node)?, thing: description(node)?, cells: node.cells() },
         _ => {
             let listed = node.all(Rule::numbers).flat_map(|list| list.names(Rule::number));
-            Fact::Assigned { variable: owned(node), values: listed.chain(node.names(Rule::value)).collect() }
+            TestFact::Assigned { variable: owned(node), values: listed.chain(node.names(Rule::value)).collect() }
         }
     })
 }

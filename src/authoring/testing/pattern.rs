@@ -3,7 +3,7 @@
 use model::tiles::Pose;
 use model::{Info, NameKind, Player, Word};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct PiecePattern {
     pub owner: Player,
     /// `None` for any kind.

@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 /// It displays as plain text that is safe to print, and ends with `N passed, N failed`.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct TestReport {
     pub passed: usize,
     pub failures: Vec<TestFailure>,
@@ -27,7 +27,7 @@ pub struct TestReport {
 }
 
 /// A test that failed, or a file whose tests could not be run.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct TestFailure {
     /// `armor.rules:9: "the first jump only takes the armor"`
     pub title: String,

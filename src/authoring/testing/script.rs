@@ -6,7 +6,7 @@ use super::exhibit::{CaptionedBoard, Exhibit};
 use super::facts;
 use super::report::diff;
 use super::snapshots::Snapshot;
-use super::steps::{Claim, Fact, TestScript, TestStep};
+use super::steps::{Claim, TestFact, TestScript, TestStep};
 use super::table::{Stumble, TestTable};
 use super::vocabulary::KnownFact;
 use crate::promises;
@@ -90,7 +90,6 @@ impl<'a> TestRun<'a> {
             table.check_all_played()?;
         }
         if let Some(coverage) = coverage {
-            coverage.record(&table.played);
             coverage.tests.push(PlayedTest {
                 source: self.source.clone(),
                 played: table.played,
@@ -131,7 +130,7 @@ impl<'a> TestRun<'a> {
 
     /// A claim as written. A drawing is drawn afresh, so that only its wrong rows differ.
     fn expected(&self, table: &TestTable, claim: &Claim, span: Span) -> Result<String, Diagnostic> {
-        if let Claim::Fact(drawing @ Fact::Drawing { .. }) = claim
+        if let Claim::Fact(drawing @ TestFact::Drawing { .. }) = claim
             && let KnownFact::Board(pieces) = table.vocabulary.fact(drawing)?
         {
             return Ok(facts::drawn_board(table.vocabulary.info, &pieces));

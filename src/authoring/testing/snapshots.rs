@@ -8,10 +8,10 @@ const VERSION: u32 = 1;
 const TITLE: &str = "== ";
 
 /// The snapshots of one rule file, in the order of its tests.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Snapshots(pub Vec<Snapshot>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Snapshot {
     /// The test's name, with ` #2` and so on after its first snapshot.
     pub title: String,

@@ -5,21 +5,21 @@ use model::Interruption;
 use model::source::Span;
 
 /// Something written in a test, with its place.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Located<T> {
     pub what: T,
     pub span: Span,
 }
 
 /// A test, sorted into what chooses its game, what it is given and what it then does.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct TestScript {
     pub game: Option<Name>,
     pub with: Vec<Name>,
     pub without: Vec<Name>,
     pub options: Vec<(Name, Name)>,
     pub from_the_start: bool,
-    pub given: Vec<Located<Fact>>,
+    pub given: Vec<Located<TestFact>>,
     /// Words that the game's failure to load must hold.
     pub load_errors: Vec<Located<String>>,
     pub steps: Vec<Located<TestStep>>,
@@ -43,7 +43,7 @@ impl TestScript {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum TestStep {
     Play(Vec<Name>),
     Chance(Name),
@@ -56,8 +56,8 @@ pub enum TestStep {
 }
 
 /// Something that a position holds.
-#[derive(Clone, Debug)]
-pub enum Fact {
+#[derive(Clone)]
+pub enum TestFact {
     Drawing {
         picture: Name,
         legend: Vec<(Name, PieceDescription)>,
@@ -87,7 +87,7 @@ pub enum Fact {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lie {
     FaceUp,
     FaceDown,
@@ -96,23 +96,23 @@ pub enum Lie {
 }
 
 /// `south powers` or `bag`; also `south red` or `south`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Owned {
     pub owner: Option<Name>,
     pub name: Name,
 }
 
 /// `north blue with armor without jolt`. A tag that it is without has the amount 0.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct PieceDescription {
     pub noun: Owned,
     pub tags: Vec<(Name, Option<u64>)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Claim {
-    Fact(Fact),
-    Sees { viewer: Name, fact: Fact, wanted: bool },
+    Fact(TestFact),
+    Sees { viewer: Name, fact: TestFact, wanted: bool },
     PieceCount(u64, Owned),
     Wins(Name),
     Drawn,

@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// How to run the tests. The default runs them all and writes nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct TestSettings {
     /// Runs only the tests whose name or file holds this text.
     pub filter: Option<String>,
@@ -41,7 +41,7 @@ pub fn run(workspace: &Workspace, paths: &[PathBuf], settings: &TestSettings) ->
         settings,
         coverage,
         games: Games::default(),
-        request: stack::Request::default(),
+        request: stack::StackRequest::default(),
         tested: BTreeSet::new(),
         report: TestReport::default(),
     };
@@ -75,7 +75,7 @@ struct Suite<'a> {
     files: Files<'a>,
     settings: &'a TestSettings,
     games: Games,
-    request: stack::Request,
+    request: stack::StackRequest,
     coverage: Option<Coverage>,
     /// The files whose clauses should be covered.
     tested: BTreeSet<PathBuf>,

@@ -2,7 +2,7 @@
 
 use super::drawing;
 use super::pattern::{PiecePattern, names_of, word_named};
-use super::steps::{Fact, Lie, Owned, PieceDescription};
+use super::steps::{Lie, Owned, PieceDescription, TestFact};
 use game::View;
 use language::syntax::ast::Name;
 use model::board::Place;
@@ -11,7 +11,7 @@ use model::source::Diagnostic;
 use model::{Cell, Info, NameKind, Player, Word};
 
 /// A fact in the game's own terms.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum KnownFact {
     /// These pieces, and no others.
     Board(Vec<(Cell, PiecePattern)>),
@@ -67,23 +67,23 @@ pub struct Vocabulary<'a> {
 }
 
 impl Vocabulary<'_> {
-    pub fn fact(&self, fact: &Fact) -> Result<KnownFact, Diagnostic> {
+    pub fn fact(&self, fact: &TestFact) -> Result<KnownFact, Diagnostic> {
         Ok(match fact {
-            Fact::Drawing { picture, legend } => {
+            TestFact::Drawing { picture, legend } => {
                 let legend = legend.iter().map(|(symbol, thing)| Ok((symbol.text.clone(), self.pattern(thing)?)));
                 KnownFact::Board(drawing::read(self.info, picture, &legend.collect::<Result<Vec<_>, Diagnostic>>()?)?)
             }
-            Fact::ToMove(player) => KnownFact::Turn(self.player(player)?),
-            Fact::Vacant(cells) => KnownFact::Vacant(self.cells(cells)?),
-            Fact::EmptyStore(store) => self.contents(store, &[], None)?,
-            Fact::Contents(store, names) => self.contents(store, names, None)?,
-            Fact::Lying(store, names, lie) => self.contents(store, names, Some(*lie))?,
-            Fact::Stored { amount, token, store } => {
+            TestFact::ToMove(player) => KnownFact::Turn(self.player(player)?),
+            TestFact::Vacant(cells) => KnownFact::Vacant(self.cells(cells)?),
+            TestFact::EmptyStore(store) => self.contents(store, &[], None)?,
+            TestFact::Contents(store, names) => self.contents(store, names, None)?,
+            TestFact::Lying(store, names, lie) => self.contents(store, names, Some(*lie))?,
+            TestFact::Stored { amount, token, store } => {
                 let token = self.word(token, &[NameKind::Token, NameKind::Tag, NameKind::Kind], "token")?;
                 KnownFact::Stored { store: self.store(store)?, token, amount: *amount }
             }
-            Fact::Placed { amount, thing, cells } => self.placed(*amount, thing, self.cells(cells)?)?,
-            Fact::Assigned { variable, values } => self.assigned(variable, values)?,
+            TestFact::Placed { amount, thing, cells } => self.placed(*amount, thing, self.cells(cells)?)?,
+            TestFact::Assigned { variable, values } => self.assigned(variable, values)?,
         })
     }
 

@@ -2,13 +2,14 @@
 
 use crate::ir::{Interval, Terms, Var, VarKind};
 use language::check::secrets::Hidden;
-use language::check::tree::{NameId, Verb};
+use language::check::tree::{Local, NameId, Verb};
 use language::check::{Rulebook, Sort};
 use machine::program::{Domain, Global, Obligation, Schema, Tally, list};
 use model::board::{Board, Shape, Stride, Way};
 use model::tiles::Tile;
-use model::{Cell, Interruption, Player, Side, Word};
+use model::{Cell, ClauseId, Interruption, Player, Side, Word};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The highest `up to`, and that of a store which has none.
@@ -38,6 +39,7 @@ pub struct Ground {
     pub globals: Vec<(bool, VarKind)>,
     /// What is hidden from somebody.
     pub hidden: Hidden,
+    pub unheeded: BTreeSet<(Local, ClauseId)>,
     pub demands: Vec<Demand>,
     /// Those that the rules have a say in. Any other just ends the game.
     pub interruptions: Vec<Interruption>,
@@ -104,8 +106,14 @@ impl Ground {
             rows: FxHashMap::default(),
             globals: Vec::new(),
             hidden: Hidden::default(),
+            unheeded: BTreeSet::new(),
             demands: Vec::new(),
         }
+    }
+
+    /// Whether it would give a secret away for a `choose` among effects to heed a forbid or a payment.
+    pub fn would_tell(&self, first: Option<Local>, clause: ClauseId) -> bool {
+        first.is_some_and(|first| self.unheeded.contains(&(first, clause)))
     }
 
     pub fn player_count(&self) -> u16 {

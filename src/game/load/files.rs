@@ -1,6 +1,6 @@
 //! Files, as a host lends them to the core, and the text in them.
 
-use super::{DecodeError, decode_file};
+use super::{DecodeError, decode, decode_file};
 use language::syntax::{MAX_FILE_BYTES, MAX_PICTURE_BYTES};
 use model::source::{Attachment, Picture, megabytes};
 use std::ffi::OsString;
@@ -89,9 +89,20 @@ impl dyn FileSource + '_ {
         self.kind(path) == Some(EntryKind::Folder)
     }
 
-    /// Reads a text file in UTF-8 or UTF-16, with any line endings. See [`decode_file`].
+    /// Reads a text file in UTF-8 or UTF-16, with any line endings.
     pub fn read_text(&self, path: &Path) -> Result<String, FileError> {
-        self.read_up_to(path, MAX_TEXT_BYTES).map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
+        let text = self.read_up_to(path, MAX_TEXT_BYTES).and_then(|bytes| within(decode(&bytes)?, MAX_TEXT_BYTES));
+        text.map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
+    }
+
+    /// As [`Self::read_text`], for a file of a game, which may be a CSV file or a picture. See [`decode_file`].
+    #[doc(hidden)]
+    pub fn read_game_file(&self, path: &Path) -> Result<String, FileError> {
+        self.read_by_name(path, MAX_TEXT_BYTES).map_err(|cause| FileError {
+            verb: "read",
+            path: path.to_owned(),
+            cause,
+        })
     }
 
     /// As [`Self::read_text`], for a file that must be a rule file.
@@ -112,25 +123,34 @@ impl dyn FileSource + '_ {
         match self.kind(path) {
             Some(EntryKind::Folder | EntryKind::Other) => Err(Cause::NotAFile),
             Some(EntryKind::File) if real.extension() != path.extension() => Err(Cause::Disguised),
-            _ => self.read_up_to(path, MAX_FILE_BYTES),
+            _ => self.read_by_name(path, MAX_FILE_BYTES),
         }
     }
 
-    fn read_up_to(&self, path: &Path, limit: usize) -> Result<String, Cause> {
+    fn read_by_name(&self, path: &Path, limit: usize) -> Result<String, Cause> {
         let name = path.to_string_lossy();
-        let is_picture = Attachment::named(&name) == Some(Attachment::Picture);
-        let limit = if is_picture { MAX_PICTURE_BYTES } else { limit };
-        // UTF-16 takes twice the room of the same text in UTF-8, and has a mark in front.
-        let most_bytes = 2 * limit + 2;
-        let mut bytes = Vec::new();
-        self.open(path)?.take(most_bytes as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > most_bytes {
-            return Err(Cause::TooLarge(limit));
+        if Attachment::named(&name) != Some(Attachment::Picture) {
+            return within(decode_file(&name, &self.read_up_to(path, limit)?)?, limit);
         }
-        let text = decode_file(&name, &bytes)?;
-        let picture = is_picture.then(|| Picture::read(&name, &bytes)).flatten();
-        if picture.map_or(text.len(), |it| it.bytes.len()) > limit { Err(Cause::TooLarge(limit)) } else { Ok(text) }
+        let picture =
+            Picture::read(&name, &self.read_up_to(path, MAX_PICTURE_BYTES)?).ok_or(DecodeError::NotAPicture)?;
+        if picture.bytes.len() > MAX_PICTURE_BYTES {
+            Err(Cause::TooLarge(MAX_PICTURE_BYTES))
+        } else {
+            Ok(picture.data_url())
+        }
     }
+
+    /// UTF-16 takes twice the room of the same text in UTF-8, and has a mark in front.
+    fn read_up_to(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Cause> {
+        let (mut bytes, most_bytes) = (Vec::new(), 2 * limit + 2);
+        self.open(path)?.take(most_bytes as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > most_bytes { Err(Cause::TooLarge(limit)) } else { Ok(bytes) }
+    }
+}
+
+fn within(text: String, limit: usize) -> Result<String, Cause> {
+    if text.len() > limit { Err(Cause::TooLarge(limit)) } else { Ok(text) }
 }
 
 pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {

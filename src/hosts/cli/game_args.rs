@@ -6,7 +6,7 @@ use game::record::{Match, Opening};
 use game::{Game, Position};
 use model::ordering::IntoTree;
 
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Clone)]
 pub struct GameArgs {
     /// A shipped game's name, a .rules file or a .toml preset
     pub game: String,
@@ -15,7 +15,7 @@ pub struct GameArgs {
 }
 
 /// The flags alone, for a command whose game is optional.
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Clone)]
 pub struct RuleFlags {
     /// Add house rules: a shipped one's name, a .rules file, a folder of them or a .toml preset
     #[arg(long, value_name = "RULE")]

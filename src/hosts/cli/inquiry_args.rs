@@ -36,7 +36,7 @@ pub struct InquiryArgs {
 }
 
 /// The rules as they were chosen.
-pub struct Loaded {
+pub struct InquiryRules {
     pub sources: Sources,
     pub game: Game,
     pub subject: Option<Subject>,
@@ -50,7 +50,7 @@ impl InquiryArgs {
         time.map_or(run, |time| run.for_at_most(time))
     }
 
-    pub fn load(&self) -> Result<Loaded, Failure> {
+    pub fn load(&self) -> Result<InquiryRules, Failure> {
         let sources = load::sources(&self.game.choice())?;
         if !sources.opening.is_empty() {
             return Err(Failure::usage(
@@ -60,7 +60,7 @@ impl InquiryArgs {
         let game = Game::compile(sources.recipe.clone())?;
         let seed = self.game.changes.seed.or(sources.seed).unwrap_or(DEFAULT_SEED);
         let terms = Terms { seed, games: self.games, effort: self.think, max_turns: self.session.max_turns };
-        Ok(Loaded { subject: self.subject(&game)?, sources, game, terms })
+        Ok(InquiryRules { subject: self.subject(&game)?, sources, game, terms })
     }
 
     pub fn play(&self, plan: Plan, run: Run, save: Option<&Path>) -> Result<(Experiment, Outcome), Failure> {

@@ -3,7 +3,7 @@
 use super::promises::{self, Budget};
 use super::{Failure, GameArgs, bench, output};
 use crate::hosts::system::{System, disk, load};
-use authoring::interplay::{self, Encounter, HuntReport, Inquiry, Party};
+use authoring::interplay::{self, Encounter, HuntReport, InterplayPlan, Party};
 use authoring::testing::{self, TestSettings};
 use game::Game;
 use game::load::{GameChoice, has_extension, typed_form};
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     )?;
     let stacked = testing::stack::check(game, &args.game.choice(), &disk::workspace());
     let plain = &game.plain()?;
-    let inquiry = Inquiry {
+    let inquiry = InterplayPlan {
         game,
         plain,
         pairs: &pairs,

@@ -1,6 +1,6 @@
 //! `houserules judge`
 
-use super::inquiry_args::{InquiryArgs, Loaded};
+use super::inquiry_args::{InquiryArgs, InquiryRules};
 use super::save_file::SaveFile;
 use super::{Failure, output};
 use crate::hosts::system::System;
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let run = args.inquiry.start();
-    let Loaded { game, subject, terms, .. } = args.inquiry.load()?;
+    let InquiryRules { game, subject, terms, .. } = args.inquiry.load()?;
     let plan = judge::plan(&game, subject.as_ref(), terms, run)?;
     let (experiment, outcome) = args.inquiry.play(plan, run, args.save.as_deref())?;
     // A full disk does not stop the verdict from being printed.

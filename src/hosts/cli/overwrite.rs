@@ -22,12 +22,7 @@ impl FileKind {
         if !std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0) {
             return Ok(None);
         }
-        let text = match self {
-            // The loader would take it for a card's picture, and encode it.
-            Self::Picture => std::fs::read_to_string(path).ok(),
-            _ => disk::read_text(path).ok(),
-        };
-        let text = text.filter(|text| self.is_the_kind_of(text));
+        let text = disk::read_text(path).ok().filter(|text| self.is_the_kind_of(text));
         text.map(Some).ok_or_else(|| {
             let (path, noun) = (path.display(), self.noun());
             Failure::input(format!("{path} exists and is not {noun}, so it is left alone; choose another name"))

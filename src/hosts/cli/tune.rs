@@ -1,6 +1,6 @@
 //! `houserules tune`
 
-use super::inquiry_args::{InquiryArgs, Loaded};
+use super::inquiry_args::{InquiryArgs, InquiryRules};
 use super::lab_args::check_given_once;
 use super::{Failure, output};
 use crate::hosts::system::disk::DISK;
@@ -79,7 +79,7 @@ fn turns(text: &str) -> Result<[u32; 2], &'static str> {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let run = args.inquiry.start();
-    let Loaded { sources, game, subject, terms } = args.inquiry.load()?;
+    let InquiryRules { sources, game, subject, terms } = args.inquiry.load()?;
     if args.list {
         let lines = tune::dials_in(&game, subject.as_ref()).into_iter().map(|dial| describe(&dial, &sources));
         return output::text(printable(&lines.collect::<String>()));
@@ -130,7 +130,7 @@ fn write(tuned: &Tuned, sources: &Sources) -> Result<(), Failure> {
                 "{name} is inside the program, so nothing was written; use --set, or edit a copy"
             )));
         };
-        if clean(&DISK.read_text(path)?) != clean(before) {
+        if clean(&DISK.read_game_file(path)?) != clean(before) {
             return Err(Failure::input(format!(
                 "{} has changed since the run began, so nothing was written",
                 path.display()

@@ -4,7 +4,7 @@ use super::background::RUN_TEST;
 use super::documents::{Document, Documents};
 use super::encoding;
 use super::places::LineIndex;
-use authoring::assist::{self, Analysis, Category, Heading, Place};
+use authoring::assist::{self, Analysis, Category, FileRange, Heading};
 use language::syntax;
 use lsp_server::ErrorCode;
 use lsp_types::{Position, PositionEncodingKind, TextDocumentSyncKind};
@@ -97,7 +97,7 @@ impl FileRequest<'_> {
         Analysis::of_path(&self.documents.workspace(), &self.document.path, &self.document.text)
     }
 
-    fn locations(&self, places: Vec<Place>) -> RequestResult {
+    fn locations(&self, places: Vec<FileRange>) -> RequestResult {
         Ok(places.iter().map(|place| self.documents.location(place)).collect())
     }
 

@@ -3,7 +3,7 @@
 use super::documents::{Document, Documents};
 use super::notification;
 use super::places::LineIndex;
-use authoring::assist::{self, Category, Place};
+use authoring::assist::{self, Category, FileRange};
 use authoring::testing::{self, TestSettings};
 use lsp_server::{ErrorCode, Message, Request, Response};
 use lsp_types::notification::{Notification as _, PublishDiagnostics, ShowMessage};
@@ -145,7 +145,7 @@ fn diagnostic(documents: &Documents, files: &[SourceFile], problem: &Diagnostic)
     let note = |(span, message): &(Span, String)| {
         let source = files.get(usize::from(span.file))?.clone();
         let place =
-            Place { path: documents.path_named(&source), source, range: span.start as usize..span.end as usize };
+            FileRange { path: documents.path_named(&source), source, range: span.start as usize..span.end as usize };
         Some(json!({ "location": documents.location(&place), "message": message }))
     };
     let hint = problem.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use super::places::{LineIndex, path_of, uri_of};
 use crate::hosts::system::disk;
-use authoring::assist::Place;
+use authoring::assist::FileRange;
 use game::load::{self, Workspace};
 use lsp_server::Notification;
 use model::source::{SourceFile, clean};
@@ -77,11 +77,11 @@ impl Documents {
         path.starts_with(&self.shipped.folder)
     }
 
-    pub fn location(&self, place: &Place) -> Value {
+    pub fn location(&self, place: &FileRange) -> Value {
         json!({ "uri": self.uri(place), "range": LineIndex::new(&place.source.text).range(place.range.clone()) })
     }
 
-    pub fn uri(&self, place: &Place) -> String {
+    pub fn uri(&self, place: &FileRange) -> String {
         let path = place.path.clone().unwrap_or_else(|| self.shipped.path_of(&place.source.name));
         let open = self.open.iter().find(|(_, document)| document.path == path);
         open.map_or_else(|| uri_of(&path), |(uri, _)| uri.clone())

@@ -27,6 +27,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
 }
 
 /// Writes a file whole or not at all, and only where there is no such file yet.
+#[cfg(feature = "cli")]
 pub fn write_new(path: &Path, text: &str) -> Result<(), FileError> {
     let written = uninterrupted(|| {
         draft_beside(path, text.as_bytes(), None)?.persist_noclobber(path)?;

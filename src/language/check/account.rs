@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 /// Something that a rule can read or change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     /// Anything that is declared: a kind, tag, mark, token, store, variable, history, option or definition.
     Named(NameId),
@@ -18,14 +18,14 @@ pub enum Part {
     Me,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GameEnd {
     /// Somebody wins, loses or is put out.
     Decisive,
     Drawn,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Effects {
     /// To add to a count is to read it. To set or clear it is not.
     pub reads: BTreeSet<Part>,

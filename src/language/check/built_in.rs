@@ -258,6 +258,7 @@ vocabulary! {
     Follow "follow" ["cells", "motif"];
     Turns "turns for" ["tile", "freedom"];
     Spots "spots for" ["tile", "turn", "room"];
+    Home "store of" ["things", "source"];
     Box "box" [];
     Top "top" ["pile"];
     Bottom "bottom" ["pile"];

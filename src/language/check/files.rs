@@ -1,8 +1,24 @@
 //! Tells a game's own files from the house rules that were stacked on it.
 
-use super::rulebook::FileRole;
+use super::rulebook::{FileRole, Rulebook};
+use crate::edition::Change;
 use crate::syntax::ast::File;
-use model::source::SourceFile;
+use model::source::{SourceFile, Span};
+
+/// A place in the load order, of what was written as a whole: a game with its includes, or one house rule.
+pub type Work = (u16, u32);
+
+impl Rulebook {
+    /// That of the rule at a span. The clauses of a file that stand outside any rule are one rule.
+    pub(super) fn work_at(&self, rule: Span) -> Work {
+        let role = self.files[usize::from(rule.file)];
+        if role.is_of_game || !self.edition.has(Change::LaterGoesByRule) {
+            (role.head, 0)
+        } else {
+            (rule.file, rule.start)
+        }
+    }
+}
 
 pub fn roles(sources: &[SourceFile], trees: &[File]) -> Vec<FileRole> {
     let mut roles: Vec<FileRole> = Vec::new();

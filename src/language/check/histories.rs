@@ -12,11 +12,11 @@ use model::{ClauseId, ClauseRole, NameKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn find_later_variables(book: &mut Rulebook) {
-    let head = |name: NameId| book.files[usize::from(book.name(name).span.file)].head;
-    let keepers: FxHashSet<u16> = book.names_of(NameKind::History).map(head).collect();
+    let work = |name: NameId| book.work_at(book.rules[book.name(name).rule].span);
+    let keepers: Vec<_> = book.names_of(NameKind::History).map(work).collect();
     let Some(&first_keeper) = keepers.iter().min() else { return };
     let is_later =
-        |&name: &NameId| head(name) > first_keeper && !keepers.contains(&head(name)) && !is_clock(book, name);
+        |&name: &NameId| work(name) > first_keeper && !keepers.contains(&work(name)) && !is_clock(book, name);
     let later: FxHashSet<NameId> = book.names_of(NameKind::Variable).filter(is_later).collect();
     for (name, declared) in book.declarations.iter_mut().filter(|(_, declared)| declared.what == Declared::Var) {
         declared.is_added_later = later.contains(name);

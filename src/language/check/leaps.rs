@@ -3,7 +3,7 @@
 use super::built_in::Primitive;
 use super::effects::ReachedCall;
 use super::findings::Findings;
-use super::paths::{Path, Pathfinder};
+use super::paths::{Derivation, Pathfinder};
 use super::rulebook::Rulebook;
 use super::tree::{Act, Expr, ExprId, ExprKind, GuardItem, Local, NameId, Statement, StatementKind, Verb};
 use super::types::Type;
@@ -97,8 +97,8 @@ fn say_what_it_passes(book: &mut Rulebook, id: MoveId, journey: &LeapValues, fin
 }
 
 /// The stretches that lead to a value, from the last to the first.
-fn way_to(book: &Rulebook, guard: &[GuardItem], end: Option<Local>) -> Vec<Path> {
-    let (mut finder, mut way) = (Pathfinder::new(book), Vec::<Path>::new());
+fn way_to(book: &Rulebook, guard: &[GuardItem], end: Option<Local>) -> Vec<Derivation> {
+    let (mut finder, mut way) = (Pathfinder::new(book), Vec::<Derivation>::new());
     for (local, value) in guard.iter().rev().filter_map(GuardItem::binding) {
         if Some(local) == end || way.iter().any(|path| path.from == local) {
             way.extend(finder.paths(value));

@@ -7,11 +7,11 @@ use model::source::{Diagnostic, Span};
 pub struct LeftOut<'a> {
     pub rule: String,
     pub clauses: Vec<&'a Clause>,
-    pub cause: Cause,
+    pub cause: WhyLeftOut,
 }
 
 #[derive(Clone, Copy)]
-pub enum Cause {
+pub enum WhyLeftOut {
     Without,
     /// By the `overrides` that names it here.
     Overridden(Span),
@@ -27,16 +27,18 @@ impl LeftOut<'_> {
     pub fn error(&self, span: Span, opening: &str) -> Diagnostic {
         let error = |cause| Diagnostic::error(span, format!("{opening} `{}`, which {cause}", self.rule));
         match self.cause {
-            Cause::Without => error("`--without` has dropped"),
-            Cause::Overridden(place) => error("another rule overrides").note(place, "it is overridden here"),
-            Cause::Yielded => error("has yielded to a later rule"),
+            WhyLeftOut::Without => error("`--without` has dropped"),
+            WhyLeftOut::Overridden(place) => error("another rule overrides").note(place, "it is overridden here"),
+            WhyLeftOut::Yielded => error("has yielded to a later rule"),
         }
     }
 
     pub fn error_about(&self, name: &str, span: Span) -> Diagnostic {
         let (error, rule) = (self.error(span, &format!("`{name}` belongs to the rule")), &self.rule);
         match self.cause {
-            Cause::Yielded => error.hint("`houserules rules GAME` says why; declare what you need in your own rule"),
+            WhyLeftOut::Yielded => {
+                error.hint("`houserules rules GAME` says why; declare what you need in your own rule")
+            }
             _ => error.hint(format!("keep that rule, or put the clauses that use it inside `with {rule} {{ ... }}`")),
         }
     }

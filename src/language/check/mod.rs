@@ -19,7 +19,6 @@ mod histories;
 mod leaps;
 mod left_out;
 mod names;
-
 mod notices;
 mod on_demand;
 mod order;
@@ -59,20 +58,20 @@ use std::collections::BTreeSet;
 const MAX_CLAUSES: usize = 60_000;
 const MAX_NAMES: usize = 60_000;
 
-pub struct Checked {
+pub struct CheckedRules {
     pub book: Rulebook,
     /// The errors that stop the game from loading, such as an unknown name. The book has the other findings.
     pub refusals: Vec<Diagnostic>,
 }
 
 /// Fails only where it cannot be said which rules count.
-pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Result<Checked, Vec<Diagnostic>> {
+pub fn check(sources: &[SourceFile], trees: &[File], without: &[String]) -> Result<CheckedRules, Vec<Diagnostic>> {
     let mut selection = select::select(trees, without)?;
     let mut first = selection.clone();
     first.clauses.retain(|(_, clause)| clause.only_with_changes.is_empty());
     let checked = check_selected(sources, trees, first.clone())?;
     let yielded = yielding::find(&checked.book, &first);
-    selection.clauses.retain(|(_, clause)| yielding::is_called_for(&checked.book, &first, clause));
+    selection.clauses.retain(|&(rule, clause)| yielding::is_called_for(&checked.book, &first, rule, clause));
     if yielded.is_empty() && selection.clauses.len() == first.clauses.len() {
         return Ok(checked);
     }
@@ -88,7 +87,7 @@ fn check_selected(
     sources: &[SourceFile],
     trees: &[File],
     selection: select::Selection,
-) -> Result<Checked, Vec<Diagnostic>> {
+) -> Result<CheckedRules, Vec<Diagnostic>> {
     let mut findings = Findings::default();
     let mut book = Rulebook {
         header: selection.header.clone(),
@@ -130,7 +129,7 @@ fn check_selected(
     }
     announcers::set_apart(&mut book);
     book.findings = findings.others;
-    Ok(Checked { book, refusals: findings.refusals })
+    Ok(CheckedRules { book, refusals: findings.refusals })
 }
 
 fn check_size(book: &Rulebook) -> Result<(), Vec<Diagnostic>> {

@@ -1,7 +1,7 @@
 //! Which declaration a name means, from the place where it is written.
 
 use super::built_in::{BuiltIn, Primitive};
-use super::rulebook::{Name, Rulebook};
+use super::rulebook::{DeclaredName, Rulebook};
 use super::tree::NameId;
 use model::NameKind;
 use model::source::Diagnostic;
@@ -27,7 +27,7 @@ pub struct Names {
 
 /// The declaration that a name most nearly means, and another that is as near.
 #[derive(Clone, Copy)]
-pub struct Found {
+pub struct NearestName {
     pub name: NameId,
     pub rival: Option<NameId>,
 }
@@ -56,7 +56,7 @@ impl Space {
 impl Names {
     /// A name as a rule sees it. A later file takes a prelude or built-in name from an earlier one only if the
     /// same game or house rule includes both.
-    pub fn find(&self, book: &Rulebook, space: Space, text: &str, rule: usize) -> Option<Found> {
+    pub fn find(&self, book: &Rulebook, space: Space, text: &str, rule: usize) -> Option<NearestName> {
         let all = self.all(space, text);
         let file = book.rules[rule].span.file;
         let is_taken_earlier = || match space {
@@ -74,7 +74,7 @@ impl Names {
         let seen: Vec<NameId> = all.iter().copied().filter(is_seen).collect();
         let best = seen.iter().map(|&name| self.nearness(book, name, rule)).max()?;
         let mut nearest = seen.into_iter().filter(|&name| self.nearness(book, name, rule) == best);
-        Some(Found { name: nearest.next()?, rival: nearest.next() })
+        Some(NearestName { name: nearest.next()?, rival: nearest.next() })
     }
 
     pub fn all(&self, space: Space, text: &str) -> &[NameId] {
@@ -99,8 +99,8 @@ impl Names {
     }
 
     /// The declaration in a space that cannot stand beside a new one. Two rules may each have a name of their own.
-    pub fn clash(&self, book: &Rulebook, space: Space, new: &Name) -> Option<NameId> {
-        let is_common = |name: &Name| {
+    pub fn clash(&self, book: &Rulebook, space: Space, new: &DeclaredName) -> Option<NameId> {
+        let is_common = |name: &DeclaredName| {
             let is_of_game = book.files[usize::from(name.span.file)].is_of_game;
             name.kind == NameKind::Player || (book.rules[name.rule].is_top_level && is_of_game)
         };
@@ -111,7 +111,7 @@ impl Names {
         })
     }
 
-    pub fn declare(&mut self, book: &mut Rulebook, mut name: Name) -> NameId {
+    pub fn declare(&mut self, book: &mut Rulebook, mut name: DeclaredName) -> NameId {
         let (id, space) = (NameId(book.names.len() as u32), Space::of(name.kind));
         if name.span.file != 0 {
             let rule = &book.rules[name.rule].name;
@@ -125,7 +125,7 @@ impl Names {
     }
 }
 
-pub fn declared_twice(new: &Name, earlier: &Name) -> Diagnostic {
+pub fn declared_twice(new: &DeclaredName, earlier: &DeclaredName) -> Diagnostic {
     let name = &earlier.written;
     let hint = match earlier.kind {
         NameKind::Definition | NameKind::Region => format!("to change what it means, write `redefine {name} as ...`"),

@@ -4,7 +4,7 @@
 
 use super::built_in::{BuiltIn, Primitive};
 use super::effects::ReachedCall;
-use super::paths::{Path, Pathfinder, pulls};
+use super::paths::{Derivation, Pathfinder, pulls};
 use super::rulebook::{LocalName, Rulebook};
 use super::tree::{
     Act, Block, Expr, ExprId, ExprKind, GuardItem, Infix, Local, NameId, Statement, StatementKind, Verb, walk_block,
@@ -80,7 +80,7 @@ struct NoticeInserter<'a> {
     actor: Option<Local>,
     uses: Uses,
     /// Where each chosen value was reached from.
-    origins: BTreeMap<Local, Path>,
+    origins: BTreeMap<Local, Derivation>,
     /// Each chosen piece that is sent to a cell which is reached from another, with that other.
     pulls: Vec<(Local, Local)>,
     added: Added,
@@ -213,8 +213,7 @@ impl<'a> NoticeInserter<'a> {
 
     fn passage_to(&mut self, arg: &mut Expr) -> Block {
         let (is, span) = (self.book.type_of(arg), arg.span);
-        let is_place = matches!(is, Type::Cell | Type::Piece | Type::Cells | Type::Pieces);
-        let paths = if is_place { self.finder.paths(arg) } else { Vec::new() };
+        let paths = if is.is_places() { self.finder.paths(arg) } else { Vec::new() };
         let end = Local((self.book.locals.len() + self.added.locals.len()) as u32);
         let Some(passage) = self.passage(&paths, end, span) else { return Vec::new() };
         self.added.locals.push(LocalName { text: String::new(), span, is });
@@ -235,7 +234,7 @@ impl<'a> NoticeInserter<'a> {
     }
 
     /// For the cells between a value and where it was reached from.
-    fn passage(&mut self, paths: &[Path], end: Local, span: Span) -> Option<Statement> {
+    fn passage(&mut self, paths: &[Derivation], end: Local, span: Span) -> Option<Statement> {
         let long = || paths.iter().filter(|path| path.may_pass_cells());
         let (verb, path) = (self.passing?, *long().max_by_key(|path| path.from)?);
         let way = path.way.filter(|_| long().all(|other| other.from != path.from || other.way == path.way));
@@ -252,7 +251,7 @@ impl<'a> NoticeInserter<'a> {
     }
 
     /// The piece that a path starts from. A leap may go on from a piece that it passes.
-    fn traveller(&self, path: Path) -> Option<Local> {
+    fn traveller(&self, path: Derivation) -> Option<Local> {
         let earlier = std::iter::successors(Some(path), |path| self.origins.get(&path.from).copied());
         let mut pieces = earlier.filter(|path| path.is_from_piece).map(|path| path.from);
         pieces.find(|piece| !self.uses.leapt.contains(piece))

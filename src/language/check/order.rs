@@ -1,7 +1,7 @@
 //! `goes before`, `goes after`, `goes first` and `goes last`: the order in which rules have their say.
 
 use super::findings::Findings;
-use super::rulebook::{Order, Rulebook};
+use super::rulebook::{Rulebook, RunningOrder};
 use super::select::Selection;
 use crate::syntax::ast::{ClauseKind, Goes};
 use model::ClauseId;
@@ -30,7 +30,7 @@ pub fn settle(book: &mut Rulebook, selection: &Selection, findings: &mut Finding
         line.into_iter().enumerate().for_each(|(place, clause)| places[clause] = place);
         places
     };
-    let order = Order {
+    let order = RunningOrder {
         of_effects: places((0..owners.len()).collect()),
         of_replacements: places((0..owners.len()).rev().collect()),
     };

@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 200;
 
 /// One way to come by a value.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Path {
+pub struct Derivation {
     pub from: Local,
     pub is_from_piece: bool,
     /// Two stands for any more.
@@ -25,7 +25,7 @@ pub struct Path {
 pub struct Pathfinder<'a> {
     book: &'a Rulebook,
     /// The names that only stand for another value. A path may start from any other.
-    aliases: Vec<(Local, Vec<Path>)>,
+    aliases: Vec<(Local, Vec<Derivation>)>,
     usual: Option<EarlierPaths>,
     steps: usize,
     depth: usize,
@@ -36,10 +36,10 @@ pub struct Pathfinder<'a> {
 struct EarlierPaths {
     definition: NameId,
     layers: usize,
-    paths: Vec<Path>,
+    paths: Vec<Derivation>,
 }
 
-impl Path {
+impl Derivation {
     pub fn is_a_journey(self) -> bool {
         self.steps > 0
     }
@@ -59,7 +59,7 @@ impl<'a> Pathfinder<'a> {
         self.aliases.push((local, paths));
     }
 
-    pub fn paths(&mut self, expr: &Expr) -> Vec<Path> {
+    pub fn paths(&mut self, expr: &Expr) -> Vec<Derivation> {
         if self.steps > MAX_STEPS || self.depth > MAX_DEPTH {
             return Vec::new();
         }
@@ -69,11 +69,16 @@ impl<'a> Pathfinder<'a> {
         paths
     }
 
-    fn paths_by_kind(&mut self, expr: &Expr) -> Vec<Path> {
+    fn paths_by_kind(&mut self, expr: &Expr) -> Vec<Derivation> {
         match &expr.kind {
             &ExprKind::Local(from) => match self.aliases.iter().rfind(|(alias, _)| *alias == from) {
                 Some((_, paths)) => paths.clone(),
-                None => vec![Path { from, is_from_piece: self.book.type_of(expr) == Type::Piece, steps: 0, way: None }],
+                None => vec![Derivation {
+                    from,
+                    is_from_piece: self.book.type_of(expr) == Type::Piece,
+                    steps: 0,
+                    way: None,
+                }],
             },
             ExprKind::BuiltIn(BuiltIn::Ahead, args) => self.onward(args, 1),
             ExprKind::BuiltIn(BuiltIn::Run, args) => self.onward(args, 2),
@@ -106,18 +111,18 @@ impl<'a> Pathfinder<'a> {
         }
     }
 
-    fn of_all<'b>(&mut self, parts: impl IntoIterator<Item = &'b Expr>) -> Vec<Path> {
+    fn of_all<'b>(&mut self, parts: impl IntoIterator<Item = &'b Expr>) -> Vec<Derivation> {
         parts.into_iter().fold(Vec::new(), |all, part| joined(all, self.paths(part)))
     }
 
     /// `args` are the cells to start from, then the ways.
-    fn onward(&mut self, args: &[Expr], steps: u8) -> Vec<Path> {
+    fn onward(&mut self, args: &[Expr], steps: u8) -> Vec<Derivation> {
         let [from, ways, ..] = args else { return Vec::new() };
         let way = match self.paths(ways)[..] {
             [only] if matches!(ways.kind, ExprKind::Local(_)) => Some(only.from),
             _ => None,
         };
-        let further = |path: Path| Path {
+        let further = |path: Derivation| Derivation {
             steps: (path.steps + steps).min(2),
             way: way.filter(|_| path.steps == 0 || path.way == way),
             ..path
@@ -126,7 +131,7 @@ impl<'a> Pathfinder<'a> {
     }
 
     /// Under a definition's first few layers, whichever of them applies.
-    fn layered(&mut self, definition: NameId, count: usize, args: &[Vec<Path>]) -> Vec<Path> {
+    fn layered(&mut self, definition: NameId, count: usize, args: &[Vec<Derivation>]) -> Vec<Derivation> {
         let layers = self.book.definitions.get(&definition).into_iter().flat_map(|known| &known.layers);
         let (outer, aliases, mut paths) = (self.usual.take(), self.aliases.len(), Vec::new());
         for (below, layer) in layers.take(count).enumerate() {
@@ -157,7 +162,7 @@ pub fn pulls(book: &Rulebook, guard: &[GuardItem], effects: &[Statement]) -> Vec
                 && let [piece, to, ..] = &act.args[..] =>
         {
             let pieces = finder.paths(piece).into_iter().filter(|path| path.is_from_piece && !path.is_a_journey());
-            let origins: Vec<Path> = finder.paths(to).into_iter().filter(|path| path.is_a_journey()).collect();
+            let origins: Vec<Derivation> = finder.paths(to).into_iter().filter(|path| path.is_a_journey()).collect();
             found.extend(pieces.flat_map(|piece| origins.iter().map(move |origin| (piece.from, origin.from))));
         }
         _ => {}
@@ -165,7 +170,7 @@ pub fn pulls(book: &Rulebook, guard: &[GuardItem], effects: &[Statement]) -> Vec
     found
 }
 
-fn joined(mut all: Vec<Path>, more: Vec<Path>) -> Vec<Path> {
+fn joined(mut all: Vec<Derivation>, more: Vec<Derivation>) -> Vec<Derivation> {
     for path in more {
         if !all.contains(&path) {
             all.push(path);

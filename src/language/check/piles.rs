@@ -2,9 +2,7 @@
 
 use super::built_in::{BuiltIn, Primitive};
 use super::rulebook::{Manner, Rulebook};
-use super::tree::{
-    Act, Expr, ExprKind, GuardItem, Infix, Local, NameId, Prefix, Question, Statement, StatementKind, Verb,
-};
+use super::tree::{Act, Expr, ExprKind, GuardItem, Infix, NameId, Prefix, Question, Statement, StatementKind, Verb};
 use super::types::{Sort, Type};
 use crate::syntax::ast::DEALT;
 use std::collections::BTreeSet;
@@ -29,7 +27,9 @@ impl Expr {
         match &self.kind {
             ExprKind::Filter(binder) => binder.domain.whole_pile(),
             ExprKind::Infix(Infix::And | Infix::Except, pile, _) => pile.whole_pile(),
-            ExprKind::BuiltIn(part, args) if part.is_part_of_a_pile() => args[args.len() - 1].whole_pile(),
+            ExprKind::BuiltIn(part, args) if part.is_part_of_a_pile() || *part == BuiltIn::Home => {
+                args[args.len() - 1].whole_pile()
+            }
             _ => self,
         }
     }
@@ -98,22 +98,6 @@ impl Rulebook {
     /// Whether it is the thing that a `deal` has drawn.
     pub(super) fn is_dealt(&self, thing: &Expr) -> bool {
         matches!(thing.kind, ExprKind::Local(local) if self.locals[local.index()].text == DEALT)
-    }
-
-    /// The piles that a name stands for one of, if a move, a `choose` or a `for each` gives it its value.
-    pub(super) fn row_chosen_from(&self, local: Local) -> Option<&Expr> {
-        let mut guards: Vec<&GuardItem> = self.moves.values().flat_map(|declared| &declared.guard).collect();
-        let mut binders = Vec::new();
-        self.walk_statements(&mut |_, statement| match &statement.kind {
-            StatementKind::Choose(question) => guards.extend(&question.guard),
-            StatementKind::ForEach { binder, .. } => binders.push(binder),
-            _ => {}
-        });
-        binders.extend(
-            guards.into_iter().filter_map(|it| if let GuardItem::Choose(binder, _) = it { Some(binder) } else { None }),
-        );
-        let domain = &binders.into_iter().find(|binder| binder.local == local)?.domain;
-        matches!(self.type_of(domain), Type::Stores { .. }).then_some(domain)
     }
 
     /// The stores in which a thing can be laid face down. It stays so as it goes on, unless a store hides it anyway.

@@ -2,7 +2,6 @@
 
 use model::source::Span;
 
-#[derive(Debug)]
 pub struct Promised {
     pub span: Span,
     pub rule: usize,

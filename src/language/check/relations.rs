@@ -8,11 +8,11 @@ pub struct Mention {
     /// `None` for `goes first` or `goes last`.
     pub other: Option<String>,
     pub span: Span,
-    pub manner: Manner,
+    pub manner: Stance,
 }
 
 #[derive(PartialEq)]
-pub enum Manner {
+pub enum Stance {
     Needs,
     /// By `goes`, `with` or `changes`.
     Allows,
@@ -22,7 +22,7 @@ pub enum Manner {
 
 pub fn mentions(files: &[File]) -> Vec<Mention> {
     let rules = || files.iter().flat_map(|file| &file.rules);
-    let clauses = || files.iter().flat_map(|file| &file.clauses).chain(rules().flat_map(|rule| &rule.clauses));
+    let clauses = || files.iter().flat_map(File::all_clauses);
     let calls_in = |name: &Name| {
         let is_the_move = |clause: &&Clause| matches!(&clause.kind, ClauseKind::Move(it) if it.name.text == name.text);
         let dropped: Vec<&Clause> = match rules().find(|rule| rule.name.text == name.text) {
@@ -38,19 +38,19 @@ pub fn mentions(files: &[File]) -> Vec<Mention> {
     for clause in clauses().filter(|clause| clause.span.file != 0) {
         let mut mention =
             |name: &Name, manner| mentions.push(Mention { other: Some(name.text.clone()), span: name.span, manner });
-        clause.only_with.iter().for_each(|name| mention(name, Manner::Allows));
+        clause.only_with.iter().for_each(|name| mention(name, Stance::Allows));
         match &clause.kind {
             ClauseKind::Relation { relation: Relation::Needs, rules } => {
-                rules.iter().for_each(|name| mention(name, Manner::Needs))
+                rules.iter().for_each(|name| mention(name, Stance::Needs))
             }
             ClauseKind::Relation { relation: Relation::Overrides, rules } => {
-                rules.iter().for_each(|name| mention(name, Manner::Overrides(calls_in(name))));
+                rules.iter().for_each(|name| mention(name, Stance::Overrides(calls_in(name))));
             }
-            ClauseKind::Changes(changed) => changed.iter().for_each(|it| mention(&it.rule, Manner::Allows)),
+            ClauseKind::Changes(changed) => changed.iter().for_each(|it| mention(&it.rule, Stance::Allows)),
             ClauseKind::Goes(goes) if goes.rules.is_empty() => {
-                mentions.push(Mention { other: None, span: clause.span, manner: Manner::Allows });
+                mentions.push(Mention { other: None, span: clause.span, manner: Stance::Allows });
             }
-            ClauseKind::Goes(goes) => goes.rules.iter().for_each(|name| mention(name, Manner::Allows)),
+            ClauseKind::Goes(goes) => goes.rules.iter().for_each(|name| mention(name, Stance::Allows)),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Decides which rules count: `--without`, `overrides`, `needs`, `excludes` and `for`.
 
-use super::left_out::{Cause, LeftOut};
+use super::left_out::{LeftOut, WhyLeftOut};
 use crate::syntax::ast::{Clause, ClauseKind, Declaration, File, GameHeader, Name, Relation, Rule};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, RuleInfo};
@@ -40,10 +40,8 @@ pub fn select<'a>(files: &'a [File], without: &[String]) -> Result<Selection<'a>
             errors.push(Diagnostic::error(game.span, message).did_you_mean(&game.text, [header.name.text.as_str()]));
         }
     }
-    let all_clauses =
-        || files.iter().flat_map(|file| file.clauses.iter().chain(file.rules.iter().flat_map(|rule| &rule.clauses)));
     let moves = || {
-        all_clauses().filter_map(|clause| match &clause.kind {
+        files.iter().flat_map(File::all_clauses).filter_map(|clause| match &clause.kind {
             ClauseKind::Move(declared) => Some((declared.name.text.as_str(), clause.span)),
             _ => None,
         })
@@ -52,7 +50,7 @@ pub fn select<'a>(files: &'a [File], without: &[String]) -> Result<Selection<'a>
     let mut left_out = Vec::new();
     let mut drop_named = |name: &str, span: Option<Span>, dropped: &mut FxHashSet<&'a str>| {
         if let Some((&name, &rule)) = declared.get_key_value(name) {
-            let cause = span.map_or(Cause::Without, Cause::Overridden);
+            let cause = span.map_or(WhyLeftOut::Without, WhyLeftOut::Overridden);
             left_out.push(LeftOut { rule: name.into(), clauses: rule.clauses.iter().collect(), cause });
             dropped.insert(name);
         } else if let Some(found) = moves().find(|found| found.0 == name) {
@@ -143,7 +141,7 @@ impl<'a> Selection<'a> {
     /// The rule stays in the list, to say why it has no clauses.
     pub fn set_aside(&mut self, rule: usize, why: String) {
         let clauses = self.clauses.extract_if(.., |(owner, _)| *owner == rule).map(|(_, clause)| clause).collect();
-        self.left_out.push(LeftOut { rule: self.rules[rule].name.clone(), clauses, cause: Cause::Yielded });
+        self.left_out.push(LeftOut { rule: self.rules[rule].name.clone(), clauses, cause: WhyLeftOut::Yielded });
         self.rules[rule].doc = format!("Set aside, because {why}.");
         self.set_aside.push((rule, why));
     }

@@ -1,31 +1,20 @@
 //! What each `choose` among effects leads straight to, so that it offers nothing that a `forbid` would then bar.
 
-use super::rulebook::{Rulebook, Sequels};
-use super::tree::{Act, Block, Expr, GuardItem, Local, NameId, Statement, StatementKind};
-use std::collections::BTreeSet;
+use super::rulebook::Rulebook;
+use super::tree::{Act, Block, Expr, GuardItem, Local, Statement, StatementKind};
+use std::collections::BTreeMap;
 
-pub fn find(book: &Rulebook) -> Sequels {
-    let mut sequels = Sequels::default();
+pub fn find(book: &Rulebook) -> BTreeMap<Local, Block> {
+    let mut sequels = BTreeMap::new();
     if !book.may_forbid_an_action() || book.redefined(book.special.visible).is_some() {
         return sequels;
     }
-    let mut waiting: Vec<&[Statement]> = book.blocks().map(|(_, block)| block).collect();
-    while let Some(block) = waiting.pop() {
-        for (place, statement) in block.iter().enumerate() {
-            waiting.extend(statement.blocks());
-            // Chance keeps its odds.
-            if let StatementKind::Choose(question) = &statement.kind
-                && !question.is_random
-            {
-                let mut chosen: Vec<Local> = question.guard.iter().filter_map(GuardItem::local).collect();
-                let first = chosen.first().copied();
-                sequels.of_choices.extend(first.map(|first| (first, acts_on(&mut chosen, &block[place + 1..]))));
-            }
-        }
+    // Chance keeps its odds.
+    for (question, rest) in book.questions().into_iter().filter(|(question, _)| !question.is_random) {
+        let mut chosen: Vec<Local> = question.guard.iter().filter_map(GuardItem::local).collect();
+        let first = chosen.first().copied();
+        sequels.extend(first.map(|first| (first, acts_on(&mut chosen, rest))));
     }
-    let hidden = hidden_names(book);
-    let forbids = book.hooks.values().flatten().filter(|hook| hook.timing.is_none()).map(|hook| hook.clause);
-    sequels.secret_forbids.extend(forbids.filter(|&id| book.effects(id).names_read().any(|it| hidden.contains(&it))));
     sequels
 }
 
@@ -59,11 +48,4 @@ fn acts_on(chosen: &mut Vec<Local>, block: &[Statement]) -> Block {
     };
     kept.truncate(kept.iter().rposition(does_something).map_or(0, |last| last + 1));
     kept
-}
-
-/// With the members of each hidden list.
-fn hidden_names(book: &Rulebook) -> BTreeSet<NameId> {
-    let subjects = book.hidings.iter().map(|hiding| hiding.subject.name);
-    let layers = subjects.clone().filter_map(|name| book.definitions.get(&name)).flat_map(|list| &list.layers);
-    subjects.chain(layers.flat_map(|layer| book.effects(layer.clause).names_read())).collect()
 }

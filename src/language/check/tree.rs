@@ -54,14 +54,14 @@ impl Verb {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     pub id: ExprId,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ExprKind {
     Number(i64),
     Text(String),
@@ -119,7 +119,7 @@ pub enum ExprKind {
 }
 
 /// `NAME in DOMAIN where FILTER`
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Binder {
     pub local: Local,
     pub domain: Expr,
@@ -127,14 +127,13 @@ pub struct Binder {
 }
 
 /// A group of moves, with the first values that they must choose.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Offered {
     pub group: GroupId,
     pub args: Vec<Expr>,
 }
 
 /// One part of a decision. A part that can refuse has a clause of its own, to be cited.
-#[derive(Debug)]
 pub enum GuardItem {
     Choose(Binder, ClauseId),
     /// No choice comes after it. The needs that do are conditions on all that it chooses.
@@ -144,7 +143,6 @@ pub enum GuardItem {
 }
 
 /// `choose 3 NAME in DOMAIN where FILTER`, and the like.
-#[derive(Debug)]
 pub struct Several {
     /// The decision that picks one of them.
     pub id: MoveId,
@@ -159,13 +157,11 @@ pub struct Several {
 
 pub type Block = Vec<Statement>;
 
-#[derive(Debug)]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
 pub enum StatementKind {
     Let(Local, Expr),
     Choose(Question),
@@ -214,7 +210,6 @@ pub enum StatementKind {
 }
 
 /// A `choose` among effects.
-#[derive(Debug)]
 pub struct Question {
     pub id: MoveId,
     pub guard: Vec<GuardItem>,
@@ -223,7 +218,6 @@ pub struct Question {
 }
 
 /// A call of an action, with its values in the order of its parameters.
-#[derive(Debug)]
 pub struct Act {
     pub verb: Verb,
     pub args: Vec<Expr>,
@@ -235,14 +229,12 @@ pub struct Act {
 }
 
 /// Words for the players. The values stand between the parts.
-#[derive(Debug)]
 pub struct Saying {
     pub parts: Vec<String>,
     pub values: Vec<Expr>,
 }
 
 /// What should hold. No program has code for it but one that checks promises.
-#[derive(Debug)]
 pub struct Promise {
     pub condition: Expr,
     pub reason: Saying,
@@ -295,6 +287,10 @@ impl Expr {
             }
             _ => None,
         }
+    }
+
+    pub fn is_me(&self) -> bool {
+        matches!(self.kind, ExprKind::BuiltIn(BuiltIn::Me, _))
     }
 
     pub fn is_nobody(&self) -> bool {

@@ -176,6 +176,10 @@ impl Type {
         matches!(self, Self::Cell | Self::Piece)
     }
 
+    pub fn is_places(self) -> bool {
+        matches!(self, Self::Cell | Self::Piece | Self::Cells | Self::Pieces)
+    }
+
     pub fn is_numeric(self) -> bool {
         matches!(self, Self::Number | Self::Numbers | Self::Range | Self::Store { holds: Sorts::NUMBERS, .. })
     }

@@ -1,7 +1,7 @@
 //! Goes through all the text of a rulebook.
 
 use super::rulebook::Rulebook;
-use super::tree::{Expr, ExprKind, GuardItem, NameId, Statement, walk_block};
+use super::tree::{Expr, ExprKind, GuardItem, NameId, Question, Statement, StatementKind, walk_block};
 use model::{ClauseId, NameKind};
 
 impl Rulebook {
@@ -21,6 +21,20 @@ impl Rulebook {
         for (clause, block) in self.blocks() {
             walk_block(block, &mut |statement| visit(clause, statement));
         }
+    }
+
+    /// Every `choose` among effects, with the rest of its block.
+    pub(super) fn questions(&self) -> Vec<(&Question, &[Statement])> {
+        let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(self.blocks().map(|(_, block)| block)));
+        while let Some(block) = waiting.pop() {
+            for (place, statement) in block.iter().enumerate() {
+                waiting.extend(statement.blocks());
+                if let StatementKind::Choose(question) = &statement.kind {
+                    found.push((question, &block[place + 1..]));
+                }
+            }
+        }
+        found
     }
 
     /// Every expression that is worked out in play and stands in no block, with its clause.

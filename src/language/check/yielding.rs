@@ -7,8 +7,10 @@ use super::effects::{Effects, GameEnd, Part};
 use super::rulebook::Rulebook;
 use super::select::Selection;
 use super::tree::{NameId, Verb};
-use crate::syntax::ast::{Amendment, Aspect, Clause, ClauseKind, Declared, Name, Timing};
+use crate::edition::Change;
+use crate::syntax::ast::{Amendment, Clause, ClauseKind, Declared, GameAspect, Name, Timing};
 use model::ClauseId;
+use model::source::Span;
 
 /// The rules that are to be set aside, each with why, as in "`hill` adds a way to win".
 pub fn find(book: &Rulebook, selection: &Selection) -> Vec<(usize, String)> {
@@ -17,48 +19,56 @@ pub fn find(book: &Rulebook, selection: &Selection) -> Vec<(usize, String)> {
         if let ClauseKind::Yields(aspects) = &clause.kind
             && found.iter().all(|(known, _)| *known != rule)
         {
-            let changes = Changes { book, selection, own_file: clause.span.file };
-            found.extend(aspects.iter().find_map(|&aspect| changes.to(aspect)).map(|why| (rule, why)));
+            let later = LaterRules::after(rule, book, selection);
+            found.extend(aspects.iter().find_map(|&aspect| later.change(aspect)).map(|why| (rule, why)));
         }
     }
     found
 }
 
-/// Whether a clause counts, whatever `with changes in` stands around it. A file's own includes change nothing for it.
-pub fn is_called_for(book: &Rulebook, selection: &Selection, clause: &Clause) -> bool {
-    clause.only_with_changes.iter().all(|aspects| {
-        let head = book.files[usize::from(clause.span.file)].head;
-        let own_file = book.files.iter().rposition(|file| file.head == head).map_or(head, |last| last as u16);
-        aspects.iter().any(|&aspect| Changes { book, selection, own_file }.to(aspect).is_some())
-    })
+/// Whether a rule's clause counts, whatever `with changes in` stands around it.
+pub fn is_called_for(book: &Rulebook, selection: &Selection, rule: usize, clause: &Clause) -> bool {
+    let is_changed = |&aspect: &GameAspect| LaterRules::after(rule, book, selection).change(aspect).is_some();
+    clause.only_with_changes.iter().all(|aspects| aspects.iter().any(is_changed))
 }
 
-struct Changes<'a> {
+struct LaterRules<'a> {
     book: &'a Rulebook,
     selection: &'a Selection<'a>,
     /// Of the rule that yields.
-    own_file: u16,
+    own: Span,
 }
 
-impl Changes<'_> {
-    fn to(&self, aspect: Aspect) -> Option<String> {
-        if let Some(name) = self.lifted().filter(|_| aspect == Aspect::Moving) {
+impl<'a> LaterRules<'a> {
+    fn after(rule: usize, book: &'a Rulebook, selection: &'a Selection<'a>) -> Self {
+        Self { book, selection, own: book.rules[rule].span }
+    }
+
+    fn include(&self, rule: Span) -> bool {
+        match self.book.edition.has(Change::LaterGoesByRule) {
+            true => self.book.work_at(rule) > self.book.work_at(self.own),
+            false => rule.file > self.own.file,
+        }
+    }
+
+    fn change(&self, aspect: GameAspect) -> Option<String> {
+        if let Some(name) = self.lifted().filter(|_| aspect == GameAspect::Moving) {
             return Some(format!("`{name}` is not in force"));
         }
-        let is_later = |(_, clause): &(ClauseId, &Clause)| {
-            clause.span.file > self.own_file && !self.selection.dropped_moves.contains(&clause.span)
+        let is_later = |(id, clause): &(ClauseId, &Clause)| {
+            self.include(self.book.rule_of(*id).span) && !self.selection.dropped_moves.contains(&clause.span)
         };
         let (id, _) = self.selection.numbered().filter(is_later).find(|&(id, clause)| match aspect {
-            Aspect::Winning => self.changes_winning(id, clause),
-            Aspect::Moving => self.changes_moving(id, clause),
-            Aspect::Board => matches!(clause.kind, ClauseKind::Board(_)),
+            GameAspect::Winning => self.changes_winning(id, clause),
+            GameAspect::Moving => self.changes_moving(id, clause),
+            GameAspect::Board => matches!(clause.kind, ClauseKind::Board(_)),
         })?;
-        let rule = &self.book.rules[self.book.clauses[id.index()].rule];
+        let rule = self.book.rule_of(id);
         let cause = if rule.is_top_level { "a later file".into() } else { format!("`{}`", rule.name) };
         let what = match aspect {
-            Aspect::Winning => "adds a way to win",
-            Aspect::Moving => "changes the pieces or their moves",
-            Aspect::Board => "changes the board",
+            GameAspect::Winning => "adds a way to win",
+            GameAspect::Moving => "changes the pieces or their moves",
+            GameAspect::Board => "changes the board",
         };
         Some(format!("{cause} {what}"))
     }
@@ -94,8 +104,10 @@ impl Changes<'_> {
             kind if restricts(kind) => true,
             _ => {
                 let effects = book.effects(id);
-                let is_the_games_own = |action: NameId| (1..=self.own_file).contains(&book.name(action).span.file);
-
+                let is_the_games_own = |action: NameId| {
+                    let rule = book.rules[book.name(action).rule].span;
+                    rule.file != 0 && !self.include(rule)
+                };
                 effects.writes.contains(&Part::Pieces)
                     || effects.steers_play()
                     || effects.actions().any(is_the_games_own)
@@ -119,8 +131,8 @@ impl Changes<'_> {
             self.selection.dropped_rules.iter().filter(|rule| rule.clauses.iter().any(|it| self.shaped_play(it)));
         let moves = book.moves.values().filter(|declared| declared.is_dropped).map(|declared| book.name(declared.name));
         let rules = rules.map(|rule| (&rule.name.text, rule.span));
-        let mut dropped = rules.chain(moves.map(|name| (&name.written, name.span)));
-        dropped.find(|(_, span)| span.file <= self.own_file).map(|(name, _)| name.as_str())
+        let mut dropped = rules.chain(moves.map(|name| (&name.written, book.rules[name.rule].span)));
+        dropped.find(|(_, span)| !self.include(*span)).map(|(name, _)| name.as_str())
     }
 
     /// A dropped rule is not checked, so its names are taken to be the prelude's and the built-in ones.

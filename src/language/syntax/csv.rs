@@ -1,7 +1,7 @@
 //! Finds the table in a CSV file, as spreadsheets really save one.
 
 use super::name::Name;
-use super::sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Sheet, name_for};
+use super::sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Spreadsheet, name_for};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use model::source::{Diagnostic, Span, printable};
 
@@ -12,7 +12,7 @@ const MAX_ROWS: usize = 10_000;
 const TOTALS: [&str; 4] = ["total", "totals", "sum", "grand_total"];
 
 /// `file` goes into every span.
-pub fn read_csv(text: &str, file: u16) -> Result<Sheet, Diagnostic> {
+pub fn read_csv(text: &str, file: u16) -> Result<Spreadsheet, Diagnostic> {
     let fit = |rows: &Vec<Row>| {
         let header = &rows[header_among(rows)?];
         let alike = rows.iter().filter(|row| row.cells.len() == header.cells.len()).count();
@@ -41,7 +41,7 @@ pub fn read_csv(text: &str, file: u16) -> Result<Sheet, Diagnostic> {
     let texts = |row: &Row| row.cells.iter().map(|cell| cell.text.clone()).collect::<Vec<_>>();
     let headings = texts(&header);
     below.retain(|row| texts(row) != headings && !is_comment(row));
-    without_footer(Sheet::new(header, below)?)
+    without_footer(Spreadsheet::new(header, below)?)
 }
 
 /// Those that have something in them.
@@ -87,7 +87,7 @@ fn is_comment(row: &Row) -> bool {
 }
 
 /// Drops the notes below the table, and its row of totals. A row that could be one of those or a card is an error.
-fn without_footer(mut sheet: Sheet) -> Result<Sheet, Diagnostic> {
+fn without_footer(mut sheet: Spreadsheet) -> Result<Spreadsheet, Diagnostic> {
     let names = sheet.names();
     let full = sheet.rows.iter().rposition(|row| row.filled() > 1).map_or(0, |last| last + 1);
     let stands_apart = full > 0 && sheet.rows.get(full).is_some_and(|row| row.number > sheet.rows[full - 1].number + 1);

@@ -31,7 +31,7 @@ const LONGEST_CLAUSE: usize = 4000;
 
 /// The sort of name that can stand at a place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum NameSlot {
     Value,
     Action,
     Event,
@@ -53,7 +53,7 @@ pub enum Slot {
 pub struct Cursor {
     /// The word that is being typed. It may be empty.
     pub word: Range<usize>,
-    pub slot: Slot,
+    pub slot: NameSlot,
     pub keywords: Vec<String>,
     /// The file with one more clause or statement: that at the cursor, finished, with an unknown name for the word.
     pub finished_text: String,
@@ -78,9 +78,9 @@ impl Cursor {
         let opening = clause_start(before);
         let start = before[opening..].iter().find(|token| token.is_code()).map_or(word.start, |token| token.start);
         let mut cursor =
-            Self { word, slot: Slot::Nothing, keywords: Vec::new(), finished_text: text.into(), blank_start: 0 };
+            Self { word, slot: NameSlot::Nothing, keywords: Vec::new(), finished_text: text.into(), blank_start: 0 };
         match rule_within(&before[..opening]) {
-            None => cursor.slot = Slot::TestStep { has_begun: start < cursor.word.start },
+            None => cursor.slot = NameSlot::TestStep { has_begun: start < cursor.word.start },
             Some(_) if cursor.word.start - start > LONGEST_CLAUSE => {}
             Some(rule) => cursor.read(rule, start, &before[opening..]),
         }
@@ -112,7 +112,7 @@ impl Cursor {
             Some((slot, finished))
         });
         let takes_a_name = || reach(rule, &head, BLANK, " ?").is_some();
-        let plainest = || (Slot::Value, format!("afterwards {BLANK}"));
+        let plainest = || (NameSlot::Value, format!("afterwards {BLANK}"));
         let Some((slot, finished)) = found.or_else(|| takes_a_name().then(plainest)) else { return };
         self.slot = slot;
         self.blank_start = start + finished.find(BLANK).unwrap_or(0);
@@ -176,7 +176,7 @@ fn reach(rule: Rule, head: &str, word: &str, tail: &str) -> Option<(usize, Vec<R
 }
 
 /// What the name that starts at an offset is, going by the pairs around it.
-fn slot_in<'a>(pair: Pair<'a, Rule>, offset: usize, around: &mut Vec<Pair<'a, Rule>>) -> Option<Slot> {
+fn slot_in<'a>(pair: Pair<'a, Rule>, offset: usize, around: &mut Vec<Pair<'a, Rule>>) -> Option<NameSlot> {
     if pair.as_rule() != Rule::name {
         around.push(pair.clone());
         let holds_it = |inner: &Pair<Rule>| (inner.as_span().start()..inner.as_span().end()).contains(&offset);
@@ -186,23 +186,23 @@ fn slot_in<'a>(pair: Pair<'a, Rule>, offset: usize, around: &mut Vec<Pair<'a, Ru
     let first_name = |outer: &Pair<'a, Rule>| outer.clone().into_inner().find(|inner| inner.as_rule() == Rule::name);
     let is_first = around.last().and_then(first_name) == Some(pair);
     Some(match rules[..] {
-        [.., Rule::expression | Rule::bounds | Rule::word] => Slot::Value,
-        [.., Rule::player] if !is_first => Slot::Value,
-        [.., Rule::explained, Rule::call] => Slot::Action,
-        [.., Rule::event | Rule::must] => Slot::Event,
+        [.., Rule::expression | Rule::bounds | Rule::word] => NameSlot::Value,
+        [.., Rule::player] if !is_first => NameSlot::Value,
+        [.., Rule::explained, Rule::call] => NameSlot::Action,
+        [.., Rule::event | Rule::must] => NameSlot::Event,
         [.., Rule::event, Rule::pair] if is_first => {
-            Slot::GivenBy(first_name(&around[rules.len() - 2])?.as_str().into())
+            NameSlot::GivenBy(first_name(&around[rules.len() - 2])?.as_str().into())
         }
-        [.., Rule::call | Rule::can | Rule::amend_move] => Slot::Move,
-        [.., Rule::trigger | Rule::must | Rule::move_clause | Rule::amend_move, Rule::names] => Slot::Move,
-        [.., Rule::relation | Rule::goes | Rule::with_rules | Rule::include, Rule::names] => Slot::Rule,
-        [.., Rule::named_rule | Rule::header] if !is_first => Slot::Game,
-        [.., Rule::amend, Rule::declaration, Rule::names] => Slot::Declared,
-        [.., Rule::declaration, Rule::names] => Slot::Nothing,
+        [.., Rule::call | Rule::can | Rule::amend_move] => NameSlot::Move,
+        [.., Rule::trigger | Rule::must | Rule::move_clause | Rule::amend_move, Rule::names] => NameSlot::Move,
+        [.., Rule::relation | Rule::goes | Rule::with_rules | Rule::include, Rule::names] => NameSlot::Rule,
+        [.., Rule::named_rule | Rule::header] if !is_first => NameSlot::Game,
+        [.., Rule::amend, Rule::declaration, Rule::names] => NameSlot::Declared,
+        [.., Rule::declaration, Rule::names] => NameSlot::Nothing,
         [.., Rule::hide | Rule::extension | Rule::look | Rule::layout_row, Rule::names] | [.., Rule::extension] => {
-            Slot::Declared
+            NameSlot::Declared
         }
-        [.., Rule::write_as | Rule::redefinition | Rule::amend_option] => Slot::Declared,
-        _ => Slot::Nothing,
+        [.., Rule::write_as | Rule::redefinition | Rule::amend_option] => NameSlot::Declared,
+        _ => NameSlot::Nothing,
     })
 }

@@ -20,11 +20,11 @@ mod unread;
 mod walk;
 
 pub use csv::read_csv;
-pub use cursor::{Cursor, Slot};
+pub use cursor::{Cursor, NameSlot};
 pub use format::format;
 pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
-pub use sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Sheet, is_blank, lined_up, name_for};
+pub use sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Spreadsheet, is_blank, lined_up, name_for};
 pub use unread::may_follow_from_mistakes;
 
 use crate::edition::Edition;
@@ -52,7 +52,7 @@ const MAX_TREE_DEPTH: usize = 250;
 const MAX_MISTAKES: usize = 20;
 
 /// As much of a file as could be read, and why the rest could not.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Parsed {
     pub tree: ast::File,
     pub errors: Vec<Diagnostic>,

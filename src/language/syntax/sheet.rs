@@ -15,7 +15,7 @@ const COPIES_HEADINGS: [&str; 4] = ["copies", "count", "quantity", "qty"];
 
 /// Each cell is trimmed, and has its own place in its file.
 #[derive(Clone, Debug)]
-pub struct Sheet {
+pub struct Spreadsheet {
     pub headings: Vec<Name>,
     pub rows: Vec<Row>,
 }
@@ -27,7 +27,7 @@ pub struct Row {
     pub cells: Vec<Name>,
 }
 
-impl Sheet {
+impl Spreadsheet {
     /// Every row gets a cell for each heading.
     pub(super) fn new(header: Row, mut rows: Vec<Row>) -> Result<Self, Diagnostic> {
         let mut headings = header.cells;

@@ -1,6 +1,20 @@
-//! Goes through the statements of a clause.
+//! Goes through the clauses of a file, and the statements of a clause.
 
-use super::ast::{Amendment, Clause, ClauseKind, MoveAmendment, Statement, StatementKind};
+use super::ast::{Amendment, Binder, Clause, ClauseKind, File, MoveAmendment, Statement, StatementKind};
+use model::source::Span;
+
+impl File {
+    /// Those outside any rule, and then each rule's.
+    pub fn all_clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses.iter().chain(self.rules.iter().flat_map(|rule| &rule.clauses))
+    }
+}
+
+impl Binder {
+    pub fn span(&self) -> Span {
+        self.name.span.to(self.filter.as_ref().unwrap_or(&self.domain).span)
+    }
+}
 
 impl Clause {
     pub fn says_what_is_secret(&self) -> bool {

@@ -9,8 +9,7 @@ mod shape;
 mod way;
 
 pub use bits::{Bits, ones};
-pub use places::{COMPASS, CellInfo, Fittings, Links, Place};
-pub use several::BoardPart;
+pub use places::{BoardPart, COMPASS, CellInfo, Fittings, Links, Place};
 pub use shape::{Shape, Spot};
 pub use way::{Grid, Way};
 

@@ -1,7 +1,7 @@
 //! The places that a board has besides its cells: links between them, and room for stacks on them.
 
-use super::{Board, BoardPart, Spot, Way};
-use crate::Cell;
+use super::{Board, Shape, Spot, Way};
+use crate::{BoardInfo, Cell};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CellInfo {
@@ -37,6 +37,14 @@ pub struct Fittings {
     pub links: Links,
     /// How many pieces can lie under the top one on a cell.
     pub depth: u16,
+}
+
+/// One board, before it has its place among the others.
+pub struct BoardPart {
+    pub shape: Shape,
+    pub fittings: Fittings,
+    /// Its `cells` are still to be filled in.
+    pub info: BoardInfo,
 }
 
 /// What a [`Cell`] number stands for. A board's own cells come first.

@@ -1,15 +1,6 @@
 //! A game's boards, laid side by side as one.
 
-use super::{Fittings, Grid, Shape, Spot, Way};
-use crate::BoardInfo;
-
-/// One board, before it has its place among the others.
-pub struct BoardPart {
-    pub shape: Shape,
-    pub fittings: Fittings,
-    /// Its `cells` are still to be filled in.
-    pub info: BoardInfo,
-}
+use super::{BoardPart, Grid, Shape, Spot, Way};
 
 /// All of the cells as one shape, board after board, with a gap between each two.
 pub(super) fn side_by_side(parts: &mut [BoardPart]) -> Result<Shape, String> {

@@ -9,7 +9,7 @@ use crate::random_rules::random_house_rules;
 use crate::support::shipped_games_and_house_rules;
 use houserules::internal::warnings_by_reading;
 use houserules::load::{self, GameChoice};
-use houserules::{Event, Game, Happening, Random, Recipe, Seat, SourceFile, State, Status, Viewer};
+use houserules::{Decision, Event, Game, Happening, Random, Recipe, Seat, SourceFile, State, Status, Viewer};
 use rewrites::{RENAMED, WAYS, Way, rewritten};
 use std::collections::BTreeMap;
 
@@ -99,15 +99,24 @@ fn record(recipe: &Recipe, seed: u64) -> Vec<String> {
         let odds = game.odds(state).unwrap();
         assert_eq!(fast.odds(twin).unwrap(), odds, "the two programs differ");
         lines.extend((0..game.info().players.len()).map(|seat| told(&game, state, events, Seat(seat as _))));
-        lines.push(odds.iter().map(|(it, weight)| format!("{} ({weight}), ", game.decision_text(it))).collect());
+        lines.push(odds.iter().map(|(it, weight)| format!("{} ({weight}), ", text_of(&game, it))).collect());
         if let Status::Over(_) = game.status(state) {
             break;
         }
         let decision = game.random_decision(state, &mut random).unwrap();
-        lines.push(game.decision_text(&decision));
+        lines.push(text_of(&game, &decision));
         (next, fast_state) = (game.apply_traced(state, &decision), fast.apply(twin, &decision));
     }
     lines.into_iter().map(|line| line.replace(RENAMED, "")).collect()
+}
+
+/// A `choose` among effects has no name of its own, and goes by that of what holds it.
+fn text_of(game: &Game, decision: &Decision) -> String {
+    let text = game.decision_text(decision);
+    match text.split_once(' ') {
+        Some((_, chosen)) if !game.rulebook().moves.contains_key(&decision.action) => chosen.into(),
+        _ => text,
+    }
 }
 
 /// What a seat sees, and what it is told has happened. Which clause did it is a matter of how the rules are written.

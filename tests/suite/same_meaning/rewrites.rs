@@ -3,6 +3,7 @@
 use houserules::{ClauseId, NameKind, Random, Recipe, Span};
 use language::check::effects::{Owner, Target, Update};
 use language::check::rulebook::{LayerChange, Meant};
+use language::check::tables::Face;
 use language::check::tree::{Expr, ExprKind, Local, NameId, Statement, StatementKind, walk_block};
 use language::check::{self, Rulebook, Type};
 use language::syntax;
@@ -30,7 +31,7 @@ pub const WAYS: [Way; 7] = {
 
 /// The rules, and how many places were changed.
 pub fn rewritten(recipe: &Recipe, way: Way, random: &mut Random) -> (Recipe, usize) {
-    let trees = (0..).zip(&recipe.files).map(|(number, file)| syntax::parse(&file.text, number).whole());
+    let trees = (0..).zip(&recipe.files).map(|(number, file)| syntax::parse_file(file, number).whole());
     let Ok(trees) = trees.collect::<Result<Vec<ast::File>, _>>() else { return (recipe.clone(), 0) };
     let book = check::check(&recipe.files, &trees, &recipe.without).unwrap().book;
     let mut rewriter = Rewriter { recipe, book: &book, random, edits: BTreeMap::new(), count: 0 };
@@ -41,10 +42,7 @@ pub fn rewritten(recipe: &Recipe, way: Way, random: &mut Random) -> (Recipe, usi
             book.walk_statements(&mut |_, statement| rewriter.name_a_condition(statement));
             values(&book).into_iter().for_each(|(clause, value)| rewriter.define(clause, value));
         }
-        Way::IfForWhen => {
-            let rules = trees.iter().flat_map(|tree| &tree.rules).flat_map(|rule| &rule.clauses);
-            trees.iter().flat_map(|tree| &tree.clauses).chain(rules).for_each(|clause| rewriter.branch(clause));
-        }
+        Way::IfForWhen => trees.iter().flat_map(ast::File::all_clauses).for_each(|clause| rewriter.branch(clause)),
         Way::Brackets => values(&book).into_iter().for_each(|(_, value)| rewriter.bracket(value)),
         Way::OneFileForTwo => return joined(recipe, &book, &trees),
         Way::NewName => (0..book.names.len() as u32).for_each(|name| rewriter.rename(NameId(name))),
@@ -136,14 +134,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Whether brackets could stand here. They cannot around the `coin` of `pay 2 coin`, or what the builder has made up.
-    /// After `roll` they make a call, and the `it` of a walk's step means nothing outside the walk.
     fn is_a_value(&self, span: Span) -> bool {
-        let is_a_step = self.text(span).contains("ahead(it,") && !self.text(span).contains("walk(");
-        // Dice that are picked and then rolled must be picked from the store by its own name.
-        let is_a_cup = self.text(span) == "dice" && self.before(span).ends_with(" in ");
-        if is_a_step || is_a_cup || self.before(span).ends_with("roll ") {
-            return false;
-        }
         let mut text = self.recipe.files[usize::from(span.file)].text.clone();
         text.replace_range(span.start as usize..span.end as usize, "(made)");
         syntax::parse(&text, span.file).whole().is_ok()
@@ -162,11 +153,11 @@ impl<'a> Rewriter<'a> {
     /// The names that some values use and that were bound outside a place, as a list in brackets.
     fn passed(&self, values: &[&Expr], span: Span) -> Option<String> {
         let (mut locals, mut is_movable) = (BTreeSet::<Local>::new(), true);
+        // The names that the checker makes up for a roll stand nowhere, and the `it` of a walk at its whole step.
+        let is_outside = |bound: Span| bound != Span::default() && (bound == span || !span.contains(bound));
         for value in values {
             value.walk(&mut |part| match part.kind {
-                ExprKind::Local(local) if !span.contains(self.book.locals[local.index()].span) => {
-                    _ = locals.insert(local)
-                }
+                ExprKind::Local(local) if is_outside(self.book.locals[local.index()].span) => _ = locals.insert(local),
                 ExprKind::Usual(_) | ExprKind::Invalid => is_movable = false,
                 _ => {}
             });
@@ -220,22 +211,17 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// A `choose` is named for the clause that holds it, so a body with one stays where it is.
     fn extract(&mut self, clause: ClauseId, block: &[Statement]) {
         let written: Vec<&Statement> = block.iter().skip_while(|it| !self.is_written(it)).collect();
         let (Some(first), Some(last)) = (written.first(), written.last()) else { return };
         let span = first.span.to(last.span);
-        let (mut values, mut chooses) = (Vec::new(), false);
+        let mut values = Vec::new();
         walk_block(block, &mut |statement| {
-            chooses |= matches!(statement.kind, StatementKind::Choose(_));
             values.extend(statement.exprs().into_iter().filter(|value| span.contains(value.span)));
         });
         if let Some(passed) = self.passed(&values, span)
-            && !chooses
             && self.book.span_of(clause).contains(span)
             && self.takes(span, 2)
-            // Whether a pile that is a parameter is hidden is not followed, so it draws a warning of its own.
-            && !values.iter().any(|value| matches!((&value.kind, self.book.type_of(value)), (ExprKind::Local(_), Type::Store { .. })))
         {
             let call = self.new_name(span) + &passed;
             self.declare(clause, &format!("action {call} {{ {} }}", self.text(span)));
@@ -310,22 +296,32 @@ impl<'a> Rewriter<'a> {
         use NameKind::{Action, Definition, History, Kind, Mark, Store, Tag, Variable};
         let (book, name) = (self.book, self.book.name(id));
         // The piles of a row are named for its singular.
-        if name.kind == Store && self.text(book.span_of(name.clause)).contains("in a row of") {
-            return;
-        }
+        let is_a_row = book.declarations.get(&id).is_some_and(|declared| declared.row.is_some());
+        let stem = name.written.strip_suffix('s').filter(|_| is_a_row).unwrap_or(&name.written);
+        let new = format!("{stem}{RENAMED}{}", &name.written[stem.len()..]);
         let is_made = made_by_tables(book).any(|made| made == id);
         let is_shared = book.names.iter().filter(|other| other.written == name.written).count() > 1;
         // A rule that is set aside may use it, and is not checked.
         let is_unchecked =
             book.set_aside.iter().any(|(rule, _)| self.text(book.rules[*rule].span).contains(&name.written));
-        let can_change = matches!(name.kind, Action | Definition | History | Kind | Mark | Store | Tag | Variable);
+        let can_change = matches!(name.kind, Action | Definition | History | Kind | Mark | Store | Tag | Variable)
+            || self.is_a_row_of_a_table(id);
         // One that no loaded rule uses is there for a house rule, which would have to follow.
         if can_change && name.is_used && !is_made && !is_shared && !is_unchecked && self.takes(name.span, 2) {
             let uses = book.mentions.iter().filter(|(_, meant)| matches!(meant, Meant::Name(it) if *it == id));
             for span in uses.map(|&(span, _)| span).chain([name.span]) {
-                self.edits.insert(span, format!("{}{RENAMED}", name.written));
+                self.edits.insert(span, new.clone());
             }
         }
+    }
+
+    /// Whether it is a card that has a row of its own, and that no other cell names.
+    fn is_a_row_of_a_table(&self, id: NameId) -> bool {
+        let (book, name) = (self.book, self.book.name(id));
+        let mut cells = book.columns.iter().flat_map(|column| column.entries.values());
+        book.tables.iter().any(|table| table.cards.contains(&id))
+            && self.text(name.span).to_lowercase().replace(' ', "_") == name.written
+            && !cells.any(|cell| cell.values.contains(&Face::Word(id)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which of a stack's strangers a test's failure is laid at.
 
-use super::case::{Case, names_in};
+use super::case::{StackedTest, names_in};
 use super::report::{Clash, FileSpan};
 use super::verdict::StackFinding;
 use super::{Bench, WrittenTest};
@@ -10,35 +10,35 @@ use model::source::{SourceFile, Span};
 /// The most games that are compiled to narrow the blame down. After that, it is laid on all who may share it.
 const MOST_COMPILED_TO_BLAME: usize = 40;
 
-pub enum Finding {
+pub enum Blame {
     Passes,
     /// It cannot be held against this stack, or fails by a change that is plainly asked for.
     Excused,
     Clash(Box<Clash>),
 }
 
-impl Case<'_> {
-    pub fn decide(&self, bench: &mut Bench, games: &mut Games) -> Finding {
+impl StackedTest<'_> {
+    pub fn decide(&self, bench: &mut Bench, games: &mut Games) -> Blame {
         let mut present = self.strangers.clone();
         present.retain(|file| !self.excused.contains(file));
         let mut is_excused = !self.excused.is_empty();
         while !present.is_empty() {
             let verdict = self.verdict(&present, games);
             match verdict {
-                StackFinding::Passes if !is_excused => return Finding::Passes,
-                StackFinding::Passes | StackFinding::Incidental => return Finding::Excused,
+                StackFinding::Passes if !is_excused => return Blame::Passes,
+                StackFinding::Passes | StackFinding::Incidental => return Blame::Excused,
                 StackFinding::OutOfStep | StackFinding::Fails { .. } => {}
             }
             match self.narrowed(present.clone(), verdict, bench, games) {
                 (culprits, StackFinding::Fails { step, found, cause }) => {
                     let played = self.replay(&culprits, false, games).and_then(|replay| replay.up_to(step));
-                    return Finding::Clash(Box::new(Clash { played, ..self.clash(&culprits, step, found, cause) }));
+                    return Blame::Clash(Box::new(Clash { played, ..self.clash(&culprits, step, found, cause) }));
                 }
                 (culprits, _) => present.retain(|file| !culprits.contains(file)),
             }
             is_excused = true;
         }
-        if is_excused { Finding::Excused } else { Finding::Passes }
+        if is_excused { Blame::Excused } else { Blame::Passes }
     }
 
     /// As few of some strangers as lead to the same sort of verdict.

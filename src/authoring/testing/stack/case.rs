@@ -1,6 +1,6 @@
 //! One test on one stack: which of the stack's files are strangers to it, and the games that are made with some of them.
 
-use super::replay::Replay;
+use super::replay::TestReplay;
 use super::{Bench, WrittenTest};
 use crate::explain::name_of;
 use crate::silenced::{Left, silenced};
@@ -11,7 +11,7 @@ use language::check::rulebook::LayerChange;
 use language::check::tree::ExprKind;
 use model::source::Span;
 
-pub struct Case<'a> {
+pub struct StackedTest<'a> {
     pub written: WrittenTest<'a>,
     pub stack: &'a Game,
     /// The stack, with what the test itself asks for.
@@ -26,7 +26,7 @@ pub struct Case<'a> {
     pub is_on_request: bool,
 }
 
-impl<'a> Case<'a> {
+impl<'a> StackedTest<'a> {
     /// `None` where the test is for another game, or for a rule that is not in force.
     pub fn on_stack(
         written: WrittenTest<'a>,
@@ -98,7 +98,7 @@ impl<'a> Case<'a> {
     }
 
     /// Plays the test with just some of the strangers.
-    pub fn replay(&self, strangers: &[usize], is_silenced: bool, games: &mut Games) -> Option<Replay> {
+    pub fn replay(&self, strangers: &[usize], is_silenced: bool, games: &mut Games) -> Option<TestReplay> {
         let mut recipe = self.recipe.clone();
         if is_silenced {
             recipe = silenced(&recipe, self.own_file, None, Left::Names);
@@ -110,7 +110,7 @@ impl<'a> Case<'a> {
         let game = games.compile(recipe.clone()).or_else(|_| games.compile(recipe.less_stray_options()));
         // A test's position need not be one that play can reach, so a stranger's promises do not hold for it.
         let is_strangers = |name: &str| strangers.iter().any(|&file| self.recipe.files[file].name == name);
-        Replay::of(&game.ok()?, self.written, |file| self.is_on_request || !is_strangers(file))
+        TestReplay::of(&game.ok()?, self.written, |file| self.is_on_request || !is_strangers(file))
     }
 
     pub fn is_of_whole_game(&self) -> bool {

@@ -1,13 +1,13 @@
 //! Whether a stranger has put a test out of step, by changing something that the test only takes for granted.
 
-use super::replay::Replay;
+use super::replay::TestReplay;
 use game::record::Moment;
 use game::{Game, Outcome, Status, Viewer};
 use model::{ClauseId, ClauseRole, Event, Happening, Player};
 
 /// How far a game has come.
 #[derive(PartialEq)]
-struct Stage {
+struct GameProgress {
     turns_played: u64,
     turn: Player,
     is_setting_up: bool,
@@ -23,14 +23,14 @@ enum Awaited {
 }
 
 /// A test as it goes at home, and beside some strangers.
-pub struct Comparison<'a> {
-    pub home: &'a Replay,
-    pub beside: &'a Replay,
+pub struct TestComparison<'a> {
+    pub home: &'a TestReplay,
+    pub beside: &'a TestReplay,
     /// Whether the tested rule has a say in who plays next.
     pub is_about_turns: bool,
 }
 
-impl Comparison<'_> {
+impl TestComparison<'_> {
     /// Whether the game is laid out otherwise. A test that gives its own position depends only on the board.
     pub fn is_set_up_otherwise(&self, is_from_the_start: bool) -> bool {
         let [home, beside] = [self.home, self.beside].map(|replay| replay.played.game());
@@ -49,7 +49,7 @@ impl Comparison<'_> {
         let moments = &self.beside.played.moments()[..self.beside.steps[step].moments];
         let mut last_player = None;
         for (ours, theirs) in self.home.played.moments().iter().zip(moments) {
-            let (usual, now) = (Stage::of(home, ours), Stage::of(beside, theirs));
+            let (usual, now) = (GameProgress::of(home, ours), GameProgress::of(beside, theirs));
             if self.is_asked_by_stranger(ours, theirs) || self.is_result_changed(&theirs.events) {
                 return true;
             } else if usual == now {
@@ -100,7 +100,7 @@ impl Comparison<'_> {
     }
 }
 
-impl Stage {
+impl GameProgress {
     fn of(game: &Game, moment: &Moment) -> Self {
         let view = game.view(&moment.state, Viewer::Referee);
         Self {

@@ -13,14 +13,14 @@ mod request;
 mod verdict;
 
 pub use report::StackReport;
-pub(super) use request::Request;
+pub(super) use request::StackRequest;
 
 use super::files::{Files, shipped_path};
 use super::games::{Games, TestSubject};
 use super::parse::parse;
 use super::steps::TestScript;
-use blame::Finding;
-use case::Case;
+use blame::Blame;
+use case::StackedTest;
 use game::Game;
 use game::load::{GameChoice, Workspace};
 use language::syntax::{self, ast};
@@ -59,8 +59,8 @@ pub fn check(game: &Game, choice: &GameChoice, workspace: &Workspace) -> StackRe
                 let Some(home) = subject.choice(&files, &script) else { continue };
                 let Some(home) = games.recipe(&files, &home) else { continue };
                 let written = WrittenTest { source: &source, test, script: &script };
-                let Some(case) = Case::on_stack(written, game, index, &home, &mut bench) else { continue };
-                if let Finding::Clash(clash) = case.decide(&mut bench, &mut games) {
+                let Some(case) = StackedTest::on_stack(written, game, index, &home, &mut bench) else { continue };
+                if let Blame::Clash(clash) = case.decide(&mut bench, &mut games) {
                     report.clashes.push(*clash);
                 }
             }

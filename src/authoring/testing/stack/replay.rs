@@ -10,7 +10,7 @@ use game::{Game, Viewer};
 use model::ClauseId;
 use std::collections::BTreeSet;
 
-pub struct Replay {
+pub struct TestReplay {
     pub played: Match,
     /// Up to the first that could not be taken.
     pub steps: Vec<Taken>,
@@ -27,7 +27,7 @@ pub struct Taken {
     pub moments: usize,
 }
 
-impl Replay {
+impl TestReplay {
     /// `None` where the test's position cannot be laid out in this game. `is_binding` says which files' promises count.
     pub fn of(
         game: &Game,

@@ -1,14 +1,14 @@
 //! `test --with`: each test that passes at home, again beside some house rules.
 
-use super::blame::Finding;
-use super::case::Case;
+use super::blame::Blame;
+use super::case::StackedTest;
 use super::{Bench, WrittenTest};
 use crate::testing::files::Files;
 use crate::testing::games::{Games, TestSubject};
 use game::load::GameChoice;
 
 #[derive(Default)]
-pub struct Request {
+pub struct StackRequest {
     bench: Bench,
     pub set_aside: usize,
     has_loaded: bool,
@@ -16,7 +16,7 @@ pub struct Request {
     refusal: Option<String>,
 }
 
-impl Request {
+impl StackRequest {
     /// Gives what went wrong.
     pub(in crate::testing) fn try_test(
         &mut self,
@@ -35,12 +35,15 @@ impl Request {
             let tested = subject.file.as_ref().and_then(|path| files.read(path).ok());
             let own_file = tested.and_then(|tested| stack.recipe().files.iter().position(|it| it.text == tested.text));
             let own_file = own_file.unwrap_or(stack.rulebook().header.name.span.file.into());
-            Some(Case::on_request(written, &stack, own_file, &home, &mut self.bench)?.decide(&mut self.bench, games))
+            Some(
+                StackedTest::on_request(written, &stack, own_file, &home, &mut self.bench)?
+                    .decide(&mut self.bench, games),
+            )
         });
         match finding {
-            Some(Finding::Clash(clash)) => return Some(clash.details()),
-            Some(Finding::Passes) => {}
-            Some(Finding::Excused) | None => self.set_aside += 1,
+            Some(Blame::Clash(clash)) => return Some(clash.details()),
+            Some(Blame::Passes) => {}
+            Some(Blame::Excused) | None => self.set_aside += 1,
         }
         None
     }

@@ -1,8 +1,8 @@
 //! Whether a test that goes otherwise beside some strangers has lost something of the tested rule's.
 
-use super::case::Case;
-use super::in_step::Comparison;
-use super::replay::{Replay, has_parts};
+use super::case::StackedTest;
+use super::in_step::TestComparison;
+use super::replay::{TestReplay, has_parts};
 use super::report::FileSpan;
 use crate::testing::games::Games;
 use crate::testing::steps::TestStep;
@@ -22,7 +22,7 @@ pub enum StackFinding {
     },
 }
 
-impl Case<'_> {
+impl StackedTest<'_> {
     pub fn verdict(&self, strangers: &[usize], games: &mut Games) -> StackFinding {
         let steps = &self.written.script.steps;
         let is_snapshot = |step: usize| matches!(steps[step].what, TestStep::Snapshot { .. });
@@ -30,14 +30,16 @@ impl Case<'_> {
         if beside.passes() && !(0..steps.len()).any(is_snapshot) {
             return StackFinding::Passes;
         }
-        let Some(home) = self.replay(&[], false, games).filter(Replay::passes) else { return StackFinding::Incidental };
-        let comparison = Comparison { home: &home, beside: &beside, is_about_turns: self.is_about_turns() };
+        let Some(home) = self.replay(&[], false, games).filter(TestReplay::passes) else {
+            return StackFinding::Incidental;
+        };
+        let comparison = TestComparison { home: &home, beside: &beside, is_about_turns: self.is_about_turns() };
         let games = RefCell::new(games);
         let silenced = |strangers: &[usize]| {
             (!self.is_of_whole_game()).then(|| self.replay(strangers, true, &mut games.borrow_mut())).flatten()
         };
         let (home_silenced, beside_silenced) = (LazyCell::new(|| silenced(&[])), LazyCell::new(|| silenced(strangers)));
-        let has = |replay: &Option<Replay>, step, fact| replay.as_ref().is_some_and(|it| it.has_fact(step, fact));
+        let has = |replay: &Option<TestReplay>, step, fact| replay.as_ref().is_some_and(|it| it.has_fact(step, fact));
         let mut verdict = StackFinding::Passes;
         for (step, (ours, theirs)) in home.steps.iter().zip(&beside.steps).enumerate() {
             if theirs.failure.is_none() && (!is_snapshot(step) || ours.facts == theirs.facts) {
@@ -87,13 +89,13 @@ impl Case<'_> {
         !self.is_of_whole_game() && own.any(|clause| book.effects(clause).writes.contains(&Part::Turns))
     }
 
-    fn acts_in(&self, replay: &Replay, step: usize) -> bool {
+    fn acts_in(&self, replay: &TestReplay, step: usize) -> bool {
         let own = &self.recipe.files[self.own_file].name;
         replay.clauses_fired(replay.start_of(step), step).any(|clause| replay.file_of(clause) == own)
     }
 
     /// The strangers' last clause to have had a say, up to the end of a step.
-    fn cause(&self, replay: &Replay, strangers: &[usize], step: usize) -> Option<FileSpan> {
+    fn cause(&self, replay: &TestReplay, strangers: &[usize], step: usize) -> Option<FileSpan> {
         replay.clauses_fired(0, step).rev().find_map(|clause| {
             let file =
                 strangers.iter().map(|&file| &self.recipe.files[file]).find(|it| it.name == replay.file_of(clause))?;
@@ -103,7 +105,7 @@ impl Case<'_> {
 }
 
 /// Whether both stood with the same pieces and at the same decision as a step began.
-fn is_same_before(home: &Replay, beside: &Replay, step: usize) -> bool {
+fn is_same_before(home: &TestReplay, beside: &TestReplay, step: usize) -> bool {
     let [ours, theirs] = [home, beside].map(|replay| {
         let (game, state) = (replay.played.game(), &replay.played.moments()[replay.start_of(step) - 1].state);
         (game.position(state).pieces, game.status(state))

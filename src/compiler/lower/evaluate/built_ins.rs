@@ -46,6 +46,7 @@ impl Evaluator<'_> {
             }
             LeftOf => self.left_of(&args[0], &args[1])?,
             PlaceBy => Value::Number(self.place_by(&exprs[0])?),
+            Home => self.home_of(args)?,
             Faces => self.faces(&args[0])?,
             Blanks => self.boxes_that_are_blank(&exprs[0], true)?,
             Team => self.calculator().word_list((0..players).filter(|&other| ground.are_allies(me, other))),

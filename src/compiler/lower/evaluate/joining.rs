@@ -21,20 +21,20 @@ struct Joining<'a> {
     guarded: Option<&'a mut Guarded>,
     /// The calls that have been looked into, to get here.
     path: &'a [Span],
-    /// Whether it follows a `choose` among effects, and so overlooks the forbids that read a secret.
-    is_sequel: bool,
+    /// The first name of the `choose` among effects that it follows, if it does.
+    sequel_of: Option<Local>,
 }
 
 impl Joining<'_> {
     fn unguarded(&mut self) -> Joining<'_> {
-        Joining { candidate: self.candidate, guarded: None, path: self.path, is_sequel: self.is_sequel }
+        Joining { candidate: self.candidate, guarded: None, path: self.path, sequel_of: self.sequel_of }
     }
 }
 
 impl Evaluator<'_> {
     pub(super) fn join_body(&mut self, id: MoveId, candidate: &mut Candidate, guarded: &mut Guarded) -> Lowering<()> {
         let made = self.move_occurrence(id)?;
-        let joining = &mut Joining { candidate, guarded: Some(guarded), path: &[], is_sequel: false };
+        let joining = &mut Joining { candidate, guarded: Some(guarded), path: &[], sequel_of: None };
         self.join_occurrence(&made, Term::TRUE, true, joining)?;
         (self.scope.own_move, self.scope.by) = (self.terms.number(id.0.into()), made.by);
         let effects = &self.book.moves[&id].effects;
@@ -53,10 +53,10 @@ impl Evaluator<'_> {
     /// Leaves out of a `choose` among effects what it is forbidden to aim at, to pass, or to go on to use.
     pub(super) fn join_question(&mut self, first: Option<Local>, candidate: &mut Candidate) -> Lowering<()> {
         let (book, attempts) = (self.book, candidate.attempts.clone());
-        for (blocks, is_sequel) in [(&book.notices, false), (&book.sequels.of_choices, true)] {
+        for (blocks, sequel_of) in [(&book.notices, None), (&book.sequels, first)] {
             let block = first.and_then(|first| blocks.get(&first)).map_or(&[][..], Vec::as_slice);
             let guarded = Some(&mut Guarded::default());
-            self.join_block(block, Term::TRUE, &mut Joining { candidate, guarded, path: &[], is_sequel })?;
+            self.join_block(block, Term::TRUE, &mut Joining { candidate, guarded, path: &[], sequel_of })?;
         }
         candidate.attempts = attempts;
         Ok(())
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
                     name,
                     occurrence,
                     happens,
-                    &mut Joining { candidate: joining.candidate, guarded, path: &path, is_sequel: joining.is_sequel },
+                    &mut Joining { candidate: joining.candidate, guarded, path: &path, sequel_of: joining.sequel_of },
                 )?;
             }
         }
@@ -161,7 +161,9 @@ impl Evaluator<'_> {
     fn join_sending(&mut self, act: &Act, reached: Term, joining: &mut Joining) -> Lowering<()> {
         let joins_guard = joining.guarded.is_some();
         for sending in self.book.sendings(act) {
-            if let Some(clause) = sending.manner.payment.filter(|_| joins_guard) {
+            if let Some(clause) =
+                sending.manner.payment.filter(|&it| joins_guard && !self.ground.would_tell(joining.sequel_of, it))
+            {
                 let can_pay = self.can_pay(&sending, Some(reached))?;
                 let allowed = self.terms.select_truth(reached, can_pay, Term::TRUE);
                 self.require(joining.candidate, allowed, clause, RefusalKind::Need);
@@ -318,7 +320,7 @@ impl Evaluator<'_> {
         }
         let args = [occurrence.args.clone(), self.extra_values(occurrence)?].concat();
         for (clause, applies) in self.prohibitions(&Occurrence { args, ..occurrence.clone() })? {
-            if joining.is_sequel && self.book.sequels.secret_forbids.contains(&clause) {
+            if self.ground.would_tell(joining.sequel_of, clause) {
                 continue;
             }
             let refused = self.terms.both(happens, applies);

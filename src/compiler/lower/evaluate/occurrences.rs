@@ -5,9 +5,9 @@ use super::counts::Item;
 use super::value::{Case, FEW_WORDS, Value};
 use crate::ir::{Fold, Term, VarKind};
 use crate::lower::halt::{Lowering, ill_typed};
-use language::check::Primitive;
 use language::check::rulebook::{Given, Weight};
 use language::check::tree::{Act, Verb};
+use language::check::{Primitive, Type};
 use model::MoveId;
 
 const MAX_WEIGHT: i64 = 1_000_000;
@@ -47,7 +47,8 @@ impl Evaluator<'_> {
         Ok(match act.verb {
             Verb::Primitive(Primitive::Add | Primitive::Take) => {
                 matches!(self.evaluate(&act.args[0])?, Value::Number(_))
-                    && !matches!(self.evaluate(&act.args[1])?, Value::Store(_))
+                    && (self.book.type_of(&act.args[1]) == Type::Number
+                        || !matches!(self.evaluate(&act.args[1])?, Value::Store(_)))
             }
             Verb::Primitive(primitive) => !primitive.can_be_hooked(),
             Verb::Action(_) | Verb::Move(_) => false,

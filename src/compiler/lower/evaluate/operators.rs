@@ -6,7 +6,7 @@ use super::expressions::Members;
 use super::value::{FEW_WORDS, Piece, Record, Value, WordValue};
 use crate::ir::{Term, Terms};
 use crate::lower::ground::Origin;
-use crate::lower::halt::{Lowering, ill_typed, refuse};
+use crate::lower::halt::{Lowering, ill_typed, refuse, refuse_with_hint};
 use language::check::tree::{Expr, ExprKind, Infix, Prefix};
 use language::check::{BuiltIn, Sort};
 use language::edition::Change;
@@ -24,6 +24,10 @@ impl Evaluator<'_> {
                 for player in self.rivals() {
                     let value = self.belonging_to(player, operand)?;
                     all = Some(match all {
+                        Some(Value::Number(_)) => {
+                            let hint = "say whose, as in `... of opponent`, or add them up with `total`";
+                            return refuse_with_hint(None, "each of several enemies has such a number", hint);
+                        }
                         Some(all) => self.join(Infix::Or, &all, &value)?,
                         None => value,
                     });

@@ -92,6 +92,14 @@ impl Evaluator<'_> {
             .map_or_else(|| refuse_with_hint(things.span, "this does not say where it lies", hint), Ok)
     }
 
+    /// The one store that some dice lie in, by the first of some values that knows it.
+    pub(super) fn home_of(&mut self, values: Vec<Value>) -> Lowering<Value> {
+        let mut lots = values.into_iter().filter_map(|things| self.lots_of(things, Term::TRUE));
+        let hint = "roll a store, or dice that are picked out of one";
+        let from = lots.find(|lots| lots.len() == 1).map(|mut lots| Value::Store(lots.remove(0).0.from));
+        from.map_or_else(|| refuse_with_hint(None, "this does not say which store the dice lie in", hint), Ok)
+    }
+
     pub fn lots_of(&mut self, things: Value, is_there: Term) -> Option<Vec<Case<Lot>>> {
         let parts: Vec<Case<Value>> = match things {
             Value::List(items) => items,

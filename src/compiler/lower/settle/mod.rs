@@ -49,7 +49,7 @@ pub fn settle(book: &Rulebook, given: &BTreeMap<String, String>) -> Lowering<(Gr
     layout::lay_out(&mut ground, book)?;
     ground.demands = demands(book)?;
     let mut info = describe::describe(&ground, book, options)?;
-    secrets::describe(&ground, book, &mut info);
+    secrets::describe(&mut ground, book, &mut info);
     info.warnings.extend(bounds::warnings(&ground, book));
     Ok((ground, info))
 }

@@ -5,7 +5,7 @@ use language::check::{Rulebook, secrets};
 use machine::program::{Secrecy, Store};
 use model::{Info, Word};
 
-pub fn describe(ground: &Ground, book: &Rulebook, info: &mut Info) {
+pub fn describe(ground: &mut Ground, book: &Rulebook, info: &mut Info) {
     let found = secrets::find(book, &ground.hidden);
     found.decisions.iter().for_each(|id| info.moves[id.index()].is_secret = true);
     found.with_secret_options.iter().for_each(|id| info.moves[id.index()].has_secret_options = true);
@@ -20,6 +20,7 @@ pub fn describe(ground: &Ground, book: &Rulebook, info: &mut Info) {
         let declared = &mut info.moves[draw.question.id.index()];
         (declared.is_secret, declared.has_secret_options) = (is_secret, is_secret);
     }
+    ground.unheeded = found.unheeded;
     info.open_refusers = found.open_refusers;
     for warning in found.warnings {
         if info.warnings.iter().all(|earlier| earlier.span != warning.span) {

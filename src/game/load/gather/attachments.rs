@@ -3,20 +3,20 @@
 use super::{Gatherer, Opened};
 use crate::load::location::Location;
 use language::syntax::ast::{self, ClauseKind, Rows};
-use language::syntax::{self, Sheet, is_blank};
+use language::syntax::{self, Spreadsheet, is_blank};
 use model::source::{Attachment, Diagnostic, suggest};
 
 const MOST_UNREAD: usize = 50;
 
 /// What is wrong with a path, and perhaps how to mend it.
-type Problem = (String, Option<String>);
+type PathProblem = (String, Option<String>);
 
 impl Gatherer<'_> {
     /// They are looked for where its includes are: in the folder that is named like it, and beside it.
     pub(super) fn attach(&mut self, asker: usize, tree: &ast::File) {
         let location = &self.opened[asker].location;
         let folders = [location.namesake(), location.parent()];
-        for clause in tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses)) {
+        for clause in tree.all_clauses() {
             let ClauseKind::Cards(table) = &clause.kind else { continue };
             match &table.rows {
                 Rows::Written(sheet) => self.attach_pictures(asker, sheet, &folders),
@@ -36,7 +36,7 @@ impl Gatherer<'_> {
         }
     }
 
-    fn attach_pictures(&mut self, asker: usize, sheet: &Sheet, folders: &[Location]) {
+    fn attach_pictures(&mut self, asker: usize, sheet: &Spreadsheet, folders: &[Location]) {
         let Some(column) = sheet.pictures() else { return };
         for row in sheet.rows.iter().filter(|row| !is_blank(&row.cells[column].text)) {
             if syntax::check_size(&self.files).is_err() || self.unread.len() > MOST_UNREAD {
@@ -68,7 +68,7 @@ impl Gatherer<'_> {
         written: &str,
         sort: Attachment,
         folders: &[Location],
-    ) -> Result<usize, Problem> {
+    ) -> Result<usize, PathProblem> {
         let path = Attachment::path_from(written);
         if Attachment::named(&path) != Some(sort) {
             let (wanted, hint) = match sort {

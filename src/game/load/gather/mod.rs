@@ -16,7 +16,7 @@ use needs::RuleNeeds;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-type Gathered<T> = Result<T, Vec<Diagnostic>>;
+type GatherResult<T> = Result<T, Vec<Diagnostic>>;
 
 impl Workspace {
     /// Reads a choice's preset and files.
@@ -117,7 +117,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// Reads every file. The result has all but those files.
-    fn follow(&mut self, choice: &GameChoice) -> Gathered<Sources> {
+    fn follow(&mut self, choice: &GameChoice) -> GatherResult<Sources> {
         let typed = |text: &String| NamedRule { text: text.clone(), folder: Location::own(""), span: None };
         let (mut game, mut preset, mut sources) = (typed(&choice.game), Preset::default(), Sources::default());
         if has_extension(&choice.game, "toml") {
@@ -148,7 +148,7 @@ impl<'a> Gatherer<'a> {
         Ok(sources)
     }
 
-    fn game_of_house_rule(&mut self, index: usize) -> Gathered<usize> {
+    fn game_of_house_rule(&mut self, index: usize) -> GatherResult<usize> {
         let Opened { location, made_for, .. } = &self.opened[index];
         let Some(game) = made_for.clone() else {
             let error = Diagnostic::error(Span { file: index as u16, start: 0, end: 0 }, "this file names no game");
@@ -160,7 +160,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// Opens the game that the file `asker` names. A file never finds itself, so a copy may extend its original.
-    fn open_game(&mut self, name: &ast::Name, folders: &[Location], asker: usize) -> Gathered<usize> {
+    fn open_game(&mut self, name: &ast::Name, folders: &[Location], asker: usize) -> GatherResult<usize> {
         let mut files = self.files_in(folders);
         files.retain(|file| file.identity(self.workspace) != self.opened[asker].identity);
         let location = pick(&name.text, &files).ok_or_else(|| unknown("game", &name.text, Some(name.span), &files))?;
@@ -172,7 +172,7 @@ impl<'a> Gatherer<'a> {
         Ok(index)
     }
 
-    fn add_game(&mut self, index: usize) -> Gathered<()> {
+    fn add_game(&mut self, index: usize) -> GatherResult<()> {
         self.games.push(index);
         let Opened { location, header, .. } = &self.opened[index];
         if let Some(name) = header.as_ref().and_then(|header| header.extends.clone()) {
@@ -187,7 +187,7 @@ impl<'a> Gatherer<'a> {
         self.add(index)
     }
 
-    fn add_rules(&mut self, index: usize, span: Option<Span>) -> Gathered<()> {
+    fn add_rules(&mut self, index: usize, span: Option<Span>) -> GatherResult<()> {
         if self.opened[index].header.is_some() && !self.games.contains(&index) {
             let message = format!("{} is a whole game, not a house rule", self.files[index].name);
             return Err(vec![
@@ -198,7 +198,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// Puts a file in the load order, and then what it includes. A file that is there already stays where it is.
-    fn add(&mut self, index: usize) -> Gathered<()> {
+    fn add(&mut self, index: usize) -> GatherResult<()> {
         if self.order.contains(&index) {
             return Ok(());
         }
@@ -242,7 +242,7 @@ impl<'a> Gatherer<'a> {
         beside.chain(shipped.map(|name| Location::shipped(&name))).chain([Location::for_any_game()]).collect()
     }
 
-    fn locate_house_rule(&self, request: &NamedRule) -> Gathered<Location> {
+    fn locate_house_rule(&self, request: &NamedRule) -> GatherResult<Location> {
         self.locate(request, "house rule", &self.house_rule_folders()).map_err(|errors| {
             let has_it = |game: &Location| pick(&request.text, &game.namesake().rule_files(self.workspace)).is_some();
             let Some(owner) = Location::shipped("").rule_files(self.workspace).into_iter().find(has_it) else {
@@ -255,7 +255,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// A path, or a name from one of `folders` or from the request's own.
-    fn locate(&self, request: &NamedRule, what: &str, folders: &[Location]) -> Gathered<Location> {
+    fn locate(&self, request: &NamedRule, what: &str, folders: &[Location]) -> GatherResult<Location> {
         let NamedRule { text, folder, span } = request;
         if has_extension(text, "rules") {
             return Ok(folder.join(text));
@@ -273,7 +273,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// Reads and parses a rule file, once.
-    fn open(&mut self, location: Location, span: Option<Span>) -> Gathered<usize> {
+    fn open(&mut self, location: Location, span: Option<Span>) -> GatherResult<usize> {
         let known = self.files.len();
         let index = self.read(location, span)?;
         if index == known {
@@ -291,7 +291,7 @@ impl<'a> Gatherer<'a> {
         Ok(index)
     }
 
-    fn read(&mut self, location: Location, span: Option<Span>) -> Gathered<usize> {
+    fn read(&mut self, location: Location, span: Option<Span>) -> GatherResult<usize> {
         let identity = location.identity(self.workspace);
         if let Some(index) = self.opened.iter().position(|opened| opened.identity == identity) {
             return Ok(index);

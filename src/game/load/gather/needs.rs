@@ -1,6 +1,6 @@
 //! Loads the rules that others need, where they ship with the game.
 
-use super::{Gathered, Gatherer, pick};
+use super::{GatherResult, Gatherer, pick};
 use language::syntax::ast::{self, ClauseKind, Relation};
 use std::collections::BTreeSet;
 
@@ -39,7 +39,7 @@ struct UnmetNeed {
 
 impl Gatherer<'_> {
     /// Puts each just before the first file that needs it. A need that is left unmet is for the compiler to report.
-    pub(super) fn add_needed_rules(&mut self, without: &[String]) -> Gathered<()> {
+    pub(super) fn add_needed_rules(&mut self, without: &[String]) -> GatherResult<()> {
         let mut tried = BTreeSet::new();
         loop {
             let needs = self.unmet_needs(without);

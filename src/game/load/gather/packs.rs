@@ -1,6 +1,6 @@
 //! What `--with` takes: one house rule, or a pack of them in a folder or a preset.
 
-use super::{Gathered, Gatherer};
+use super::{GatherResult, Gatherer};
 use crate::load::location::{Location, typed_form};
 use crate::load::preset::{self, NamedRule, Preset};
 use crate::load::{Sources, has_extension};
@@ -11,7 +11,7 @@ use model::source::Diagnostic;
 
 impl Gatherer<'_> {
     /// Adds a preset's house rules, and then its other choices, which go before any made so far.
-    pub(super) fn take_up(&mut self, preset: Preset, sources: &mut Sources) -> Gathered<()> {
+    pub(super) fn take_up(&mut self, preset: Preset, sources: &mut Sources) -> GatherResult<()> {
         for request in &preset.with {
             self.add_requested(request, sources)?;
         }
@@ -36,7 +36,7 @@ impl Gatherer<'_> {
         lists.next_back().into_iter().flatten().filter_map(|letter| letter.text.to_lowercase().parse().ok()).collect()
     }
 
-    fn add_requested(&mut self, request: &NamedRule, sources: &mut Sources) -> Gathered<()> {
+    fn add_requested(&mut self, request: &NamedRule, sources: &mut Sources) -> GatherResult<()> {
         let path = request.folder.join(&request.text);
         if has_extension(&request.text, "toml") {
             return self.add_preset(path, request, sources);
@@ -53,7 +53,7 @@ impl Gatherer<'_> {
     }
 
     /// A preset counts once, so presets may name one another.
-    fn add_preset(&mut self, location: Location, request: &NamedRule, sources: &mut Sources) -> Gathered<()> {
+    fn add_preset(&mut self, location: Location, request: &NamedRule, sources: &mut Sources) -> GatherResult<()> {
         let index = self.read(location.clone(), request.span)?;
         if self.presets.contains(&index) {
             return Ok(());
@@ -67,7 +67,7 @@ impl Gatherer<'_> {
     }
 
     /// It must be the game being played, a game that this one extends, or a house rule's file, which stands for both.
-    fn add_game_of_preset(&mut self, request: &NamedRule) -> Gathered<()> {
+    fn add_game_of_preset(&mut self, request: &NamedRule) -> GatherResult<()> {
         let location = self.locate(request, "game", &[Location::shipped("")])?;
         let index = self.open(location, request.span)?;
         let name_of = |index: usize| self.opened[index].header.as_ref().map(|header| typed_form(&header.name.text));
@@ -80,7 +80,7 @@ impl Gatherer<'_> {
         Err(vec![error.hint("a preset with no `game` line can be added to any game")])
     }
 
-    fn add_folder(&mut self, folder: &Location, request: &NamedRule) -> Gathered<()> {
+    fn add_folder(&mut self, folder: &Location, request: &NamedRule) -> GatherResult<()> {
         let mut waiting = Vec::new();
         for location in folder.rule_files(self.workspace) {
             waiting.push(self.open(location, request.span)?);

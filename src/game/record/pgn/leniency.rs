@@ -41,7 +41,7 @@ pub fn claimable_draw(played: &Match) -> Option<Span> {
 fn remove_draws(recipe: &mut Recipe, clause: Span) -> Option<()> {
     let text = &mut recipe.files[usize::from(clause.file)].text;
     let tree = with_deep_stack(|| syntax::parse(text, clause.file).tree);
-    let mut clauses = tree.clauses.iter().chain(tree.rules.iter().flat_map(|rule| &rule.clauses));
+    let mut clauses = tree.all_clauses();
     for statement in clauses.find(|written| written.span == clause)?.statements() {
         if matches!(&statement.kind, StatementKind::Call(call) if call.name.text == "draw") {
             let range = statement.span.start as usize..statement.span.end as usize;

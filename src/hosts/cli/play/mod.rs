@@ -16,7 +16,7 @@ use game::record::{Save, Seating, TimeControl};
 
 use refusals::Refusals;
 use seats::{SeatHolder, Seats};
-use session::Session;
+use session::PlaySession;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if has_new_rules {
         output::note("The rules differ from those that the game was saved with.");
     }
-    Session::new(played, seats, rules, save_file, max_turns, Refusals::new(args.strict))?.run()
+    PlaySession::new(played, seats, rules, save_file, max_turns, Refusals::new(args.strict))?.run()
 }
 
 fn begin(args: &Args, resumed: Option<Save>, rules: Option<&GameArgs>) -> Result<Save, Failure> {

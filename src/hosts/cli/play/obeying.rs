@@ -1,7 +1,7 @@
 //! What each command does.
 
 use super::commands::{ABOUT_MOVES, COMMANDS, PlayCommand, legal_moves};
-use super::session::{Session, say};
+use super::session::{PlaySession, say};
 use crate::hosts::cli::Failure;
 use crate::hosts::cli::save_file::{SaveFile, is_same_file};
 use authoring::explain::{self, Ruling};
@@ -12,7 +12,7 @@ use game::{Game, Prompt, Viewer};
 use model::Seat;
 use std::path::PathBuf;
 
-impl Session {
+impl PlaySession {
     pub fn obey(&mut self, command: PlayCommand, argument: &str, prompt: Prompt) -> Result<(), Failure> {
         match command {
             PlayCommand::Moves => say(in_columns(&legal_moves(&self.played))),

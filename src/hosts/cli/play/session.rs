@@ -23,7 +23,7 @@ const MOST_DECISIONS_IN_A_TURN: usize = 10_000;
 /// A game of up to this many decisions is saved after each, however fast they come.
 const SHORT_GAME: usize = 500;
 
-pub struct Session {
+pub struct PlaySession {
     pub played: Match,
     pub seats: Seats,
     /// The game as the command line named it; `None` if it came from a save.
@@ -40,7 +40,7 @@ pub struct Session {
     explained: Option<(Option<ClauseId>, u64)>,
 }
 
-impl Session {
+impl PlaySession {
     pub fn new(
         played: Match,
         seats: Seats,

@@ -48,7 +48,7 @@ impl Declarer<'_, '_> {
     /// The rule that first fills a column says what it holds, so a later one's slip is blamed on that one.
     fn fill(&mut self, column: usize, written: &[&WrittenCell], tokens: &FxHashSet<String>) {
         let Some(first) = written.first() else { return };
-        let rule_of = |cell: &WrittenCell| self.book.clauses[cell.clause.index()].rule;
+        let rule_of = |cell: &WrittenCell| self.book.rule_number(cell.clause);
         let own = written.iter().take_while(|cell| rule_of(cell) == rule_of(first)).count();
         let known = &self.book.columns[column];
         let (mut holds, is_sure) = match known.holds {

@@ -10,7 +10,7 @@ use super::built_in::{BuiltIn, looks_like_cell};
 use super::describe;
 use super::findings::Findings;
 use super::names::{Names, Nearness, Space, declared_twice};
-use super::rulebook::{Group, Meant, Name, Rulebook};
+use super::rulebook::{DeclaredName, Meant, MoveGroup, Rulebook};
 use super::select::Selection;
 use super::tree::{GroupId, NameId};
 use crate::syntax::ast::{self, Amendment, ClauseKind, Declared, ExprKind, Relation};
@@ -108,13 +108,13 @@ impl<'a> Declarer<'a, '_> {
         }
     }
 
-    fn new_name(&self, clause: ClauseId, text: &str, span: Span, kind: NameKind) -> Name {
-        let rule = self.book.clauses[clause.index()].rule;
-        Name { text: text.into(), written: text.into(), span, kind, clause, rule, is_used: false }
+    fn new_name(&self, clause: ClauseId, text: &str, span: Span, kind: NameKind) -> DeclaredName {
+        let rule = self.book.rule_number(clause);
+        DeclaredName { text: text.into(), written: text.into(), span, kind, clause, rule, is_used: false }
     }
 
     /// The tag, or the list of tags or marks, whose bound a declaration with `up to` would raise.
-    fn bounded_earlier(&self, new: &Name) -> Option<NameId> {
+    fn bounded_earlier(&self, new: &DeclaredName) -> Option<NameId> {
         let found = self.declared.names.find(self.book, Space::Value, &new.written, new.rule)?.name;
         let earlier = self.book.name(found);
         let is_list = matches!(&self.selection.clause(earlier.clause).kind, ClauseKind::Let { params, value, .. }
@@ -126,7 +126,7 @@ impl<'a> Declarer<'a, '_> {
         }
     }
 
-    fn raise_bound(&mut self, new: &Name, earlier: NameId) {
+    fn raise_bound(&mut self, new: &DeclaredName, earlier: NameId) {
         self.declared.name_at.insert(new.span, earlier);
         self.book.mentions.push((new.span, Meant::Name(earlier)));
         if self.declared.names.nearness(self.book, earlier, new.rule) == Nearness::Stranger {
@@ -141,7 +141,7 @@ impl<'a> Declarer<'a, '_> {
     }
 
     /// A name that is declared twice still gets an id, so that the rest of its clause can be checked.
-    fn add(&mut self, new: Name) -> NameId {
+    fn add(&mut self, new: DeclaredName) -> NameId {
         let span = new.span;
         let id = match self.declared.names.clash(self.book, Space::of(new.kind), &new) {
             Some(earlier) => {
@@ -167,7 +167,7 @@ impl<'a> Declarer<'a, '_> {
 
     fn named_move(&mut self, clause_id: ClauseId, clause: &ast::Clause, declared: &'a ast::MoveClause) {
         let name = self.add(self.new_name(clause_id, &declared.name.text, declared.name.span, NameKind::Move));
-        let Name { text, rule, .. } = self.book.name(name).clone();
+        let DeclaredName { text, rule, .. } = self.book.name(name).clone();
         let id = MoveId(self.book.move_infos.len() as u16);
         self.book.move_infos.push(describe::named_move(&text, clause, declared, &self.book.rules[rule]));
         self.declared.move_ids.insert(name, id);
@@ -197,7 +197,7 @@ impl<'a> Declarer<'a, '_> {
 
     fn group(&mut self, name: &str) -> GroupId {
         *self.declared.groups.entry(name.into()).or_insert_with(|| {
-            self.book.groups.push(Group { name: name.into(), members: Vec::new(), own_move: None });
+            self.book.groups.push(MoveGroup { name: name.into(), members: Vec::new(), own_move: None });
             GroupId(self.book.groups.len() as u32 - 1)
         })
     }
@@ -275,13 +275,13 @@ impl<'a> Declarer<'a, '_> {
 
 impl Selection<'_> {
     /// What each player has is always asked for by player, so it cannot be mistaken for an option of the same name.
-    pub fn gives_way_to_option(&self, name: &Name) -> bool {
+    pub fn gives_way_to_option(&self, name: &DeclaredName) -> bool {
         name.kind == NameKind::OptionValue
             || matches!(&self.clause(name.clause).kind, ClauseKind::Declare(declared) if declared.per_player)
     }
 }
 
-impl Group {
+impl MoveGroup {
     pub fn join(&mut self, member: MoveId) {
         if !self.members.contains(&member) {
             self.members.push(member);

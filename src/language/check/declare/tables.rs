@@ -3,11 +3,11 @@
 use super::multiplied::{self, MAX_CARDS};
 use super::{Declarer, cells};
 use crate::check::names::{Nearness, Space};
-use crate::check::rulebook::{Appearance, Name, Subject};
+use crate::check::rulebook::{Appearance, DeclaredName, Subject};
 use crate::check::tables::{Column, Entry, Face, Holds, Table};
 use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Rows};
-use crate::syntax::{NAME_HEADINGS, Row, Sheet, is_blank, is_name, name_for, read_csv};
+use crate::syntax::{NAME_HEADINGS, Row, Spreadsheet, is_blank, is_name, name_for, read_csv};
 use model::source::{Attachment, Diagnostic, Picture, SourceFile, Span};
 use model::{ClauseId, Look, NameKind};
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ pub(super) struct WrittenCell<'a> {
     pub clause: ClauseId,
     pub card: NameId,
     pub column: usize,
-    sheet: &'a Sheet,
+    sheet: &'a Spreadsheet,
     row: &'a Row,
     place: usize,
 }
@@ -121,7 +121,7 @@ impl Declarer<'_, '_> {
         &mut self,
         clause: ClauseId,
         name: &ast::Name,
-        sheet: &'s Sheet,
+        sheet: &'s Spreadsheet,
         sources: &[SourceFile],
     ) -> Result<Vec<WrittenCell<'s>>, Diagnostic> {
         let table = self.table(clause, name, true);
@@ -155,7 +155,7 @@ impl Declarer<'_, '_> {
     }
 
     /// The place in a sheet of each column that rules can read, with its place in the rulebook.
-    fn columns_of(&mut self, clause: ClauseId, sheet: &Sheet) -> Result<Vec<(usize, usize)>, Diagnostic> {
+    fn columns_of(&mut self, clause: ClauseId, sheet: &Spreadsheet) -> Result<Vec<(usize, usize)>, Diagnostic> {
         let (names, copies, pictures) = (sheet.names(), sheet.copies(), sheet.pictures());
         let mut columns: Vec<(usize, usize)> = Vec::new();
         let headings: Vec<String> = sheet.headings.iter().map(|heading| name_for(&heading.text)).collect();
@@ -184,7 +184,7 @@ impl Declarer<'_, '_> {
         &mut self,
         clause: ClauseId,
         table: usize,
-        sheet: &Sheet,
+        sheet: &Spreadsheet,
         row: &Row,
         names: usize,
     ) -> Result<NameId, Diagnostic> {
@@ -219,7 +219,7 @@ impl Declarer<'_, '_> {
 
     /// It comes before any `look`, so that one can change it.
     pub(super) fn keep_spelling(&mut self, name: NameId, typed: &str) {
-        let Name { written, span, .. } = self.book.name(name);
+        let DeclaredName { written, span, .. } = self.book.name(name);
         if written != typed {
             let look = Look { name: Some(typed.to_owned()), ..Look::default() };
             self.book.appearances.push(Appearance { subject: Subject { name, span: *span }, look });
@@ -227,7 +227,7 @@ impl Declarer<'_, '_> {
     }
 
     /// The declaration that a table or a column adds to. Two rules that each multiply out a deck keep their own.
-    fn earlier(&self, new: &Name, is_written: bool) -> Option<NameId> {
+    fn earlier(&self, new: &DeclaredName, is_written: bool) -> Option<NameId> {
         let names = &self.declared.names;
         let in_sight = names.find(self.book, Space::Value, &new.written, new.rule).map(|found| found.name);
         let in_sight = in_sight.filter(|&it| is_written && names.nearness(self.book, it, new.rule) >= Nearness::Game);
@@ -272,7 +272,7 @@ fn is_generic(heading: &str) -> bool {
     NAME_HEADINGS.contains(&heading)
 }
 
-fn sheet_at(sources: &[SourceFile], path: &ast::Name) -> Result<Sheet, Diagnostic> {
+fn sheet_at(sources: &[SourceFile], path: &ast::Name) -> Result<Spreadsheet, Diagnostic> {
     let file = Attachment::find(sources, path.span.file.into(), &path.text).filter(|&it| !sources[it].is_picture());
     let missing = || Diagnostic::error(path.span, format!("{} is not among this game's files", path.text));
     file.ok_or_else(missing).and_then(|file| read_csv(&sources[file].text, file as u16))

@@ -2,6 +2,7 @@
 //!
 //! An account says what some text may do, whatever the options and whichever way its conditions go.
 
+mod aliases;
 mod calls;
 mod gather;
 mod writes;
@@ -19,6 +20,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 pub fn find(book: &mut Rulebook) {
+    book.stores_of_locals = aliases::stores_of_locals(book);
     let mut own = vec![Effects::default(); book.clauses.len()];
     book.values().for_each(|(clause, value)| own[clause.index()].add_value(book, value));
     book.blocks().for_each(|(clause, block)| own[clause.index()].add_block(book, block));

@@ -94,10 +94,10 @@ impl Rulebook {
         match self.type_of(value) {
             Type::Store { name: Some(name), .. } | Type::Stores { name: Some(name), .. } => vec![name],
             Type::Number => Vec::new(),
-            _ if let ExprKind::Local(local) = value.kind
-                && let Some(row) = self.row_chosen_from(local) =>
+            _ if let ExprKind::Local(local) = &value.kind
+                && let Some(stores) = self.stores_of_locals.get(local) =>
             {
-                self.stores_in(row)
+                stores.clone()
             }
             _ => {
                 let listed = names_listed(self, value);

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::check::built_in::{BuiltIn, looks_like_cell};
-use crate::check::rulebook::{BoardPlan, Layer, LayerChange, ShapePlan};
+use crate::check::rulebook::{BoardPlan, ShapePlan};
 use crate::check::tree::{Binder, Expr, ExprKind};
 use crate::syntax::ast::{self, ClauseKind};
 use model::NameKind;
@@ -12,9 +12,7 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn board(&mut self, board: &'a ast::BoardClause) {
         let (clause, name) = (self.scope.clause, board.name.as_ref().map(|name| self.declared.boards[&name.text]));
         if let Some(name) = name.filter(|&name| self.book.name(name).clause == clause) {
-            let value = self.node(ExprKind::Board(name), self.book.name(name).span);
-            let layer = Layer { clause, change: LayerChange::Meaning { params: Vec::new(), when: None, value } };
-            self.book.definitions.entry(name).or_default().layers.insert(0, layer);
+            self.define(name, clause, Vec::new(), ExprKind::Board(name));
         }
         let plan = BoardPlan {
             clause,

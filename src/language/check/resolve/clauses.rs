@@ -5,8 +5,8 @@ use super::hooks::WrittenHook;
 use crate::check::built_in::BuiltIn;
 use crate::check::names::Space;
 use crate::check::rulebook::{
-    Action, Afterwards, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must, OptionDeclaration,
-    Parameter, Script, SetupTurn, Side, Subject, Without,
+    Action, ActionParam, Afterwards, Bound, Declaration, Ending, Hiding, Layer, LayerChange, Move, Must,
+    OptionDeclaration, Script, SetupTurn, Side, Subject, Without,
 };
 use crate::check::tree::NameId;
 use crate::syntax::ast::{self, ClauseKind, Declared};
@@ -283,12 +283,12 @@ impl<'a> Resolver<'a, '_> {
         self.book.moves.insert(self.declared.move_ids[&name], checked);
     }
 
-    fn parameter(&mut self, param: &'a ast::Param) -> Parameter {
+    fn parameter(&mut self, param: &'a ast::Param) -> ActionParam {
         if let Some(other) = param.type_name.as_ref().filter(|name| name.text != "piece") {
             self.findings
                 .refuse(Diagnostic::error(other.span, "the only type that a parameter can be given is `piece`"));
         }
-        Parameter { local: self.bind(&param.name), is_piece: param.type_name.is_some() }
+        ActionParam { local: self.bind(&param.name), is_piece: param.type_name.is_some() }
     }
 
     fn setup_turn(&mut self, name: &ast::Name, rounds: &'a Option<ast::Expr>, body: &'a [ast::Statement]) {

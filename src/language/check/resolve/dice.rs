@@ -2,8 +2,9 @@
 
 use super::Resolver;
 use crate::check::built_in::{BuiltIn, Primitive};
+use crate::check::names::Space;
 use crate::check::tree::{
-    Act, Binder, Expr, ExprKind, GuardItem, Infix, Local, Prefix, Question, Statement, StatementKind, Verb,
+    Act, Binder, Expr, ExprKind, GuardItem, Local, NameId, Prefix, Question, Statement, StatementKind, Verb,
 };
 use crate::syntax::ast;
 use model::source::{Diagnostic, Span};
@@ -14,15 +15,23 @@ const ROLLED: &str = "rolled die";
 
 impl<'a> Resolver<'a, '_> {
     /// The block begins with the event `roll`, whose handlers go around the rest.
-    pub(super) fn roll(&mut self, count: &'a Option<ast::Expr>, dice: &'a ast::Expr, span: Span) -> StatementKind {
-        let (count, dice) = (self.optional_expr(count), self.expr(dice));
-        let (store, count, picked_up) = match (count, self.store_under(&dice)) {
-            (Some(count), _) => (dice, count, None),
-            (None, None) if !matches!(dice.kind, ExprKind::Local(_)) => return self.not_dice(&dice),
-            (None, store) => {
+    pub(super) fn roll(&mut self, count: Option<&'a ast::Expr>, dice: &'a ast::Expr, span: Span) -> StatementKind {
+        let (count, dice, mut first) = (count.map(|count| self.expr(count)), self.expr(dice), None);
+        let (store, count, picked_up) = match count {
+            Some(count) => (dice, count, None),
+            None => {
+                let whole = dice.whole_pile();
+                let Some(source) = self.source_of(whole) else { return self.not_dice(&dice) };
+                let store = if whole.state_named().is_some() {
+                    source
+                } else {
+                    let home = self.node(ExprKind::BuiltIn(BuiltIn::Home, vec![whole.clone(), source]), dice.span);
+                    let local = self.scoped(|this| this.bind_as("", Span::default()));
+                    first = Some(StatementKind::Let(local, home));
+                    self.node(ExprKind::Local(local), span)
+                };
                 let all = self.node(ExprKind::List(vec![dice.clone()]), dice.span);
-                let count = self.node(ExprKind::BuiltIn(BuiltIn::Count, vec![all.clone()]), dice.span);
-                (store.unwrap_or(dice), count, Some(all))
+                (store, self.node(ExprKind::BuiltIn(BuiltIn::Count, vec![all.clone()]), dice.span), Some(all))
             }
         };
         let [times, face] = self.scoped(|this| ["", ROLLED].map(|name| this.bind_as(name, Span::default())));
@@ -42,7 +51,21 @@ impl<'a> Resolver<'a, '_> {
         then.extend(picked_up.map(|dice| call(Primitive::Take, Some(dice))));
         then.push(statement(StatementKind::Repeat { times: times_read, condition: None, body }));
         let condition = self.node(ExprKind::BuiltIn(BuiltIn::True, Vec::new()), span);
-        StatementKind::If { condition, then, otherwise: Vec::new() }
+        let rolling = StatementKind::If { condition: condition.clone(), then, otherwise: Vec::new() };
+        match first {
+            Some(first) => {
+                StatementKind::If { condition, then: [first, rolling].map(statement).into(), otherwise: Vec::new() }
+            }
+            None => rolling,
+        }
+    }
+
+    /// `roll (dice)` looks like a call, and is one only where a rule has an action of that name.
+    pub(super) fn dice_in(&self, call: &'a ast::Call, statement: &ast::Statement) -> Option<&'a ast::Expr> {
+        let [ast::Argument { label: None, value }] = &call.args[..] else { return None };
+        let is_action = |name: &NameId| self.book.name(*name).kind == NameKind::Action;
+        let is_roll = call.name.text == Primitive::Roll.name() && statement.reason.is_none() && !statement.regardless;
+        (is_roll && !self.declared.names.all(Space::Verb, &call.name.text).iter().any(is_action)).then_some(value)
     }
 
     fn not_dice(&mut self, value: &Expr) -> StatementKind {
@@ -62,20 +85,21 @@ impl<'a> Resolver<'a, '_> {
         })
     }
 
-    /// Notes the store that a name's things are in, if the text shows it.
+    /// Notes what a name's things are picked out of. One thing does not know where it lies, as a pile does.
     pub(super) fn note_source(&mut self, local: Local, things: &Expr) {
-        let store = self.store_under(things);
-        self.sources.extend(store.map(|store| (local, store)));
+        let source = self.source_of(things.whole_pile());
+        self.sources.extend(source.map(|source| (local, source)));
     }
 
-    /// The store that a value is, or is a part of.
-    fn store_under(&self, things: &Expr) -> Option<Expr> {
-        match &things.kind {
-            ExprKind::Local(local) => self.sources.get(local).cloned(),
-            ExprKind::Filter(binder) => self.store_under(&binder.domain),
-            ExprKind::Infix(Infix::And | Infix::Except, whole, _) => self.store_under(whole),
-            ExprKind::Prefix(Prefix::Enemy, _) => None,
-            _ => things.state_named().filter(|&it| self.book.name(it).kind == NameKind::Store).map(|_| things.clone()),
-        }
+    /// What a whole value comes from, if that can be a store.
+    fn source_of(&self, whole: &Expr) -> Option<Expr> {
+        let can_be_a_store = match &whole.kind {
+            ExprKind::Local(local) => return Some(self.sources.get(local).unwrap_or(whole).clone()),
+            ExprKind::Definition(..) | ExprKind::If(_) => true,
+            ExprKind::Prefix(Prefix::Enemy, _) => false,
+            ExprKind::Prefix(Prefix::My, inner) | ExprKind::Of { thing: inner, .. } => self.source_of(inner).is_some(),
+            _ => whole.state_named().is_some_and(|name| self.book.name(name).kind == NameKind::Store),
+        };
+        can_be_a_store.then(|| whole.clone())
     }
 }

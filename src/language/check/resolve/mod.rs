@@ -35,18 +35,18 @@ struct Resolver<'a, 'b> {
     selection: &'b Selection<'a>,
     declared: Declarations<'a>,
     findings: &'b mut Findings,
-    scope: Scope<'a>,
+    scope: NameScope<'a>,
     /// A handler's text is resolved once for each of its events, but has these only once.
     guard_ids: FxHashMap<Span, ClauseId>,
     question_ids: FxHashMap<Span, MoveId>,
-    /// The store that each name for some things has them from.
+    /// What each name for some things has them from.
     sources: FxHashMap<Local, Expr>,
     /// Each `amend`, with its rule. Its text stands in another rule's clause, but sees its own rule's names.
     amendments: Vec<(Span, usize)>,
 }
 
 /// What the text being resolved can see.
-struct Scope<'a> {
+struct NameScope<'a> {
     clause: ClauseId,
     /// The rule that wrote it.
     rule: usize,
@@ -62,7 +62,7 @@ pub fn resolve<'a>(
     declared: Declarations<'a>,
     findings: &mut Findings,
 ) {
-    let scope = Scope::new(ClauseId(0), 0);
+    let scope = NameScope::new(ClauseId(0), 0);
     let (guard_ids, question_ids, sources) = Default::default();
     let amendments = selection.clauses.iter().filter(|(_, clause)| matches!(clause.kind, ast::ClauseKind::Amend(_)));
     let amendments = amendments.map(|&(rule, clause)| (clause.span, rule)).collect();
@@ -80,7 +80,7 @@ pub fn resolve<'a>(
     resolver.add_draw();
 }
 
-impl Scope<'_> {
+impl NameScope<'_> {
     fn new(clause: ClauseId, rule: usize) -> Self {
         Self { clause, rule, locals: Vec::new(), usual_params: None, absent: hooks::Absent::default() }
     }
@@ -92,13 +92,13 @@ impl Scope<'_> {
 
 impl<'a> Resolver<'a, '_> {
     fn enter(&mut self, clause: ClauseId) {
-        self.scope = Scope::new(clause, self.book.clauses[clause.index()].rule);
+        self.scope = NameScope::new(clause, self.book.rule_number(clause));
     }
 
     /// Takes up the names of the rule that wrote the text at a place.
     fn read_from(&mut self, span: Span) {
         let amendment = self.amendments.iter().find(|(whole, _)| whole.contains(span));
-        self.scope.rule = amendment.map_or(self.book.clauses[self.scope.clause.index()].rule, |&(_, rule)| rule);
+        self.scope.rule = amendment.map_or(self.book.rule_number(self.scope.clause), |&(_, rule)| rule);
     }
 
     fn note_use(&mut self, name: NameId) {

@@ -14,7 +14,7 @@ impl<'a> Resolver<'a, '_> {
         how_many: &'a ast::HowMany,
     ) -> Vec<GuardItem> {
         self.book.move_infos[id.index()].is_pick = true;
-        let clause = self.guard_id(binder.name.span.to(binder.filter.as_ref().unwrap_or(&binder.domain).span), None);
+        let clause = self.guard_id(binder.span(), None);
         let (least, most) = (self.optional_expr(&how_many.least), self.optional_expr(&how_many.most));
         let (domain, local) = (self.expr(&binder.domain), self.bind(&binder.name));
         self.note_source(local, &domain);

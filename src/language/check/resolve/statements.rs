@@ -27,7 +27,10 @@ impl<'a> Resolver<'a, '_> {
                 let value = self.expr(value);
                 StatementKind::Let(self.bind_to(name, &value), value)
             }
-            ast::StatementKind::Roll { count, dice } => self.roll(count, dice, statement.span),
+            ast::StatementKind::Roll { count, dice } => self.roll(count.as_ref(), dice, statement.span),
+            ast::StatementKind::Call(call) if let Some(dice) = self.dice_in(call, statement) => {
+                self.roll(None, dice, statement.span)
+            }
             ast::StatementKind::Choose { binders, how_many, optional, secret, open, random } => {
                 let id = self.question_id(statement.span, binders, *secret, *open);
                 let guard = match how_many {
@@ -130,8 +133,7 @@ impl<'a> Resolver<'a, '_> {
 
     fn choices(&mut self, binders: &'a [ast::Binder]) -> Vec<GuardItem> {
         let choice = |binder: &'a ast::Binder| {
-            let span = binder.name.span.to(binder.filter.as_ref().unwrap_or(&binder.domain).span);
-            let clause = self.guard_id(span, None);
+            let clause = self.guard_id(binder.span(), None);
             GuardItem::Choose(self.binder(binder), clause)
         };
         binders.iter().map(choice).collect()

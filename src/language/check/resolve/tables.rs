@@ -83,7 +83,7 @@ impl Resolver<'_, '_> {
         ExprKind::List(items.into_iter().map(|item| self.node(item, span)).collect())
     }
 
-    fn define(&mut self, name: NameId, clause: ClauseId, params: Vec<Local>, kind: ExprKind) {
+    pub(super) fn define(&mut self, name: NameId, clause: ClauseId, params: Vec<Local>, kind: ExprKind) {
         let value = self.node(kind, self.book.name(name).span);
         let layer = Layer { clause, change: LayerChange::Meaning { params, when: None, value } };
         self.book.definitions.entry(name).or_default().layers.insert(0, layer);

@@ -1,23 +1,28 @@
 //! Follows secrets through values and conditions: to keep the choices that go only into what is hidden, and to warn
 //! where a secret is given away.
 //!
-//! `label` says what a value depends on, `place` where a statement writes, `trace` carries labels through statements,
-//! and this file judges where they came out.
+//! `label` says what a value depends on, `sight` whether it looks onto a hidden board, `place` where a statement writes,
+//! and `foresight` which forbids would tell of a secret. `trace` carries labels through statements, and this file judges
+//! where they came out.
 //! What is hidden can depend on the options, so the compiler asks once it has settled them.
 
+mod foresight;
 mod label;
 mod place;
+mod secrecy;
+mod sight;
 mod trace;
 
 use super::rulebook::Rulebook;
-use super::tree::{Expr, ExprKind, GuardItem, Local, NameId, Statement, StatementKind, split_at_several};
+use super::tree::{Expr, ExprKind, GuardItem, Local, NameId, Statement, split_at_several};
 use super::types::Sort;
-pub use label::{Hidden, Hiddenness};
-use label::{Secret, SecretSource};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId, NameKind};
 use place::Whereabouts;
-use trace::{Channel, Route, SecretTracer, Sink};
+pub use secrecy::{Hidden, Hiddenness};
+use secrecy::{Secret, SecretSource};
+use std::collections::BTreeSet;
+use trace::{Channel, SecretRoute, SecretTracer, Sink};
 
 #[derive(Default)]
 pub struct Secrets {
@@ -29,6 +34,9 @@ pub struct Secrets {
     pub with_secret_options: Vec<MoveId>,
     /// The clauses whose refusals a player is told as they are.
     pub open_refusers: Vec<ClauseId>,
+    /// Each `choose` among effects, by its first name, with each forbid or payment that it must offer its choices in spite
+    /// of. To leave them out would give a secret away.
+    pub unheeded: BTreeSet<(Local, ClauseId)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -51,7 +59,9 @@ pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
     }
     let decisions = decisions(book);
     decisions.iter().for_each(|decision| secrets.judge(book, hidden, decision));
-    for (channel, span, secret) in SecretTracer::of_state(book, hidden).outlets {
+    let SecretTracer { outlets, unheeded, .. } = SecretTracer::of_state(book, hidden);
+    secrets.unheeded = unheeded;
+    for (channel, span, secret) in outlets {
         if let Channel::Options(decision) | Channel::Odds(decision) = channel {
             secrets.with_secret_options.push(decision);
         }
@@ -63,20 +73,16 @@ pub fn find(book: &Rulebook, hidden: &Hidden) -> Secrets {
 }
 
 fn decisions(book: &Rulebook) -> Vec<DecisionText<'_>> {
-    let moves = book.moves.iter().filter(|(_, declared)| !declared.is_dropped);
-    let mut found: Vec<DecisionText> =
-        moves.map(|(&id, it)| DecisionText { id, guard: &it.guard, effects: &it.effects, is_random: false }).collect();
-    let mut waiting: Vec<&[Statement]> = book.blocks().map(|(_, block)| block).collect();
-    while let Some(block) = waiting.pop() {
-        for (place, statement) in block.iter().enumerate() {
-            waiting.extend(statement.blocks());
-            if let StatementKind::Choose(question) = &statement.kind {
-                let (id, is_random) = (question.id, question.is_random);
-                found.push(DecisionText { id, guard: &question.guard, effects: &block[place + 1..], is_random });
-            }
-        }
-    }
-    found
+    let moves = book.moves_in_force().map(|(id, it)| DecisionText {
+        id,
+        guard: &it.guard,
+        effects: &it.effects,
+        is_random: false,
+    });
+    let questions = book.questions().into_iter();
+    let questions =
+        questions.map(|(it, effects)| DecisionText { id: it.id, guard: &it.guard, effects, is_random: it.is_random });
+    moves.chain(questions).collect()
 }
 
 impl Secrets {
@@ -170,7 +176,7 @@ impl Fate<'_> {
 
     /// Whether everybody comes to see the very thing that was chosen.
     fn is_shown(&self) -> bool {
-        self.open().any(|sink| sink.route == Route::Whole)
+        self.open().any(|sink| sink.route == SecretRoute::Whole)
     }
 
     fn doubt_if_told(&self, book: &Rulebook, choice: Local) -> Option<Diagnostic> {
@@ -180,7 +186,8 @@ impl Fate<'_> {
                 format!("`{}` {goes} into something hidden here, but everybody is told what it is", choice.text);
             Diagnostic::warning(sink.span, message)
         };
-        let stored = self.hidden().find(|sink| sink.route != Route::Condition && sink.place == Whereabouts::Hidden);
+        let stored =
+            self.hidden().find(|sink| sink.route != SecretRoute::Condition && sink.place == Whereabouts::Hidden);
         match (stored, self.open().find(|sink| sink.is_plain_use())) {
             // A piece that is seen to move is no secret, whatever else happens to it.
             (Some(into), Some(seen)) if !choice.is.is_single() => {
@@ -196,10 +203,10 @@ impl Fate<'_> {
         let warning = |why: &str| {
             Diagnostic::warning(first.span, format!("nobody else is told what `{}` is, as {why}", choice.text))
         };
-        if choice.is.is_player() && self.hidden().all(|sink| sink.route == Route::Part) {
+        if choice.is.is_player() && self.hidden().all(|sink| sink.route == SecretRoute::Part) {
             return Some(warning("it only says whose secret is meant here"));
         }
-        let seen = self.open().next().filter(|_| self.hidden().all(|sink| sink.route == Route::Condition))?;
+        let seen = self.open().next().filter(|_| self.hidden().all(|sink| sink.route == SecretRoute::Condition))?;
         Some(warning("it decides something hidden here").note(seen.span, "it also decides something in the open"))
     }
 }
@@ -228,8 +235,9 @@ fn giveaway(book: &Rulebook, channel: Channel, span: Span, secret: Secret) -> Op
     let meant = "if the players are meant to learn it, put `revealed(...)` around the";
     let (message, hint) = match channel {
         Channel::Words => (format!("this text gives away {what}"), format!("{meant} value")),
-        Channel::Speaking(condition) => {
-            let warning = Diagnostic::warning(span, format!("whether this is said depends on {what}"));
+        Channel::Speaking(condition) | Channel::Asking(condition) => {
+            let done = if channel == Channel::Asking(condition) { "asked" } else { "said" };
+            let warning = Diagnostic::warning(span, format!("whether this is {done} depends on {what}"));
             return Some(warning.note(condition, "the condition is here").hint(format!("{meant} condition")));
         }
         Channel::Options(_) if secret.is_anothers => (
@@ -261,8 +269,7 @@ fn open_refusers(book: &Rulebook, decisions: &[DecisionText]) -> Vec<ClauseId> {
             }
         }
     }
-    let forbids = book.hooks.values().flatten().filter(|hook| hook.timing.is_none());
-    found.extend(forbids.filter(|hook| hook.text.when.as_ref().is_some_and(is_open)).map(|hook| hook.clause));
+    found.extend(book.forbids().filter(|hook| hook.text.when.as_ref().is_some_and(is_open)).map(|hook| hook.clause));
     found.extend(book.afterwards.iter().filter(|it| is_open(&it.condition)).map(|it| it.clause));
     found
 }

@@ -1,6 +1,7 @@
 //! Where a statement leaves its trace: in what is hidden, or where all can see it.
 
-use super::label::{Labels, Secrecy};
+use super::label::Labels;
+use super::secrecy::SecrecyLabel;
 use crate::check::built_in::Primitive;
 use crate::check::effects::{Part, Target, Update};
 use crate::check::rulebook::{Hook, Rulebook, Timing};
@@ -25,7 +26,7 @@ impl Labels<'_> {
         &mut self,
         act: &Act,
         statement: &Statement,
-        args: &[Secrecy],
+        args: &[SecrecyLabel],
         drawn: &[Local],
     ) -> Option<Whereabouts> {
         let book = self.book;
@@ -80,8 +81,9 @@ impl Labels<'_> {
     }
 
     /// One end of a `send`; `None` for the box.
-    pub fn place_of_end(&self, end: &Expr) -> Option<Whereabouts> {
-        let names = self.book.stores_in(end).into_iter().chain(end.state_named());
+    pub fn place_of_end(&self, end: &Expr, label: SecrecyLabel) -> Option<Whereabouts> {
+        let stores = label.name.map_or_else(|| self.book.stores_in(end), |name| vec![name]);
+        let names = stores.into_iter().chain(end.state_named());
         names
             .map(|name| self.place_named(name))
             .reduce(|one, other| if one == other { one } else { Whereabouts::Unknown })

@@ -1,27 +1,31 @@
 //! Carries labels through statements, actions and handlers, and notes where a secret comes to rest or comes out.
 
-use super::label::{Hidden, Labels, Secrecy, Secret, SecretSource};
+use super::label::Labels;
 use super::place::{Whereabouts, is_sure_to_end};
-use crate::check::built_in::Primitive;
+use super::secrecy::{Hidden, SecrecyLabel, Secret, SecretSource};
+use crate::check::built_in::{BuiltIn, Primitive};
 use crate::check::effects::Target;
 use crate::check::piles::Sending;
 use crate::check::rulebook::{Given, Hook, Rulebook};
-use crate::check::tree::{Act, Expr, GuardItem, Local, NameId, Saying, Statement, StatementKind, Verb};
+use crate::check::tree::{
+    Act, Expr, ExprKind, GuardItem, Local, NameId, Question, Saying, Statement, StatementKind, Verb,
+};
 use crate::check::types::Type;
 use model::source::Span;
-use model::{Decision, MoveId};
+use model::{ClauseId, Decision, MoveId};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 /// Where a secret changes the position.
 pub struct Sink {
     pub place: Whereabouts,
-    pub route: Route,
+    pub route: SecretRoute,
     pub is_in_handler: bool,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Route {
+pub enum SecretRoute {
     /// The choice itself is what is moved, added or stored.
     Whole,
     /// Something that is made from it is.
@@ -37,6 +41,8 @@ pub enum Channel {
     Words,
     /// That a `say` is said at all, under this condition.
     Speaking(Span),
+    /// Likewise, that a decision is asked for.
+    Asking(Span),
     Options(MoveId),
     /// The options of chance, which nobody is shown.
     Odds(MoveId),
@@ -62,31 +68,33 @@ pub struct SecretTracer<'a> {
     followed: Option<usize>,
     /// What chance has chosen on the way.
     drawn: Vec<Local>,
-    entered: FxHashSet<(Verb, bool, Vec<Secrecy>, TraceContext)>,
+    entered: FxHashSet<(Verb, bool, Vec<SecrecyLabel>, TraceContext)>,
     pub sinks: Vec<Sink>,
     pub outlets: Vec<(Channel, Span, Secret)>,
+    pub unheeded: BTreeSet<(Local, ClauseId)>,
 }
 
 impl Sink {
     /// Whether the decision's own text uses the value.
     pub fn is_plain_use(&self) -> bool {
-        self.route != Route::Condition && !self.is_in_handler
+        self.route != SecretRoute::Condition && !self.is_in_handler
     }
 }
 
 impl<'a> SecretTracer<'a> {
     fn new(book: &'a Rulebook, hidden: &'a Hidden, followed: Option<usize>) -> Self {
         let labels = Labels::new(book, hidden, followed.is_none());
-        let (drawn, entered, sinks, outlets) = Default::default();
-        Self { book, hidden, labels, followed, drawn, entered, sinks, outlets }
+        let (drawn, entered, sinks, outlets, unheeded) = Default::default();
+        Self { book, hidden, labels, followed, drawn, entered, sinks, outlets, unheeded }
     }
 
     /// Follows all that is hidden, through all the rules.
     pub fn of_state(book: &'a Rulebook, hidden: &'a Hidden) -> Self {
         let (mut trace, plain) = (Self::new(book, hidden, None), TraceContext::default());
-        for (&id, declared) in book.moves.iter().filter(|(_, declared)| !declared.is_dropped) {
+        for (id, declared) in book.moves_in_force() {
             trace.guard(&declared.guard, Channel::Options(id));
             trace.decided(id, &declared.guard, &declared.effects);
+            trace.joined_to_guard(id, &declared.effects);
         }
         let setup_turns = book.setup_turns.iter().map(|turn| &turn.script);
         for script in
@@ -122,7 +130,7 @@ impl<'a> SecretTracer<'a> {
                 GuardItem::Choose(..) | GuardItem::Several(_) => {
                     let Some(local) = item.local() else { continue };
                     let (at, source) = (places.next().unwrap_or(0), SecretSource::Choice(local));
-                    Secrecy::of_choice(at, (at == place).then_some(Secret { is_anothers: false, source }))
+                    SecrecyLabel::of_choice(at, (at == place).then_some(Secret { is_anothers: false, source }))
                 }
                 GuardItem::Let(_, value) => trace.labels.of(value),
                 GuardItem::Need(..) => continue,
@@ -137,9 +145,42 @@ impl<'a> SecretTracer<'a> {
         let setting =
             TraceContext { in_move: self.book.moves.contains_key(&id).then_some(id), ..TraceContext::default() };
         let label = |local| self.labels.locals.get(&local).copied().unwrap_or_default();
-        let given: Vec<Secrecy> = guard.iter().filter_map(GuardItem::local).map(label).collect();
+        let given: Vec<SecrecyLabel> = guard.iter().filter_map(GuardItem::local).map(label).collect();
         self.block(effects, setting);
         self.hooks(Verb::Move(id), &given, setting);
+    }
+
+    /// Whether a forbid or a payment in a move's body refuses it can go by a secret on the way there.
+    fn joined_to_guard(&mut self, id: MoveId, effects: &[Statement]) {
+        let book = self.book;
+        let applies =
+            |hook: &Hook| hook.within.is_empty() || hook.within.iter().any(|&it| book.members(it).contains(&id));
+        let telltales = self.labels.telltales(effects).into_iter().filter(|it| it.forbid.is_none_or(applies));
+        self.outlets.extend(telltales.filter_map(|it| Some((Channel::Options(id), it.read_at?, it.secret))));
+    }
+
+    fn question(&mut self, question: &Question, span: Span, setting: TraceContext) {
+        let channel = if question.is_random { Channel::Odds } else { Channel::Options };
+        self.guard(&question.guard, channel(question.id));
+        let chosen = || question.guard.iter().filter_map(GuardItem::local);
+        self.drawn.extend(chosen().filter(|_| question.is_random));
+        // A deal or a roll is seen by what it does, as any open change is.
+        let is_roll = matches!(question.guard[0].exprs()[0].kind, ExprKind::BuiltIn(BuiltIn::Faces, _));
+        if !(question.is_random && is_roll) && self.book.dealt_from(question).is_none() {
+            self.asked(span, setting);
+        }
+        if let Some((&first, sequel)) = chosen().next().and_then(|first| self.book.sequels.get_key_value(&first))
+            && self.followed.is_none()
+        {
+            let clauses = self.labels.telltales(sequel).into_iter().map(|telltale| telltale.clause);
+            self.unheeded.extend(clauses.chain(self.labels.secret_forbids()).map(|clause| (first, clause)));
+        }
+    }
+
+    /// All are told that a decision was made, unless there is fog.
+    fn asked(&mut self, span: Span, setting: TraceContext) {
+        let under = setting.under.filter(|_| !setting.is_ending && !self.hidden.has_fog);
+        self.outlets.extend(under.map(|(secret, at)| (Channel::Asking(at), span, secret)));
     }
 
     /// What is chosen is as secret as its decision, and has a trace of its own.
@@ -148,32 +189,29 @@ impl<'a> SecretTracer<'a> {
             match item {
                 GuardItem::Choose(binder, clause) => {
                     let mut label = self.labels.binder(binder);
-                    let secret = label.secret.take().filter(|_| self.followed.is_none());
+                    let unseen = self.labels.unseen(self.labels.extent_of_members(&binder.domain));
+                    let secret = label.secret.take().max(unseen).filter(|_| self.followed.is_none());
                     self.outlets.extend(secret.map(|secret| (channel, self.book.span_of(*clause), secret)));
                     self.labels.locals.insert(binder.local, label);
                 }
                 GuardItem::Several(several) => {
                     let label = self.labels.binder(&several.each);
-                    let secret = label.read().filter(|_| self.followed.is_none());
+                    let unseen = self.labels.unseen(self.labels.extent_of_members(&several.each.domain));
+                    let secret = label.read().max(unseen).filter(|_| self.followed.is_none());
                     let channel = if let Channel::Odds(_) = channel { channel } else { Channel::Options(several.id) };
                     self.outlets.extend(secret.map(|secret| (channel, self.book.span_of(several.clause), secret)));
-                    self.labels.locals.insert(several.local, Secrecy::default());
+                    self.labels
+                        .locals
+                        .insert(several.local, SecrecyLabel { extent: label.extent, ..SecrecyLabel::default() });
                 }
-                GuardItem::Let(local, value) => self.bind(*local, value),
+                GuardItem::Let(local, value) => self.labels.bind(*local, value),
                 GuardItem::Need(condition, _) => self.outlet(channel, condition),
             }
         }
     }
 
-    fn bind(&mut self, local: Local, value: &Expr) {
-        let label = self.labels.of(value);
-        self.labels.locals.insert(local, label);
-    }
-
     fn outlet(&mut self, channel: Channel, value: &Expr) {
-        let label = self.labels.of(value);
-        let secret = if self.book.type_of(value).sorts().is_some() { label.secret } else { label.read() };
-        self.outlets.extend(secret.map(|secret| (channel, value.span, secret)));
+        self.outlets.extend(self.labels.told_by(value).map(|secret| (channel, value.span, secret)));
     }
 
     fn under<'e>(&mut self, setting: TraceContext, conditions: impl IntoIterator<Item = &'e Expr>) -> TraceContext {
@@ -189,14 +227,9 @@ impl<'a> SecretTracer<'a> {
                 TraceContext { is_ending: outer.is_ending || last_end.is_some_and(|end| place <= end), ..outer };
             let mut inner = setting;
             match &statement.kind {
-                StatementKind::Let(local, value) => self.bind(*local, value),
+                StatementKind::Let(local, value) => self.labels.bind(*local, value),
                 StatementKind::Need(condition) => outer = self.under(outer, [condition]),
-                StatementKind::Choose(question) => {
-                    let channel = if question.is_random { Channel::Odds } else { Channel::Options };
-                    self.guard(&question.guard, channel(question.id));
-                    self.drawn
-                        .extend(question.guard.iter().filter_map(GuardItem::local).filter(|_| question.is_random));
-                }
+                StatementKind::Choose(question) => self.question(question, statement.span, setting),
                 StatementKind::Act(act) => self.act(act, statement, setting),
                 StatementKind::Say(saying) => {
                     self.words(saying, setting);
@@ -204,8 +237,10 @@ impl<'a> SecretTracer<'a> {
                     self.outlets.extend(under.map(|(secret, at)| (Channel::Speaking(at), statement.span, secret)));
                 }
                 StatementKind::Play { .. } | StatementKind::Then { .. } => {
-                    let args: Vec<Secrecy> = statement.exprs().into_iter().map(|arg| self.labels.of(arg)).collect();
+                    let args: Vec<SecrecyLabel> =
+                        statement.exprs().into_iter().map(|arg| self.labels.of(arg)).collect();
                     self.sink(Whereabouts::Open, &args, statement.span, setting);
+                    self.asked(statement.span, setting);
                 }
                 StatementKind::ForEach { binder, body, .. } => {
                     let mut members = self.labels.binder(binder);
@@ -226,30 +261,30 @@ impl<'a> SecretTracer<'a> {
     fn shows(&self, local: Local, block: &[Statement]) -> bool {
         let mut trace = Self::new(self.book, self.hidden, Some(0));
         let secret = Secret { is_anothers: false, source: SecretSource::Choice(local) };
-        trace.labels.locals.insert(local, Secrecy::of_choice(0, Some(secret)));
+        trace.labels.locals.insert(local, SecrecyLabel::of_choice(0, Some(secret)));
         trace.block(block, TraceContext::default());
-        trace
-            .sinks
-            .iter()
-            .any(|sink| sink.route == Route::Whole && matches!(sink.place, Whereabouts::Open | Whereabouts::Board))
+        trace.sinks.iter().any(|sink| {
+            sink.route == SecretRoute::Whole && matches!(sink.place, Whereabouts::Open | Whereabouts::Board)
+        })
     }
 
     fn words(&mut self, saying: &Saying, setting: TraceContext) {
         saying.values.iter().filter(|_| !setting.is_ending).for_each(|value| self.outlet(Channel::Words, value));
     }
 
-    fn sink(&mut self, place: Whereabouts, args: &[Secrecy], span: Span, setting: TraceContext) {
+    fn sink(&mut self, place: Whereabouts, args: &[SecrecyLabel], span: Span, setting: TraceContext) {
         let route = match args.iter().filter(|arg| arg.secret.is_some()).map(|arg| arg.choice).max() {
-            Some(choice) if choice.is_some() => Route::Whole,
-            Some(_) => Route::Part,
-            None if setting.under.is_some() => Route::Condition,
+            Some(choice) if choice.is_some() => SecretRoute::Whole,
+            Some(_) => SecretRoute::Part,
+            None if setting.under.is_some() => SecretRoute::Condition,
             None => return,
         };
         self.sinks.push(Sink { place, route, is_in_handler: setting.is_in_handler, span });
     }
 
     fn act(&mut self, act: &Act, statement: &Statement, setting: TraceContext) {
-        let (book, mut args): (_, Vec<Secrecy>) = (self.book, act.args.iter().map(|arg| self.labels.of(arg)).collect());
+        let (book, mut args): (_, Vec<SecrecyLabel>) =
+            (self.book, act.args.iter().map(|arg| self.labels.of(arg)).collect());
         act.reason.iter().for_each(|reason| self.words(reason, setting));
         if self.followed.is_some() && setting.under.is_none() && args.iter().all(|arg| arg.secret.is_none()) {
             return;
@@ -292,10 +327,10 @@ impl<'a> SecretTracer<'a> {
     fn sending(&mut self, sending: &Sending, span: Span, setting: TraceContext) {
         let [things, from, to] = [sending.things, sending.from, sending.to].map(|value| self.labels.of(value));
         let is_face_down = sending.manner.is_face_down;
-        let source = self.labels.place_of_end(sending.from).filter(|&place| place != Whereabouts::Hidden);
+        let source = self.labels.place_of_end(sending.from, from).filter(|&place| place != Whereabouts::Hidden);
         let target = match is_face_down {
             Some(is_down) => Some(if is_down { Whereabouts::Hidden } else { Whereabouts::Open }),
-            None => self.labels.place_of_end(sending.to),
+            None => self.labels.place_of_end(sending.to, to),
         };
         // Those who see where a dealt thing goes learn what it is in any case.
         let is_in_doubt = [source, target].contains(&Some(Whereabouts::Unknown)) && self.book.is_dealt(sending.things);
@@ -312,11 +347,11 @@ impl<'a> SecretTracer<'a> {
         }
         let is_seen = source.is_some() || target.is_some_and(|place| place != Whereabouts::Hidden);
         let setting = TraceContext { under: setting.under.filter(|_| !is_seen), ..setting };
-        let thing = if is_seen && self.followed.is_none() { Secrecy::default() } else { things.member() };
+        let thing = if is_seen && self.followed.is_none() { SecrecyLabel::default() } else { things.member() };
         self.hooks(Verb::Primitive(Primitive::Send), &[thing, from, to], setting);
     }
 
-    fn action(&mut self, name: NameId, args: &[Secrecy], setting: TraceContext) {
+    fn action(&mut self, name: NameId, args: &[SecrecyLabel], setting: TraceContext) {
         if self.entered.insert((Verb::Action(name), false, args.to_vec(), setting)) {
             let action = &self.book.actions[&name];
             self.inside(action.params.iter().map(|param| param.local).zip(args.iter().copied()), |this| {
@@ -325,7 +360,7 @@ impl<'a> SecretTracer<'a> {
         }
     }
 
-    fn hooks(&mut self, verb: Verb, given: &[Secrecy], setting: TraceContext) {
+    fn hooks(&mut self, verb: Verb, given: &[SecrecyLabel], setting: TraceContext) {
         if !self.entered.insert((verb, true, given.to_vec(), setting)) {
             return;
         }
@@ -350,7 +385,7 @@ impl<'a> SecretTracer<'a> {
     }
 
     /// A handler may be entered again from within itself, so the labels of its names are put back afterwards.
-    fn inside(&mut self, bindings: impl Iterator<Item = (Local, Secrecy)>, work: impl FnOnce(&mut Self)) {
+    fn inside(&mut self, bindings: impl Iterator<Item = (Local, SecrecyLabel)>, work: impl FnOnce(&mut Self)) {
         let outer: Vec<_> = bindings.map(|(local, label)| (local, self.labels.locals.insert(local, label))).collect();
         model::with_room_to_recurse(|| work(self));
         self.labels.locals.extend(outer.into_iter().map(|(local, label)| (local, label.unwrap_or_default())));

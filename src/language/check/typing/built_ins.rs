@@ -133,6 +133,7 @@ impl Typer<'_> {
             }
             Faces if matches!(args[0].is, Type::Store { .. }) => args[0].is.as_list(),
             Faces => self.mismatch(args[0], "a store"),
+            Home => self.home(args[0], args[1]),
             Blanks => args[0].is,
             AllHighest => {
                 self.score(args[0]);

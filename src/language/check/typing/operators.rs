@@ -11,6 +11,8 @@ use model::source::{Diagnostic, Span};
 
 /// A lone word of these sorts is its pieces or its cells, and not a list of one.
 const THINGS: Sorts = Sorts::of(&[Sort::Kind, Sort::Tag, Sort::Mark]);
+/// The sorts of word that there can be several copies of.
+const STORED: Sorts = Sorts::of(&[Sort::Token, Sort::Kind, Sort::Tag, Sort::Mark, Sort::OptionValue]);
 
 impl Typer<'_> {
     pub(super) fn prefix(&mut self, prefix: Prefix, operand: &Expr, span: Span) -> Type {
@@ -64,7 +66,7 @@ impl Typer<'_> {
                 self.cell(b);
                 return Type::Cells;
             }
-            Infix::Times if let Some(sorts) = b.is.sorts().filter(|sorts| sorts.has(Sort::Token)) => {
+            Infix::Times if let Some(sorts) = b.is.sorts().filter(|sorts| sorts.meets(STORED)) => {
                 self.number(a);
                 return Type::Words { sorts, has_each: false };
             }

@@ -64,6 +64,16 @@ impl Typer<'_> {
         self.things(value);
     }
 
+    /// The store that some dice lie in. `source` is what they were picked out of.
+    pub(super) fn home(&mut self, dice: Typed, source: Typed) -> Type {
+        match (dice.is, source.is) {
+            (store @ Type::Store { .. }, _) | (_, store @ Type::Store { .. }) => store,
+            (_, Type::Numbers) => Type::Store { holds: Sorts::NUMBERS, name: None },
+            (_, Type::Words { sorts, .. }) => Type::Store { holds: sorts, name: None },
+            _ => self.mismatch(dice, "a store of dice, or some of the dice in one"),
+        }
+    }
+
     pub(super) fn store(&mut self, value: Typed) {
         if let Type::Stores { .. } = value.is {
             let hint = "take one of them, by its number in brackets, with `choose` or with `for each`";

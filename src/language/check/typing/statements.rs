@@ -42,8 +42,9 @@ impl Typer<'_> {
             StatementKind::Play { offers, .. } => offers.iter().for_each(|offered| _ = self.offered(offered)),
             StatementKind::Then { offers, .. } => {
                 for value in offers.iter().flat_map(|offered| self.offered(offered)).collect::<Vec<_>>() {
-                    let is_place = matches!(value.is, Type::Cell | Type::Piece | Type::Cells | Type::Pieces);
-                    if !is_place && !matches!(value.is, Type::Number | Type::Word { .. } | Type::Store { .. }) {
+                    if !value.is.is_places()
+                        && !matches!(value.is, Type::Number | Type::Word { .. } | Type::Store { .. })
+                    {
                         self.mismatch(value, "a piece, a cell, a number or a word");
                     }
                 }
@@ -67,10 +68,9 @@ impl Typer<'_> {
     fn saying(&mut self, saying: &Saying) {
         for value in &saying.values {
             let value = self.typed(value);
-            let is_place = matches!(value.is, Type::Cell | Type::Piece | Type::Cells | Type::Pieces);
             let is_in_a_row =
                 matches!(value.is, Type::Store { name: Some(name), .. } if self.book.declarations[&name].row.is_some());
-            if !is_place && !is_in_a_row && !matches!(value.is, Type::Number | Type::Word { .. }) {
+            if !value.is.is_places() && !is_in_a_row && !matches!(value.is, Type::Number | Type::Word { .. }) {
                 self.mismatch(value, "a number, a word or some cells");
             }
         }

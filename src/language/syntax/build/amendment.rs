@@ -40,11 +40,10 @@ impl TreeBuilder<'_> {
                 rounds: self.value_after(&parts, Rule::kw_for)?,
                 body,
             },
-            Rule::amend_option => Amendment::Option {
-                name: self.name(parts.get(Rule::name)),
-                values: self.value_after(&parts, Rule::kw_in)?,
-                default: self.value_after(&parts, Rule::kw_default)?,
-            },
+            Rule::amend_option => {
+                let (values, default) = self.values_and_default(&parts)?;
+                Amendment::Option { name: self.name(parts.get(Rule::name)), values, default }
+            }
             _ => Amendment::Declare(self.declaration(&parts)?),
         })
     }

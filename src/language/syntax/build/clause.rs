@@ -3,7 +3,7 @@
 use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
 use crate::syntax::ast::{
-    Aspect, BoardClause, Clause, ClauseKind, Declaration, Declared, EventPattern, Expr, ExprKind, Goes, Infix,
+    BoardClause, Clause, ClauseKind, Declaration, Declared, EventPattern, Expr, ExprKind, GameAspect, Goes, Infix,
     MoveClause, Name, Param, PatternParam, PlayerEntry, Prefix, Relation, ShapeClause, Timing, Trigger,
 };
 use crate::syntax::grammar::Rule;
@@ -55,12 +55,11 @@ impl TreeBuilder<'_> {
             Rule::board => ClauseKind::Board(self.board(parts)?),
             Rule::cards => ClauseKind::Cards(self.table(parts)?),
             Rule::shape => ClauseKind::Shape(self.shape(parts)?),
-            Rule::option => ClauseKind::Option {
-                name: name(self),
-                values: self.first_value(parts)?,
-                default: self.value_after(parts, Rule::kw_default)?,
-                half_of: parts.after(Rule::kw_of).map(|whole| self.name(whole)),
-            },
+            Rule::option => {
+                let (name, half_of) = (name(self), parts.after(Rule::kw_of).map(|whole| self.name(whole)));
+                let (values, default) = self.values_and_default(parts)?;
+                ClauseKind::Option { name, values: values.expect("the grammar demands values"), default, half_of }
+            }
             Rule::declaration => ClauseKind::Declare(self.declaration(parts)?),
             Rule::definition => ClauseKind::Let {
                 name: name(self),
@@ -336,9 +335,9 @@ fn is_plainly_among(first: &Expr, among: &Expr) -> bool {
     }
 }
 
-fn aspects(parts: &Parts) -> Vec<Aspect> {
-    let meanings = [(Rule::kw_winning, Aspect::Winning), (Rule::kw_moving, Aspect::Moving)];
-    parts.all(Rule::aspect).map(|pair| Parts::of(&pair).choice(&meanings).unwrap_or(Aspect::Board)).collect()
+fn aspects(parts: &Parts) -> Vec<GameAspect> {
+    let meanings = [(Rule::kw_winning, GameAspect::Winning), (Rule::kw_moving, GameAspect::Moving)];
+    parts.all(Rule::aspect).map(|pair| Parts::of(&pair).choice(&meanings).unwrap_or(GameAspect::Board)).collect()
 }
 
 /// A number, or each of a list of them.

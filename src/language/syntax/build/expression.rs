@@ -5,7 +5,7 @@ use super::{Built, TreeBuilder, check_depth, text};
 use crate::syntax::ast::{Argument, Binder, Call, Expr, ExprKind, Infix, Name, Prefix};
 use crate::syntax::grammar::Rule;
 use crate::syntax::spots;
-use model::source::{Diagnostic, Span};
+use model::source::Diagnostic;
 use pest::iterators::Pairs;
 
 /// How tightly an operator binds, from the loosest.
@@ -40,6 +40,16 @@ impl TreeBuilder<'_> {
 
     pub(super) fn value_after(&mut self, parts: &Parts, keyword: Rule) -> Built<Option<Expr>> {
         parts.after(keyword).map(|value| self.expression(value)).transpose()
+    }
+
+    /// Of an option. `in 4..12 = 8` gives a default, as it gives a variable's starting value.
+    pub(super) fn values_and_default(&mut self, parts: &Parts) -> Built<(Option<Expr>, Option<Expr>)> {
+        Ok(match (self.value_after(parts, Rule::kw_in)?, self.value_after(parts, Rule::kw_default)?) {
+            (Some(Expr { kind: ExprKind::Infix(Infix::Is, values, default), .. }), None) => {
+                (Some(*values), Some(*default))
+            }
+            written => written,
+        })
     }
 
     pub(super) fn binders(&mut self, parts: &Parts) -> Built<Vec<Binder>> {
@@ -170,12 +180,17 @@ impl TreeBuilder<'_> {
             Rule::conditional => {
                 let mut branches = self.values(&parts)?;
                 branches.push(self.climb(run, run.loosest)?);
-                (branches[2].span, ExprKind::If(branches.try_into().expect("the grammar demands three parts")))
+                (
+                    branches[2].span,
+                    ExprKind::If(
+                        branches.try_into().unwrap_or_else(|_| unreachable!("the grammar demands three parts")),
+                    ),
+                )
             }
             Rule::total => {
                 let value = self.first_value(&parts)?;
                 let binder = self.bind(self.name(parts.get(Rule::name)), run)?;
-                (end_of(&binder), ExprKind::Total(Box::new(value), Box::new(binder)))
+                (binder.span(), ExprKind::Total(Box::new(value), Box::new(binder)))
             }
             Rule::function_of | Rule::few_of => {
                 let few = parts.find(Rule::lone_number).or(parts.find(Rule::word)).map(|few| self.expression(few));
@@ -214,7 +229,7 @@ impl TreeBuilder<'_> {
             true => self.bind(name, run)?,
             false => Binder { name, domain: self.climb(run, Precedence::Except)?, filter: self.filter(run)? },
         };
-        Ok(Expr { span: binder.name.span.to(end_of(&binder)), kind: ExprKind::Filter(Box::new(binder)) })
+        Ok(Expr { span: binder.span(), kind: ExprKind::Filter(Box::new(binder)) })
     }
 }
 
@@ -288,10 +303,6 @@ fn adjective(word: &str) -> Prefix {
         "backward" => Prefix::Backward,
         _ => Prefix::Minus,
     }
-}
-
-fn end_of(binder: &Binder) -> Span {
-    binder.filter.as_ref().unwrap_or(&binder.domain).span
 }
 
 /// `SET where CONDITION`. Only at the `where` does a leading `x in` turn out to be a binder.

@@ -4,7 +4,7 @@ use super::parts::{Pair, Parts};
 use super::{Built, TreeBuilder, text};
 use crate::syntax::ast::{Name, Rows, TableClause};
 use crate::syntax::grammar::Rule;
-use crate::syntax::sheet::Sheet;
+use crate::syntax::sheet::Spreadsheet;
 
 impl TreeBuilder<'_> {
     pub(super) fn table(&mut self, parts: &Parts) -> Built<TableClause> {
@@ -15,7 +15,7 @@ impl TreeBuilder<'_> {
                 let span = self.span(&row);
                 (&self.text[span.start as usize..span.end as usize], span)
             };
-            Rows::Written(Sheet::of_lines(&parts.all(Rule::row).map(line).collect::<Vec<_>>())?)
+            Rows::Written(Spreadsheet::of_lines(&parts.all(Rule::row).map(line).collect::<Vec<_>>())?)
         } else {
             let copies = parts.find(Rule::number).map(|number| self.name(number));
             Rows::Multiplied { attributes: self.binders(parts)?, copies }

@@ -4,7 +4,7 @@ use crate::denial::{Denial, Reply};
 use crate::workshop::Workshop;
 use game::load::decode_file;
 use language::syntax::ast::{ClauseKind, Name, Rows};
-use language::syntax::{self, Sheet, lined_up, read_csv};
+use language::syntax::{self, Spreadsheet, lined_up, read_csv};
 use model::source::{Attachment, clean};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -55,14 +55,14 @@ pub fn edit(_: &Workshop, GridRequest { name, text, bytes, changed }: GridReques
     for ((_, sheet), grid) in sheets.iter().zip(changed.unwrap_or_default()).rev() {
         rewrite(&mut text, sheet, &grid.rows, is_csv);
     }
-    let grid = |(name, sheet): &(String, Sheet)| {
+    let grid = |(name, sheet): &(String, Spreadsheet)| {
         let row = |(place, cells): (usize, &[Name])| GridRow { place: Some(place), cells: texts(cells) };
         Grid { name: name.clone(), rows: lines_of(sheet).enumerate().map(row).collect() }
     };
     Ok(Grids { text, grids: sheets.iter().map(grid).collect() })
 }
 
-fn written_in(text: &str) -> Vec<(String, Sheet)> {
+fn written_in(text: &str) -> Vec<(String, Spreadsheet)> {
     let tree = syntax::parse(text, 0).tree;
     let clauses = tree.clauses.into_iter().chain(tree.rules.into_iter().flat_map(|rule| rule.clauses));
     let tables =
@@ -74,7 +74,7 @@ fn written_in(text: &str) -> Vec<(String, Sheet)> {
     sheets
 }
 
-fn lines_of(sheet: &Sheet) -> impl Iterator<Item = &[Name]> {
+fn lines_of(sheet: &Spreadsheet) -> impl Iterator<Item = &[Name]> {
     [sheet.headings.as_slice()].into_iter().chain(sheet.rows.iter().map(|row| row.cells.as_slice()))
 }
 
@@ -82,7 +82,7 @@ fn texts(cells: &[Name]) -> Vec<String> {
     cells.iter().map(|cell| cell.text.clone()).collect()
 }
 
-fn rewrite(text: &mut String, sheet: &Sheet, rows: &[GridRow], is_csv: bool) {
+fn rewrite(text: &mut String, sheet: &Spreadsheet, rows: &[GridRow], is_csv: bool) {
     let extent = |cells: &[Name]| cells[0].span.start as usize..cells[cells.len() - 1].span.end as usize;
     let whole_lines = |part: Range<usize>| {
         text[..part.start].rfind('\n').map_or(0, |at| at + 1)

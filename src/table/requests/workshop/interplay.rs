@@ -5,7 +5,7 @@ use crate::project::TextsByName;
 use crate::requests::opening::{self, OpenedTable};
 use crate::state::Table;
 use crate::workshop::Workshop;
-use authoring::interplay::{self, Inquiry, Party};
+use authoring::interplay::{self, InterplayPlan, Party};
 use game::record::{Match, Save, Seating, Written};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -78,7 +78,7 @@ pub fn search(workshop: &Workshop, InterplayRequest { drafts, name }: InterplayR
             "{name} has no rule in play. Open the file of the rule that you want to study."
         )));
     }
-    let inquiry = Inquiry {
+    let inquiry = InterplayPlan {
         game: &game,
         plain: &game.plain()?,
         pairs: &interplay::pairs(&studied, &all),
