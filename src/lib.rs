@@ -81,7 +81,7 @@ pub mod internal {
     pub use authoring::explain::why_not;
     pub use authoring::lint::read as warnings_by_reading;
     pub use authoring::testing::{TestSettings, run as run_suite, write_test};
-    pub use display::words::{picking, story, verdict};
+    pub use display::words::{PlayersRulebook, advice, picking, question, story, verdict};
     pub use game::compile::compile_with_calls;
     pub use game::compile::in_gear;
     pub use game::load::decode;

@@ -9,7 +9,11 @@ const LONGEST_DEAL: usize = 1000;
 
 /// The start, with any cards dealt and any dice rolled. The luck is the same each time.
 pub fn dealt(game: &Game) -> Result<State, Fault> {
-    let (mut state, mut random) = (game.start()?, Random::new(3));
+    dealt_with(game, 3)
+}
+
+pub(crate) fn dealt_with(game: &Game, seed: u64) -> Result<State, Fault> {
+    let (mut state, mut random) = (game.start()?, Random::new(seed));
     for _ in 0..LONGEST_DEAL {
         if game.info().equipment.stores.is_empty() || game.status(&state) != Status::Chance {
             break;

@@ -20,6 +20,9 @@ pub struct PileView {
     pub is_ordered: bool,
     /// From the bottom up, or else in the order declared.
     pub things: Vec<ThingView>,
+    /// All that the rules let it hold.
+    #[doc(hidden)]
+    pub sorts: Vec<Word>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,11 +78,12 @@ impl Sight<'_> {
             Vec::from_iter((store.shows_size && unseen.copies > 0).then_some(unseen))
         };
         let (name, is_ordered) = (store.name.clone(), store.order.is_some());
-        (is_open || store.shows_size || !things.is_empty()).then_some(PileView {
+        (is_open || store.shows_size || !things.is_empty()).then(|| PileView {
             name,
             owner: store.owner,
             is_ordered,
             things,
+            sorts: store.words.clone(),
         })
     }
 

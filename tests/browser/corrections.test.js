@@ -50,6 +50,30 @@ testOnBothScreens("the host moves things by hand, and a guest is told", async (t
   await guest.play("g1");
 });
 
+test("the host turns a tile and a card by hand", async (t) => {
+  club.write(
+    "both.rules",
+    `game both
+    players solo
+    board square(3)
+    shape bar = "XX"
+    cards suit in [hearts], rank in [two]
+    store deck of cards in order
+    hide contents of deck from everyone
+    setup { add cards to deck }
+    move place(spot for bar turned in empty) { lay(bar, spot) }`,
+  );
+  const host = await (await club.visit(t)).start("both.rules", { seats: ["here"] });
+  await host.press("By hand");
+  await host.press("Solo bar");
+  await host.play("b2");
+  await host.press("Turn a tile");
+  await host.play("b2");
+  await host.choose("Turn it face up");
+  await host.sees(".log", /turns the tile on b2.*turns the two of hearts face up in the deck/s);
+  assert.equal(await host.page.locator('.play .piece[data-cell="b1"]').count(), 1);
+});
+
 testOnBothScreens("a trick is held up before it is gathered, and a side has one count", async (t, screen) => {
   club.write(
     "one-trick.rules",

@@ -1,10 +1,11 @@
 // Shapes, tiles, piles, picks and score sheets, played by touch; and a game printed on paper.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { Club, testOnBothScreens } from "./support.js";
+import { Club, PHONE, testOnBothScreens } from "./support.js";
 
 const club = new Club();
 before(() => club.open());
@@ -44,6 +45,9 @@ testOnBothScreens("dice are picked to be rolled again, and a box is filled", asy
   await person.changing(async () => touch(person, screen, await die()));
   await person.changing(async () => touch(person, screen, await die()));
   assert.equal(await person.page.locator(".board .picked").count(), 2);
+  const picked = await person.page.locator('[data-cell$=":picked"]').first().getAttribute("data-cell");
+  await person.changing(() => touch(person, screen, picked));
+  assert.equal(await person.page.locator(".board .picked").count(), 1);
   await person.choose("Done");
   await person.changing(() => touch(person, screen, "ann.card:choice"));
   assert.match(await person.page.locator('[data-cell="ann.card:choice"] text').textContent(), /^\d+$/);
@@ -69,7 +73,7 @@ testOnBothScreens("a card goes from pile to pile, and the stock is tapped", asyn
     assert.equal(await person.page.locator(`[data-cell="${card}"]`).count(), 1);
 });
 
-test("a card in the market is not taken for its twin in the hand, and can be read", async (t) => {
+test("a card is clicked wherever its rule takes it from, and can be read", async (t) => {
   club.write(
     "market.rules",
     `game market
@@ -78,13 +82,21 @@ test("a card in the market is not taken for its twin in the hand, and can be rea
       | name  | cost | text        |
       | Goose | 4    | It is loud. |
       | Apple | 1    |             |
-    store stall of cards
+    option long_game in [true, false]
+    option first_prize in [top_hat, no_prize]
+    store stall, back_room of cards
     store hand of cards for each player
-    setup { add cards to stall; add cards to my hand }
-    move buy(card in stall) { send card from stall to my hand }`,
+    setup { add cards to stall; add cards to my hand; add goose to back_room }
+    move buy_one(card in stall or back_room) { add card to my hand }`,
   );
-  const person = await (await club.visit(t)).start("market.rules", { seats: ["here"] });
-  assert.deepEqual(await person.targets(), ["stall:apple", "stall:goose"]);
+  const person = await club.visit(t);
+  await person.page.locator('[data-game="market.rules"]').click();
+  await person.sees("dialog", "First prize");
+  assert.doesNotMatch(await person.page.locator("dialog").innerText(), /_|true|false/i);
+  await person.press("Play");
+  await person.sees(".prompt", "Buy one");
+  assert.doesNotMatch(await person.page.locator(".play").innerText(), /_/);
+  assert.deepEqual(await person.targets(), ["back_room:goose", "stall:apple", "stall:goose"]);
   await person.page.mouse.move(...(await person.centre("stall:goose")));
   await person.sees(".magnified", "It is loud.");
 });
@@ -93,7 +105,11 @@ test("Print gives cards of true size, a page for each sheet, and a deck as an im
   const person = await (await club.visit(t)).start("kuhn-poker", { seats: ["here", "random"] });
   const saved = async (page, press) => (await Promise.all([page.waitForEvent("download"), press()]))[0];
   const file = join(club.folder, "kuhn.html");
-  await (await saved(person.page, () => person.press("Print"))).saveAs(file);
+  await person.press("Print");
+  await (await saved(person.page, () => person.press("Save the file"))).saveAs(file);
+  await person.page.getByLabel("An earlier printout", { exact: true }).setInputFiles(file);
+  await person.press("Save the file");
+  await person.sees("dialog .notice", "Nothing new needs printing.");
 
   const page = await person.page.context().newPage();
   await page.goto(pathToFileURL(file).href);
@@ -112,4 +128,22 @@ test("Print gives cards of true size, a page for each sheet, and a deck as an im
     const pages = (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g);
     assert.equal(pages.length, await page.locator(".sheet").count());
   }
+});
+
+test("Print in the set-up gives only what a house rule adds, and then only what has changed since", async (t) => {
+  club.write("centre.rules", "## The centre is closed.\nrule centre for tic_tac_toe { forbid place when to is b2 }");
+  const person = await club.visit(t, PHONE);
+  await person.page.locator('[data-game="tic-tac-toe"]').click();
+  await person.page.locator('[id="with-centre.rules"]').check();
+  const printed = async (what) => {
+    await person.press("Print");
+    await person.page.getByLabel(what).check();
+    const [saved] = await Promise.all([person.page.waitForEvent("download"), person.press("Save the file")]);
+    await person.sees("dialog .notice", /Saved|Nothing new/);
+    await person.page.keyboard.press("Escape");
+    return readFileSync(await saved.path(), "utf8");
+  };
+  const added = await printed("Only what the house rules and options add");
+  assert.deepEqual([added.includes("The centre is closed."), added.includes("· Board")], [true, false]);
+  assert.match(await printed("since my last print"), /Nothing new needs printing/);
 });

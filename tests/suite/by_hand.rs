@@ -129,6 +129,51 @@ fn a_tile_goes_whole_and_a_hidden_board_stays_hidden() {
 }
 
 #[test]
+fn a_tile_is_turned_about_the_part_that_is_held() {
+    let rules = r#"game ells
+        players ann, bob
+        board square(5)
+        shape ell = "X./X./XX"
+        move place(spot for ell turned or flipped in empty) { lay(ell, spot) }"#;
+    let mut played = Match::new(from_text(rules), 1, None).unwrap();
+    let mut covered = |text: &str| {
+        by_hand(&mut played, text).map_err(|fault| fault.message)?;
+        Ok::<_, String>(Vec::from_iter(played.game().position(&played.now().state).pieces.into_keys()).join(" "))
+    };
+    assert_eq!(covered("put ann ell c3").unwrap(), "c3 c4 c5 d3");
+    assert_eq!(covered("spin c3").unwrap(), "c2 c3 d3 e3");
+    assert_eq!(covered("flip c3").unwrap(), "a3 b3 c2 c3");
+    assert_eq!(covered("spin b3").unwrap(), "a2 b2 b3 b4");
+    assert!(covered("spin a2").is_ok() && covered("spin e5").unwrap_err().contains("no tile on e5"));
+    assert_eq!(
+        notes(&played, Viewer::Onlooker)[1..3],
+        ["The host turns the tile on c3.", "The host turns over the tile on c3."]
+    );
+}
+
+#[test]
+fn a_card_is_turned_face_up_and_down_and_the_save_has_it() {
+    let mut played = Match::new(stacked("klondike", &[]), 1, None).unwrap();
+    let unseen = |played: &Match, name: &str| {
+        played.view(Viewer::Onlooker).piles.into_iter().find(|it| it.name == name).unwrap().unseen()
+    };
+    for (text, pile, left) in
+        [("show ?", "column_3", 1), ("hide ?", "column_3", 2), ("show ?", "stock", 23), ("hide ?", "stock", 24)]
+    {
+        by_hand(&mut played, &format!("{text} {pile}")).unwrap();
+        assert_eq!(unseen(&played, pile), left, "{text} {pile}");
+    }
+    assert!(by_hand(&mut played, "show ? column_1").unwrap_err().message.contains("nothing there to turn face up"));
+    let told = notes(&played, Viewer::Onlooker);
+    assert!(
+        told[0].starts_with("The host turns the ") && told[1] == "The host turns a card face down in column 3.",
+        "{told:?}"
+    );
+    let read = Save::read("a.save", &played.save_text(&Seating::default())).unwrap().played;
+    assert_eq!(read.now().state, played.now().state);
+}
+
+#[test]
 fn a_hidden_card_is_told_only_to_those_who_see_it() {
     let mut played = Match::new(stacked("kuhn-poker", &[]), 1, None).unwrap();
     by_hand(&mut played, "send ? deck second.hand").unwrap();

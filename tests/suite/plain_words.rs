@@ -1,13 +1,17 @@
-//! Nothing that a player reads is code: not the log, a refusal or a result.
+//! Nothing that a player reads is code: not the log, a prompt, a hint, a refusal, a result or the rulebook.
 
 use crate::support::{from_text, repository, stacked};
-use houserules::internal::{Misread, TypedLine, Typist, picking, story, verdict, why_not};
+use houserules::internal::{
+    Misread, PlayersRulebook, TypedLine, Typist, advice, picking, question, story, verdict, why_not,
+};
 use houserules::record::Match;
 use houserules::{Decision, Game, Random, Viewer};
 
 const DECISIONS: usize = 40;
 
 const BAZAAR: &str = "game grand_bazaar
+option long_game in [true, false]
+option first_prize in [top_hat, no_prize]
 players north_east, south_west
 cards suit in [hearts, spades], rank in [two, queen]
 store draw_pile, market_row of cards
@@ -64,6 +68,7 @@ fn no_name_with_an_underscore_and_no_exact_move_reaches_a_player() {
     let files = std::fs::read_dir(repository("games")).unwrap().map(|entry| entry.unwrap().file_name());
     let names: Vec<String> = files.filter_map(|it| Some(it.to_str()?.strip_suffix(".rules")?.to_owned())).collect();
     let shipped = names.iter().filter(|name| *name != "prelude").map(|name| stacked(name, &[]));
+    let mut faults = Vec::new();
     for game in shipped.chain([from_text(BAZAAR)]) {
         let (mut played, mut random) = (Match::new(game.clone(), 1, None).unwrap(), Random::new(1));
         let (mut told, mut exact) = (Vec::new(), Vec::new());
@@ -77,17 +82,30 @@ fn no_name_with_an_underscore_and_no_exact_move_reaches_a_player() {
                 let values: Vec<&str> = earlier.split(' ').skip(1).collect();
                 told.extend([earlier, values[0], &values.join(" ")].map(|line| refusal(&played, line)));
             }
+            told.extend(question(&played).map(|it| it.text).into_iter().chain(picking(&played)));
+            if made % 4 == 1 && legal.len() < 100 {
+                told.push(advice(&played, decision, |ahead| Ok(ahead.legal()?[0])).unwrap().text);
+            }
             played.play(&decision).unwrap();
         }
+        // It has each option, and each move with the words of its prompt.
+        for entry in PlayersRulebook::of(&game).sections.into_values().flatten() {
+            assert!(!entry.title.ends_with("true") && !entry.title.ends_with("false"), "{}", entry.title);
+            told.extend(entry.paragraphs.into_iter().chain([entry.title]));
+        }
+        told.extend(game.info().moves.iter().map(|it| it.doc.clone()));
         told.extend(log(&played, Viewer::Referee).into_iter().chain(log(&played, Viewer::Onlooker)));
         told.extend(verdict(&played));
         for line in told {
             let is_code = line.contains(['_', '`']) || line.contains(".rules") || exact.contains(&line);
-            let suggests_code =
-                line.split_once("can play ").is_some_and(|(_, it)| exact.iter().any(|text| it.starts_with(text)));
-            assert!(!is_code && !suggests_code, "{}: {line}", game.info().name);
+            let suggests_code = ["can play ", "Try "]
+                .iter()
+                .filter_map(|lead| line.split_once(lead))
+                .any(|(_, it)| exact.iter().any(|text| it.starts_with(text)));
+            faults.extend((is_code || suggests_code).then(|| format!("{}: {line}", game.info().name)));
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
@@ -195,4 +213,39 @@ fn a_result_says_how_it_was_reached() {
       redefine score as [count of my pieces, count of my king]";
     let said = verdict(&after(from_text(level), "wait")).unwrap();
     assert_eq!(said, "A wins: time is up; the score is 1 to 1, and a tie-break decides: kings, 1 to 0.");
+}
+
+#[test]
+fn an_ending_with_no_words_of_its_own_is_told_in_english_or_not_at_all() {
+    let rules = "game race
+      players ann, bob
+      board square(3)
+      pieces man, king
+      region far_goal = b2
+      store draw_pile of [coin]
+      var spare_coins in 0..9 for each player
+      let is_rich = my spare_coins > 1
+      setup { put king on a1; as bob { put man on c3 } }
+      move walk(piece in mine, to in empty neighbours(piece)) { go(piece, to); add 2 to my spare_coins }";
+    for (condition, told) in [
+        ("is_rich", "Ann wins: Ann's spare coins are more than 1."),
+        ("me is ann and no draw_pile", "Ann wins: Ann's turn is over and the draw pile is empty."),
+        ("any (my king and far_goal)", "Ann wins: Ann has a king in the far goal."),
+        ("no enemy king and count of mine mod 2 = 1", "Ann wins: no enemy king is left."),
+        ("my spare_coins * 2 = 4", "Ann wins."),
+    ] {
+        let game = from_text(&format!("{rules}\nend when {condition} {{ win(me) }}"));
+        assert_eq!(verdict(&after(game, "a1-b2")).unwrap(), told);
+    }
+}
+
+#[test]
+fn a_token_is_gained_and_used_up() {
+    let rules = "game wishes
+      players ann, bob
+      store pocket of [wish] for each player
+      move wait(hours in 1..2) { }
+      rule genie { after wait { if my pocket has wish { take wish from my pocket } else { add wish to my pocket } } }";
+    let told = log(&after(from_text(rules), "wait 1;wait 1;wait 1"), Viewer::Onlooker);
+    assert_eq!([&told[1], &told[5]], ["Ann gains wish.", "Ann uses up wish."]);
 }

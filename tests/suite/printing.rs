@@ -49,6 +49,71 @@ fn a_board_is_tiled_and_its_pieces_are_counted() {
 }
 
 #[test]
+fn a_set_is_what_the_rules_call_for() {
+    let folder = Folder::new();
+    let chess = "Pieces (32): White pawn × 8, White knight × 2, White bishop × 2, White rook × 2, White queen, ";
+    for (game, wanted) in [
+        ("chess", &[chess, "Spares (4): White blank × 2, Black blank × 2."][..]),
+        ("checkers", &["Pieces with two faces (24): Black man or king × 12, White man or king × 12."]),
+        ("reversi", &["Pieces with two faces (64): Black disc or White disc × 64."]),
+        ("evade", &["Pieces with two faces (12): South Guard × 4, South Evader × 2,"]),
+        ("connect-four", &["Pieces (42): Red disc × 21, Yellow disc × 21."]),
+        ("go", &["Pieces (82): Black stone × 41*, White stone × 41*."]),
+        ("backgammon", &["You also need 2 dice."]),
+    ] {
+        let html = folder.run(&format!("print {game}")).success();
+        wanted.iter().for_each(|line| assert!(contents(&html).contains(line), "{}", contents(&html)));
+    }
+}
+
+const HARBOUR: &str = "game harbour
+    players ann, bob
+    ships table
+      | name  | copies | cargo |
+      | Skiff | 5      | 1     |
+      | Barge | 4      | 2     |
+    omens table
+      | name | copies |
+      | Calm | 3      |
+    store ocean of ships
+    store almanac of omens
+    store fleet of ships for each player
+    store cellar of [barrel] for each player
+    hide contents of ocean, almanac from everyone
+    setup { add ships to ocean; add omens to almanac; for each player { deal 1 from ocean to my fleet } }
+    move fish { choose pips in 1..8 at random; repeat 5 * pips { add barrel to my cellar }; take calm from almanac }
+    redefine score as count of my cellar
+    end when no almanac { count_up }";
+
+#[test]
+fn each_deck_has_its_back_and_its_images_unless_one_store_mixes_them() {
+    let folder = Folder::new().with("harbour.rules", HARBOUR).with("mix.rules", "store tray of ships or omens");
+    folder.run("print harbour.rules --decks images --output harbour.html").success();
+    let html = folder.read("harbour.html");
+    let named: Vec<usize> = sheets(&html)[..4].iter().map(|sheet| sheet.matches(">Omens<").count()).collect();
+    assert_eq!(named, [0, 0, 0, 3]);
+    assert!(folder.read("images/harbour-omens-1-4x2-3-cards.svg").contains(">Calm<"));
+    assert!(!folder.read("images/harbour-1-10x2-9-cards.svg").contains(">Calm<"));
+    assert!(folder.run("render harbour.rules").success().contains(">Omens<"));
+    assert!(!folder.run("print harbour.rules --with mix.rules").success().contains(">Omens<"));
+}
+
+#[test]
+fn a_game_with_no_comments_can_still_be_played_from_paper() {
+    let html = Folder::new().with("harbour.rules", HARBOUR).run("print harbour.rules").success();
+    for wanted in [
+        "The game ends when the almanac is empty. The highest score wins.",
+        "The ocean: 7 ships, at random, face down.",
+        "The almanac: 3 Calms, face down.",
+        "fleet: 1 ship, at random.",
+        "Barrel × 20*, Barrel, worth 5 ×",
+        "You also need a die with 8 sides.",
+    ] {
+        assert!(html.contains(wanted), "{wanted}: {}", html.rsplit("<section>").take(4).collect::<String>());
+    }
+}
+
+#[test]
 fn a_house_rule_gets_a_card_with_a_diagram_and_nothing_else_is_printed_again() {
     let folder = Folder::new().with("retreat.rules", RETREAT);
     let html = folder.run("print checkers --with retreat.rules --since checkers").success();

@@ -32,7 +32,7 @@ fn a_game_with_no_words_of_its_own_still_reads_well() {
             "Draw: two turns are enough.",
         ),
         ("rule last_word { end when turns_so_far = 2 { win(me) } }", "Muscovites win: by the rule “Last word”."),
-        ("redefine score as count of my tired\nend when any tired { count_up }", "; the score is 1 to 0."),
+        ("redefine score as count of my tired\nend when any tired { count_up }", "Swedes win: the score is 1 to 0."),
     ];
     for (ending, result) in endings {
         let mut text = format!("{TAFL}{ending}");

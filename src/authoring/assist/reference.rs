@@ -41,9 +41,9 @@ pub fn manual() -> impl Iterator<Item = Entry> {
         let lines: Vec<&str> = part.lines().collect();
         for block in lines.split(|line| line.is_empty()).filter(|block| !block.is_empty()) {
             if block[0].starts_with('#') {
-                topic = block[0].trim_start_matches(['#', ' ']);
+                topic = block[0].trim_start_matches(['#', ' ']).trim_matches('`');
             } else if block[0].starts_with('|') {
-                entries.extend(block.iter().skip(2).map(|line| row(topic, line)));
+                entries.extend(block.iter().skip(2).map(|line| row(topic, block[0], line)));
             } else {
                 let meaning = unlinked(&block.join(" ").replace("**", ""));
                 entries.push(Entry { topic, forms: Vec::new(), meaning, is_example: false });
@@ -53,15 +53,25 @@ pub fn manual() -> impl Iterator<Item = Entry> {
     entries.into_iter()
 }
 
-/// A row that does not open with code is read as a sentence.
-fn row(topic: &'static str, line: &'static str) -> Entry {
-    let in_words = |cells: &str| unlinked(&cells.trim_matches([' ', '|']).replace(" | ", ": "));
-    match line.strip_prefix("| `").and_then(|rest| rest.split_once("` |")) {
-        Some((forms, meaning)) => {
-            Entry { topic, forms: forms.split("`, `").collect(), meaning: in_words(meaning), is_example: false }
-        }
-        None => Entry { topic, forms: Vec::new(), meaning: in_words(line), is_example: false },
-    }
+/// A row that does not open with code is read as a sentence. Where a table has more columns than two, each is named.
+fn row(topic: &'static str, headings: &'static str, line: &'static str) -> Entry {
+    let (headings, cells) = (cells_of(headings), cells_of(line));
+    let named = |(heading, cell): (&&str, &&str)| match headings.len() {
+        ..=2 => (*cell).to_owned(),
+        _ => format!("({heading}) {cell}"),
+    };
+    let rest: Vec<String> =
+        headings.iter().zip(&cells).skip(1).filter(|(_, cell)| !cell.is_empty()).map(named).collect();
+    let (forms, meaning) = match cells[0].strip_prefix('`').and_then(|first| first.strip_suffix('`')) {
+        Some(forms) => (forms.split("`, `").flat_map(|form| form.split("` or `")).collect(), rest.join(" ")),
+        None => (Vec::new(), format!("{}: {}", cells[0], rest.join(" "))),
+    };
+    Entry { topic, forms, meaning: unlinked(&meaning.replace("**", "")), is_example: false }
+}
+
+/// A bar that belongs to a cell has a backslash before it, and no space.
+fn cells_of(line: &'static str) -> Vec<&'static str> {
+    line.trim_start_matches('|').trim_end_matches('|').split(" |").map(str::trim).collect()
 }
 
 /// Each row that opens with code, in the manual's order.

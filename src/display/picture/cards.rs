@@ -1,9 +1,8 @@
-//! The faces and backs of cards. One that is known by a rank and a suit has those in its corners; any other is written.
+//! The faces of cards. One that is known by a rank and a suit has those in its corners; any other is written.
 
 use super::figure::Figure;
 use super::lettering::{fitted, wrap};
-use super::path::Path;
-use super::scene::{Item, ORIGIN, Part, Point, ellipse, group, path, slab};
+use super::scene::{Item, ORIGIN, Part, Point, ellipse, group, slab};
 use crate::color::{Color, GOLD, INK, PAPER};
 use crate::facts::label;
 use crate::legend::Legend;
@@ -16,7 +15,6 @@ pub const CARD: Point = (63.0, 88.0);
 pub const CORNER: f32 = 3.5;
 /// How much of a card must show, across or down, for its rank and suit to be read.
 pub const INDEX: f32 = 22.0;
-pub const BACK: Color = Color([0x2c, 0x4a, 0x8c]);
 const STOCK: Color = Color([0xff, 0xfd, 0xf7]);
 const EDGE: Color = Color([0x77, 0x70, 0x66]);
 /// The middle of the rank in the top left corner.
@@ -24,20 +22,6 @@ const RANK: Point = (-20.0, -32.0);
 
 pub fn blank(size: Point, corner: f32) -> Item {
     slab(ORIGIN, size, corner).fill(STOCK).stroke(EDGE, 0.6).part(Part::Stock)
-}
-
-/// Its white rim hides a slip of the printer or the scissors.
-pub fn back(size: Point) -> Vec<Item> {
-    let (line, (across, down)) = (BACK.mixed(PAPER, 0.45), (size.0 / 2.0 - 8.0, size.1 / 2.0 - 8.0));
-    let lozenge = |share: f32| {
-        Path::polygon([(0.0, -down * share), (across * share, 0.0), (0.0, down * share), (-across * share, 0.0)])
-    };
-    vec![
-        blank(size, CORNER),
-        slab(ORIGIN, (size.0 - 7.0, size.1 - 7.0), 2.0).fill(BACK),
-        slab(ORIGIN, (2.0 * across + 3.0, 2.0 * down + 3.0), 1.0).stroke(line, 0.7),
-        path([0.95, 0.65, 0.35].map(lozenge).into_iter().collect()).stroke(line, 0.7),
-    ]
 }
 
 /// Whether it must be seen whole to be known.

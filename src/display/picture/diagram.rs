@@ -1,18 +1,23 @@
 //! A moment of a game as a small picture of before and after.
 
 use super::board;
+use super::fans::PileRoom;
 use super::framing::Framing;
 use super::layout::{BoardLayout, CELL};
 use super::path::Path;
+use super::piles::table_piles;
 use super::scene::{Point, Scene, path};
+use super::spread::{APART, Content, Fixture, Spread};
+use super::tabletop::on_the_cloth;
 use super::whole::scene;
 use crate::color::Color;
 use crate::english::sentence;
 use crate::legend::Legend;
 use crate::naming::shown;
+use crate::piles::{bare_name, owner_of};
 use crate::terminal::changed_cells;
-use game::Viewer;
 use game::record::Match;
+use game::{View, Viewer};
 use model::equipment::BoardStyle;
 use model::{Cell, Event, Happening};
 use std::ops::Range;
@@ -21,6 +26,9 @@ use std::ops::Range;
 const LEAST: f32 = 4.0 * CELL;
 /// Round the cells that take part.
 const MARGIN: f32 = 1.4 * CELL;
+/// For the piles that a move changes. With more of them than this, the whole table is shown.
+const PILES: PileRoom = PileRoom { width: 210.0, scale: 1.0 };
+const MOST_PILES: usize = 6;
 const ARROW: Color = Color([0x88, 0x84, 0x7c]);
 
 #[derive(Clone)]
@@ -54,19 +62,46 @@ impl Diagram {
         };
         let first = draw(&before, Framing { next_move: &events, ..Framing::default() });
         let scene = match () {
+            _ if let Some([first, second]) = changed_holdings(&legend, [&before, &after]) => pair(first, second),
             _ if moments.is_empty() => first,
             _ if cells.is_empty() && info.equipment.board != BoardStyle::Absent && before.stores == after.stores => {
                 return None;
             }
-            _ => {
-                let length = first.width / 12.0;
-                let arrow = path(Path::arrow((-length / 2.0, 0.0), (length / 2.0, 0.0), length / 2.5));
-                let arrow = Scene::around(arrow.stroke(ARROW, length / 6.0), (1.7 * length, length));
-                Scene::row([first, arrow, draw(&after, Framing { last_move: &events, ..Framing::default() })], 0.0)
-            }
+            _ => pair(first, draw(&after, Framing { last_move: &events, ..Framing::default() })),
         };
         Some(Self { caption: sentence(caption), scene })
     }
+}
+
+fn pair(before: Scene, after: Scene) -> Scene {
+    let length = before.width / 12.0;
+    let arrow = path(Path::arrow((-length / 2.0, 0.0), (length / 2.0, 0.0), length / 2.5));
+    let arrow = Scene::around(arrow.stroke(ARROW, length / 6.0), (1.7 * length, length));
+    Scene::row([before, arrow, after], 0.0)
+}
+
+/// With no board, only the piles and the variables that differ are drawn, so that their cards can be read.
+fn changed_holdings(legend: &Legend, views: [&View; 2]) -> Option<[Scene; 2]> {
+    let (info, [before, after]) = (legend.info, views);
+    let spread = Spread { legend, fixtures: Vec::new(), rows: Vec::new() };
+    let is_unchanged = |store: &str| before.piles.iter().any(|pile| pile.name == store && after.piles.contains(pile));
+    let draw = |view: &View| {
+        let piles = table_piles(info, view).into_iter().filter(|pile| !is_unchanged(pile.store));
+        let values =
+            view.variables.iter().filter(|it| !(before.variables.contains(it) && after.variables.contains(it)));
+        let fixtures = (piles.map(|it| Fixture { name: it.declared, owner: it.owner, content: Content::Pile(it) }))
+            .chain(values.map(|(name, value)| Fixture {
+                name: bare_name(name),
+                owner: owner_of(info, name),
+                content: Content::Value(value),
+            }));
+        Vec::from_iter(fixtures.map(|fixture| spread.draw(&fixture, PILES, true)))
+    };
+    let parts = (info.equipment.board == BoardStyle::Absent).then(|| views.map(draw));
+    let parts = parts.filter(|[first, _]| (1..=MOST_PILES).contains(&first.len()))?;
+    let [first, second] = parts.map(|parts| Scene::wrapped(parts, (APART, APART), PILES.width));
+    let size = (first.width.max(second.width).max(PILES.width / 2.0), first.height.max(second.height));
+    Some([first, second].map(|scene| on_the_cloth(scene.padded(size.0, size.1))))
 }
 
 fn cells_of(event: &Event) -> Vec<Cell> {

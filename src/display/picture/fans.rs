@@ -15,6 +15,8 @@ use model::equipment::StoreStyle;
 use model::looks::Arrangement;
 
 pub const GAP: f32 = 6.0;
+/// It ends the name of a thing that has been picked, which is clicked to put it back.
+const PICKED: &str = ":picked";
 /// Of things that lie face down together, no more are drawn.
 const MOST_BACKS: u64 = 20;
 /// From one back to the next, in a fan.
@@ -58,7 +60,9 @@ pub fn draw(legend: &Legend, pile: &TablePile, room: PileRoom) -> Scene {
 
 impl Dealer<'_> {
     fn heap(&self, run: Run) -> Heap {
-        Heap { run, figure: things::draw(self.legend, self.pile.style, run.word, self.pile.owner) }
+        let (legend, pile) = (self.legend, self.pile);
+        let face = run.word.map(|word| things::draw(legend, pile.style, word, pile.owner));
+        Heap { run, figure: face.unwrap_or_else(|| things::back(legend, pile)) }
     }
 
     /// One for each thing, but that a great many alike share one.
@@ -173,20 +177,23 @@ impl Dealer<'_> {
         let mut body: Vec<Item> =
             under.map(|depth| cards::blank(size, cards::CORNER).moved((depth as f32, depth as f32))).collect();
         body.extend(figure.items);
-        body.extend(run.is_known.then(|| slab(ORIGIN, size, cards::CORNER).tint(cards::BACK, 0.4)));
+        body.extend(run.is_known.then(|| slab(ORIGIN, size, cards::CORNER).tint(self.pile.back.color(), 0.4)));
         body.extend((run.count > 1).then(|| match run.word {
             None => count(ORIGIN, 13.0_f32.min(size.0 / 3.5), run.count),
             Some(_) if is_thick => count((size.0 / 2.0 - 4.0, size.1 / 2.0 - 4.5), 7.5, run.count),
             Some(_) if is_card => count((10.5 - size.0 / 2.0, size.1 / 2.0 - 11.0), 8.0, run.count),
             Some(_) => count((size.0 / 2.0 - 7.0, 7.0 - size.1 / 2.0), 7.0, run.count),
         }));
+        let corner = ((open.0 - size.0) / 2.0, (open.1 - size.1) / 2.0);
         if run.is_picked {
             let tick = path(Path::line([(-3.5, 0.0), (-1.0, 3.0), (3.5, -3.0)])).stroke(INK, 1.8);
             body.push(slab(ORIGIN, size, cards::CORNER).tint(GOLD, 0.35).stroke(GOLD, 2.5));
             body.push(group((8.0 - size.0 / 2.0, size.1 / 2.0 - 6.0), [circle(ORIGIN, 7.0).fill(GOLD), tick]));
-            return group((0.0, -8.0), body).titled(format!("{}, picked", figure.explanation)).part(Part::Picked);
+            body.push(slab(corner, open, cards::CORNER).clear().part(Part::Face));
+            let drawn = group((0.0, -8.0), [group(ORIGIN, body).part(Part::Picked)]);
+            let handle = self.pile.handle(run.word.map_or("", |word| info.word(word))) + PICKED;
+            return drawn.titled(format!("{}, picked", figure.explanation)).target(&handle, TargetSort::Thing, ORIGIN);
         }
-        let corner = ((open.0 - size.0) / 2.0, (open.1 - size.1) / 2.0);
         body.push(slab(corner, open, cards::CORNER).clear().part(Part::Face));
         let drawn = group(ORIGIN, [group(ORIGIN, body).part(Part::Body)]);
         let name = spoken(info, self.pile.store);

@@ -4,6 +4,7 @@
 //! board with the files for its styles, `fans` a pile of `things`, and `spread` and `tabletop` say where each lies.
 
 mod arranging;
+pub(crate) mod backs;
 pub(crate) mod board;
 mod captions;
 pub(crate) mod cards;

@@ -1,7 +1,8 @@
 //! Lines and outlines.
 
-use super::scene::Point;
 use std::collections::BTreeMap;
+
+pub type Point = (f32, f32);
 
 #[derive(Clone, Default)]
 pub struct Path(pub Vec<PathStep>);

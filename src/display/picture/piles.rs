@@ -1,5 +1,6 @@
 //! The stores that lie on the table, as one viewer sees them.
 
+use super::backs::{Back, Decks};
 use super::cards;
 use crate::piles::{bare_name, style_of};
 use game::{PileView, View};
@@ -16,6 +17,9 @@ pub struct TablePile<'a> {
     /// `None` for plain tokens.
     pub style: Option<StoreStyle>,
     pub(super) arrangement: Arrangement,
+    /// All that it could hold.
+    pub(super) sorts: &'a [Word],
+    pub(super) back: Back,
     /// Bottom first.
     pub(super) runs: Vec<Run>,
 }
@@ -41,11 +45,12 @@ pub fn table_piles<'a>(info: &'a Info, view: &'a View) -> Vec<TablePile<'a>> {
         let has_tiles = pile.runs.iter().any(|run| run.word.and_then(|word| info.tile(word)).is_some());
         pile.style.is_some() || has_tiles || info.equipment.board == BoardStyle::Absent || pile.is_staged(info)
     };
-    view.piles.iter().map(|pile| TablePile::new(info, pile)).filter(is_drawn).collect()
+    let decks = Decks::new(info, view.piles.iter().map(|pile| (pile.name.as_str(), pile.sorts.as_slice())));
+    view.piles.iter().map(|pile| TablePile::new(info, pile, &decks)).filter(is_drawn).collect()
 }
 
 impl<'a> TablePile<'a> {
-    fn new(info: &'a Info, pile: &'a PileView) -> Self {
+    fn new(info: &'a Info, pile: &'a PileView, decks: &Decks) -> Self {
         let (name, style) = (bare_name(&pile.name), style_of(info, &pile.name));
         let row = info.equipment.rows.iter().find(|(_, piles)| piles.iter().any(|it| it == name));
         let mut runs: Vec<Run> = Vec::new();
@@ -68,7 +73,9 @@ impl<'a> TablePile<'a> {
         };
         let declared = row.map_or(name, |(row, _)| row.as_str());
         let arrangement = info.looks.get(declared).and_then(|look| look.arrangement).unwrap_or(usual);
-        Self { store: &pile.name, declared, owner: pile.owner, style, arrangement, runs }
+        let card = pile.sorts.first().filter(|_| style == Some(StoreStyle::Cards));
+        let back = card.map(|&card| decks.back_of(card)).unwrap_or_default();
+        Self { store: &pile.name, declared, owner: pile.owner, style, arrangement, sorts: &pile.sorts, back, runs }
     }
 
     /// Whether a `look` or the `layout` speaks of it.

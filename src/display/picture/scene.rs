@@ -1,10 +1,10 @@
 //! The scene: shapes, text and what can be clicked, in millimetres. `y` grows downwards.
 
 use super::path::Path;
+pub use super::path::Point;
 use crate::color::{Color, INK};
 use model::equipment::Picture;
 
-pub type Point = (f32, f32);
 pub const ORIGIN: Point = (0.0, 0.0);
 
 /// Some items on a rectangle whose top left corner is the origin. Later ones lie over earlier ones.

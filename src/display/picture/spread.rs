@@ -124,7 +124,7 @@ impl Spread<'_> {
     }
 
     /// With its name, and its owner's if it does not lie by them.
-    fn draw(&self, fixture: &Fixture, room: PileRoom, is_in_the_middle: bool) -> Scene {
+    pub fn draw(&self, fixture: &Fixture, room: PileRoom, is_in_the_middle: bool) -> Scene {
         let info = self.legend.info;
         let owner = fixture.owner.filter(|_| is_in_the_middle && info.players.len() > 1);
         let name = label(info, if let Content::Board(_, name) = fixture.content { name } else { fixture.name });
@@ -140,8 +140,9 @@ impl Spread<'_> {
             Content::Pile(pile) => {
                 // Dice and tokens are small already.
                 let room = if pile.style == Some(StoreStyle::Cards) { room } else { PileRoom { scale: 1.0, ..room } };
-                let is_plain_to_see =
-                    fixture.is_held() || pile.is_in_a_row() || self.legend.symbol(pile.declared).is_some();
+                let is_plain_to_see = (fixture.is_held() && !is_in_the_middle)
+                    || pile.is_in_a_row()
+                    || self.legend.symbol(pile.declared).is_some();
                 (fans::draw(self.legend, pile, room), !is_plain_to_see)
             }
         };

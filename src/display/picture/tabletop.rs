@@ -33,6 +33,11 @@ pub struct Tabletop<'a> {
     pub has_seats: bool,
 }
 
+pub fn on_the_cloth(contents: Scene) -> Scene {
+    let size = (contents.width + 2.0 * MARGIN, contents.height + 2.0 * MARGIN);
+    contents.padded(size.0, size.1).backed(slab(ORIGIN, size, 12.0).fill(CLOTH).part(Part::Cloth))
+}
+
 impl Tabletop<'_> {
     pub fn draw(&self) -> Scene {
         let width = if self.is_narrow { NARROW } else { WIDE };
@@ -58,8 +63,7 @@ impl Tabletop<'_> {
             }
             _ => self.in_a_line(middle, width, 1.0).padded(LEAST_SHARE * width, 0.0),
         };
-        let size = (contents.width + 2.0 * MARGIN, contents.height + 2.0 * MARGIN);
-        contents.padded(size.0, size.1).backed(slab(ORIGIN, size, 12.0).fill(CLOTH).part(Part::Cloth))
+        on_the_cloth(contents)
     }
 
     /// Clockwise from the near player.

@@ -2,6 +2,7 @@
 
 use super::figure::Figure;
 use super::lettering::{fitted, pips};
+use super::piles::TablePile;
 use super::scene::{Item, ORIGIN, Part, Point, circle, slab};
 use super::{cards, pieces, tiles, written_cards};
 use crate::color::{Color, INK, PAPER};
@@ -13,35 +14,46 @@ use model::{Player, Word};
 pub const DIE: Point = (36.0, 36.0);
 const TOKEN: Point = (46.0, 40.0);
 
-/// With no word, its back.
-pub fn draw(legend: &Legend, style: Option<StoreStyle>, word: Option<Word>, owner: Option<Player>) -> Figure {
+pub fn draw(legend: &Legend, style: Option<StoreStyle>, word: Word, owner: Option<Player>) -> Figure {
     let info = legend.info;
-    // The back of a card is a tile's where every card is a tile.
-    let are_tiles =
-        style == Some(StoreStyle::Cards) && info.equipment.cards.iter().all(|it| info.tile(it.word).is_some());
-    let unseen = || info.equipment.cards.first().filter(|_| are_tiles).map(|card| card.word);
-    if let Some(tile) = word.or_else(unseen).and_then(|word| info.tile(word)) {
-        return tiles::figure(legend, tile, owner, word.is_some());
-    }
-    let explanation = word.map_or(String::new(), |word| label(info, info.word(word)));
-    let plain = |size, items| Figure { size, items, may_overlap: word.is_none(), explanation: explanation.clone() };
-    match (style, word) {
-        (Some(StoreStyle::Cards), Some(word)) if cards::is_wordy(info, word) => written_cards::draw(legend, word),
-        (Some(StoreStyle::Cards), Some(word)) => cards::face(legend, word, owner),
-        (Some(StoreStyle::Cards), None) => plain(cards::CARD, cards::back(cards::CARD)),
-        (Some(StoreStyle::Dice), Some(word)) => plain(DIE, die(legend, info.word(word))),
-        (Some(StoreStyle::Dice), None) => Figure { may_overlap: false, ..plain(DIE, cards::back(DIE)) },
-        (None, Some(word)) => {
+    let explanation = label(info, info.word(word));
+    match style {
+        _ if let Some(tile) = info.tile(word) => tiles::figure(legend, tile, owner, true),
+        Some(StoreStyle::Cards) if cards::is_wordy(info, word) => written_cards::draw(legend, word),
+        Some(StoreStyle::Cards) => cards::face(legend, word, owner),
+        Some(StoreStyle::Dice) => {
+            Figure { size: DIE, items: die(legend, info.word(word)), may_overlap: false, explanation }
+        }
+        None => {
             let name = fitted((0.0, 15.0), 7.5, TOKEN.0, PAPER, &explanation).regular();
             let items = token(legend, word, owner).into_iter().map(|item| item.moved((0.0, -6.0))).chain([name]);
-            Figure { explanation: legend.badge(word).explanation(), ..plain(TOKEN, items.collect()) }
+            Figure {
+                size: TOKEN,
+                items: items.collect(),
+                may_overlap: false,
+                explanation: legend.badge(word).explanation(),
+            }
         }
-        (None, None) => plain(TOKEN, vec![circle((0.0, -6.0), 13.0).fill(cards::BACK).stroke(PAPER, 1.5)]),
     }
 }
 
+/// One that cannot be seen. It has a tile's back where the pile can hold nothing else.
+pub fn back(legend: &Legend, pile: &TablePile) -> Figure {
+    let info = legend.info;
+    let tile = pile.sorts.first().filter(|_| pile.sorts.iter().all(|&word| info.tile(word).is_some()));
+    let (size, items) = match pile.style {
+        Some(StoreStyle::Cards) if let Some(tile) = tile.and_then(|&word| info.tile(word)) => {
+            return tiles::figure(legend, tile, pile.owner, false);
+        }
+        Some(StoreStyle::Cards) => (cards::CARD, pile.back.draw(cards::CARD)),
+        Some(StoreStyle::Dice) => (DIE, pile.back.draw(DIE)),
+        None => (TOKEN, vec![circle((0.0, -6.0), 13.0).fill(pile.back.color()).stroke(PAPER, 1.5)]),
+    };
+    Figure { size, items, may_overlap: pile.style != Some(StoreStyle::Dice), explanation: String::new() }
+}
+
 /// A piece in hand is drawn as it will be on the board.
-pub fn token(legend: &Legend, word: Word, owner: Option<Player>) -> Vec<Item> {
+fn token(legend: &Legend, word: Word, owner: Option<Player>) -> Vec<Item> {
     if let Some(owner) = owner.filter(|_| legend.is_kind(word)) {
         return pieces::body(legend, &pieces::bare(owner, word));
     }

@@ -1,6 +1,6 @@
 //! Shapes and tiles, which are drawn cell by cell: plain, with pips or pictures on their cells, or with paths to their edges.
 
-use super::cards::BACK;
+use super::backs::BLUE;
 use super::figure::Figure;
 use super::layout::{BoardLayout, CELL, HEX_RADIUS, HEX_ROW, is_folded};
 use super::lettering::{self, fitted, pips};
@@ -112,7 +112,7 @@ impl<'a> Tiler<'a> {
         let grid = self.legend.info.grid;
         let side = |way: Way| between(ORIGIN, step(way.offset(grid).unwrap_or_default()), 0.5);
         let bonds: Vec<Point> = grid.sides().filter(|way| is_joined && part.bonds & way.bit() != 0).map(side).collect();
-        let color = if self.is_face_up { self.color } else { BACK };
+        let color = if self.is_face_up { self.color } else { BLUE };
         let mut items =
             vec![body(grid, &bonds, 0.99).fill(color.mixed(INK, 0.6)), body(grid, &bonds, 0.93).fill(color)];
         if !self.is_face_up {

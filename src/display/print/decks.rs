@@ -2,7 +2,7 @@
 
 use super::component::{Component, Sort};
 use crate::color::WHITE;
-use crate::picture::cards::{self, CARD};
+use crate::picture::cards::CARD;
 use crate::picture::scene::{ORIGIN, Scene, group, slab};
 
 const MOST_COLUMNS: usize = 10;
@@ -14,10 +14,19 @@ pub struct DeckImage {
     pub svg: String,
 }
 
+pub fn images(game: &str, components: &[Component]) -> Vec<DeckImage> {
+    let decks = components.chunk_by(|one, next| (one.sort, &one.back) == (next.sort, &next.back));
+    let of_one = |cards: &[Component]| {
+        let words = cards[0].back.deck.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty());
+        of_a_deck(&Vec::from_iter([game].into_iter().chain(words)).join("-").to_lowercase(), cards)
+    };
+    decks.filter(|cards| cards[0].sort == Sort::Card).flat_map(of_one).collect()
+}
+
 /// The last place of each sheet holds the back, which stands for a card in another's hand.
-pub fn images(deck: &str, components: &[Component]) -> Vec<DeckImage> {
-    let faces: Vec<&Scene> = components.iter().filter(|it| it.sort == Sort::Card).flat_map(Component::copies).collect();
-    let back = Scene::around(group(ORIGIN, cards::back(CARD)), CARD);
+fn of_a_deck(deck: &str, cards: &[Component]) -> Vec<DeckImage> {
+    let faces: Vec<&Scene> = cards.iter().flat_map(Component::copies).map(|card| &card.face).collect();
+    let back = Scene::around(group(ORIGIN, cards[0].back.draw(CARD)), CARD);
     let image = |name: String, scene: Scene| {
         let paper = slab(ORIGIN, (scene.width, scene.height), 0.0).fill(WHITE);
         DeckImage { svg: scene.backed(paper).svg(&name), name }
@@ -35,6 +44,6 @@ pub fn images(deck: &str, components: &[Component]) -> Vec<DeckImage> {
         image(format!("{deck}-{}-{columns}x{rows}-{}-cards", number + 1, faces.len()), sheet)
     };
     let mut images: Vec<DeckImage> = faces.chunks(MOST_COLUMNS * MOST_ROWS - 1).enumerate().map(sheet).collect();
-    images.extend((!faces.is_empty()).then(|| image(format!("{deck}-back"), back.clone())));
+    images.push(image(format!("{deck}-back"), back.clone()));
     images
 }

@@ -19,9 +19,10 @@ pub struct Printout {
     /// It loads nothing.
     pub html: String,
     pub decks: Vec<DeckImage>,
-    /// Not counting the rulebook.
-    pub sheet_count: usize,
-    pub has_rulebook: bool,
+    /// The part of it that a later print is compared with.
+    pub manifest: String,
+    /// Whether the earlier print lacks nothing.
+    pub is_empty: bool,
 }
 
 pub fn is_printout(text: &str) -> bool {
@@ -43,7 +44,10 @@ impl Printout {
         }
         let sheets = sheets::lay_out(&info.title, &kit.components);
         let rulebook = match earlier {
-            None => format!("<div class=\"text\">{}<article>{contents}</article></div>\n", kit.book.article()),
+            None => format!(
+                "<div class=\"text\">{}<article class=\"contents\">{contents}</article></div>\n",
+                kit.book.article()
+            ),
             Some(_) if has_rulebook => {
                 format!(
                     "<div class=\"text\"><article><h2>New and changed rules</h2></article>{}</div>\n",
@@ -52,6 +56,7 @@ impl Printout {
             }
             Some(_) => String::new(),
         };
+        let is_empty = sheets.is_empty() && !has_rulebook;
         let pages = sheets.iter().map(|it| format!("<div class=\"sheet\">{}</div>\n", it.scene.svg(it.heading)));
         let html = format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -62,12 +67,12 @@ impl Printout {
             manifest.tag(),
             tagged("title", &info.title),
             tagged("h1", &info.title),
-            earlier.map(|earlier| changes(earlier, &manifest, sheets.is_empty() && !has_rulebook)).unwrap_or_default(),
+            earlier.map(|earlier| changes(earlier, &manifest, is_empty)).unwrap_or_default(),
             guide(&sheets, has_rulebook),
             deck_buttons(&decks),
             pages.collect::<String>(),
         );
-        Self { html, decks, sheet_count: sheets.len(), has_rulebook }
+        Self { html, decks, manifest: manifest.tag(), is_empty }
     }
 }
 
@@ -79,19 +84,19 @@ fn with_count(name: &str, count: u64) -> String {
 fn contents(kit: &Kit) -> String {
     let line = |same: &[Component]| {
         let (heading, total) = (same[0].sort.heading(), same.iter().map(|it| it.count).sum::<u64>());
-        let names: Vec<String> = same.iter().map(|it| with_count(&it.name, it.count)).collect();
-        tagged(
-            "p",
-            &if names == [heading] {
-                format!("{heading}.")
-            } else {
-                format!("{heading} ({total}): {}.", names.join(", "))
-            },
-        )
+        let name = |it: &Component| with_count(&it.name, it.count) + if it.is_estimate { "*" } else { "" };
+        let names: Vec<String> = same.iter().map(name).collect();
+        let list =
+            if names == [heading] { heading.to_owned() } else { format!("{heading} ({total}): {}", names.join(", ")) };
+        tagged("p", format!("{list}. {}", same[0].sort.advice()).trim_end())
     };
     let lines: String = kit.components.chunk_by(|one, next| one.sort == next.sort).map(line).collect();
-    let extras = if kit.extras.is_empty() { String::new() } else { format!("You also need {}.", listed(&kit.extras)) };
-    format!("<h2>Contents</h2>{lines}{}", tagged("p", &extras))
+    let dice = if kit.dice.is_empty() { String::new() } else { format!("You also need {}.", listed(&kit.dice)) };
+    let more = match kit.components.iter().any(|it| it.is_estimate) {
+        true => "A game may use more of what is marked *. Let anything stand in for those.",
+        false => "",
+    };
+    format!("<h2>Contents</h2>{lines}{}{}", tagged("p", &dice), tagged("p", more))
 }
 
 fn changes(earlier: &Manifest, now: &Manifest, is_empty: bool) -> String {

@@ -1,20 +1,24 @@
 //! All that is in a game's box, drawn at true size.
 
-use super::census::{Need, Stock, census};
+use super::census::{Census, Need, Thing, census};
 use super::component::{Component, Sort};
+use super::sample::Stock;
 use super::{reference, sheets};
-use crate::color::{INK, PAPER};
+use crate::color::{INK, PAPER, WHITE};
 use crate::english::{capitalised, possessive};
 use crate::facts::{label, player_name};
 use crate::legend::Legend;
+use crate::picture::backs::{Back, Decks};
 use crate::picture::layout::{BoardLayout, CELL};
 use crate::picture::lettering::fitted;
-use crate::picture::scene::{ORIGIN, Scene, circle, group};
+use crate::picture::path::Path;
+use crate::picture::scene::{ORIGIN, Scene, circle, group, path};
 use crate::picture::{Framing, board, pieces, things, tiles};
 use crate::words::PlayersRulebook;
 use game::View;
 use model::equipment::StoreStyle;
-use model::{NameKind, Player, Word};
+use model::ordering::Arrange;
+use model::{NameKind, PieceInfo, Player, Word};
 use std::ops::RangeInclusive;
 
 /// From one cell to the next, in millimetres.
@@ -22,6 +26,7 @@ pub const CELL_SIZES: RangeInclusive<i64> = 10..=80;
 /// Boards that are more cells across have smaller ones, so that they fit a table.
 const MOST_FULL_SIZED: f32 = 13.5;
 const FULL_CELLS: RangeInclusive<u8> = 27..=30;
+const PIECE: f32 = 0.9 * CELL;
 const SMALL_CELLS: RangeInclusive<u8> = 17..=22;
 /// Nobody would cut out more of one thing.
 const MOST_COPIES: u64 = 400;
@@ -29,8 +34,8 @@ const MOST_COPIES: u64 = 400;
 pub struct Kit<'a> {
     pub(super) book: PlayersRulebook<'a>,
     pub(super) components: Vec<Component>,
-    /// What is needed, and cannot be made of paper.
-    pub(super) extras: Vec<String>,
+    /// In words, as they cannot be made of paper.
+    pub(super) dice: Vec<String>,
 }
 
 impl<'a> Kit<'a> {
@@ -43,36 +48,69 @@ impl<'a> Kit<'a> {
         let mut boards: Vec<Component> = bare.iter().flat_map(|bare| boards(&legend, bare)).collect();
         let scale = cell_size.unwrap_or_else(|| thriftiest_cell(&boards)) / CELL;
         boards.iter_mut().for_each(|board| board.face = std::mem::take(&mut board.face).scaled(scale));
-        let mut kit = Self { components: boards, extras: Vec::new(), book };
-        for (stock, Need { count, is_exact }) in census(game) {
-            let (sort, name, face) = match stock {
-                Stock::Dice => {
-                    kit.extras.push(if count == 1 { "a die".into() } else { format!("{count} dice") });
-                    continue;
-                }
-                Stock::Card(owner, word) => {
-                    let figure = things::draw(&legend, Some(StoreStyle::Cards), Some(word), owner);
-                    (Sort::Card, name_of(&legend, owner, word), Scene::around(group(ORIGIN, figure.items), figure.size))
-                }
-                Stock::Piece(owner, word) => {
-                    let body = pieces::body(&legend, &pieces::bare(owner, word));
-                    let face = Scene::around(group(ORIGIN, body), (0.9 * CELL, 0.9 * CELL)).scaled(scale);
-                    (Sort::Piece, name_of(&legend, Some(owner).filter(|_| info.players.len() > 1), word), face)
-                }
-                Stock::Tile(word) => {
-                    let face = info.tile(word).map(|tile| tiles::whole(&legend, tile, None, true).scaled(scale));
-                    (Sort::Tile, name_of(&legend, None, word), face.unwrap_or_default())
-                }
-                Stock::Marker(word, owner) => {
-                    (Sort::Marker, name_of(&legend, owner, word), marker(&legend, word, owner).scaled(scale))
-                }
+        let (Census { needs, dice }, stores) = (census(game), game.position_parts().stores);
+        let decks = Decks::new(info, stores.iter().map(|store| (store.name.as_str(), store.tokens.as_slice())));
+        let mut kit = Self { components: boards, dice, book };
+        for Need { thing, count, is_estimate } in needs {
+            let (sort, name, face) = drawn(&legend, thing);
+            let (face, back) = match thing {
+                Thing::Plain(Stock::Card(_, card)) => (face, decks.back_of(card)),
+                _ => (face.scaled(scale), Back::default()),
             };
-            kit.components.push(Component { sort, name, count: count.min(MOST_COPIES), is_estimate: !is_exact, face });
+            kit.components.push(Component { sort, name, count: count.min(MOST_COPIES), is_estimate, face, back });
         }
+        kit.components.arrange_by(|one, other| (one.sort, &one.back).cmp(&(other.sort, &other.back)));
         kit.components.extend(reference::score_sheet(&kit.book));
         kit.components.extend(reference::cards(&kit.book));
         kit
     }
+}
+
+/// With its name. All but a card fits a cell of the usual size.
+fn drawn(legend: &Legend, thing: Thing) -> (Sort, String, Scene) {
+    let info = legend.info;
+    let piece_name = |owner: Player, kind| name_of(legend, Some(owner).filter(|_| info.players.len() > 1), kind);
+    match thing {
+        Thing::Plain(Stock::Card(owner, word)) => {
+            let figure = things::draw(legend, Some(StoreStyle::Cards), word, owner);
+            (Sort::Card, name_of(legend, owner, word), Scene::around(group(ORIGIN, figure.items), figure.size))
+        }
+        Thing::Plain(Stock::Piece(owner, kind)) => {
+            (Sort::Piece, piece_name(owner, kind), piece(legend, owner, Some(kind)))
+        }
+        Thing::Plain(Stock::Tile(word)) => {
+            let face = info.tile(word).map(|tile| tiles::whole(legend, tile, None, true));
+            (Sort::Tile, name_of(legend, None, word), face.unwrap_or_default())
+        }
+        Thing::Plain(Stock::Marker(word, owner)) => {
+            (Sort::Marker, name_of(legend, owner, word), marker(legend, word, owner, ""))
+        }
+        Thing::Five(word) => {
+            (Sort::Marker, format!("{}, worth 5", name_of(legend, None, word)), marker(legend, word, None, "5"))
+        }
+        Thing::Blank(owner) => {
+            let mut blank = piece(legend, owner, None);
+            blank.items.push(circle(blank.middle(), 7.0).fill(WHITE));
+            (Sort::Blank, format!("{} blank", player_name(info, owner)), blank)
+        }
+        Thing::TwoFaced { front: (owner, kind), back: (other, other_kind) } => {
+            let mut faces = Scene::shelf([piece(legend, owner, Some(kind)), piece(legend, other, other_kind)], 0.0);
+            faces
+                .items
+                .push(path(Path::line([(PIECE, 0.0), (PIECE, PIECE)])).stroke(INK, 0.2).dashed(Some((1.0, 1.0))));
+            let back = match other_kind {
+                Some(kind) if other == owner => format!(" or {}", label(info, info.word(kind))),
+                Some(kind) => format!(" or {}", piece_name(other, kind)),
+                None => String::new(),
+            };
+            (Sort::Folded, piece_name(owner, kind) + &back, faces)
+        }
+    }
+}
+
+fn piece(legend: &Legend, owner: Player, kind: Option<Word>) -> Scene {
+    let body = pieces::body(legend, &PieceInfo { kind, ..pieces::bare(owner, Word(0)) });
+    Scene::around(group(ORIGIN, body), (PIECE, PIECE))
 }
 
 /// An open table needs none. Where the pieces on a board are a secret, the others each get a copy for their notes.
@@ -104,8 +142,8 @@ fn name_of(legend: &Legend, owner: Option<Player>, word: Word) -> String {
     owner.map_or_else(|| capitalised(&name), |owner| format!("{} {name}", player_name(legend.info, owner)))
 }
 
-/// One for a tag is small enough to ride on a piece.
-fn marker(legend: &Legend, word: Word, owner: Option<Player>) -> Scene {
+/// One for a tag is small enough to ride on a piece. A `worth` takes the place of its symbol.
+fn marker(legend: &Legend, word: Word, owner: Option<Player>, worth: &str) -> Scene {
     let (info, emblem) = (legend.info, legend.badge(word));
     let is_tag = info.names.iter().any(|name| name.kind == NameKind::Tag && name.name == info.word(word));
     let owners = owner.map(|owner| legend.player(owner).color);
@@ -114,9 +152,13 @@ fn marker(legend: &Legend, word: Word, owner: Option<Player>) -> Scene {
     let disc = [
         circle(ORIGIN, 9.6).fill(PAPER).stroke(INK, 0.15),
         circle(ORIGIN, 8.8).fill(color).stroke(rim, 1.3),
-        fitted((0.0, -2.0), 8.0, 11.0, color.ink(), &emblem.symbol),
+        fitted((0.0, -2.0), 8.0, 11.0, color.ink(), if worth.is_empty() { &emblem.symbol } else { worth }),
         fitted((0.0, 4.0), 2.8, 13.5, color.ink(), &emblem.name),
     ];
     let marker = Scene::around(group(ORIGIN, disc), (20.0, 20.0));
-    if is_tag { marker.scaled(0.8) } else { marker }
+    match () {
+        _ if !worth.is_empty() => marker.scaled(1.25),
+        _ if is_tag => marker.scaled(0.8),
+        _ => marker,
+    }
 }

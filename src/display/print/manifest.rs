@@ -31,7 +31,7 @@ impl Manifest {
     pub fn of(kit: &Kit) -> Self {
         let listed = |it: &Component| Listed {
             name: it.name.clone(),
-            digest: digest(&it.face.icon()),
+            digest: digest_of(it),
             count: it.count,
             is_estimate: it.is_estimate,
         };
@@ -50,13 +50,14 @@ impl Manifest {
         }
     }
 
+    /// As it stands in a printout. [`Self::read`] needs no more of one.
     pub(super) fn tag(&self) -> String {
         format!(r#"{TAG_START}{}">"#, BASE64_STANDARD.encode(serde_json::to_vec(self).unwrap_or_default()))
     }
 
     /// How many copies of a component it lacks. Two estimates of one count may differ by half, and mean the same.
     pub(super) fn lacks(&self, component: &Component) -> u64 {
-        let digest = digest(&component.face.icon());
+        let digest = digest_of(component);
         let same = self.components.iter().filter(|it| it.name == component.name && it.digest == digest);
         let copies: u64 = same.map(|it| it.count).sum();
         let more = component.count.saturating_sub(copies);
@@ -83,6 +84,10 @@ impl Manifest {
         let dropped = self.components.iter().map(|old| (old.name.as_str(), old.count.saturating_sub(kept(old))));
         dropped.filter(|&(_, count)| count > 0).collect()
     }
+}
+
+fn digest_of(component: &Component) -> String {
+    digest(&(component.face.icon() + &component.back.deck))
 }
 
 fn digest_of_entry(entry: &RulebookEntry) -> String {

@@ -2,7 +2,7 @@
 
 use super::component::{Component, Sort};
 use crate::color::{Color, INK};
-use crate::picture::cards::{self, CARD};
+use crate::picture::cards::CARD;
 use crate::picture::lettering::fitted;
 use crate::picture::path::Path;
 use crate::picture::scene::{Anchor, Item, Point, Scene, group, path, slab};
@@ -26,34 +26,35 @@ pub struct Sheet {
 /// The cards come first, so that each sheet of faces is an odd page, and its backs fall behind it.
 pub fn lay_out(title: &str, components: &[Component]) -> Vec<Sheet> {
     let of = |sorts: &'static [Sort]| components.iter().filter(move |it| sorts.contains(&it.sort));
-    let cards: Vec<&Scene> = of(&[Sort::Card]).flat_map(Component::copies).collect();
+    let cards: Vec<&Component> = of(&[Sort::Card]).flat_map(Component::copies).collect();
     let mut sheets: Vec<Sheet> =
         cards.chunks(CARDS_IN_LINE * CARDS_IN_LINE).flat_map(|it| card_sheets(title, it)).collect();
     sheets.extend(of(&[Sort::Board]).flat_map(|board| board_sheets(title, board)));
     let cut_out: [(&'static [Sort], _); 2] = [
-        (&[Sort::Piece, Sort::Tile, Sort::Marker, Sort::ScoreSheet], "Things to cut out"),
+        (&[Sort::Piece, Sort::Folded, Sort::Blank, Sort::Tile, Sort::Marker, Sort::ScoreSheet], "Things to cut out"),
         (&[Sort::Reference], Sort::Reference.heading()),
     ];
     for (sorts, heading) in cut_out {
-        let pages = packed(of(sorts).flat_map(Component::copies));
-        sheets.extend(pages.into_iter().map(|page| sheet(heading, page, &format!("{title} · {heading}"))));
+        let pages = packed(of(sorts).flat_map(Component::copies).map(|it| &it.face));
+        let folding = if of(sorts).any(|it| it.sort == Sort::Folded) { ". Fold along dashed lines" } else { "" };
+        sheets.extend(pages.into_iter().map(|page| sheet(heading, page, &format!("{title} · {heading}{folding}"))));
     }
     sheets
 }
 
 /// The backs are in the mirrored places, for paper that is turned over its long edge.
-fn card_sheets(title: &str, faces: &[&Scene]) -> [Sheet; 2] {
+fn card_sheets(title: &str, cards: &[&Component]) -> [Sheet; 2] {
     let place = |index: usize, side: f32| {
         let (column, row) = ((index % CARDS_IN_LINE) as f32 - 1.0, (index / CARDS_IN_LINE) as f32 - 1.0);
         (SHEET.0 / 2.0 + side * column * CARD.0, SHEET.1 / 2.0 + row * CARD.1)
     };
     let (mut fronts, mut backs) = (Scene::space(SHEET.0, SHEET.1), Scene::space(SHEET.0, SHEET.1));
-    for (index, &face) in faces.iter().enumerate() {
-        fronts.lay(face.clone(), place(index, 1.0));
+    for (index, card) in cards.iter().enumerate() {
+        fronts.lay(card.face.clone(), place(index, 1.0));
         // With no edge of its own, a back that is printed a little off does not show it.
-        backs.items.push(group(place(index, -1.0), cards::back(CARD).into_iter().skip(1)));
+        backs.items.push(group(place(index, -1.0), card.back.draw(CARD).into_iter().skip(1)));
     }
-    let crosses = (0..faces.len())
+    let crosses = (0..cards.len())
         .flat_map(|index| corners(place(index, 1.0), CARD))
         .flat_map(|(x, y)| [Path::line([(x - MARK, y), (x + MARK, y)]), Path::line([(x, y - MARK), (x, y + MARK)])]);
     fronts.items.push(path(crosses.collect()).stroke(INK, 0.15));

@@ -6,6 +6,8 @@
 mod by_hand;
 mod captures;
 mod cards;
+mod endings;
+mod laying_out;
 mod narrator;
 mod notes;
 mod numbers;

@@ -197,7 +197,8 @@ impl NoteTaker<'_> {
                 false
             }
             Some(_) => !own.is_some_and(|made| things.any(|&thing| self.chose(made, thing))),
-            None => !self.goes_without_saying(part, event),
+            // How many a roll brings is not in the move's name.
+            None => part.made.is_some_and(|made| made.by.is_none()) || !self.goes_without_saying(part, event),
         }
     }
 

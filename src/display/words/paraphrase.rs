@@ -62,7 +62,7 @@ impl Paraphrase<'_> {
         Some(format!("{} {verb} {object}", self.noun(subject)?))
     }
 
-    fn noun(&self, text: &str) -> Option<String> {
+    pub(super) fn noun(&self, text: &str) -> Option<String> {
         let known = |name: &str| self.kind_of(name).map(|_| self.wording.name(name));
         if let Some((_, value)) = self.chosen.iter().find(|(name, _)| *name == text) {
             Some(value.clone())
@@ -80,7 +80,7 @@ impl Paraphrase<'_> {
         }
     }
 
-    fn kind_of(&self, name: &str) -> Option<NameKind> {
+    pub(super) fn kind_of(&self, name: &str) -> Option<NameKind> {
         use NameKind::{Action, Event, Group, Move};
         let names = self.wording.info.names.iter();
         let mut values = names.filter(|it| !matches!(it.kind, Action | Event | Group | Move));

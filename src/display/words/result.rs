@@ -1,14 +1,13 @@
 //! Who won, and why.
 
-use super::Wording;
 use super::english::{agreeing, first_clause, listed, sentence};
 use super::paraphrase::Paraphrase;
+use super::{Wording, endings};
 use game::record::{Ending, Match};
 use game::{GameResult, Viewer};
 use language::check::rulebook::LayerChange;
 use language::check::tree::ExprKind;
 use model::ordering::Arrange;
-use model::source::Span;
 use model::{ClauseId, ClauseRole, Event, Happening, Interruption, Player};
 
 /// One game of several that make a match.
@@ -190,16 +189,11 @@ fn default_reason(wording: &Wording, clause: ClauseId, mover: Player) -> String 
         _ if declared.role == ClauseRole::Stuck => format!("{} cannot move", wording.player(mover)),
         (Some(doc), _) => first_clause(doc),
         (None, Some(rule)) => format!("by the rule “{}”", wording.rule_title(rule)),
-        (None, None) => {
-            let text = source_of(wording, declared.span);
-            format!("by the rule “{}”", first_clause(text.split('{').next().unwrap_or(text)).replace('_', " "))
-        }
+        (None, None) => match declared.subjects.first().filter(|_| declared.role == ClauseRole::Move) {
+            Some(name) => format!("by the move “{}”", wording.title(name)),
+            None => endings::cause(wording, clause, mover).unwrap_or_default(),
+        },
     }
-}
-
-fn source_of<'a>(wording: &Wording<'a>, span: Span) -> &'a str {
-    let source = &wording.game.recipe().files[usize::from(span.file)].text;
-    source.get(span.start as usize..span.end as usize).unwrap_or_default()
 }
 
 /// What one of the numbers in the score counts, as in `kings`.
@@ -211,7 +205,7 @@ fn tie_break(wording: &Wording, place: usize) -> Option<String> {
         return None;
     };
     let ExprKind::List(parts) = &value.kind else { return None };
-    Paraphrase { wording, chosen: Vec::new() }.measure(source_of(wording, parts.get(place)?.span).trim())
+    Paraphrase { wording, chosen: Vec::new() }.measure(wording.source(parts.get(place)?.span).trim())
 }
 
 fn final_score(played: &Match, wording: &Wording) -> Option<String> {

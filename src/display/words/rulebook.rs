@@ -1,7 +1,7 @@
 //! A rulebook to learn a game from: its goal, its moves, and then the special rules in play.
 
-use super::Wording;
 use super::english::{agreeing, capitalised, listed, on_one_line, sentence};
+use super::{Wording, endings, laying_out};
 use crate::naming::is_hidden;
 use crate::opening;
 use crate::picture::Diagram;
@@ -111,6 +111,7 @@ impl<'a> PlayersRulebook<'a> {
                 Some(_) => {}
             }
         }
+        book.add_piles();
         book.add_cards();
         book.add_options();
         book
@@ -118,6 +119,15 @@ impl<'a> PlayersRulebook<'a> {
 
     fn add(&mut self, section: Section, entry: RulebookEntry) {
         self.sections.entry(section).or_default().push(entry);
+    }
+
+    fn add_piles(&mut self) {
+        let paragraphs =
+            if self.sections.contains_key(&Section::Setup) { Vec::new() } else { laying_out::piles(&self.wording) };
+        if !paragraphs.is_empty() {
+            let title = "At the first move".to_owned();
+            self.add(Section::Setup, RulebookEntry { title, paragraphs, ..RulebookEntry::default() });
+        }
     }
 
     fn add_cards(&mut self) {
@@ -164,7 +174,7 @@ impl<'a> PlayersRulebook<'a> {
             clause.subjects.first().filter(|_| clause.role == ClauseRole::Move).map(|it| self.wording.title(it));
         let entry = RulebookEntry {
             title: title.unwrap_or_default(),
-            paragraphs: clause_text(clause),
+            paragraphs: clause_text(&self.wording, id),
             moves: moves_declared(clause).collect(),
             ..RulebookEntry::default()
         };
@@ -183,7 +193,7 @@ impl<'a> PlayersRulebook<'a> {
         for &(id, clause) in clauses.iter().filter(|&&(id, clause)| is_for_players(book, id, clause)) {
             let adds_something = matches!(clause.role, ClauseRole::Move | ClauseRole::Must | ClauseRole::Ending);
             if !is_documented || (adds_something && !clause.doc.is_empty()) {
-                text.extend(clause_text(&info.clauses[id.index()]));
+                text.extend(clause_text(wording, id));
             }
         }
         let overruling: BTreeSet<usize> = clauses.iter().flat_map(|&(id, _)| rules_that_overrule(book, id)).collect();
@@ -242,9 +252,12 @@ fn moves_declared(clause: &ClauseInfo) -> impl Iterator<Item = String> {
     clause.subjects.iter().filter(|_| clause.role == ClauseRole::Move).cloned()
 }
 
-fn clause_text(clause: &ClauseInfo) -> Vec<String> {
-    let reason = clause.reason.as_deref().filter(|_| clause.doc.is_empty());
-    reason.map_or_else(|| paragraphs(&clause.doc), |reason| vec![sentence(reason)])
+fn clause_text(wording: &Wording, id: ClauseId) -> Vec<String> {
+    let clause = &wording.info.clauses[id.index()];
+    match clause.doc.is_empty() {
+        true => Vec::from_iter(clause.reason.as_deref().map(sentence).or_else(|| endings::rule(wording, id))),
+        false => paragraphs(&clause.doc),
+    }
 }
 
 fn paragraphs(doc: &str) -> Vec<String> {

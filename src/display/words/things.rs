@@ -36,7 +36,7 @@ impl Transfer<'_> {
         let [giver, taker] = [self.from, self.to].map(|store| owner_of(wording.info, store?));
         let does = |player: Player, verb: &str| agreeing(&wording.player(player), &format!("{verb}s"), verb);
         let (own, place) = (|store| wording.name(bare_name(store)), |store| wording.place(store));
-        let go = if self.things.len() == 1 { "goes" } else { "go" };
+        let [go, leave] = if self.things.len() == 1 { ["goes", "leaves"] } else { ["go", "leave"] };
         match (self.from, self.to, giver, taker) {
             (None, ..) if is_dice && self.is_drawn => format!("{} {what}", does(taker.unwrap_or(mover), "roll")),
             (_, _, Some(giver), Some(taker)) if giver != taker && self.is_drawn => {
@@ -55,8 +55,14 @@ impl Transfer<'_> {
             }
             (_, Some(to), Some(giver), _) => format!("{} {what} in {}", does(giver, "put"), place(to)),
             (Some(from), Some(to), ..) => format!("{what} {go} from {} to {}", place(from), place(to)),
+            (None, Some(_), _, Some(taker)) => format!("{} {what}", does(taker, "gain")),
+            (Some(_), None, Some(giver), _) if giver != mover => format!("{} {what}", does(giver, "lose")),
+            (Some(_), None, Some(giver), _) if self.style(wording).is_none() => {
+                format!("{} up {what}", does(giver, "use"))
+            }
+            (Some(_), None, Some(giver), _) => format!("{} up {what}", does(giver, "give")),
             (None, Some(to), ..) => format!("{what} {go} into {}", place(to)),
-            (Some(from), None, ..) => format!("{what} {go} out of {}", place(from)),
+            (Some(from), None, ..) => format!("{what} {leave} {}", place(from)),
             (None, None, ..) => what,
         }
     }
@@ -86,17 +92,21 @@ impl Transfer<'_> {
             })
         };
         let names: Option<Vec<String>> = sorts.iter().map(named).collect();
-        let noun = if style == Some(StoreStyle::Cards) { card_noun(wording) } else { "thing".to_owned() };
+        let seen: Option<Vec<Word>> = self.things.iter().copied().collect();
+        let noun = if style == Some(StoreStyle::Cards) {
+            card_noun(wording, &seen.unwrap_or_default())
+        } else {
+            "thing".to_owned()
+        };
         (names.filter(|names| names.len() <= MOST_NAMED || style != Some(StoreStyle::Cards)))
             .map_or_else(|| counted(self.things.len() as u64, &noun), |names| listed(&names))
     }
 }
 
-/// `tile` or `domino`, where the game has one table and it is called so.
-fn card_noun(wording: &Wording) -> String {
-    let cards = &wording.info.equipment.cards;
-    let table =
-        cards.first().map(|card| card.table.as_str()).filter(|table| cards.iter().all(|card| card.table == *table));
+/// `tile` or `domino`, where some cards are of one table and it is called so. With none, they may be any of the game's.
+pub(super) fn card_noun(wording: &Wording, some: &[Word]) -> String {
+    let mut cards = wording.info.equipment.cards.iter().filter(|card| some.is_empty() || some.contains(&card.word));
+    let table = cards.next().map(|card| card.table.as_str()).filter(|table| cards.all(|card| card.table == *table));
     let name = table.unwrap_or("cards").replace('_', " ");
     let ending = if ["oes", "xes", "ches", "shes"].iter().any(|ending| name.ends_with(ending)) { "es" } else { "s" };
     name.strip_suffix(ending).unwrap_or("card").to_owned()

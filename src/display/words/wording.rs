@@ -7,6 +7,7 @@ use game::Game;
 use game::record::notation::{Alphabet, is_way, journey};
 use language::check::Special;
 use language::check::tree::NameId;
+use model::source::Span;
 use model::{
     Arg, Cell, ClauseId, ClauseRole, Decision, Info, Interruption, MoveId, PieceInfo, Player, Quoted, Saying, Word,
 };
@@ -212,6 +213,11 @@ impl<'a> Wording<'a> {
         let mut names = self.game.rulebook().names.iter();
         let declared = names.find(|name| name.is_word() && name.text == self.info.words[word.index()])?;
         self.is_special(declared.rule).then_some(declared.rule)
+    }
+
+    pub(super) fn source(&self, span: Span) -> &'a str {
+        let source = &self.game.recipe().files[usize::from(span.file)].text;
+        source.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
     pub(super) fn role(&self, clause: ClauseId) -> Option<ClauseRole> {

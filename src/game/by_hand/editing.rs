@@ -29,6 +29,7 @@ impl Game {
                 *count = changed(*count, change)?;
             }
             ["send", thing, from, to] => self.send(position, thing, from, to)?,
+            [verb @ ("show" | "hide"), thing, store] => self.turn_over(position, thing, store, verb == "show")?,
             ["set", variable, value] => {
                 let value = if value == "none" { Value::Null } else { value.parse().unwrap_or(value.into()) };
                 position.state.vars.insert(variable.to_owned(), value);

@@ -14,7 +14,7 @@ impl Game {
         let store = |name: &str| schema.stores.iter().find(|it| it.name == name && sight.sees(it.secrecy, it.owner));
         let is_seen = match Vec::from_iter(words.iter().map(String::as_str))[..] {
             ["move", from, to] => sees_cell(from) && sees_cell(to),
-            ["remove", cell] => sees_cell(cell),
+            ["remove" | "spin" | "flip", cell] => sees_cell(cell),
             ["put", owner, kind, cell] => {
                 let mut kinds = schema.kinds.iter().filter(|it| info.word(it.word) == kind);
                 sees_cell(cell) && kinds.all(|it| sight.sees(it.secrecy, info.player_named(owner)))
@@ -36,6 +36,9 @@ impl Game {
             ["send", _, from, to] if store(to).is_none() && store(from).is_none_or(|it| it.has_faces) => {
                 return self.hand_move(&format!("send {UNSEEN} {from} {to}")).unwrap_or(made);
             }
+            ["hide", _, pile] if store(pile).is_none() => {
+                return self.hand_move(&format!("hide {UNSEEN} {pile}")).unwrap_or(made);
+            }
             _ => true,
         };
         if is_seen { made } else { self.hand_move("unseen").unwrap_or(made) }
@@ -46,9 +49,11 @@ impl Game {
     pub fn is_within_reach(&self, state: &State, viewer: Viewer, made: Decision) -> bool {
         let sight = self.sight(state, viewer);
         match &self.hand_words(&made)[..] {
-            [verb, thing, from, _] if verb == "send" => {
+            [verb, thing, from, ..] if ["send", "show", "hide"].contains(&verb.as_str()) => {
                 let source = sight.schema.stores.iter().find(|store| store.name == *from);
-                let seen = source.and_then(|store| sight.pile(store, &state.words)).map(|pile| pile.seen());
+                let pile = source.and_then(|store| sight.pile(store, &state.words));
+                // To name a card that is to be shown could ask for its twin among the unseen.
+                let seen = pile.filter(|pile| verb != "show" || pile.unseen() == 0).map(|pile| pile.seen());
                 let is_seen =
                     seen.is_some_and(|seen| seen.iter().any(|&(word, _)| self.info().word(word) == thing.as_str()));
                 thing == UNSEEN || from == BOX || is_seen

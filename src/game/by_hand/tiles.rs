@@ -1,8 +1,9 @@
-//! A tile that covers several cells is put down, moved and taken off whole.
+//! A tile that covers several cells is put down, moved, turned and taken off whole.
 
 use crate::{Fault, Game, Position, State};
+use model::ordering::Arrange;
 use model::tiles::{Form, Pose, TilePart};
-use model::{Cell, PieceInfo, Word};
+use model::{Cell, Grid, PieceInfo, Word};
 
 /// Cells and pieces are as in a position.
 pub(super) struct TileMove {
@@ -36,6 +37,11 @@ impl Game {
             ["move", from, to] => (info.cell_named(from).and_then(on), true, info.cell_named(to)),
             ["remove", from] => (info.cell_named(from).and_then(on), true, None),
             ["put", owner, kind, to] => (new(owner, kind, to), false, info.cell_named(to)),
+            [verb @ ("spin" | "flip"), cell] => {
+                let held = info.cell_named(cell).and_then(on);
+                let turned = held.and_then(|held| self.tile_turned(&held, verb == "flip", &on));
+                return turned.unwrap_or_else(|| Err(Fault::new(format!("there is no tile on {cell}")))).map(Some);
+            }
             _ => return Ok(None),
         };
         let Some(held) = held else { return Ok(None) };
@@ -43,10 +49,8 @@ impl Game {
         let Some(form) = form.filter(|form| form.parts.len() > 1) else { return Ok(None) };
 
         // The part that is held goes on the cell that is named.
-        let (x, y) = form.parts.get(usize::from(held.pose.part)).map_or((0, 0), |part| part.offset);
-        let shifted = |part: &TilePart| TilePart { offset: (part.offset.0 - x, part.offset.1 - y), ..part.clone() };
-        let form = Form { turn: form.turn, parts: form.parts.iter().map(shifted).collect() };
-        let under = |cell: Cell| info.cells_under(&form, cell).ok_or_else(|| Fault::new("it would lie off the board"));
+        let form = from_part(form, held.pose.part.into());
+        let under = |cell: Cell| info.cells_under(&form, cell).ok_or_else(off_the_board);
         let old = if is_lifted { under(held.cell)? } else { Vec::new() };
         let mut moved =
             TileMove { lifted: old.iter().map(|&cell| info.cell(cell).to_owned()).collect(), laid: Vec::new() };
@@ -57,4 +61,49 @@ impl Game {
         }
         Ok(Some(moved))
     }
+
+    /// One step clockwise, or over from left to right, about the part that is held. `None` for what is no tile.
+    fn tile_turned(
+        &self,
+        held: &PieceInfo,
+        is_flipped: bool,
+        on: &dyn Fn(Cell) -> Option<PieceInfo>,
+    ) -> Option<Result<TileMove, Fault>> {
+        let (info, round) = (self.info(), self.info().grid.turns());
+        let (tile, side, steps) = (info.tile(held.kind?)?, held.pose.turn / round, held.pose.turn % round);
+        let turn =
+            if is_flipped { (1 - side) * round + (round - steps) % round } else { side * round + (steps + 1) % round };
+        let (old, new) = (from_part(tile.form(held.pose.turn)?, held.pose.part.into()), tile.form(turn)?);
+        let lifted = info.cells_under(&old, held.cell)?;
+        let image = |(x, y): (i32, i32)| match info.grid {
+            _ if is_flipped => (-x, y),
+            Grid::Square => (y, -x),
+            Grid::Hex => ((x + 3 * y) / 2, (y - x) / 2),
+        };
+        // A form's parts go row by row.
+        let mut parts: Vec<((i32, i32), Cell)> =
+            old.parts.iter().map(|part| image(part.offset)).zip(lifted.clone()).collect();
+        parts.arrange_by_key(|&((x, y), _)| (y, x));
+        let pivot = parts.iter().position(|&(_, cell)| cell == held.cell)?;
+        let Some(cells) = info.cells_under(&from_part(new, pivot), held.cell) else {
+            return Some(Err(off_the_board()));
+        };
+        let lay = |(part, (cell, (_, from))): (u8, (Cell, (_, Cell)))| {
+            let piece = PieceInfo { pose: Pose { turn: new.turn, part }, ..on(from).unwrap_or_else(|| held.clone()) };
+            (info.cell(cell).to_owned(), self.piece_text(&piece))
+        };
+        let laid = (0..).zip(cells.into_iter().zip(parts)).map(lay).collect();
+        Some(Ok(TileMove { lifted: lifted.iter().map(|&cell| info.cell(cell).to_owned()).collect(), laid }))
+    }
+}
+
+/// The same form, with its offsets from one of its parts.
+fn from_part(form: &Form, part: usize) -> Form {
+    let (x, y) = form.parts.get(part).map_or((0, 0), |part| part.offset);
+    let shifted = |part: &TilePart| TilePart { offset: (part.offset.0 - x, part.offset.1 - y), ..part.clone() };
+    Form { turn: form.turn, parts: form.parts.iter().map(shifted).collect() }
+}
+
+fn off_the_board() -> Fault {
+    Fault::new("it would lie off the board")
 }

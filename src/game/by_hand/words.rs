@@ -21,7 +21,7 @@ enum Slot {
     Value,
 }
 
-const FORMS: [(&str, &[Slot]); 9] = [
+const FORMS: [(&str, &[Slot]); 13] = [
     ("move", &[Slot::Cell, Slot::Cell]),
     ("put", &[Slot::Word, Slot::Word, Slot::Cell]),
     ("remove", &[Slot::Cell]),
@@ -30,6 +30,10 @@ const FORMS: [(&str, &[Slot]); 9] = [
     ("send", &[Slot::Word, Slot::Store, Slot::Store]),
     ("set", &[Slot::Variable, Slot::Value]),
     ("turn", &[Slot::Word]),
+    ("spin", &[Slot::Cell]),
+    ("flip", &[Slot::Cell]),
+    ("show", &[Slot::Word, Slot::Store]),
+    ("hide", &[Slot::Word, Slot::Store]),
     ("unseen", &[]),
 ];
 

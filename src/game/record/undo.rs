@@ -1,7 +1,7 @@
 //! Taking moves back, without a look at a secret or a second draw.
 
 use super::{Match, Moment, fault};
-use crate::{Fault, State, Viewer};
+use crate::{Fault, State, Status, Viewer};
 use model::{Decision, Event, Happening, Seat};
 
 /// How many decisions may be replayed to show that an undo gives nothing away.
@@ -44,7 +44,36 @@ impl Match {
         // A screen declines a decision along with making the next.
         let declined = (0..self.decisions_made()).rev();
         let declined = declined.take_while(|&it| self.is_step(it) && self.moments[it].decision == Some(Decision::STOP));
-        self.go_back(self.decisions_made() - declined.count() - 1, seat)
+        let (kept, undone_to) = (self.decisions_made() - declined.count() - 1, self.undone_to);
+        if self.has_lifted_fog(kept, Viewer::Seat(seat)) {
+            return Err(fault("that step showed what lay in the fog"));
+        }
+        self.go_back(kept, seat)?;
+        // In fog, nothing on the others' screens may tell that a turn has several steps.
+        if self.game().info().unseen_move.is_some() {
+            self.undone_to = undone_to;
+        }
+        Ok(())
+    }
+
+    /// Whether the player who is asked could see how these decisions turn out, and learn nothing of a secret.
+    #[doc(hidden)]
+    pub fn could_try(&self, decisions: &[Decision]) -> bool {
+        let Some(viewer) = self.prompt().map(|prompt| Viewer::Seat(prompt.seat)) else { return false };
+        let kept = self.decisions_made();
+        let tells_nothing = |mut ahead: Self| {
+            decisions.iter().all(|decision| ahead.push(decision).is_ok())
+                && !ahead.has_lifted_fog(kept, viewer)
+                && !ahead.may_have_revealed(kept, viewer)
+        };
+        !self.game().info().has_secrets || tells_nothing(self.clone())
+    }
+
+    /// Whether a cell has come into sight since a moment.
+    fn has_lifted_fog(&self, since: usize, viewer: Viewer) -> bool {
+        let unseen = self.view_at(since, viewer).unseen;
+        let mut later = (since + 1..self.moments.len()).map(|moment| self.view_at(moment, viewer).unseen);
+        !unseen.is_empty() && later.any(|later| unseen.iter().any(|cell| !later.contains(cell)))
     }
 
     fn is_step(&self, moment: usize) -> bool {
@@ -57,9 +86,7 @@ impl Match {
             Happening::Decided { by, .. } => by != Some(made.player),
             _ => matches!(event.what, Happening::Shown { .. } | Happening::TurnBegan(_) | Happening::NewGame),
         };
-        // In fog, the others must not learn that a turn has several steps.
         moment > self.opening
-            && info.unseen_move.is_none()
             && info.interruption(decision.action).is_none()
             && self.prompt().is_some_and(|asked| asked.seat == made.seat)
             && !self.all_events_at(moment).iter().any(is_final)
@@ -113,7 +140,7 @@ impl Match {
     fn may_have_revealed(&self, kept: usize, viewer: Viewer) -> bool {
         let is_showing = |event: &Event| matches!(event.what, Happening::Shown { .. } | Happening::ShownThing { .. });
         let shows_a_piece = |moment| self.all_events_at(moment).iter().any(is_showing);
-        if self.prompt().is_none() || (kept + 1..self.moments.len()).any(shows_a_piece) {
+        if self.is_over() || (kept + 1..self.moments.len()).any(shows_a_piece) {
             return true;
         }
         let mut budget = REPLAY_BUDGET;
@@ -128,19 +155,23 @@ impl Match {
                     budget = budget.saturating_sub(self.moments.len() - secret);
                     let otherwise = self.game().apply(before, &other);
                     budget == 0
-                        || otherwise.is_ok_and(|state| self.first_difference(state, secret, viewer) > Some(kept))
+                        || otherwise.is_ok_and(|state| self.first_difference(state, secret, kept, viewer) > Some(kept))
                 })
         })
     }
 
-    /// The first moment at which a viewer could tell another state of that moment from the true one.
-    fn first_difference(&self, mut state: State, from: usize, viewer: Viewer) -> Option<usize> {
+    /// The first moment at which a viewer could tell another state of that moment from the true one. Past `kept`, what
+    /// they are offered counts too.
+    fn first_difference(&self, mut state: State, from: usize, kept: usize, viewer: Viewer) -> Option<usize> {
         (from..self.moments.len()).find(|&index| {
             if let Some(decision) = self.moments[index].decision.filter(|_| index > from) {
                 let Ok(next) = self.game().apply(&state, &decision) else { return true };
                 state = next;
             }
-            self.game().view(&state, viewer) != self.view_at(index, viewer)
+            let (game, real) = (self.game(), &self.moments[index].state);
+            let is_asked = matches!(game.status(real), Status::Decide(it) if viewer == Viewer::Seat(it.seat));
+            game.view(&state, viewer) != self.view_at(index, viewer)
+                || (index > kept && is_asked && game.legal(&state).ok() != game.legal(real).ok())
         })
     }
 }

@@ -53,9 +53,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let Some(path) = &args.output else { return output::text(printout.html) };
     DISK.write_text(path, &printout.html)?;
-    output::note(match (printout.sheet_count, printout.has_rulebook) {
-        (0, false) => format!("Nothing new needs printing. Wrote {}.", path.display()),
-        _ => format!("Wrote {}. Open it in a browser, and print it at 100% on A4 or Letter.", path.display()),
+    output::note(match printout.is_empty {
+        true => format!("Nothing new needs printing. Wrote {}.", path.display()),
+        false => format!("Wrote {}. Open it in a browser, and print it at 100% on A4 or Letter.", path.display()),
     });
     Ok(())
 }

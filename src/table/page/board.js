@@ -2,7 +2,7 @@
 
 import { box, picture } from "./dom.js";
 import { Magnifier } from "./magnifier.js";
-import { beneath, cardAt, pileOf } from "./places.js";
+import { beneath } from "./places.js";
 
 /**
  * @typedef {object} Hands What the board tells of.
@@ -66,80 +66,6 @@ export class Board {
     this.pieces = byCell(drawn, ".piece");
     for (const part of drawn.querySelectorAll(".piece, .mark")) part.setAttribute("aria-hidden", "true");
     this.moveCursor(this.cells.has(this.cursor) ? this.cursor : [...this.cells.keys()][0], hadFocus);
-  }
-
-  /**
-   * Shows the cells chosen, those that may be chosen next, and those of a hint. Each has its own shape.
-   * @param {string[]} chosen
-   * @param {Set<string>} targets
-   * @param {string[]} hinted
-   */
-  highlight(chosen, targets, hinted) {
-    const needsRing = (/** @type {string} */ cell) => this.cells.has(cell) && !this.cells.get(cell)?.dataset.shape;
-    // Where most of the board may be clicked, full-sized dots would only hide it.
-    const dot = targets.size * 2 > this.cells.size ? 1.5 : 4;
-    this.overlay.replaceChildren(
-      ...[...targets]
-        .filter(needsRing)
-        .map((cell) => (this.isBare(cell) ? this.ring(cell, "spot", dot) : this.ring(cell, "choosable", 14))),
-      ...chosen.filter(needsRing).map((cell) => this.ring(cell, "chosen", 14)),
-      ...hinted.filter(needsRing).map((cell) => this.ring(cell, "hinted", 14)),
-    );
-    this.highlightThings(chosen, targets, hinted);
-    for (const [name, cell] of this.cells) {
-      const titles = [
-        ...this.root.querySelectorAll(`[data-cell="${name}"] > title, [data-cell="${name}"] > .body > title`),
-      ];
-      const label = [...titles.map((title) => title.textContent), targets.has(name) && "can be chosen"];
-      cell.setAttribute("role", "button");
-      cell.setAttribute("aria-label", label.filter(Boolean).join(", "));
-      cell.setAttribute("aria-pressed", String(chosen.includes(name)));
-      if (cell.dataset.shape) continue;
-      for (const part of [cell, this.pieces.get(name)]) part?.classList.toggle("target", targets.has(name));
-    }
-  }
-
-  /**
-   * Links, cards and piles show for themselves how they stand. Cards that are alike have one name, and the top of a
-   * pile stands for it.
-   * @param {string[]} chosen
-   * @param {Set<string>} targets
-   * @param {string[]} hinted
-   */
-  highlightThings(chosen, targets, hinted) {
-    const parts = [...this.root.querySelectorAll("[data-shape]")].map((part) => ({ part, name: cellOf(part) ?? "" }));
-    const tops = new Map(parts.map(({ part, name }) => [pileOf(name), part]));
-    // Where cards may come from many piles, to grey the rest of each would only confuse.
-    const piles = new Set([...targets].filter((name) => cardAt(name)?.card).map(pileOf));
-    for (const { part, name } of parts) {
-      const pile = pileOf(name);
-      const names = [...(name === pile ? [] : [name]), ...(pile && tops.get(pile) === part ? [pile] : [])];
-      const isAmong = (/** @type {string[]} */ some) => names.some((it) => some.includes(it));
-      const isTarget = names.some((it) => targets.has(it));
-      part.classList.toggle("target", isTarget);
-      part.classList.toggle("chosen", isAmong(chosen));
-      part.classList.toggle("hinted", isAmong(hinted));
-      const isPassedOver = piles.size === 1 && piles.has(pile) && name !== pile && !isTarget && !isAmong(chosen);
-      part.classList.toggle("passed-over", isPassedOver);
-    }
-  }
-
-  /** @param {string} cell */
-  isBare(cell) {
-    return !this.pieces.has(cell) && !this.root.querySelector(`.mark[data-cell="${cell}"]`);
-  }
-
-  /**
-   * @param {string} cell
-   * @param {string} className
-   * @param {number} radius
-   */
-  ring(cell, className, radius) {
-    const [cx, cy] = this.centre(cell);
-    const ring = document.createElementNS(SVG, "circle");
-    for (const [name, value] of Object.entries({ cx, cy, r: radius, class: className }))
-      ring.setAttribute(name, String(value));
-    return ring;
   }
 
   /**

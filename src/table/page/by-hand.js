@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { Notice, box, button, dialog, element, field, fill, group, select, spoken } from "./dom.js";
+import { highlight } from "./highlights.js";
 import { BrushButtons } from "./palette.js";
 import { cardAt } from "./places.js";
 
@@ -58,7 +59,7 @@ export class HandDialog {
   }
 
   brushes() {
-    const { pieces, tags, marks } = this.things;
+    const { pieces, tags, marks, has_tiles } = this.things;
     if (pieces.length + marks.length === 0) return [];
     /** @type {BrushButtons<Brush>} */
     const buttons = new BrushButtons((brush) => {
@@ -69,6 +70,8 @@ export class HandDialog {
     const tools = pieces.length > 0 && [
       buttons.one("Move a piece", this.carry),
       buttons.one("Take a piece off", (cell) => `remove ${cell}`),
+      has_tiles && buttons.one("Turn a tile", (cell) => `spin ${cell}`),
+      has_tiles && buttons.one("Turn a tile over", (cell) => `flip ${cell}`),
     ];
     const rows = buttons.rows(this.things, {
       piece: (name) => (cell) => `put ${name} ${cell}`,
@@ -83,14 +86,14 @@ export class HandDialog {
   /** @param {string} cell */
   showCarried(cell) {
     this.carried = cell;
-    this.board.highlight(cell ? [cell] : [], new Set(), []);
+    highlight(this.board, cell ? [cell] : [], new Set(), []);
   }
 
   /** @param {string} cell */
   press(cell) {
     const card = cardAt(cell);
     if (card) {
-      Object.assign(this.transfer, { from: card.store, thing: card.card || this.transfer.thing });
+      Object.assign(this.transfer, { from: card.store, thing: card.card || UNSEEN });
       this.drawPiles();
       return this.piles.scrollIntoView({ block: "nearest" });
     }
@@ -128,7 +131,7 @@ export class HandDialog {
 
   drawPiles() {
     const { transfer } = this;
-    const { stores, held } = this.things;
+    const { stores, held, ordered } = this.things;
     if (stores.length === 0) return;
     /** @type {(part: keyof HandDialog["transfer"], label: string, options: [string, string][]) => HTMLElement} */
     const choice = (part, label, options) => {
@@ -155,7 +158,10 @@ export class HandDialog {
       ...blind,
     ]);
     const send = button("Move it", () => this.make(`send ${transfer.thing} ${transfer.from} ${transfer.to}`));
-    fill(this.piles, group("From pile to pile", [from, thing, to, box("buttons", send)]));
+    const turn = (/** @type {string} */ verb, /** @type {string} */ label) =>
+      ordered.includes(transfer.from) && button(label, () => this.make(`${verb} ${transfer.thing} ${transfer.from}`));
+    const deeds = box("buttons", send, turn("show", "Turn it face up"), turn("hide", "Turn it face down"));
+    fill(this.piles, group("From pile to pile", [from, thing, to, deeds]));
   }
 }
 

@@ -31,3 +31,11 @@ export function pileOf(place) {
   const card = cardAt(place);
   return card && `${card.store}:`;
 }
+
+/**
+ * Whether it is a thing that has been picked, in a choice of several.
+ * @param {string} place
+ */
+export function isPicked(place) {
+  return place.split(":")[2] === "picked";
+}

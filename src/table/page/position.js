@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { Notice, badge, box, button, dialog, element, field, fill, select, spoken } from "./dom.js";
+import { highlight } from "./highlights.js";
 import { BrushButtons } from "./palette.js";
 import { beneath, cardAt } from "./places.js";
 
@@ -107,7 +108,7 @@ export class PositionDialog {
     const { position, stores, variables } = form;
     this.helpers.keep(position);
     this.board.draw(form.picture);
-    this.board.highlight([], new Set(), []);
+    highlight(this.board, [], new Set(), []);
     // The fields are made once, so that typing in one is not cut short by the answer to another.
     if (!this.fields.hasChildNodes()) this.makeFields();
     const values = [

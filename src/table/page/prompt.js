@@ -90,7 +90,9 @@ function moveGroups(picker, listener) {
         ),
       ];
       if (buttons.length === 0) clicked.push(move);
-      return buttons.length > 0 ? [instruction(picker, [move], listener), box("buttons", ...buttons)] : [];
+      // A move that is known, and is one button, need not be named twice.
+      const isBare = listener.known.has(move) && !moves[move].is_secret && own.every(({ args }) => args.length === 0);
+      return buttons.length > 0 ? [!isBare && instruction(picker, [move], listener), box("buttons", ...buttons)] : [];
     });
   const chosen = picker.word && picker.prompt.words[picker.word]?.doc;
   const next = picker.word && element("p", { className: "question" }, "Now click one of the marked cells.");

@@ -7,7 +7,7 @@ export type Routes = {
   "gallery": { request: Empty, answer: Gallery },
   "describe": { request: ChoiceRequest, answer: Description },
   "rulebook": { request: ChoiceRequest, answer: Rulebook },
-  "print": { request: ChoiceRequest, answer: Download },
+  "print": { request: ChoiceRequest, answer: Printed },
   "open": { request: OpenRequest, answer: OpenedTable },
   "describe-save": { request: ResumeRequest, answer: SaveDescription },
   "resume": { request: ResumeRequest, answer: OpenedTable },
@@ -29,9 +29,10 @@ export type Routes = {
   "table/resign": { request: ResignRequest, answer: Empty },
   "table/stand-in": { request: StandInRequest, answer: Empty },
   "table/rulebook": { request: Empty, answer: Rulebook },
-  "table/print": { request: Empty, answer: Download },
+  "table/print": { request: Empty, answer: Printed },
   "table/record": { request: Empty, answer: Download },
   "table/save": { request: Empty, answer: Download },
+  "workshop/print": { request: ChangesRequest, answer: Printed },
   "workshop/files": { request: Empty, answer: FileList },
   "workshop/save": { request: SaveRequest, answer: SavedFile },
   "workshop/delete": { request: DeleteRequest, answer: Empty },
@@ -103,6 +104,16 @@ version: number,
 text: string, };
 
 export type CaptionedBoard = { caption: string, picture: string, };
+
+export type ChangesRequest = {
+/**
+ * An earlier printout, or its manifest. With none, it is the game with no house rules or options.
+ */
+since?: string | null,
+/**
+ * With no table, whether the workshop's drafts stand in for their files.
+ */
+with_drafts: boolean, };
 
 export type CheckRequest = { drafts: { [key in string]: string },
 /**
@@ -419,6 +430,12 @@ export type PositionRequest = { drafts: { [key in string]: string }, position?: 
  */
 at?: number | null, };
 
+export type Printed = { name: string, text: string,
+/**
+ * What a whole set holds, for a later print to be compared with.
+ */
+manifest: string, is_empty: boolean, };
+
 export type Problem = { is_error: boolean, message: string, place: ProblemPlace | null,
 /**
  * The other places that have a part in it.
@@ -554,6 +571,10 @@ export type Scene = { version: number,
  * A move is in time if it answers this version or a later one.
  */
 game_version: number, title: string,
+/**
+ * Whether it has cards or dice, among which to draw is something else.
+ */
+has_things: boolean,
 /**
  * The rules that the game is played with besides its own.
  */
@@ -827,7 +848,11 @@ export type TakeBackRequest = {
 /**
  * The version of the table that was on the screen.
  */
-version: number, };
+version: number,
+/**
+ * The thing to put back, of several that have been picked. With none, it is the last step.
+ */
+pick?: string | null, };
 
 export type TakeOffRequest = { drafts: { [key in string]: string },
 /**
@@ -876,7 +901,11 @@ export type Things = { version: number, picture: string, turn: string,
 /**
  * What each store that the host sees holds.
  */
-held: { [key in string]: { [key in string]: number } }, players: Array<string>, stack_height: number, pieces: Array<PieceToPlace>, tags: Array<CountedWord>, marks: Array<CountedWord>, stores: Array<StoreToFill>, variables: Array<[string, string]>, };
+held: { [key in string]: { [key in string]: number } },
+/**
+ * The stores whose things can be turned over.
+ */
+ordered: Array<string>, has_tiles: boolean, players: Array<string>, stack_height: number, pieces: Array<PieceToPlace>, tags: Array<CountedWord>, marks: Array<CountedWord>, stores: Array<StoreToFill>, variables: Array<[string, string]>, };
 
 /**
  * Its start, its end, and the name of its colour.

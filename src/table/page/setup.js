@@ -1,6 +1,6 @@
 // The dialog that chooses house rules, options, seats and a clock.
 
-import { benchLink, call, seatLink } from "./api.js";
+import { askAbout, benchLink, call, seatLink } from "./api.js";
 import {
   Notice,
   badge,
@@ -8,7 +8,6 @@ import {
   button,
   clickLanded,
   dialog,
-  download,
   element,
   field,
   fill,
@@ -18,6 +17,7 @@ import {
   spoken,
 } from "./dom.js";
 import { host } from "./host.js";
+import { openPrinting } from "./printing.js";
 import { showRulebook } from "./rulebook.js";
 
 /** @import { ChosenRules, Description, GameOption, Named, ShownEmblem } from "./types" */
@@ -86,6 +86,7 @@ class Setup {
   rules = new Map();
   /** The options that there were before any rule was switched. @type {string[] | null} */
   firstOptions = null;
+  title = "";
   showsRules = false;
   requests = 0;
   /** Whether the choice as it was last changed can be played. @type {Promise<boolean>} */
@@ -110,12 +111,14 @@ class Setup {
         showRulebook(await call("rulebook", { ...this.choice, with_drafts: this.withDrafts })),
       ),
     );
-    const print = button("Print", () =>
-      this.notice.attempt(async () => {
-        const { name, text } = await call("print", { ...this.choice, with_drafts: this.withDrafts });
-        download(name, text);
-      }),
-    );
+    const print = button("Print", () => {
+      const with_drafts = this.withDrafts;
+      openPrinting(
+        this.title,
+        () => call("print", { ...this.choice, with_drafts }),
+        (since) => askAbout(this.choice)("workshop/print", { since, with_drafts }),
+      );
+    });
     const footer = element("footer", {}, this.notice.root, this.learn, print, edit, this.play);
     this.dialog = dialog(spoken(choice.game), this.body, footer);
   }
@@ -153,6 +156,7 @@ class Setup {
 
   /** @param {Description} game */
   draw(game) {
+    this.title = game.title;
     this.dialog.querySelector("h2")?.replaceChildren([game.title, ...this.choice.with.map(fileTitle)].join(" + "));
     const houseRules = (/** @type {boolean} */ areFirst) =>
       game.house_rules

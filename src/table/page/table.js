@@ -4,10 +4,12 @@ import { call, isOwner } from "./api.js";
 import { HandDialog } from "./by-hand.js";
 import { ChangeList } from "./changes.js";
 import { Connection } from "./connection.js";
-import { Notice, box, button, clickLanded, download, element, fill, masthead, spoken } from "./dom.js";
+import { controlButtons, offerButtons } from "./controls.js";
+import { Notice, box, button, clickLanded, download, element, fill, masthead } from "./dom.js";
 import { History } from "./history.js";
 import { host } from "./host.js";
 import { Pacer } from "./pacing.js";
+import { openPrinting } from "./printing.js";
 import { ruleChip, showRulebook } from "./rulebook.js";
 import { clockStrip, legendItems, showConnected, sidePanels, tickClocks } from "./sides.js";
 import { Turn } from "./turn.js";
@@ -16,9 +18,8 @@ import { Workshop } from "./workshop.js";
 /** @import { Ask, DecideRequest, ProposalKind, Scene } from "./types" */
 
 const NARROW_SCREEN = matchMedia("(max-width: 600px)");
+const NARROW_BOARD = 600;
 const MOVE_PATIENCE_MS = 30_000;
-/** @type {Record<ProposalKind, string>} */
-const REQUESTS = { undo: "to take back a move", draw: "for a draw", rematch: "for a rematch" };
 
 export class Table {
   /** @type {Scene | null} */
@@ -76,7 +77,9 @@ export class Table {
         this.main.classList.toggle("stale", trouble !== "");
       },
     });
-    NARROW_SCREEN.addEventListener("change", ({ matches }) => this.look({ narrow: matches }), { signal: leaving });
+    const resizes = new ResizeObserver(() => this.fitTable());
+    resizes.observe(this.turn.board.root);
+    leaving.addEventListener("abort", () => resizes.disconnect());
     const ticker = setInterval(() => this.main.matches(".stale") || tickClocks(this.main), 200);
     leaving.addEventListener("abort", () => clearInterval(ticker));
   }
@@ -87,7 +90,7 @@ export class Table {
     const tools = box(
       "tools",
       button("Rules", () => this.showRules()),
-      button("Print", () => this.download("table/print"), { title: "Save a file with the board and all the parts" }),
+      button("Print", () => this.print(), { title: "Save a file with the board and all the parts" }),
       button("Flip", () => this.flip()),
       button("Save", () => this.download("table/save")),
       ...(workshop ? host.gameTools(workshop) : []),
@@ -154,6 +157,13 @@ export class Table {
     this.connection.refresh();
   }
 
+  /** Piles are laid out as on a phone wherever they have little width, as beside the workshop. */
+  fitTable() {
+    const { root, svg } = this.turn.board;
+    const narrow = NARROW_SCREEN.matches || root.clientWidth < Math.min(NARROW_BOARD, root.clientHeight);
+    if (narrow !== this.viewpoint.narrow && svg?.querySelector(".cloth")) this.look({ narrow });
+  }
+
   /** The address remembers it, so that a refresh does not turn the board back. */
   flip() {
     this.look({ flip: !this.viewpoint.flip });
@@ -202,76 +212,13 @@ export class Table {
     this.changes.draw(scene.changes);
     this.offerNews.say(scene.proposal_news);
     this.warning.warn(scene.warning);
-    fill(this.offers, ...this.offerButtons(scene));
-    fill(this.controls, ...this.controlButtons(scene));
+    fill(this.offers, ...offerButtons(this, scene));
+    fill(this.controls, ...controlButtons(this, scene));
     fill(this.legend, ...legendItems(scene.legend));
     this.legendBox.hidden = scene.legend.length === 0;
     this.history.draw(scene);
     this.main.dataset.version = String(scene.game_version);
-  }
-
-  /**
-   * What the table waits for, other than a move.
-   * @param {Scene} scene
-   */
-  offerButtons(scene) {
-    const { proposal, curtain, is_over, at, log, is_midway, awaits_me, present_headline } = scene;
-    const primary = { className: "primary" };
-    /** @type {import("./dom.js").Child[]} */
-    const offer = [];
-    if (proposal) {
-      const asker = proposal.is_mine ? "You ask" : `${spoken(proposal.by)} asks`;
-      const request = is_over && proposal.what === "undo" ? "to undo the end of the game" : REQUESTS[proposal.what];
-      offer.push(
-        element("p", {}, `${asker} ${request}.`),
-        proposal.asks_me && button("Agree", () => this.propose(scene, proposal.what, proposal.id), primary),
-        (proposal.asks_me || proposal.is_mine) &&
-          button(proposal.is_mine ? "Withdraw" : "Refuse", () => this.propose(scene, null, proposal.id)),
-      );
-    }
-    if (at < log.length || is_midway) {
-      const present = element("p", { className: awaits_me ? "present mine" : "present" }, `Now: ${present_headline}`);
-      return [present, button("Back to the game", () => this.look({ at: null }), primary), ...offer];
-    }
-    if (is_over) return proposal ? offer : [button("Rematch", () => this.propose(scene, "rematch"), primary)];
-    return [...offer, ...this.handoverButtons(curtain)];
-  }
-
-  /** @param {Scene["curtain"]} curtain */
-  handoverButtons(curtain) {
-    const primary = { className: "primary" };
-    if (curtain?.kind === "close") return [button("Hide my secrets", () => this.look({ seat: null }), primary)];
-    return [
-      curtain && button(`I am ${curtain.player}: show my view`, () => this.look({ seat: curtain.seat }), primary),
-    ];
-  }
-
-  /** @param {Scene} scene */
-  controlButtons(scene) {
-    const { prompt, is_over, is_out, can_act, log, version, sides, seat_to_resign: seat } = scene;
-    const hasSeveralSeats = sides.filter((side) => side.occupant === "you").length > 1;
-    const who = hasSeveralSeats && seat !== null ? ` as ${spoken(sides[seat].player.name)}` : "";
-    // Among cards, to draw is something else.
-    const hasCards = this.turn.board.root.querySelector('[data-shape="card"]');
-    const resign = () =>
-      confirm(`Resign this game${who}?`) && this.request(() => this.ask("table/resign", { version, seat }));
-    return [
-      button("Undo", () => this.propose(scene, "undo"), { disabled: !can_act || (log.length === 0 && !is_over) }),
-      button("Hint", () => this.turn.hint(), { disabled: !prompt }),
-      button(
-        hasCards ? "Tie" : "Draw",
-        () => confirm("Offer to end the game with no winner?") && this.propose(scene, "draw"),
-        {
-          disabled: !can_act || is_over || is_out,
-        },
-      ),
-      button("Resign", resign, { disabled: !can_act || is_over || is_out }),
-      scene.is_host &&
-        button("By hand", () => this.moveByHand(), {
-          disabled: is_over,
-          title: "Move any thing, whatever the rules say",
-        }),
-    ];
+    this.fitTable();
   }
 
   /** @param {() => Promise<unknown>} work */
@@ -309,6 +256,13 @@ export class Table {
 
   showRules() {
     return this.turn.notice.attempt(async () => showRulebook(await this.ask("table/rulebook", {})));
+  }
+
+  /** A guest, who has no earlier set, gets the whole at once. */
+  print() {
+    if (!isOwner()) return this.download("table/print");
+    const changes = (/** @type {string | null} */ since) => this.ask("workshop/print", { since, with_drafts: false });
+    openPrinting(this.scene?.title ?? "", () => this.ask("table/print", {}), changes);
   }
 
   /** @param {"table/save" | "table/record" | "table/print"} route */

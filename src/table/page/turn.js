@@ -2,8 +2,9 @@
 
 import { Board } from "./board.js";
 import { Notice, box, button, element, fill, spoken } from "./dom.js";
+import { highlight } from "./highlights.js";
 import { Picker, cellsOf } from "./picker.js";
-import { cardAt, ground, pileOf } from "./places.js";
+import { cardAt, ground, isPicked, pileOf } from "./places.js";
 import { Placer } from "./placing.js";
 import { promptButtons } from "./prompt.js";
 import { ruleChip } from "./rulebook.js";
@@ -96,7 +97,7 @@ export class Turn {
     this.board.ghost.replaceChildren(...(this.placer?.ghost() ?? []));
     const chosen = this.stuckPiece ? [this.stuckPiece] : (picker?.cells ?? []);
     const targets = new Set([...(picker?.targets() ?? []), ...(this.placer?.targets() ?? [])]);
-    this.board.highlight(chosen, targets, this.hinted);
+    highlight(this.board, chosen, targets, this.hinted);
   }
 
   /** On a phone, a button that asks for a cell may be far below the board. */
@@ -111,6 +112,7 @@ export class Turn {
   press(pressed) {
     const { picker, placer, stuckPiece } = this;
     if (!picker) return this.board.putBack();
+    if (isPicked(pressed)) return void this.takeBack(cardAt(pressed)?.card);
     const [ready, ...rivals] = placer?.anchor === pressed ? placer.ready() : [];
     if (ready && rivals.length === 0) return this.play(ready);
     if (placer?.aim(pressed)) return this.draw();
@@ -186,9 +188,10 @@ export class Turn {
     void this.send({ decisions: [...(before ? [before] : []), choice.text] });
   }
 
-  takeBack() {
+  /** @param {string} [pick] The thing to put back, in place of the last step. */
+  takeBack(pick) {
     const { scene } = this.table;
-    return scene && this.table.request(() => this.table.ask("table/take-back", { version: scene.version }));
+    return scene && this.table.request(() => this.table.ask("table/take-back", { version: scene.version, pick }));
   }
 
   /**

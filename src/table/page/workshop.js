@@ -12,6 +12,7 @@ import { Interplay } from "./interplay.js";
 import { RuleFiles } from "./rule-files.js";
 import { resizer } from "./resizer.js";
 import { Trials } from "./trials.js";
+import { mainActions, stages } from "./workshop-tools.js";
 
 /** @import { Applied, Ask, AskEdited, AskWorkshop, ChosenRules, Problem, ProblemNote, Token } from "./types" */
 
@@ -84,12 +85,12 @@ export class Workshop {
         button("+ House rule", () => this.fileActions.addHouseRule()),
         menu("File", this.fileTools),
       ),
-      box("editor-tools", editor.tools, this.mainActions()),
+      box("editor-tools", editor.tools, mainActions(this)),
       editor.finder.root,
       editor.root,
       grid.root,
       resizer(editor.root, "height"),
-      this.actions(),
+      stages(this),
       box(
         "output",
         this.warning.root,
@@ -107,59 +108,6 @@ export class Workshop {
     /** The file to show first, in place of the main one. */
     this.firstFile = this.trials.resume();
     void this.fileActions.watchDisk();
-  }
-
-  /** @type {(label: string, title: string, work: () => Promise<unknown>) => HTMLButtonElement} */
-  action = (label, title, work) => button(label, () => this.notice.attempt(work), { title });
-
-  mainActions() {
-    const { action, trials, fileActions, subject } = this;
-    const first = subject.table
-      ? action("Apply", "Replay this game under the edited rules (Ctrl+Enter)", () => this.apply())
-      : action("Play", "Start a game under the edited rules, with every seat yours (Ctrl+Enter)", () =>
-          trials.play(null),
-        );
-    const save = action("Save file", "Write this file to the folder (Ctrl+S)", () => fileActions.save());
-    first.className = "primary";
-    this.root.onkeydown = (event) => {
-      const shortcut = (event.ctrlKey || event.metaKey) && { Enter: first, s: save }[event.key];
-      if (!shortcut) return;
-      event.preventDefault();
-      shortcut.click();
-    };
-    return box("buttons", save, first);
-  }
-
-  /** In the order in which a rule is worked on. */
-  actions() {
-    const { action, trials, subject } = this;
-    /** @type {(label: string, ...buttons: import("./dom.js").Child[]) => HTMLElement} */
-    const stage = (label, ...buttons) => element("div", { role: "group", ariaLabel: label }, ...buttons);
-    return box(
-      "stages",
-      stage(
-        "Try it out",
-        action("Set up a position", "Place pieces, tags and tokens, and play from there", () => trials.setUp()),
-        subject.table &&
-          action("Make a test", "Add the move on the board to this file, as a test", () => trials.addTest()),
-      ),
-      stage(
-        "Check it",
-        action("Run tests", "Run the tests in these files", () => trials.runTests()),
-        action("Find gaps", "Make small changes to this file's rules, and list those that no test notices", () =>
-          this.gaps.search(this.name),
-        ),
-        action("Interplay", "Find short games in which this file's rule meets each of the others", () =>
-          this.interplay.search(this.name),
-        ),
-      ),
-      stage(
-        "Balance it",
-        action("Judge", "Is the rule in this file strong, weak or fair?", () => trials.judge(this.name)),
-        action("Tune", "Find the numbers that make this file's rule fair", () => trials.tune(this.name)),
-        action("Simulate", "Let bots play these rules for a few seconds", () => trials.simulate()),
-      ),
-    );
   }
 
   /** On a phone the workshop is below the board, where its opening would go unseen. */

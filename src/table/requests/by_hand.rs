@@ -30,6 +30,9 @@ pub struct Things {
     turn: String,
     /// What each store that the host sees holds.
     held: BTreeMap<String, BTreeMap<String, u64>>,
+    /// The stores whose things can be turned over.
+    ordered: Vec<String>,
+    has_tiles: bool,
     #[serde(flatten)]
     palette: Palette,
 }
@@ -47,6 +50,8 @@ pub fn things(visitor: &Visitor, _: Empty) -> Reply<Things> {
         picture: scene::picture_for(&table, &visitor.key, &view),
         turn: info.player(view.turn).to_owned(),
         held: held.collect(),
+        ordered: view.piles.iter().filter(|pile| pile.is_ordered).map(|pile| pile.name.clone()).collect(),
+        has_tiles: !info.equipment.tiles.is_empty(),
         palette: Palette::of(table.played.game(), &view),
     })
 }

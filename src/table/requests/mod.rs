@@ -19,7 +19,7 @@ pub use watch::Wait;
 use super::denial::{Denial, Reply};
 use super::lobby::{Lobby, Visitor};
 use super::workshop::Workshop;
-use route::Handler::{self, AtTable, ForOwner};
+use route::Handler::{self, AtTable, ForOwner, InWorkshop};
 use route::{Router, parse};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -74,6 +74,7 @@ fn routes(router: &mut impl Router) {
     router.route("table/print", AtTable(printing::of_table));
     router.route("table/record", AtTable(records::record));
     router.route("table/save", AtTable(records::save));
+    router.route("workshop/print", InWorkshop(printing::of_changes));
     workshop::routes(router);
 }
 
@@ -139,7 +140,7 @@ impl ApiCall {
         match handler {
             ForOwner(answer) => answer(&self.lobby, parse(body)?),
             AtTable(answer) => answer(self.visitor()?, parse(body)?),
-            Handler::InWorkshop(answer) => {
+            InWorkshop(answer) => {
                 let (workshop, rest) = self.workshop(body)?;
                 answer(&workshop, parse(&rest)?)
             }

@@ -49,11 +49,13 @@ pub struct Decided {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(deny_unknown_fields)]
 pub struct TakeBackRequest {
     /// The version of the table that was on the screen.
     version: u64,
+    /// The thing to put back, of several that have been picked. With none, it is the last step.
+    pick: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -125,7 +127,9 @@ pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Decided> {
     if let Some(when) = request.confirm.filter(|_| request.typed.is_none())
         && let Some(ahead) = scene::unconfirmed(&table.played, &request.decisions)
         && (when == Confirming::Always || ahead.awaits_chance)
+        && table.played.could_try(&ahead.decisions)
     {
+        table.held = request.decisions;
         return Ok(Decided { is_held: true });
     }
     let played = play_all(&mut table, key, &request);
@@ -137,11 +141,11 @@ pub fn decide(visitor: &Visitor, request: DecideRequest) -> Reply<Decided> {
     settled.map(|()| Decided { is_held: false })
 }
 
-pub fn take_back(visitor: &Visitor, TakeBackRequest { version }: TakeBackRequest) -> Reply<Empty> {
+pub fn take_back(visitor: &Visitor, TakeBackRequest { version, pick }: TakeBackRequest) -> Reply<Empty> {
     let mut table = visitor.table();
     table.prompt_for(&visitor.key)?;
     table.check_same_position(version)?;
-    table.take_back_step().map(|()| Empty {})
+    table.take_back_step(pick.as_deref()).map(|()| Empty {})
 }
 
 fn play_all(table: &mut Table, key: &Key, request: &DecideRequest) -> Reply<()> {

@@ -19,6 +19,8 @@ pub struct Clicks<'a> {
     piles: Vec<TablePile<'a>>,
     /// The stores and sheets from which each move chooses, by the names that they were declared with.
     sources: BTreeMap<MoveId, BTreeSet<&'a str>>,
+    /// The same, for each of a move's values by its name.
+    own_sources: BTreeMap<(MoveId, &'a str), BTreeSet<&'a str>>,
     /// The words and numbers on offer for each of a move's values.
     offers: BTreeMap<(MoveId, usize), BTreeSet<String>>,
 }
@@ -40,8 +42,27 @@ impl<'a> Clicks<'a> {
             }
         }
         let has_things = !piles.is_empty() || !info.equipment.sheets.is_empty();
-        let sources = if has_things { sources(game.rulebook()) } else { BTreeMap::new() };
-        Self { info, view, decider, piles, sources, offers }
+        let own_sources = if has_things { sources(game.rulebook()) } else { BTreeMap::new() };
+        let mut sources = BTreeMap::<_, BTreeSet<&str>>::new();
+        own_sources.iter().for_each(|(&(id, _), own)| sources.entry(id).or_default().extend(own));
+        Self { info, view, decider, piles, sources, own_sources, offers }
+    }
+
+    /// The other ways to click a decision, where the thing that it chooses lies in several of the piles that it may come from.
+    pub fn twins(&self, decision: &Decision) -> Vec<Vec<String>> {
+        let (params, mut twins) = (&self.info.moves[decision.action.index()].params, Vec::new());
+        for (param, &arg) in params.iter().zip(decision.args()) {
+            let sources = self.own_sources.get(&(decision.action, param.as_str())).filter(|own| own.len() > 1);
+            let Some((sources, name)) = sources.zip(name_of(self.info, arg)) else { continue };
+            let holding = self.piles.iter().filter(|pile| sources.contains(pile.declared) && self.shows(pile, &name));
+            let own = holding.filter(|pile| pile.owner.is_none_or(|owner| owner == self.decider));
+            let (clicks, handles) = (self.of(decision), Vec::from_iter(own.map(|pile| pile.handle(&name))));
+            let Some(place) = clicks.iter().position(|click| handles.contains(click)) else { continue };
+            for handle in handles.into_iter().filter(|handle| !clicks.contains(handle)) {
+                twins.push([&clicks[..place], &[handle], &clicks[place + 1..]].concat());
+            }
+        }
+        twins
     }
 
     /// In the order chosen. A piece in a stack is clicked by its cell, and where a tile goes is for the page to ask.
@@ -110,8 +131,8 @@ fn name_of(info: &Info, arg: Arg) -> Option<String> {
     }
 }
 
-/// For each move and each `choose`, the stores and sheets that its choices are drawn from.
-fn sources(book: &Rulebook) -> BTreeMap<MoveId, BTreeSet<&str>> {
+/// For each value that a move or a `choose` chooses, the stores and sheets that it is drawn from.
+fn sources(book: &Rulebook) -> BTreeMap<(MoveId, &str), BTreeSet<&str>> {
     let mut guards: Vec<(MoveId, &[GuardItem])> =
         book.moves.iter().map(|(&id, it)| (id, it.guard.as_slice())).collect();
     book.walk_statements(&mut |_, statement| {
@@ -119,7 +140,7 @@ fn sources(book: &Rulebook) -> BTreeMap<MoveId, BTreeSet<&str>> {
             guards.push((question.id, question.guard.as_slice()));
         }
     });
-    let mut sources = BTreeMap::<MoveId, BTreeSet<&str>>::new();
+    let mut sources = BTreeMap::<_, BTreeSet<&str>>::new();
     for (id, item) in guards.into_iter().flat_map(|(id, guard)| guard.iter().map(move |item| (id, item))) {
         let (id, binder) = match item {
             GuardItem::Choose(binder, _) => (id, binder),
@@ -132,7 +153,7 @@ fn sources(book: &Rulebook) -> BTreeMap<MoveId, BTreeSet<&str>> {
                 || book.declarations.get(id).is_some_and(|it| it.what == Declared::Sheet)
         };
         sources
-            .entry(id)
+            .entry((id, book.locals[binder.local.index()].text.as_str()))
             .or_default()
             .extend(effects.names_read().filter(is_a_place).map(|id| book.name(id).text.as_str()));
     }

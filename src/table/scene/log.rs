@@ -1,8 +1,8 @@
 //! The log: an entry for each decision of a player that the viewer may know of, to step through and animate, and the story that is told of them.
 
+use super::signs::{Named, named_rule};
 use super::stills::clearing;
 use super::viewpoint::Viewpoint;
-use super::{Named, named_rule};
 use display::words::{self, Passage, Wording};
 use game::Viewer;
 use game::record::notation::short_forms;

@@ -5,21 +5,23 @@ mod log;
 mod palette;
 mod prompt;
 mod sides;
+mod signs;
 mod stills;
 mod viewpoint;
 
 pub use palette::Palette;
+pub use signs::{Named, ShownEmblem, named_rule, players};
 pub use stills::unconfirmed;
 
 use crate::denial::Reply;
 use crate::key::Key;
 use crate::state::{ProposalKind, Table};
-use display::picture::{self, Emblem, Framing, Legend};
-use display::piles;
+use display::picture::{self, Framing, Legend};
 use display::words::{self, Wording, capitalised};
 use game::{View, Viewer};
 use model::{Happening, Info, Seat};
 use serde::{Deserialize, Serialize};
+use signs::{house_rules, signs_in_use};
 use viewpoint::{Handover, Viewpoint};
 
 /// How a page wants to look at its table.
@@ -49,6 +51,8 @@ pub struct Scene {
     /// A move is in time if it answers this version or a later one.
     game_version: u64,
     title: String,
+    /// Whether it has cards or dice, among which to draw is something else.
+    has_things: bool,
     /// The rules that the game is played with besides its own.
     house_rules: Vec<Named>,
     picture: String,
@@ -91,13 +95,6 @@ pub struct Scene {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Named {
-    pub name: String,
-    pub doc: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 struct ShownSeriesGame {
     result: String,
     /// By player.
@@ -124,23 +121,6 @@ struct ShownChange {
     text: String,
 }
 
-/// How a player or a word is shown.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ShownEmblem {
-    name: String,
-    symbol: String,
-    color: String,
-    ink: String,
-    doc: String,
-}
-
-impl From<Emblem> for ShownEmblem {
-    fn from(Emblem { name, symbol, color, ink, doc }: Emblem) -> Self {
-        Self { name, symbol, color: color.to_string(), ink: ink.to_string(), doc }
-    }
-}
-
 pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene> {
     let played = &table.played;
     let info = played.game().info();
@@ -152,7 +132,9 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
     let (wording, moment) = (Wording::new(played.game()), log.moment_after(at));
     let within_entry = log.moment_after(at.saturating_sub(1)) + 1..moment + 1;
     let still = request.midway.then(|| stills::before_clearing(&viewpoint, within_entry)).flatten();
-    let tried = table.prompt_for(key).ok().and_then(|_| unconfirmed(played, &request.trying)).map(|ahead| ahead.view);
+    let may_try = table.prompt_for(key).is_ok() && (!info.has_secrets || table.held == request.trying);
+    let tried = may_try.then(|| unconfirmed(played, &request.trying)).flatten();
+    let tried = tried.map(|ahead| played.plain().view(&ahead.state, viewpoint.viewer()));
     let is_midway = still.is_some();
     let view = words::shown(info, still.or(tried).unwrap_or_else(|| viewpoint.view_at(moment)));
     let captured = words::captured(played, moment, |moment| viewpoint.events_at(moment));
@@ -194,6 +176,7 @@ pub fn describe(table: &Table, key: &Key, request: &SceneRequest) -> Reply<Scene
         version: table.unseen.version_for(key, table.version),
         game_version: table.unseen.game_version_for(key, table.game_version),
         title: info.title.clone(),
+        has_things: !info.equipment.stores.is_empty(),
         house_rules: house_rules(&wording),
         picture: picture::svg(info, &view, &framing),
         headline: headline_here,
@@ -253,15 +236,6 @@ pub fn picture_for(table: &Table, key: &Key, view: &View) -> String {
     picture::svg(info, &words::shown(info, view.clone()), &Framing { near, ..Framing::default() })
 }
 
-fn house_rules(wording: &Wording) -> Vec<Named> {
-    let (book, info) = (wording.game.rulebook(), wording.info);
-    let is_added = |&rule: &usize| {
-        let file = usize::from(info.rules[rule].span.file);
-        file > 0 && !book.files[file].is_of_game && info.clauses.iter().any(|clause| clause.rule == rule)
-    };
-    (0..info.rules.len()).filter(is_added).map(|rule| named_rule(wording, rule)).collect()
-}
-
 /// The moment of the game that a key's holder is shown after so many entries of the log.
 pub fn moment_shown(table: &Table, key: &Key, at: Option<usize>) -> usize {
     let (viewpoint, _) = Viewpoint::choose(&table.played, &table.seats_of(key), None);
@@ -294,29 +268,9 @@ pub fn headline(table: &Table, key: &Key) -> String {
     text.split_inclusive(". ").map(capitalised).collect()
 }
 
-pub fn players(info: &Info) -> Vec<ShownEmblem> {
-    Legend::new(info).players().into_iter().map(ShownEmblem::from).collect()
-}
-
-pub fn named_rule(wording: &Wording, rule: usize) -> Named {
-    Named { name: wording.rule_title(rule), doc: wording.rule_text(rule) }
-}
-
 /// Whether a seat's pieces began in the upper half, so that the board is better turned round for it.
 fn starts_at_the_top(info: &Info, start: &View, now: &View, seat: Seat) -> bool {
     let top = info.own_cells().iter().map(|cell| cell.y).max().unwrap_or(0);
     let own = start.pieces.iter().filter(|piece| piece.owner == now.seats[seat.index()]);
     own.map(|piece| i64::from(2 * info.cells[piece.cell.index()].y - top)).sum::<i64>() > 0
-}
-
-fn signs_in_use(wording: &Wording, legend: &Legend, view: &View) -> Vec<ShownEmblem> {
-    let plain_stores = view.stores.iter().filter(|(name, _)| piles::style_of(wording.info, name).is_none());
-    let tokens = plain_stores.flat_map(|(_, tokens)| tokens.iter().map(|&(token, _)| token));
-    let mut words = legend.signs_in(view);
-    words.extend(tokens);
-    words
-        .into_iter()
-        .map(|word| legend.badge(word).into())
-        .chain(wording.info.regions.iter().map(|region| legend.region(region).into()))
-        .collect()
 }

@@ -1,6 +1,6 @@
 //! All that can be put on a table, for setting up a position and for moving things by hand.
 
-use super::ShownEmblem;
+use super::signs::ShownEmblem;
 use display::picture::{self, Legend};
 use display::places;
 use game::{CountedPart, Game, View};

@@ -1,7 +1,7 @@
 //! The legal decisions, taken apart so that the page can offer them as cells and buttons.
 
 use super::clicks::Clicks;
-use super::{Named, ShownEmblem, named_rule};
+use super::signs::{Named, ShownEmblem, named_rule};
 use display::picture::{self, Legend};
 use display::words::{self, Wording};
 use game::record::Match;
@@ -121,6 +121,10 @@ pub fn describe(played: &Match, prompt: Prompt, legend: &Legend, view: &View) ->
     let clicks = Clicks::new(played.game(), view, prompt.player, all);
     for (decision, after_stop) in offered.take(MOST_CHOICES) {
         asked.add(&wording, legend, &clicks, prompt.player, decision, after_stop);
+        for twin in clicks.twins(decision) {
+            asked.add(&wording, legend, &clicks, prompt.player, decision, after_stop);
+            asked.choices.last_mut().into_iter().for_each(|choice| choice.clicks.clone_from(&twin));
+        }
     }
     for (opener, pick) in first_picks.iter().filter(|(_, pick)| !clicks.of(pick).is_empty()) {
         asked.add(&wording, legend, &clicks, prompt.player, pick, false);

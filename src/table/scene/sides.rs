@@ -1,6 +1,6 @@
 //! Who sits at the table, and what each player has.
 
-use super::ShownEmblem;
+use super::signs::ShownEmblem;
 use crate::key::Key;
 use crate::state::{Occupant, Table};
 use display::facts;

@@ -3,35 +3,38 @@
 use super::viewpoint::Viewpoint;
 use display::piles::style_of;
 use game::record::Match;
-use game::{Status, View, Viewer};
+use game::{State, Status, View};
 use model::{Arg, Decision, Event, Happening, Info};
 use std::ops::Range;
 
 /// A turn whose last step has yet to be played.
 pub struct Unconfirmed {
-    pub view: View,
+    pub decisions: Vec<Decision>,
+    /// On the plain program.
+    pub state: State,
     pub awaits_chance: bool,
 }
 
-/// `None` unless these decisions end a turn of several steps, and nothing is drawn or revealed on the way.
+/// `None` unless these decisions end a turn of several steps, and nothing is drawn on the way. In a game with secrets,
+/// the answer is itself one.
 pub fn unconfirmed(played: &Match, texts: &[String]) -> Option<Unconfirmed> {
-    let (game, player) = (played.plain(), played.prompt().filter(|_| !played.game().info().has_secrets)?.player);
-    let (mut state, mut events, mut last) = (played.now().plain_state.clone(), Vec::new(), Decision::STOP);
+    let (game, asked) = (played.plain(), played.prompt()?);
+    let (mut state, mut events, mut decisions) = (played.now().plain_state.clone(), Vec::new(), Vec::new());
     for text in texts {
-        last = game.legal(&state).ok()?.into_iter().find(|decision| game.decision_text(decision) == *text)?;
-        let (next, more) = game.apply_traced(&state, &last).ok()?;
+        matches!(game.status(&state), Status::Decide(prompt) if prompt.seat == asked.seat).then_some(())?;
+        let decision = game.legal(&state).ok()?.into_iter().find(|decision| game.decision_text(decision) == *text)?;
+        let (next, more) = game.apply_traced(&state, &decision).ok()?;
         state = next;
         events.extend(more);
+        decisions.push(decision);
     }
     let end = events.iter().position(|event| matches!(event.what, Happening::TurnBegan(_)))?;
-    let is_a_step = |event: &&Event| matches!(event.what, Happening::Decided { by, decision, .. } if by == Some(player) && decision != Decision::STOP);
+    let is_a_step = |event: &&Event| matches!(event.what, Happening::Decided { by, decision, .. } if by == Some(asked.player) && decision != Decision::STOP);
     let steps = events[..end].iter().filter(is_a_step).count() + usize::from(played.has_step_to_take_back());
+    let status = game.status(&state);
     // To stop or to pass is itself to confirm.
-    let is_held = steps > 1 && !last.action.is_built_in() && game.status(&state).outcome().is_none();
-    is_held.then(|| Unconfirmed {
-        view: game.view(&state, Viewer::Referee),
-        awaits_chance: game.status(&state) == Status::Chance,
-    })
+    let is_held = steps > 1 && !decisions.last()?.action.is_built_in() && status.outcome().is_none();
+    is_held.then_some(Unconfirmed { decisions, state, awaits_chance: status == Status::Chance })
 }
 
 /// The first of some events that clears away what nobody has had a look at: the last position of a game, or a card or

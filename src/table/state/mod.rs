@@ -63,6 +63,8 @@ pub struct Table {
     /// The version at which the game itself last changed.
     pub game_version: u64,
     pub unseen: Unseen,
+    /// The texts of a turn's last step, which waits to be confirmed.
+    pub held: Vec<String>,
     /// The version at which the present game began: the first, a rematch, or the next of a series.
     game_began: u64,
     /// Which game of a series that is.
@@ -105,6 +107,7 @@ impl Table {
             version: 0,
             game_version: 0,
             unseen: Unseen::default(),
+            held: Vec::new(),
             game_began: 0,
             is_outdated: Arc::default(),
         }
@@ -235,12 +238,20 @@ impl Table {
     }
 
     fn game_changed(&mut self) {
+        self.step_changed(false);
+    }
+
+    /// A step that `was_taken_back` leaves its turn under way, even if it was the first.
+    fn step_changed(&mut self, was_taken_back: bool) {
         self.touch();
+        self.held.clear();
         // In fog the version must not count the decisions that a turn took.
         let asked = self.played.prompt().filter(|_| self.played.game().info().unseen_move.is_some());
         let mut unseen = std::mem::take(&mut self.unseen);
         match asked {
-            Some(prompt) if prompt.starts_turn => self.version = self.version.next_multiple_of(VERSIONS_IN_A_TURN),
+            Some(prompt) if prompt.starts_turn && !was_taken_back => {
+                self.version = self.version.next_multiple_of(VERSIONS_IN_A_TURN)
+            }
             Some(prompt) if self.game_number == self.played.now().number.game => {
                 unseen.add(self.game_version, self.seats[prompt.seat.index()].key());
                 self.unseen = unseen;
