@@ -140,6 +140,7 @@ impl Runner {
         Ok(self.playout_since(first_turn, decisions))
     }
 
+    #[inline]
     fn playout_since(&self, first_turn: u64, decisions: u64) -> Playout {
         let outcome = if let Status::Over(outcome) = self.status() { Some(outcome) } else { None };
         Playout { outcome, decisions, turns: self.turns_played() - first_turn }
@@ -150,6 +151,7 @@ impl Runner {
         offers.choices().map(|choice| (offers.decision(&self.game.0.program, choice), offers.weight(choice)))
     }
 
+    #[inline]
     fn restore(&mut self, state: &State) -> Result<(), Fault> {
         if state.fingerprint != self.game.0.fingerprint {
             return Err(Fault::new("this state belongs to another game, or to its other program"));
@@ -182,6 +184,7 @@ impl Runner {
         self.checked(paused)
     }
 
+    #[inline]
     fn count(&mut self, decisions: u64) {
         self.uncounted += decisions;
         if self.uncounted >= COUNTED_TOGETHER {

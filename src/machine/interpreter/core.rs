@@ -97,9 +97,11 @@ impl Core {
         }
     }
 
+    #[inline]
     pub(super) fn keep_turn_start(&mut self, globals: &[u64]) {
         if self.depth == 0 {
-            globals.clone_into(&mut self.turn_start.globals);
+            self.turn_start.globals.resize(globals.len(), 0);
+            super::look_ahead::copy_words(&mut self.turn_start.globals, globals);
             self.turn_start.rotation = self.header.rotation;
         }
     }

@@ -48,15 +48,17 @@ macro_rules! pairs {
 pairs! {
     CopySet => CopySet Intersection Union Difference Copy AddWithin Turn Ask OfferBoth Jump JumpIfMeets<true>
         JumpIfMeets<false> JumpIfOutside<true> JumpIfOutside<false> JumpIfEqual<true> JumpIfEqual<false>;
-    Intersection => CopySet Intersection Union Difference Shift ShiftAnd AddWithin OfferBoth OfferDifference
+    Intersection => CopySet Intersection Union Difference ExclusiveUnion Shift ShiftAnd AddWithin OfferBoth OfferDifference
         JumpIfMeets<false> JumpIfOutside<false>;
     Union => CopySet Intersection Union Difference Shift ShiftAnd ShiftOr Copy AddWithin Turn OfferBoth OfferDifference
         Jump JumpIfMeets<true> JumpIfMeets<false> JumpIfEqual<false>;
-    Difference => CopySet Intersection Union Difference Shift ShiftAnd ShiftOr Copy OfferBoth OfferDifference OfferShift
-        Jump JumpIfMeets<true> JumpIfMeets<false>;
+    Difference => CopySet Intersection Union Difference Shift ShiftAnd ShiftOr LessShift Copy OfferBoth OfferDifference
+        OfferShift Jump JumpIfMeets<true> JumpIfMeets<false>;
     Shift => Union Shift ShiftAnd ShiftOr Jump JumpIfMeets<false>;
     ShiftAnd => Difference ShiftAnd ShiftOr OfferShift JumpIfMeets<false>;
     ShiftOr => Intersection Union Difference Shift ShiftOr OfferBoth OfferDifference JumpIfMeets<false>;
+    LessShift => Intersection Difference ShiftAnd LessShift OfferShift;
+    ExclusiveUnion => Intersection;
     Copy => CopySet Intersection Union Shift ShiftAnd Copy Turn Ask Jump JumpIfMeets<true> JumpIfMeets<false>
         JumpIfEqual<true> JumpIfEqual<false>;
     AddWithin => Union Copy Ask Jump JumpIfEqual<false>;
@@ -65,7 +67,7 @@ pairs! {
     Ask => CopySet Intersection Union Difference ShiftOr OfferDifference JumpIfMeets<true>;
     OfferBoth => CopySet Difference ShiftAnd OfferBoth OfferShift Jump;
     OfferDifference => Jump JumpIfMeets<true> JumpIfOffers<false>;
-    OfferShift => Intersection Difference Shift ShiftAnd OfferShift JumpIfMeets<false> JumpIfEqual<false>
+    OfferShift => Intersection Difference Shift ShiftAnd LessShift OfferShift JumpIfMeets<false> JumpIfEqual<false>
         JumpIfOffers<true> JumpIfOffers<false>;
     JumpIfMeets<true> => Intersection Union Shift JumpIfMeets<true> JumpIfMeets<false>;
     JumpIfMeets<false> => CopySet Intersection Union Difference Shift Copy Ask Jump JumpIfMeets<true>

@@ -103,6 +103,7 @@ impl Machine {
         FUEL.abs_diff(self.core.fuel)
     }
 
+    #[inline]
     pub fn run(&mut self, start: u32, goal: Goal) -> Result<Pause, Breakdown> {
         (self.core.fuel, self.core.depth, self.core.sought) = (FUEL, 0, None);
         self.core.saved_registers.clear();
@@ -131,6 +132,7 @@ impl Machine {
     }
 
     /// Takes a choice, and then decides at random until `last_turn` turns have been played. Counts the decisions.
+    #[inline]
     pub fn playout(&mut self, index: u32, random: &mut Random, last_turn: u32) -> Result<u64, Breakdown> {
         (self.core.random, self.core.last_turn, self.core.decisions) = (random.clone(), last_turn, 1);
         let paused = self.take(index, Goal::Playout);
@@ -139,6 +141,7 @@ impl Machine {
     }
 
     /// As `playout`, from a state that has just been restored.
+    #[inline]
     pub fn play_on(&mut self, random: &mut Random, last_turn: u32) -> Result<u64, Breakdown> {
         (self.core.random, self.core.last_turn, self.core.decisions) = (random.clone(), last_turn, 0);
         let paused = self.run(self.core.header.resume, Goal::Playout);
@@ -170,15 +173,17 @@ impl Machine {
         (header.progress.awaits_first_decision() && has_changed()).then_some(start)
     }
 
+    #[inline]
     pub fn restore(&mut self, header: Header, words: &[u64], turn_start: Option<&TurnStart>) {
         let frame = self.linked.program.frame_at(header.resume, header.result.is_some());
         let (globals, rest) = words.split_at(self.linked.program.schema.initial.len());
         let (temporaries, calls) = rest.split_at(frame.len());
-        self.registers[..globals.len()].copy_from_slice(globals);
+        look_ahead::copy_words(&mut self.registers[..globals.len()], globals);
         for (&register, &word) in frame.iter().zip(temporaries) {
             self.registers[usize::from(register)] = word;
         }
-        calls.clone_into(&mut self.core.calls.0);
+        self.core.calls.0.clear();
+        calls.iter().for_each(|&word| self.core.calls.0.push(word));
         (self.core.header, self.core.depth, self.core.unjudged) = (header, 0, 0);
         self.core.offers.clear();
         match turn_start {

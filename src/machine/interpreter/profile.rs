@@ -2,12 +2,15 @@
 
 use super::control::Exit;
 use crate::program::{Op, Program};
+use model::Lifetime;
 
 pub struct Profile {
     /// By address. One more at the end stands for the taking of a choice from outside.
     pub records: Vec<InstructionCounts>,
     /// How many instructions ran in all.
     pub steps: u64,
+    /// The first registers of the tags and marks that last a turn at most.
+    pub fleeting_words: Vec<u16>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -20,6 +23,7 @@ pub struct InstructionCounts {
     /// How often a simple guess, from the last few times, was wrong about whether it would jump.
     pub surprises: u64,
     /// For a `Go`, a bit for each of the first planes that some piece was in, and for each that some piece was not in.
+    /// For an `Ask`, the first has a bit for each of [`Profile::fleeting_words`] that was ever not empty.
     pub planes_with: u64,
     pub planes_without: u64,
     /// From 0, where it is sure not to jump, to 3.
@@ -28,15 +32,27 @@ pub struct InstructionCounts {
 
 impl Profile {
     pub fn new(program: &Program) -> Self {
-        Self { records: vec![InstructionCounts::default(); program.code.len() + 1], steps: 0 }
+        let counters = program.schema.tags.iter().chain(&program.schema.marks);
+        let fleeting = counters.filter(|counter| matches!(counter.lifetime, Lifetime::Chain | Lifetime::Turn));
+        let planes = fleeting.flat_map(|counter| &counter.planes);
+        let fleeting_words =
+            planes.flat_map(|plane| (plane.register as u16..).take(program.board.width)).take(64).collect();
+        Self { records: vec![InstructionCounts::default(); program.code.len() + 1], steps: 0, fleeting_words }
     }
 
     /// Before an instruction runs.
     pub(super) fn look(&mut self, program: &Program, registers: &[u64], address: u32) {
-        let Some(go) = program.code.get(address as usize).filter(|instruction| instruction.op == Op::Go) else {
+        let Some(&instruction) = program.code.get(address as usize) else { return };
+        if instruction.op == Op::Ask {
+            for (place, register) in self.fleeting_words.iter().enumerate() {
+                self.records[address as usize].planes_with |=
+                    u64::from(registers[usize::from(*register)] != 0) << place;
+            }
+        }
+        if instruction.op != Op::Go {
             return;
-        };
-        let (from, planes) = (&registers[usize::from(go.a)..], registers.chunks(program.board.width));
+        }
+        let (from, planes) = (&registers[usize::from(instruction.a)..], registers.chunks(program.board.width));
         let has_piece = |plane: &[u64]| plane.iter().zip(from).any(|(plane, from)| plane & from != 0);
         let planes = planes.take(program.schema.piece_planes.min(64)).enumerate();
         let with = planes.fold(0, |with, (place, plane)| with | u64::from(has_piece(plane)) << place);

@@ -252,6 +252,15 @@ impl<'a> Builder<'a> {
         if let InstructionData::IntCompare { cond, args, .. } = maker(arg)? { Some((cond, args)) } else { None }
     }
 
+    /// The operation that gave a word, and its operands.
+    pub fn making(&self, word: Scalar) -> Option<(Opcode, Vec<Scalar>)> {
+        let (Scalar::Held(value), graph) = (word, &self.0.func.dfg) else { return None };
+        let instruction = graph.value_def(value).inst()?;
+        let operand =
+            |&value: &Value| super::tidying::constant(graph, value).map_or(Scalar::Held(value), Scalar::Known);
+        Some((graph.insts[instruction].opcode(), graph.inst_args(instruction).iter().map(operand).collect()))
+    }
+
     pub fn is_zero(&mut self, word: Scalar, wanted: bool) -> Truth {
         self.compare(word, if wanted { Comparison::Equal } else { Comparison::NotEqual }, ZERO)
     }

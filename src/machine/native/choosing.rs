@@ -2,8 +2,8 @@
 
 use super::builder::{Comparison, Scalar, Size};
 use super::calling::Surroundings;
-use super::delivering::{DELIVERY_BYTES, FoundRow};
-use super::offering::{BEFORE, KEPT, OFFER};
+use super::delivering::{DELIVERY_BYTES, Delivery, FoundRow, rotations};
+use super::offering::{BEFORE, KEPT, MOST_ROWS_IN_HAND, OFFER};
 use super::path::OfferRow;
 use super::places::{KEPT_COUNT, RESUME, ROWS, TOTAL};
 use super::plan::SPARE_ROWS;
@@ -43,17 +43,25 @@ impl Translator<'_> {
 
     fn take_in_hand(&mut self, address: u32, rows: &[OfferRow], index: Scalar) {
         let offers: Vec<u32> = rows.iter().map(|row| row.offer).collect();
+        let places = offers.iter().map(|&offer| u64::from(offer) * DELIVERY_BYTES);
         if let [row] = rows {
-            let (delivery, rank) = (Scalar::Known(delivery_of(row)), self.code.subtract(index, row.before));
-            let row = FoundRow { delivery, rank, kept: row.kept, cells: row.cells.clone() };
+            let (place, rank) = (Scalar::Known(places.sum()), self.code.subtract(index, row.before));
+            let row = FoundRow { delivery: Delivery::Place(place), rank, kept: row.kept, cells: row.cells.clone() };
             return self.take_from(address, &row, &offers);
         }
+        let likeness = |offer: u32| self.plan.likenesses[offer as usize];
+        let are_alike = self.width == 1 && offers.iter().all(|&offer| likeness(offer) == likeness(offers[0]));
+        let all_rotations: Option<Vec<u64>> =
+            offers.iter().map(|&offer| rotations(&self.program.offers[offer as usize]).filter(|_| are_alike)).collect();
+        let delivery = if all_rotations.is_some() { Delivery::Rotations } else { Delivery::Place };
         // The delivery rides above the count of earlier choices, so that one word less is selected.
-        let count_bits = (64 * self.width * (super::offering::MOST_ROWS_IN_HAND + 1)).ilog2() + 1;
-        let found = self.row_in_hand(rows, index, count_bits);
+        let count_bits = (64 * self.width * (MOST_ROWS_IN_HAND + 1)).ilog2() + 1;
+        let riders: Vec<u64> =
+            all_rotations.unwrap_or_else(|| places.collect()).iter().map(|it| it << count_bits).collect();
+        let found = self.row_in_hand(rows, &riders, index);
         let rank = self.code.subtract(index, found[0]);
         let row = FoundRow {
-            delivery: self.code.shift_right(found[0], Scalar::Known(count_bits.into())),
+            delivery: delivery(self.code.shift_right(found[0], Scalar::Known(count_bits.into()))),
             rank: self.code.and(rank, Scalar::Known((1 << count_bits) - 1)),
             kept: found[1 + self.width],
             cells: found[1..=self.width].to_vec(),
@@ -61,17 +69,17 @@ impl Translator<'_> {
         self.take_from(address, &row, &offers);
     }
 
-    /// Of the last row that has no more than `index` choices before it: that count, its cells, and the count of kept values.
-    fn row_in_hand(&mut self, rows: &[OfferRow], index: Scalar, count_bits: u32) -> Vec<Scalar> {
+    /// Of the last row that has no more than `index` choices before it: that count plus its rider, its cells, and the
+    /// count of kept values.
+    fn row_in_hand(&mut self, rows: &[OfferRow], riders: &[u64], index: Scalar) -> Vec<Scalar> {
         if let [row] = rows {
-            let key = self.code.add(row.before, Scalar::Known(delivery_of(row) << count_bits));
-            return [&[key], &row.cells[..], &[row.kept]].concat();
+            return [&[self.code.add(row.before, Scalar::Known(riders[0]))], &row.cells[..], &[row.kept]].concat();
         }
-        let (earlier, later) = rows.split_at(rows.len() / 2);
-        let (earlier, found) =
-            (self.row_in_hand(earlier, index, count_bits), self.row_in_hand(later, index, count_bits));
-        let is_later = self.code.compare(later[0].before, Comparison::UnsignedLessThanOrEqual, index);
-        self.code.select_set(is_later, &found, &earlier)
+        let middle = rows.len().div_ceil(2);
+        let earlier = self.row_in_hand(&rows[..middle], riders, index);
+        let later = self.row_in_hand(&rows[middle..], &riders[middle..], index);
+        let is_later = self.code.compare(rows[middle].before, Comparison::UnsignedLessThanOrEqual, index);
+        self.code.select_set(is_later, &later, &earlier)
     }
 
     /// Looks at every fourth row and then at three more, so that the number of rounds seldom changes.
@@ -102,15 +110,11 @@ impl Translator<'_> {
         });
         let [offer, before, kept] = [OFFER, BEFORE, KEPT].map(|field| code.load(Size::U32, found, field));
         let (delivery, rank) = (code.multiply(offer, Scalar::Known(DELIVERY_BYTES)), code.subtract(index, before));
-        FoundRow { delivery, rank, kept, cells: code.load_set(found, HEAD, width) }
+        FoundRow { delivery: Delivery::Place(delivery), rank, kept, cells: code.load_set(found, HEAD, width) }
     }
 
     fn offers_of_site(&self, address: u32) -> Vec<u32> {
         let site = self.plan.gathering[address as usize].clone().into_iter().flatten();
         site.map(|inside| self.instruction(inside)).filter(|line| line.op.offers()).map(|line| line.wide).collect()
     }
-}
-
-fn delivery_of(row: &OfferRow) -> u64 {
-    u64::from(row.offer) * DELIVERY_BYTES
 }

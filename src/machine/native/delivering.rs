@@ -14,10 +14,31 @@ use std::mem::offset_of;
 
 pub const DELIVERY_BYTES: u64 = size_of::<DeliveryRow>() as u64;
 
+const ROTATION_BITS: usize = 6;
+const MOST_ROTATIONS: usize = 3;
+
+/// How to tell which offer a choice is of.
+#[derive(Clone, Copy)]
+pub enum Delivery {
+    /// Where it is in the table, in bytes.
+    Place(Scalar),
+    /// What [`rotations`] gives, among offers that differ in nothing else. That saves a wait for the table.
+    Rotations(Scalar),
+}
+
+/// For an offer on a board of one word, if all its values are the picked cell rotated: the amounts, side by side.
+pub fn rotations(offer: &Offer<u16, u32>) -> Option<u64> {
+    offer.deliveries.iter().enumerate().try_fold(0, |all, (place, &(source, _))| match source {
+        Source::Picked(amount) if place < MOST_ROTATIONS => {
+            Some(all | u64::from(amount % 64) << (ROTATION_BITS * place))
+        }
+        _ => None,
+    })
+}
+
 /// The row of offers that a choice is in.
 pub struct FoundRow {
-    /// Where its offer is in the table, in bytes.
-    pub delivery: Scalar,
+    pub delivery: Delivery,
     /// How many of its choices come earlier.
     pub rank: Scalar,
     /// How many values had been kept.
@@ -51,8 +72,8 @@ struct Picked {
 /// What is known of the choice as its values are worked out.
 struct Drawn {
     picked: Picked,
-    /// The address of its [`DeliveryRow`].
-    delivery: Scalar,
+    /// Its place is now an address.
+    delivery: Delivery,
     kept: Scalar,
 }
 
@@ -77,9 +98,16 @@ impl Translator<'_> {
         let table = self.table(TableName::Deliveries, || {
             program.offers.iter().zip(likenesses).map(|(offer, &likeness)| DeliveryRow::new(offer, likeness)).collect()
         });
-        let drawn = Drawn { picked, delivery: self.code.add(table, row.delivery), kept: row.kept };
+        let delivery = match row.delivery {
+            Delivery::Place(place) => Delivery::Place(self.code.add(table, place)),
+            rotations => rotations,
+        };
+        let drawn = Drawn { picked, delivery, kept: row.kept };
         let Some(((_, last), others)) = groups.split_last() else { return self.hand_over(address) };
-        let drawn_likeness = if others.is_empty() { ZERO } else { self.code.load(Size::I32, drawn.delivery, 0) };
+        let drawn_likeness = match delivery {
+            Delivery::Place(address) => self.code.load(Size::I32, address, 0),
+            Delivery::Rotations(_) => ZERO,
+        };
         for (likeness, group) in others {
             let is_it = self.code.compare(drawn_likeness, Comparison::Equal, Scalar::Known((*likeness).into()));
             self.aside(is_it, false, |this| this.enter_body(group, &drawn));
@@ -121,7 +149,12 @@ impl Translator<'_> {
                 .all(|recipe| of(recipe) == of(&recipes[0]))
             {
                 true => Scalar::Known(i64::from(of(&recipes[0])) as u64),
-                false => self.code.load(Size::I32, drawn.delivery, (start + offset) as i32),
+                false => match drawn.delivery {
+                    Delivery::Place(address) => self.code.load(Size::I32, address, (start + offset) as i32),
+                    Delivery::Rotations(all) => {
+                        self.code.shift_right(all, Scalar::Known((ROTATION_BITS * place) as u64))
+                    }
+                },
             };
             let back = part(offset_of!(ValueSource, back), |recipe| recipe.back);
             let constant = part(offset_of!(ValueSource, constant), |recipe| recipe.constant);

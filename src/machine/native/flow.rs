@@ -67,7 +67,7 @@ impl Translator<'_> {
     fn goes_on_alone(&mut self, from: u32, edge: Edge) -> bool {
         let (plan, to) = (self.plan, edge.to as usize);
         let is_loop = plan.is_loop_top[to] && self.instruction(edge.to).op != Op::Turn;
-        let is_unseen = edge.runs == 0 && plan.record(from).runs > 0;
+        let is_unseen = edge.runs == 0 && (plan.record(from).runs > 0 || edge.to <= from);
         if !plan.is_hot[to] || is_loop || is_unseen || (self.path.is_from_outside && plan.is_entry[to]) {
             return false;
         }

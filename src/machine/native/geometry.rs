@@ -1,9 +1,10 @@
 //! Rays, floods, lines and tables, with the board's directions as constants.
 
-use super::builder::{Builder, Comparison, FULL, ONE, Scalar, Size, ZERO};
+use super::builder::{Builder, Comparison, FULL, Scalar, Size, ZERO};
 use super::calling::Surroundings;
 use super::sets::{SetWords, known};
 use super::translator::{TableName, Translator};
+use super::vectors::has_room;
 use crate::program::{Instruction, Op};
 use model::board::{Board, Way};
 use std::mem::offset_of;
@@ -79,6 +80,7 @@ impl Translator<'_> {
         let (from, through) = (self.set(a), self.set(b));
         let cells = match wide != 0 && !self.linked.geometry(self.width).spokes.is_empty() {
             true => self.ray_by_spokes(op, &from, &through, small as u8),
+            false if let Some(cells) = self.ray_in_lanes(op, from[0], through[0], small as u8) => vec![cells],
             false => Way::among(small as u8).fold(vec![ZERO; self.width], |all, way| {
                 let cells = ray_by_doubling(&mut self.code, &self.program.board, op, &from, &through, way);
                 self.code.union(&all, &cells)
@@ -88,39 +90,6 @@ impl Translator<'_> {
             self.path.rays.push((instruction, cells.clone()));
         }
         cells
-    }
-
-    /// From one cell, each line to the edge is looked up and cut after its nearest blocker.
-    fn ray_by_spokes(&mut self, op: Op, from: &[Scalar], through: &[Scalar], ways: u8) -> SetWords {
-        let (geometry, board, width) = (self.linked.geometry(self.width), &*self.program.board, self.width);
-        let table = self.table(TableName::Spokes, || {
-            let spokes = geometry.spokes.iter().chain([&[0; 8]]).flatten();
-            spokes.flat_map(|spoke| (0..width).map(move |word| (spoke >> (64 * word)) as u64)).collect()
-        });
-        let code = &mut self.code;
-        let bit = code.lowest_bit(from);
-        let (row, mut all) = (code.row(table, bit, 64 * width), vec![ZERO; width]);
-        for way in Way::among(ways) {
-            let (spoke, rises) =
-                (code.load_set(row, usize::from(way.0) * width, width), geometry.rises[usize::from(way.0)]);
-            let blockers = code.difference(&spoke, through);
-            let near = code.up_to_first(&blockers, rises, |code, blockers| {
-                if rises {
-                    let below = code.add(blockers, FULL);
-                    return code.xor(blockers, below);
-                }
-                let blockers = code.or(blockers, ONE);
-                let zeros = code.leading_zeros(blockers);
-                code.shift_right_signed(Scalar::Known(1 << 63), zeros)
-            });
-            let mut sight = code.intersection(&spoke, &near);
-            if op == Op::Past {
-                let first = step(code, board, from, way);
-                sight = code.difference(&sight, &first);
-            }
-            all = code.union(&all, &sight);
-        }
-        if op == Op::Run { code.intersection(&all, through) } else { all }
     }
 
     /// It shares its memory of the last flood with the handler.
@@ -192,11 +161,14 @@ impl Translator<'_> {
     }
 
     fn has_line(&mut self, register: u16, length: usize) -> Scalar {
-        let (cells, board, code) = (self.set(register), &*self.program.board, &mut self.code);
+        let cells = self.set(register);
+        if let Some(answer) = self.has_line_in_lanes(cells[0], length) {
+            return answer;
+        }
+        let (board, code) = (&*self.program.board, &mut self.code);
         let mut all = vec![ZERO; cells.len()];
         for way in Way::among(0b1111) {
-            let has_room =
-                |&cell: &_| (1..length).try_fold(cell, |cell, _| board.neighbour(cell, way.opposite())).is_some();
+            let has_room = |&cell: &_| has_room(board, cell, way.opposite(), length.saturating_sub(1));
             let (mut ends, mut covered) = (cells.clone(), 1);
             while covered < length {
                 let more = covered.min(length - covered);
@@ -217,7 +189,7 @@ fn lowest_of_all(code: &mut Builder, mut words: SetWords, width: usize) -> Scala
     code.lowest_bit(&words)
 }
 
-fn step(code: &mut Builder, board: &Board, cells: &[Scalar], way: Way) -> SetWords {
+pub fn step(code: &mut Builder, board: &Board, cells: &[Scalar], way: Way) -> SetWords {
     let stride = board.stride(way);
     code.shifted(cells, stride.amount.into(), &known(stride.landings.words()))
 }

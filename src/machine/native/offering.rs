@@ -23,6 +23,7 @@ impl Translator<'_> {
         let goal = self.read(GOAL);
         let stops = self.code.compare(goal, Comparison::UnsignedGreaterThanOrEqual, Scalar::Known(Goal::Trial as u64));
         self.hand_over_if(stops, address);
+        self.expect_no_fleeting_marks(address);
         self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();

@@ -1,8 +1,8 @@
 //! The translation of each opcode. `interpreter/operations.rs` says what they mean.
 
 use super::builder::{Builder, Comparison, FULL, ONE, Scalar, Truth, ZERO};
+use super::expecting::follow;
 use super::flow::Edge;
-use super::pieces::follow;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
 use super::sets::SetWords;
 use super::translator::Translator;
@@ -70,6 +70,15 @@ impl Translator<'_> {
                 let (planes, cells) = (self.planes(address)?, self.affected(a));
                 let kept = self.code.difference(&vec![FULL; self.width], &cells);
                 planes.for_each(|plane| self.change(plane, |code, plane| code.intersection(plane, &kept)));
+            }
+            // Where it may be skipped, the change is emptied and not the result chosen, so that the two wait less for each other.
+            Op::Union | Op::Difference | Op::ExclusiveUnion if to == a && self.is_running != Truth::Known(true) => {
+                let cells = self.affected(b);
+                self.change(to, |code, old| match op {
+                    Op::Union => code.union(old, &cells),
+                    Op::Difference => code.difference(old, &cells),
+                    _ => code.wordwise(old, &cells, Builder::xor),
+                });
             }
             Op::Attempt => {
                 let (obligation, attempts, times) = (self.read(OBLIGATION), self.read(ATTEMPTS), self.number(a));
@@ -283,7 +292,14 @@ impl Translator<'_> {
     /// The cells that an instruction acts on: none, if it is being skipped.
     fn affected(&mut self, register: u16) -> SetWords {
         let cells = self.set(register);
-        self.code.only_if(self.is_running, &cells)
+        if let Some((condition, before, after)) = &self.path.last_masked
+            && (*condition, before) == (self.is_running, &cells)
+        {
+            return after.clone();
+        }
+        let masked = self.code.only_if(self.is_running, &cells);
+        self.path.last_masked = Some((self.is_running, cells, masked.clone()));
+        masked
     }
 
     pub fn change(&mut self, plane: u16, new: impl FnOnce(&mut Builder, &[Scalar]) -> SetWords) {

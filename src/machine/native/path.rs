@@ -1,6 +1,6 @@
 //! What the code has in hand at one point.
 
-use super::builder::{Scalar, Size};
+use super::builder::{Scalar, Size, Truth};
 use super::sets::SetWords;
 use crate::program::Instruction;
 
@@ -18,8 +18,21 @@ pub struct CodePath {
     pub rays: Vec<(Instruction<u16>, SetWords)>,
     /// Pairs of sets that are known to have a cell in common.
     pub meetings: Vec<[SetWords; 2]>,
+    pub hub: Option<Hub>,
+    /// The last set that was emptied unless a condition holds: the condition, and the set before and after.
+    pub last_masked: Option<(Truth, SetWords, SetWords)>,
     /// Whether only the interpreter leads to it.
     pub is_from_outside: bool,
+}
+
+/// The one cell that the last rays came from.
+#[derive(Clone)]
+pub struct Hub {
+    pub cell: SetWords,
+    /// The address of its spokes.
+    pub row: Scalar,
+    /// The ways and cells of each ray, on a board of one word.
+    pub rays: Vec<(u8, Scalar)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -144,7 +144,7 @@ impl Translator<'_> {
     pub fn let_go_of_stored(&mut self) {
         self.path.held.retain(|held| !held.is_stored || matches!(held.word, Scalar::Known(_)));
         self.path.rays.clear();
-        self.path.next_row = None;
+        (self.path.next_row, self.path.hub) = (None, None);
     }
 
     fn hold(&mut self, place: WordPlace, word: Scalar, is_stored: bool) {

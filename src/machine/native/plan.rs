@@ -16,6 +16,7 @@ const MOST_HOT_WORDS: usize = 30_000;
 
 pub struct NativePlan {
     pub records: Vec<InstructionCounts>,
+    pub fleeting_words: Vec<u16>,
     pub liveness: LiveRegisters,
     /// For each address from an `Ask` to its `Decide`, that stretch.
     pub gathering: Vec<Option<Range<u32>>>,
@@ -55,7 +56,9 @@ impl NativePlan {
             ways_in[address + 1] += u32::from(is_hot[address] && instruction.op.falls_through());
             if instruction.op.jumps() {
                 ways_in[instruction.wide as usize] += u32::from(is_hot[address]);
-                is_loop_top[instruction.wide as usize] |= instruction.wide as usize <= address;
+                // Many a jump back only joins the turn from a query. In a site each counts, since room is checked there.
+                let may_loop = profile.records[address].jumps > 0 || gathering[address].is_some();
+                is_loop_top[instruction.wide as usize] |= may_loop && instruction.wide as usize <= address;
             }
         }
         program.offers.iter().for_each(|offer| ways_in[offer.body as usize] += 2);
@@ -64,7 +67,18 @@ impl NativePlan {
         is_entry.pop();
         let liveness = LiveRegisters::new(program, &gathering);
         let likenesses = likenesses(&program.offers);
-        Self { records: profile.records, liveness, gathering, is_hot, ways_in, is_loop_top, is_entry, likenesses, room }
+        Self {
+            records: profile.records,
+            fleeting_words: profile.fleeting_words,
+            liveness,
+            gathering,
+            is_hot,
+            ways_in,
+            is_loop_top,
+            is_entry,
+            likenesses,
+            room,
+        }
     }
 
     pub fn record(&self, address: u32) -> InstructionCounts {

@@ -7,7 +7,7 @@ use super::wide::WIDEST_IN_HAND;
 use crate::program::{Arithmetic, Instruction, Op, Operand};
 
 /// A wrong guess costs about as much as so many simple operations.
-const SURPRISE_COST: i64 = 90;
+const SURPRISE_COST: i64 = 130;
 const LONGEST: u32 = 48;
 
 impl Translator<'_> {
@@ -106,6 +106,8 @@ impl Translator<'_> {
         let is_gathering = self.plan.gathering[address as usize].is_some();
         Some(match instruction.op {
             Op::Jump => 0,
+            // The choice between the moves on either side of it would be just as hard to guess.
+            Op::JumpIfOffers if self.plan.record(address).surprises > 0 => return None,
             Op::Copy | Op::JumpIfEqual | Op::JumpIfLess | Op::JumpIfOffers => 1,
             Op::Select => 2,
             Op::Entry => 3,

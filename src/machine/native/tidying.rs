@@ -68,7 +68,7 @@ fn acts(opcode: Opcode) -> bool {
     opcode.is_call() || opcode.can_store() || opcode.can_trap() || opcode.other_side_effects()
 }
 
-fn constant(graph: &DataFlowGraph, value: Value) -> Option<u64> {
+pub fn constant(graph: &DataFlowGraph, value: Value) -> Option<u64> {
     match graph.insts[graph.value_def(value).inst()?] {
         InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } => Some(imm.bits() as u64),
         _ => None,

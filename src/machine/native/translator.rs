@@ -54,6 +54,8 @@ pub enum TableName {
     Distances,
     Keys,
     Spokes,
+    Rays(u8),
+    Lines(usize),
     Deliveries,
 }
 

@@ -1,17 +1,39 @@
-//! Moves a piece. Only the planes in which the sample's pieces differed are worked on; the rest are just checked.
+//! Work that is saved by what the sample always saw. The code checks that it still holds, and hands over if not.
 
 use super::builder::{Builder, Scalar, Truth, ZERO};
 use super::path::WordPlace;
 use super::sets::SetWords;
 use super::translator::Translator;
-use crate::program::Instruction;
+use crate::program::{Instruction, Operand};
 
-/// So many moves show which planes a piece is always in, and which never.
-const FEWEST_MOVES: u64 = 40;
+/// So many runs of an instruction show what is usual there.
+const FEWEST_RUNS: u64 = 40;
 /// Beyond so many, planes are changed where they lie.
 const MOST_PLANES_IN_HAND: usize = 4;
 
 impl Translator<'_> {
+    /// At an `Ask`: a mark that lasts a turn is mostly gone by the next, and the work on it then folds away.
+    pub fn expect_no_fleeting_marks(&mut self, address: u32) {
+        let (plan, width) = (self.plan, self.program.board.width as u16);
+        let (record, site) = (plan.record(address), plan.gathering[address as usize].clone().unwrap_or_default());
+        let reads = |register: u16, at: u32| {
+            let Instruction { op, a, b, c, .. } = self.instruction(at);
+            let mut operands = op.reads().iter().zip([a, b, c]);
+            operands.any(|(&operand, first)| operand == Operand::Set && (first..first + width).contains(&register))
+        };
+        let is_empty = |&(place, register): &(usize, u16)| {
+            record.runs >= FEWEST_RUNS
+                && record.planes_with >> place & 1 == 0
+                && site.clone().any(|at| reads(register, at))
+        };
+        let empty: Vec<u16> = plan.fleeting_words.iter().copied().enumerate().filter(is_empty).map(|it| it.1).collect();
+        let words: SetWords = empty.iter().map(|&register| self.number(register)).collect();
+        let is_unusual = self.code.is_empty(&words, false);
+        self.hand_over_if(is_unusual, address);
+        empty.into_iter().for_each(|register| self.know(WordPlace::Register(register), ZERO));
+    }
+
+    /// Only the planes in which the sample's pieces differed are worked on.
     pub fn go(&mut self, address: u32) {
         let (Instruction { a, b, .. }, [blocked, moved]) = (self.instruction(address), self.edges(address));
         let (from, to, occupied) = (self.set(a), self.set(b), self.set(0));
@@ -65,7 +87,7 @@ impl Translator<'_> {
         let (record, owners) = (self.plan.record(address), &self.program.schema.owners);
         let is_among = |seen: u64, plane: u16| {
             let place = u32::from(plane) / self.width as u32;
-            moves < FEWEST_MOVES || seen.checked_shr(place).is_none_or(|bits| bits & 1 == 1)
+            moves < FEWEST_RUNS || seen.checked_shr(place).is_none_or(|bits| bits & 1 == 1)
         };
         let is_owners = |plane: u16| owners.iter().any(|owner| owner.register == usize::from(plane));
         let has_one_owner = planes.iter().any(|&plane| is_owners(plane) && !is_among(record.planes_without, plane));
