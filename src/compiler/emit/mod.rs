@@ -1,5 +1,6 @@
 //! From statements and terms to instructions and registers.
 
+mod companions;
 mod emitter;
 mod extents;
 mod gathering;
@@ -9,6 +10,7 @@ mod line;
 mod liveness;
 mod loops;
 mod registers;
+mod routes;
 mod statements;
 mod values;
 
@@ -32,9 +34,13 @@ pub fn emit(mut lowered: Lowered) -> Result<Program, Diagnostic> {
         labels: lowered.code.labels,
         floods: 0,
         optimises: !lowered.is_plain,
+        calls: &mut lowered.code.calls,
+        routines: Vec::new(),
+        under_way: Vec::new(),
         terms: &mut lowered.terms,
     };
     emitter.statements(&lowered.code.statements);
+    emitter.write_routines();
     let Emitter { mut lines, floods, labels, .. } = emitter;
     if lines.len() > MAX_INSTRUCTIONS {
         return Err(registers::too_large(lines[MAX_INSTRUCTIONS].source));

@@ -13,6 +13,7 @@ mod mend;
 mod mistake;
 mod moves;
 mod name;
+mod recent;
 mod sheet;
 pub mod spots;
 mod token;
@@ -20,11 +21,11 @@ mod unread;
 mod walk;
 
 pub use csv::read_csv;
-pub use cursor::{Cursor, Slot};
+pub use cursor::{Cursor, NameSlot};
 pub use format::format;
 pub use highlight::{Class, highlight};
 pub use mistake::out_of_stack;
-pub use sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Sheet, is_blank, lined_up, name_for};
+pub use sheet::{MAX_WORDS_IN_A_NAME, NAME_HEADINGS, Row, Spreadsheet, is_blank, lined_up, name_for};
 pub use unread::may_follow_from_mistakes;
 
 use crate::edition::Edition;
@@ -52,7 +53,7 @@ const MAX_TREE_DEPTH: usize = 250;
 const MAX_MISTAKES: usize = 20;
 
 /// As much of a file as could be read, and why the rest could not.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Parsed {
     pub tree: ast::File,
     pub errors: Vec<Diagnostic>,
@@ -76,6 +77,14 @@ pub fn parse_file(source: &SourceFile, file: u16) -> Parsed {
 
 /// Parses one file. A clause or statement with a mistake is left out. `file` goes into every span.
 pub fn parse(text: &str, file: u16) -> Parsed {
+    recent::recall(text, file).unwrap_or_else(|| {
+        let parsed = parse_anew(text, file);
+        recent::keep(text, file, &parsed);
+        parsed
+    })
+}
+
+fn parse_anew(text: &str, file: u16) -> Parsed {
     if text.len() > MAX_FILE_BYTES {
         let message = format!("this file is too large: a rule file holds at most {}", megabytes(MAX_FILE_BYTES));
         return Parsed::unreadable(vec![Diagnostic::error(Span { file, start: 0, end: 0 }, message)]);

@@ -7,6 +7,7 @@
 
 mod builder;
 mod calling;
+mod chance;
 mod choosing;
 mod deciding;
 mod delivering;
@@ -25,6 +26,7 @@ mod plan;
 mod predication;
 mod sets;
 mod spokes;
+mod stores;
 mod tidying;
 mod translator;
 mod trial;

@@ -51,6 +51,7 @@ pub struct PendingBlock {
 pub enum TableName {
     Sets(u16),
     Numbers(u16),
+    Counts(u16),
     Distances,
     Keys,
     Spokes,

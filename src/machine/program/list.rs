@@ -6,6 +6,8 @@ use model::Word;
 pub const UNDRAWN: u16 = 0x3fff;
 /// A place above the top of any list.
 pub const PAST_THE_TOP: i64 = 0xffff;
+/// In a [`ListQuestion::Digit`], it asks which counts are above 0.
+pub const ANY_DIGIT: u8 = u8::MAX;
 
 /// One thing in a pile that is in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,17 +115,22 @@ pub(super) fn remove(list: &mut [u64], place: usize) {
 #[inline(never)]
 pub(crate) fn answer(list: &[u64], question: u16, about: u64) -> i64 {
     use ListQuestion::{Below, Copies, Digit, Place, Position, Size, Top, Undrawn};
-    let [low, high, word] = [0, 16, 32].map(|shift| usize::from((about >> shift) as u16));
-    let (side, digit, length) = (question >> 4 & 15, question >> 8, length(list));
+    let part = |shift: u32| usize::from((about >> shift) as u16);
+    let (low, high, word) = (part(0), part(16), part(32));
+    let (side, digit, length) = (question >> 4 & 15, (question >> 8) as u8, length(list));
     let word_at = |place: usize| usize::from(get(list, place) & UNDRAWN);
-    let counts = |&place: &usize| {
-        side == Side::Either as u16
-            || (side == Side::FaceDown as u16) == (get(list, place) >> 14 == Facing::Down as u16)
-    };
-    let [start, end] = [low, high].map(|place| match side == Side::Either as u16 || place == 0 || place >= length {
-        true => place.min(length),
-        false => (0..length).filter(counts).nth(place).unwrap_or(length),
-    });
+    // One bit for each facing that counts.
+    let facings = [0b111, 0b011, 0b100][usize::from(side) % 3];
+    let counts = |&place: &usize| facings >> (get(list, place) >> 14) & 1 == 1;
+    let (mut start, mut end) = (low.min(length), high.min(length));
+    if side != Side::Either as u16 && (low > 0 || high < length) {
+        let mut below = 0;
+        (start, end) = (0, 0);
+        for place in 0..length {
+            (start, end) = (start + usize::from(below < low), end + usize::from(below < high));
+            below += usize::from(counts(&place));
+        }
+    }
     let mut places = (start..end).filter(counts);
     (match [Size, Below, Top, Place, Position, Copies, Undrawn, Digit][usize::from(question & 7)] {
         Size if side == Side::Either as u16 => end.saturating_sub(start),
@@ -135,14 +142,26 @@ pub(crate) fn answer(list: &[u64], question: u16, about: u64) -> i64 {
         Copies => places.filter(|&place| word_at(place) == word).count(),
         Undrawn => places.rfind(|&place| word_at(place) == usize::from(UNDRAWN)).map_or(0, |place| place + 1),
         Digit => {
-            let mut digits = [0u64; 16];
-            for bit in places.filter_map(|place| word_at(place).checked_sub(word)).filter(|&bit| bit < 64) {
-                let mut carry = 1 << bit;
-                for digit in &mut digits[..=usize::from(digit).min(15)] {
-                    (*digit, carry) = (*digit ^ carry, *digit & carry);
-                }
-            }
-            return digits.get(usize::from(digit)).map_or(0, |&bits| bits as i64);
+            let bits = (start..end).map(|place| {
+                let bit = word_at(place).wrapping_sub(word);
+                u64::from(counts(&place) & (bit < 64)) << (bit % 64)
+            });
+            return digit_of_sum(bits, digit) as i64;
         }
     }) as i64
+}
+
+/// For each of 64 counts, one binary digit.
+#[inline(always)]
+fn digit_of_sum(ones: impl Iterator<Item = u64>, digit: u8) -> u64 {
+    if digit == ANY_DIGIT {
+        return ones.fold(0, |any, bits| any | bits);
+    }
+    let mut digits = [0u64; 16];
+    for mut carry in ones {
+        for digit in &mut digits[..=usize::from(digit).min(15)] {
+            (*digit, carry) = (*digit ^ carry, *digit & carry);
+        }
+    }
+    digits.get(usize::from(digit)).map_or(0, |&bits| bits)
 }

@@ -20,6 +20,7 @@ pub mod listeners;
 mod motifs;
 pub mod occurrences;
 mod operators;
+mod outlines;
 mod packed;
 pub mod pieces;
 pub mod piles;
@@ -66,6 +67,8 @@ pub struct Evaluator<'a> {
     pub tracked: Vec<pieces::Tracked>,
     pub work: Work,
     pub remarks: Remarks,
+    /// For each number of steps, the table of the cells that lie within so many.
+    radius_tables: rustc_hash::FxHashMap<i64, u16>,
     withouts: withouts::Known,
     /// What the move that is being looked through has paid so far.
     payments: Vec<sending::Payment>,
@@ -153,6 +156,7 @@ impl<'a> Evaluator<'a> {
             tracked: Vec::new(),
             work: Work::default(),
             remarks: Remarks::default(),
+            radius_tables: rustc_hash::FxHashMap::default(),
             withouts: Default::default(),
             payments: Vec::new(),
         }

@@ -122,7 +122,7 @@ impl Evaluator<'_> {
     }
 
     fn sole_chunk(&self, pile: &Packed) -> Option<usize> {
-        let (&first, &last) = pile.words.first().zip(pile.words.last()).filter(|_| pile.most == 1)?;
+        let (&first, &last) = pile.words.iter().min().zip(pile.words.iter().max()).filter(|_| pile.most == 1)?;
         let chunk = usize::from(first - self.terms.first_of_chunk(0)) / 64;
         (u32::from(last - self.terms.first_of_chunk(chunk)) < BITS).then_some(chunk)
     }
@@ -250,7 +250,7 @@ impl Evaluator<'_> {
         picks: &[Var],
     ) -> Lowering<Vec<Condition>> {
         let selection = self.selection(supply, picks);
-        let guard = self.with_local(several.local, selection, |this| this.guard(rest, of_move))?;
+        let guard = self.with_local(several.local, selection, |this| this.guard(rest, of_move, false))?;
         let steps = guard.candidates.into_iter().next().map_or(vec![GuardStep::Need(Term::FALSE)], |only| only.steps);
         let mut conditions: Vec<Condition> = Vec::new();
         for step in steps {

@@ -92,6 +92,14 @@ impl Evaluator<'_> {
             .map_or_else(|| refuse_with_hint(things.span, "this does not say where it lies", hint), Ok)
     }
 
+    /// The one store that some dice lie in, by the first of some values that knows it.
+    pub(super) fn home_of(&mut self, values: Vec<Value>) -> Lowering<Value> {
+        let mut lots = values.into_iter().filter_map(|things| self.lots_of(things, Term::TRUE));
+        let hint = "roll a store, or dice that are picked out of one";
+        let from = lots.find(|lots| lots.len() == 1).map(|mut lots| Value::Store(lots.remove(0).0.from));
+        from.map_or_else(|| refuse_with_hint(None, "this does not say which store the dice lie in", hint), Ok)
+    }
+
     pub fn lots_of(&mut self, things: Value, is_there: Term) -> Option<Vec<Case<Lot>>> {
         let parts: Vec<Case<Value>> = match things {
             Value::List(items) => items,
@@ -120,10 +128,16 @@ impl Evaluator<'_> {
 
     /// How many of some copies of a thing can go: those that are there, and that there is room for.
     pub fn sendable(&mut self, thing: &Value, copies: Term, from: &Stores, to: &Stores) -> Lowering<Term> {
-        let [held, there] = [from, to].map(|store| match store.is_empty() {
+        let [mut held, there] = [from, to].map(|store| match store.is_empty() {
             true => Ok(Term::ZERO),
             false => self.count_in(thing, &Value::Store(store.clone())),
         });
+        // For one copy it is enough to know that there is any, which takes no adding up of digits.
+        if let (Value::Word(_), Term::ONE, source) = (thing, copies, Value::Store(from.clone()))
+            && self.calculator().is_packed(&source)
+        {
+            held = self.share_a_bit(thing, &source).map_or(held, Ok);
+        }
         let mut calculator = self.calculator();
         let (is_new, stays, fits) =
             (calculator.is_box(from), calculator.is_one_of(from, to), calculator.can_hold(to, thing)?);
