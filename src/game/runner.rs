@@ -132,9 +132,9 @@ impl Runner {
         if state.header.result.is_some() || max_turns == 0 {
             return self.load(state).and_then(|()| self.playout(random, max_turns));
         }
-        self.restore(state)?;
-        let first_turn = self.turns_played();
-        let played = self.machine_mut().play_on(random, last_turn(first_turn, max_turns));
+        self.check_is_own(state)?;
+        let first_turn = state.header.turns.into();
+        let played = self.machine_mut().play_from(state.header, &state.words, random, last_turn(first_turn, max_turns));
         let decisions = self.checked(played)?;
         self.count(decisions);
         Ok(self.playout_since(first_turn, decisions))
@@ -142,7 +142,7 @@ impl Runner {
 
     #[inline]
     fn playout_since(&self, first_turn: u64, decisions: u64) -> Playout {
-        let outcome = if let Status::Over(outcome) = self.status() { Some(outcome) } else { None };
+        let outcome = state::outcome(&self.game.0.program, &self.machine().core.header);
         Playout { outcome, decisions, turns: self.turns_played() - first_turn }
     }
 
@@ -152,16 +152,16 @@ impl Runner {
     }
 
     #[inline]
-    fn restore(&mut self, state: &State) -> Result<(), Fault> {
+    fn check_is_own(&self, state: &State) -> Result<(), Fault> {
         if state.fingerprint != self.game.0.fingerprint {
             return Err(Fault::new("this state belongs to another game, or to its other program"));
         }
-        self.machine_mut().restore(state.header, &state.words, state.turn_start.as_deref());
         Ok(())
     }
 
     pub(super) fn resume(&mut self, state: &State, goal: Goal) -> Result<Pause, Fault> {
-        self.restore(state)?;
+        self.check_is_own(state)?;
+        self.machine_mut().restore(state.header, &state.words, state.turn_start.as_deref());
         if state.header.result.is_some() {
             return Ok(Pause::Finished);
         }

@@ -83,26 +83,31 @@ impl Fault {
 
 #[inline]
 pub(super) fn status(program: &Program, header: &Header) -> Status {
-    let players = program.schema.owners.len() as u16;
-    let rotation = u16::from(header.rotation);
-    let seat = |player: Player| Seat(player.0.checked_sub(rotation).unwrap_or_else(|| player.0 + players - rotation));
-    if let Some(winner) = header.result {
-        let player = Player(winner.into());
-        return Status::Over(if player.0 < players {
-            Outcome::Win { seat: seat(player), player }
-        } else {
-            Outcome::Draw
-        });
+    if let Some(outcome) = outcome(program, header) {
+        return Status::Over(outcome);
     }
     let is_asking = program.code.get(header.resume as usize).is_some_and(|instruction| instruction.op == Op::Ask);
     let site = is_asking.then(|| program.site_at(header.resume));
     site.and_then(|site| Some((site, site.player?))).map_or(Status::Chance, |(site, player)| {
         Status::Decide(Prompt {
-            seat: seat(player),
+            seat: seat_of(program, header, player),
             player,
             starts_turn: header.progress != Progress::PlayerHasDecided,
             continues_chain: site.continues_chain,
             is_afterthought: site.is_afterthought,
         })
     })
+}
+
+#[inline]
+pub(super) fn outcome(program: &Program, header: &Header) -> Option<Outcome> {
+    let player = Player(header.result?.into());
+    let is_won = player.index() < program.schema.owners.len();
+    Some(if is_won { Outcome::Win { seat: seat_of(program, header, player), player } } else { Outcome::Draw })
+}
+
+#[inline]
+fn seat_of(program: &Program, header: &Header, player: Player) -> Seat {
+    let (players, rotation) = (program.schema.owners.len() as u16, u16::from(header.rotation));
+    Seat(player.0.checked_sub(rotation).unwrap_or_else(|| player.0 + players - rotation))
 }

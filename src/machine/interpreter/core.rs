@@ -90,7 +90,7 @@ impl Core {
             trial: Trial::new(program.changing),
             digests: Digests::new(),
             tally: AttemptCount::default(),
-            turn_start: TurnStart::default(),
+            turn_start: TurnStart { globals: program.schema.initial.clone(), rotation: 0 },
             flood_memory: vec![0; 3 * program.floods * program.board.width],
             routes: Vec::new(),
             saved_registers: Vec::new(),
@@ -100,11 +100,9 @@ impl Core {
         }
     }
 
-    #[inline]
     pub(super) fn keep_turn_start(&mut self, globals: &[u64]) {
         if self.depth == 0 {
-            self.turn_start.globals.resize(globals.len(), 0);
-            super::look_ahead::copy_words(&mut self.turn_start.globals, globals);
+            globals.clone_into(&mut self.turn_start.globals);
             self.turn_start.rotation = self.header.rotation;
         }
     }

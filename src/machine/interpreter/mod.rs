@@ -105,7 +105,7 @@ impl Machine {
         FUEL.abs_diff(self.core.fuel)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, start: u32, goal: Goal) -> Result<Pause, Breakdown> {
         (self.core.fuel, self.core.depth, self.core.sought) = (FUEL, 0, None);
         self.core.saved_registers.clear();
@@ -142,11 +142,18 @@ impl Machine {
         paused.map(|_| self.core.decisions)
     }
 
-    /// As `playout`, from a state that has just been restored.
+    /// As `playout`, from a paused state. It never pauses in that state's turn, so how the turn began does not matter.
     #[inline]
-    pub fn play_on(&mut self, random: &mut Random, last_turn: u32) -> Result<u64, Breakdown> {
+    pub fn play_from(
+        &mut self,
+        header: Header,
+        words: &[u64],
+        random: &mut Random,
+        last_turn: u32,
+    ) -> Result<u64, Breakdown> {
+        self.take_up(header, words);
         (self.core.random, self.core.last_turn, self.core.decisions) = (random.clone(), last_turn, 0);
-        let paused = self.run(self.core.header.resume, Goal::Playout);
+        let paused = self.run(header.resume, Goal::Playout);
         random.clone_from(&self.core.random);
         paused.map(|_| self.core.decisions)
     }
@@ -175,23 +182,33 @@ impl Machine {
         (header.progress.awaits_first_decision() && has_changed()).then_some(start)
     }
 
-    #[inline]
     pub fn restore(&mut self, header: Header, words: &[u64], turn_start: Option<&TurnStart>) {
-        let frame = self.linked.program.frame_at(header.resume, header.result.is_some());
+        self.take_up(header, words);
+        match turn_start {
+            Some(start) => self.core.turn_start.clone_from(start),
+            None => self.core.keep_turn_start(&words[..self.linked.program.schema.initial.len()]),
+        }
+    }
+
+    #[inline(always)]
+    fn take_up(&mut self, header: Header, words: &[u64]) {
         let (globals, rest) = words.split_at(self.linked.program.schema.initial.len());
-        let (temporaries, calls) = rest.split_at(frame.len());
         look_ahead::copy_words(&mut self.registers[..globals.len()], globals);
+        (self.core.header, self.core.depth, self.core.unjudged) = (header, 0, 0);
+        self.core.calls.0.clear();
+        self.core.offers.clear();
+        if !rest.is_empty() {
+            self.take_up_frame_and_calls(rest);
+        }
+    }
+
+    fn take_up_frame_and_calls(&mut self, words: &[u64]) {
+        let frame = self.linked.program.frame_at(self.core.header.resume, self.core.header.result.is_some());
+        let (temporaries, calls) = words.split_at(frame.len());
         for (&register, &word) in frame.iter().zip(temporaries) {
             self.registers[usize::from(register)] = word;
         }
-        self.core.calls.0.clear();
-        calls.iter().for_each(|&word| self.core.calls.0.push(word));
-        (self.core.header, self.core.depth, self.core.unjudged) = (header, 0, 0);
-        self.core.offers.clear();
-        match turn_start {
-            Some(start) => self.core.turn_start.clone_from(start),
-            None => self.core.keep_turn_start(globals),
-        }
+        self.core.calls.0.extend_from_slice(calls);
     }
 
     pub fn checkpoint(&self) -> Checkpoint {

@@ -1,7 +1,7 @@
 //! What each instruction did in some runs.
 
 use super::control::Exit;
-use crate::program::{Op, Program};
+use crate::program::{Instruction, Op, Program};
 use model::Lifetime;
 
 pub struct Profile {
@@ -23,7 +23,8 @@ pub struct InstructionCounts {
     /// How often a simple guess, from the last few times, was wrong about whether it would jump.
     pub surprises: u64,
     /// For a `Go`, a bit for each of the first planes that some piece was in, and for each that some piece was not in.
-    /// For an `Ask`, the first has a bit for each of [`Profile::fleeting_words`] that was ever not empty.
+    /// For an `Ask`, the first has a bit for each of [`Profile::fleeting_words`] that was ever not empty. For a `Put`,
+    /// it says whether a cell was ever taken.
     pub planes_with: u64,
     pub planes_without: u64,
     /// From 0, where it is sure not to jump, to 3.
@@ -42,23 +43,23 @@ impl Profile {
 
     /// Before an instruction runs.
     pub(super) fn look(&mut self, program: &Program, registers: &[u64], address: u32) {
-        let Some(&instruction) = program.code.get(address as usize) else { return };
-        if instruction.op == Op::Ask {
-            for (place, register) in self.fleeting_words.iter().enumerate() {
-                self.records[address as usize].planes_with |=
-                    u64::from(registers[usize::from(*register)] != 0) << place;
+        let Some(&Instruction { op, a, .. }) = program.code.get(address as usize) else { return };
+        let (record, width) = (&mut self.records[address as usize], program.board.width);
+        let meets_a = |plane: &[u64]| plane.iter().zip(&registers[usize::from(a)..]).any(|(plane, a)| plane & a != 0);
+        let bits = |all: u64, (place, is_so): (usize, bool)| all | u64::from(is_so) << place;
+        match op {
+            Op::Ask => {
+                let words = self.fleeting_words.iter().map(|&register| registers[usize::from(register)] != 0);
+                record.planes_with |= words.enumerate().fold(0, bits);
             }
-        }
-        if instruction.op != Op::Go {
-            return;
-        }
-        let (from, planes) = (&registers[usize::from(instruction.a)..], registers.chunks(program.board.width));
-        let has_piece = |plane: &[u64]| plane.iter().zip(from).any(|(plane, from)| plane & from != 0);
-        let planes = planes.take(program.schema.piece_planes.min(64)).enumerate();
-        let with = planes.fold(0, |with, (place, plane)| with | u64::from(has_piece(plane)) << place);
-        if with != 0 {
-            let record = &mut self.records[address as usize];
-            (record.planes_with, record.planes_without) = (record.planes_with | with, record.planes_without | !with);
+            Op::Put => record.planes_with |= u64::from(meets_a(&registers[..width])),
+            Op::Go if meets_a(&registers[..width]) => {
+                let planes = registers.chunks(width).take(program.schema.piece_planes.min(64));
+                let with = planes.map(meets_a).enumerate().fold(0, bits);
+                (record.planes_with, record.planes_without) =
+                    (record.planes_with | with, record.planes_without | !with);
+            }
+            _ => {}
         }
     }
 

@@ -33,6 +33,17 @@ impl Translator<'_> {
         empty.into_iter().for_each(|register| self.know(WordPlace::Register(register), ZERO));
     }
 
+    /// For a `Put`. Where they always were, the next turn need not wait to hear so.
+    pub fn those_empty(&mut self, address: u32, cells: SetWords) -> SetWords {
+        let (record, occupied) = (self.plan.record(address), self.set(0));
+        if record.runs < FEWEST_RUNS || record.planes_with != 0 || !self.skipping.is_empty() {
+            return self.code.difference(&cells, &occupied);
+        }
+        let is_unusual = self.code.meets(&cells, &occupied);
+        self.hand_over_if(is_unusual, address);
+        cells
+    }
+
     /// Only the planes in which the sample's pieces differed are worked on.
     pub fn go(&mut self, address: u32) {
         let (Instruction { a, b, .. }, [blocked, moved]) = (self.instruction(address), self.edges(address));

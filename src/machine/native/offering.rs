@@ -46,7 +46,7 @@ impl Translator<'_> {
         let cells = match instruction.op {
             Op::OfferOne => self.code.single(ZERO, self.width),
             Op::OfferBoth => self.joined(instruction.a, instruction.b, Builder::and),
-            Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without),
+            Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without_early),
             Op::OfferShift => self.with_shifted(instruction, Builder::and),
             Op::OfferWords => [vec![self.number(instruction.a)], vec![ZERO; self.width - 1]].concat(),
             Op::KeepCell | Op::KeepNumber => {

@@ -65,8 +65,8 @@ impl Translator<'_> {
         }
         match op {
             Op::Put => {
-                let (cells, occupied) = (self.affected(a), self.set(0));
-                let cells = self.code.difference(&cells, &occupied);
+                let cells = self.affected(a);
+                let cells = self.those_empty(address, cells);
                 for plane in [0, b, c].into_iter().take(if c == 0 { 2 } else { 3 }) {
                     self.change(plane, |code, plane| code.union(plane, &cells));
                 }

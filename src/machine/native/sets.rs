@@ -1,6 +1,7 @@
 //! Work on sets of cells, word by word.
 
 use super::builder::{Builder, Comparison, ONE, Scalar, Size, Truth, ZERO};
+use cranelift_codegen::ir::Opcode;
 
 pub type SetWords = Vec<Scalar>;
 
@@ -23,6 +24,24 @@ impl Builder<'_> {
 
     pub fn difference(&mut self, a: &[Scalar], b: &[Scalar]) -> SetWords {
         self.wordwise(a, b, Self::without)
+    }
+
+    /// As `without`, for a `b` that is ready sooner: it takes the last mask off `a`, so that `a` has one step less to go.
+    pub fn without_early(&mut self, a: Scalar, b: Scalar) -> Scalar {
+        let masked = |code: &Self, word: Scalar| match code.making(word)? {
+            (Opcode::Band, parts) if let Scalar::Known(mask) = parts[1] => Some((parts[0], mask)),
+            _ => None,
+        };
+        let (word, mask) = match self.making(a) {
+            Some((Opcode::Bor, parts))
+                if let (Scalar::Known(more), Some((word, mask))) = (parts[0], masked(self, parts[1])) =>
+            {
+                (self.or(word, parts[0]), mask | more)
+            }
+            _ => masked(self, a).unwrap_or((a, u64::MAX)),
+        };
+        let open = self.without(Scalar::Known(mask), b);
+        self.and(word, open)
     }
 
     pub fn is_empty(&mut self, set: &[Scalar], wanted: bool) -> Truth {

@@ -307,7 +307,6 @@ impl Program {
     }
 
     /// The temporaries that a state paused at this address keeps.
-    #[inline]
     pub fn frame_at(&self, address: u32, is_finished: bool) -> &[u16] {
         let instruction = self.code[address as usize];
         if instruction.op == Op::Ask && !is_finished { &self.frames[instruction.wide as usize] } else { &[] }
