@@ -84,7 +84,7 @@ impl Bot {
         means.threads = Some(threads);
 
         let kept = self.memory.take().filter(|memory| memory.seat == log.seat && log.goes_on_from(memory.read));
-        let ceiling = self.effort.ceiling_in(lesson.as_deref().map(Lesson::survey));
+        let ceiling = self.effort.ceiling_at(lesson.as_ref().map(|lesson| lesson.survey().cost));
         let mut memory = kept.map_or_else(|| Memory::new(&self.game, log.seat, self.effort.playouts, ceiling), Ok)?;
         if self.effort.playouts > 0 || !self.game.info().has_secrets {
             memory.catch_up(&self.game, log, lesson.as_deref().map(Lesson::survey), &mut self.random, means)?;
@@ -154,7 +154,7 @@ impl Bot {
             candidates: &legal,
             last: memory.last,
             playouts: learnt.map_or(self.effort.playouts, |lesson| self.effort.playouts_in(lesson.survey())),
-            ceiling: self.effort.ceiling_in(learnt.map(Lesson::survey)),
+            ceiling: self.effort.ceiling_at(learnt.map(|lesson| lesson.survey().greatest_cost)),
             blur: self.effort.blur,
             seed: self.random.next_seed(),
             means,

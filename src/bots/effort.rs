@@ -46,8 +46,8 @@ impl Effort {
         affordable.map_or(self.playouts, |most| most.clamp(1, self.playouts.max(1).into()) as u32)
     }
 
-    /// The most positions that any one part of a decision may look at.
-    pub(crate) fn ceiling_in(&self, survey: Option<&Survey>) -> u64 {
-        self.work.zip(survey).map_or(u64::MAX, |(work, survey)| (work.as_nanos() as u64 / survey.cost).max(1))
+    /// How often any one part of a decision may do something that costs so many nanoseconds.
+    pub(crate) fn ceiling_at(&self, cost: Option<u64>) -> u64 {
+        self.work.zip(cost).map_or(u64::MAX, |(work, cost)| (work.as_nanos() as u64 / cost).max(1))
     }
 }

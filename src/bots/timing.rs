@@ -26,14 +26,10 @@ pub fn time_search(
     let (lesson, mut random) = (Lesson::blank(features_of(game)?), Random::new(seed));
     let (began, deadline) = (platform.now(), Deadline::never(platform).within(time));
     let (mut state, mut memory, mut decisions, mut positions) = (start.clone(), SearchMemory::default(), 0, 0);
-    while !deadline.has_passed() {
+    loop {
         let legal = game.legal(&state)?;
-        if legal.is_empty() || decisions == LONGEST_GAME {
-            (state, decisions) = (start.clone(), 0);
-            positions += std::mem::take(&mut memory).positions;
-            continue;
-        }
         let decision = match game.status(&state) {
+            Status::Over(_) => break,
             Status::Decide(prompt) if legal.len() > 1 => {
                 let task = Task {
                     game,
@@ -54,6 +50,12 @@ pub fn time_search(
             _ => game.random_decision(&state, &mut random)?,
         };
         (state, decisions) = (game.apply(&state, &decision)?, decisions + 1);
+        if deadline.has_passed() {
+            break;
+        } else if decisions == LONGEST_GAME || matches!(game.status(&state), Status::Over(_)) {
+            (state, decisions) = (start.clone(), 0);
+            positions += std::mem::take(&mut memory).positions;
+        }
     }
     Ok((positions + memory.positions, platform.now().saturating_sub(began)))
 }

@@ -211,7 +211,7 @@ impl<'a> GameInPlay<'a> {
                     cards.note_take(seat, offers, self.experiment.takes.card_in(game, &decision));
                 }
                 if let Some(lesson) = self.lesson.as_ref().filter(|_| self.plan.is_verdict()) {
-                    self.lead.look(game, lesson, &referee.runner, prompt)?;
+                    self.lead.look(game, lesson, &referee.runner, prompt);
                 }
                 referee.play(&decision)
             }

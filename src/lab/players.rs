@@ -137,15 +137,14 @@ pub(super) fn new_bot(game: &Game, spec: BotSpec, strength: Strength, lesson: Op
 }
 
 impl Lead {
-    pub fn look(&mut self, game: &Game, lesson: &Lesson, runner: &Runner, prompt: Prompt) -> Result<(), Fault> {
+    pub fn look(&mut self, game: &Game, lesson: &Lesson, runner: &Runner, prompt: Prompt) {
         let changes = self.changes.get_or_insert(0);
         self.mobility = self.mobility.at(runner);
         if prompt.starts_turn && prompt.seat == Seat(0) && !runner.is_setting_up(game.program()) {
-            let lead = lesson.evaluator(game).share(runner, self.mobility, Seat(0))? - even_share(game) as f32;
+            let lead = lesson.evaluator(game).share(runner, self.mobility, Seat(0)) - even_share(game) as f32;
             let is_ahead = (lead.abs() > CLEAR_LEAD).then_some(lead > 0.0).or(self.is_first_ahead);
             *changes += u32::from(self.is_first_ahead.is_some() && is_ahead != self.is_first_ahead);
             self.is_first_ahead = is_ahead;
         }
-        Ok(())
     }
 }

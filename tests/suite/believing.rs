@@ -1,7 +1,7 @@
 //! Bots in games with secrets: the worlds that they imagine, and how they mix their play.
 
-use crate::support::Folder;
-use houserules::bots::{Bot, BotSpec, Limits, Observations, resample};
+use crate::support::{Folder, bots_choice};
+use houserules::bots::{BotSpec, Observations, resample};
 use houserules::load::{self, GameChoice};
 use houserules::record::{Match, Opening};
 use houserules::{Decision, Game, Random, Seat};
@@ -50,8 +50,7 @@ fn an_imagined_game_in_fog_shows_all_that_was_seen() {
 /// What some bots decide, given the decisions so far.
 fn answers(game: &Game, decisions: &[Decision]) -> [Decision; 2] {
     let log = Observations::of(game, Seat(0), decisions.iter().copied()).unwrap();
-    [BotSpec::Iterations(20), BotSpec::EASY]
-        .map(|spec| Bot::new(game, spec, 1).choose(&log, &Limits::default()).unwrap())
+    [BotSpec::Iterations(20), BotSpec::EASY].map(|spec| bots_choice(game, spec, 1, &log))
 }
 
 #[test]
@@ -85,7 +84,7 @@ fn chance_of(game: &Game, before: &[&str], wanted: &str) -> f64 {
     }
     let houserules::Status::Decide(prompt) = game.status(&state) else { panic!("nobody decides after {before:?}") };
     let log = Observations::of(game, prompt.seat, decisions).unwrap();
-    let decide = |seed: u32| Bot::new(game, BotSpec::Think(20), seed.into()).choose(&log, &Limits::default()).unwrap();
+    let decide = |seed: u32| bots_choice(game, BotSpec::Think(20), seed.into(), &log);
     (0..DRAWS).filter(|&seed| game.decision_text(&decide(seed)).ends_with(wanted)).count() as f64 / f64::from(DRAWS)
 }
 

@@ -1,13 +1,23 @@
 //! Running the binary as a user would, in an empty folder of its own.
 
+use bots::{Bot, BotSpec, Limits, Observations};
 use houserules::load::{self, GameChoice};
-use houserules::{Game, SourceFile};
+use houserules::{Decision, Game, SourceFile};
+use model::platform::Platform;
 use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
+use std::time::Duration;
+
+/// The tests of one run share their lessons, to save time. Those of an earlier build could be other ones.
+static LESSONS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("lessons");
+    _ = std::fs::remove_dir_all(&folder);
+    folder
+});
 
 /// A temporary folder in which commands run.
 pub struct Folder(tempfile::TempDir);
@@ -39,6 +49,28 @@ fn heed_ctrl_c() {
     ONCE.call_once(|| {
         _ = signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap()
     });
+}
+
+/// A machine with one core, a clock that stands still, and no disk.
+struct Bare;
+
+impl Platform for Bare {
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    fn cores(&self) -> usize {
+        1
+    }
+
+    fn run_jobs(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..count).for_each(job);
+    }
+}
+
+/// What a new bot decides, whatever this machine's load, and whatever lessons its user has kept.
+pub fn bots_choice(game: &Game, spec: BotSpec, seed: u64, log: &Observations) -> Decision {
+    Bot::new(game, spec, seed).choose_on(&Bare, log, &Limits::default()).unwrap()
 }
 
 /// A path inside the repository.
@@ -80,7 +112,7 @@ impl Folder {
         heed_ctrl_c();
         let mut command = Command::new(env!("CARGO_BIN_EXE_houserules"));
         command.args(words).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
-        command.env("HOUSERULES_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("lessons"));
+        command.env("HOUSERULES_CACHE", &*LESSONS);
         command.env("XDG_DATA_HOME", self.path("user-data"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -1,7 +1,7 @@
 //! `think` and the levels: how well they play, and what they keep.
 
-use crate::support::{Folder, repository};
-use houserules::bots::{Bot, BotSpec, Limits, Observations};
+use crate::support::{Folder, bots_choice, repository};
+use houserules::bots::{BotSpec, Observations};
 use serde_json::Value;
 
 fn simulate(arguments: &str) -> Value {
@@ -69,7 +69,7 @@ fn a_seed_fixes_a_run_whether_the_cache_is_empty_full_damaged_or_unusable() {
     let (text, written) = (std::fs::read_to_string(lesson).unwrap(), lesson.metadata().unwrap().modified().unwrap());
     assert_eq!(play("cache"), fresh);
     assert_eq!(lesson.metadata().unwrap().modified().unwrap(), written, "it learnt the game again");
-    for damaged in [text.replacen("[", "[[1,1],", 1), text[..text.len() / 2].into(), text.replacen(":2,", ":999,", 1)] {
+    for damaged in [text.replacen("[", "[[1,1],", 1), text[..text.len() / 2].into(), text.replacen(":3,", ":999,", 1)] {
         std::fs::write(lesson, damaged).unwrap();
         assert_eq!(play("cache"), fresh);
         assert_eq!(std::fs::read_to_string(lesson).unwrap(), text);
@@ -112,7 +112,7 @@ fn a_beginner_opens_go_away_from_the_edge() {
     let go = houserules::load::game(&houserules::load::GameChoice::named("go")).unwrap();
     let log = Observations::of(&go, houserules::Seat(0), []).unwrap();
     for seed in 0..20 {
-        let opening = go.decision_text(&Bot::new(&go, BotSpec::EASY, seed).choose(&log, &Limits::default()).unwrap());
+        let opening = go.decision_text(&bots_choice(&go, BotSpec::EASY, seed, &log));
         let cell = opening.strip_prefix("place ").unwrap();
         assert!(!cell.contains(['a', 'j', '1', '9']), "{opening}");
     }
@@ -131,6 +131,36 @@ fn it_solves_peg_solitaire() {
     let report = simulate("peg-solitaire --players think:1000 --games 1");
     assert_eq!(report["wins"]["solver"], 1);
     assert_eq!(simulate("peg-solitaire --players random --games 5")["lost"], 5);
+}
+
+#[test]
+fn it_solves_a_puzzle_that_a_brief_lesson_cannot_teach() {
+    assert_eq!(simulate("peg-solitaire --with bullseye --players medium --games 1")["wins"]["solver"], 1);
+}
+
+#[test]
+fn it_sees_the_boxes_that_a_line_gives_away() {
+    assert!(score("dots-and-boxes", "medium,mcts:300", 4) >= 0.75);
+}
+
+#[test]
+fn it_plays_for_the_placings_in_a_game_that_is_too_long_to_practise_whole() {
+    let game = "game toll\nplayers ann, bob, cy\nvar points in 0..999 for each player\nvar turns in 0..999 as bookkeeping\n\
+                move owe(some in 0..3) { add some to my points }\nafter turn { add 1 to turns }\n\
+                placings by lowest points\nend when turns = 450 { count_up }\n";
+    let folder = Folder::new().with("toll.rules", game);
+    let report =
+        folder.run("simulate toll.rules --players random,think:1,random --games 10 --watch 0 --json").success();
+    assert!(crate::samples::json(&report)["wins"]["bob"].as_u64().unwrap() >= 9, "{report}");
+}
+
+#[test]
+fn bench_times_the_search_if_it_is_asked() {
+    let speed = |flags| {
+        let report = Folder::new().run(&format!("bench tic-tac-toe --seconds 0.02 --json {flags}")).success();
+        crate::samples::json(&report)["positions_per_second"].as_f64()
+    };
+    assert!(speed("--think").unwrap() > 0.0 && speed("").is_none());
 }
 
 #[test]

@@ -53,6 +53,16 @@ fn a_cards_cost_is_tuned_in_its_table() {
 }
 
 #[test]
+fn a_cards_cost_is_tuned_in_a_spreadsheets_file() {
+    let game = "game stall\nplayers a, b\ncards from \"cards.csv\"\nmove wait { }\n\
+                after turn { choose n in 1..10 at random; if n <= luck of charm { win(a) } else { win(b) } }\n";
+    let table = "\u{feff}name;text;luck\r\nCharm;\"Wins 8 in 10; or not\";8\r\nCurse;;8\r\n";
+    let folder = Folder::new().with("stall.rules", game).with("cards.csv", table);
+    tuned(&folder, "stall.rules --vary charm.luck --aim even --games 2500 --write");
+    assert_eq!(folder.read("cards.csv"), table.replace("\";8", "\";5"));
+}
+
+#[test]
 fn it_says_so_if_no_value_will_do_and_writes_nothing() {
     let folder = Folder::new().with("toss.rules", TOSS);
     let ran = folder.run("tune toss.rules --vary wins=7..9 --games 1500 --write");

@@ -132,8 +132,8 @@ impl<'a> Actor<'a> {
             if runner.allows(offered.index)? {
                 runner.take(offered.index)?;
                 *value = match runner.status() {
-                    Status::Over(_) => evaluator.result(runner, prompt.seat, MARGIN_PART)?,
-                    _ => evaluator.share(runner, Mobility::default(), prompt.seat)?,
+                    Status::Over(_) => evaluator.result(runner, prompt.seat, MARGIN_PART),
+                    _ => evaluator.share(runner, Mobility::default(), prompt.seat),
                 };
                 runner.return_to(&self.waypoint);
             }

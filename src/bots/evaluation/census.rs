@@ -1,6 +1,6 @@
 //! Plays a few random games, and counts what happens in them.
 
-use super::measures::{Tally, count_pieces, is_pressed, margin, score_entries};
+use super::measures::{Tally, count_pieces, is_pressed, margin, score, score_entries};
 use super::room::open_cells;
 use crate::offered::{NO_CELL, each_offer, goes_again, kind_at, random_legal};
 use crate::worth::share;
@@ -19,6 +19,8 @@ pub struct Census {
     /// The players' decisions, and chance's within turns.
     pub decisions: u32,
     pub chances: u32,
+    /// How often chance took over from the players.
+    pub deals: u32,
     /// At each decision.
     pub choices: Tally,
     pub pieces: Tally,
@@ -77,9 +79,9 @@ impl Census {
             census.play(game, [&mut runner, &mut scorer], &mut random, 4 * enough as usize)?;
             census.note_stage(1, program, runner.globals());
             for (part, &entry) in entries.iter().flat_map(|parts| parts.iter().enumerate()) {
-                census.scores[part] = census.scores[part].max((scorer.score_of(&runner, entry)? as f32).abs());
+                census.scores[part] = census.scores[part].max(score(&mut scorer, &runner, entry).abs());
             }
-            let margin = margin(game, &entries, &mut scorer, &runner, runner.player_in(Seat(0), program))?;
+            let margin = margin(game, &entries, &mut scorer, &runner, runner.player_in(Seat(0), program));
             census.endings.push((margin, share(game, &mut runner, Seat(0)) as f32));
             census.games += 1;
         }
@@ -99,7 +101,7 @@ impl Census {
         random: &mut Random,
         longest: usize,
     ) -> Result<(), Fault> {
-        let (program, mut here) = (game.program(), Waypoint::default());
+        let (program, mut here, mut was_asked) = (game.program(), Waypoint::default(), false);
         let (mut earlier, mut threat, mut has_opened) = (vec![None; game.info().players.len()], None::<Threat>, false);
         for _ in 0..LONGEST_GAME.max(3 * game.info().own_cells().len()).min(longest) {
             let prompt = match runner.status() {
@@ -116,6 +118,7 @@ impl Census {
                 self.pressed.add(is_pressed(scorer, runner));
                 self.note_turn(program, runner, prompt, &mut earlier[prompt.seat.index()], random);
             }
+            self.deals += u32::from(std::mem::replace(&mut was_asked, prompt.is_some()) && prompt.is_none());
             self.decisions += u32::from(prompt.is_some());
             self.chances += u32::from(prompt.is_none() && has_opened);
             let (index, pieces) = (random_legal(runner, random)?, count_pieces(program, runner.globals()));

@@ -2,11 +2,11 @@
 
 use super::features::DecisionFeature;
 use super::lesson::{FeatureSet, Lesson};
-use super::measures::{count_pieces, is_pressed, margin};
+use super::measures::{count_pieces, is_pressed, margin, score};
 use super::room;
 use super::topics::Weight;
 use crate::worth::share;
-use game::{Fault, Game, Runner, Status};
+use game::{Game, Runner, Status};
 use model::{Player, Seat};
 
 /// With no more pieces than this on the board, whoever is well ahead hunts the others down.
@@ -57,29 +57,29 @@ impl Lesson {
 
 impl Evaluator<'_> {
     /// A seat's likely share of a game that goes on, from 0 to 1.
-    pub fn share(&mut self, runner: &Runner, mobility: Mobility, seat: Seat) -> Result<f32, Fault> {
-        self.lead(runner, mobility, seat).map(Self::share_from)
+    pub fn share(&mut self, runner: &Runner, mobility: Mobility, seat: Seat) -> f32 {
+        Self::share_from(self.lead(runner, mobility, seat))
     }
 
     /// How far ahead a seat is, on a scale with no ends.
-    pub fn lead(&mut self, runner: &Runner, mobility: Mobility, seat: Seat) -> Result<f32, Fault> {
+    pub fn lead(&mut self, runner: &Runner, mobility: Mobility, seat: Seat) -> f32 {
         // Several sums, so that one addition need not wait for the last.
         let (weights, mut sums) = (self.weights, [0.0; 4]);
         let phase = self.features.survey.phase(self.game.program(), runner);
         self.describe(runner, mobility, seat, |weight, amount| {
             let [usual, later] = weights[weight];
             sums = [sums[1], sums[2], sums[3], sums[0] + (usual + phase * later) * amount];
-        })?;
-        Ok(sums.iter().sum())
+        });
+        sums.iter().sum()
     }
 
     /// The same, with a push towards ending a game that is as good as won. Every move there wins in practice, so no
     /// lesson can tell them apart.
-    pub(crate) fn lead_in_pursuit(&mut self, runner: &Runner, mobility: Mobility, seat: Seat) -> Result<f32, Fault> {
-        let (lead, program, words) = (self.lead(runner, mobility, seat)?, self.game.program(), runner.globals());
+    pub(crate) fn lead_in_pursuit(&mut self, runner: &Runner, mobility: Mobility, seat: Seat) -> f32 {
+        let (lead, program, words) = (self.lead(runner, mobility, seat), self.game.program(), runner.globals());
         let is_hunt = self.features.survey.has_captures && program.schema.owners.len() == 2;
         if !is_hunt || lead.abs() <= WELL_AHEAD || count_pieces(program, words) > FEW_PIECES {
-            return Ok(lead);
+            return lead;
         }
         let (board, hunter) = (&*program.board, runner.player_in(seat, program).index() ^ usize::from(lead < 0.0));
         let pieces = |player: usize| board.cells_in(&words[program.schema.owners[player].register..][..board.width]);
@@ -91,20 +91,20 @@ impl Evaluator<'_> {
                 pairs += 1;
             }
         }
-        Ok(lead + (gain / pairs.max(1) as f32 * (lead.abs() - WELL_AHEAD).min(1.0)).copysign(lead))
+        lead + (gain / pairs.max(1) as f32 * (lead.abs() - WELL_AHEAD).min(1.0)).copysign(lead)
     }
 
     /// A seat's share of a finished game, of which some part goes by its margin on the score. That says more than
     /// who won, and keeps a player trying when the result is settled.
-    pub(crate) fn result(&mut self, runner: &mut Runner, seat: Seat, part: f32) -> Result<f32, Fault> {
+    pub(crate) fn result(&mut self, runner: &mut Runner, seat: Seat, part: f32) -> f32 {
         let (survey, share) = (&self.features.survey, share(self.game, runner, seat) as f32);
         if survey.margin == 0.0 {
-            return Ok(share);
+            return share;
         }
         let player = runner.player_in(seat, self.game.program());
         let [usual, large] = survey.par;
-        let margin = (margin(self.game, &survey.score_entries, &mut self.scorer, runner, player)? - usual) / large;
-        Ok(share + part * (0.5 + 0.5 * margin / (margin.abs() + 1.0) - share))
+        let margin = (margin(self.game, &survey.score_entries, &mut self.scorer, runner, player) - usual) / large;
+        share + part * (0.5 + 0.5 * margin / (margin.abs() + 1.0) - share)
     }
 
     /// Whether the player whose turn begins has a threat to answer.
@@ -130,7 +130,7 @@ impl Evaluator<'_> {
         mobility: Mobility,
         seat: Seat,
         mut tell: impl FnMut(usize, f32),
-    ) -> Result<(), Fault> {
+    ) {
         let (program, mover) = (self.game.program(), runner.turn());
         let FeatureSet { layout, survey, .. } = self.features;
         let own = runner.player_in(seat, program);
@@ -141,7 +141,7 @@ impl Evaluator<'_> {
         layout.describe(program, runner.globals(), mover, &mut self.occupants, &mut tell);
         for (player, parts) in (0..).map(Player).zip(&survey.score_entries) {
             for (part, &entry) in parts.iter().enumerate() {
-                tell(player, layout.scores + part, self.scorer.score_of(runner, entry)? as f32);
+                tell(player, layout.scores + part, score(&mut self.scorer, runner, entry));
             }
         }
         if survey.runs_out_of_room {
@@ -164,6 +164,5 @@ impl Evaluator<'_> {
         if signs.len() != 2 || signs[0] == signs[1] {
             pace(own, DecisionFeature::Hope, 1.0);
         }
-        Ok(())
     }
 }

@@ -30,12 +30,27 @@ impl Tally {
     }
 }
 
+/// Whether there is no score, so that what the players are placed by stands in for it. Of that, less is better.
+pub fn goes_by_placing(program: &Program) -> bool {
+    let queries = || program.entries.queries.iter().map(|&(query, _)| query);
+    program.entries.scores.iter().all(Vec::is_empty)
+        && !queries().any(|query| matches!(query, Query::SecretScore { .. }))
+        && queries().any(|query| matches!(query, Query::Placing(_)))
+}
+
+/// One part of a score. What is meant for the end of a game may fail before that, and then counts for nothing.
+pub fn score(scorer: &mut Runner, runner: &Runner, entry: u32) -> f32 {
+    scorer.score_of(runner, entry).unwrap_or(0) as f32
+}
+
 /// For each player, the code of each part of the score. A bot works in worlds of its own, so secret scores count.
 pub fn score_entries(program: &Program) -> Vec<Vec<u32>> {
-    let mut entries = program.entries.scores.clone();
+    let (mut entries, is_placing) = (program.entries.scores.clone(), goes_by_placing(program));
     for &(query, entry) in &program.entries.queries {
-        if let Query::SecretScore { player, .. } = query {
-            entries[player.index()].push(entry);
+        match query {
+            Query::SecretScore { player, .. } => entries[player.index()].push(entry),
+            Query::Placing(player) if is_placing => entries[player.index()].push(entry),
+            _ => {}
         }
     }
     let parts = entries.iter().map(Vec::len).min().unwrap_or(0);
@@ -44,19 +59,13 @@ pub fn score_entries(program: &Program) -> Vec<Vec<u32>> {
 }
 
 /// How far a player's score is above the mean of their rivals'.
-pub fn margin(
-    game: &Game,
-    entries: &[Vec<u32>],
-    scorer: &mut Runner,
-    runner: &Runner,
-    of: Player,
-) -> Result<f32, Fault> {
+pub fn margin(game: &Game, entries: &[Vec<u32>], scorer: &mut Runner, runner: &Runner, of: Player) -> f32 {
     let (allies, mut rivals, mut own) = (&game.info().side_of(of).players, Tally::default(), Tally::default());
     for (player, entry) in (0..).map(Player).zip(entries).filter_map(|(player, parts)| Some((player, *parts.first()?)))
     {
-        if allies.contains(&player) { &mut own } else { &mut rivals }.add(scorer.score_of(runner, entry)? as f32);
+        if allies.contains(&player) { &mut own } else { &mut rivals }.add(score(scorer, runner, entry));
     }
-    Ok(own.mean() - rivals.mean())
+    own.mean() - rivals.mean()
 }
 
 /// Whether an `afterwards` would fail if the player to decide did nothing, as it does for a king in check.
@@ -68,14 +77,14 @@ pub fn count_pieces(program: &Program, words: &[u64]) -> u32 {
     words[..program.board.width].iter().map(|word| word.count_ones()).sum()
 }
 
-/// The simple operations in making a decision, and in working out the scores.
-pub fn work_of_a_decision(game: &Game) -> Result<u64, Fault> {
+/// The simple operations in making a decision and working out the scores: as a rule, and in the dearest stretch of play.
+pub fn work_of_a_decision(game: &Game) -> Result<[u64; 2], Fault> {
     let (mut runner, mut random) = (game.skimming_runner(), Random::new(0));
-    let (mut decisions, mut work) = (0, 0);
+    let (mut decisions, mut work, mut dearest) = (0, 0, 0);
     runner.load(&game.start()?)?;
     while decisions < DECISIONS_PROFILED && work < WORK_PROFILED && runner.choices() > 0 {
-        let goal = (4 * decisions + 2).min(DECISIONS_PROFILED);
-        work += runner.work_in(&mut |runner| {
+        let (before, goal) = (decisions, (4 * decisions + 2).min(DECISIONS_PROFILED));
+        let more = runner.work_in(&mut |runner| {
             while decisions < goal && runner.choices() > 0 {
                 let index = random_legal(runner, &mut random)?;
                 runner.take(index)?;
@@ -83,11 +92,14 @@ pub fn work_of_a_decision(game: &Game) -> Result<u64, Fault> {
             }
             Ok(())
         })?;
+        (work, dearest) = (work + more, dearest.max(more / (decisions - before)));
     }
     let entries = score_entries(game.program()).concat();
-    let mut score =
-        |scorer: &mut Runner| entries.iter().try_for_each(|&entry| scorer.score_of(&runner, entry).map(drop));
-    Ok(work / decisions.max(1) + game.runner().work_in(&mut score)?)
+    let scoring = game.runner().work_in(&mut |scorer| {
+        entries.iter().for_each(|&entry| _ = score(scorer, &runner, entry));
+        Ok(())
+    })?;
+    Ok([work / decisions.max(1) + scoring, dearest + scoring])
 }
 
 /// Whether most random games would end otherwise if the players had made other secret choices, and all the same open ones.

@@ -1,7 +1,7 @@
 //! What a few random games show of a game's nature.
 
 use super::census::Census;
-use super::measures::{Tally, count_pieces, score_entries, secrets_decide, work_of_a_decision};
+use super::measures::{Tally, count_pieces, goes_by_placing, score_entries, secrets_decide, work_of_a_decision};
 use super::room;
 use game::{Fault, Game, Runner};
 use machine::program::Program;
@@ -19,6 +19,8 @@ const LASTING_SHARE: f32 = 0.6;
 const WIDE: f32 = 10.0;
 /// Where the choice decides this often whether a player goes again, it pays to try each choice and see.
 const EXTRA_TURNS_SHARE: f32 = 0.06;
+/// The decisions in a deal that is worth playing out.
+const DEAL: Range<u32> = 16..100;
 /// A piece that cannot move is worth as much as this many choices are.
 const WORTH_OF_STANDING: f32 = 0.8;
 
@@ -27,6 +29,8 @@ pub struct Survey {
     /// Roughly what it costs to make a decision and look at the result, in nanoseconds of a usual machine. It is
     /// reckoned and not timed, so that it is the same everywhere.
     pub cost: u64,
+    /// The same in the dearest stretch of a game, such as a set-up in which ships are placed.
+    pub(crate) greatest_cost: u64,
     /// The mean numbers of the players' decisions, and of turns, in a random game.
     pub(crate) length: f32,
     pub(crate) turns: f32,
@@ -60,6 +64,8 @@ pub struct Survey {
     pub(crate) has_captures: bool,
     /// Whether chance has a say once play has begun.
     pub(crate) has_chance: bool,
+    /// Whether a game with secrets is a series of deals, each played out with no more luck.
+    pub(crate) has_deals: bool,
     /// Whether a player is now and then obliged to answer a threat, as a check is answered.
     pub(crate) has_threats: bool,
     /// Whether some choices earn another turn and others do not, as in Dots and Boxes.
@@ -75,8 +81,8 @@ pub struct Survey {
 impl Survey {
     pub fn of(game: &Game) -> Result<Self, Fault> {
         let (program, info) = (game.program(), game.info());
-        let work = work_of_a_decision(game)?;
-        let rules = work * (4 + program.board.width as u64) / 7 + program.changing as u64;
+        let [rules, dearest] =
+            work_of_a_decision(game)?.map(|work| work * (4 + program.board.width as u64) / 7 + program.changing as u64);
         let census = Census::of(game, (BUDGET / (rules + 500)).clamp(DECISIONS.0, DECISIONS.1) as u32)?;
         let counted: usize = program.schema.marks.iter().map(|mark| mark.planes.len().saturating_sub(1)).sum();
         let held = 12 * (census.things.mean() as usize + program.schema.stores.len());
@@ -96,9 +102,13 @@ impl Survey {
         let has_extra_turns = !is_alone && !is_unforeseeable && census.extra_turns.mean() > EXTRA_TURNS_SHARE;
         let probes = if has_extra_turns { rules * census.choices.mean() as u64 / 2 } else { 0 };
         let margin = large_margin(&census.endings, info.sides.len());
+        let margin = if goes_by_placing(program) { -margin.abs() } else { margin };
+        let deal = census.decisions / (census.deals + census.games);
         let [first, last] = census.left.map(|pieces| pieces.mean());
+        let looking = 200 + probes + features as u64 + 5 * census.choices.mean() as u64;
         Ok(Self {
-            cost: 200 + rules + probes + features as u64 + 5 * census.choices.mean() as u64,
+            cost: rules + looking,
+            greatest_cost: dearest + looking,
             length: (census.decisions as f32 / census.games as f32).max(1.0),
             turns: (census.mobility.tries as f32 / census.games as f32).max(1.0),
             usual_mobility: census.mobility.mean(),
@@ -114,6 +124,7 @@ impl Survey {
             royals: census.moves.iter().map(|kind| has_threats && kind.tries == census.mobility.tries).collect(),
             has_captures,
             has_chance,
+            has_deals: info.has_secrets && has_chance && DEAL.contains(&deal) && !plays_to_the_end,
             has_threats,
             has_extra_turns,
             runs_out_of_room: room::can_be_measured(program) && 2.0 * census.open[1].mean() < census.open[0].mean(),
@@ -135,7 +146,7 @@ impl Survey {
         }
         if self.has_chance == other.has_chance {
             (self.is_filling, self.plays_out) = (other.is_filling, other.plays_out);
-            self.plays_to_the_end = other.plays_to_the_end;
+            (self.plays_to_the_end, self.has_deals) = (other.plays_to_the_end, other.has_deals);
         }
     }
 

@@ -145,7 +145,7 @@ impl<'a> Practice<'a> {
                 Status::Chance => {
                     self.search.experience.positions.clear();
                     if !follows_chance {
-                        self.note(None)?;
+                        self.note(None);
                     }
                     None
                 }
@@ -153,17 +153,19 @@ impl<'a> Practice<'a> {
                 Status::Decide(_)
                     if game.info().has_secrets && game.info().is_secret(&self.search.runner.decision(0)) =>
                 {
-                    self.note(None).map(|()| None)?
+                    self.note(None);
+                    None
                 }
                 Status::Decide(prompt) if self.survey.plays_out => {
                     if !is_filling || self.notes.is_empty() || step % FILLING_NOTED_EVERY == usize::from(self.seat.0) {
-                        self.note(None)?;
+                        self.note(None);
                     }
                     Some(self.by_policy(prompt)?)
                 }
                 Status::Decide(_) if self.manner.is_random || opening > 0 => {
                     opening = opening.saturating_sub(1);
-                    self.note(None).map(|()| None)?
+                    self.note(None);
+                    None
                 }
                 Status::Decide(prompt) => self.by_search(prompt)?,
             };
@@ -172,7 +174,8 @@ impl<'a> Practice<'a> {
             follows_chance = status == Status::Chance;
             self.examples.work += 1 + self.search.positions - looked_at;
         }
-        self.look_back()
+        self.look_back();
+        Ok(())
     }
 
     /// 1 if a player's gain is the seat's, -1 if it is the seat's loss, and `None` if it need be neither.
@@ -201,7 +204,7 @@ impl<'a> Practice<'a> {
             {
                 self.notes.push(Note { example: None, guess, source, choices: 0..0 });
             }
-            _ => self.note(searched)?,
+            _ => self.note(searched),
         }
         if best.victim == NO_CELL && self.search.runner.choices() > 1 {
             self.search.actor.rate(&self.search.runner, prompt.player);
@@ -228,19 +231,17 @@ impl<'a> Practice<'a> {
     }
 
     /// Notes the runner's position, with what a search made of it.
-    fn note(&mut self, searched: Option<(f32, GuessSource)>) -> Result<(), Fault> {
+    fn note(&mut self, searched: Option<(f32, GuessSource)>) {
         let (AlphaBeta { runner, evaluator, .. }, examples) = (&mut self.search, &mut self.examples);
         let (start, phase) = (examples.terms.len(), self.survey.phase(self.game.program(), runner));
-        evaluator.describe(runner, self.mobility, self.seat, |weight, amount| {
-            examples.terms.push((weight as u32, amount))
-        })?;
+        evaluator
+            .describe(runner, self.mobility, self.seat, |weight, amount| examples.terms.push((weight as u32, amount)));
         let own =
             || (Evaluator::share_from(self.lesson.weigh(&examples.terms[start..], phase)), GuessSource::Evaluation);
         let ((guess, source), choices) = (searched.unwrap_or_else(own), examples.choices.len());
         self.notes.push(Note { example: Some(examples.positions.len()), guess, source, choices: choices..choices });
         examples.positions.push(TrainingPosition { terms: start..examples.terms.len(), phase, share: guess });
         examples.work += 1;
-        Ok(())
     }
 
     /// Sets a choice against others that the actor draws.
@@ -260,7 +261,7 @@ impl<'a> Practice<'a> {
     }
 
     /// Turns each guess about a game's positions, and each choice, into what the rest of the game showed.
-    fn look_back(&mut self) -> Result<(), Fault> {
+    fn look_back(&mut self) {
         let (game, examples, AlphaBeta { runner, evaluator, .. }) = (self.game, &mut self.examples, &mut self.search);
         let (is_over, is_alone) = (matches!(runner.status(), Status::Over(_)), game.info().sides.len() == 1);
         let (even, outcome) = (even_share(game) as f32, share(game, runner, self.seat) as f32);
@@ -270,7 +271,7 @@ impl<'a> Practice<'a> {
         let has_score = self.survey.margin != 0.0;
         let result = match self.notes.last() {
             Some(last) if !is_over && !has_score => last.guess,
-            _ => evaluator.result(runner, self.seat, MARGIN_PART)? - if is_alone && !is_over { 0.25 } else { 0.0 },
+            _ => evaluator.result(runner, self.seat, MARGIN_PART) - if is_alone && !is_over { 0.25 } else { 0.0 },
         };
         let (rest, discount) = match (is_alone, has_score) {
             (true, true) => (0.0, DISCOUNT),
@@ -290,6 +291,5 @@ impl<'a> Practice<'a> {
                 examples.positions[example].share = if source == GuessSource::Evaluation { later } else { ahead };
             }
         }
-        Ok(())
     }
 }

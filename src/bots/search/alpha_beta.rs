@@ -130,9 +130,9 @@ impl<'a> AlphaBeta<'a> {
                 return Ok(share + (2.0 * share - 1.0).trunc() * DELAY_PENALTY * (LONGEST_LINE + 1 - line.ply) as f32);
             }
             _ if self.is_spent || line.ply >= LONGEST_LINE || line.depth <= -MOST_ATTACKS => {
-                return self.estimate(line);
+                return Ok(self.estimate(line));
             }
-            Status::Chance if line.depth <= 0 && is_luck_too_far => return self.estimate(line),
+            Status::Chance if line.depth <= 0 && is_luck_too_far => return Ok(self.estimate(line)),
             Status::Chance => None,
             Status::Decide(prompt) => Some(prompt),
         };
@@ -155,9 +155,9 @@ impl<'a> AlphaBeta<'a> {
             || (line.since_chance == 0 && self.experience.positions.contains(&position))
     }
 
-    pub(super) fn estimate(&mut self, line: Line) -> Result<f32, Fault> {
+    pub(super) fn estimate(&mut self, line: Line) -> f32 {
         self.was_cut_off = true;
-        self.evaluator.lead_in_pursuit(&self.runner, line.mobility, self.seat).map(Evaluator::share_from)
+        Evaluator::share_from(self.evaluator.lead_in_pursuit(&self.runner, line.mobility, self.seat))
     }
 
     fn mean_value(&mut self, line: Line) -> Result<f32, Fault> {
@@ -214,7 +214,7 @@ impl<'a> AlphaBeta<'a> {
         if is_swift || is_pressed || is_cornered {
             self.list(line.ply, prompt.player, None, |_| true);
         } else {
-            let standing = self.estimate(line)?;
+            let standing = self.estimate(line);
             if window.is_shut_by(standing, raises) {
                 return Ok(standing);
             }
@@ -290,7 +290,7 @@ impl<'a> AlphaBeta<'a> {
             && !self.survey.has_chance
             && !self.survey.has_extra_turns
             && !self.runner.is_setting_up(self.game.program());
-        if !is_tried || !window.is_shut_by(self.estimate(line)?, raises) {
+        if !is_tried || !window.is_shut_by(self.estimate(line), raises) {
             return Ok(false);
         }
         let shallow =

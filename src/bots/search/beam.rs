@@ -132,12 +132,12 @@ fn pass(task: Task, lesson: &Lesson, width: usize, positions: &mut u64) -> Resul
                     if share(game, &mut runner, seat) == 1.0 {
                         return Ok(Some(BestLine { decisions: trace(&layers, step), worth: 1.0, is_whole }));
                     }
-                    let worth = evaluator.result(&mut runner, seat, MARGIN_PART)?;
+                    let worth = evaluator.result(&mut runner, seat, MARGIN_PART);
                     if best.as_ref().is_none_or(|best| (worth, layers.len() + 1) > (best.0, best.1.len())) {
                         best = Some((worth, trace(&layers, step)));
                     }
                 } else if seen.insert(runner.digest(&hashed)) {
-                    let lead = evaluator.lead(&runner, Mobility::default().at(&runner), seat)?;
+                    let lead = evaluator.lead(&runner, Mobility::default().at(&runner), seat);
                     lines.push(BeamLine { step, index, lead });
                 }
             }

@@ -83,7 +83,7 @@ impl AlphaBeta<'_> {
                 continue;
             }
             if enough == Some(place) && !choice.is_urgent() {
-                let standing = self.estimate(line)?;
+                let standing = self.estimate(line);
                 if !window.is_bettered_by(standing, raises) {
                     improve(&mut best, standing, offered.index);
                     break;
@@ -133,7 +133,7 @@ impl AlphaBeta<'_> {
             tried[place % tried.len()] = is_quiet.then_some(choice.slot);
             place += 1;
         }
-        Ok((best.map_or_else(|| self.estimate(line), Ok)?, best_index))
+        Ok((best.unwrap_or_else(|| self.estimate(line)), best_index))
     }
 
     fn remember_refutation(&mut self, line: Line, slot: u16, tried: &[Option<u16>]) {

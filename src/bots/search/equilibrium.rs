@@ -171,10 +171,10 @@ impl Builder<'_> {
     fn leaf(&mut self, state: &State) -> Result<Node, Fault> {
         self.runner.load(state)?;
         let worth = |seat| match self.runner.status() {
-            Status::Over(_) => Ok(share(self.game, &mut self.runner, seat) as f32),
+            Status::Over(_) => share(self.game, &mut self.runner, seat) as f32,
             _ => self.evaluator.share(&self.runner, Mobility::default(), seat),
         };
-        Ok(Node::Leaf(seats(self.game).map(worth).collect::<Result<_, _>>()?))
+        Ok(Node::Leaf(seats(self.game).map(worth).collect()))
     }
 }
 

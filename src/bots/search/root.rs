@@ -78,7 +78,7 @@ pub(super) fn choose(task: Task, lesson: &Lesson, memory: &mut SearchMemory) -> 
     let mut root = search.root(prompt, Mobility::default(), &mut random, 0.0);
     root.choices.retain(|choice| task.is_candidate(&decisions[choice.offered.index as usize]));
     let is_secret = search.runner.is_setting_up(task.game.program()) && task.game.info().is_secret(&task.candidates[0]);
-    let is_decided = search.evaluator.lead(&search.runner, root.line.mobility, task.seat)?.abs() > DECISIVE_LEAD;
+    let is_decided = search.evaluator.lead(&search.runner, root.line.mobility, task.seat).abs() > DECISIVE_LEAD;
     let blur = if is_secret { task.blur.max(SECRET_BLUR) } else { task.blur * if is_decided { 0.3 } else { 1.0 } };
     root.choices.iter_mut().for_each(|choice| choice.offset += blur * jitter(&mut random));
 

@@ -30,7 +30,7 @@ pub struct Task<'a> {
 impl Task<'_> {
     /// How many positions may be looked at.
     pub fn positions(&self) -> u64 {
-        u64::from(self.playouts) * POSITIONS_PER_PLAYOUT
+        (u64::from(self.playouts) * POSITIONS_PER_PLAYOUT).min(self.ceiling)
     }
 
     pub fn is_candidate(&self, decision: &Decision) -> bool {

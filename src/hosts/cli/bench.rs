@@ -1,6 +1,7 @@
 //! `houserules bench`
 
 use super::{Failure, GameArgs, output};
+use crate::hosts::system::System;
 use game::playout_totals::PlayoutTotals;
 use game::profile::LineCost;
 use game::{Fault, Runner, State};
@@ -17,6 +18,7 @@ const LINES_SHOWN: usize = 12;
 #[command(after_help = "Examples:
   houserules bench checkers
   houserules bench evasion-diamond --seconds 10 --json
+  houserules bench chess --think
   houserules bench my-game.rules --profile")]
 pub struct Args {
     #[command(flatten)]
@@ -30,6 +32,9 @@ pub struct Args {
     /// List the lines of the rules that cost the most, and those that go cell by cell
     #[arg(long)]
     profile: bool,
+    /// Also time the search of the `think` bot
+    #[arg(long)]
+    think: bool,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -40,6 +45,8 @@ struct Speed {
     playouts_per_second: f64,
     decisions_per_playout: f64,
     turns_per_playout: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    positions_per_second: Option<f64>,
     playouts: u64,
     unfinished: u64,
     seconds: f64,
@@ -75,8 +82,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let began = Instant::now();
     let compile_time = game.go_native().then(|| began.elapsed());
     let mut runner = game.runner();
-    // A profile takes half of the time.
-    let time = if args.profile { args.seconds / 2 } else { args.seconds };
+    let time = args.seconds / (1 + u32::from(args.profile) + u32::from(args.think));
     let play = |runner: &mut Runner| measure(runner, &start, Random::new(chosen.seed), time, args.max_turns);
     let ((totals, elapsed), mut profile) = (play(&mut runner).map_err(failure)?, None);
     if args.profile {
@@ -84,11 +90,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let lines = runner.profile(|runner| play(runner).map(|(totals, _)| turns = totals.turns)).map_err(failure)?;
         profile = Some(ProfileReport { turns, lines });
     }
-    let playouts = totals.playouts as f64;
+    let searched = args.think.then(|| bots::time_search(game, &start, chosen.seed, &System, time));
+    let (playouts, searched) = (totals.playouts as f64, searched.transpose().map_err(failure)?);
     let report = Speed {
         playouts_per_second: playouts / elapsed.as_secs_f64(),
         decisions_per_playout: totals.decisions as f64 / playouts,
         turns_per_playout: totals.turns as f64 / playouts,
+        positions_per_second: searched.map(|(positions, time)| positions as f64 / time.as_secs_f64().max(1e-9)),
         playouts: totals.playouts,
         unfinished: totals.unfinished,
         seconds: elapsed.as_secs_f64(),
@@ -132,7 +140,8 @@ impl Speed {
             ("state size", format!("{} bytes", self.state_bytes)),
             ("run on", self.native_compile_milliseconds.map_or("the interpreter".into(), native)),
         ];
-        let rows = rows.iter().map(|(name, value)| format!("{name:<21}{value}\n"));
+        let searched = self.positions_per_second.map(|speed| ("think", format!("{speed:.0} positions a second")));
+        let rows = rows.iter().chain(&searched).map(|(name, value)| format!("{name:<21}{value}\n"));
         rows.chain(self.profile.iter().map(ProfileReport::table)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Adds up a verdict's rounds.
 
-use super::reasons::Reasons;
+use super::watching::Reasons;
 use crate::experiment::Experiment;
 use crate::fixture::{Fixture, RoundKind};
 use crate::game_record::{GameRecord, Influence};

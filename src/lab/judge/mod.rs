@@ -9,6 +9,7 @@ mod reasons;
 mod sentence;
 mod tables;
 mod verdict;
+mod watching;
 
 pub(crate) use evidence::Evidence;
 pub(crate) use planning::Pace;

@@ -80,6 +80,8 @@ impl Tuned {
                 LabError::Input("no game ended in the time, so nothing could be tuned; give it longer".into());
             return Err(trials.rejected.values().next().cloned().unwrap_or(too_soon));
         };
+        let is_proven = trials.confirmed.get(&best).is_some_and(|trial| trial.will_do(experiment) == Some(true));
+        let best = trials.as_good_unedited(experiment, best).filter(|_| !is_proven).unwrap_or(best);
         let confirmed = trials.confirmed.get(&best);
         let trial = confirmed.unwrap_or(&trials.searched[&best]);
         let verdict = match confirmed.and_then(|trial| trial.will_do(experiment)) {

@@ -101,17 +101,18 @@ impl Trials {
             let miss = trial.miss(experiment);
             (mix, miss.value + 0.5 * (miss.high - miss.value) + EDIT_WEIGHT * grid.edit_size(mix))
         };
-        // On a flat curve some other value is always a little nearer by luck, and is not worth an edit.
-        let needs_no_edit = |&(mix, trial): &(usize, &Trial)| {
-            grid.edit_size(mix) == 0.0 && trial.will_do(experiment) == Some(true) && !self.has_failed(experiment, mix)
-        };
-        if let Some((mix, _)) = self.sound().find(needs_no_edit).filter(|&(mix, _)| is_allowed(mix)) {
-            return Some(mix);
-        }
         let has_hope = !self.confirmed.is_empty() && self.hopeful(experiment).any(&is_allowed);
-        let is_passed_over = |mix| has_hope && self.has_failed(experiment, mix);
-        let merits = self.sound().filter(|&(mix, _)| is_allowed(mix) && !is_passed_over(mix)).map(merit);
-        merits.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(mix, _)| mix)
+        let is_running = |mix| is_allowed(mix) && !(has_hope && self.has_failed(experiment, mix));
+        let merits = self.sound().filter(|&(mix, _)| is_running(mix)).map(merit);
+        let (nearest, _) = merits.min_by(|one, other| one.1.total_cmp(&other.1))?;
+        Some(self.as_good_unedited(experiment, nearest).filter(|&mix| is_running(mix)).unwrap_or(nearest))
+    }
+
+    /// The present values, unless a mix is worth the edit. On a flat curve some other is always a little nearer by luck.
+    pub(super) fn as_good_unedited(&self, experiment: &Experiment, mix: usize) -> Option<usize> {
+        let grid = Grid::of(experiment.plan());
+        let (present, trial) = self.sound().find(|&(mix, _)| grid.is_present(mix))?;
+        (!self.searched.get(&mix)?.is_worth_an_edit_from(trial, experiment)).then_some(present)
     }
 }
 
@@ -167,6 +168,17 @@ impl Trial {
         let high = length(&|gap| gap.estimate.high.max(-gap.estimate.low));
         let low = length(&|gap| gap.estimate.low.max(-gap.estimate.high).max(0.0));
         Estimate { value, low: if low > 0.0 { low } else { (2.0 * value - high).min(0.0) }, high }
+    }
+
+    /// Whether the present values may not do, and this is clearly nearer to the aim than they are.
+    fn is_worth_an_edit_from(&self, present: &Self, experiment: &Experiment) -> bool {
+        let (own, other) = (self.miss(experiment), present.miss(experiment));
+        let noise = ((own.high - own.value).powi(2) + (other.high - other.value).powi(2)).sqrt();
+        match present.will_do(experiment) {
+            Some(true) => false,
+            Some(false) if self.will_do(experiment) == Some(true) => true,
+            _ => other.value - own.value > noise,
+        }
     }
 
     /// Whether it meets the aim; `None` if there are too few games to tell.

@@ -229,22 +229,25 @@ impl<'a> Guide<'a> {
         } else {
             self.play(runner, random, game.turns_played(&self.task.worlds[0].0) + 1, MOST_DECISIONS)?;
             let left = survey.length * (1.0 - runner.turns_played() as f32 / survey.turns);
-            if survey.plays_to_the_end || (game.info().has_secrets && left <= WITHIN_REACH) {
-                self.add_rewards(runner, rewards, 1.0 - TRUST_IN_THE_END)?;
+            if survey.plays_to_the_end || survey.has_deals || (game.info().has_secrets && left <= WITHIN_REACH) {
+                self.add_rewards(runner, rewards, 1.0 - TRUST_IN_THE_END);
                 self.play(runner, random, u64::MAX, MOST_DECISIONS)?;
-                return self.add_rewards(runner, rewards, TRUST_IN_THE_END);
+                self.add_rewards(runner, rewards, TRUST_IN_THE_END);
+                return Ok(());
             }
         }
-        self.add_rewards(runner, rewards, 1.0)
+        self.add_rewards(runner, rewards, 1.0);
+        Ok(())
     }
 
-    /// Follows the policy up to a turn. In the turn of the search itself, it looks at what each choice leads to.
+    /// Follows the policy up to a turn, or the next deal. In the turn of the search itself, it looks at what each choice leads to.
     fn play(&mut self, runner: &mut Runner, random: &mut Random, last_turn: u64, most: usize) -> Result<(), Fault> {
         let (info, width) = (self.task.game.info(), self.task.game.program().board.width);
         for _ in 0..most {
             let (index, cell) = match runner.status() {
                 _ if runner.turns_played() >= last_turn => break,
                 Status::Over(_) => break,
+                Status::Chance if self.survey.has_deals => break,
                 Status::Chance => (runner.random_choice(random), NO_CELL),
                 Status::Decide(prompt) => {
                     self.actor.rate(runner, prompt.player);
@@ -265,16 +268,15 @@ impl<'a> Guide<'a> {
         Ok(())
     }
 
-    fn add_rewards(&mut self, runner: &mut Runner, rewards: &mut [f64], part: f64) -> Result<(), Fault> {
+    fn add_rewards(&mut self, runner: &mut Runner, rewards: &mut [f64], part: f64) {
         let is_filling = self.survey.is_filling;
         for (seat, reward) in seats(self.task.game).zip(rewards) {
             let worth = match runner.status() {
-                _ if is_filling => self.evaluator.result(runner, seat, SMALL_MARGIN_PART)?,
-                Status::Over(_) => self.evaluator.result(runner, seat, MARGIN_PART)?,
-                _ => self.evaluator.share(runner, Mobility::default(), seat)?,
+                _ if is_filling => self.evaluator.result(runner, seat, SMALL_MARGIN_PART),
+                Status::Over(_) => self.evaluator.result(runner, seat, MARGIN_PART),
+                _ => self.evaluator.share(runner, Mobility::default(), seat),
             };
             *reward += part * f64::from(worth);
         }
-        Ok(())
     }
 }

@@ -31,6 +31,8 @@ const DEEPEST: u32 = 200;
 const SCAN_DEPTH: u32 = 2;
 /// A playout is cut off after this many turns, or two for each cell if that is more.
 const PLAYOUT_TURNS: u64 = 300;
+/// With fewer playouts than this, only luck could speak for a pass while most of the board is still to be filled.
+const FEW_PLAYOUTS: u32 = 16;
 /// A playout looks at the clock this often, as some rules are slow.
 const TURNS_BETWEEN_CLOCK_CHECKS: u64 = 50;
 
@@ -74,8 +76,13 @@ pub(super) fn choose(task: Task, memory: &mut SearchMemory) -> Result<Decision, 
         .map(|(decision, index)| RatedDecision::gather(decision, selector.key(&runner, index), trees))
         .collect();
     let best = pick::best(task.game, task.seat, &findings).unwrap_or(task.candidates[0]);
-    let is_filling = task.lesson.is_some_and(|lesson| lesson.survey().is_filling);
-    Ok(pick::graceful_end(&best, &findings).filter(|_| is_filling).unwrap_or(best))
+    let filling = task.lesson.map(|lesson| lesson.survey()).filter(|survey| survey.is_filling);
+    Ok(match filling.map(|survey| survey.phase(task.game.program(), &runner) < 0.0) {
+        Some(true) if task.playouts < FEW_PLAYOUTS => pick::best_on_board(task.game, task.seat, findings),
+        Some(false) => pick::graceful_end(&best, &findings),
+        _ => None,
+    }
+    .unwrap_or(best))
 }
 
 /// A search's runner and selector, and whether each of its nodes has just one state.

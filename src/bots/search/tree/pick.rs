@@ -65,6 +65,12 @@ pub(super) fn best(game: &Game, seat: Seat, findings: &[RatedDecision]) -> Optio
     }
 }
 
+/// The same, of those that name a cell.
+pub(super) fn best_on_board(game: &Game, seat: Seat, mut findings: Vec<RatedDecision>) -> Option<Decision> {
+    findings.retain(|finding| finding.tally.cell != NO_CELL || finding.tally.proof.is_some());
+    best(game, seat, &findings)
+}
+
 fn most_tried<'a>(findings: impl Iterator<Item = &'a RatedDecision>) -> Option<&'a RatedDecision> {
     findings.max_by(|one, other| {
         one.tally.visits.cmp(&other.tally.visits).then(one.tally.mean().total_cmp(&other.tally.mean()))
