@@ -123,7 +123,7 @@ testOnBothScreens("a series shows each game's result and the running score", asy
   await person.sees(".game-result", "South 10, North 0.");
   await person.page.locator(".series button").click();
   await person.sees(".headline", "The end of game 1");
-  assert.match(await person.pieceOn("a2"), /^South/);
+  assert.match(await person.pieceOn("a2"), /^south/);
 });
 
 testOnBothScreens("set-up has the rulebook, and says which house rules clash", async (t, screen) => {

@@ -247,5 +247,5 @@ fn a_token_is_gained_and_used_up() {
       move wait(hours in 1..2) { }
       rule genie { after wait { if my pocket has wish { take wish from my pocket } else { add wish to my pocket } } }";
     let told = log(&after(from_text(rules), "wait 1;wait 1;wait 1"), Viewer::Onlooker);
-    assert_eq!([&told[1], &told[5]], ["Ann gains wish.", "Ann uses up wish."]);
+    assert_eq!([&told[1], &told[5]], ["Ann gains 1 wish.", "Ann uses up 1 wish."]);
 }

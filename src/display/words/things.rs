@@ -1,7 +1,7 @@
 //! Cards, dice and tokens that go from place to place: `Ann draws 2 cards`.
 
 use super::Wording;
-use super::english::{agreeing, amount, listed, plural, with_article};
+use super::english::{agreeing, amount, is_plural, listed, plural, with_article};
 use crate::piles::{bare_name, owner_of, style_of};
 use model::equipment::StoreStyle;
 use model::{Player, Word};
@@ -88,6 +88,8 @@ impl Transfer<'_> {
                 _ if count == 1 && with_the != name => with_the,
                 _ if with_the != name || name.parse::<i64>().is_ok() && count > 1 => format!("{name} ×{count}"),
                 Some(_) => counted(count, &name),
+                // As in `1 wood`. A name with a capital needs no number.
+                None if count == 1 && name.starts_with(char::is_lowercase) && !is_plural(&name) => format!("1 {name}"),
                 None => amount(count, &name),
             })
         };
