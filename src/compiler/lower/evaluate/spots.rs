@@ -49,7 +49,9 @@ impl<'a> Evaluator<'a> {
         mut set: impl FnMut(&mut Self, &Form) -> Term,
     ) -> Lowering<Term> {
         let tiles = self.tile_cases(tile)?;
-        let mut all = (tiles.len() < tile.among.len()).then_some(Term::NO_CELLS);
+        let no_tile = (tiles.len() < tile.among.len()).then_some(Term::NO_CELLS);
+        // Tiles of one outline, such as dominoes, share a case.
+        let mut cases: Vec<Case<Term>> = Vec::new();
         for (tile, is_tile) in tiles {
             let mut own = None;
             for (form, is_form) in self.form_cases(tile, turn) {
@@ -58,8 +60,14 @@ impl<'a> Evaluator<'a> {
                 own = Some(own.map_or(this, |others| self.terms.select(is_form, this, others)));
             }
             let own = own.unwrap_or(Term::NO_CELLS);
-            all = Some(all.map_or(own, |others| self.terms.select(is_tile, own, others)));
+            match cases.iter_mut().find(|(known, _)| *known == own) {
+                Some((_, is_among)) => *is_among = self.terms.either(*is_among, is_tile),
+                None => cases.push((own, is_tile)),
+            }
         }
+        let all = cases.into_iter().fold(no_tile, |all, (own, is_among)| {
+            Some(all.map_or(own, |others| self.terms.select(is_among, own, others)))
+        });
         Ok(all.unwrap_or(Term::NO_CELLS))
     }
 
