@@ -44,8 +44,8 @@ move pull(piece in my tall) { carry(piece, last); add shiny to piece }
 move cull(piece in my shiny) { set held to piece; remove(piece) }
 move revive(to in corners) { need held is gone; restore(held, to) }
 move drop(to in corners) { need count of pieces < 50; put tall on to }
-end when count of (cell in cells where height(cell) > 3) > 7 { draw }
-end when (total height(top) for each top in mine and cells) > 40 { win(me) }
+end when count of (cell in cells where height(cell) > 4) > 9 { draw }
+end when (total height(top) for each top in mine and cells) > 70 { win(me) }
 ";
 
 #[test]

@@ -46,7 +46,8 @@ impl Weaver<'_> {
     fn put_down(&mut self, spot: &Spot, skipped: Label) -> Lowering<()> {
         let (ground, tiles) = (self.ground, self.writer.values.tile_cases(&spot.tile)?);
         let room = self.writer.values.terrain().room_on(spot.cells);
-        let size_of = |word| tiles.iter().find(|(tile, _)| tile.word.0 == word).map_or(-1, |(tile, _)| tile.size() as i64);
+        let size_of =
+            |word| tiles.iter().find(|(tile, _)| tile.word.0 == word).map_or(-1, |(tile, _)| tile.size() as i64);
         let size = self.writer.values.calculator().by_word(&spot.tile, size_of);
         let terms = &mut self.writer.values.terms;
         let room = terms.count(room);

@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MOST_CASES: i64 = 8;
 /// No more numbers are taken case by case in a decision that has so many candidates.
 const MOST_CANDIDATES: usize = 128;
-const LOOK_DEPTH: u8 = 6;
+/// Enough for the union of a cell's eight neighbours, with a few conditions on it.
+const LOOK_DEPTH: u8 = 12;
 
 struct StackRewriter {
     tables: StackTables,
