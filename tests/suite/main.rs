@@ -17,6 +17,7 @@ mod editing;
 mod editions;
 mod equipment;
 mod explaining;
+mod fast_paths;
 mod first_release;
 mod formatting;
 mod guests;

@@ -199,9 +199,12 @@ impl Emitter<'_> {
                 .iter()
                 .all(|&end| i32::try_from(end).is_ok())
         };
-        let cannot_overflow =
-            is_small(a) && is_small(b) && !matches!(operation, Arithmetic::Divide | Arithmetic::Modulo);
-        self.with_operands(Op::Arithmetic, &[a, b]).small(operation as u16).wide(cannot_overflow.into())
+        let needs_no_check = match operation {
+            Arithmetic::Divide | Arithmetic::Modulo => false,
+            Arithmetic::Bit | Arithmetic::Shift => self.terms.interval(b).low >= 0 && self.terms.interval(b).high < 64,
+            _ => is_small(a) && is_small(b),
+        };
+        self.with_operands(Op::Arithmetic, &[a, b]).small(operation as u16).wide(needs_no_check.into())
     }
 
     fn is_worth_skipping(&self, term: Term) -> bool {

@@ -1,14 +1,12 @@
 //! From a question about one cell to the set of all the cells for which the answer is yes.
 
 use super::at_cell::AtCell;
+use super::parts::{EFFORT, conjuncts, intersect_all, rotation_of};
 use super::shapes::{as_footprint, steps_from_one_shape, with_shifts};
 use super::tables::{compare_cells, compare_distance};
 use crate::ir::{Fold, Node, Term, Terms, Var};
 use machine::program::{Arithmetic, Ray};
 use rustc_hash::FxHashMap;
-
-/// The most terms that one condition is taken apart into before it is left as it is.
-const EFFORT: u32 = 2000;
 
 /// The members of a set that pass a condition on `var`, with a loop only for what cannot be lifted.
 pub fn filter(terms: &mut Terms, var: Var, set: Term, condition: Term) -> Term {
@@ -20,7 +18,7 @@ pub fn filter(terms: &mut Terms, var: Var, set: Term, condition: Term) -> Term {
         }
     }
     let set = intersect_all(terms, factors);
-    let set = footprint(terms, set).unwrap_or(set);
+    let set = as_footprint(terms, set).unwrap_or(set);
     if rest == Term::TRUE {
         return set;
     }
@@ -59,83 +57,6 @@ pub fn lift(terms: &mut Terms, var: Var, condition: Term) -> Option<Term> {
         let plainer = with_shifts(terms, var, condition, &mut FxHashMap::default());
         if plainer == condition { None } else { Lifter::new(terms, var).condition(plainer) }
     })
-}
-
-/// The conditions that must all hold for this one to, in order.
-pub fn conjuncts(terms: &mut Terms, condition: Term) -> Vec<Term> {
-    let (mut found, mut waiting) = (Vec::new(), vec![condition]);
-    for _ in 0..EFFORT {
-        let Some(next) = waiting.pop() else { break };
-        match *terms.node(next) {
-            Node::Both(a, b) => waiting.extend([b, a]),
-            Node::Not(inner) if let Node::Either(a, b) = *terms.node(inner) => {
-                waiting.extend([terms.not(b), terms.not(a)]);
-            }
-            _ if next == Term::TRUE || found.contains(&next) => {}
-            _ => found.push(next),
-        }
-    }
-    found.extend(waiting.into_iter().rev());
-    found
-}
-
-/// The sets whose intersection this is.
-pub fn factors(terms: &mut Terms, set: Term) -> Vec<Term> {
-    let (mut found, mut waiting) = (Vec::new(), vec![set]);
-    for _ in 0..EFFORT {
-        let Some(next) = waiting.pop() else { break };
-        match *terms.node(next) {
-            Node::Intersection(a, b) => waiting.extend([b, a]),
-            Node::Difference(a, b) if a != Term::ALL_CELLS => waiting.extend([terms.complement(b), a]),
-            _ => found.push(next),
-        }
-    }
-    found.extend(waiting);
-    found
-}
-
-/// Intersects in one order whatever the order written: what directions share first, then the shifts.
-pub fn intersect_all(terms: &mut Terms, sets: Vec<Term>) -> Term {
-    let (mut constant, mut plain, mut shifts) = (Term::ALL_CELLS, Vec::new(), Vec::<(u16, Term)>::new());
-    for factor in sets.into_iter().flat_map(|set| factors(terms, set)).collect::<Vec<_>>() {
-        match *terms.node(factor) {
-            Node::Cells(_) => constant = terms.intersection(constant, factor),
-            Node::Shift(_, amount, mask) => {
-                constant = terms.intersection(constant, mask);
-                match shifts.iter_mut().find(|shift| shift.0 == amount) {
-                    Some(shift) => shift.1 = terms.intersection(shift.1, factor),
-                    None => shifts.push((amount, factor)),
-                }
-            }
-            _ => plain.push(factor),
-        }
-    }
-    plain.sort_by_key(|&set| (!matches!(terms.node(set), Node::Var(_)), set));
-    match shifts.last_mut() {
-        Some(shift) => shift.1 = terms.intersection(shift.1, constant),
-        None => plain.push(constant),
-    }
-    let ordered = plain.into_iter().chain(shifts.into_iter().map(|shift| shift.1));
-    ordered.fold(Term::ALL_CELLS, |all, set| terms.intersection(all, set))
-}
-
-/// The same set in a better form, if it is where some shape fits.
-pub fn footprint(terms: &mut Terms, set: Term) -> Option<Term> {
-    let factors = factors(terms, set);
-    as_footprint(terms, &factors)
-}
-
-/// The variable that a set is a masked rotation of, and by how much.
-pub fn rotation_of(terms: &Terms, set: Term, is_picked: &impl Fn(Var) -> bool) -> Option<(Var, u16)> {
-    match *terms.node(set) {
-        Node::Var(var) => is_picked(var).then_some((var, 0)),
-        Node::Shift(inner, amount, _) => {
-            rotation_of(terms, inner, is_picked).map(|(var, first)| (var, (first + amount) % terms.bit_count()))
-        }
-        Node::Intersection(a, b) if terms.is_constant(a) => rotation_of(terms, b, is_picked),
-        Node::Intersection(a, b) if terms.is_constant(b) => rotation_of(terms, a, is_picked),
-        _ => None,
-    }
 }
 
 pub(super) struct Lifter<'a> {

@@ -1,6 +1,7 @@
 //! A number for every cell at once, held as one set for each binary digit, the lowest first.
 
-use super::conditions::{Lifter, intersect_all};
+use super::conditions::Lifter;
+use super::parts::intersect_all;
 use crate::ir::{Fold, Node, Term, Terms, Var};
 use machine::program::{Arithmetic, Ray};
 use model::board::Way;

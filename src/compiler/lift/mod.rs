@@ -3,11 +3,14 @@
 mod at_cell;
 mod conditions;
 mod digits;
+mod parts;
 mod shapes;
 mod tables;
 pub mod words;
 
-pub use conditions::{conjuncts, factors, footprint, intersect_all, lift, rotation_of};
+pub use conditions::lift;
+pub use parts::{conjuncts, factors, intersect_all, rotation_of};
+pub use shapes::as_footprint;
 pub use tables::{tabulate, tabulate_shifts};
 
 use crate::ir::{Fold, Node, Term, Terms, Var};

@@ -1,6 +1,7 @@
 //! Sets that are a few fixed steps from a cell: a tile's outline, a ship's hull, the two links of a wall.
 
 use super::at_cell::AtCell;
+use super::parts::factors;
 use crate::ir::{Node, Term, Terms, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -77,9 +78,9 @@ pub fn steps_from_one_shape(terms: &Terms, set: Term) -> Option<(Term, Vec<(u16,
 /// The cells at which a shape fits, in a form whose parts are the same for every shape.
 ///
 /// All that bars one cell of the shape is joined before it is shifted, and the edges of the board are left to one mask.
-pub fn as_footprint(terms: &mut Terms, factors: &[Term]) -> Option<Term> {
+pub fn as_footprint(terms: &mut Terms, set: Term) -> Option<Term> {
     let (mut on_board, mut holes, mut others) = (Term::ALL_CELLS, Vec::new(), Vec::new());
-    for &factor in factors {
+    for factor in factors(terms, set) {
         match *terms.node(factor) {
             Node::Cells(_) => on_board = terms.intersection(on_board, factor),
             Node::Shift(room, amount, mask) => {

@@ -1,6 +1,6 @@
 //! From a question about one word of a pile to the bits of all the words for which the answer is yes.
 
-use super::conjuncts;
+use super::parts::conjuncts;
 use crate::ir::{Candidate, Fold, GuardStep, Interval, Node, Term, Terms, Var};
 use machine::program::Arithmetic;
 use rustc_hash::FxHashMap;

@@ -4,7 +4,7 @@
 //! into the set of the last cell that it mentions.
 
 use crate::ir::{Candidate, Chosen, DEAR, Fold, GuardStep, Node, Term, Terms, Var};
-use crate::lift::{conjuncts, factors, footprint, intersect_all, lift, rotation_of, tabulate};
+use crate::lift::{as_footprint, conjuncts, factors, intersect_all, lift, rotation_of, tabulate};
 
 /// A union of more shifts than this is offered as one set for each piece, and not as one set for each shift.
 const MOST_SHIFTS: usize = 8;
@@ -159,7 +159,7 @@ fn arrange(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Opti
         gates.extend(rare_gate(terms, &sets, rare_planes));
         let mut cheap_test = cheap_test(terms, &sets);
         let mut set = intersect_all(terms, sets);
-        if let Some(footprint) = footprint(terms, set) {
+        if let Some(footprint) = as_footprint(terms, set) {
             (set, cheap_test) = (footprint, None);
         }
         if set == Term::NO_CELLS {

@@ -202,7 +202,8 @@ impl Translator<'_> {
             Arithmetic::BitAnd => self.code.and(a, b),
             Arithmetic::BitOr => self.code.or(a, b),
             operator @ (Arithmetic::Bit | Arithmetic::Shift) => {
-                let is_a_bit = self.code.compare(b, Comparison::UnsignedLessThan, Scalar::Known(64));
+                let place = if can_fail { b } else { ZERO };
+                let is_a_bit = self.code.compare(place, Comparison::UnsignedLessThan, Scalar::Known(64));
                 let moved = if operator == Arithmetic::Shift {
                     self.code.shift_left(a, b)
                 } else {

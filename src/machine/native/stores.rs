@@ -37,7 +37,7 @@ impl Translator<'_> {
         let (instruction, program) = (self.instruction(address), self.program);
         let Scalar::Known(number) = self.number(instruction.a) else { return None };
         let store = program.only_recounted(&instruction, number)?;
-        let shape = store.low_digits(*store.words.first()?)?;
+        let shape = store.tally.low_digits(&store.words, *store.words.first()?)?;
         let (word, amount) = (self.number(instruction.b), self.number(instruction.c));
         let (at, bit, is_foreign) = self.count_place(store, number as u16, word);
         let (code, mut changes) = (&mut self.code, Vec::new());
@@ -87,7 +87,7 @@ impl Translator<'_> {
 
     /// The address of a word's count, its bit there, and whether the store has none for it.
     fn count_place(&mut self, store: &Store, number: u16, word: Scalar) -> (Scalar, Scalar, Truth) {
-        let place = |word: u16| match store.low_digits(Word(word)) {
+        let place = |word: u16| match store.tally.low_digits(&store.words, Word(word)) {
             Some(LowDigits::Whole(at)) => CountPlace { bytes: 8 * at as u32, bit: 0 },
             Some(LowDigits::Bits { first, bit, .. }) => CountPlace { bytes: 8 * first as u32, bit: bit as u32 },
             None => CountPlace { bytes: 0, bit: 0 },

@@ -10,6 +10,7 @@ mod listing;
 mod opcodes;
 mod schema;
 mod store;
+mod tally;
 mod tiles;
 
 pub use extents::{extent, extent_of_sources};
@@ -19,9 +20,10 @@ pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
 pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Variable, Without};
+pub use store::{Crowded, Order, Store, StoreChange};
 #[cfg(feature = "native")]
-pub(crate) use store::LowDigits;
-pub use store::{Crowded, Order, Store, StoreChange, Tally};
+pub(crate) use tally::LowDigits;
+pub use tally::Tally;
 
 pub use tiles::{SidePlanes, TilePlanes};
 

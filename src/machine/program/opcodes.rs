@@ -52,7 +52,7 @@ macro_rules! with_opcodes {
             /// Whether the move `wide` would be on offer if the turn of the player `small` began now.
             IsLegal         []                        [Number]  Pure    Onward;
             Snapshot        [Set]                     [Number]  Pure    Onward;
-            /// A `wide` of 1 says that it cannot fail.
+            /// A `wide` of 1 says that it cannot fail or, where `b` is the place of a bit, that it is from 0 to 63.
             Arithmetic      [Number, Number]          [Number]  Pure    Onward;
             /// `a` plus the signed `wide`, kept between `b` and `c`.
             AddWithin       [Number, Number, Number]  [Number]  Pure    Onward;

@@ -179,7 +179,7 @@ impl Evaluator<'_> {
         Ok(vec![GuardFork { chosen: (chosen, Term::TRUE), candidate }])
     }
 
-    /// Chance is offered whole the words that have one copy, two or three, and must weigh only the others one by one.
+    /// Chance is offered whole the words that have the same few copies, and must weigh only the others one by one.
     fn packed_forks(
         &mut self,
         unrolling: &mut Unrolling,

@@ -1,5 +1,6 @@
 //! Sums and comparisons of values. It knows what is settled, and nothing of the rules' text or of whose turn it is.
 
+mod copies;
 mod numbers;
 mod order;
 mod packed;
