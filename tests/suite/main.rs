@@ -20,6 +20,7 @@ mod explaining;
 mod fast_paths;
 mod first_release;
 mod formatting;
+mod fourth_release;
 mod guests;
 mod interplay;
 mod intervals;
