@@ -43,9 +43,9 @@ let held = count of [deck, waste, lanes(1), lanes(2), my hand, hand of opponent,
 end when held != count of every { draw }
 "#;
 
-/// A store whose words are out of order cannot be kept as bits.
+/// A store whose words are far out of order cannot be kept as bits.
 fn everything(ranks: u32, as_bits: bool) -> Game {
-    let cards = if as_bits { "cards" } else { "[blue_1, cards except [blue_1]]" };
+    let cards = if as_bits { "cards" } else { "[blue_5, blue_4, blue_3, blue_2, blue_1, cards]" };
     from_text(&EVERYTHING.replace("RANKS", &ranks.to_string()).replace("CARDS", cards))
 }
 
