@@ -63,6 +63,19 @@ fn a_cards_cost_is_tuned_in_a_spreadsheets_file() {
 }
 
 #[test]
+fn a_number_that_changes_nothing_is_left_alone() {
+    // The number shifts the luck of the game, so each value has its own noise.
+    let noise = "let rolls = 3\nsetup { repeat rolls { choose n in 1..2 at random } }\n";
+    for wins in [5, 7] {
+        let folder = Folder::new().with("toss.rules", TOSS.replace("wins = 8", &format!("wins = {wins}")) + noise);
+        for seed in 1..=3 {
+            let tuning = tuned(&folder, &format!("toss.rules --vary rolls=1..5 --games 500 --seed {seed}"));
+            assert_eq!(tuning["set"], json!({ "rolls": 3 }), "{tuning}");
+        }
+    }
+}
+
+#[test]
 fn it_says_so_if_no_value_will_do_and_writes_nothing() {
     let folder = Folder::new().with("toss.rules", TOSS);
     let ran = folder.run("tune toss.rules --vary wins=7..9 --games 1500 --write");

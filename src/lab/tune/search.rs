@@ -14,6 +14,8 @@ use std::collections::BTreeSet;
 /// The rest of the time, or of the games, confirms the winner.
 const SHARE_FOR_SEARCH: f64 = 0.7;
 const FIRST_ROUNDS: u64 = 12;
+/// The present values have as many rounds as the best, up to this many.
+const PRESENT_ROUNDS: u64 = 60;
 const MOST_ROUNDS_AT_ONCE: u64 = 20_000;
 const MOST_RIVALS: usize = 5;
 /// A mix is given at least this share of the rounds so far, so that a long search looks at new mixes as closely as at old.
@@ -102,6 +104,9 @@ fn in_question(experiment: &Experiment, trials: &Trials, tie: f64) -> Vec<(usize
     rivals.retain(|&(mix, rival)| mix != best && rival.low + tie < miss.value && rival.high - rival.value > tie);
     rivals.arrange_by(|one, other| one.1.low.total_cmp(&other.1.low));
     wanted.extend(rivals.into_iter().take(MOST_RIVALS).map(|(mix, _)| mix));
+    // A dozen unlucky rounds are no ground for an edit.
+    let is_short = |&(mix, it): &(usize, &Trial)| mix != best && it.rounds < trial.rounds.min(PRESENT_ROUNDS);
+    wanted.extend(trials.sound().filter(is_short).map(|(mix, _)| mix).find(|&mix| grid.is_present(mix)));
     let (mut wanted, doubt) = (with_rounds(wanted), miss.high - miss.value);
     // The best keeps pace with its rivals. More would only sharpen a figure that is already the sharpest.
     let pace = wanted.iter().map(|&(_, rounds)| rounds).max();
