@@ -90,7 +90,7 @@ impl Core {
             trial: Trial::new(program.changing),
             digests: Digests::new(),
             tally: AttemptCount::default(),
-            turn_start: TurnStart::default(),
+            turn_start: TurnStart { globals: program.schema.initial.clone(), rotation: 0 },
             flood_memory: vec![0; 3 * program.floods * program.board.width],
             routes: Vec::new(),
             saved_registers: Vec::new(),

@@ -23,6 +23,7 @@ impl Translator<'_> {
         let goal = self.read(GOAL);
         let stops = self.code.compare(goal, Comparison::UnsignedGreaterThanOrEqual, Scalar::Known(Goal::Trial as u64));
         self.hand_over_if(stops, address);
+        self.expect_no_fleeting_marks(address);
         self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();
@@ -45,7 +46,7 @@ impl Translator<'_> {
         let cells = match instruction.op {
             Op::OfferOne => self.code.single(ZERO, self.width),
             Op::OfferBoth => self.joined(instruction.a, instruction.b, Builder::and),
-            Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without),
+            Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without_early),
             Op::OfferShift => self.with_shifted(instruction, Builder::and),
             Op::OfferWords => [vec![self.number(instruction.a)], vec![ZERO; self.width - 1]].concat(),
             Op::KeepCell | Op::KeepNumber => {

@@ -55,6 +55,8 @@ pub enum TableName {
     Distances,
     Keys,
     Spokes,
+    Rays(u8),
+    Lines(usize),
     Deliveries,
 }
 
