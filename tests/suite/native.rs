@@ -75,6 +75,56 @@ fn they_agree_on_negative_numbers_and_on_many_choices() {
 }
 
 #[test]
+fn they_agree_where_play_leaves_what_the_sample_saw() {
+    // No sampled game gets as far as the 600th turn.
+    let base = "game g\nplayers a, b\nboard square(6)\npieces man, king\ntag shiny\nmark trail for the turn\nvar n in 0..999\n\
+        setup { for each player { put man on rank(1) } }\nafter turn { add 1 to n }\n\
+        move step(piece in if n > 600 then pieces else mine) {\n\
+          choose way in directions, to in reach(piece, way); need to is empty and to not in trail\n\
+          go(piece, to); if n > 600 { make to king; add shiny to to }\n}\n\
+        after step { put man on to and (if n > 600 then cells else empty) }\n\
+        before turn when n > 600 { add trail to row(3) }\n";
+    let late = |rule| {
+        format!(
+            "after step when n = {} {{ if to in row(2) {{ take shiny from column({}) }} }}\n",
+            600 + rule,
+            1 + rule % 6
+        )
+    };
+    for rules in [0, 150] {
+        let game = from_text(&format!("{base}{}", (0..rules).map(late).collect::<String>()));
+        assert_eq!(game.program().code.len() > 1_000, rules > 0);
+        assert_eq!(game.go_native(), HAS_NATIVE_CODE);
+        let end = |game: &Game, seed| {
+            let mut runner = game.runner();
+            let playout = runner.playout_from(&game.start().unwrap(), &mut Random::new(seed), 800).unwrap();
+            (playout.turns, runner.state())
+        };
+        for seed in 0..4 {
+            assert_eq!(end(&game, seed).0, 800);
+            assert_eq!(end(&game, seed), end(&in_gear(&game, Gear::Interpreter), seed), "{rules} rules");
+        }
+    }
+}
+
+#[test]
+fn they_agree_on_lines_and_rays_of_one_word() {
+    let boards =
+        ["square(8)", "rectangle(9, 7)", "rectangle(10, 6)", "rectangle(3, 9)", "hexagon(4)", "square(6) without [c3]"];
+    for (board, length) in boards.into_iter().zip([3, 5, 8, 4, 6, 2]) {
+        let text = format!(
+            "game g\nplayers a, b\nboard {board}\npiece stone\nvar n in 0..9999\n\
+            move place(to in empty) {{\n put stone on to\n\
+              for each way in directions {{ let line = run(to, way, enemy); if any (mine and ahead(line, way)) {{ give(line, me) }} }}\n}}\n\
+            after turn {{ add count of slides(mine, directions) + count of run(mine, directions, enemy) to n }}\n\
+            after turn {{ add count of (total ahead(run(mine, way, enemy), way) for each way in directions) to n }}\n\
+            after turn when lines(mine, {length}) {{ add 1 to n }}\nend when no empty {{ draw }}"
+        );
+        assert_gears_agree(&from_text(&text), 6, &text);
+    }
+}
+
+#[test]
 fn a_long_run_changes_gear_without_changing_its_games() {
     let game = stacked("connect-four", &[]);
     let ends = |game: &Game| {

@@ -48,6 +48,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "ahead(<cell>, <way>)",
             "mirror(<cell>)",
             "(if <test> then <cell> else <cell>)",
+            "(if C in edges then ahead(C, <way>) else if C in dark_cells then mirror(C) else ahead(C, <way>))",
         ],
     ),
     (
@@ -162,6 +163,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "if <test> { <effect> } else { <effect> }",
             "for each x in <set> and pieces by column of x { go(x, ahead(x, <way>)); <effect> }",
             "clear spot",
+            "for each w in directions { if any (mine and ahead(run(C, w, enemy), w)) { give(run(C, w, enemy), me) } }",
             "send (bag where it is small) to box",
             "pay [big, big] from bag",
             "lay(bar, <cell>)",
