@@ -240,7 +240,10 @@ fn what_gives_a_secret_away_draws_a_warning() {
             "move m { if my code = 1 { choose x in 1..2 at random; keep(x) } }",
             "whether this is asked depends on `code`",
         ),
-        ("move m { as opponent { if my hand has ace { may play m } } }", "whether this is asked depends on `hand`"),
+        (
+            "move m { as opponent { if my hand has ace { may play n } } }\nmove n { }",
+            "whether this is asked depends on `hand`",
+        ),
         (
             "move m(to in empty) { add 1 to alarm; if theirs = 1 { put spy on to } }\nforbid put(kind, to) when to is a1",
             "the list of legal moves gives away `code`",

@@ -289,10 +289,6 @@ impl Expr {
         }
     }
 
-    pub fn is_me(&self) -> bool {
-        matches!(self.kind, ExprKind::BuiltIn(BuiltIn::Me, _))
-    }
-
     pub fn is_nobody(&self) -> bool {
         matches!(self.kind, ExprKind::BuiltIn(BuiltIn::Nobody, _))
     }

@@ -251,11 +251,14 @@ impl<'a> Rewriter<'a> {
 
     fn define(&mut self, clause: ClauseId, value: &Expr) {
         let has_parts = !matches!(value.kind, ExprKind::Local(_));
+        // A score sheet goes only by its own name.
+        let is_a_sheet = self.book.sheet_named(value).is_some();
         if let Some(passed) = self.passed(&[value], value.span)
             && has_parts
             && self.book.span_of(clause).contains(value.span)
             && self.takes(value.span, 5)
             && self.is_a_value(value.span)
+            && !is_a_sheet
         {
             let call = self.new_name(value.span) + &passed;
             self.declare(clause, &format!("let {call} = ({})", self.text(value.span)));

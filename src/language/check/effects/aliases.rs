@@ -18,6 +18,7 @@ pub fn stores_of_locals(book: &Rulebook) -> BTreeMap<Local, Vec<NameId>> {
         }
         _ => {}
     });
+    given.extend(given_to_definitions(book));
     let is_pile = |value: &Expr| matches!(book.type_of(value), Type::Store { .. } | Type::Stores { .. });
     let mut found: BTreeMap<Local, Vec<NameId>> = BTreeMap::new();
     given.iter().filter(|(_, value)| is_pile(value)).for_each(|(local, _)| _ = found.insert(*local, Vec::new()));
@@ -37,4 +38,19 @@ pub fn stores_of_locals(book: &Rulebook) -> BTreeMap<Local, Vec<NameId>> {
         }
     }
     found
+}
+
+/// The parameters of the definitions that no rule redefines, each with every value that it is given.
+fn given_to_definitions(book: &Rulebook) -> Vec<(Local, &Expr)> {
+    let mut calls: Vec<&Expr> = Vec::new();
+    book.walk_exprs(&mut |value| calls.push(value));
+    let mut given = Vec::new();
+    for call in calls {
+        if let ExprKind::Definition(name, args) = &call.kind
+            && let Some(definition) = book.definitions.get(name).filter(|it| it.layers.len() == 1)
+        {
+            given.extend(definition.params().iter().copied().zip(args));
+        }
+    }
+    given
 }

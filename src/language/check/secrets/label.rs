@@ -3,7 +3,7 @@
 use super::secrecy::{Extent, Hidden, SecrecyLabel, Secret, SecretSource};
 use crate::check::built_in::BuiltIn;
 use crate::check::rulebook::{LayerChange, Rulebook};
-use crate::check::tree::{Binder, Expr, ExprId, ExprKind, Infix, Local, NameId, Prefix};
+use crate::check::tree::{Binder, Expr, ExprId, ExprKind, Infix, Local, MOST_CALLS_DEEP, NameId, Prefix};
 use crate::check::types::Type;
 use model::NameKind;
 use rustc_hash::FxHashMap;
@@ -68,7 +68,7 @@ impl<'a> Labels<'a> {
                 return self.definition(*name, args);
             }
             ExprKind::Can { player, offered, .. } => {
-                let (asked, is_other) = (self.all(offered.args.iter().chain([&**player])), !player.is_me());
+                let (asked, is_other) = (self.all(offered.args.iter().chain([&**player])), !self.is_me(player));
                 let names: Vec<NameId> = book.effects_of_expr(expr).names_read().collect();
                 let read = self.as_other(is_other, |this| names.iter().filter_map(|&it| this.named(it).read()).max());
                 SecrecyLabel::of(asked.read().max(read))
@@ -95,7 +95,7 @@ impl<'a> Labels<'a> {
             ExprKind::Of { thing, holder }
                 if is(holder).is_player() || thing.state_named().is_some_and(|it| self.is_per_player(it)) =>
             {
-                let theirs = self.belonging(thing, !holder.is_me(), is(expr));
+                let theirs = self.belonging(thing, !self.is_me(holder), is(expr));
                 SecrecyLabel { secret: theirs.secret.max(self.of(holder).secret), ..theirs }
             }
             // Which pile it is says nothing of what lies in it.
@@ -157,6 +157,17 @@ impl<'a> Labels<'a> {
 
     fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> SecrecyLabel {
         exprs.into_iter().fold(SecrecyLabel::default(), |all, expr| all.with(self.of(expr)))
+    }
+
+    /// Whether a value is sure to be `me`, if only by way of definitions.
+    pub fn is_me<'e>(&'e self, mut player: &'e Expr) -> bool {
+        for _ in 0..MOST_CALLS_DEEP {
+            let ExprKind::Definition(name, _) = &player.kind else { break };
+            let Some([only]) = self.book.definitions.get(name).map(|it| &it.layers[..]) else { return false };
+            let LayerChange::Meaning { value, .. } = &only.change else { return false };
+            player = value;
+        }
+        matches!(player.kind, ExprKind::BuiltIn(BuiltIn::Me, _))
     }
 
     fn is_per_player(&self, name: NameId) -> bool {

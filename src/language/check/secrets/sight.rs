@@ -42,7 +42,7 @@ impl Labels<'_> {
     pub fn extent_as_set(&self, value: &Expr) -> Extent {
         let is = self.book.type_of(value);
         match is.sorts() {
-            _ if self.unseen(Unseen).is_none() || value.is_me() => InSight,
+            _ if self.unseen(Unseen).is_none() || self.is_me(value) => InSight,
             Some(sorts) if sorts.meets(Sorts::of(&[Sort::Kind, Sort::Tag, Sort::Player])) => Unseen,
             Some(sorts) if sorts.has(Sort::Mark) => OutOfSight,
             _ if matches!(is, Type::Mark(_)) => OutOfSight,
@@ -83,7 +83,7 @@ impl Labels<'_> {
             ExprKind::Prefix(Prefix::Any | Prefix::No, things) => self.extent_of_members(things),
             ExprKind::Prefix(Prefix::Not, cells) if is_places(expr) => self.extent_as_set(cells).max(OutOfSight),
             ExprKind::Prefix(prefix @ (Prefix::My | Prefix::Enemy), thing) => owned(thing, *prefix == Prefix::Enemy),
-            ExprKind::Of { thing, holder } if book.type_of(holder).is_player() => owned(thing, !holder.is_me()),
+            ExprKind::Of { thing, holder } if book.type_of(holder).is_player() => owned(thing, !self.is_me(holder)),
             ExprKind::Of { thing, holder } if is_places(holder) => self.extent_from(holder, self.extent_as_set(thing)),
             ExprKind::Infix(Infix::And, a, b) if is_places(expr) && self.extent_as_set(b) != InSight => {
                 self.extent_from(a, self.extent_as_set(b))
@@ -100,7 +100,7 @@ impl Labels<'_> {
             ExprKind::Total(_, binder) if self.extent_of_members(&binder.domain) == Unseen => Unseen,
             ExprKind::Total(value, _) => self.extent_as_set(value),
             ExprKind::Can { player, .. }
-                if !player.is_me() && book.effects_of_expr(expr).reads.contains(&Part::Pieces) =>
+                if !self.is_me(player) && book.effects_of_expr(expr).reads.contains(&Part::Pieces) =>
             {
                 Unseen
             }
