@@ -3,6 +3,7 @@
 use super::control::{Breakdown, Goal, Pause};
 use super::core::Core;
 use super::linked::Linked;
+use super::offers::{Choice, Offers};
 use super::set::Registers;
 use crate::program::{Obligation, Site};
 use rustc_hash::FxHashSet;
@@ -16,9 +17,7 @@ struct AttemptSearch<'a> {
     obligation: &'a Obligation,
     /// The obligation's place among the site's.
     number: usize,
-    /// No line can do better than this.
-    enough: u32,
-    visited: FxHashSet<SearchedState>,
+    visited: Option<FxHashSet<SearchedState>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -29,57 +28,55 @@ struct SearchedState {
 }
 
 impl Core {
-    /// Within a fork, with the tally at 0: how many attempts a choice leads to in its chain. Unless the most are wanted,
+    /// Within a fork, with a fresh tally: how many attempts a choice leads to in its chain. Unless the most are wanted,
     /// it stops at one.
+    #[inline]
     pub(super) fn attempts(
         &mut self,
         linked: &Linked,
         registers: &mut Registers,
         site: &Site<u32>,
-        number: usize,
-        enough: u32,
-        index: u32,
+        choice: (&Offers, Choice),
     ) -> Result<u32, Breakdown> {
-        let (obligation, offer) = (&site.obligations[number], self.offers.offer_at(&linked.program, index));
+        let (number, offer) = (usize::from(self.tally.obligation), choice.1.offer(&linked.program));
+        let obligation = &site.obligations[number];
         if offer.attempts >> number & 1 == 0 && !obligation.looks_through(offer.action, false) {
             return Ok(0);
         }
-        let mut search = AttemptSearch { linked, site, obligation, number, enough, visited: FxHashSet::default() };
-        search.follow(self, registers, index, offer.attempts >> number & 1, 0)
+        AttemptSearch { linked, site, obligation, number, visited: None }.follow(self, registers, choice, 0)
     }
 }
 
 impl AttemptSearch<'_> {
-    /// The attempts of the best line that goes on with a choice. `own` is 1 if its guard shows an attempt, and `foreseen`
-    /// counts the moves before it whose guards did: such a move counts even if a handler replaces it.
+    /// The attempts of the best line that goes on with a choice. `foreseen` counts the moves before it whose guards
+    /// showed an attempt: such a move counts even if a handler replaces it.
     fn follow(
         &mut self,
         core: &mut Core,
         registers: &mut Registers,
-        index: u32,
-        own: u32,
+        choice: (&Offers, Choice),
         foreseen: u32,
     ) -> Result<u32, Breakdown> {
+        let own = choice.1.offer(&self.linked.program).attempts >> self.number & 1;
         if own == 1 && !self.obligation.most {
             return Ok(1);
         }
-        let (pause, foreseen) = (core.play_ahead(self.linked, registers, index)?, foreseen + own);
-        if core.tally.attempts >= self.enough {
-            return Ok(self.enough);
+        let (pause, foreseen) = (core.play_ahead(self.linked, registers, choice, Goal::Leg)?, foreseen + own);
+        if core.tally.attempts >= core.tally.enough {
+            return Ok(core.tally.enough);
         }
-        let outer = core.set_offers_aside(&self.linked.program);
         let goes_on = self.gather_next(core, registers, pause)? && core.offers.total > 0;
-        let mut best = match self.obligation.is_weighed {
+        let best = match self.obligation.is_weighed {
             true => core.tally.attempts.saturating_add(u32::from(foreseen > 0 || core.tally.attempts > 0)),
             false => foreseen.max(core.tally.attempts),
         };
         if goes_on && (own == 1 || core.depth < DEPTH_OF_CIRCLES || self.is_new(core, registers, best)) {
-            best = self.follow_each(core, registers, foreseen, best)?;
+            return self.follow_each(core, registers, foreseen, best);
         }
-        core.bring_offers_back(outer);
         Ok(best)
     }
 
+    #[inline(never)]
     fn follow_each(
         &mut self,
         core: &mut Core,
@@ -87,40 +84,45 @@ impl AttemptSearch<'_> {
         foreseen: u32,
         mut best: u32,
     ) -> Result<u32, Breakdown> {
-        let program = &*self.linked.program;
+        let (linked, program, enough) = (self.linked, &*self.linked.program, core.tally.enough);
         let is_leg = program.site_at(core.header.resume).chain == self.site.chain;
-        let fork = core.fork(self.linked, registers)?;
-        for index in 0..core.offers.total {
-            let offer = core.offers.offer_at(program, index);
-            let own = offer.attempts >> self.number & 1;
-            if !is_leg || own == 1 || self.obligation.looks_through(offer.action, true) {
-                best = best.max(self.follow(core, registers, index, own, foreseen)?);
-                core.rewind(registers, &fork);
+        let offers = core.set_offers_aside(program);
+        // An earlier fork undoes all of a line, so an only choice needs none of its own.
+        let fork = if offers.total > 1 { Some(core.fork(linked, registers)?) } else { core.go_deeper().map(|()| None)? };
+        offers.try_each(|choice| {
+            let offer = choice.offer(program);
+            if !is_leg || offer.attempts >> self.number & 1 == 1 || self.obligation.looks_through(offer.action, true) {
+                best = best.max(self.follow(core, registers, (&offers, choice), foreseen)?);
+                fork.iter().for_each(|fork| core.rewind(registers, fork));
             }
-            if (best > 0 && !self.obligation.most) || best >= self.enough {
-                break;
-            }
+            Ok((best == 0 || self.obligation.most) && best < enough)
+        })?;
+        match fork {
+            Some(fork) => core.close(fork),
+            None => core.depth -= 1,
         }
-        core.close(fork);
+        core.bring_offers_back(offers);
         Ok(best)
     }
 
     /// Gathers the choices of the player's next decision in this chain, and says whether there is one.
     #[inline(always)]
     fn gather_next(&self, core: &mut Core, registers: &mut Registers, mut pause: Pause) -> Result<bool, Breakdown> {
+        let mut is_leg = pause == Pause::Decision;
         while pause == Pause::Ask {
             let (next, past_ask) = (self.linked.program.site_at(core.header.resume), core.header.resume + 1);
-            if next.chain == self.site.chain && next.continues_chain {
-                core.run(self.linked, registers, past_ask, Goal::Offers)?;
-                if self.number > 0 || !next.checks.is_empty() {
-                    core.withdraw_refused(self.linked, registers, next, self.number)?;
-                }
-                return Ok(true);
-            }
-            if next.chain == self.site.chain || !next.is_inside_move || next.player != self.site.player {
+            is_leg = next.chain == self.site.chain;
+            let is_followed = if is_leg { next.continues_chain } else { next.is_inside_move && next.player == self.site.player };
+            if !is_followed {
                 return Ok(false);
             }
-            pause = core.run(self.linked, registers, past_ask, Goal::Choices)?;
+            pause = core.run(self.linked, registers, past_ask, if is_leg { Goal::Offers } else { Goal::Choices })?;
+        }
+        if is_leg && pause == Pause::Decision && core.offers.total > 0 {
+            let next = self.linked.program.site_at(core.header.resume);
+            if self.number > 0 || !next.checks.is_empty() {
+                core.withdraw_refused(self.linked, registers, next, self.number)?;
+            }
         }
         Ok(pause == Pause::Decision)
     }
@@ -129,6 +131,6 @@ impl AttemptSearch<'_> {
     #[cold]
     fn is_new(&mut self, core: &Core, registers: &Registers, attempts: u32) -> bool {
         let words = core.paused_words(&self.linked.program, registers);
-        self.visited.insert(SearchedState { address: core.header.resume, attempts, words })
+        self.visited.get_or_insert_default().insert(SearchedState { address: core.header.resume, attempts, words })
     }
 }

@@ -69,6 +69,8 @@ pub enum Goal {
     Trial,
     /// A look-ahead: to the next `Ask` or turn.
     Ask,
+    /// As `Ask`, but it becomes `Offers` at a site that goes on with the chain which is being searched.
+    Leg,
     /// A look-ahead: to a decision, even one with a single choice, or as far as `Ask` goes.
     Choices,
 }

@@ -60,6 +60,9 @@ pub struct Sought {
 pub struct AttemptCount {
     pub obligation: u16,
     pub attempts: u32,
+    /// No line can do better than this.
+    pub enough: u32,
+    pub chain: u32,
 }
 
 impl Core {

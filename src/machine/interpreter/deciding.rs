@@ -1,7 +1,6 @@
 //! What the instructions that run turns and decisions do.
 
 use super::control::{DECISION_FUEL, Exit, FUEL, Goal, MAX_CHOICES, Pause, Progress, Trouble, is_made_at_once};
-use super::core::Core;
 use super::offers::Choice;
 use super::processor::Processor;
 use super::set::Set;
@@ -40,7 +39,7 @@ operations! { at;
         }
         at.core.close_turn();
         (at.core.header.result, at.core.header.resume) = (Some(at.numbers()[0] as u8), 0);
-        clear_offers_unless_ahead(at.core);
+        at.core.offers.clear();
         at.core.calls.0.clear();
         at.pause(Pause::Finished)
     };
@@ -50,16 +49,19 @@ operations! { at;
 // Gathering choices.
 operations! { at;
     Ask for any_width => {
-        if at.core.goal < Goal::Trial {
-            at.core.header.resume = at.address();
-            at.core.offers.clear();
-            return Flow::Next;
-        }
         if at.core.goal == Goal::Trial {
             return at.leave(Exit::Tried(at.address()));
         }
         at.core.header.resume = at.address();
-        clear_offers_unless_ahead(at.core);
+        at.core.offers.clear();
+        if at.core.goal < Goal::Trial {
+            return Flow::Next;
+        }
+        let (site, tally) = (&at.linked.program.sites[at.wide() as usize], at.core.tally);
+        if at.core.goal == Goal::Leg && site.continues_chain && site.chain == tally.chain && tally.attempts < tally.enough {
+            at.core.goal = Goal::Offers;
+            return Flow::Next;
+        }
         at.pause(Pause::Ask)
     };
     KeepCell => keep(at, at.set_a().lowest().into());
@@ -152,14 +154,6 @@ operations! { at;
         at.core.offers.deliver::<W>(program, at.registers, choice);
         Flow::Jump(choice.offer(program).body)
     };
-}
-
-/// A look-ahead that stops here still needs the choices that it is going through.
-#[inline(always)]
-fn clear_offers_unless_ahead(core: &mut Core) {
-    if core.goal != Goal::Ask || core.depth == 0 {
-        core.offers.clear();
-    }
 }
 
 #[inline(always)]

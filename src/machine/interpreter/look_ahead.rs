@@ -3,7 +3,7 @@
 use super::control::{Breakdown, Goal, Header, Pause, Progress, Trouble};
 use super::core::{AttemptCount, Core, Sought};
 use super::linked::Linked;
-use super::offers::Offers;
+use super::offers::{Choice, Offers};
 use super::set::{Registers, keep_scalar};
 use crate::program::{Footprint, Instruction, NO_MOVE, Program, Query, Site};
 use model::{ClauseId, Player};
@@ -47,9 +47,7 @@ impl Core {
         footprint: &'a Footprint,
         registers: &Registers,
     ) -> Result<Fork<'a>, Breakdown> {
-        if self.depth == MAX_DEPTH {
-            return Err(Breakdown { trouble: Trouble::Endless, address: self.header.resume });
-        }
+        self.go_deeper()?;
         let mark = self.saved_registers.len();
         for span in &footprint.spans {
             self.saved_registers.extend_from_slice(&registers[span.clone()]);
@@ -57,10 +55,16 @@ impl Core {
         if !self.calls.0.is_empty() {
             self.saved_registers.extend_from_slice(&self.calls.0);
         }
-        self.depth += 1;
         Ok(Fork { footprint, header: self.header, tally: self.tally, mark, noted_digests: self.digests.noted })
     }
 
+    #[inline(always)]
+    pub(super) fn go_deeper(&mut self) -> Result<(), Breakdown> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH { Err(self.endless()) } else { Ok(()) }
+    }
+
+    #[inline]
     pub(super) fn rewind(&mut self, registers: &mut Registers, fork: &Fork) {
         let mut rest = &self.saved_registers[fork.mark..];
         for span in &fork.footprint.spans {
@@ -83,17 +87,21 @@ impl Core {
         self.saved_registers.truncate(fork.mark);
     }
 
-    /// Within a fork, plays a choice as far as the next decision. The offers stay as they are.
+    /// Within a fork, plays one of a player's choices that have been set aside.
     #[inline(always)]
     pub(super) fn play_ahead(
         &mut self,
         linked: &Linked,
         registers: &mut Registers,
-        index: u32,
+        (offers, choice): (&Offers, Choice),
+        goal: Goal,
     ) -> Result<Pause, Breakdown> {
         self.pay_to_look_ahead()?;
-        self.chosen = index;
-        self.run(linked, registers, linked.take_address(), Goal::Ask)
+        offers.deliver_at_any_width(&linked.program, registers, choice);
+        if self.header.progress != Progress::BetweenTurns {
+            self.header.progress = Progress::PlayerHasDecided;
+        }
+        self.run(linked, registers, choice.offer(&linked.program).body, goal)
     }
 
     /// Within a fork: whether some checks all hold after a choice.
@@ -101,17 +109,19 @@ impl Core {
         &mut self,
         linked: &Linked,
         registers: &mut Registers,
-        index: u32,
+        choice: (&Offers, Choice),
         checks: &[(ClauseId, u32)],
     ) -> Result<bool, Breakdown> {
-        self.play_ahead(linked, registers, index)?;
+        self.play_ahead(linked, registers, choice, Goal::Ask)?;
         self.all_hold(linked, registers, checks)
     }
 
     /// Whether a choice passes its site's checks.
     pub(super) fn allows(&mut self, linked: &Linked, registers: &mut Registers, index: u32) -> Result<bool, Breakdown> {
         let (checks, fork) = (&linked.program.site_at(self.header.resume).checks, self.fork(linked, registers)?);
-        let passes = self.passes(linked, registers, index, checks)?;
+        let offers = self.set_offers_aside(&linked.program);
+        let passes = self.passes(linked, registers, (&offers, offers.locate(index)), checks)?;
+        self.bring_offers_back(offers);
         self.rewind(registers, &fork);
         self.close(fork);
         Ok(passes)
@@ -220,7 +230,11 @@ impl Core {
     #[inline(always)]
     fn pay_to_look_ahead(&mut self) -> Result<(), Breakdown> {
         self.fuel -= LOOK_AHEAD_FUEL;
-        if self.fuel < 0 { Err(Breakdown { trouble: Trouble::Endless, address: self.header.resume }) } else { Ok(()) }
+        if self.fuel < 0 { Err(self.endless()) } else { Ok(()) }
+    }
+
+    fn endless(&self) -> Breakdown {
+        Breakdown { trouble: Trouble::Endless, address: self.header.resume }
     }
 }
 

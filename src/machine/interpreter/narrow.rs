@@ -3,7 +3,7 @@
 use super::control::{Breakdown, Goal, Progress, is_made_at_once};
 use super::core::{AttemptCount, Core};
 use super::linked::Linked;
-use super::offers::Choice;
+use super::offers::{Choice, Offers};
 use super::set::Registers;
 use super::using_up::amount_at;
 use crate::program::{NO_MOVE, Obligation, Op, Program, Site};
@@ -58,11 +58,11 @@ impl Core {
             // One answer does for all the moves that write nothing which the checks read.
             let is_in_turn = self.header.progress != Progress::BetweenTurns;
             let (unchecked, mut as_it_is) = (&linked.footprint(self.header.resume).unchecked, None);
-            self.keep_best(linked, registers, 1, blame, |core, registers, index, choice| {
-                let is_unchecked = is_in_turn && unchecked.binary_search(&choice.offer(program).body).is_ok();
+            self.keep_best(linked, registers, 1, blame, |core, registers, choice| {
+                let is_unchecked = is_in_turn && unchecked.binary_search(&choice.1.offer(program).body).is_ok();
                 let passes = match as_it_is.filter(|_| is_unchecked) {
                     Some(passes) => passes,
-                    None => core.passes(linked, registers, index, checks)?,
+                    None => core.passes(linked, registers, choice, checks)?,
                 };
                 as_it_is = if is_unchecked { Some(passes) } else { as_it_is };
                 Ok(passes.into())
@@ -77,11 +77,13 @@ impl Core {
             if !self.may_attempt(program, site, number) {
                 continue;
             }
-            let enough = self.amount_left(linked, registers, site, number)?.unwrap_or(u32::MAX);
+            let amount = if obligation.has_amount { self.amount_left(linked, registers, site, number)? } else { None };
+            let enough = amount.unwrap_or(u32::MAX);
             let blame = |core: &Self| (core.blame(program, site, number), RefusalKind::Obligation);
-            let outer = std::mem::replace(&mut self.tally, AttemptCount { obligation: number as u16, attempts: 0 });
-            let best = self.keep_best(linked, registers, 0, blame, |core, registers, index, _| {
-                core.attempts(linked, registers, site, number, enough, index)
+            let tally = AttemptCount { obligation: number as u16, attempts: 0, enough, chain: site.chain };
+            let outer = std::mem::replace(&mut self.tally, tally);
+            let best = self.keep_best(linked, registers, 0, blame, |core, registers, choice| {
+                core.attempts(linked, registers, site, choice)
             })?;
             self.tally = outer;
             if best > 0 && site.is_optional && !is_obliged {
@@ -102,12 +104,12 @@ impl Core {
     ) -> Result<(), Breakdown> {
         let (mut has_any, mut has_sought) = (false, false);
         let blame = |_: &Self| (site.clause, RefusalKind::Afterwards);
-        let best = self.keep_best(linked, registers, 1, blame, |core, registers, index, choice| {
-            let is_sought = action == NO_MOVE || u32::from(choice.offer(&linked.program).action.0) == action;
+        let best = self.keep_best(linked, registers, 1, blame, |core, registers, choice| {
+            let is_sought = action == NO_MOVE || u32::from(choice.1.offer(&linked.program).action.0) == action;
             if has_sought || (has_any && !is_sought) {
                 return Ok(1);
             }
-            let passes = core.passes(linked, registers, index, &site.checks)?;
+            let passes = core.passes(linked, registers, choice, &site.checks)?;
             (has_any, has_sought) = (has_any || passes, passes && is_sought);
             Ok(passes.into())
         });
@@ -122,16 +124,17 @@ impl Core {
         registers: &mut Registers,
         least: u32,
         blame: impl Fn(&Self) -> (ClauseId, RefusalKind),
-        mut worth: impl FnMut(&mut Self, &mut Registers, u32, Choice) -> Result<u32, Breakdown>,
+        mut worth: impl FnMut(&mut Self, &mut Registers, (&Offers, Choice)) -> Result<u32, Breakdown>,
     ) -> Result<u32, Breakdown> {
         let (program, mut weighed) = (&*linked.program, std::mem::take(&mut self.weighed));
         weighed.clear();
-        self.offers.list_into(&mut weighed);
-        let fork = self.fork(linked, registers)?;
-        for (index, (choice, its_worth)) in (0..).zip(&mut weighed) {
-            *its_worth = worth(self, registers, index, *choice)?;
+        let (fork, offers) = (self.fork(linked, registers)?, self.set_offers_aside(program));
+        offers.try_each(|choice| {
+            weighed.push((choice, worth(self, registers, (&offers, choice))?));
             self.rewind(registers, &fork);
-        }
+            Ok(true)
+        })?;
+        self.bring_offers_back(offers);
         self.close(fork);
         let best = weighed.iter().map(|choice| choice.1).fold(least, u32::max);
         let (clause, kind) = if program.is_plain { blame(self) } else { (ClauseId(0), RefusalKind::Obligation) };

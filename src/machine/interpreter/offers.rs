@@ -137,12 +137,6 @@ impl Offers {
         self.choice(row, 0)
     }
 
-    /// How to read the choice at an index.
-    #[inline]
-    pub fn offer_at<'a>(&self, program: &'a Program, index: u32) -> &'a Offer<u16, u32> {
-        self.choice(self.row_of(index, self.width), 0).offer(program)
-    }
-
     /// The last row that has no more than `index` choices before it.
     #[inline(always)]
     fn row_of(&self, index: u32, width: usize) -> usize {
@@ -208,16 +202,23 @@ impl Offers {
         })
     }
 
-    /// As [`Self::choices`], in plain loops, which a playout finds a good deal quicker.
-    pub fn list_into(&self, list: &mut Vec<(Choice, u32)>) {
-        for (row, words) in self.words.chunks_exact(HEAD + self.width).take(self.rows as usize).enumerate() {
+    /// Goes through [`Self::choices`] in plain loops, which a look-ahead finds a good deal quicker, while it is told to.
+    #[inline(always)]
+    pub fn try_each<E>(&self, mut goes_on: impl FnMut(Choice) -> Result<bool, E>) -> Result<(), E> {
+        let (mut left, mut row) = (self.total, 0);
+        while left > 0 {
+            let words = self.row(row);
             for (first, mut word) in (0..).step_by(64).zip(words[HEAD..].iter().copied()) {
                 while word != 0 {
-                    list.push((Choice { row, offer: split(words[0]).1, bit: first + word.trailing_zeros() }, 0));
-                    word &= word - 1;
+                    if !goes_on(Choice { row, offer: split(words[0]).1, bit: first + word.trailing_zeros() })? {
+                        return Ok(());
+                    }
+                    (word, left) = (word & (word - 1), left - 1);
                 }
             }
+            row += 1;
         }
+        Ok(())
     }
 
     /// A stand-in for the choices of each row that has any.
@@ -274,16 +275,36 @@ impl Offers {
     /// Writes a choice's values into the registers that its move reads.
     #[inline(always)]
     pub fn deliver<const W: usize>(&self, program: &Program, registers: &mut Registers, choice: Choice) {
+        self.deliver_with(program, registers, choice, |registers, register, bit| Set::<W>::single(bit).write(registers, register));
+    }
+
+    /// The same, outside the handlers.
+    #[inline(always)]
+    pub fn deliver_at_any_width(&self, program: &Program, registers: &mut Registers, choice: Choice) {
+        self.deliver_with(program, registers, choice, |registers, register, bit| {
+            if self.width > 1 {
+                registers[register..][..self.width].fill(0);
+            }
+            registers[register + ((bit as usize / 64) & (self.width - 1))] = 1 << (bit % 64);
+        });
+    }
+
+    #[inline(always)]
+    fn deliver_with(
+        &self,
+        program: &Program,
+        registers: &mut Registers,
+        choice: Choice,
+        write_cell: impl Fn(&mut Registers, usize, u32),
+    ) {
         let (offer, kept) = (choice.offer(program), self.kept_for(choice));
         let kept = |index: u8| kept[kept.len() - usize::from(offer.kept - index)];
         for &(source, register) in &offer.deliveries {
             let register = usize::from(register);
             match source {
-                Source::Picked(rotation) => {
-                    Set::<W>::single(choice.bit + u32::from(rotation)).write(registers, register)
-                }
+                Source::Picked(rotation) => write_cell(registers, register, choice.bit + u32::from(rotation)),
                 Source::KeptCell { index, rotation } => {
-                    Set::<W>::single(kept(index) as u32 + u32::from(rotation)).write(registers, register);
+                    write_cell(registers, register, kept(index) as u32 + u32::from(rotation));
                 }
                 Source::KeptNumber(index) | Source::KeptWord { index, .. } => {
                     registers[register] = i64::from(kept(index)) as u64

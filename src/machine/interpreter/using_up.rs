@@ -7,14 +7,14 @@ use super::control::{Breakdown, Goal, Pause, Progress, is_made_at_once};
 use super::core::{AttemptCount, Core};
 use super::linked::Linked;
 use super::look_ahead::as_amount;
-use super::offers::Choice;
+use super::offers::{Choice, Offers};
 use super::set::Registers;
 use crate::program::Program;
 
 enum Line {
     /// It stands, and the run goes on from this address.
     Played(u32),
-    /// The most that it can use, which is not all.
+    /// It is to be undone, and this is the most that it can use.
     Short(u32),
 }
 
@@ -32,53 +32,62 @@ impl Core {
         registers: &mut Registers,
         narrow: u32,
     ) -> Result<u32, Breakdown> {
-        Ok(match self.draw_line(linked, registers, narrow)? {
-            (Line::Played(address), _) => address,
-            (Line::Short(0), _) => narrow + 1,
-            (Line::Short(_), best) => self.oblige(&linked.program, narrow, best),
+        Ok(match self.draw_line(linked, registers, narrow, true)? {
+            Line::Played(address) => address,
+            Line::Short(_) => narrow + 1,
         })
     }
 
-    /// Also gives the first choice of a line that is short.
+    /// At the first decision, the best of some lines that are short is taken, unless none uses anything.
     fn draw_line(
         &mut self,
         linked: &Linked,
         registers: &mut Registers,
         narrow: u32,
-    ) -> Result<(Line, Choice), Breakdown> {
+        is_first: bool,
+    ) -> Result<Line, Breakdown> {
         let program = &*linked.program;
         let (site, amount) = (program.site_at(self.header.resume), amount_at(program, registers, narrow));
-        let is_asked = !is_made_at_once(self.offers.total, true, self.header.progress);
-        self.tally = AttemptCount::default();
-        let (fork, mut best, mut all) = (self.fork(linked, registers)?, (0, Choice::default()), None);
-        while best.0 < amount && self.offers.total > 0 {
-            let index = self.random.below(self.offers.total);
-            let used = match self.draw_on(linked, registers, index, amount)? {
+        let (total, progress) = (self.offers.total, self.header.progress);
+        self.tally = AttemptCount { obligation: 0, attempts: 0, enough: amount, chain: site.chain };
+        let (fork, mut offers) = (self.fork(linked, registers)?, self.set_offers_aside(program));
+        let (mut best, mut all) = ((0, Choice::default()), None);
+        while best.0 < amount && offers.total > 0 {
+            let choice = offers.locate(self.random.below(offers.total));
+            let used = match self.draw_on(linked, registers, (&offers, choice))? {
                 Some(played @ Line::Played(_)) => {
                     (self.header.turns, self.header.progress) = (fork.header.turns, Progress::PlayerHasDecided);
-                    self.decisions += u64::from(is_asked);
+                    self.decisions += u64::from(!is_made_at_once(total, true, progress));
+                    self.spare_offers.push(offers);
                     self.spare_offers.extend(all);
                     self.close(fork);
-                    return Ok((played, best.1));
+                    return Ok(played);
                 }
                 Some(Line::Short(used)) => used,
                 None => {
                     self.rewind(registers, &fork);
-                    self.attempts(linked, registers, site, 0, amount, index)?
+                    self.attempts(linked, registers, site, (&offers, choice))?
                 }
             };
             self.rewind(registers, &fork);
-            if all.is_none() {
-                all.insert(self.spare_offers(program)).copy_all(&self.offers);
-            }
-            let choice = self.offers.locate(index);
             best = if used > best.0 { (used, choice) } else { best };
-            self.offers.withdraw_and_renumber(choice);
+            if is_first && best.0 == 0 && all.is_none() {
+                all.insert(self.spare_offers(program)).copy_all(&offers);
+            }
+            offers.withdraw_and_renumber(choice);
         }
         self.close(fork);
-        all.into_iter().for_each(|all| self.bring_offers_back(all));
-        let is_whole = best.0 >= amount;
-        Ok((if is_whole { Line::Played(self.oblige(program, narrow, best.1)) } else { Line::Short(best.0) }, best.1))
+        let is_taken = best.0 >= amount || (is_first && best.0 > 0);
+        if is_taken {
+            // The `Decide` will have one choice, and not count it unless it is the turn's first.
+            self.decisions += u64::from(total > 1 && is_made_at_once(1, true, progress));
+            self.offers.copy_one(&offers, best.1, program);
+        } else if let Some(all) = &mut all {
+            std::mem::swap(&mut self.offers, all);
+        }
+        self.spare_offers.push(offers);
+        self.spare_offers.extend(all);
+        Ok(if is_taken { Line::Played(program.code[narrow as usize].wide) } else { Line::Short(best.0) })
     }
 
     /// Plays a choice, and draws the rest of its line. `None` where only a search can say what that comes to.
@@ -87,46 +96,20 @@ impl Core {
         &mut self,
         linked: &Linked,
         registers: &mut Registers,
-        index: u32,
-        amount: u32,
+        choice: (&Offers, Choice),
     ) -> Result<Option<Line>, Breakdown> {
-        let program = &*linked.program;
-        let chain = program.site_at(self.header.resume).chain;
-        let pause = self.play_ahead(linked, registers, index)?;
-        let (used, ask) = (self.tally.attempts, self.header.resume);
+        let pause = self.play_ahead(linked, registers, choice, Goal::Leg)?;
+        let (AttemptCount { attempts: used, enough, chain, .. }, paused_at) = (self.tally, self.header.resume);
         match pause {
-            Pause::Ask | Pause::Turn if used >= amount => return Ok(Some(Line::Played(ask))),
-            Pause::Ask if used > 0 => {}
+            Pause::Ask | Pause::Turn if used >= enough => return Ok(Some(Line::Played(paused_at))),
+            Pause::Turn | Pause::Finished => return Ok(Some(Line::Short(used.min(enough)))),
+            Pause::Decision if (1..enough).contains(&used) && linked.program.site_at(paused_at).chain == chain => {}
             _ => return Ok(None),
         }
-        let next = program.site_at(ask);
-        let narrow = linked.footprint(ask).narrow.filter(|_| next.chain == chain && next.continues_chain);
+        let has_the_rest = |&narrow: &u32| amount_at(&linked.program, registers, narrow) == enough - used;
+        let narrow = linked.footprint(paused_at).narrow.filter(has_the_rest).filter(|_| self.may_draw_to_judge());
         let Some(narrow) = narrow else { return Ok(None) };
-        let outer = self.set_offers_aside(program);
-        let is_gathered = self.run(linked, registers, ask + 1, Goal::Offers)? == Pause::Decision;
-        let is_alike =
-            is_gathered && self.header.resume == ask && amount_at(program, registers, narrow) == amount - used;
-        let line = match is_alike && self.may_draw_to_judge() {
-            false => None,
-            true if self.offers.total == 0 => Some(Line::Short(used)),
-            true => match self.draw_line(linked, registers, narrow)?.0 {
-                Line::Short(more) => Some(Line::Short(used + more)),
-                played => {
-                    self.spare_offers.push(outer);
-                    return Ok(Some(played));
-                }
-            },
-        };
-        self.bring_offers_back(outer);
-        Ok(line)
-    }
-
-    /// Leaves just one choice on offer, and gives the address of the `Decide` that takes it.
-    fn oblige(&mut self, program: &Program, narrow: u32, choice: Choice) -> u32 {
-        self.decisions += u64::from(self.offers.total > 1 && is_made_at_once(1, true, self.header.progress));
-        let all = self.set_offers_aside(program);
-        self.offers.copy_one(&all, choice, program);
-        self.spare_offers.push(all);
-        program.code[narrow as usize].wide
+        let rest = if self.offers.total == 0 { Line::Short(0) } else { self.draw_line(linked, registers, narrow, false)? };
+        Ok(Some(if let Line::Short(more) = rest { Line::Short(used + more) } else { rest }))
     }
 }

@@ -14,6 +14,7 @@ mod flow;
 mod geometry;
 mod histories;
 mod liveness;
+mod narrowing;
 mod offering;
 mod operations;
 mod path;

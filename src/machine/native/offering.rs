@@ -22,7 +22,7 @@ impl Translator<'_> {
     pub fn ask(&mut self, address: u32) {
         let goal = self.read(GOAL);
         let stops = self.code.compare(goal, Comparison::UnsignedGreaterThanOrEqual, Scalar::Known(Goal::Trial as u64));
-        self.hand_over_if(stops, address);
+        self.stop_at_site_if(stops, address);
         self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();
@@ -165,32 +165,5 @@ impl Translator<'_> {
         self.branch_aside(address, is_rarer, some, |_| {});
         self.clear_rows();
         none
-    }
-
-    /// Whether every offer before a `Narrow` meets the site's one obligation, and nothing else is to be judged.
-    fn one_choice_is_obliged(&self, address: u32) -> bool {
-        let (Some(stretch), program) = (&self.plan.gathering[address as usize], self.program) else { return false };
-        let site = program.site_at(stretch.start);
-        let mut offers = (stretch.start..address).map(|at| self.instruction(at)).filter(|earlier| earlier.op.offers());
-        site.checks.is_empty()
-            && site.obligations.len() == 1
-            && self.instruction(address + 1).op != Op::Decide
-            && offers.all(|offer| program.offers[offer.wide as usize].attempts & 1 == 1)
-    }
-
-    /// The interpreter leads a look-ahead through all the choices.
-    pub fn narrow(&mut self, address: u32) {
-        let (goal, total) = (self.read(GOAL), self.read(TOTAL));
-        let pauses = self.code.compare(goal, Comparison::Equal, Scalar::Known(Goal::Offers as u64));
-        if self.one_choice_is_obliged(address) {
-            let goes_on = self.code.compare(goal, Comparison::NotEqual, Scalar::Known(Goal::Offers as u64));
-            let is_alone = self.code.compare(total, Comparison::Equal, Scalar::Known(1));
-            let (is_settled, obliged) = (self.code.both(goes_on, is_alone), self.instruction(address).wide);
-            self.aside(is_settled, false, |this| this.jump_to_shared(obliged));
-        }
-        let has_offers = self.code.is_zero(total, false);
-        let is_needed = self.code.either(pauses, has_offers);
-        self.aside(is_needed, false, |this| this.hand_over(address));
-        self.clear_rows();
     }
 }

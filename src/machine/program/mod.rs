@@ -139,6 +139,8 @@ pub struct Obligation {
     /// The moves that may lead to more attempts than their offers show, in order.
     pub onward: Vec<MoveId>,
     pub most: bool,
+    /// Whether it is a `must use up`.
+    pub has_amount: bool,
     /// Whether its attempts count for different amounts, which may be nothing.
     pub is_weighed: bool,
 }

@@ -132,6 +132,7 @@ fn demands(book: &Rulebook) -> Lowering<Vec<Demand>> {
                 through: Vec::new(),
                 onward: Vec::new(),
                 most: false,
+                has_amount: amount.is_some(),
                 is_weighed: weight.is_some(),
             };
             demands.push(Demand { verbs: must.verbs.clone(), obligation, amount, weight });
