@@ -4,6 +4,7 @@ mod candidates;
 mod kinds;
 mod loops;
 mod sharing;
+mod stacks;
 
 use crate::ir::{Gathering, Lowered, Prospect, Statement, Terms, Var, too_large};
 use crate::lift::words::narrow_piles;
@@ -16,6 +17,7 @@ use std::collections::BTreeSet;
 
 pub fn optimise(lowered: &mut Lowered) -> Result<(), Diagnostic> {
     let Lowered { terms, code, schema, .. } = lowered;
+    stacks::rewrite(terms, code, schema);
     let counters = schema.tags.iter().chain(&schema.marks);
     let rare: Vec<Var> = counters.flat_map(|counter| &counter.planes).map(|plane| Var(plane.var)).collect();
     let kinds: Vec<Var> = schema.kinds.iter().map(|kind| Var(kind.plane.var)).collect();

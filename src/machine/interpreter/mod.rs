@@ -24,6 +24,7 @@ mod profile;
 mod restocking;
 mod run;
 mod set;
+mod stacks;
 mod threading;
 mod trial;
 mod using_up;

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 /// Moves that lead to more instructions than this are taken to write everything.
 const MOST_FOLLOWED: usize = 20_000;
+/// So few blank words cost less to copy than to leave out.
+const MOST_BLANKS_KEPT: usize = 3;
 
 pub struct Footprint {
     /// The registers to put back. No history is among them, since those are undone word by word.
@@ -55,6 +57,13 @@ impl Footprint {
 
 fn spans(program: &Program, mut kept: Vec<bool>) -> Vec<Range<usize>> {
     program.schema.histories.iter().for_each(|history| kept[history.registers()].fill(false));
+    let mut start = 0;
+    for run in program.blanks.chunk_by(bool::eq) {
+        if run[0] && run.len() > MOST_BLANKS_KEPT {
+            kept[start..][..run.len()].fill(false);
+        }
+        start += run.len();
+    }
     let (mut spans, mut start) = (Vec::new(), 0);
     for run in kept.chunk_by(bool::eq) {
         spans.extend(run[0].then_some(start..start + run.len()));
@@ -98,7 +107,7 @@ fn written(program: &Program, line: &Instruction<u16>) -> Range<usize> {
     let (planes, state) = (program.schema.piece_planes * program.board.width, program.schema.initial.len());
     match line.op {
         op if op.is_pure() => op.gives().map_or(0..0, |result| words(program, line.to, result)),
-        Go | Swap | Put | Remove => 0..planes,
+        Go | Swap | Put | Remove | Restack => 0..planes,
         Restock => planes..state,
         Next | NextWord | Tick | Overreach | Call | Return | AbandonCalls | FollowInCallers | SwapSeats => 0..0,
         Remember | Forget | Finish | Answer | Ask | KeepCell | KeepNumber | Weigh | Attempt | Narrow | Decide => 0..0,
