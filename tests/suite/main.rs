@@ -29,6 +29,7 @@ mod layout;
 mod limits;
 mod loading;
 mod long_runs;
+mod looking_ahead;
 mod looks;
 mod mistakes;
 mod mutating;

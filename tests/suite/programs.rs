@@ -256,9 +256,9 @@ fn after_playouts(game: &Game, from: &State, seed: u64, playouts: u64, turns: u6
     Some(runner.state())
 }
 
-/// As under `afterwards`, or where a move's picks must meet a condition together.
+/// As under `afterwards` and `must use up`, or where a move's picks must meet a condition together.
 fn tries_moves_ahead(game: &Game) -> bool {
-    game.program().sites.iter().any(|site| !site.checks.is_empty())
+    game.program().sites.iter().any(|site| !site.checks.is_empty() || site.obligations.iter().any(|it| it.has_amount))
 }
 
 /// One long playout is the same on either processor's handlers, and the same as many of one turn.
@@ -274,9 +274,12 @@ fn assert_playouts_agree(fast: &Game, portable: &Game, state: &State, seed: u64,
 /// The plain program can reach what a playout does, in its first turn and in its second.
 fn assert_a_playout_is_legal(fast: &Game, state: &State, plain: &Game, plain_state: &State, seed: u64, context: &str) {
     let mut from = plain_state.clone();
-    for turns in 1..=if tries_moves_ahead(fast) { 1 } else { 2 } {
-        let Some(reached) = after_playouts(fast, state, seed, 1, turns) else { return };
-        let (position, turn) = (fast.position(&reached), plain.turns_played(&from));
+    for turns in 1..=2 {
+        let mut runner = fast.runner();
+        if runner.playout_from(state, &mut Random::new(seed), turns).is_err() {
+            return;
+        }
+        let (position, turn) = (fast.position(&runner.state()), plain.turns_played(&from));
         let (mut waiting, mut searched) = (vec![from], 0);
         from = loop {
             let next = waiting.pop().unwrap_or_else(|| panic!("no turn leads to {position:?}: {context}"));

@@ -193,6 +193,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "ahead(ahead(P, way), way)",
             "slides(P, way)",
             "(if P is big then ahead(P, orthogonals) else reach(P, way))",
+            "(neighbours(P and big) or slides(P and small, diagonals))",
         ],
     ),
     (
@@ -246,6 +247,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "forbid enter(P, C) when C in <fixed> and P is big",
             "before cross(C, by: P) when <test> { add spot to C }",
             "afterwards no (mine and spot) for the chain",
+            "must use up count of enemy",
             "forbid aim(C, by: P) when C in <fixed>",
             "after hand_over(who) when tally = 1 { add 1 to tally; extra_turn(who) }",
             "must capture(P) the most by if P is big then 3 else stack of P",

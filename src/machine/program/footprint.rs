@@ -1,6 +1,6 @@
 //! What the moves of a decision can write, so that a look-ahead keeps no more than that.
 
-use super::{Instruction, Op, Operand, Program};
+use super::{Instruction, Obligation, Op, Operand, Program};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ impl Footprint {
         Self { spans, is_in_registers: false, unchecked: Vec::new(), narrow: None }
     }
 
-    /// That of the site whose `Ask` is at an address, up to the next site or, under an obligation, to the turn's end.
+    /// That of the site whose `Ask` is at an address, up to the next site or, where chains are searched, to the turn's end.
     pub fn of_site(program: &Program, ask: u32) -> Self {
         let (site, lines) = (program.site_at(ask), (ask + 1..).zip(&program.code[ask as usize + 1..]));
         let gathering = lines.take_while(|(_, line)| !matches!(line.op, Op::Ask | Op::Decide));
@@ -35,7 +35,8 @@ impl Footprint {
         let mut bodies: Vec<u32> = offers.map(|(_, line)| program.offers[line.wide as usize].body).collect();
         bodies.sort_unstable();
         bodies.dedup();
-        let Some(reached) = reached(program, bodies.clone(), !site.obligations.is_empty()) else {
+        let is_searched = program.sites.iter().flat_map(|site| &site.obligations).any(Obligation::looks_ahead);
+        let Some(reached) = reached(program, bodies.clone(), is_searched) else {
             return Self { narrow, ..Self::whole(program) };
         };
         let mut kept = vec![false; program.changing];
@@ -64,6 +65,7 @@ fn spans(program: &Program, mut kept: Vec<bool>) -> Vec<Range<usize>> {
         }
         start += run.len();
     }
+    (0..).zip(&mut kept).for_each(|(register, is_kept)| *is_kept &= !program.is_blank(register));
     let (mut spans, mut start) = (Vec::new(), 0);
     for run in kept.chunk_by(bool::eq) {
         spans.extend(run[0].then_some(start..start + run.len()));
