@@ -53,7 +53,7 @@ pub(super) mod inside {
     pub use super::core::Core;
     pub use super::digests::BUCKET_SHIFT;
     pub use super::history::{MIXERS, MIXING_TURN, mix};
-    pub use super::link::bit_picker;
+    pub use super::link::pick_bit;
     pub use super::linked::Shortcut;
     pub use super::offers::HEAD;
     pub use super::set::Registers;
