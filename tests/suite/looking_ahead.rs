@@ -86,6 +86,24 @@ fn stop_and_free_moves_are_drawn_among_the_moves_that_pass() {
 }
 
 #[test]
+fn a_player_whose_moves_all_fail_is_stuck_whatever_is_free() {
+    let rules = "move place(to in empty) { put stone on to }\nfree move tick { need n < 1; add 1 to n }\n\
+        afterwards no (mine and [b1, c1])\nwhen stuck { lose(me) }";
+    assert_playouts_are_fair(&placing(rules), 3);
+}
+
+#[test]
+fn only_a_move_that_passes_can_meet_an_obligation() {
+    for must in ["must capture if able", "must capture the most"] {
+        let rules = format!(
+            "move place(to in empty) {{ put stone on to }}\nmove grab(victim in enemy) {{ capture(victim); add 1 to n }}\n\
+            afterwards no (mine and b1) and (n = 0 or any (pieces and a1))\n{must}"
+        );
+        assert_playouts_are_fair(&placing(&rules), 4);
+    }
+}
+
+#[test]
 fn a_full_history_is_put_back_after_a_refusal() {
     let rules = "setup { as a { put stone on a1 }; as b { put stone on d1 } }\nhistory seen up to 3\n\
         move slide(piece in mine) { choose to in empty; go(piece, to); if to is a1 { clear seen }; remember(seen) }\n\

@@ -151,8 +151,8 @@ impl Emitter<'_> {
             Statement::Offer { offer, cells: Some(cells) } => self.offer(cells).wide(offer),
             Statement::Weigh(weight) => self.reading(Op::Weigh, &[weight]),
             Statement::Refuse { offer } => bare(Op::Refuse).wide(offer),
-            Statement::Narrow { obliged, is_put_off, amount } => {
-                self.reading(Op::Narrow, &[amount]).small(is_put_off).wide(obliged.0)
+            Statement::Narrow { obliged, judging, amount } => {
+                self.reading(Op::Narrow, &[amount]).small(judging as u16).wide(obliged.0)
             }
             Statement::BranchUnlessTrying { player, label } => {
                 bare(Op::JumpUnlessTrying).small(TRIED + 1 + player).wide(label.0)

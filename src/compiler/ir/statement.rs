@@ -2,7 +2,7 @@
 
 use super::guard::Gathering;
 use super::terms::{Label, Term, Terms, Var};
-use machine::program::{Entries, Offer, PieceChange, Schema, Site, StackChange, StoreChange, Trace};
+use machine::program::{Entries, Judging, Offer, PieceChange, Schema, Site, StackChange, StoreChange, Trace};
 use model::source::{Diagnostic, Span};
 use model::{ClauseId, MoveId};
 use std::collections::BTreeSet;
@@ -175,8 +175,7 @@ pub enum Statement {
     /// Applies the site's look-ahead and obligations, and jumps if one took hold.
     Narrow {
         obliged: Label,
-        /// Whether a playout may leave the checks to a `DecideByTrial`.
-        is_put_off: bool,
+        judging: Judging,
         /// What there is to use up, where that is all there is to judge; otherwise 0.
         amount: Term,
     },

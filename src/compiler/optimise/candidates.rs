@@ -21,7 +21,13 @@ pub struct Vectorised {
 }
 
 /// `rare_planes` are those that are often empty, and so worth one test before any other work.
-pub fn vectorise(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Vec<Vectorised> {
+pub fn vectorise(terms: &mut Terms, mut candidate: Candidate, rare_planes: &[Var]) -> Vec<Vectorised> {
+    // Once a pick is gone, its sets are shifted and no longer seen for what they are.
+    for step in candidate.steps.clone().iter().skip(1) {
+        let &GuardStep::Pick { from, .. } = step else { continue };
+        let sets = factors(terms, from);
+        candidate.steps.splice(..0, rare_gate(terms, &sets, rare_planes).map(GuardStep::Need));
+    }
     let mut splitter = Splitter { terms, done: Vec::new(), splits_left: MOST_SPLITS };
     splitter.eliminate(candidate, 0, true);
     let done = splitter.done;
@@ -154,6 +160,7 @@ fn arrange(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Opti
             }
         }
         gates.extend(rare_gate(terms, &sets, rare_planes));
+        gates.extend(home_gate(terms, &sets));
         let cheap_test = cheap_test(terms, &sets);
         let mut set = intersect_all(terms, sets);
         if set == Term::NO_CELLS {
@@ -191,6 +198,18 @@ fn cheap_test(terms: &mut Terms, sets: &[Term]) -> Option<Term> {
     }
     let common = intersect_all(terms, cheap);
     Some(terms.any(common))
+}
+
+/// A test of whether the piece is there, for a dear move that only one cell can make.
+fn home_gate(terms: &mut Terms, sets: &[Term]) -> Option<Term> {
+    let home = sets.iter().copied().find(|&set| terms.is_constant(set) && terms.is_single(set))?;
+    let is_plane = |&set: &Term| matches!(terms.node(set), Node::Var(var) if var.0 < terms.piece_planes);
+    let planes: Vec<Term> = sets.iter().copied().filter(is_plane).collect();
+    if planes.is_empty() || sets.iter().all(|&set| terms.cost(set) <= DEAR) {
+        return None;
+    }
+    let pieces = intersect_all(terms, planes);
+    Some(terms.meets(pieces, home))
 }
 
 /// One test, the same for every direction, that fails when nothing has the tag or mark that these sets ask for.

@@ -5,6 +5,7 @@ use super::offers::Choice;
 use super::processor::Processor;
 use super::set::Set;
 use super::threading::{At, Flow, operations};
+use crate::program::Judging;
 
 // Turns.
 operations! { at;
@@ -78,7 +79,7 @@ operations! { at;
     };
     JumpIfOffers<WHEN: bool = false> for any_width => at.jump_if((at.core.offers.total != 0) == WHEN);
     Narrow for any_width => {
-        if at.core.goal == Goal::Playout && at.small() != 0 {
+        if at.core.goal == Goal::Playout && at.small() == Judging::ByTrial as u16 {
             if at.core.may_draw_to_judge() {
                 at.core.trial.doubted = at.core.offers.total;
                 return Flow::Next;

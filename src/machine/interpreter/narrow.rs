@@ -6,7 +6,7 @@ use super::linked::Linked;
 use super::offers::{Choice, Offers};
 use super::set::Registers;
 use super::using_up::amount_at;
-use crate::program::{NO_MOVE, Obligation, Op, Program, Site};
+use crate::program::{Judging, NO_MOVE, Obligation, Op, Program, Site};
 use model::{ClauseId, Decision, RefusalKind};
 
 impl Core {
@@ -23,19 +23,24 @@ impl Core {
         if is_only_choice && site.checks.is_empty() && !program.is_plain {
             return Ok(address + 1);
         }
-        if self.goal == Goal::Playout && amount_at(program, registers, address) > 0 && self.may_draw_to_judge() {
-            return self.use_up_at_random(linked, registers, address);
-        }
-        let is_always_asked = !is_made_at_once(1, site.player.is_some(), self.header.progress);
-        if site.obligations.is_empty() && is_always_asked {
-            if self.is_skimming && self.goal != Goal::Playout && self.depth == 0 {
-                for index in 0..self.offers.total {
-                    if self.allows(linked, registers, index)? {
-                        self.unjudged = self.offers.total;
-                        return Ok(address + 1);
-                    }
-                }
-            } else if let Some(sought) = self.sought.filter(|sought| sought.depth == self.depth && !program.is_plain) {
+        let judging = program.code[address as usize].small;
+        let has_only_checks = site.obligations.is_empty() || judging != Judging::AtOnce as u16;
+        if self.goal == Goal::Playout {
+            self.trial.doubted = 0;
+            if self.may_draw_to_judge() && amount_at(program, registers, address) > 0 {
+                return self.use_up_at_random(linked, registers, address);
+            }
+            let may_put_off = self.may_draw_to_judge() && judging == Judging::ByTrialIfAnyPasses as u16;
+            if may_put_off && self.any_passes(linked, registers)? {
+                self.trial.doubted = self.offers.total;
+                return Ok(address + 1);
+            }
+        } else if has_only_checks && !is_made_at_once(1, true, self.header.progress) {
+            if self.is_skimming && self.depth == 0 && self.any_passes(linked, registers)? {
+                self.unjudged = self.offers.total;
+                return Ok(address + 1);
+            }
+            if let Some(sought) = self.sought.filter(|sought| sought.depth == self.depth && !program.is_plain) {
                 return self.seek(linked, registers, site, sought.action).map(|()| address + 1);
             }
         }
@@ -92,6 +97,15 @@ impl Core {
             is_obliged |= best > 0;
         }
         Ok(is_obliged)
+    }
+
+    fn any_passes(&mut self, linked: &Linked, registers: &mut Registers) -> Result<bool, Breakdown> {
+        for index in 0..self.offers.total {
+            if self.allows(linked, registers, index)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Judges only enough of the choices to show whether any is legal, and whether any of one move is.

@@ -52,7 +52,7 @@ impl Translator<'_> {
         let others = match self.path.rows.clone() {
             _ if obligation.has_amount => return Truth::Known(false),
             _ if offers.all(|offer| attempts(offer.wide)) => Vec::new(),
-            Some(rows) => rows.into_iter().filter(|row| !matches!(row.offer, Scalar::Known(offer) if attempts(offer as u32))).flat_map(|row| row.cells).collect(),
+            Some(rows) => rows.into_iter().filter(|row| !attempts(row.offer)).flat_map(|row| row.cells).collect(),
             None => return Truth::Known(false),
         };
         let others = others.into_iter().fold(ZERO, |all, word| self.code.or(all, word));

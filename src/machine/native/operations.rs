@@ -6,7 +6,7 @@ use super::pieces::follow;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
 use super::sets::SetWords;
 use super::translator::Translator;
-use crate::program::{Arithmetic, Instruction, Op};
+use crate::program::{Arithmetic, Instruction, Judging, Op};
 use cranelift_codegen::ir::Opcode;
 
 /// Work on every plane is left to the handler where the sample never reached it, if the planes have more words than this.
@@ -32,7 +32,7 @@ impl Translator<'_> {
             Op::Tick => self.spend(1, address),
             Op::Turn => self.turn(address),
             Op::Ask if is_gathering => self.ask(address),
-            Op::Narrow if instruction.small != 0 => self.put_off_judging(address),
+            Op::Narrow if instruction.small == Judging::ByTrial as u16 => self.put_off_judging(address),
             Op::Narrow => self.narrow(address),
             Op::JumpUnlessTrying => return Some(self.jump_unless_trying(address)),
             Op::Confirm => self.confirm(address),

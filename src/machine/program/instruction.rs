@@ -67,6 +67,16 @@ impl StackChange {
     pub const ALL: [Self; 4] = [Self::Carry, Self::Tuck, Self::Open, Self::Close];
 }
 
+/// When a playout applies a site's checks. A `Narrow` that may put them off has no obligation left to apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Judging {
+    AtOnce,
+    /// To the choice that the `Decide` draws.
+    ByTrial,
+    /// The same, once one choice is known to pass.
+    ByTrialIfAnyPasses,
+}
+
 /// Which cells along a straight line count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ray {

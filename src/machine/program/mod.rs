@@ -14,7 +14,7 @@ mod tiles;
 
 pub use extents::{extent, extent_of_sources};
 pub use footprint::Footprint;
-pub use instruction::{Arithmetic, Instruction, PieceChange, Ray, StackChange};
+pub use instruction::{Arithmetic, Instruction, Judging, PieceChange, Ray, StackChange};
 pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};

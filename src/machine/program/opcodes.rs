@@ -117,7 +117,7 @@ macro_rules! with_opcodes {
             Weigh           [Number]                  []        Acts    Onward;
             /// Counts `a` attempts toward the obligation `small`.
             Attempt         [Number]                  []        Acts    Onward;
-            /// A `small` of 1 lets a playout leave the judging to `Decide`. `a` is what a playout may draw a line to use up.
+            /// `small` is its `Judging`, and `a` is what a playout may draw a line to use up.
             Narrow          [Number]                  []        Acts    MayJump;
             /// Jumps unless a playout is trying a choice of a `Decide` that has the same `small`.
             JumpUnlessTrying []                       []        Pure    MayJump;

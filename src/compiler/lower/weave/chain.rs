@@ -2,6 +2,7 @@
 
 use super::Weaver;
 use super::continuing::{Continuation, Offering, carried_values};
+use super::judging::FreeMoves;
 use crate::ir::{Label, Prospect, Statement, Term};
 use crate::lower::evaluate::guards::{Fixed, Guard};
 use crate::lower::evaluate::occurrences::Occurrence;
@@ -9,7 +10,7 @@ use crate::lower::halt::Lowering;
 use crate::lower::write::{Carrier, Leg, Receiver, Request, Writes};
 use language::check::tree::{Offered, PlayMode, Question, StatementKind, split_at_several};
 use language::check::{Primitive, Rulebook};
-use machine::program::{Arithmetic, Obligation, Site};
+use machine::program::{Arithmetic, Judging, Site};
 use model::trail::Probe;
 use model::{ClauseId, Decision, Lifetime, MoveId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -227,16 +228,12 @@ impl Weaver<'_> {
         self.writer.emit(Statement::Entry(junction.label));
         self.writer.ask(site.clone());
         self.writer.skip_if_out(exit);
-        let is_optimised = !self.writer.values.is_plain;
-        // With free moves, being stuck is not the same as having nothing on offer.
-        let is_tried = is_optimised
-            && site.obligations.is_empty()
-            && !site.checks.is_empty()
-            && (free.is_empty() || (is_optional && !searches_free_moves));
-        let has_one_rule = is_optimised && site.obligations.len() == 1 && site.checks.is_empty() && free.is_empty();
-        let amounts = if has_one_rule { self.amounts()? } else { Vec::new() };
-        let amount = amounts.first().map_or(Term::ZERO, |&(_, amount)| amount);
-        self.offer_ordinary(&ordinary, &site, obliged, Statement::Narrow { obliged, is_put_off: is_tried, amount });
+        let besides = match searches_free_moves {
+            true => FreeMoves::Searched,
+            false if free.is_empty() => FreeMoves::None,
+            false => FreeMoves::Some,
+        };
+        let is_tried = self.offer_ordinary(&ordinary, &site, besides, obliged)?;
         if is_optional {
             if continues_chain && free.is_empty() {
                 self.writer.emit(Statement::BranchOnOffers { any: false, label: exit });
@@ -249,7 +246,7 @@ impl Weaver<'_> {
         self.writer.offer_all(free.iter().collect(), false);
         // Obligations and `afterwards` spare free moves, and a second look would not.
         if searches_free_moves && site.obligations.is_empty() && site.checks.len() == trials.len() {
-            self.writer.emit(Statement::Narrow { obliged: nothing, is_put_off: false, amount: Term::ZERO });
+            self.writer.emit(Statement::Narrow { obliged: nothing, judging: Judging::AtOnce, amount: Term::ZERO });
         }
         let has_usual_checks = trials.is_empty()
             && site.checks.len() == self.book.afterwards.iter().filter(|it| !it.is_for_chains).count();
@@ -275,29 +272,6 @@ impl Weaver<'_> {
             self.writer.emit(Statement::Goto(exit));
         }
         Ok(())
-    }
-
-    /// Jumps to `obliged` if an obligation takes hold.
-    fn offer_ordinary(&mut self, prospects: &[Prospect], site: &Site<Label>, obliged: Label, narrow: Statement) {
-        let attempted = prospects.iter().fold(0, |all, prospect| all | prospect.attempts);
-        let looks_ahead = site.obligations.iter().any(Obligation::looks_ahead);
-        let rivals = if looks_ahead { site.obligations.len() as u32 } else { attempted.count_ones() };
-        if !site.checks.is_empty() || rivals > u32::from(!self.writer.values.is_plain) {
-            self.writer.offer_all(prospects.iter().collect(), false);
-            return self.writer.emit(narrow);
-        }
-        // With one obligation, the other moves need not be worked out unless it cannot be met.
-        let is_through =
-            |action| site.obligations.iter().any(|obligation| obligation.looks_through(action, site.continues_chain));
-        let (meeting, others) =
-            prospects.iter().partition(|prospect| prospect.attempts != 0 || is_through(prospect.destination.action));
-        self.writer.offer_all(meeting, false);
-        if looks_ahead {
-            self.writer.emit(narrow);
-        } else if attempted != 0 {
-            self.writer.emit(Statement::BranchOnOffers { any: true, label: obliged });
-        }
-        self.writer.offer_all(others, false);
     }
 
     fn stuck(&mut self, site: Site<Label>, free: &[Prospect], exit: Label) -> Lowering<()> {

@@ -8,6 +8,7 @@ mod for_each;
 mod handlers;
 mod inlining;
 mod interrupting;
+mod judging;
 mod laying;
 mod passing;
 mod piles;
