@@ -3,7 +3,6 @@
 use super::Weaver;
 use crate::ir::{Label, Prospect, Statement, Term};
 use crate::lower::halt::Lowering;
-use crate::lower::write::Writes;
 use machine::program::{Judging, Obligation, Site};
 
 /// The free moves that a decision offers besides.
