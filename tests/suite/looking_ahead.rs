@@ -117,7 +117,10 @@ fn a_line_of_dice_is_drawn_as_its_moves_would_be_one_by_one() {
         ("then moves", ""),
         ("if any dice { then may moves }", ""),
         // A move that uses nothing, one that gives a die back, a question within a move, and an early end.
-        ("then moves", "var is_done\nmove lift(piece in enemy) { need not is_done; set is_done to true; remove(piece); then moves }"),
+        (
+            "then moves",
+            "var is_done\nmove lift(piece in enemy) { need not is_done; set is_done to true; remove(piece); then moves }",
+        ),
         ("if to is d1 { add 1 to dice }; then moves", ""),
         ("if to is c1 { choose other in enemy; remove(other) }; then moves", ""),
         ("if to is g1 { win(me) }; then moves", ""),

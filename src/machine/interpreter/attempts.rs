@@ -88,7 +88,8 @@ impl AttemptSearch<'_> {
         let is_leg = program.site_at(core.header.resume).chain == self.site.chain;
         let offers = core.set_offers_aside(program);
         // An earlier fork undoes all of a line, so an only choice needs none of its own.
-        let fork = if offers.total > 1 { Some(core.fork(linked, registers)?) } else { core.go_deeper().map(|()| None)? };
+        let fork =
+            if offers.total > 1 { Some(core.fork(linked, registers)?) } else { core.go_deeper().map(|()| None)? };
         offers.try_each(|choice| {
             let offer = choice.offer(program);
             if !is_leg || offer.attempts >> self.number & 1 == 1 || self.obligation.looks_through(offer.action, true) {
@@ -112,7 +113,8 @@ impl AttemptSearch<'_> {
         while pause == Pause::Ask {
             let (next, past_ask) = (self.linked.program.site_at(core.header.resume), core.header.resume + 1);
             is_leg = next.chain == self.site.chain;
-            let is_followed = if is_leg { next.continues_chain } else { next.is_inside_move && next.player == self.site.player };
+            let is_followed =
+                if is_leg { next.continues_chain } else { next.is_inside_move && next.player == self.site.player };
             if !is_followed {
                 return Ok(false);
             }

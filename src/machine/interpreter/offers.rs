@@ -275,7 +275,9 @@ impl Offers {
     /// Writes a choice's values into the registers that its move reads.
     #[inline(always)]
     pub fn deliver<const W: usize>(&self, program: &Program, registers: &mut Registers, choice: Choice) {
-        self.deliver_with(program, registers, choice, |registers, register, bit| Set::<W>::single(bit).write(registers, register));
+        self.deliver_with(program, registers, choice, |registers, register, bit| {
+            Set::<W>::single(bit).write(registers, register)
+        });
     }
 
     /// The same, outside the handlers.

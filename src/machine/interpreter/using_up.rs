@@ -109,7 +109,8 @@ impl Core {
         let has_the_rest = |&narrow: &u32| amount_at(&linked.program, registers, narrow) == enough - used;
         let narrow = linked.footprint(paused_at).narrow.filter(has_the_rest).filter(|_| self.may_draw_to_judge());
         let Some(narrow) = narrow else { return Ok(None) };
-        let rest = if self.offers.total == 0 { Line::Short(0) } else { self.draw_line(linked, registers, narrow, false)? };
+        let rest =
+            if self.offers.total == 0 { Line::Short(0) } else { self.draw_line(linked, registers, narrow, false)? };
         Ok(Some(if let Line::Short(more) = rest { Line::Short(used + more) } else { rest }))
     }
 }

@@ -33,7 +33,8 @@ impl Translator<'_> {
         let has_offers = self.is(TOTAL, Comparison::NotEqual, 0);
         let is_needed = self.code.either(pauses, has_offers);
         self.aside(is_needed, false, |this| {
-            let (goes_on, are_alike) = (this.is(GOAL, Comparison::NotEqual, Goal::Offers as u64), this.all_attempt_alike(address));
+            let (goes_on, are_alike) =
+                (this.is(GOAL, Comparison::NotEqual, Goal::Offers as u64), this.all_attempt_alike(address));
             let (is_settled, obliged) = (this.code.both(goes_on, are_alike), this.instruction(address).wide);
             this.aside(is_settled, false, |this| this.jump_to_shared(obliged));
             this.hand_over(address);
@@ -46,8 +47,11 @@ impl Translator<'_> {
         let (Some(stretch), program) = (&self.plan.gathering[address as usize], self.program) else {
             return Truth::Known(false);
         };
-        let (site, attempts) = (program.site_at(stretch.start), |offer: u32| program.offers[offer as usize].attempts & 1 == 1);
-        let ([obligation], []) = (site.obligations.as_slice(), site.checks.as_slice()) else { return Truth::Known(false) };
+        let (site, attempts) =
+            (program.site_at(stretch.start), |offer: u32| program.offers[offer as usize].attempts & 1 == 1);
+        let ([obligation], []) = (site.obligations.as_slice(), site.checks.as_slice()) else {
+            return Truth::Known(false);
+        };
         let mut offers = (stretch.start..address).map(|at| self.instruction(at)).filter(|earlier| earlier.op.offers());
         let others = match self.path.rows.clone() {
             _ if obligation.has_amount => return Truth::Known(false),
