@@ -11,7 +11,7 @@ const PLAYOUTS: u32 = 3000;
 const PLACING: &str = "game g\nplayers a, b\nboard rectangle(4, 1)\npiece stone\nvar n in 0..9\n";
 
 const RACE: &str = "game g\nplayers a, b\nboard rectangle(9, 1)\npiece man\nstore dice of 1..3\n\
-    setup { as a { put man on [a1, b1] }; as b { put man on [e1, f1, i1] }; add [1, 2, 3] to dice }\n\
+    setup { as a { put man on [a1, b1, c1] }; as b { put man on [f1, i1] }; add [1, 2, 3] to dice }\n\
     turn { play moves; clear dice }\nmust use up dice\n";
 
 fn placing(rules: &str) -> String {
@@ -70,7 +70,7 @@ fn a_refused_move_leaves_no_trace() {
         // It is judged at a question, at the end of the game, inside a call, and before a turn that is owed.
         "; choose k in 0..1; add k to n }\nafterwards n != 2",
         "; if to is b1 or to is c1 { win(me) } }\nafterwards n != 2",
-        "}\nafter put(cell) repeatedly when cell is a1 or cell is b1 { put stone on ahead(cell, right) }\nafterwards n != 2",
+        "}\nafter put(kind, cell) repeatedly when cell is a1 or cell is b1 { put stone on ahead(cell, right) }\nafterwards n != 2",
         "; if to is a1 { extra_turn(me) } }\nafterwards n != 3",
     ] {
         assert_playouts_are_fair(&placing(&format!("{place}{rest}")), 2);
@@ -122,7 +122,7 @@ fn a_line_of_dice_is_drawn_as_its_moves_would_be_one_by_one() {
             "var is_done\nmove lift(piece in enemy) { need not is_done; set is_done to true; remove(piece); then moves }",
         ),
         ("if to is d1 { add 1 to dice }; then moves", ""),
-        ("if to is c1 { choose other in enemy; remove(other) }; then moves", ""),
+        ("if to is d1 { choose other in enemy; remove(other) }; then moves", ""),
         ("if to is g1 { win(me) }; then moves", ""),
     ] {
         assert_playouts_are_fair(&race(ending, more), 1);
