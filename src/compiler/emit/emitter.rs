@@ -2,10 +2,11 @@
 
 use super::knowledge::Knowledge;
 use super::line::Line;
-use crate::ir::{Label, Term, Terms, Var, VarKind};
+use crate::ir::{CallSite, Label, Term, Terms, Var, VarKind};
 use machine::program::{Instruction, Op, Operand};
 use model::source::Span;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 pub const MAX_INSTRUCTIONS: usize = 1_000_000;
 
@@ -21,6 +22,20 @@ pub struct Emitter<'a> {
     pub labels: u32,
     pub floods: usize,
     pub optimises: bool,
+    pub calls: &'a mut Vec<CallSite>,
+    /// Those that have been called, to be written at the end.
+    pub routines: Vec<Routine>,
+    /// The companions that are being worked out now.
+    pub under_way: Vec<Rc<[Term]>>,
+}
+
+/// It leaves each of some terms in a variable.
+#[derive(Clone)]
+pub struct Routine {
+    pub companions: Rc<[Term]>,
+    pub results: Rc<[Var]>,
+    pub label: Label,
+    pub source: Span,
 }
 
 impl Emitter<'_> {

@@ -26,17 +26,7 @@ impl Emitter<'_> {
         if let Some(var) = self.ready(term) {
             return var;
         }
-        for &companion in self.terms.companions.get(&term).cloned().iter().flat_map(|all| all.iter()) {
-            if self.ready(companion).is_none() {
-                // Its parts are forgotten, or they would crowd the other companions out of memory.
-                let (earlier, var) =
-                    (self.known.as_ref().map(|known| known.computed.clone()), self.new_value(companion));
-                if let (Some(known), Some(earlier)) = (&mut self.known, earlier) {
-                    known.computed = earlier;
-                    learn(&mut known.computed, companion, var);
-                }
-            }
-        }
+        self.work_out_companions(term);
         self.ready(term).unwrap_or_else(|| self.new_value(term))
     }
 
@@ -54,7 +44,7 @@ impl Emitter<'_> {
         var
     }
 
-    fn ready(&self, term: Term) -> Option<Var> {
+    pub(super) fn ready(&self, term: Term) -> Option<Var> {
         match *self.terms.node(term) {
             Node::Var(var) => Some(var),
             Node::Number(_) | Node::Cells(_) => self.constants.get(&term).copied(),
@@ -135,6 +125,7 @@ impl Emitter<'_> {
             }
             Node::First(set, table) => self.with_operands(Op::First, &[set]).small(table),
             Node::Follow(set, from, to) => self.with_operands(Op::Follow, &[set, from, to]),
+            Node::Any(set) if self.flood_and_goal(set).is_some() => self.lazily(term, Term::TRUE, Term::FALSE),
             Node::Any(set) => self.with_operands(Op::Meets, &self.as_pair(set)),
             Node::Count(set) => self.with_operands(Op::CountBoth, &self.as_pair(set)),
             Node::Lookup(cell, table) => self.with_operands(Op::Lookup, &[cell]).small(table),
@@ -152,13 +143,13 @@ impl Emitter<'_> {
             }
             Node::TimesRunning(handler) => Instruction::new(Op::TimesRunning, &[]).small(handler.0),
             Node::Not(truth) => self.arithmetic(Arithmetic::Equal, truth, Term::FALSE),
-            Node::Both(a, b) if self.terms.is_costly(b) => self.lazily(a, b, Term::FALSE),
-            Node::Either(a, b) if self.terms.is_costly(b) => self.lazily(a, Term::TRUE, b),
+            Node::Both(a, b) if self.is_worth_skipping(b) => self.lazily(a, b, Term::FALSE),
+            Node::Either(a, b) if self.is_worth_skipping(b) => self.lazily(a, Term::TRUE, b),
             Node::Both(a, b) => self.arithmetic(Arithmetic::BitAnd, a, b),
             Node::Either(a, b) => self.arithmetic(Arithmetic::BitOr, a, b),
             Node::Arithmetic(operation, a, b) => self.arithmetic(operation, a, b),
             Node::If(..) if let Some(lookup) = self.as_lookup(term) => self.instruction_for(lookup),
-            Node::If(test, a, b) if self.terms.is_costly(a) || self.terms.is_costly(b) => self.lazily(test, a, b),
+            Node::If(test, a, b) if self.is_worth_skipping(a) || self.is_worth_skipping(b) => self.lazily(test, a, b),
             Node::If(test, kept, Term::NO_CELLS) if let Some(Node::Any(set)) = self.pending(test) => {
                 let [a, b] = self.as_pair(set);
                 self.with_operands(Op::KeepIfMeets, &[kept, a, b])
@@ -213,19 +204,32 @@ impl Emitter<'_> {
         self.with_operands(Op::Arithmetic, &[a, b]).small(operation as u16).wide(cannot_overflow.into())
     }
 
+    fn is_worth_skipping(&self, term: Term) -> bool {
+        self.terms.is_costly(term) && self.ready(term).is_none()
+    }
+
     /// Works out only the side that the test chooses.
-    fn lazily(&mut self, test: Term, then: Term, otherwise: Term) -> Instruction<Var> {
-        let (result, skip, done) = (self.temporary(self.terms.is_set(then)), self.new_label(), self.new_label());
-        // A side that the other builds on is needed either way. Copying it would double the code at each level.
-        for (part, whole) in [(otherwise, then), (then, otherwise)] {
-            if self.terms.is_costly(part) && !self.terms.can_fail(part) && self.terms.always_needs(whole, part) {
-                self.value(part);
+    fn lazily(&mut self, mut test: Term, mut then: Term, mut otherwise: Term) -> Instruction<Var> {
+        let (result, done) = (self.temporary(self.terms.is_set(then)), self.new_label());
+        loop {
+            // A side that the other builds on is needed either way. Copying it would double the code at each level.
+            for (part, whole) in [(otherwise, then), (then, otherwise)] {
+                if self.terms.is_costly(part) && !self.terms.can_fail(part) && self.terms.always_needs(whole, part) {
+                    self.value(part);
+                }
+            }
+            let skip = self.new_label();
+            self.branch(test, false, skip);
+            self.compute(then, result);
+            self.jump(done);
+            self.place(skip);
+            match self.pending(otherwise) {
+                Some(Node::If(next, a, b)) if self.is_worth_skipping(a) || self.is_worth_skipping(b) => {
+                    (test, then, otherwise) = (next, a, b);
+                }
+                _ => break,
             }
         }
-        self.branch(test, false, skip);
-        self.compute(then, result);
-        self.jump(done);
-        self.place(skip);
         self.compute(otherwise, result);
         self.place(done);
         let result = self.terms.var(result);
@@ -243,6 +247,9 @@ impl Emitter<'_> {
         }
         let node = self.terms.node(condition).clone();
         let (op, operands, wanted_of_op) = match node {
+            Node::Both(..) | Node::Arithmetic(..) if self.terms.companions.contains_key(&condition) => {
+                (Op::JumpIfEqual, [condition, Term::FALSE], !wanted)
+            }
             Node::Not(inner) => return self.branch(inner, !wanted, label),
             Node::Both(a, b) | Node::Either(a, b) => {
                 let settles = matches!(node, Node::Either(..));
@@ -255,6 +262,16 @@ impl Emitter<'_> {
                 return self.learn_truth(condition, !wanted);
             }
             Node::Any(set) if self.search(set, wanted, label) => return self.learn_truth(condition, !wanted),
+            Node::Any(set) if let Some((flood, goal)) = self.flood_and_goal(set) => {
+                let found = if wanted { label } else { self.new_label() };
+                self.jump_if_route(&flood, goal, found);
+                let jump = self.with_operands(Op::JumpIfMeets, &self.as_pair(set));
+                self.push(jump.small(wanted).wide(label.0));
+                if found != label {
+                    self.place(found);
+                }
+                return self.learn_truth(condition, !wanted);
+            }
             Node::Any(set) if let Some(Node::Difference(a, b)) = self.pending(set) => {
                 (Op::JumpIfOutside, [a, b], wanted)
             }

@@ -4,7 +4,7 @@
 //! into the set of the last cell that it mentions.
 
 use crate::ir::{Candidate, Chosen, DEAR, Fold, GuardStep, Node, Term, Terms, Var};
-use crate::lift::{conjuncts, factors, intersect_all, lift, rotation_of, tabulate};
+use crate::lift::{conjuncts, factors, footprint, intersect_all, lift, rotation_of, tabulate};
 
 /// A union of more shifts than this is offered as one set for each piece, and not as one set for each shift.
 const MOST_SHIFTS: usize = 8;
@@ -156,13 +156,19 @@ fn arrange(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Opti
         for &need in &needs[level] {
             match lift(terms, var, need) {
                 Some(set) => sets.push(set),
-                None => rest.push(need),
+                None => {
+                    sets.extend(first_sieve(terms, var, need));
+                    rest.push(need);
+                }
             }
         }
         gates.extend(rare_gate(terms, &sets, rare_planes));
         gates.extend(home_gate(terms, &sets));
-        let cheap_test = cheap_test(terms, &sets);
+        let mut cheap_test = cheap_test(terms, &sets);
         let mut set = intersect_all(terms, sets);
+        if let Some(footprint) = footprint(terms, set) {
+            (set, cheap_test) = (footprint, None);
+        }
         if set == Term::NO_CELLS {
             return None;
         }
@@ -182,6 +188,18 @@ fn arrange(terms: &mut Terms, candidate: Candidate, rare_planes: &[Var]) -> Opti
     }
     let steps = gates.into_iter().map(GuardStep::Need).chain(steps).collect();
     Some(Vectorised { candidate: Candidate { steps, ..candidate }, offered, one_by_one })
+}
+
+/// Where several sets must have a cell in common and that cannot be lifted, the cells for which the simple ones do.
+fn first_sieve(terms: &mut Terms, var: Var, need: Term) -> Option<Term> {
+    let Node::Any(set) = *terms.node(need) else { return None };
+    let mut simple = factors(terms, set);
+    let is_step = |terms: &Terms, set| rotation_of(terms, set, &|other| other == var).is_some();
+    simple.retain(|&set| is_step(terms, set) || !(terms.depends(set, var) || terms.is_costly(set)));
+    (!terms.can_fail(set) && simple.iter().any(|&set| is_step(terms, set))).then_some(())?;
+    let common = intersect_all(terms, simple);
+    let is_any = terms.any(common);
+    lift(terms, var, is_any)
 }
 
 /// Whether the cheap ones among some sets have a cell in common, where that can save working out a dear one.

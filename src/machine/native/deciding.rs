@@ -73,7 +73,7 @@ impl Translator<'_> {
         self.code.compare(word, comparison, Scalar::Known(number))
     }
 
-    fn random_below(&mut self, bound: Scalar) -> Scalar {
+    pub fn random_below(&mut self, bound: Scalar) -> Scalar {
         let (low, high, code) = (self.read(RANDOM_LOW), self.read(RANDOM_HIGH), &mut self.code);
         let [factor_low, factor_high] = [0, 64].map(|shift| Scalar::Known((MULTIPLIER >> shift) as u64));
         let parts =

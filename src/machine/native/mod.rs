@@ -7,11 +7,13 @@
 
 mod builder;
 mod calling;
+mod chance;
 mod choosing;
 mod deciding;
 mod delivering;
 mod depositing;
 mod executable;
+mod expecting;
 mod flow;
 mod geometry;
 mod histories;
@@ -20,14 +22,16 @@ mod narrowing;
 mod offering;
 mod operations;
 mod path;
-mod pieces;
 mod places;
 mod plan;
 mod predication;
 mod sets;
+mod spokes;
+mod stores;
 mod tidying;
 mod translator;
 mod trial;
+mod vectors;
 mod wide;
 
 use super::interpreter::{Goal, Header, Linked, Machine, Profile};

@@ -1,9 +1,13 @@
 //! The parts of judging choices that need no search. The interpreter leads a search, from site to site.
 
-use super::builder::{Comparison, Scalar, Truth, ZERO};
+use super::builder::{Comparison, Scalar, Size, Truth, ZERO};
+use super::calling::Surroundings;
+use super::offering::OFFER;
 use super::places::{ATTEMPTS, ENOUGH, GOAL, KEPT_COUNT, RESUME, SEARCHED_CHAIN, TOTAL};
-use super::translator::Translator;
+use super::translator::{TableName, Translator};
 use crate::interpreter::Goal;
+use crate::interpreter::inside::HEAD;
+use std::mem::offset_of;
 
 impl Translator<'_> {
     /// Ends a look-ahead at an `Ask`, unless it is searching a chain that goes on there.
@@ -57,11 +61,34 @@ impl Translator<'_> {
             _ if obligation.has_amount => return Truth::Known(false),
             _ if offers.all(|offer| attempts(offer.wide)) => Vec::new(),
             Some(rows) => rows.into_iter().filter(|row| !attempts(row.offer)).flat_map(|row| row.cells).collect(),
-            None => return Truth::Known(false),
+            None => vec![self.stored_cells_that_attempt_nothing()],
         };
         let others = others.into_iter().fold(ZERO, |all, word| self.code.or(all, word));
         let are_alike = if obligation.most { self.is(TOTAL, Comparison::Equal, 1) } else { Truth::Known(true) };
         let has_no_others = self.code.is_zero(others, true);
         self.code.both(are_alike, has_no_others)
+    }
+
+    /// The union of all the words of those rows.
+    fn stored_cells_that_attempt_nothing(&mut self) -> Scalar {
+        let (program, bytes, (base, words)) = (self.program, Scalar::Known(self.row_bytes() as u64), self.next_row());
+        let masks = self.table(TableName::Unattempted, || {
+            program.offers.iter().map(|offer| if offer.attempts & 1 == 0 { u64::MAX } else { 0 }).collect()
+        });
+        let first = self.around(offset_of!(Surroundings, rows));
+        let end = self.code.add(base, Scalar::Known(8 * words as u64));
+        self.code.repeat(
+            &[ZERO, first],
+            |code, state| code.compare(state[1], Comparison::UnsignedLessThan, end),
+            |code, state| {
+                let (offer, cells) =
+                    (code.load(Size::U32, state[1], OFFER), code.load_set(state[1], HEAD, program.offer_width));
+                let (mask, cells) =
+                    (code.row(masks, offer, 8), cells.into_iter().fold(ZERO, |all, word| code.or(all, word)));
+                let mask = code.load(Size::U64, mask, 0);
+                let others = code.and(cells, mask);
+                vec![code.or(state[0], others), code.add(state[1], bytes)]
+            },
+        )[0]
     }
 }

@@ -23,11 +23,12 @@ impl Translator<'_> {
         let goal = self.read(GOAL);
         let stops = self.code.compare(goal, Comparison::UnsignedGreaterThanOrEqual, Scalar::Known(Goal::Trial as u64));
         self.stop_at_site_if(stops, address);
+        self.expect_no_fleeting_marks(address);
         self.write_later(RESUME, Scalar::Known(address.into()));
         self.write_later(KEPT_COUNT, ZERO);
         self.clear_rows();
         let mut site = self.plan.gathering[address as usize].clone().into_iter().flatten().skip(1);
-        if site.any(|inside| self.plan.is_loop_top[inside as usize]) {
+        if site.any(|inside| self.plan.is_loop_top[inside as usize] && self.plan.record(inside).runs > 0) {
             self.store_rows();
         }
     }
@@ -45,7 +46,7 @@ impl Translator<'_> {
         let cells = match instruction.op {
             Op::OfferOne => self.code.single(ZERO, self.width),
             Op::OfferBoth => self.joined(instruction.a, instruction.b, Builder::and),
-            Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without),
+            Op::OfferDifference => self.joined(instruction.a, instruction.b, Builder::without_early),
             Op::OfferShift => self.with_shifted(instruction, Builder::and),
             Op::OfferWords => [vec![self.number(instruction.a)], vec![ZERO; self.width - 1]].concat(),
             Op::KeepCell | Op::KeepNumber => {

@@ -1,8 +1,8 @@
 //! The translation of each opcode. `interpreter/operations.rs` says what they mean.
 
 use super::builder::{Builder, Comparison, FULL, ONE, Scalar, Truth, ZERO};
+use super::expecting::follow;
 use super::flow::Edge;
-use super::pieces::follow;
 use super::places::{ATTEMPTS, FUEL_LEFT, OBLIGATION, TOTAL};
 use super::sets::SetWords;
 use super::translator::Translator;
@@ -40,6 +40,11 @@ impl Translator<'_> {
                 self.decide(address);
                 return None;
             }
+            Op::Decide if is_gathering && instruction.small == 0 => {
+                self.draw(address);
+                return None;
+            }
+            Op::Restock if self.restock(address).is_some() => {}
             _ if self.work(address).is_some() => {}
             // A handler that is called must not move the buffers of the offers, and cannot jump within the code.
             op if op.jumps() || !op.falls_through() || op.offers() || is_always_handed_over(op) => {
@@ -60,8 +65,8 @@ impl Translator<'_> {
         }
         match op {
             Op::Put => {
-                let (cells, occupied) = (self.affected(a), self.set(0));
-                let cells = self.code.difference(&cells, &occupied);
+                let cells = self.affected(a);
+                let cells = self.those_empty(address, cells);
                 for plane in [0, b, c].into_iter().take(if c == 0 { 2 } else { 3 }) {
                     self.change(plane, |code, plane| code.union(plane, &cells));
                 }
@@ -70,6 +75,15 @@ impl Translator<'_> {
                 let (planes, cells) = (self.planes(address)?, self.affected(a));
                 let kept = self.code.difference(&vec![FULL; self.width], &cells);
                 planes.for_each(|plane| self.change(plane, |code, plane| code.intersection(plane, &kept)));
+            }
+            // Where it may be skipped, the change is emptied and not the result chosen, so that the two wait less for each other.
+            Op::Union | Op::Difference | Op::ExclusiveUnion if to == a && self.is_running != Truth::Known(true) => {
+                let cells = self.affected(b);
+                self.change(to, |code, old| match op {
+                    Op::Union => code.union(old, &cells),
+                    Op::Difference => code.difference(old, &cells),
+                    _ => code.wordwise(old, &cells, Builder::xor),
+                });
             }
             Op::Attempt => {
                 let (obligation, attempts, times) = (self.read(OBLIGATION), self.read(ATTEMPTS), self.number(a));
@@ -141,6 +155,7 @@ impl Translator<'_> {
                 })
             }
             Op::Arithmetic => self.arithmetic(address),
+            Op::AskList => self.ask_list(self.instruction(address)),
             Op::AddWithin => {
                 // Bounding it first leaves nothing to overflow.
                 let (number, amount) = (self.number(a), i64::from(wide as i32));
@@ -283,7 +298,14 @@ impl Translator<'_> {
     /// The cells that an instruction acts on: none, if it is being skipped.
     fn affected(&mut self, register: u16) -> SetWords {
         let cells = self.set(register);
-        self.code.only_if(self.is_running, &cells)
+        if let Some((condition, before, after)) = &self.path.last_masked
+            && (*condition, before) == (self.is_running, &cells)
+        {
+            return after.clone();
+        }
+        let masked = self.code.only_if(self.is_running, &cells);
+        self.path.last_masked = Some((self.is_running, cells, masked.clone()));
+        masked
     }
 
     pub fn change(&mut self, plane: u16, new: impl FnOnce(&mut Builder, &[Scalar]) -> SetWords) {

@@ -51,10 +51,14 @@ pub struct PendingBlock {
 pub enum TableName {
     Sets(u16),
     Numbers(u16),
+    Counts(u16),
     Distances,
     Keys,
     Spokes,
+    Rays(u8),
+    Lines(usize),
     Deliveries,
+    Unattempted,
 }
 
 /// Gives the number of the entry at each address, and the tables that the code reads.

@@ -128,7 +128,7 @@ fn read_by(program: &Program, checks: Vec<u32>) -> Option<Vec<bool>> {
             CopySet | Intersection | Union | Difference | ExclusiveUnion | Shift | ShiftAnd | ShiftOr | LessShift => {}
             Run | Past | Sight | Flood | Spread | Map | First | SelectSet | KeepIfMeets | Next | NextWord | Tick => {}
             Copy | Meets | CountBoth | Lookup | Entry | Distance | Lines | Arithmetic | AddWithin | Select => {}
-            Jump | Answer => {}
+            Leads | Jump | Answer => {}
             op if op.tests() => {}
             _ => return None,
         }

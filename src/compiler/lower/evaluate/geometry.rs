@@ -2,13 +2,17 @@
 
 use super::Evaluator;
 use super::value::{Case, Value};
-use crate::ir::{Fold, Node, Term, VarKind};
+use crate::ir::{Fold, Interval, Node, Term, VarKind};
 use crate::lower::ground::Origin;
 use crate::lower::halt::{Lowering, ill_typed};
 use language::check::{BuiltIn, Sort};
 use model::Cell;
 use model::board::Way;
 use std::cmp::Ordering;
+
+/// A radius that varies has a table for each thing that it can be, if those are few and the tables small.
+const MOST_RADII: i64 = 6;
+const WIDEST_WITH_RADII: usize = 4;
 
 impl Evaluator<'_> {
     pub(super) fn geometry(&mut self, built_in: BuiltIn, args: &[Value]) -> Lowering<Value> {
@@ -138,18 +142,15 @@ impl Evaluator<'_> {
     }
 
     fn within(&mut self, cells: &Value, steps: &Value) -> Lowering<Term> {
-        let (board, set, steps) = (&*self.ground.board, self.cells(cells)?, self.number(steps)?);
-        if let Some(steps) = self.terms.as_number(steps) {
-            let near = |cell| board.set(board.own_cells().filter(|&other| board.distance(cell, other) <= steps));
-            if let Some(centres) = self.terms.as_bits(set) {
-                self.work.steps += centres.iter().count() * board.spots.len() / 64;
-                let all =
-                    board.cells_in(centres.words()).fold(board.set([]), |all, at| all.zip(&near(at), |a, b| a | b));
-                return Ok(self.terms.intern(Node::Cells(all)));
-            }
-            self.work.steps += board.spots.len().pow(2) / 64;
-            let table = self.terms.set_table(near);
-            return Ok(self.terms.map(set, table));
+        let (set, steps) = (self.cells(cells)?, self.number(steps)?);
+        let Interval { low, high } = self.terms.interval(steps);
+        let has_few_cases = high.saturating_sub(low) < MOST_RADII && self.ground.board.width <= WIDEST_WITH_RADII;
+        if self.terms.is_constant(steps) || (has_few_cases && !self.terms.can_fail(steps)) {
+            let widest = self.within_fixed(set, high);
+            return Ok((low..high).fold(widest, |others, radius| {
+                let (is_it, near) = (self.terms.equals(steps, radius), self.within_fixed(set, radius));
+                self.terms.select(is_it, near, others)
+            }));
         }
         let [centre, other] = [(); 2].map(|()| self.terms.new_var(true, VarKind::Changing));
         let [from, to] = [centre, other].map(|var| self.terms.var(var));
@@ -159,6 +160,22 @@ impl Evaluator<'_> {
         let cells = self.terrain().own_cells();
         let around = self.terms.fold(Fold::Union, other, cells, near);
         Ok(self.terms.fold(Fold::Union, centre, set, around))
+    }
+
+    fn within_fixed(&mut self, set: Term, steps: i64) -> Term {
+        let board = &*self.ground.board;
+        let near = |cell| board.set(board.own_cells().filter(|&other| board.distance(cell, other) <= steps));
+        if let Some(centres) = self.terms.as_bits(set) {
+            self.work.steps += centres.iter().count() * board.spots.len() / 64;
+            let all = board.cells_in(centres.words()).fold(board.set([]), |all, at| all.zip(&near(at), |a, b| a | b));
+            return self.terms.intern(Node::Cells(all));
+        }
+        let table = self.radius_tables.get(&steps).copied().unwrap_or_else(|| {
+            self.work.steps += board.spots.len().pow(2) / 64;
+            self.terms.set_table(near)
+        });
+        self.radius_tables.insert(steps, table);
+        self.terms.map(set, table)
     }
 
     pub(super) fn stack(&mut self, cells: &Value) -> Lowering<Value> {

@@ -1,14 +1,20 @@
 //! `for each` and `repeat`.
 
 use super::Weaver;
-use crate::ir::{Statement as Ir, Term, VarKind};
+use crate::ir::{Statement as Ir, Term, Var, VarKind};
 use crate::lower::evaluate::Evaluator;
 use crate::lower::evaluate::expressions::{Members, Passing};
 use crate::lower::evaluate::value::{Case, Run, Value};
+use crate::lower::ground::MAX_COUNT;
 use crate::lower::halt::Lowering;
-use crate::lower::write::{Loops, Order, PileLoops, Placed, Writes};
+use crate::lower::write::{Change as Write, Loops, Order, PileLoops, Placed, Writes};
+use language::check::effects::{Owner, Target, Update};
 use language::check::tree::{Binder, Expr, PlayMode, Statement, StatementKind};
 use language::edition::Change;
+use machine::program::{Arithmetic, Store};
+
+/// The plain program tells of so many like changes one by one.
+const MOST_TOLD: i64 = 100;
 
 impl Weaver<'_> {
     pub(super) fn for_each(&mut self, binder: &Binder, order: &Option<Expr>, body: &[Statement]) -> Lowering<()> {
@@ -41,7 +47,7 @@ impl Weaver<'_> {
             Passing::Once(members) => members,
             Passing::Packed(parts) => {
                 let pile = self.writer.values.calculator().together(&parts);
-                return self.for_each_word(pile, |this, word, copies| this.times(copies, |this| run(this, word)));
+                return self.for_each_word(pile, |this, word, copies| this.for_copies(binder, word, copies, body));
             }
             Passing::Pile(pile) => {
                 let kept = pile
@@ -51,7 +57,7 @@ impl Weaver<'_> {
                 let items: Vec<(Value, Term)> = kept.collect();
                 return match order {
                     Some(order) => self.for_each_item_in_order(&items, order, run),
-                    None => items.into_iter().try_for_each(|(item, count)| self.times(count, |this| run(this, item))),
+                    None => items.into_iter().try_for_each(|(item, count)| self.for_copies(binder, item, count, body)),
                 };
             }
         };
@@ -75,6 +81,53 @@ impl Weaver<'_> {
                 this.when(passes, |this| run(this, number))
             }),
         }
+    }
+
+    /// A body that only adds a steady amount to a count does all its rounds at once. A store may hold a million copies.
+    fn for_copies(&mut self, binder: &Binder, member: Value, copies: Term, body: &[Statement]) -> Lowering<()> {
+        self.with_local(binder.local, member, |this| {
+            let may_be_many = this.writer.values.terms.interval(copies).high > MOST_TOLD;
+            let Some((place, amount)) = may_be_many.then(|| this.steady_change(body)).flatten() else {
+                return this.times(copies, |this| this.block(body));
+            };
+            let (copies, most) =
+                (this.writer.keep_term(copies), if this.writer.values.is_plain { MOST_TOLD } else { 0 });
+            let terms = &mut this.writer.values.terms;
+            let (most, amount) = (terms.number(most), terms.clamp(amount, -MAX_COUNT, MAX_COUNT));
+            let (are_many, total) = (terms.less(most, copies), terms.arithmetic(Arithmetic::Times, amount, copies));
+            let few = terms.select(are_many, Term::ZERO, copies);
+            if most != Term::ZERO {
+                this.times(few, |this| this.block(body))?;
+            }
+            this.when(are_many, |this| this.writer.write(place, Write::By(total)))
+        })
+    }
+
+    /// The count in a store that a block does nothing but change, and by how much, if that cannot change with it.
+    fn steady_change<'s>(&mut self, body: &'s [Statement]) -> Option<(&'s Expr, Term)> {
+        let [Statement { kind: StatementKind::Act(act), .. }] = body else { return None };
+        let write = self.book.write_of(act).filter(|_| self.book.spelling_out(act).is_none())?;
+        let (Target::Count { item, holder }, Owner::Me, Update::By { amount: Some(amount), is_up }) =
+            (write.target, write.owner, write.change)
+        else {
+            return None;
+        };
+        // Whatever is wrong with it is reported when it is written as a loop.
+        let values = &mut self.writer.values;
+        values.ends_to_draw(&body[0]).is_empty().then_some(())?;
+        let (Value::Word(word), Value::Store(stores)) = (values.evaluate(item).ok()?, values.evaluate(holder).ok()?)
+        else {
+            return None;
+        };
+        let (amount, ground) = (values.evaluate_number(amount).ok()?, self.ground);
+        let read = [word.id, amount].into_iter().chain(stores.iter().map(|case| case.1));
+        let read: Vec<Var> = read.flat_map(|term| values.terms.reads(term).to_vec()).collect();
+        let is_apart = |store: &Store| store.order.is_none() && store.parts().all(|it| !read.contains(&Var(it.var)));
+        let operation = if is_up { Arithmetic::Plus } else { Arithmetic::Minus };
+        ground
+            .stores(&stores)
+            .all(is_apart)
+            .then(|| (write.place, values.terms.arithmetic(operation, Term::ZERO, amount)))
     }
 
     /// The `where` is judged for every thing before the first round.

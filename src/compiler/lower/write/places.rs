@@ -4,7 +4,8 @@ use super::{Loops, Writer, Writes};
 use crate::ir::{Node, Statement, Term, Var};
 use crate::lower::evaluate::counts::Item;
 use crate::lower::evaluate::sheets::SheetBox;
-use crate::lower::evaluate::value::{Case, Value};
+use crate::lower::evaluate::value::{Case, Stores, Value};
+use crate::lower::ground::MAX_COUNT;
 use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::tree::{Expr, ExprKind, Prefix};
 use language::check::{BuiltIn, Type};
@@ -16,6 +17,8 @@ enum WriteTarget {
     Variable(usize),
     NextPlayer,
     Count(Item, Value),
+    /// The count in a store of whichever word this is.
+    Copies(Value, Stores),
 }
 
 /// A new value, or an amount to add.
@@ -55,6 +58,11 @@ impl Writer<'_> {
                     let item = self.values.evaluate(thing)?;
                     let item = self.keep(item);
                     let items = self.values.items_to_change(&item, &holder)?.into_iter();
+                    if let (Value::Word(_), Value::Store(stores), false) = (&item, &holder, self.values.is_plain)
+                        && items.len() > 1
+                    {
+                        return Ok(Some(vec![(WriteTarget::Copies(item, stores.clone()), Term::TRUE)]));
+                    }
                     return Ok(Some(
                         items.map(|(item, is_it)| (WriteTarget::Count(item, holder.clone()), is_it)).collect(),
                     ));
@@ -87,6 +95,16 @@ impl Writer<'_> {
             WriteTarget::Count(item, holder) => {
                 let holder = if let Item::Tag(_) = item { self.values.pieces_on(&holder)? } else { holder };
                 return self.for_each_single(&holder, &mut |this, holder| this.change_count(item, &holder, change));
+            }
+            WriteTarget::Copies(word, stores) => {
+                let amount = if let Change::By(amount) = *change {
+                    amount
+                } else {
+                    let old = self.values.count_in(&word, &Value::Store(stores.clone()))?;
+                    let new = self.changed(old, change, 0, MAX_COUNT)?;
+                    self.values.terms.arithmetic(Arithmetic::Minus, new, old)
+                };
+                return self.change_store(&stores, &word, amount);
             }
             WriteTarget::NextPlayer => {
                 self.values.remarks.uses_next_player = true;
