@@ -3,10 +3,10 @@
 use super::control::{Breakdown, Goal, Progress, is_made_at_once};
 use super::core::{AttemptCount, Core};
 use super::linked::Linked;
-use super::offers::Choice;
+use super::offers::{Choice, Offers};
 use super::set::Registers;
 use super::using_up::amount_at;
-use crate::program::{NO_MOVE, Obligation, Op, Program, Site};
+use crate::program::{Judging, NO_MOVE, Obligation, Op, Program, Site};
 use model::{ClauseId, Decision, RefusalKind};
 
 impl Core {
@@ -23,19 +23,24 @@ impl Core {
         if is_only_choice && site.checks.is_empty() && !program.is_plain {
             return Ok(address + 1);
         }
-        if self.goal == Goal::Playout && amount_at(program, registers, address) > 0 && self.may_draw_to_judge() {
-            return self.use_up_at_random(linked, registers, address);
-        }
-        let is_always_asked = !is_made_at_once(1, site.player.is_some(), self.header.progress);
-        if site.obligations.is_empty() && is_always_asked {
-            if self.is_skimming && self.goal != Goal::Playout && self.depth == 0 {
-                for index in 0..self.offers.total {
-                    if self.allows(linked, registers, index)? {
-                        self.unjudged = self.offers.total;
-                        return Ok(address + 1);
-                    }
-                }
-            } else if let Some(sought) = self.sought.filter(|sought| sought.depth == self.depth && !program.is_plain) {
+        let judging = program.code[address as usize].small;
+        let has_only_checks = site.obligations.is_empty() || judging != Judging::AtOnce as u16;
+        if self.goal == Goal::Playout {
+            self.trial.doubted = 0;
+            if self.may_draw_to_judge() && amount_at(program, registers, address) > 0 {
+                return self.use_up_at_random(linked, registers, address);
+            }
+            let may_put_off = self.may_draw_to_judge() && judging == Judging::ByTrialIfAnyPasses as u16;
+            if may_put_off && self.any_passes(linked, registers)? {
+                self.trial.doubted = self.offers.total;
+                return Ok(address + 1);
+            }
+        } else if has_only_checks && !is_made_at_once(1, true, self.header.progress) {
+            if self.is_skimming && self.depth == 0 && self.any_passes(linked, registers)? {
+                self.unjudged = self.offers.total;
+                return Ok(address + 1);
+            }
+            if let Some(sought) = self.sought.filter(|sought| sought.depth == self.depth && !program.is_plain) {
                 return self.seek(linked, registers, site, sought.action).map(|()| address + 1);
             }
         }
@@ -58,11 +63,11 @@ impl Core {
             // One answer does for all the moves that write nothing which the checks read.
             let is_in_turn = self.header.progress != Progress::BetweenTurns;
             let (unchecked, mut as_it_is) = (&linked.footprint(self.header.resume).unchecked, None);
-            self.keep_best(linked, registers, 1, blame, |core, registers, index, choice| {
-                let is_unchecked = is_in_turn && unchecked.binary_search(&choice.offer(program).body).is_ok();
+            self.keep_best(linked, registers, 1, blame, |core, registers, choice| {
+                let is_unchecked = is_in_turn && unchecked.binary_search(&choice.1.offer(program).body).is_ok();
                 let passes = match as_it_is.filter(|_| is_unchecked) {
                     Some(passes) => passes,
-                    None => core.passes(linked, registers, index, checks)?,
+                    None => core.passes(linked, registers, choice, checks)?,
                 };
                 as_it_is = if is_unchecked { Some(passes) } else { as_it_is };
                 Ok(passes.into())
@@ -77,11 +82,13 @@ impl Core {
             if !self.may_attempt(program, site, number) {
                 continue;
             }
-            let enough = self.amount_left(linked, registers, site, number)?.unwrap_or(u32::MAX);
+            let amount = if obligation.has_amount { self.amount_left(linked, registers, site, number)? } else { None };
+            let enough = amount.unwrap_or(u32::MAX);
             let blame = |core: &Self| (core.blame(program, site, number), RefusalKind::Obligation);
-            let outer = std::mem::replace(&mut self.tally, AttemptCount { obligation: number as u16, attempts: 0 });
-            let best = self.keep_best(linked, registers, 0, blame, |core, registers, index, _| {
-                core.attempts(linked, registers, site, number, enough, index)
+            let tally = AttemptCount { obligation: number as u16, attempts: 0, enough, chain: site.chain };
+            let outer = std::mem::replace(&mut self.tally, tally);
+            let best = self.keep_best(linked, registers, 0, blame, |core, registers, choice| {
+                core.attempts(linked, registers, site, choice)
             })?;
             self.tally = outer;
             if best > 0 && site.is_optional && !is_obliged {
@@ -90,6 +97,15 @@ impl Core {
             is_obliged |= best > 0;
         }
         Ok(is_obliged)
+    }
+
+    fn any_passes(&mut self, linked: &Linked, registers: &mut Registers) -> Result<bool, Breakdown> {
+        for index in 0..self.offers.total {
+            if self.allows(linked, registers, index)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Judges only enough of the choices to show whether any is legal, and whether any of one move is.
@@ -102,12 +118,12 @@ impl Core {
     ) -> Result<(), Breakdown> {
         let (mut has_any, mut has_sought) = (false, false);
         let blame = |_: &Self| (site.clause, RefusalKind::Afterwards);
-        let best = self.keep_best(linked, registers, 1, blame, |core, registers, index, choice| {
-            let is_sought = action == NO_MOVE || u32::from(choice.offer(&linked.program).action.0) == action;
+        let best = self.keep_best(linked, registers, 1, blame, |core, registers, choice| {
+            let is_sought = action == NO_MOVE || u32::from(choice.1.offer(&linked.program).action.0) == action;
             if has_sought || (has_any && !is_sought) {
                 return Ok(1);
             }
-            let passes = core.passes(linked, registers, index, &site.checks)?;
+            let passes = core.passes(linked, registers, choice, &site.checks)?;
             (has_any, has_sought) = (has_any || passes, passes && is_sought);
             Ok(passes.into())
         });
@@ -122,16 +138,17 @@ impl Core {
         registers: &mut Registers,
         least: u32,
         blame: impl Fn(&Self) -> (ClauseId, RefusalKind),
-        mut worth: impl FnMut(&mut Self, &mut Registers, u32, Choice) -> Result<u32, Breakdown>,
+        mut worth: impl FnMut(&mut Self, &mut Registers, (&Offers, Choice)) -> Result<u32, Breakdown>,
     ) -> Result<u32, Breakdown> {
         let (program, mut weighed) = (&*linked.program, std::mem::take(&mut self.weighed));
         weighed.clear();
-        self.offers.list_into(&mut weighed);
-        let fork = self.fork(linked, registers)?;
-        for (index, (choice, its_worth)) in (0..).zip(&mut weighed) {
-            *its_worth = worth(self, registers, index, *choice)?;
+        let (fork, offers) = (self.fork(linked, registers)?, self.set_offers_aside(program));
+        offers.try_each(|choice| {
+            weighed.push((choice, worth(self, registers, (&offers, choice))?));
             self.rewind(registers, &fork);
-        }
+            Ok(true)
+        })?;
+        self.bring_offers_back(offers);
         self.close(fork);
         let best = weighed.iter().map(|choice| choice.1).fold(least, u32::max);
         let (clause, kind) = if program.is_plain { blame(self) } else { (ClauseId(0), RefusalKind::Obligation) };

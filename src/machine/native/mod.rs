@@ -18,6 +18,7 @@ mod flow;
 mod geometry;
 mod histories;
 mod liveness;
+mod narrowing;
 mod offering;
 mod operations;
 mod path;

@@ -58,6 +58,7 @@ pub enum TableName {
     Rays(u8),
     Lines(usize),
     Deliveries,
+    Unattempted,
 }
 
 /// Gives the number of the entry at each address, and the tables that the code reads.

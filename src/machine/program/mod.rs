@@ -15,7 +15,7 @@ mod tiles;
 
 pub use extents::{extent, extent_of_sources};
 pub use footprint::Footprint;
-pub use instruction::{Arithmetic, Instruction, PieceChange, Ray, StackChange};
+pub use instruction::{Arithmetic, Instruction, Judging, PieceChange, Ray, StackChange};
 pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
@@ -151,6 +151,8 @@ pub struct Obligation {
     /// The moves that may lead to more attempts than their offers show, in order.
     pub onward: Vec<MoveId>,
     pub most: bool,
+    /// Whether it is a `must use up`.
+    pub has_amount: bool,
     /// Whether its attempts count for different amounts, which may be nothing.
     pub is_weighed: bool,
 }
