@@ -60,7 +60,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     output::line(printable(&format!("wrote {}, of {:.1} MB", path.display(), page.len() as f64 / 1e6)))
 }
 
-const NO_ENGINE: &str = "this program was built without the WebAssembly that a page runs on
+const NO_ENGINE: &str = if cfg!(feature = "python") { NOT_IN_THE_WHEEL } else { NOT_BUILT_IN };
+const NOT_IN_THE_WHEEL: &str = "a page needs Rust's WebAssembly target: run `rustup target add wasm32-unknown-unknown`, \
+    then install Houserules again with `pip install --force-reinstall --no-cache-dir`";
+const NOT_BUILT_IN: &str = "this program was built without the WebAssembly that a page runs on
 To get it, run these in a clone of Houserules:
   rustup target add wasm32-unknown-unknown
   src/hosts/web/build-page
