@@ -46,7 +46,15 @@ impl Build for Portable {
 
 /// How many slots may run before the handlers return. Unoptimised frames and wide sets take more stack.
 pub fn window(width: usize) -> usize {
-    (if cfg!(debug_assertions) { 128 } else { 1024 } / width).max(8)
+    // WebAssembly keeps the calls, and a processor foresees only so many returns.
+    let slots = if cfg!(target_arch = "wasm32") {
+        32
+    } else if cfg!(debug_assertions) {
+        128
+    } else {
+        1024
+    };
+    (slots / width).max(8)
 }
 
 /// The body of every handler.
