@@ -2,7 +2,7 @@
 
 use crate::effort::Effort;
 use crate::evaluation::Lesson;
-use crate::learning::{LessonLength, features_of, lesson};
+use crate::learning::{LessonLength, lesson};
 use crate::limits::{Limits, Resources};
 use crate::memory::{Knowledge, Memory};
 use crate::observations::Observations;
@@ -13,15 +13,11 @@ use game::{Fault, Game, State, Status};
 use model::platform::Platform;
 use model::{Decision, Random, Seat};
 use std::sync::Arc;
-use std::time::Duration;
 
 /// After this many free moves in a row the bot gets on with the game, so that it cannot go round in circles.
 const MOST_FREE_MOVES: u32 = 8;
 /// A free move is tried in this many worlds, to see whether it changes anything.
 const WORLDS_TRIED: usize = 3;
-/// Where a position costs more nanoseconds than this, the reckoning may be far out, so a level watches the clock too.
-const SLOW_POSITION: u64 = 5000;
-const LEVELS_TIME: Duration = Duration::from_millis(1500);
 
 /// A computer player. Keep one for a whole match, and it reuses its work from one decision to the next.
 pub struct Bot {
@@ -66,12 +62,14 @@ impl Bot {
         log: &Observations,
         limits: &Limits,
     ) -> Result<Decision, Fault> {
-        let (usual, hasty) = (limits.start(platform), limits.start(platform).within(LEVELS_TIME));
-        let is_slow = self.effort.work.is_some() && features_of(&self.game)?.survey.cost > SLOW_POSITION;
-        self.choose_with(
-            log,
-            Resources { platform, deadline: if is_slow { hasty } else { usual }, threads: limits.threads },
-        )
+        self.choose_with(log, Resources { platform, deadline: limits.start(platform), threads: limits.threads })
+    }
+
+    /// How much the last decision's search favoured each candidate, if it was a tree search. The figures of bots that
+    /// were asked the same thing add up, as those of one bot's threads do.
+    #[doc(hidden)]
+    pub fn support(&self) -> &[(Decision, i64)] {
+        self.memory.as_ref().map_or(&[], |memory| &memory.search.support)
     }
 
     #[doc(hidden)]
@@ -86,6 +84,7 @@ impl Bot {
         let kept = self.memory.take().filter(|memory| memory.seat == log.seat && log.goes_on_from(memory.read));
         let ceiling = self.effort.ceiling_at(lesson.as_ref().map(|lesson| lesson.survey().cost));
         let mut memory = kept.map_or_else(|| Memory::new(&self.game, log.seat, self.effort.playouts, ceiling), Ok)?;
+        memory.search.support.clear();
         if self.effort.playouts > 0 || !self.game.info().has_secrets {
             memory.catch_up(&self.game, log, lesson.as_deref().map(Lesson::survey), &mut self.random, means)?;
         }

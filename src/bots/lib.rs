@@ -25,7 +25,7 @@ pub use belief::resample;
 pub use bot::Bot;
 pub use effort::Effort;
 pub use evaluation::{Lesson, Mobility, Survey};
-pub use learning::{LessonLength, lesson, lesson_by_seed, study};
+pub use learning::{LessonLength, keep_every_lesson, lesson, lesson_by_seed, study};
 pub use limits::{Limits, Resources};
 pub use observations::Observations;
 pub use spec::{BotSpec, Level};

@@ -46,7 +46,8 @@ impl BotSpec {
     }
 
     /// Whether it thinks by the clock, so that no seed fixes its play.
-    pub(crate) fn is_timed(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_timed(self) -> bool {
         matches!(self, Self::Time(_) | Self::ThinkFor(_) | Self::HARD)
     }
 }

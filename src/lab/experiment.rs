@@ -27,7 +27,9 @@ pub struct Experiment {
     /// In a verdict on a rule.
     pub(super) contrast: Option<Contrast>,
     /// Whether there are two sides, which are won in the same way.
-    is_won_alike: bool,
+    pub(super) is_won_alike: bool,
+    /// Whether workers have copies of it.
+    pub(super) shares_lessons: bool,
 }
 
 type Compiled = OnceLock<Result<Arc<Variant>, LabError>>;
@@ -57,6 +59,7 @@ impl Experiment {
             takes: takes.map_err(|fault| rules_error(with, fault, None))?.unwrap_or_default(),
             contrast: (plan.inquiry.is_some() && plan.versus.is_some()).then(|| Contrast::new(with, without)),
             is_won_alike: plan.versus.is_some() && !changes_winning(with, without) && !changes_winning(without, with),
+            shares_lessons: false,
             firsts,
             plan,
         };
@@ -108,12 +111,18 @@ impl Experiment {
             None if fixture.side == 0 && self.is_won_alike => self.variant(Fixture { side: 1, ..fixture }).ok(),
             None => None,
         };
+        let learn = |game: &Game| {
+            if self.shares_lessons {
+                bots::keep_every_lesson(game);
+            }
+            lessons.learn(game, fixture.lesson, run)
+        };
         match teacher.filter(|teacher| teacher.game.info().cells == variant.game.info().cells) {
             Some(teacher) => {
-                let lesson = lessons.learn(&teacher.game, fixture.lesson, run)?;
+                let lesson = learn(&teacher.game)?;
                 variant.carried.to(&variant.game, &lesson, fixture.lesson, run).map(Some)
             }
-            None => lessons.learn(&variant.game, fixture.lesson, run).map(Some),
+            None => learn(&variant.game).map(Some),
         }
     }
 }

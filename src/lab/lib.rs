@@ -28,6 +28,7 @@ mod saving;
 mod scoring;
 mod session;
 mod shard;
+mod spread;
 pub mod statistics;
 mod study;
 mod subject;
@@ -46,6 +47,7 @@ pub use results::{ResultsReader, header_line, record_line};
 pub use run::Run;
 pub use session::Session;
 pub use shard::{PlayedGames, Shard};
+pub use spread::{Assignment, Completed, LabWorkers};
 pub use study::{Outcome, Study};
 pub use subject::{Subject, Terms};
 pub use takes::Takes;
@@ -76,8 +78,8 @@ impl From<FileError> for LabError {
     }
 }
 
-/// A quick run with no files. It reports on the games that were finished before `run` had to stop.
-pub fn simulate(run: Run, game: &Game, players: &[BotSpec], games: u64, seed: u64) -> Result<Outcome, LabError> {
+/// The plan of a quick run with no files.
+pub fn simulation(run: Run, game: &Game, players: &[BotSpec], games: u64, seed: u64) -> Result<Plan, LabError> {
     let plan = Plan::new(game.recipe().clone(), players.to_vec(), games, seed).with_lessons(game, run.time());
-    Experiment::new(plan.map_err(|fault| experiment::rules_error(game, fault, None))?)?.run(run)
+    plan.map_err(|fault| experiment::rules_error(game, fault, None))
 }

@@ -40,9 +40,13 @@ impl<'a> Run<'a> {
 
     /// The same, but it stops once a share of its time has gone.
     pub(super) fn until(self, share: f64) -> Self {
+        Self { deadline: self.deadline.within(self.left_of(share)), ..self }
+    }
+
+    /// What is left of a share of its time.
+    pub(super) fn left_of(self, share: f64) -> Option<Duration> {
         let gone = |began| self.platform.now().saturating_sub(began);
-        let left = self.time.map(|(began, time)| time.mul_f64(share).saturating_sub(gone(began)));
-        Self { deadline: self.deadline.within(left), ..self }
+        self.time.map(|(began, time)| time.mul_f64(share).saturating_sub(gone(began)))
     }
 
     /// Lets the run start the programs that its plan names. The plan must come from the command line.

@@ -26,6 +26,16 @@ enum Fold {
     Trials(Trials),
 }
 
+/// How far one sitting has got.
+#[derive(Default)]
+pub(super) struct Progress {
+    has_asked_for_all: bool,
+    judging: judge::Pace,
+    search: tune::Search,
+}
+
+type GameNumbers = Box<dyn Iterator<Item = u64> + Send>;
+
 /// What a run comes to. As JSON it is what `--json` prints.
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -58,28 +68,39 @@ impl<'a> Study<'a> {
 
     /// Plays the games that are still wanted, for as long as the session allows.
     pub fn go_on(&mut self, session: &mut Session) -> Result<(), LabError> {
-        let experiment = self.experiment;
-        let (mut judging, mut search) = (judge::Pace::default(), tune::Search::default());
-        loop {
-            let batch = match &self.fold {
-                Fold::Tally(_) => {
-                    let (mut games, run) = (session.shard.games(experiment.plan()), session.run);
-                    return session.play(experiment, run, &mut games, &mut |_, record| record.map(|it| self.add(it)));
-                }
-                Fold::Evidence(evidence) => judging.next_games(experiment, evidence, session)?,
-                Fold::Trials(trials) => search.next_games(experiment, trials, session),
-            };
-            let Some((games, share_of_time)) = batch else { return Ok(()) };
-            let mut receive = |number, record| {
-                match (record, &mut self.fold) {
-                    (Ok(record), _) => self.add(record),
-                    (Err(error), Fold::Trials(trials)) => trials.reject(experiment.plan().fixture(number).mix, error),
-                    (Err(error), _) => return Err(error),
-                }
-                Ok(())
-            };
-            session.play(experiment, session.run.until(share_of_time), &mut games.into_iter(), &mut receive)?;
+        let (experiment, mut progress) = (self.experiment, Progress::default());
+        while let Some((mut games, share_of_time)) = self.next_games(&mut progress, session)? {
+            let run = session.run.until(share_of_time);
+            session.play(experiment, run, &mut *games, &mut |number, record| self.receive(number, record))?;
         }
+        Ok(())
+    }
+
+    /// Some games to play next, and the share of the session's time by which they must be done.
+    pub(super) fn next_games(
+        &self,
+        progress: &mut Progress,
+        session: &Session,
+    ) -> Result<Option<(GameNumbers, f64)>, LabError> {
+        let batch = match &self.fold {
+            Fold::Tally(_) => {
+                let games: GameNumbers = Box::new(session.shard.games(self.experiment.plan()));
+                return Ok((!std::mem::replace(&mut progress.has_asked_for_all, true)).then_some((games, 1.0)));
+            }
+            Fold::Evidence(evidence) => progress.judging.next_games(self.experiment, evidence, session)?,
+            Fold::Trials(trials) => progress.search.next_games(self.experiment, trials, session),
+        };
+        Ok(batch.map(|(games, share_of_time)| (Box::new(games.into_iter()) as GameNumbers, share_of_time)))
+    }
+
+    /// Takes a game's record, or else why it could not be played. That ends any run but a tuning.
+    pub(super) fn receive(&mut self, number: u64, record: Result<GameRecord, LabError>) -> Result<(), LabError> {
+        match (record, &mut self.fold) {
+            (Ok(record), _) => self.add(record),
+            (Err(error), Fold::Trials(trials)) => trials.reject(self.experiment.plan().fixture(number).mix, error),
+            (Err(error), _) => return Err(error),
+        }
+        Ok(())
     }
 
     /// A verdict goes on to search a little, for which it has what is left of `run`.

@@ -56,6 +56,10 @@ impl Drafts {
         problems
     }
 
+    pub fn is_empty(&self) -> bool {
+        lock(&self.by_path).is_empty()
+    }
+
     pub fn get(&self, path: &str) -> Option<Draft> {
         lock(&self.by_path).get(path).map(|stored| stored.draft.clone())
     }

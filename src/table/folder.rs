@@ -3,8 +3,9 @@
 use super::denial::{Denial, Reply};
 use super::locking::lock;
 use game::load::{EntryKind, FileError, FileSource, ShippedGame, Workspace, has_extension};
+use game::{Game, Recipe};
 use model::ordering::Arrange;
-use model::source::{Attachment, clean};
+use model::source::{Attachment, Diagnostics, clean};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,8 @@ pub struct ServedFolder {
     root: PathBuf,
     /// Makes comparing a file and replacing it one step, between two pages.
     writing: Mutex<()>,
+    /// One game is described, opened and checked in turn, and compiling it is most of each.
+    last_compiled: Mutex<Option<Game>>,
 }
 
 /// A file's text, and a stamp that changes whenever the text does.
@@ -32,7 +35,7 @@ impl ServedFolder {
     /// `None` if there is no such folder.
     pub fn new(files: Arc<dyn FileSource>, path: &Path) -> Option<Self> {
         let root = files.real_path(path).filter(|root| files.has_folder(root))?;
-        Some(Self { files, root, writing: Mutex::default() })
+        Some(Self { files, root, writing: Mutex::default(), last_compiled: Mutex::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -42,6 +45,13 @@ impl ServedFolder {
     /// Reads games from this folder and no other, with some texts in place of files.
     pub fn workspace(&self, overrides: BTreeMap<String, String>) -> Workspace {
         Workspace { folder: self.root.clone(), overrides, is_confined: true, ..Workspace::new(self.files.clone()) }
+    }
+
+    pub(super) fn compile(&self, recipe: Recipe) -> Result<Game, Diagnostics> {
+        let kept = lock(&self.last_compiled).clone().filter(|game| *game.recipe() == recipe);
+        let game = kept.map_or_else(|| Game::compile(recipe), Ok)?;
+        *lock(&self.last_compiled) = Some(game.clone());
+        Ok(game)
     }
 
     pub(super) fn shipped_games(&self) -> Vec<ShippedGame> {

@@ -3,7 +3,7 @@
 //!
 //! Each module imports only from those before it:
 //! `platform`, `storage`, `locking`, `denial`, `key`, `folder`, `drafts`, `project`, `saved_rules`,
-//! `parcel`, `state`, `scene`, `lobby`, `workshop`, `requests`.
+//! `parcel`, `state`, `scene`, `workers`, `lobby`, `workshop`, `requests`.
 
 mod denial;
 mod drafts;
@@ -19,6 +19,7 @@ mod saved_rules;
 mod scene;
 mod state;
 mod storage;
+mod workers;
 mod workshop;
 
 pub use denial::{Denial, Reply};
@@ -26,9 +27,10 @@ pub use folder::ServedFolder;
 pub use lobby::{Lobby, LobbySettings};
 pub use locking::lock;
 pub use parcel::Parcel;
-pub use platform::{Job, TablePlatform};
+pub use platform::{Job, TablePlatform, Task, Workers};
 pub use requests::{ApiCall, Wait};
 pub use storage::{NoStorage, Storage};
+pub use workers::Worker;
 
 /// The page's files.
 #[derive(rust_embed::Embed)]

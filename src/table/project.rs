@@ -63,7 +63,7 @@ impl Project {
     /// Reads and compiles a choice of rules, with drafts in place of files.
     pub fn load(folder: &ServedFolder, choice: GameChoice, drafts: TextsByName) -> Result<(Game, Self), Diagnostics> {
         let (recipe, project) = Self::gather(folder, choice, drafts)?;
-        Ok((Game::compile(recipe)?, project))
+        Ok((folder.compile(recipe)?, project))
     }
 
     pub fn gather(
@@ -147,7 +147,7 @@ impl Project {
     ) -> Result<(Game, Self), Diagnostics> {
         match self.edited_choice(in_play, drafts) {
             Some(choice) => Self::load(folder, choice, self.texts(folder, in_play, drafts)),
-            None => Ok((Game::compile(self.edited_copy(folder, in_play, drafts))?, self.clone())),
+            None => Ok((folder.compile(self.edited_copy(folder, in_play, drafts))?, self.clone())),
         }
     }
 

@@ -35,6 +35,19 @@ async function play(person, seats = ["here", "here"]) {
   return person;
 }
 
+/** At a table with a house rule, in a browser that says it has so many cores. */
+async function atWorkshop(t, cores) {
+  club.write("no-centre.rules", NO_CENTRE);
+  const person = await play(await club.visit(t, { link: publish("tic-tac-toe", "--with", "no-centre.rules") }));
+  const claim = (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value, configurable: true });
+  await person.page.evaluate(claim, cores);
+  return person.openWorkshop();
+}
+
+async function hasWorkers(person, count) {
+  while (person.page.workers().length > count) await person.page.waitForTimeout(50);
+}
+
 /** A link from a release whose shipped rules were other ones says so. */
 async function dismissWarning(person) {
   await person.page.locator("dialog .primary:enabled").waitFor();
@@ -81,10 +94,9 @@ test("a seed gives the same game as on the command line", async (t) => {
   const rule = "rule luck { after turn { choose to in empty at random; put stone on to } }";
   club.write("luck.rules", rule);
   const choice = ["hex", "--set", "size=4", "--with", "luck.rules", "--seed", "12345678901234567"];
-  // The unoptimised engine could not finish a lesson within the table's limit, so these bots learn nothing.
-  const person = await play(await club.visit(t, { link: publish(...choice) }), ["random", "random"]);
+  const person = await play(await club.visit(t, { link: publish(...choice) }), ["easy", "random"]);
   await person.page.locator(".table.over").waitFor();
-  run("play", ...choice, "--players", "random,random", "--save", "terminal.save");
+  run("play", ...choice, "--players", "easy,random", "--save", "terminal.save");
   assert.match(movesIn("terminal.save"), /chance/);
   assert.equal(movesIn(await downloaded(person, "Save")), movesIn("terminal.save"));
 });
@@ -111,12 +123,39 @@ test("a dropped file is edited, tested, kept, downloaded and deleted", async (t)
 });
 
 test("a rule is judged while the board stays alive", async (t) => {
-  club.write("no-centre.rules", NO_CENTRE);
-  const person = await play(await club.visit(t, { link: publish("tic-tac-toe", "--with", "no-centre.rules") }));
-  await person.openWorkshop();
+  const person = await atWorkshop(t, 2);
   await person.press("Judge");
   await person.play("a1");
   await person.sees(".verdict", /no.centre/i);
+  await hasWorkers(person, 1);
+});
+
+test("a trial stops the one before, on any number of cores, and outlives workers that fail", async (t) => {
+  const person = await atWorkshop(t, 64);
+  // The engine and two of its workers are sound, one more cannot load, and the browser refuses the rest.
+  await person.page.evaluate(() => {
+    window.Worker = class extends Worker {
+      constructor(address) {
+        if (++window.started > 4) throw new RangeError("too many");
+        super(window.started === 3 ? URL.createObjectURL(new Blob(["throw 1"], { type: "text/javascript" })) : address);
+      }
+    };
+  });
+  for (const trial of ["Judge", "Simulate"]) {
+    await person.page.evaluate(() => (window.started = 0));
+    await person.press(trial);
+    await person.page.waitForFunction(() => window.started === 17);
+  }
+  await person.page.locator(".shares").waitFor();
+  await hasWorkers(person, 1);
+  assert.equal(await person.page.locator(".verdict").count(), 0);
+
+  await person.page.evaluate(() => {
+    window.started = 3;
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 });
+  });
+  await person.press("Simulate");
+  await person.sees(".notice", "will not start another worker");
 });
 
 test("Share gives a file and a link that hold the rules as they are edited", async (t) => {

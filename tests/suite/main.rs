@@ -75,5 +75,6 @@ mod tuning;
 mod typing;
 mod widths;
 mod words;
+mod workers;
 mod writing;
 mod yielding;

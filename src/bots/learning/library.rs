@@ -8,6 +8,7 @@ use crate::evaluation::{FeatureSet, Lesson, Survey};
 use game::{Fault, Game, Recipe, scramble};
 use model::platform::{Deadline, Platform};
 use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -65,6 +66,7 @@ struct Shelf {
     features: OnceLock<Result<Arc<FeatureSet>, Fault>>,
     parent: OnceLock<Option<Game>>,
     stages: Mutex<FxHashMap<StageKey, Arc<Mutex<Stage>>>>,
+    keeps_every_lesson: AtomicBool,
 }
 
 #[derive(Default)]
@@ -129,6 +131,13 @@ pub fn study(
     Ok(Arc::new(training.lesson))
 }
 
+/// Has the platform remember a game's short lessons too, for workers that would otherwise each learn them.
+pub fn keep_every_lesson(game: &Game) {
+    if let Some(shelf) = game.annex::<Shelf>() {
+        shelf.keeps_every_lesson.store(true, Ordering::Relaxed);
+    }
+}
+
 pub(crate) fn features_of(game: &Game) -> Result<Arc<FeatureSet>, Fault> {
     let survey = || Ok(Arc::new(FeatureSet::new(game, Survey::of(game)?)));
     game.annex::<Shelf>().map_or_else(survey, |shelf| shelf.features.get_or_init(survey).clone())
@@ -144,7 +153,8 @@ impl Course<'_> {
         let spare = Shelf::default();
         let shelf = game.annex().unwrap_or(&spare);
         let slot = locked(&shelf.stages).entry((self.seed, stages.to_vec())).or_default().clone();
-        let (name, is_kept) = (|| name_for(game, self.seed, stages), stages.iter().sum::<Duration>() >= FULL);
+        let name = || name_for(game, self.seed, stages);
+        let is_kept = stages.iter().sum::<Duration>() >= FULL || shelf.keeps_every_lesson.load(Ordering::Relaxed);
         loop {
             // The lock is let go between rounds, so that a bot in a hurry does not wait for one that is not.
             let mut stage = locked(&slot);

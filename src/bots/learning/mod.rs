@@ -8,4 +8,4 @@ mod storing;
 mod training;
 
 pub(crate) use library::features_of;
-pub use library::{LessonLength, lesson, lesson_by_seed, study};
+pub use library::{LessonLength, keep_every_lesson, lesson, lesson_by_seed, study};

@@ -27,6 +27,8 @@ pub struct SearchMemory {
     pub experience: Experience,
     /// One for each thread.
     pub trees: Vec<TreeNode>,
+    /// See [`crate::Bot::support`].
+    pub support: Vec<(Decision, i64)>,
     /// For someone who plays alone, the states on the way that they mean to go, each with its decision. The next is last.
     plan: Vec<(State, Decision)>,
     /// How many the searches have reached so far, those of playouts included.

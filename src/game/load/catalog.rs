@@ -32,7 +32,20 @@ pub struct HouseRule {
 impl Workspace {
     /// The games inside the program and in its `games` folder, by name.
     pub fn shipped_games(&self) -> Vec<ShippedGame> {
-        let locations = Location::shipped("").rule_files(self);
+        self.shipped_games_among(&|_| true)
+    }
+
+    /// The house rules for any game, then those of some games, whose bases must be among them. It reads no other game.
+    #[doc(hidden)]
+    pub fn house_rules_for(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<HouseRule> {
+        let own = self.shipped_games_among(is_wanted).into_iter().flat_map(|game| game.house_rules);
+        let for_any_game = house_rules_in(&Location::for_any_game(), &[], self);
+        for_any_game.into_iter().chain(own.filter(|rule| !rule.is_for_any_game)).collect()
+    }
+
+    fn shipped_games_among(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ShippedGame> {
+        let mut locations = Location::shipped("").rule_files(self);
+        locations.retain(|location| is_wanted(&location.short_name()));
         let trees: Vec<_> = locations.iter().map(|location| (location, tree(location, self))).collect();
         let base_of = |(_, game): &&(&Location, ast::File)| {
             let base = typed_form(&game.game.as_ref()?.extends.as_ref()?.text);

@@ -157,7 +157,8 @@ impl PyGame {
         let players = players.map_err(PyValueError::new_err)?;
         let report = interruptibly(py, |cancel| {
             let limits = Limits { cancel: Some(cancel.clone()), ..Limits::default() };
-            lab::simulate(lab::Run::within(&System, &limits), &self.game, &players, games, seed)
+            let run = lab::Run::within(&System, &limits);
+            lab::Experiment::new(lab::simulation(run, &self.game, &players, games, seed)?)?.run(run)
         });
         to_python(py, &report?.map_err(lab_error)?)
     }

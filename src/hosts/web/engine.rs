@@ -1,14 +1,16 @@
 //! The tables, on one thread that never waits: what must wait is kept, and the worker says when its time has come.
 
-use super::imports::{milliseconds, random_u32, seconds_since_1970};
+use super::platform::Browser;
 use super::storage::{BrowserStorage, ROOT};
+use super::workers::Letter;
 use model::platform::Platform;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::io;
-use std::sync::{Arc, Mutex};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
-use table::{ApiCall, Denial, Job, Lobby, LobbySettings, Reply, ServedFolder, TablePlatform, Wait, lock};
+use table::{ApiCall, Denial, Lobby, LobbySettings, Reply, ServedFolder, Wait};
 
 #[derive(Deserialize)]
 pub struct Settings {
@@ -16,6 +18,23 @@ pub struct Settings {
     entries: BTreeMap<String, String>,
     /// As text, since JavaScript would round it.
     seed: Option<String>,
+    cores: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum News {
+    Request(PageRequest),
+    /// The time that the engine asked to be woken at has come.
+    Time,
+    Reply {
+        from: u32,
+        letter: Letter,
+    },
+    Crash {
+        from: u32,
+        cause: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -31,7 +50,7 @@ pub struct PageUpdate {
     answers: Vec<PageAnswer>,
     /// What to store. An entry with no text is removed.
     changes: BTreeMap<String, Option<String>>,
-    /// When to call again with no request.
+    /// When to send [`News::Time`].
     wake_in_ms: Option<f64>,
     /// What was stored but cannot be opened.
     problems: Vec<String>,
@@ -49,6 +68,8 @@ pub struct PageEngine {
     storage: Arc<BrowserStorage>,
     browser: Arc<Browser>,
     held: Vec<HeldRequest>,
+    /// The requests that wait for workers.
+    answering: Vec<Answering>,
 }
 
 struct HeldRequest {
@@ -58,15 +79,11 @@ struct HeldRequest {
     until: Duration,
 }
 
-#[derive(Default)]
-struct Browser {
-    /// Each with the time at which it is due.
-    jobs: Mutex<Vec<(Duration, Job)>>,
-}
+type Answering = Pin<Box<dyn Future<Output = PageAnswer>>>;
 
 impl PageEngine {
-    pub fn start(Settings { entries, seed }: Settings) -> (Self, PageUpdate) {
-        let (storage, browser) = (Arc::new(BrowserStorage::new(entries)), Arc::new(Browser::default()));
+    pub fn start(Settings { entries, seed, cores }: Settings) -> (Self, PageUpdate) {
+        let (storage, browser) = (Arc::new(BrowserStorage::new(entries)), Arc::new(Browser::new(cores)));
         let settings = LobbySettings {
             folder: ServedFolder::new(storage.clone(), ROOT.as_ref()).expect("the storage has its root"),
             storage: storage.clone(),
@@ -75,27 +92,42 @@ impl PageEngine {
         };
         let lobby = Lobby::new(browser.clone(), settings).expect("a browser has random numbers");
         let report = PageUpdate { problems: lobby.restore(), changes: storage.take_changes(), ..PageUpdate::default() };
-        (Self { lobby, storage, browser, held: Vec::new() }, report)
+        (Self { lobby, storage, browser, held: Vec::new(), answering: Vec::new() }, report)
     }
 
-    /// With no request, it runs the job that is most overdue.
-    pub fn hear(&mut self, request: Option<PageRequest>) -> PageUpdate {
+    pub fn hear(&mut self, news: News) -> PageUpdate {
         let mut answers = Vec::new();
-        match request {
-            Some(request) => {
+        match news {
+            News::Request(request) => {
                 let id = request.id;
                 answers.extend(self.hold(request).err().map(|denial| PageAnswer::new(id, Err(denial))));
             }
-            None => self.browser.due_job().into_iter().for_each(|job| job()),
+            News::Time => self.browser.due_job().into_iter().for_each(|job| job()),
+            News::Reply { from, letter } => self.browser.workers.hear(from, Ok(letter)),
+            News::Crash { from, cause } => self.browser.workers.hear(from, Err(cause)),
         }
+        self.poll_answers(&mut answers);
         while let Some(index) = self.held.iter().position(|held| held.is_ready(self.browser.now())) {
             let HeldRequest { request, call, .. } = self.held.remove(index);
-            answers.push(PageAnswer::new(request.id, call.answer(request.body.as_bytes())));
+            self.answering.push(Box::pin(async move {
+                PageAnswer::new(request.id, call.answer_later(request.body.as_bytes()).await)
+            }));
+            self.poll_answers(&mut answers);
         }
-        let next_job = lock(&self.browser.jobs).iter().map(|&(due, _)| due).min();
+        self.browser.workers.poll_tasks();
+        let next_job = self.browser.next_job_is_due();
         let next = self.held.iter().map(|held| held.until).chain(next_job).min();
         let wake_in_ms = next.map(|time| time.saturating_sub(self.browser.now()).as_secs_f64() * 1000.0);
         PageUpdate { answers, changes: self.storage.take_changes(), wake_in_ms, problems: Vec::new() }
+    }
+
+    fn poll_answers(&mut self, answers: &mut Vec<PageAnswer>) {
+        for mut answering in std::mem::take(&mut self.answering) {
+            match answering.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(answer) => answers.push(answer),
+                Poll::Pending => self.answering.push(answering),
+            }
+        }
     }
 
     fn hold(&mut self, request: PageRequest) -> Reply<()> {
@@ -123,43 +155,4 @@ impl PageAnswer {
             Err(Denial { status, message }) => Self { id, status, text: message },
         }
     }
-}
-
-impl Browser {
-    fn due_job(&self) -> Option<Job> {
-        let mut jobs = lock(&self.jobs);
-        let first = (0..jobs.len()).min_by_key(|&index| jobs[index].0).filter(|&index| jobs[index].0 <= self.now())?;
-        Some(jobs.remove(first).1)
-    }
-}
-
-impl Platform for Browser {
-    fn now(&self) -> Duration {
-        Duration::from_secs_f64(milliseconds() / 1000.0)
-    }
-
-    fn cores(&self) -> usize {
-        1
-    }
-
-    fn run_jobs(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
-        (0..count).for_each(job);
-    }
-}
-
-impl TablePlatform for Browser {
-    fn random(&self) -> io::Result<u64> {
-        Ok(u64::from(random_u32()) << 32 | u64::from(random_u32()))
-    }
-
-    fn date(&self) -> u64 {
-        seconds_since_1970() as u64
-    }
-
-    fn run_later(&self, delay: Duration, job: Job) {
-        lock(&self.jobs).push((self.now() + delay, job));
-    }
-
-    /// Every held request is looked at after each piece of work in any case.
-    fn announce_change(&self) {}
 }

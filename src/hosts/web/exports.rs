@@ -1,12 +1,27 @@
 //! What `page/worker.js` calls in the WebAssembly. It is little enough to need no binding tool.
 
-use super::engine::PageEngine;
-use super::imports::deliver;
+use super::engine::{News, PageEngine, Settings};
+use super::imports::tell_page;
+use super::platform::Browser;
+use super::workers::Letter;
+use serde::Deserialize;
+use serde_json::json;
 use std::cell::RefCell;
+use table::Worker;
 
 thread_local! {
     static INBOX: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static ENGINE: RefCell<Option<PageEngine>> = const { RefCell::new(None) };
+    static WORKER: RefCell<(Worker, Browser)> = RefCell::default();
+}
+
+/// An engine is sent its settings and then news. One of its workers is sent only letters.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Message {
+    Settings(Settings),
+    News(News),
+    Letter(Letter),
 }
 
 /// Where to write a message of this many bytes.
@@ -19,25 +34,27 @@ extern "C" fn houserules_inbox(length: usize) -> *mut u8 {
     })
 }
 
-/// Acts on the message in the inbox, and delivers what comes of it. The first one starts the engine.
+/// Acts on the message in the inbox, and delivers what comes of it.
 // SAFETY: nothing else that is linked has this name.
 #[unsafe(no_mangle)]
 extern "C" fn houserules_act() {
-    let message = INBOX.take();
-    let report = ENGINE.with_borrow_mut(|engine| match engine {
-        Some(engine) => engine.hear(serde_json::from_slice(&message).expect("the worker sends messages")),
-        None => {
-            std::panic::set_hook(Box::new(|panic| send(&serde_json::json!({ "crash": panic.to_string() }))));
-            let (started, report) =
-                PageEngine::start(serde_json::from_slice(&message).expect("the worker sends settings"));
-            *engine = Some(started);
-            report
+    std::panic::set_hook(Box::new(|panic| tell_page(&json!({ "crash": panic.to_string() }))));
+    match serde_json::from_slice(&INBOX.take()).expect("the page sends messages") {
+        Message::Settings(settings) => {
+            let (engine, update) = PageEngine::start(settings);
+            ENGINE.set(Some(engine));
+            tell_page(&update);
         }
-    });
-    send(&report);
-}
-
-fn send(report: &impl serde::Serialize) {
-    let json = serde_json::to_vec(report).expect("a report is plain data");
-    deliver(json.as_ptr(), json.len());
+        Message::News(news) => {
+            tell_page(&ENGINE.with_borrow_mut(|engine| engine.as_mut().expect("the settings come first").hear(news)));
+        }
+        Message::Letter(Letter { text, lessons }) => WORKER.with_borrow_mut(|(worker, browser)| {
+            browser.workers.lessons.add(lessons);
+            let known = browser.workers.lessons.count();
+            tell_page(&match worker.reply_to(&text, browser) {
+                Ok(reply) => json!({ "letter": browser.workers.lessons.letter(reply, known) }),
+                Err(denial) => json!({ "crash": denial.message }),
+            });
+        }),
+    }
 }

@@ -7,5 +7,11 @@ unsafe extern "C" {
     pub safe fn milliseconds() -> f64;
     pub safe fn seconds_since_1970() -> f64;
     pub safe fn random_u32() -> u32;
-    pub safe fn deliver(json: *const u8, length: usize);
+    safe fn deliver(json: *const u8, length: usize);
+}
+
+/// The page hears it at once, while this goes on working.
+pub fn tell_page(report: &impl serde::Serialize) {
+    let json = serde_json::to_vec(report).expect("a report is plain data");
+    deliver(json.as_ptr(), json.len());
 }

@@ -1,5 +1,6 @@
 //! The table and the workshop in one HTML file. `engine` is the WebAssembly that answers the page's requests in a
-//! worker, `page/` is the script that stands in for a server, and `bundle` puts it all into the file.
+//! worker, and has `workers` of its own for long work. `page/` is the script that stands in for a server, and `bundle`
+//! puts it all into the file.
 
 #[cfg(feature = "cli")]
 pub mod bundle;
@@ -10,4 +11,8 @@ mod exports;
 #[cfg(feature = "web")]
 mod imports;
 #[cfg(feature = "web")]
+mod platform;
+#[cfg(feature = "web")]
 mod storage;
+#[cfg(feature = "web")]
+mod workers;

@@ -127,6 +127,9 @@ impl Lobby {
 
     /// The drafts that the workshop would show for a choice of rules.
     pub(super) fn drafts_of(&self, choice: &GameChoice) -> TextsByName {
+        if self.drafts.is_empty() {
+            return TextsByName::new();
+        }
         let (recipe, project) = Project::survey(&self.folder, choice.clone());
         let draft_of = |name: &str| self.drafts.get(&self.folder.name_of(&project.home(name)));
         project

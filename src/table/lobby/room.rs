@@ -5,6 +5,7 @@ use crate::locking::lock;
 use crate::platform::TablePlatform;
 use crate::state::{KeptTable, Table, Unseen};
 use crate::storage::Storage;
+use crate::workers::Thinkers;
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -17,6 +18,8 @@ pub struct Room {
     /// The host's first.
     pub keys: Vec<Key>,
     pub(super) bots: Mutex<BotActivity>,
+    /// Where the host has workers, and they are not at work.
+    pub(super) thinkers: Mutex<Option<Thinkers>>,
     platform: Arc<dyn TablePlatform>,
     storage: Arc<dyn Storage>,
     /// What it is kept under; `None` once it is closed.
@@ -65,6 +68,7 @@ impl Room {
         Self {
             keys: table.keys(),
             bots: Mutex::new(BotActivity::Idle { since: platform.now() }),
+            thinkers: Mutex::default(),
             platform,
             storage,
             name: Mutex::new(Some(name)),

@@ -211,10 +211,8 @@ fn house_rules(folder: &ServedFolder, game: &Game, choice: &GameChoice) -> Vec<N
         game.recipe().files.iter().any(|loaded| loaded.name.replace('_', "-").rsplit('/').next() == Some(&file))
     };
     let is_for_this_game = |name: &str| name.replace('_', "-") == game.info().name || is_loaded(name);
-    let shipped = folder.shipped_games().into_iter().flat_map(|shipped| {
-        let fits = is_for_this_game(&shipped.name);
-        shipped.house_rules.into_iter().filter(move |rule| !rule.is_included && (fits || rule.is_for_any_game))
-    });
+    let shipped = folder.workspace(TextsByName::new()).house_rules_for(&is_for_this_game);
+    let shipped = shipped.into_iter().filter(|rule| !rule.is_included);
     let own = own_files(folder).filter_map(|(name, tree)| {
         let rule = tree.filter(|tree| tree.game.is_none())?.rules.into_iter().next()?;
         let is_included = game.recipe().files.iter().any(|file| file.name == name) && !choice.with.contains(&name);

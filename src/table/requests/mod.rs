@@ -20,11 +20,13 @@ use super::denial::{Denial, Reply};
 use super::lobby::{Lobby, Visitor};
 use super::workshop::Workshop;
 use route::Handler::{self, AtTable, ForOwner, InWorkshop};
-use route::{Router, parse};
+use route::{Later, Router, SpreadHandler, parse};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 const MOST_BODY_BYTES: usize = 16 << 20;
 /// All that the holder of a seat's link ever needs.
@@ -43,6 +45,8 @@ struct Dispatch<'a> {
     call: &'a ApiCall,
     body: &'a [u8],
     answer: Reply<String>,
+    /// It takes the place of `answer`.
+    later: Option<Later<'a, String>>,
 }
 
 fn routes(router: &mut impl Router) {
@@ -85,10 +89,27 @@ impl Router for Dispatch<'_> {
         Answer: Serialize,
     {
         if name == self.call.route {
-            let answer = self.call.handle(handler, self.body);
-            self.answer = answer.and_then(|answer| Ok(serde_json::to_string(&answer).map_err(std::io::Error::from)?));
+            self.answer = self.call.handle(handler, self.body).and_then(as_json);
         }
     }
+
+    fn spread<Request, Answer>(&mut self, name: &str, handler: SpreadHandler<Request, Answer>)
+    where
+        Request: DeserializeOwned + 'static,
+        Answer: Serialize + 'static,
+    {
+        let (call, body) = (self.call, self.body);
+        if name == call.route {
+            self.later = Some(Box::pin(async move {
+                let (workshop, rest) = call.workshop(body)?;
+                as_json(handler(&workshop, parse(&rest)?).await?)
+            }));
+        }
+    }
+}
+
+fn as_json(answer: impl Serialize) -> Reply<String> {
+    Ok(serde_json::to_string(&answer).map_err(std::io::Error::from)?)
 }
 
 impl ApiCall {
@@ -120,16 +141,23 @@ impl ApiCall {
         }
     }
 
-    /// It can take seconds.
+    /// For a host with no [`Workers`](crate::Workers). It can take seconds.
     pub fn answer(&self, body: &[u8]) -> Reply<String> {
+        match pin!(self.answer_later(body)).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(answer) => answer,
+            Poll::Pending => unreachable!("only workers are waited for"),
+        }
+    }
+
+    pub async fn answer_later(&self, body: &[u8]) -> Reply<String> {
         if self.route.starts_with("table/") {
             watch::welcome(self.visitor()?);
         }
-        let mut dispatch = Dispatch { call: self, body, answer: Err(Denial::no_such_route()) };
+        let mut dispatch = Dispatch { call: self, body, answer: Err(Denial::no_such_route()), later: None };
         routes(&mut dispatch);
         self.lobby.start_bots();
         self.lobby.keep_running_clocks();
-        dispatch.answer
+        if let Some(later) = dispatch.later { later.await } else { dispatch.answer }
     }
 
     fn handle<Request: DeserializeOwned, Answer>(

@@ -5,7 +5,6 @@ use crate::denial::{Denial, Reply};
 use crate::lobby::Lobby;
 use crate::parcel::{Parcel, Unpacked};
 use crate::project::ChosenRules;
-use game::Game;
 use game::load::decode_file;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -40,7 +39,7 @@ pub fn receive(lobby: &Lobby, ReceiveRequest(parcel): ReceiveRequest) -> Reply<R
     let parcel = Parcel::read(parcel).map_err(refuse)?;
     let Unpacked { mut files, choice } = parcel.unpack().map_err(refuse)?;
     files.retain(|name, _| !lobby.folder.has(name.as_ref()));
-    let game = Game::compile(lobby.folder.workspace(files.clone()).sources(&choice)?.recipe)?;
+    let game = lobby.folder.compile(lobby.folder.workspace(files.clone()).sources(&choice)?.recipe)?;
     for (name, text) in &files {
         lobby.folder.write(name.as_ref(), text, None)?;
     }

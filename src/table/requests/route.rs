@@ -5,6 +5,7 @@ use crate::lobby::{Lobby, Visitor};
 use crate::workshop::Workshop;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::pin::Pin;
 
 /// A request or an answer with nothing to say.
 #[derive(Serialize, Deserialize)]
@@ -27,9 +28,19 @@ pub enum Handler<Request, Answer> {
     InWorkshop(fn(&Workshop, Request) -> Reply<Answer>),
 }
 
+/// An answer that may have to wait for workers.
+pub type Later<'a, Answer> = Pin<Box<dyn Future<Output = Reply<Answer>> + 'a>>;
+/// As [`Handler::InWorkshop`], for work that is spread over the cores.
+pub type SpreadHandler<Request, Answer> = for<'a> fn(&'a Workshop<'a>, Request) -> Later<'a, Answer>;
+
 /// Something that goes through all the routes: to answer a call, or to write their types down.
 pub trait Router {
     fn route<Request, Answer>(&mut self, name: &str, handler: Handler<Request, Answer>)
+    where
+        Request: DeserializeOwned + Declared + 'static,
+        Answer: Serialize + Declared + 'static;
+
+    fn spread<Request, Answer>(&mut self, name: &str, handler: SpreadHandler<Request, Answer>)
     where
         Request: DeserializeOwned + Declared + 'static,
         Answer: Serialize + Declared + 'static;

@@ -1,6 +1,6 @@
 //! Writes `page/routes.d.ts` from the routes' own types, so that `tsc` holds the page to them.
 
-use super::route::{Handler, Router};
+use super::route::{Handler, Router, SpreadHandler};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -33,6 +33,16 @@ impl TypeVisitor for Declarations {
 
 impl Router for Declarations {
     fn route<Request: TS + 'static, Answer: TS + 'static>(&mut self, name: &str, _: Handler<Request, Answer>) {
+        self.declare::<Request, Answer>(name);
+    }
+
+    fn spread<Request: TS + 'static, Answer: TS + 'static>(&mut self, name: &str, _: SpreadHandler<Request, Answer>) {
+        self.declare::<Request, Answer>(name);
+    }
+}
+
+impl Declarations {
+    fn declare<Request: TS + 'static, Answer: TS + 'static>(&mut self, name: &str) {
         let (request, answer) = (Request::name(&self.config), Answer::name(&self.config));
         writeln!(self.routes, "  \"{name}\": {{ request: {request}, answer: {answer} }},").unwrap();
         self.visit::<Request>();

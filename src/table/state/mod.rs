@@ -6,13 +6,16 @@ mod clock;
 mod corrections;
 mod kept;
 mod proposal;
+mod question;
 mod seats;
 mod thinking;
 mod unseen;
 
 pub use kept::KeptTable;
 pub use proposal::{Proposal, ProposalKind};
+pub use question::{BotQuestion, SentDecision};
 pub use seats::Occupant;
+pub use thinking::{BotDecision, BotTask};
 pub use unseen::Unseen;
 
 use crate::denial::{Denial, Reply};

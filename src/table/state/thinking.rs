@@ -1,24 +1,20 @@
 //! Bots think away from the table, on a copy of what their seat has observed, so the table stays free meanwhile.
 
 use super::Table;
-use bots::{Bot, BotSpec, Limits, Observations};
-use game::{Fault, Game, Position};
+use super::question::BotQuestion;
+use bots::{Bot, BotSpec};
+use game::{Fault, Game};
 use model::platform::Platform;
 use model::{Decision, Random, Seat};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
-
-const LONGEST_THOUGHT: Duration = Duration::from_secs(5);
 
 pub struct BotTask {
-    game: Game,
-    seat: Seat,
-    start: Option<Position>,
-    decisions: Vec<Decision>,
+    pub game: Game,
+    pub question: BotQuestion,
+    pub is_outdated: Arc<AtomicBool>,
+    /// It stays blank where a worker's copy does the thinking.
     bot: Bot,
-    limits: Limits,
-    is_outdated: Arc<AtomicBool>,
 }
 
 pub struct BotDecision {
@@ -29,19 +25,16 @@ pub struct BotDecision {
 impl BotTask {
     /// The task that follows one more decision.
     pub fn after(mut self, decision: Decision) -> Self {
-        self.decisions.push(decision);
+        self.question.decisions.push(decision.into());
         self
     }
 
     pub fn think(mut self, platform: &dyn Platform) -> BotDecision {
-        let observed = match &self.start {
-            None => Observations::of(&self.game, self.seat, self.decisions.iter().copied()),
-            Some(position) => Observations::empty(self.seat).starting_from(&self.game, position).map(|mut log| {
-                self.decisions.iter().for_each(|&decision| log.note(decision));
-                log
-            }),
-        };
-        let decision = observed.and_then(|observed| self.bot.choose_on(platform, &observed, &self.limits));
+        let decision = self.question.put_to(&mut self.bot, &self.game, platform, Some(self.is_outdated.clone()));
+        self.answered(decision)
+    }
+
+    pub fn answered(self, decision: Result<Decision, Fault>) -> BotDecision {
         BotDecision { task: self, decision }
     }
 }
@@ -59,32 +52,25 @@ impl Table {
     pub fn task_for_bot(&mut self) -> Option<BotTask> {
         let (seat, spec) = self.bot_to_move()?;
         let seed = Random::stream(self.played.seed(), u64::MAX - u64::from(seat.0)).next_seed();
-        let bot = self.bots[seat.index()].take().unwrap_or_else(|| Bot::new(self.played.game(), spec, seed));
-        Some(self.task(seat, bot))
+        let kept = self.bots[seat.index()].take();
+        Some(self.task(BotQuestion { is_first: kept.is_none(), ..self.question(seat, spec, seed) }, kept))
     }
 
     /// A hint comes from a new bot with a fixed seed, so it depends on nothing but what the seat has seen.
     pub fn task_for_hint(&self, seat: Seat) -> BotTask {
-        self.task(seat, Bot::new(self.played.game(), BotSpec::MEDIUM, 0))
+        self.task(BotQuestion { is_hint: true, ..self.question(seat, BotSpec::MEDIUM, 0) }, None)
     }
 
-    fn task(&self, seat: Seat, bot: Bot) -> BotTask {
-        let limits = Limits {
-            clock: self.time_left(seat),
-            at_most: Some(LONGEST_THOUGHT),
-            cancel: Some(self.is_outdated.clone()),
-            threads: None,
-        };
-        let decisions = self.played.decisions().collect();
-        BotTask {
-            game: self.played.game().clone(),
-            seat,
-            start: self.played.start().cloned(),
-            decisions,
-            bot,
-            limits,
-            is_outdated: self.is_outdated.clone(),
-        }
+    fn question(&self, seat: Seat, bot: BotSpec, seed: u64) -> BotQuestion {
+        let (start, clock) = (self.played.start().cloned(), self.time_left(seat));
+        let decisions = self.played.decisions().map(Into::into).collect();
+        BotQuestion { bot, seed, seat: seat.0, is_first: true, is_hint: false, start, decisions, clock }
+    }
+
+    fn task(&self, question: BotQuestion, kept: Option<Bot>) -> BotTask {
+        let game = self.played.game().clone();
+        let bot = kept.unwrap_or_else(|| question.new_bot(&game));
+        BotTask { game, question, is_outdated: self.is_outdated.clone(), bot }
     }
 
     /// Plays a bot's decision, unless the game has changed since it was asked.
@@ -92,7 +78,7 @@ impl Table {
         if task.is_outdated.load(Ordering::Relaxed) {
             return;
         }
-        self.bots[task.seat.index()] = Some(task.bot);
+        self.bots[usize::from(task.question.seat)] = Some(task.bot);
         if let Err(denial) = decision.map_err(|fault| self.refuse(fault)).and_then(|decision| self.play(&decision)) {
             self.halt(format!("The bot cannot go on: {}", denial.message));
         }

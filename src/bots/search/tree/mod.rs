@@ -75,6 +75,7 @@ pub(super) fn choose(task: Task, memory: &mut SearchMemory) -> Result<Decision, 
     let findings: Vec<_> = candidates
         .map(|(decision, index)| RatedDecision::gather(decision, selector.key(&runner, index), trees))
         .collect();
+    memory.support = findings.iter().map(|finding| finding.support(task.seat)).collect();
     let best = pick::best(task.game, task.seat, &findings).unwrap_or(task.candidates[0]);
     let filling = task.lesson.map(|lesson| lesson.survey()).filter(|survey| survey.is_filling);
     Ok(match filling.map(|survey| survey.phase(task.game.program(), &runner) < 0.0) {

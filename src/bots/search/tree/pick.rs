@@ -28,6 +28,12 @@ impl RatedDecision {
         Self { decision, tally }
     }
 
+    /// Its visits, but that a proven win or loss outweighs any number of those.
+    pub fn support(&self, seat: Seat) -> (Decision, i64) {
+        let proven = self.tally.proof.map_or(0, |proof| i64::from(proof.merit(seat)) << u32::BITS);
+        (self.decision, proven + i64::from(self.tally.visits))
+    }
+
     fn standard_error(&self) -> f64 {
         (self.tally.variance() / f64::from(self.tally.visits.max(1))).sqrt()
     }

@@ -10,16 +10,10 @@ import { fromBase64, inflated, tell } from "./plumbing.js";
 import { opening, openWhatIsShared, shareButton } from "./sharing.js";
 import { BrowserStorage } from "./storage.js";
 
-/** These take long and change nothing, so each gets a worker of its own, and the board stays alive meanwhile. */
-const LONG_ROUTES = [
-  "gallery",
-  "workshop/simulate",
-  "workshop/judge",
-  "workshop/tune",
-  "workshop/gaps",
-  "workshop/interplay",
-  "workshop/clashes",
-];
+/** These use every core and show their results in one place, so each stops the one before. */
+const TRIAL_ROUTES = ["workshop/simulate", "workshop/judge", "workshop/tune", "workshop/interplay"];
+/** These take long and change nothing, so each gets an engine of its own, and the board stays alive meanwhile. */
+const LONG_ROUTES = [...TRIAL_ROUTES, "gallery", "workshop/gaps", "workshop/clashes"];
 /** The files that these write came from outside the browser. */
 const BRINGING_ROUTES = ["import", "receive"];
 const FULL =
@@ -33,11 +27,14 @@ export function standInForServer(packedEngine, worker) {
   const compiled = new Response(inflated(fromBase64(packedEngine), "gzip")).arrayBuffer().then(WebAssembly.compile);
   /** @type {Engine | undefined} */
   let main;
+  /** @type {Engine | undefined} */
+  let trial;
   let wasAllStored = true;
   /** While files are coming in, they would be taken for work that is nowhere else. */
   let bringing = 0;
   const storage = new BrowserStorage(() => {
-    main?.worker.terminate();
+    main?.stop();
+    trial?.stop();
     showThatAnotherTabHasIt();
   });
   const backup = new Backup(storage);
@@ -56,9 +53,13 @@ export function standInForServer(packedEngine, worker) {
     if (call.route === "gallery") await arrival;
     const isUnwanted = call.route === "gallery" && /^#(seat|edit)=/.test(location.hash);
     if (isUnwanted || !storage.isInCharge) return new Promise(() => {});
-    const settings = { entries: storage.entries, seed: opening.seed };
+    const settings = { entries: storage.entries, seed: opening.seed, cores: navigator.hardwareConcurrency || 1 };
     if (LONG_ROUTES.includes(call.route)) {
       const aside = new Engine(code, settings, () => {});
+      if (TRIAL_ROUTES.includes(call.route)) {
+        trial?.stop();
+        trial = aside;
+      }
       return aside.ask(call).finally(() => aside.stop());
     }
     if (!main || main.hasStopped) main = new Engine(code, settings, keep);

@@ -1,4 +1,4 @@
-// Runs the engine away from the page's thread. `exports.rs` and `imports.rs` are the other side.
+// Runs the engine, or one of its workers, away from the page's thread. `exports.rs` and `imports.rs` are the other side.
 
 /** @typedef {{ memory: WebAssembly.Memory, houserules_inbox(length: number): number, houserules_act(): void }} Exports */
 
@@ -14,12 +14,13 @@ const imports = {
   deliver(address, length) {
     const report = JSON.parse(new TextDecoder().decode(new Uint8Array(exports.memory.buffer, address >>> 0, length)));
     postMessage(report);
+    if (!("wake_in_ms" in report)) return;
     clearTimeout(timer);
-    if (typeof report.wake_in_ms === "number") timer = setTimeout(() => act(null), Math.ceil(report.wake_in_ms));
+    if (report.wake_in_ms !== null) timer = setTimeout(() => act({ news: "time" }), Math.ceil(report.wake_in_ms));
   },
 };
 
-/** @param {object | null} message */
+/** @param {object} message */
 function act(message) {
   try {
     const bytes = new TextEncoder().encode(JSON.stringify(message));
@@ -31,16 +32,13 @@ function act(message) {
   }
 }
 
-/** @type {Promise<void> | undefined} */
+/** The first message is the module. @type {Promise<unknown> | undefined} */
 let started;
 
-addEventListener("message", async ({ data }) => {
-  if (started) return started.then(() => act(data));
-  started = WebAssembly.instantiate(/** @type {WebAssembly.Module} */ (data.module), { page: imports }).then(
-    (instance) => {
-      exports = /** @type {Exports} */ (instance.exports);
-      act(data.settings);
-    },
+addEventListener("message", ({ data }) => {
+  if (started) return void started.then(() => act(data));
+  started = WebAssembly.instantiate(/** @type {WebAssembly.Module} */ (data), { page: imports }).then(
+    (instance) => (exports = /** @type {Exports} */ (instance.exports)),
     (error) => postMessage({ crash: String(error) }),
   );
 });

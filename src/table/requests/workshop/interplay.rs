@@ -4,16 +4,11 @@ use crate::denial::{Denial, Reply};
 use crate::project::TextsByName;
 use crate::requests::opening::{self, OpenedTable};
 use crate::state::Table;
+use crate::workers::search_pairs;
 use crate::workshop::Workshop;
-use authoring::interplay::{self, InterplayPlan, Party};
 use game::record::{Match, Save, Seating, Written};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::time::Duration;
-
-const LONGEST_SEARCH: Duration = Duration::from_secs(20);
-/// The most decisions to try for one pair.
-const EFFORT: u64 = 40_000;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -67,28 +62,10 @@ impl From<&Match> for FoundGame {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Encounters(#[cfg_attr(test, ts(type = "Formats.Interplay"))] Value);
 
-pub fn search(workshop: &Workshop, InterplayRequest { drafts, name }: InterplayRequest) -> Reply<Encounters> {
+pub async fn search(workshop: &Workshop<'_>, InterplayRequest { drafts, name }: InterplayRequest) -> Reply<Encounters> {
     let _job = workshop.lobby.long_job()?;
     let (game, _) = workshop.edited(&drafts)?;
-    let parties = interplay::parties(&game);
-    let all: Vec<&Party> = parties.iter().collect();
-    let studied: Vec<&Party> = parties.iter().filter(|party| game.recipe().files[party.file].name == name).collect();
-    if studied.is_empty() {
-        return Err(Denial::input(format!(
-            "{name} has no rule in play. Open the file of the rule that you want to study."
-        )));
-    }
-    let inquiry = InterplayPlan {
-        game: &game,
-        plain: &game.plain()?,
-        pairs: &interplay::pairs(&studied, &all),
-        opening: &[],
-        effort: EFFORT,
-        seed: 0,
-        time: Some(LONGEST_SEARCH),
-    };
-    let found = interplay::search(&inquiry, &*workshop.lobby.platform, &|| ());
-    Ok(Encounters(interplay::json(&found.map_err(|mishap| Denial::fault(&game, mishap.fault))?)))
+    search_pairs(&*workshop.lobby.platform, &game, name).await.map(Encounters)
 }
 
 /// Opens a table with every seat at the owner's screen.

@@ -2,9 +2,10 @@
 
 use crate::denial::{Denial, Reply};
 use crate::project::TextsByName;
+use crate::workers::study;
 use crate::workshop::Workshop;
 use game::{Game, Recipe};
-use lab::{Experiment, Outcome, Plan, Run, Subject, Terms, judge};
+use lab::{Outcome, Plan, Run, Subject, Terms, judge};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::time::Duration;
@@ -38,7 +39,10 @@ pub struct JudgeAnswer {
     parts: Vec<String>,
 }
 
-pub fn judge(workshop: &Workshop, JudgeRequest { drafts, name, rule, seconds }: JudgeRequest) -> Reply<JudgeAnswer> {
+pub async fn judge(
+    workshop: &Workshop<'_>,
+    JudgeRequest { drafts, name, rule, seconds }: JudgeRequest,
+) -> Reply<JudgeAnswer> {
     let _job = workshop.lobby.long_job()?;
     let run = run_for(workshop, seconds);
     let (game, _) = workshop.edited(&drafts)?;
@@ -49,8 +53,7 @@ pub fn judge(workshop: &Workshop, JudgeRequest { drafts, name, rule, seconds }: 
         subject(&game, without, &rule)
     });
     let plan = judge::plan(&game, alone.transpose()?.as_ref().or(file.as_ref()), TERMS, run).map_err(Denial::input)?;
-    let experiment = Experiment::new(plan).map_err(Denial::input)?;
-    let judgement = experiment.run(run).map_err(Denial::input)?;
+    let (experiment, judgement) = study(&*workshop.lobby.platform, plan, run).await?;
     let example = if let Outcome::Judgement(judgement) = &judgement { judgement.example.as_ref() } else { None };
     let example = example.and_then(|record| experiment.save_text(&*workshop.lobby.platform, record).ok());
     let parts = file.filter(|file| !file.is_one_rule).map(|file| file.rules).unwrap_or_default();

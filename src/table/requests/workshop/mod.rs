@@ -47,9 +47,9 @@ pub fn routes(router: &mut impl Router) {
     router.route("workshop/test", InWorkshop(testing::test));
     router.route("workshop/gaps", InWorkshop(gaps::find));
     router.route("workshop/accept", InWorkshop(snapshots::accept));
-    router.route("workshop/interplay", InWorkshop(interplay::search));
+    router.spread("workshop/interplay", |workshop, request| Box::pin(interplay::search(workshop, request)));
     router.route("workshop/show-game", InWorkshop(interplay::show_game));
-    router.route("workshop/judge", InWorkshop(judging::judge));
-    router.route("workshop/tune", InWorkshop(tuning::tune));
-    router.route("workshop/simulate", InWorkshop(simulation::simulate));
+    router.spread("workshop/judge", |workshop, request| Box::pin(judging::judge(workshop, request)));
+    router.spread("workshop/tune", |workshop, request| Box::pin(tuning::tune(workshop, request)));
+    router.spread("workshop/simulate", |workshop, request| Box::pin(simulation::simulate(workshop, request)));
 }

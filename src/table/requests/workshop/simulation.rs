@@ -1,6 +1,7 @@
 //! A few seconds of bots playing the edited rules.
 
 use crate::denial::{Denial, Reply};
+use crate::workers::study;
 use crate::workshop::{DraftsRequest, Workshop};
 use bots::BotSpec;
 use lab::{self, Outcome, Run};
@@ -19,11 +20,12 @@ const BOT_FOR_SECRETS: BotSpec = BotSpec::Think(4);
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Simulated(#[cfg_attr(test, ts(type = "Formats.Simulation"))] Outcome);
 
-pub fn simulate(workshop: &Workshop, DraftsRequest { drafts }: DraftsRequest) -> Reply<Simulated> {
+pub async fn simulate(workshop: &Workshop<'_>, DraftsRequest { drafts }: DraftsRequest) -> Reply<Simulated> {
     let _job = workshop.lobby.long_job()?;
     let (game, _) = workshop.edited(&drafts)?;
     let run = Run::new(&*workshop.lobby.platform, None).for_at_most(LONGEST_RUN);
     let bots = vec![if game.info().has_secrets { BOT_FOR_SECRETS } else { BOT }; game.info().players.len()];
     // The table's seed must stay unknown, and the report tells its own.
-    lab::simulate(run, &game, &bots, MOST_GAMES, 0).map(Simulated).map_err(Denial::input)
+    let plan = lab::simulation(run, &game, &bots, MOST_GAMES, 0).map_err(Denial::input)?;
+    Ok(Simulated(study(&*workshop.lobby.platform, plan, run).await?.1))
 }

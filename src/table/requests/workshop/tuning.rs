@@ -3,9 +3,10 @@
 use super::judging::{TERMS, file_as_subject, run_for};
 use crate::denial::{Denial, Reply};
 use crate::project::TextsByName;
+use crate::workers::study;
 use crate::workshop::Workshop;
+use lab::Outcome;
 use lab::tune::{self, Request};
-use lab::{Experiment, Outcome};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -48,14 +49,17 @@ pub struct ShownDial {
     line: Option<String>,
 }
 
-pub fn tune(workshop: &Workshop, TuneRequest { drafts, name, vary, seconds }: TuneRequest) -> Reply<TuneAnswer> {
+pub async fn tune(
+    workshop: &Workshop<'_>,
+    TuneRequest { drafts, name, vary, seconds }: TuneRequest,
+) -> Reply<TuneAnswer> {
     let _job = workshop.lobby.long_job()?;
     let run = run_for(workshop, seconds);
     let (game, _) = workshop.edited(&drafts)?;
     let subject = name.map(|name| file_as_subject(&game, &name)).transpose()?.flatten();
     let request = Request { subject: subject.as_ref(), vary: &vary.unwrap_or_default(), ..Request::default() };
     let plan = tune::plan(&game, &request, TERMS, run).map_err(Denial::input)?;
-    let mut tuned = Experiment::new(plan).and_then(|experiment| experiment.run(run)).map_err(Denial::input)?;
+    let (_, mut tuned) = study(&*workshop.lobby.platform, plan, run).await?;
     let edits = if let Outcome::Tuned(tuned) = &mut tuned { std::mem::take(&mut tuned.edits) } else { Vec::new() };
     let edits = edits.into_iter().map(|file| TunedFile { name: file.name, before: file.before, after: file.after });
     let dials = tune::dials_in(&game, subject.as_ref()).into_iter().map(|dial| ShownDial {
