@@ -48,6 +48,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "ahead(<cell>, <way>)",
             "mirror(<cell>)",
             "(if <test> then <cell> else <cell>)",
+            "(if C in edges then ahead(C, <way>) else if C in dark_cells then mirror(C) else ahead(C, <way>))",
         ],
     ),
     (
@@ -165,6 +166,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "if <test> { <effect> } else { <effect> }",
             "for each x in <set> and pieces by column of x { go(x, ahead(x, <way>)); <effect> }",
             "clear spot",
+            "for each w in directions { if any (mine and ahead(run(C, w, enemy), w)) { give(run(C, w, enemy), me) } }",
             "send (bag where it is small) to box",
             "pay [big, big] from bag",
             "lay(bar, <cell>)",
@@ -200,6 +202,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "ahead(ahead(P, way), way)",
             "slides(P, way)",
             "(if P is big then ahead(P, orthogonals) else reach(P, way))",
+            "(neighbours(P and big) or slides(P and small, diagonals))",
         ],
     ),
     (
@@ -253,6 +256,7 @@ const PATTERNS: &[(&str, usize, &[&str])] = &[
             "forbid enter(P, C) when C in <fixed> and P is big",
             "before cross(C, by: P) when <test> { add spot to C }",
             "afterwards no (mine and spot) for the chain",
+            "must use up count of enemy",
             "forbid aim(C, by: P) when C in <fixed>",
             "after hand_over(who) when tally = 1 { add 1 to tally; extra_turn(who) }",
             "must capture(P) the most by if P is big then 3 else stack of P",
