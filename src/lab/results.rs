@@ -21,7 +21,7 @@ const FORMAT: &str = "houserules results";
 const VERSION: u64 = 3;
 /// Goes up with any change that makes a plan play other games, so that such runs are never mixed.
 const BOTS: u32 = 4;
-/// The value that it had when `random` last changed, or `mcts` in a game with no secrets.
+/// The value that it had when the odds of `random` last changed, or those of `mcts` in a game with no secrets.
 const PLAIN_BOTS: u32 = 1;
 
 #[derive(Serialize, Deserialize)]

@@ -13,6 +13,6 @@ mod words;
 
 pub use guard::{Candidate, Chosen, Destination, Gathering, GuardStep, Prospect};
 pub use interval::Interval;
-pub use stacks::{StackTables, tops};
+pub use stacks::tops;
 pub use statement::{CallSite, Code, Followed, Lowered, MAX_STATEMENTS, Statement, too_large};
-pub use terms::{Companions, DEAR, Fold, Label, MAX_DEPTH, Node, SMALL_GROUP, Term, Terms, Var, VarKind};
+pub use terms::{Companions, DEAR, Fold, Label, MAX_DEPTH, Node, SMALL_GROUP, StackTables, Term, Terms, Var, VarKind};

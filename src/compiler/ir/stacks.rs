@@ -1,15 +1,8 @@
 //! Terms about the places in stacks.
 
-use super::{Fold, Node, Term, Terms, Var};
+use super::{Fold, Node, StackTables, Term, Terms, Var};
 use model::Cell;
 use model::board::{Bits, Board};
-
-#[derive(Clone, Copy)]
-pub struct StackTables {
-    /// From each place to its cell, and to every place on that cell.
-    pub cells: u16,
-    pub columns: u16,
-}
 
 /// The cells and the links: every place that is not beneath another.
 pub fn tops(board: &Board) -> Bits {

@@ -1,6 +1,6 @@
 //! Pure expressions over sets and numbers. Equal terms are one term, so sharing comes free.
 
-use super::{Interval, StackTables};
+use super::Interval;
 use machine::program::{Arithmetic, ListQuestion, Ray, Side};
 use model::board::{Bits, Board};
 use model::source::Span;
@@ -167,6 +167,13 @@ impl Companions {
     pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
         self.peers.iter_mut().chain(&mut self.derived)
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct StackTables {
+    /// From each place to its cell, and to every place on that cell.
+    pub cells: u16,
+    pub columns: u16,
 }
 
 /// Every term and variable of one compilation.

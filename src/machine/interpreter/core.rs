@@ -10,7 +10,6 @@ use super::profile::Profile;
 use super::routes::Route;
 use super::set::Registers;
 use super::stacks::Restacking;
-use super::trial::Trial;
 use crate::program::Program;
 use model::Random;
 
@@ -122,5 +121,29 @@ impl Core {
         let frame = program.frame_at(self.header.resume, self.header.result.is_some());
         let temporaries = frame.iter().map(|&register| &registers[usize::from(register)]);
         registers[..program.schema.initial.len()].iter().chain(temporaries).chain(&self.calls.0).copied().collect()
+    }
+}
+
+/// The decision of a playout that is being tried, and what there was before it.
+#[derive(Default)]
+pub struct Trial {
+    /// How many of the first choices on offer may yet be refused.
+    pub(crate) doubted: u32,
+    pub(crate) index: u32,
+    /// The address of its `Decide`, and that instruction's `small`.
+    pub(crate) decide: u32,
+    pub(crate) confirmer: u16,
+    pub(crate) progress: Progress,
+    pub(crate) decisions: u64,
+    /// Those of its footprint, each at its own place.
+    pub(crate) registers: Vec<u64>,
+    /// These two are kept only if the footprint is more than registers.
+    pub(super) rotation: u8,
+    pub(super) calls: CallStack,
+}
+
+impl Trial {
+    pub fn new(registers: usize) -> Self {
+        Self { registers: vec![0; registers], ..Self::default() }
     }
 }

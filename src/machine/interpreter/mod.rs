@@ -22,6 +22,7 @@ mod operations;
 mod order;
 mod processor;
 mod profile;
+mod remembering;
 mod restocking;
 mod routes;
 mod run;

@@ -3,7 +3,6 @@
 //! The first that passes, of choices that are drawn evenly, is an even draw of those that would. Native code begins
 //! and confirms a trial as these do, and leaves the rest to them.
 
-use super::calls::CallStack;
 use super::control::{Breakdown, DECISION_FUEL, Goal, Progress, Trouble, is_made_at_once};
 use super::core::Core;
 use super::linked::Linked;
@@ -12,30 +11,6 @@ use super::set::Registers;
 
 /// Above this many choices, numbering them again after each refusal would cost more than judging them all.
 pub const MOST_TRIED_AT_RANDOM: u32 = 10_000;
-
-/// The decision of a playout that is being tried, and what there was before it.
-#[derive(Default)]
-pub struct Trial {
-    /// How many of the first choices on offer may yet be refused.
-    pub(crate) doubted: u32,
-    pub(crate) index: u32,
-    /// The address of its `Decide`, and that instruction's `small`.
-    pub(crate) decide: u32,
-    pub(crate) confirmer: u16,
-    pub(crate) progress: Progress,
-    pub(crate) decisions: u64,
-    /// Those of its footprint, each at its own place.
-    pub(crate) registers: Vec<u64>,
-    /// These two are kept only if the footprint is more than registers.
-    rotation: u8,
-    calls: CallStack,
-}
-
-impl Trial {
-    pub fn new(registers: usize) -> Self {
-        Self { registers: vec![0; registers], ..Self::default() }
-    }
-}
 
 impl Core {
     /// Whether a playout may judge the choices on offer one at a time, as it draws them.

@@ -4,6 +4,7 @@
 
 mod extents;
 mod footprint;
+mod global;
 mod instruction;
 pub mod list;
 mod listing;
@@ -15,11 +16,12 @@ mod tiles;
 
 pub use extents::{extent, extent_of_sources};
 pub use footprint::Footprint;
+pub use global::{Global, Secrecy};
 pub use instruction::{Arithmetic, Instruction, Judging, PieceChange, Ray, StackChange};
 pub use list::{Facing, ListQuestion, Side, Thing};
 pub(super) use opcodes::with_opcodes;
 pub use opcodes::{Op, Operand};
-pub use schema::{Counter, Domain, Global, Hashed, History, Kind, Numbers, Schema, Secrecy, Variable, Without};
+pub use schema::{Counter, Domain, Hashed, History, Kind, Numbers, Schema, Variable, Without};
 pub use store::{Crowded, Order, Store, StoreChange};
 #[cfg(feature = "native")]
 pub(crate) use tally::LowDigits;

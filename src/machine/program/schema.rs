@@ -1,6 +1,7 @@
 //! Where each named part of the state lives among the registers.
 
 use super::TilePlanes;
+use super::global::{Global, Secrecy};
 use super::store::Store;
 use model::board::Board;
 use model::{Cell, Lifetime, PieceInfo, Player, Word};
@@ -62,20 +63,6 @@ pub struct Hashed {
     pub is_set: bool,
     /// Made from its name.
     pub salt: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Global {
-    /// Its number among the compiler's variables.
-    pub var: u32,
-    pub register: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Secrecy {
-    Open,
-    OwnerOnly,
-    Hidden,
 }
 
 #[derive(Clone, Debug)]

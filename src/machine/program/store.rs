@@ -1,7 +1,7 @@
 //! A store: how many it holds of each word and, if it is in order, how they lie.
 
+use super::global::{Global, Secrecy};
 use super::list::{self, Facing, Thing};
-use super::schema::{Global, Secrecy};
 use super::tally::{LowDigits, Tally, place_among};
 use model::{Lifetime, Player, Word};
 

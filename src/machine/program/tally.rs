@@ -1,6 +1,6 @@
 //! How the counts of a store lie in the state.
 
-use super::schema::Global;
+use super::global::Global;
 use model::Word;
 
 /// The count of each word, in numbers that follow one another among the variables and the registers.

@@ -1,6 +1,6 @@
 //! Says what a game is played with.
 
-use super::stores::pile_names;
+use super::rows::pile_names;
 use crate::lower::ground::{Ground, Origin};
 use language::check::Rulebook;
 

@@ -1,6 +1,7 @@
 //! Lays out the state: a place among the registers for everything that the rules declare.
 
-use super::stores::{self, StorePlans};
+use super::rows::settle_rows;
+use super::store_plans::StorePlans;
 use super::{fixed_cells, fixed_within, names_in, tile_planes};
 use crate::ir::VarKind;
 use crate::lower::evaluate::Evaluator;
@@ -43,7 +44,7 @@ pub fn lay_out(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
             fixed_numbers(&mut Evaluator::new(book, ground, false), held).map_err(|halt| halt.at(held.span))?;
         numbers.into_iter().flatten().for_each(|number| ground.words.add_number(number));
     }
-    stores::settle_rows(ground, book)?;
+    settle_rows(ground, book)?;
     let mut values = Evaluator::new(book, ground, false);
     let (secrets, bounds) = (secrets(&mut values)?, bounds(&mut values)?);
     let (stores, schema, slots, boxes, globals) = Default::default();

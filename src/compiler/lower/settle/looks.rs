@@ -1,7 +1,7 @@
 //! Says how a game is drawn.
 
 use super::names_in;
-use super::stores::pile_names;
+use super::rows::pile_names;
 use crate::lower::evaluate::Evaluator;
 use crate::lower::halt::{Lowering, refuse_with_hint};
 use language::check::rulebook::{Laid, Subject};

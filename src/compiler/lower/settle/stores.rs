@@ -1,18 +1,16 @@
 //! Chooses how each store is kept: a number for each word, or bits where there are many; and a list if it is in order.
 
 use super::layout::{StateLayout, salt};
-use super::{fixed_within, supply};
-use crate::lower::evaluate::Evaluator;
+use super::rows::pile_names;
+use super::supply;
 use crate::lower::evaluate::value::FEW_WORDS;
-use crate::lower::ground::{Ground, MAX_COUNT};
+use crate::lower::ground::MAX_COUNT;
 use crate::lower::halt::{Lowering, ill_typed, refuse};
 use language::check::tree::{NameId, Verb};
-use language::check::{Primitive, Rulebook, Sort};
+use language::check::{Primitive, Sort};
 use machine::program::{Global, Order, Secrecy, Store, Tally, list};
 use model::{NameKind, Player, Word};
-use std::collections::{BTreeMap, BTreeSet};
 
-const MAX_ROW: i64 = 100;
 const MAX_LIST: u64 = 2000;
 /// The room in a pile that is in order, where the rules set no limit to its things and it has few words.
 const USUAL_LIST: u64 = 250;
@@ -23,54 +21,6 @@ const SPARE_DIGITS: u32 = 1;
 const MOST_COUNTERS: usize = 1024;
 /// A loop over bits takes one at a time the stretches of words that rise, as `cards` and `[joker]` do in `cards or [joker]`.
 const MOST_STRETCHES: usize = 4;
-
-#[derive(Default)]
-pub struct StorePlans {
-    words: BTreeMap<NameId, Vec<Word>>,
-    /// By word, how many copies the rules can bring into play.
-    supply: Vec<u64>,
-    /// The chunks of every store count from here, so that their bits line up.
-    first_word: u16,
-    pub with_faces: BTreeSet<NameId>,
-    shown: BTreeSet<NameId>,
-    shuffled: BTreeSet<NameId>,
-    always_drawn: BTreeSet<NameId>,
-}
-
-/// Where there are rows, a decision can choose a store, and so each has a word.
-pub fn settle_rows(ground: &mut Ground, book: &Rulebook) -> Lowering<()> {
-    for (&name, size) in book.declarations.iter().filter_map(|(name, declared)| Some((name, declared.row.as_ref()?))) {
-        let size = fixed_within(&mut Evaluator::new(book, ground, false), size, MAX_ROW)?;
-        ground.rows.insert(name, size as usize);
-    }
-    if ground.rows.is_empty() {
-        return Ok(());
-    }
-    let mut names = Vec::new();
-    for id in book.names_of(NameKind::Store) {
-        let owners = (0..ground.player_count()).map(|player| format!("{}_", ground.words.name(player)));
-        for owner in if book.declarations[&id].per_player { owners.collect() } else { vec![String::new()] } {
-            names.extend(pile_names(ground, book, id).into_iter().map(|name| (id, format!("{owner}{name}"))));
-        }
-    }
-    for (store, (id, name)) in names.into_iter().enumerate() {
-        if ground.words.names.contains(&name) {
-            return refuse(book.name(id).span, format!("a pile here would be called `{name}`, but that name is taken"));
-        }
-        ground.words.add_store(&name, store);
-    }
-    Ok(())
-}
-
-/// A store's name or, for a row of `columns`, `column_1` and so on.
-pub fn pile_names(ground: &Ground, book: &Rulebook, store: NameId) -> Vec<String> {
-    let name = &book.name(store).text;
-    let one = name.strip_suffix('s').filter(|one| !one.is_empty() && !one.ends_with('s')).unwrap_or(name);
-    ground
-        .rows
-        .get(&store)
-        .map_or(vec![name.clone()], |&size| (1..=size).map(|place| format!("{one}_{place}")).collect())
-}
 
 impl StateLayout<'_> {
     pub(super) fn plan_stores(&mut self) -> Lowering<()> {
