@@ -5,8 +5,10 @@ use game::{Fault, Game, State, Status, Viewer};
 use model::source::{Diagnostic, Span};
 use model::{ClauseInfo, ClauseRole, Decision, Random, Seat};
 
-/// How many of a game's decisions are changed, each in a replay of its own.
-const REPLAYS: usize = 8;
+/// So many of a game's decisions are changed, each in a replay of its own.
+const FEWEST_REPLAYS: usize = 8;
+/// Where most changes show at once, as in fog, more are tried, until so many decisions have been replayed.
+const ENOUGH_DECISIONS: usize = 200;
 
 pub fn warning(played: &Match, random: &mut Random) -> Result<Option<Diagnostic>, Fault> {
     let (info, moments) = (played.game().info(), played.moments());
@@ -14,9 +16,11 @@ pub fn warning(played: &Match, random: &mut Random) -> Result<Option<Diagnostic>
     let may_be_unseen =
         |&number: &usize| moments[number].prompt.is_none() || moments[number].decision.is_some_and(is_secret);
     let unseen: Vec<usize> = (1..moments.len()).filter(may_be_unseen).collect();
-    for _ in (0..REPLAYS).take_while(|_| !unseen.is_empty()) {
+    let (mut replays, mut decisions) = (0, 0);
+    while !unseen.is_empty() && (replays < FEWEST_REPLAYS || decisions < ENOUGH_DECISIONS) {
+        (replays, decisions) = (replays + 1, decisions + 1);
         let changed = unseen[random.below(unseen.len() as u32) as usize];
-        if let Some(warning) = replay(played, changed, random)? {
+        if let Some(warning) = replay(played, changed, random, &mut decisions)? {
             return Ok(Some(warning));
         }
     }
@@ -24,7 +28,12 @@ pub fn warning(played: &Match, random: &mut Random) -> Result<Option<Diagnostic>
 }
 
 /// Goes on for as long as the game's own decisions are legal, and some seat has seen no difference.
-fn replay(played: &Match, changed: usize, random: &mut Random) -> Result<Option<Diagnostic>, Fault> {
+fn replay(
+    played: &Match,
+    changed: usize,
+    random: &mut Random,
+    decisions: &mut usize,
+) -> Result<Option<Diagnostic>, Fault> {
     let (game, moments) = (played.plain(), played.moments());
     let before = &moments[changed - 1].plain_state;
     let (mut twin, mut events) = game.apply_traced(before, &game.random_decision(before, random)?)?;
@@ -51,6 +60,7 @@ fn replay(played: &Match, changed: usize, random: &mut Random) -> Result<Option<
             break;
         };
         (twin, events) = game.apply_traced(&twin, &decision)?;
+        *decisions += 1;
     }
     Ok(None)
 }
