@@ -86,7 +86,7 @@ fn a_damaged_game_gives_a_tree_and_errors_that_point_into_its_text() {
 #[test]
 fn running_out_of_stack_is_not_called_a_mistake() {
     let text = format!("let x = {}1{}", "(".repeat(99), ")".repeat(99));
-    assert_eq!(parse(&text, 0).errors, []);
+    assert_eq!(parse(&text, 1).errors, []);
     let on_small_stack = std::thread::Builder::new().stack_size(64 << 10).spawn(move || parse(&text, 0).errors);
     let errors = on_small_stack.unwrap().join().unwrap();
     assert_eq!(errors[0].message, "the program ran out of stack while reading this");
