@@ -24,6 +24,8 @@ const PLAY_TO_LEARNING: f64 = 10.0;
 const FEWEST_ROUNDS: f64 = 500.0;
 /// In an inquiry, the bots think as hard as lets two cores play this many games in a minute.
 const GAMES_IN_A_MINUTE: f64 = 4000.0;
+/// A browser, which has no native code, takes this many times as long as the work is reckoned at.
+const SLOWNESS: f64 = if cfg!(target_family = "wasm") { 5.0 } else { 1.0 };
 const LEAST_EFFORT: f64 = 4.0;
 const MOST_EFFORT: f64 = 400.0;
 /// The weaker bot does this many times less work, and misjudges positions by this much.
@@ -80,7 +82,7 @@ impl Cost {
     /// that, only games.
     pub fn effort_for(self, time: Option<Duration>) -> u32 {
         let minutes = time.map_or(1.0, |time| (time.as_secs_f64() / 60.0).min(1.0));
-        (120.0 * minutes.sqrt() / GAMES_IN_A_MINUTE / self.0).clamp(LEAST_EFFORT, MOST_EFFORT) as u32
+        (120.0 * minutes.sqrt() / GAMES_IN_A_MINUTE / (SLOWNESS * self.0)).clamp(LEAST_EFFORT, MOST_EFFORT) as u32
     }
 
     /// For a run that ends with its time, or after so many games.
@@ -89,7 +91,9 @@ impl Cost {
         let least = (LESSON_GAMES[0] * self.0).min(LESSON_SECONDS[0]);
         let most = (LESSON_GAMES[1] * self.0).clamp(LESSON_SECONDS[0], LESSON_SECONDS[1]);
         let by_games = games.map_or(most, |games| (LESSON_SHARE * games as f64 * game).clamp(least, most));
-        let seconds = time.map_or(by_games, |time| by_games.min(LESSON_SHARE * 2.0 * time.as_secs_f64()));
+        // A lesson that is much shorter teaches too little, so it gives way less than thought does.
+        let by_time = |time: Duration| LESSON_SHARE * 2.0 * time.as_secs_f64() / SLOWNESS.sqrt();
+        let seconds = time.map_or(by_games, |time| by_games.min(by_time(time)));
         let learning = f64::from(LESSONS_AT_A_TIME.get()) * seconds;
         let rounds = NonZeroU64::new((PLAY_TO_LEARNING * learning / (2.0 * game)).max(FEWEST_ROUNDS) as u64);
         let rounds = rounds.unwrap_or(NonZeroU64::MAX);
